@@ -1,0 +1,1 @@
+sibila_layer(cql PUBLIC sibila_types)

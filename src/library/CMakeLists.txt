@@ -1,0 +1,1 @@
+sibila_layer(library PRIVATE sibila_node sibila_client)

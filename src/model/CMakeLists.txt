@@ -1,0 +1,1 @@
+sibila_layer(model PUBLIC sibila_schema)

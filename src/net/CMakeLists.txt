@@ -1,0 +1,1 @@
+sibila_layer(net PUBLIC sibila_base PRIVATE Boost::headers OpenSSL::SSL)

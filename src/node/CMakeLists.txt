@@ -1,0 +1,1 @@
+sibila_layer(node PUBLIC sibila_query sibila_replica sibila_session)

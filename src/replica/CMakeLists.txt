@@ -1,0 +1,1 @@
+sibila_layer(replica PUBLIC sibila_model sibila_storage)

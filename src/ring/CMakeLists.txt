@@ -1,0 +1,1 @@
+sibila_layer(ring PUBLIC sibila_base)

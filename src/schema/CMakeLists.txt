@@ -1,0 +1,1 @@
+sibila_layer(schema PUBLIC sibila_types sibila_ring)

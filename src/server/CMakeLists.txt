@@ -1,0 +1,1 @@
+sibila_layer(server PUBLIC sibila_node sibila_net)

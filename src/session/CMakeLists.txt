@@ -1,0 +1,1 @@
+sibila_layer(session PUBLIC sibila_protocol)

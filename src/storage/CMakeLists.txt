@@ -1,0 +1,1 @@
+sibila_layer(storage PUBLIC sibila_base PRIVATE deps::rocksdb)

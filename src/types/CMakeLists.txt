@@ -1,0 +1,1 @@
+sibila_layer(types PUBLIC sibila_base PRIVATE Boost::json)

@@ -1,0 +1,8 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(rapidcheck REQUIRED)
+
+foreach(layer IN LISTS SIBILA_LAYERS)
+  if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/unit/${layer})
+    sibila_unit_test(${layer} ${CMAKE_CURRENT_SOURCE_DIR}/unit/${layer} sibila_${layer})
+  endif()
+endforeach()
