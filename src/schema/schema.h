@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "schema/table.h"
+
+namespace sibila::schema {
+
+struct Replication {
+  enum class Strategy { kLocal, kSimple, kNetworkTopology };
+
+  Strategy strategy = Strategy::kSimple;
+  /// By data centre; for kSimple, one entry with an empty name.
+  std::map<std::string, int> factors;
+};
+
+struct Keyspace {
+  enum class Kind { kUser, kSystem, kVirtual };
+
+  std::string name;
+  Kind kind = Kind::kUser;
+  Replication replication;
+  bool durable_writes = true;
+  std::map<std::string, TablePtr, std::less<>> tables;
+  std::map<std::string, types::TypePtr, std::less<>> types;  ///< Not frozen.
+};
+using KeyspacePtr = std::shared_ptr<const Keyspace>;
+
+/// One version of all definitions. What a change does not touch keeps its pointer.
+struct Schema {
+  std::map<std::string, KeyspacePtr, std::less<>> keyspaces;
+  Generation next_generation = 1;
+  Bytes version;  ///< A UUID that every change replaces.
+
+  /// Null if there is none.
+  KeyspacePtr find_keyspace(std::string_view name) const;
+  TablePtr find_table(std::string_view keyspace, std::string_view name) const;
+};
+using SchemaPtr = std::shared_ptr<const Schema>;
+
+}  // namespace sibila::schema

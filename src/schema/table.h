@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.h"
+#include "base/clock.h"
+#include "types/type.h"
+
+namespace sibila::schema {
+
+/// Names a column in stored rows. Never reused within a table.
+using ColumnId = std::uint32_t;
+/// Names the stored data of a table or an index. Never reused; DROP and TRUNCATE retire it.
+using Generation = std::uint64_t;
+
+enum class ColumnKind { kPartitionKey, kClustering, kStatic, kRegular };
+
+struct Column {
+  std::string name;
+  types::TypePtr type;
+  ColumnKind kind = ColumnKind::kRegular;
+  ColumnId id = 0;
+  std::size_t position = 0;  ///< Among the table's columns of the same kind.
+  bool descending = false;
+
+  bool is_key() const { return kind <= ColumnKind::kClustering; }
+};
+
+struct DroppedColumn {
+  std::string name;
+  types::TypePtr type;
+  ColumnKind kind = ColumnKind::kRegular;
+  Timestamp dropped_at = 0;
+};
+
+/// What an index holds of its column: the whole value, or parts of a collection that is not frozen.
+enum class IndexTarget { kValue, kKeys, kValues, kEntries };
+
+struct Index {
+  std::string name;
+  ColumnId column = 0;
+  IndexTarget target = IndexTarget::kValue;
+  bool storage_attached = false;  ///< Spelled as SAI, so Cassandra lets it serve ranges.
+  Generation generation = 0;
+  std::map<std::string, std::string> options;
+};
+
+struct TableOptions {
+  std::int32_t default_time_to_live = 0;
+  std::int32_t gc_grace_seconds = 864'000;
+};
+
+struct Table {
+  std::string keyspace;
+  std::string name;
+  Bytes id;  ///< A UUID.
+  Generation generation = 0;
+  /// In the order of SELECT *: partition key, clustering, then statics and the rest, each with simple
+  /// columns before multi-cell ones, by name.
+  std::vector<Column> columns;
+  std::size_t partition_key_size = 0;
+  std::size_t clustering_size = 0;
+  std::size_t static_size = 0;
+  std::vector<DroppedColumn> dropped_columns;
+  ColumnId next_column_id = 0;
+  std::vector<Index> indexes;
+  TableOptions options;
+
+  std::span<const Column> partition_key() const { return std::span(columns).first(partition_key_size); }
+  std::span<const Column> clustering() const {
+    return std::span(columns).subspan(partition_key_size, clustering_size);
+  }
+  std::span<const Column> statics() const {
+    return std::span(columns).subspan(partition_key_size + clustering_size, static_size);
+  }
+  std::span<const Column> regulars() const {
+    return std::span(columns).subspan(partition_key_size + clustering_size + static_size);
+  }
+
+  /// Null if there is none.
+  const Column* find_column(std::string_view column_name) const;
+  const Column* find_column(ColumnId column_id) const;
+  bool has_counters() const;
+};
+using TablePtr = std::shared_ptr<const Table>;
+
+/// Whether a statement prepared for one would describe itself alike for the other: the same table, with
+/// the same columns, types and indexes. Options and generations may differ.
+bool same_shape(const Table& a, const Table& b);
+
+}  // namespace sibila::schema
