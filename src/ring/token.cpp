@@ -1,0 +1,97 @@
+#include "ring/token.h"
+
+#include <array>
+#include <bit>
+
+namespace sibila::ring {
+namespace {
+
+constexpr std::size_t kBlockSize = 16;
+constexpr std::uint64_t kFirstMultiplier = 0x87C37B91114253D5;
+constexpr std::uint64_t kSecondMultiplier = 0x4CF5AD432745937F;
+
+std::uint64_t load_little_endian(const char* from) {
+  return std::byteswap(load_big_endian<std::uint64_t>(from));
+}
+
+std::uint64_t scramble_first(std::uint64_t word) {
+  return std::rotl(word * kFirstMultiplier, 31) * kSecondMultiplier;
+}
+
+std::uint64_t scramble_second(std::uint64_t word) {
+  return std::rotl(word * kSecondMultiplier, 33) * kFirstMultiplier;
+}
+
+std::uint64_t avalanche(std::uint64_t hash) {
+  hash = (hash ^ hash >> 33) * 0xFF51AFD7ED558CCD;
+  hash = (hash ^ hash >> 33) * 0xC4CEB9FE1A85EC53;
+  return hash ^ hash >> 33;
+}
+
+/// The first half of MurmurHash3 x64 128 with seed 0.
+std::uint64_t murmur3(BytesView bytes) {
+  const std::uint64_t size = bytes.size();
+  std::uint64_t first = 0;
+  std::uint64_t second = 0;
+  for (; bytes.size() >= kBlockSize; bytes.remove_prefix(kBlockSize)) {
+    first ^= scramble_first(load_little_endian(bytes.data()));
+    first = (std::rotl(first, 27) + second) * 5 + 0x52DCE729;
+    second ^= scramble_second(load_little_endian(bytes.data() + 8));
+    second = (std::rotl(second, 31) + first) * 5 + 0x38495AB5;
+  }
+
+  // Cassandra sign-extends the last bytes, unlike the published algorithm.
+  std::array<std::uint64_t, 2> tail{};
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const std::int64_t extended = static_cast<std::int8_t>(bytes[i]);  // NOLINT(bugprone-signed-char-misuse)
+    tail[i / 8] ^= static_cast<std::uint64_t>(extended) << (i % 8 * 8);
+  }
+  first ^= scramble_first(tail[0]) ^ size;
+  second ^= scramble_second(tail[1]) ^ size;
+
+  first += second;
+  second += first;
+  return avalanche(first) + avalanche(second);
+}
+
+template <typename Value>
+Bytes compose(std::span<const Value> values) {
+  if (values.size() == 1) return Bytes(values.front());
+  Bytes key;
+  for (const Value& value : values) {
+    append_big_endian(key, static_cast<std::uint16_t>(value.size()));
+    key.append(value);
+    key.push_back('\0');
+  }
+  return key;
+}
+
+}  // namespace
+
+Token token_of(BytesView partition_key) {
+  if (partition_key.empty()) return kMinToken;
+  const auto token = static_cast<Token>(murmur3(partition_key));
+  return token == kMinToken ? kMaxToken : token;
+}
+
+Bytes compose_partition_key(std::span<const BytesView> values) {
+  return compose(values);
+}
+
+Bytes compose_partition_key(std::span<const Bytes> values) {
+  return compose(values);
+}
+
+std::optional<std::vector<BytesView>> split_partition_key(BytesView key, std::size_t columns) {
+  if (columns == 1) return std::vector{key};
+  ByteReader reader(key);
+  std::vector<BytesView> values(columns);
+  for (BytesView& value : values) {
+    value = reader.take(reader.take_big_endian<std::uint16_t>());
+    if (reader.take_byte() != 0) return std::nullopt;
+  }
+  if (!reader.ok() || !reader.at_end()) return std::nullopt;
+  return values;
+}
+
+}  // namespace sibila::ring
