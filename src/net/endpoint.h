@@ -1,0 +1,29 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/bytes.h"
+
+namespace sibila::net {
+
+/// A host, by name or by numeric address (IPv6 without brackets), and a port.
+struct Endpoint {
+  std::string host;
+  std::uint16_t port = 0;
+
+  auto operator<=>(const Endpoint&) const = default;
+};
+
+/// `host:port`, with an IPv6 address in brackets.
+std::string to_string(const Endpoint& endpoint);
+
+/// The 4 or 16 bytes of a numeric address, as CQL's `inet` holds them; nothing for a name.
+std::optional<Bytes> parse_address(std::string_view text);
+/// The reverse. Empty for any other number of bytes.
+std::string format_address(BytesView address);
+
+}  // namespace sibila::net

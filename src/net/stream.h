@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/bytes.h"
+#include "base/result.h"
+#include "net/endpoint.h"
+
+namespace sibila::net {
+
+/// Called on the stream's loop, never from inside a call to the stream. Each may destroy the stream.
+class StreamHandler {
+ public:
+  virtual ~StreamHandler() = default;
+
+  /// Returns how many of `bytes` it used; the rest is offered again with what arrives next.
+  /// The view lasts for the call.
+  virtual std::size_t on_received(BytesView bytes) = 0;
+  /// Bytes that had to wait have all been sent.
+  virtual void on_drained() {}
+  /// The last call: the peer has gone, the connection broke, or finish() is done. The code is kConnection.
+  virtual void on_closed(const Error& reason) = 0;
+};
+
+/// A TCP connection, plain or under TLS, with Nagle's algorithm off. Destroying it closes it at once, and
+/// its handler hears no more.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  /// Begins reading. Call it once, before anything is sent.
+  virtual void start(StreamHandler& handler) = 0;
+
+  /// Sends now what the system takes, and keeps a copy of the rest. Each call costs a system call, so gather
+  /// a Turn's messages first. A failure is reported through on_closed().
+  virtual void send(BytesView bytes) = 0;
+  virtual std::size_t unsent() const = 0;
+
+  /// Back-pressure. On resuming, the bytes that the handler left are offered again.
+  virtual void pause_reading() = 0;
+  virtual void resume_reading() = 0;
+
+  /// Sends what waits, ends our half, and discards input until the peer ends its own: closing with input
+  /// unread would reset the connection and destroy the last reply. The caller bounds the wait.
+  virtual void finish() = 0;
+
+  /// The peer's numeric address.
+  virtual const Endpoint& peer() const = 0;
+};
+
+}  // namespace sibila::net
