@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cql/data_statements.h"
+#include "cql/schema_statements.h"
+
+namespace sibila::cql {
+
+/// A well-formed statement that uses something which Sibila lacks, and refuses by name.
+struct Unsupported {
+  /// As it reads in the middle of a sentence: "materialized views", "COMPACT STORAGE".
+  std::string feature;
+};
+
+using Statement = std::variant<Select, Insert, Update, Delete, Batch, Use, Truncate, Describe, CreateKeyspace,
+                               AlterKeyspace, DropKeyspace, CreateTable, AlterTable, DropTable, CreateType,
+                               AlterType, DropType, CreateIndex, DropIndex, Unsupported>;
+
+struct Parsed {
+  Statement statement;
+  /// By Term::marker: the name of each `:name`, and nothing for each `?`.
+  std::vector<std::optional<std::string>> markers;
+};
+
+}  // namespace sibila::cql
