@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/clock.h"
+#include "base/result.h"
+#include "model/mutation.h"
+#include "model/read.h"
+#include "schema/schema.h"
+#include "sibila/consistency.h"
+
+namespace sibila::model {
+
+/// Makes mutations from the rows of each read. `write_time` is later than that of every earlier decision.
+/// It must be quick, and may be called again if its rows turn out to be stale.
+using Decide = std::move_only_function<Result<std::vector<Mutation>>(
+    std::span<const std::vector<RowCopy>> rows, Timestamp write_time)>;
+
+/// A write that depends on what is stored.
+struct Update {
+  std::vector<Read> reads;  ///< Each gives at most `expected_rows` rows: here that is a limit.
+  Decide decide;
+  Consistency consistency = Consistency::kOne;
+  /// Set for a conditional write, which must be linearizable.
+  std::optional<Consistency> serial_consistency;
+};
+
+/// Makes the next schema from the current one, or nothing to keep it. Changes run one at a time.
+using SchemaEdit = std::move_only_function<Result<std::optional<schema::Schema>>(const schema::Schema&)>;
+
+/// What statements read and write through. Safe to share between threads; no call blocks on the disk.
+/// A read or a write for a retired generation finds nothing and leaves nothing.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// The current schema. Cheap: every request asks.
+  virtual schema::SchemaPtr schema() const = 0;
+
+  /// Completes once the change is durable and schema() shows it.
+  virtual void change_schema(SchemaEdit edit, Completion<> done) = 0;
+
+  /// Gives `sink` the live rows that pass the filter. `read` and `sink` must last until `done` is called.
+  virtual void read(const Read& read, RowSink& sink, Completion<> done) = 0;
+
+  /// Applies all of the mutations or none, and completes once they are durable.
+  virtual void write(std::vector<Mutation> mutations, Consistency consistency, Completion<> done) = 0;
+
+  /// Reads, decides and writes with no other write in between. Completes once what it read and what it
+  /// wrote are durable.
+  virtual void update(Update update, Completion<> done) = 0;
+};
+
+}  // namespace sibila::model

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/bytes.h"
+#include "model/row_view.h"
+#include "schema/table.h"
+
+namespace sibila::model {
+
+/// A test on one column. A null column fails every test.
+struct Predicate {
+  enum class Kind { kEq, kLt, kLte, kGt, kGte, kIn, kContains, kContainsKey, kEntry };
+
+  const schema::Column* column = nullptr;  ///< Of the read's table.
+  Kind kind = Kind::kEq;
+  /// One value; any number for kIn; a key and its value for kEntry.
+  std::vector<Bytes> values;
+};
+
+/// Whether the row passes every predicate.
+bool matches(const schema::Table& table, std::span<const Predicate> filter, const RowView& row);
+
+}  // namespace sibila::model

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "base/bytes.h"
+#include "base/clock.h"
+#include "model/clustering.h"
+#include "schema/table.h"
+
+namespace sibila::model {
+
+inline constexpr Seconds kNeverExpires = std::numeric_limits<Seconds>::max();
+
+/// When something was written, and how long it lives. It is dead from the second `expires_at` on.
+struct Stamp {
+  Timestamp timestamp = 0;
+  std::int32_t ttl = 0;
+  Seconds expires_at = kNeverExpires;
+};
+
+/// Hides all that it covers with a write time up to and including `timestamp`.
+struct Deletion {
+  Timestamp timestamp = 0;
+  Seconds made_at = 0;
+};
+
+/// The type that orders the elements of a multi-cell column: a set's element, a map's key, a list's opaque
+/// position (blob), a user type's field number (smallint).
+const types::TypePtr& element_type(const types::Type& column_type);
+
+struct CellWrite {
+  enum class Kind : std::uint8_t {
+    kSet,
+    kDelete,     ///< Of a simple cell or of one element. `stamp.expires_at` is when it was made.
+    kClear,      ///< Of all elements of a multi-cell column; stamped likewise.
+    kIncrement,  ///< Of a counter, by the bigint in `value`.
+  };
+
+  Kind kind = Kind::kSet;
+  schema::ColumnId column = 0;
+  std::optional<Bytes> element;  ///< A value of element_type(), in a multi-cell column.
+  Bytes value;                   ///< Empty for a set's element.
+  Stamp stamp;
+};
+
+struct RowWrite {
+  bool is_static = false;
+  Clustering clustering;
+  std::optional<Stamp> marker;  ///< Left by INSERT: the row exists even without cells.
+  std::optional<Deletion> deletion;
+  std::vector<CellWrite> cells;  ///< In any order; two for one cell merge as any two versions do.
+};
+
+struct RangeDeletion {
+  Slice slice;  ///< Never covers the static row.
+  Deletion deletion;
+};
+
+/// Changes to one partition. A row may appear more than once.
+struct Mutation {
+  schema::TablePtr table;
+  Bytes partition_key;  ///< As it is hashed for the token.
+  std::optional<Deletion> deletion;
+  std::vector<RangeDeletion> ranges;
+  std::vector<RowWrite> rows;
+};
+
+}  // namespace sibila::model

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "base/bytes.h"
+#include "base/clock.h"
+#include "model/clustering.h"
+#include "model/filter.h"
+#include "model/row_view.h"
+#include "ring/token.h"
+#include "schema/table.h"
+#include "sibila/consistency.h"
+
+namespace sibila::model {
+
+/// The partitions with tokens in [first, last], in the order of tokens and then of key bytes.
+struct TokenRange {
+  ring::Token first = std::numeric_limits<ring::Token>::min();
+  ring::Token last = std::numeric_limits<ring::Token>::max();
+};
+
+/// Partitions by key, in the order given.
+using PartitionKeys = std::vector<Bytes>;
+
+/// Where an earlier read stopped. With PartitionKeys, it is in the first of them.
+struct Position {
+  Bytes partition_key;
+  /// The read goes on past this row; with none, past the whole partition.
+  std::optional<Bytes> clustering_key;
+};
+
+struct Read {
+  schema::TablePtr table;
+  std::variant<PartitionKeys, TokenRange> partitions;
+  std::vector<Slice> slices;  ///< Ascending, disjoint and not empty; there may be none.
+  bool reversed = false;      ///< Within each partition.
+  std::vector<Predicate> filter;
+  /// Of `table`: finds the candidate rows from the predicates of `filter` on its column that suit its target,
+  /// of which there is at least one (never kIn). The rows and their order are as without it.
+  const schema::Index* index = nullptr;
+  /// Whether a partition with static cells and no live row in `slices` gives a static-only row, if that
+  /// passes the filter. The partition that `after` is in never does.
+  bool static_only_rows = false;
+  std::optional<Position> after;
+  /// The columns outside the key whose cells are wanted, the filter's included, by ascending id. Others may
+  /// be left out, though they still make a row live.
+  std::vector<schema::ColumnId> columns;
+  /// About how many rows the sink will take: a hint, not a limit.
+  std::size_t expected_rows = std::numeric_limits<std::size_t>::max();
+  Seconds now = 0;
+  Consistency consistency = Consistency::kOne;
+};
+
+/// Takes a read's rows one at a time, in order, on any thread.
+class RowSink {
+ public:
+  enum class Next { kRow, kPartition, kStop };
+
+  virtual ~RowSink() = default;
+
+  /// `row` is valid during the call only.
+  virtual Next accept(const RowView& row) = 0;
+};
+
+}  // namespace sibila::model

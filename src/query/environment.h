@@ -1,0 +1,64 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/bytes.h"
+#include "base/clock.h"
+#include "base/random.h"
+#include "model/backend.h"
+#include "ring/token.h"
+
+namespace sibila::query {
+
+/// Who sends a request.
+struct Client {
+  std::string keyspace;  ///< From USE; empty before it.
+  int protocol_version = 5;
+  Bytes address;  ///< An inet value; empty in-process.
+};
+
+/// What statements need to know of the cluster.
+struct Topology {
+  std::string cluster_name;
+  std::string local_data_centre;
+  std::map<std::string, int> nodes_by_data_centre;
+  std::string local_endpoint;       ///< ADDRESS:PORT.
+  std::vector<ring::Token> tokens;  ///< This node's, ascending.
+};
+
+struct Trace {
+  struct Event {
+    std::string activity;
+    std::chrono::microseconds elapsed;
+  };
+
+  Bytes id;  ///< A timeuuid.
+  Bytes client_address;
+  std::string request;
+  std::map<std::string, std::string> parameters;
+  Timestamp started_at = 0;
+  std::chrono::microseconds duration{};
+  std::vector<Event> events;
+};
+
+/// Keeps finished traces for system_traces. Safe to share between threads.
+class TraceLog {
+ public:
+  virtual ~TraceLog() = default;
+
+  virtual void record(Trace trace) = 0;
+};
+
+/// All that lies below the statements. What it refers to must outlive the engine.
+struct Environment {
+  model::Backend& backend;
+  Clock& clock;
+  Random& random;
+  TraceLog& traces;
+  Topology topology;
+};
+
+}  // namespace sibila::query
