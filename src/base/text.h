@@ -1,5 +1,8 @@
 #pragma once
 
+#include <charconv>
+#include <concepts>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,5 +18,22 @@ bool equals_ignoring_case(std::string_view a, std::string_view b);
 std::string quote(std::string_view text, char mark);
 
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
+
+constexpr bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+/// Without the spaces, tabs and line ends around it.
+std::string_view trim(std::string_view text);
+
+/// The number that all of `text` spells in decimal digits, with an optional sign; nothing if it does not fit.
+template <std::integral T>
+std::optional<T> parse_integer(std::string_view text) {
+  if (text.size() > 1 && text[0] == '+' && is_digit(text[1])) text.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
 
 }  // namespace sibila

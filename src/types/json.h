@@ -35,5 +35,6 @@ Result<std::vector<JsonMember>> split_json_object(std::string_view document);
 
 /// The column or field that a key names: lower case, unless the key is itself in double quotes.
 std::string json_key_to_name(std::string_view key);
+std::string name_to_json_key(std::string_view name);
 
 }  // namespace sibila::types

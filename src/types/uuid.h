@@ -12,6 +12,8 @@
 namespace sibila::types {
 
 inline constexpr std::size_t kUuidSize = 16;
+/// A timeuuid's second half sorts by signed bytes: with these bits flipped it sorts as an unsigned number.
+inline constexpr std::uint64_t kSignOfEachByte = 0x8080'8080'8080'8080;
 
 /// Reads the 8-4-4-4-12 form, in either case.
 std::optional<Bytes> parse_uuid(std::string_view text);

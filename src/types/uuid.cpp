@@ -1,0 +1,70 @@
+#include "types/uuid.h"
+
+namespace sibila::types {
+namespace {
+
+/// From 1582-10-15, where UUID time starts, to 1970.
+constexpr std::int64_t kUuidEpochMilliseconds = -12'219'292'800'000;
+constexpr std::uint64_t kTicksPerMillisecond = 10'000;
+
+std::uint64_t ticks_at(std::int64_t milliseconds) {
+  return (static_cast<std::uint64_t>(milliseconds) - static_cast<std::uint64_t>(kUuidEpochMilliseconds)) *
+         kTicksPerMillisecond;
+}
+
+Bytes assemble_timeuuid(std::uint64_t ticks, std::uint64_t low_bits) {
+  Bytes uuid = big_endian(timeuuid_high_bits(ticks));
+  append_big_endian(uuid, low_bits);
+  return uuid;
+}
+
+}  // namespace
+
+std::optional<Bytes> parse_uuid(std::string_view text) {
+  if (text.size() != 36) return std::nullopt;
+  std::string digits;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool dash_is_due = i == 8 || i == 13 || i == 18 || i == 23;
+    if (dash_is_due != (text[i] == '-')) return std::nullopt;
+    if (!dash_is_due) digits.push_back(text[i]);
+  }
+  return from_hex(digits);
+}
+
+std::string format_uuid(BytesView uuid) {
+  std::string text = to_hex(uuid);
+  for (const std::size_t at : {8, 13, 18, 23}) text.insert(at, 1, '-');
+  return text;
+}
+
+int uuid_version(BytesView uuid) {
+  return static_cast<unsigned char>(uuid[6]) >> 4;
+}
+
+Bytes make_timeuuid(Timestamp instant, std::uint64_t node) {
+  constexpr std::uint64_t kVariant = std::uint64_t{1} << 63;
+  return assemble_timeuuid(ticks_at(0) + static_cast<std::uint64_t>(instant) * 10, kVariant | node >> 2);
+}
+
+Bytes min_timeuuid(std::int64_t milliseconds) {
+  return assemble_timeuuid(ticks_at(milliseconds), kSignOfEachByte);
+}
+
+Bytes max_timeuuid(std::int64_t milliseconds) {
+  return assemble_timeuuid(ticks_at(milliseconds) + kTicksPerMillisecond - 1, ~kSignOfEachByte);
+}
+
+std::uint64_t timeuuid_ticks(BytesView uuid) {
+  const auto high = load_big_endian<std::uint64_t>(uuid.data());
+  return (high & 0x0FFF) << 48 | (high >> 16 & 0xFFFF) << 32 | high >> 32;
+}
+
+std::int64_t timeuuid_milliseconds(BytesView uuid) {
+  return static_cast<std::int64_t>(timeuuid_ticks(uuid) / kTicksPerMillisecond) + kUuidEpochMilliseconds;
+}
+
+std::uint64_t timeuuid_high_bits(std::uint64_t ticks) {
+  return ticks << 32 | (ticks >> 32 & 0xFFFF) << 16 | 0x1000 | (ticks >> 48 & 0x0FFF);
+}
+
+}  // namespace sibila::types
