@@ -10,7 +10,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-# Designated initialisers leave defaulted members out on purpose.
+# Designated initialisers leave defaulted members out on purpose. libstdc++ 12's own stable_sort calls a
+# deprecated function, which clang 19 reports.
 add_compile_options(-Wall -Wextra -Wshadow -Wimplicit-fallthrough -Wno-missing-field-initializers
-                    -ffunction-sections -fdata-sections)
+                    -Wno-deprecated-declarations -ffunction-sections -fdata-sections)
 add_link_options(-Wl,--gc-sections -Wl,--as-needed)

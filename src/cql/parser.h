@@ -18,7 +18,4 @@ Result<Parsed> parse(std::string_view text);
 /// Reads a type alone, such as `map<text, frozen<address>>`.
 Result<TypeName> parse_type(std::string_view text);
 
-/// Reads a value alone, such as `{'a': 1}`.
-Result<Term> parse_term(std::string_view text);
-
 }  // namespace sibila::cql

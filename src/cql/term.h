@@ -67,6 +67,7 @@ struct Term {
   std::size_t marker = 0;      ///< Markers are numbered from 0 in the order of the statement's text.
   std::string keyspace;        ///< Of a kCall, whose function `text` names; empty if none was written.
   std::vector<TypeName> type;  ///< One, for kHint and kCast.
+  int height = 0;              ///< The levels of parts below it.
 
   bool is_constant() const { return kind <= Kind::kDuration; }
 };

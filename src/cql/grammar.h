@@ -1,0 +1,47 @@
+#pragma once
+
+#include "cql/statement.h"
+#include "cql/token_reader.h"
+
+/// The grammar's rules that its files share. A statement's rule starts after the statement's first word.
+namespace sibila::cql::grammar {
+
+inline std::string column_name(TokenReader& in) {
+  return in.name("a column name");
+}
+inline std::string field_name(TokenReader& in) {
+  return in.name("a field name");
+}
+inline QualifiedName table_name(TokenReader& in) {
+  return in.qualified_name("a table name");
+}
+
+TypeName type(TokenReader& in);
+QualifiedName user_type_name(TokenReader& in);
+
+std::optional<Term> constant(TokenReader& in);
+std::optional<Term> marker(TokenReader& in);
+Term term(TokenReader& in);
+/// A term that may also name columns.
+Term selector(TokenReader& in);
+bool at_call(TokenReader& in, std::size_t ahead = 0);
+bool at_selector(TokenReader& in, std::size_t ahead);
+
+std::vector<Relation> relations(TokenReader& in);
+std::vector<Condition> conditions(TokenReader& in);
+Target target(TokenReader& in);
+/// An integer or a marker, as LIMIT and USING take.
+Term integer_or_marker(TokenReader& in);
+
+Select select(TokenReader& in);
+Insert insert(TokenReader& in);
+Update update(TokenReader& in);
+Delete deletion(TokenReader& in);
+Batch batch(TokenReader& in);
+
+Statement create(TokenReader& in);
+Statement alter(TokenReader& in);
+Statement drop(TokenReader& in);
+Describe describe(TokenReader& in);
+
+}  // namespace sibila::cql::grammar

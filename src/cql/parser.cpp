@@ -1,0 +1,55 @@
+#include "cql/parser.h"
+
+#include "cql/grammar.h"
+
+namespace sibila::cql {
+namespace {
+
+Statement any_statement(TokenReader& in) {
+  if (in.accept(Keyword::kSelect)) return grammar::select(in);
+  if (in.accept(Keyword::kInsert)) return grammar::insert(in);
+  if (in.accept(Keyword::kUpdate)) return grammar::update(in);
+  if (in.accept(Keyword::kDelete)) return grammar::deletion(in);
+  if (in.accept(Keyword::kBegin)) return grammar::batch(in);
+  if (in.accept(Keyword::kCreate)) return grammar::create(in);
+  if (in.accept(Keyword::kAlter)) return grammar::alter(in);
+  if (in.accept(Keyword::kDrop)) return grammar::drop(in);
+  if (in.accept(Keyword::kDescribe) || in.accept(Keyword::kDesc)) return grammar::describe(in);
+  if (in.accept(Keyword::kUse)) return Use{in.name("a keyspace name")};
+  if (in.accept(Keyword::kTruncate)) {
+    in.accept(Keyword::kTable);
+    return Truncate{grammar::table_name(in)};
+  }
+  for (const Keyword word : {Keyword::kGrant, Keyword::kRevoke, Keyword::kList, Keyword::kAdd}) {
+    if (in.peek().is(word)) return Unsupported{"roles and permissions"};
+  }
+  in.fail_expecting({});
+  return {};
+}
+
+Result<> reach_end(TokenReader& in) {
+  if (in.peek().kind != Token::Kind::kEnd) in.fail_expecting("the end of the statement");
+  if (in.error()) return Failure(*in.error());
+  return {};
+}
+
+}  // namespace
+
+Result<Parsed> parse(std::string_view text) {
+  TokenReader in(text);
+  Statement statement = any_statement(in);
+  if (std::holds_alternative<Unsupported>(statement) && !in.error()) return Parsed{std::move(statement)};
+  while (in.peek().is(";")) in.take();
+  TRY(reach_end(in));
+  if (!in.lacking().empty()) return Parsed{Unsupported{in.lacking()}};
+  return Parsed{std::move(statement), std::move(in.markers())};
+}
+
+Result<TypeName> parse_type(std::string_view text) {
+  TokenReader in(text);
+  TypeName type = grammar::type(in);
+  TRY(reach_end(in));
+  return type;
+}
+
+}  // namespace sibila::cql

@@ -1,0 +1,35 @@
+#include "cql/script.h"
+
+#include <algorithm>
+
+#include "cql/lexer.h"
+
+namespace sibila::cql {
+
+Script split_script(std::string_view script) {
+  Script result;
+  ScriptStatement& current = result.rest;
+  const char* counted_to = script.data();
+  std::size_t line = 1;
+  bool in_batch = false;
+  Lexer lexer(script);
+  for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
+    if (token.is(";") && !in_batch) {
+      if (!current.text.empty()) result.statements.push_back(current);
+      current.text = {};
+      continue;
+    }
+    if (current.text.empty()) {
+      line += static_cast<std::size_t>(std::count(counted_to, token.text.data(), '\n'));
+      counted_to = token.text.data();
+      current = {token.text, line};
+      in_batch = token.is(Keyword::kBegin);
+    }
+    current.text = {current.text.data(), token.text.data() + token.text.size()};
+    if (token.is(Keyword::kApply)) in_batch = false;
+    result.rest_is_open = in_batch || token.kind == Token::Kind::kUnclosed;
+  }
+  return result;
+}
+
+}  // namespace sibila::cql
