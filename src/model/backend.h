@@ -46,7 +46,8 @@ class Backend {
   /// Gives `sink` the live rows that pass the filter. `read` and `sink` must last until `done` is called.
   virtual void read(const Read& read, RowSink& sink, Completion<> done) = 0;
 
-  /// Applies all of the mutations or none, and completes once they are durable.
+  /// Applies all of the mutations or none, and completes once they are durable. Each is for a partition of
+  /// its own, here and in a decision.
   virtual void write(std::vector<Mutation> mutations, Consistency consistency, Completion<> done) = 0;
 
   /// Reads, decides and writes with no other write in between. Completes once what it read and what it

@@ -22,6 +22,9 @@ Bytes encode_prefix(const schema::Table& table, std::span<const BytesView> value
 /// Requires a value for every clustering column.
 Clustering make_clustering(const schema::Table& table, std::span<const BytesView> values);
 
+/// Whether `key` is a row's: an encoded value for every clustering column, and no more.
+bool is_whole_key(const schema::Table& table, BytesView key);
+
 /// Sorts after every key that starts with `prefix`, and before every greater one.
 inline Bytes after_prefix(Bytes prefix) {
   prefix.push_back('\xFF');

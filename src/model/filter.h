@@ -19,6 +19,12 @@ struct Predicate {
   std::vector<Bytes> values;
 };
 
+/// Whether a value of the predicate's column passes it.
+bool holds(const Predicate& predicate, BytesView value);
+
+/// Whether the index can find the rows that pass the predicate.
+bool serves(const schema::Index& index, const Predicate& predicate);
+
 /// Whether the row passes every predicate.
 bool matches(const schema::Table& table, std::span<const Predicate> filter, const RowView& row);
 

@@ -19,12 +19,16 @@ struct Stamp {
   Timestamp timestamp = 0;
   std::int32_t ttl = 0;
   Seconds expires_at = kNeverExpires;
+
+  bool operator==(const Stamp&) const = default;
 };
 
 /// Hides all that it covers with a write time up to and including `timestamp`.
 struct Deletion {
   Timestamp timestamp = 0;
   Seconds made_at = 0;
+
+  auto operator<=>(const Deletion&) const = default;
 };
 
 /// The type that orders the elements of a multi-cell column: a set's element, a map's key, a list's opaque

@@ -39,16 +39,12 @@ struct Read {
   std::vector<Slice> slices;  ///< Ascending, disjoint and not empty; there may be none.
   bool reversed = false;      ///< Within each partition.
   std::vector<Predicate> filter;
-  /// Of `table`: finds the candidate rows from the predicates of `filter` on its column that suit its target,
-  /// of which there is at least one (never kIn). The rows and their order are as without it.
+  /// Of `table`; it serves a predicate of `filter`. The rows and their order are as without it.
   const schema::Index* index = nullptr;
   /// Whether a partition with static cells and no live row in `slices` gives a static-only row, if that
   /// passes the filter. The partition that `after` is in never does.
   bool static_only_rows = false;
   std::optional<Position> after;
-  /// The columns outside the key whose cells are wanted, the filter's included, by ascending id. Others may
-  /// be left out, though they still make a row live.
-  std::vector<schema::ColumnId> columns;
   /// About how many rows the sink will take: a hint, not a limit.
   std::size_t expected_rows = std::numeric_limits<std::size_t>::max();
   Seconds now = 0;

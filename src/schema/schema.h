@@ -15,6 +15,9 @@ struct Replication {
   Strategy strategy = Strategy::kSimple;
   /// By data centre; for kSimple, one entry with an empty name.
   std::map<std::string, int> factors;
+
+  /// As system_schema and DESCRIBE show it, the class included.
+  OptionMap to_options() const;
 };
 
 struct Keyspace {

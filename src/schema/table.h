@@ -10,6 +10,7 @@
 
 #include "base/bytes.h"
 #include "base/clock.h"
+#include "schema/options.h"
 #include "types/type.h"
 
 namespace sibila::schema {
@@ -51,11 +52,6 @@ struct Index {
   std::map<std::string, std::string> options;
 };
 
-struct TableOptions {
-  std::int32_t default_time_to_live = 0;
-  std::int32_t gc_grace_seconds = 864'000;
-};
-
 struct Table {
   std::string keyspace;
   std::string name;
@@ -87,6 +83,12 @@ struct Table {
   const Column* find_column(std::string_view column_name) const;
   const Column* find_column(ColumnId column_id) const;
   bool has_counters() const;
+  bool has_multi_cell_columns() const;
+
+  /// Gives the column the next id. Call arrange_columns() after the last.
+  void add_column(Column column);
+  /// Restores the order of `columns`, their positions and the sizes. Key columns keep their order.
+  void arrange_columns();
 };
 using TablePtr = std::shared_ptr<const Table>;
 

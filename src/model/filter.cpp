@@ -1,0 +1,66 @@
+#include "model/filter.h"
+
+#include <algorithm>
+
+#include "types/composite.h"
+#include "types/value.h"
+
+namespace sibila::model {
+namespace {
+
+using Kind = Predicate::Kind;
+
+bool equal_values(const types::Type& type, BytesView a, BytesView b) {
+  return types::compare(type, a, b) == 0;
+}
+
+bool collection_holds(const Predicate& predicate, const types::Type& type, BytesView collection) {
+  const BytesView wanted = predicate.values.front();
+  if (type.kind != types::TypeKind::kMap) {
+    return std::ranges::any_of(types::split_list(collection),
+                               [&](BytesView element) { return equal_values(*type.parts[0], element, wanted); });
+  }
+  return std::ranges::any_of(types::split_map(collection), [&](const types::MapEntry& entry) {
+    if (predicate.kind != Kind::kContains && !equal_values(*type.parts[0], entry.key, wanted)) return false;
+    return predicate.kind == Kind::kContainsKey ||
+           equal_values(*type.parts[1], entry.value, predicate.values.back());
+  });
+}
+
+}  // namespace
+
+bool holds(const Predicate& predicate, BytesView value) {
+  const types::Type& type = *predicate.column->type;
+  const auto order = [&] { return types::compare(type, value, predicate.values.front()); };
+  switch (predicate.kind) {
+    case Kind::kEq: return order() == 0;
+    case Kind::kLt: return order() < 0;
+    case Kind::kLte: return order() <= 0;
+    case Kind::kGt: return order() > 0;
+    case Kind::kGte: return order() >= 0;
+    case Kind::kIn:
+      return std::ranges::any_of(predicate.values, [&](BytesView one) { return equal_values(type, value, one); });
+    default: return collection_holds(predicate, type, value);
+  }
+}
+
+bool matches(const schema::Table& table, std::span<const Predicate> filter, const RowView& row) {
+  Bytes buffer;
+  return std::ranges::all_of(filter, [&](const Predicate& predicate) {
+    const auto value = value_of(table, *predicate.column, row, buffer);
+    return value && holds(predicate, *value);
+  });
+}
+
+bool serves(const schema::Index& index, const Predicate& predicate) {
+  if (index.column != predicate.column->id) return false;
+  switch (predicate.kind) {
+    case Kind::kIn: return false;
+    case Kind::kContains: return index.target == schema::IndexTarget::kValues;
+    case Kind::kContainsKey: return index.target == schema::IndexTarget::kKeys;
+    case Kind::kEntry: return index.target == schema::IndexTarget::kEntries;
+    default: return index.target == schema::IndexTarget::kValue;
+  }
+}
+
+}  // namespace sibila::model

@@ -1,0 +1,162 @@
+#include "replica/apply.h"
+
+#include <algorithm>
+#include <list>
+#include <map>
+
+#include "replica/counter.h"
+#include "replica/dead.h"
+#include "replica/index.h"
+#include "types/key_codec.h"
+
+namespace sibila::replica {
+namespace {
+
+using model::CellWrite;
+using storage::Family;
+
+Bytes place_of(const model::RowWrite& row) {
+  return row.is_static ? static_place() : row_place(row.clustering.key);
+}
+
+DeletionList deletions_of(const model::Mutation& mutation) {
+  DeletionList deletions;
+  if (mutation.deletion) deletions.add(static_place(), Bytes(1, kRangeTag), *mutation.deletion);
+  for (const model::RangeDeletion& range : mutation.ranges) {
+    deletions.add(row_place(range.slice.start), row_place(range.slice.end), range.deletion);
+  }
+  for (const model::RowWrite& row : mutation.rows) {
+    if (row.deletion) deletions.add(place_of(row), model::after_prefix(place_of(row)), *row.deletion);
+  }
+  return deletions;
+}
+
+Cell cell_of(const CellWrite& write) {
+  const Cell::Kind kind = write.kind == CellWrite::Kind::kSet ? Cell::Kind::kValue : Cell::Kind::kTombstone;
+  return {write.column, kind, write.stamp, write.value};
+}
+
+/// Sorts by column, and keeps the winner of each.
+void settle_cells(std::vector<Cell>& cells) {
+  std::ranges::sort(cells, [](const Cell& a, const Cell& b) {
+    return a.column != b.column ? a.column < b.column : beats(a, b);
+  });
+  const auto losers = std::ranges::unique(cells, {}, &Cell::column);
+  cells.erase(losers.begin(), losers.end());
+}
+
+}  // namespace
+
+/// One mutation being applied.
+class Applier::Partition {
+ public:
+  Partition(Applier& applier, Edit& edit, const schema::Table& table, BytesView prefix, DeadPartition& dead,
+            const DeletionList& deletions)
+      : applier_(applier), edit_(edit), table_(table), prefix_(prefix), dead_(dead), deletions_(deletions) {}
+
+  Result<> write_row(const model::RowWrite& row) {
+    Bytes key = concat(prefix_, row.is_static ? kStaticTag : kRowTag);
+    key += row.clustering.key;
+    const std::size_t row_key_size = key.size();
+    Record& record = applier_.record_;
+    bool has_elements = false;
+    for (const CellWrite& cell : row.cells) {
+      const schema::Column* column = cell.element ? table_.find_column(cell.column) : nullptr;
+      if (column == nullptr) continue;
+      has_elements = true;
+      append_element(key, *column, *cell.element);
+      record.marker.reset();
+      record.originals = types::key_is_lossy(*model::element_type(*column->type)) ? *cell.element : BytesView();
+      record.cells.assign(1, cell_of(cell));
+      TRY(store(key, row_key_size, record, false));
+      key.resize(row_key_size);
+    }
+    record.marker = row.marker;
+    record.originals = row.clustering.originals;
+    record.cells.clear();
+    for (const CellWrite& cell : row.cells) {
+      if (cell.kind == CellWrite::Kind::kIncrement) {
+        record.cells.push_back(TRY(increment(key, cell)));
+      } else if (!cell.element) {
+        record.cells.push_back(cell_of(cell));
+      }
+    }
+    settle_cells(record.cells);
+    return store(key, row_key_size, record, has_elements && !record.originals.empty());
+  }
+
+ private:
+  Result<> store(BytesView key, std::size_t row_key_size, Record& record, bool even_if_empty) {
+    const BytesView suffix = key.substr(prefix_.size());
+    const BytesView place = suffix.substr(0, row_key_size - prefix_.size());
+    if (!deletions_.empty()) record.drop_through(deletions_.deleted_at(place));
+    TRY(dead_.filter(place, suffix, record));
+    if (record.empty() && !even_if_empty) return {};
+    encode_record(record, applier_.encoded_);
+    edit_.batch.merge(Family::kLive, key, applier_.encoded_);
+    for (const schema::Index& index : table_.indexes) TRY(add_index_entries(edit_.batch, table_, index, key, record));
+    return {};
+  }
+
+  Result<Bytes> stored_shards(const Bytes& key, schema::ColumnId column) {
+    storage::View& view = edit_.view(Family::kLive);
+    Bytes value;
+    Record stored;
+    if (!TRY(view.get(Family::kLive, key, value))) return Bytes();
+    TRY(decode_record(value, stored));
+    DeletionList hidden = deletions_;
+    if (applier_.unswept_.any_since(applier_.unswept_.mark())) TRY(load_unswept(view, prefix_, hidden));
+    stored.drop_through(hidden.deleted_at(BytesView(key).substr(prefix_.size())));
+    const Cell* cell = stored.find(column);
+    return cell != nullptr ? Bytes(cell->value) : Bytes();
+  }
+
+  Result<Cell> increment(const Bytes& key, const CellWrite& write) {
+    const auto [entry, is_new] = counters_.try_emplace({key, write.column});
+    Bytes& shards = entry->second;
+    if (is_new) shards = TRY(stored_shards(key, write.column));
+    shards = increment_counter(shards, applier_.shard_id_, load_big_endian<std::int64_t>(write.value.data()),
+                               write.stamp.timestamp);
+    return Cell{write.column, Cell::Kind::kCounter, write.stamp, versions_.emplace_back(shards)};
+  }
+
+  Applier& applier_;
+  Edit& edit_;
+  const schema::Table& table_;
+  BytesView prefix_;
+  DeadPartition& dead_;
+  const DeletionList& deletions_;
+  /// A batch may increment one counter twice, and the store does not show the first time yet.
+  std::map<std::pair<Bytes, schema::ColumnId>, Bytes> counters_;
+  std::list<Bytes> versions_;
+};
+
+Result<bool> Applier::has_dead(Edit& edit, schema::Generation table) {
+  if (const auto known = has_dead_.find(table); known != has_dead_.end()) return known->second;
+  const KeyRange keys = keys_of(table);
+  const auto cursor = edit.view(Family::kDead).cursor(Family::kDead, storage::Reach::kAny);
+  cursor->seek(keys.lower, keys.upper);
+  TRY(cursor->status());
+  return has_dead_[table] = cursor->valid();
+}
+
+Result<> Applier::apply(Edit& edit, const Catalog& catalog, std::span<const model::Mutation> mutations) {
+  for (const model::Mutation& mutation : mutations) {
+    // The catalog's table, which may have gained an index since the mutation was made.
+    const schema::Table* table = catalog.find(mutation.table->generation);
+    if (table == nullptr) continue;
+    const Bytes prefix = partition_prefix(table->generation, mutation.partition_key);
+    DeadPartition dead = TRY(DeadPartition::open(edit, prefix, !TRY(has_dead(edit, table->generation))));
+    const DeletionList deletions = deletions_of(mutation);
+    if (!deletions.empty()) {
+      note_dead(table->generation);
+      TRY(dead.add(deletions));
+      TRY(unswept_.remove_covered(edit, *table, prefix, deletions));
+    }
+    Partition partition(*this, edit, *table, prefix, dead, deletions);
+    for (const model::RowWrite& row : mutation.rows) TRY(partition.write_row(row));
+  }
+  return {};
+}
+
+}  // namespace sibila::replica

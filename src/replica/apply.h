@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+
+#include "model/mutation.h"
+#include "replica/metadata.h"
+#include "replica/record.h"
+#include "replica/unswept.h"
+
+namespace sibila::replica {
+
+/// Turns mutations into changes of the store. For jobs of the writer only.
+class Applier {
+ public:
+  Applier(Unswept& unswept, Bytes shard_id) : unswept_(unswept), shard_id_(std::move(shard_id)) {}
+
+  /// No two of the mutations may be for one partition.
+  Result<> apply(Edit& edit, const Catalog& catalog, std::span<const model::Mutation> mutations);
+
+  /// Call it before burying anything of that table.
+  void note_dead(schema::Generation table) { has_dead_[table] = true; }
+  void forget(schema::Generation table) { has_dead_.erase(table); }
+
+ private:
+  class Partition;
+
+  Result<bool> has_dead(Edit& edit, schema::Generation table);
+
+  Unswept& unswept_;
+  Bytes shard_id_;
+  /// Writes to a table without any dead are blind.
+  std::unordered_map<schema::Generation, bool> has_dead_;
+  Record record_;
+  Bytes encoded_;
+};
+
+}  // namespace sibila::replica

@@ -1,0 +1,53 @@
+#include "replica/counter.h"
+
+#include <algorithm>
+
+namespace sibila::replica {
+namespace {
+
+std::uint64_t shard_version(BytesView shard) {
+  return load_big_endian<std::uint64_t>(shard.data() + kShardIdSize);
+}
+
+std::uint64_t shard_total(BytesView shard) {
+  return load_big_endian<std::uint64_t>(shard.data() + kShardIdSize + sizeof(std::uint64_t));
+}
+
+}  // namespace
+
+std::int64_t counter_total(BytesView shards) {
+  std::uint64_t total = 0;
+  for (; !shards.empty(); shards.remove_prefix(kShardSize)) total += shard_total(shards);
+  return static_cast<std::int64_t>(total);
+}
+
+Bytes merge_counters(BytesView a, BytesView b) {
+  Bytes merged;
+  while (!a.empty() && !b.empty()) {
+    const BytesView first = a.substr(0, kShardSize);
+    const BytesView second = b.substr(0, kShardSize);
+    const int order = first.substr(0, kShardIdSize).compare(second.substr(0, kShardIdSize));
+    // Of one node's two shards, the greater bytes have the later version.
+    merged += order == 0 ? std::max(first, second) : std::min(first, second);
+    if (order <= 0) a.remove_prefix(kShardSize);
+    if (order >= 0) b.remove_prefix(kShardSize);
+  }
+  return merged.append(a).append(b);
+}
+
+Bytes increment_counter(BytesView shards, BytesView shard_id, std::int64_t by, Timestamp now) {
+  // Versions follow the clock, so that a shard begun again after a deletion outranks the old one.
+  auto version = static_cast<std::uint64_t>(now);
+  auto total = static_cast<std::uint64_t>(by);
+  for (BytesView rest = shards; !rest.empty(); rest.remove_prefix(kShardSize)) {
+    if (!rest.starts_with(shard_id)) continue;
+    version = std::max(version, shard_version(rest) + 1);
+    total += shard_total(rest);
+  }
+  Bytes own(shard_id);
+  append_big_endian(own, version);
+  append_big_endian(own, total);
+  return merge_counters(shards, own);
+}
+
+}  // namespace sibila::replica

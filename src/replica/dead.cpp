@@ -1,0 +1,139 @@
+#include "replica/dead.h"
+
+#include <algorithm>
+
+namespace sibila::replica {
+namespace {
+
+using storage::Family;
+
+Result<bool> is_past(BytesView suffix, BytesView value, Seconds horizon) {
+  if (suffix.front() == kRangeTag) {
+    ByteReader reader(value);
+    return take_fragment(reader).deletion.made_at < horizon && reader.ok();
+  }
+  Record remains;
+  TRY(decode_record(value, remains));
+  return remains.latest().expires_at < horizon;
+}
+
+}  // namespace
+
+Result<DeadPartition> DeadPartition::open(Edit& edit, BytesView prefix, bool known_empty) {
+  DeadPartition dead(edit, prefix);
+  Bytes head;
+  if (!known_empty && TRY(dead.view().get(Family::kDead, concat(prefix, kHeadTag), head))) {
+    if (head.size() < sizeof(Timestamp)) return damaged("partition header");
+    dead.newest_ = load_big_endian<Timestamp>(head.data());
+  }
+  return dead;
+}
+
+Result<> DeadPartition::load_fragments(BytesView start, BytesView end, DeletionList::Fragments& into) {
+  if (newest_ == kNoTimestamp) return {};
+  if (!cursor_) cursor_ = view().cursor(Family::kDead, storage::Reach::kPrefix);
+  for (cursor_->seek(range_key(concat(start, '\0')), concat(prefix_, kEndTag)); cursor_->valid(); cursor_->next()) {
+    ByteReader reader(cursor_->value());
+    DeletionList::Fragment fragment = take_fragment(reader);
+    if (!reader.ok()) return damaged("deletion");
+    if (fragment.start >= end) break;
+    into.emplace(cursor_->key().substr(prefix_.size() + 1), std::move(fragment));
+  }
+  return cursor_->status();
+}
+
+Result<bool> DeadPartition::load_remains(BytesView suffix, Bytes& bytes, Record& remains) {
+  if (!TRY(view().get(Family::kDead, concat(prefix_, suffix), bytes))) return false;
+  TRY(decode_record(bytes, remains));
+  return true;
+}
+
+Result<> DeadPartition::filter(BytesView place, BytesView suffix, Record& record) {
+  const auto is_late = [&](const Cell& cell) { return cell.stamp.timestamp <= newest_; };
+  if (std::ranges::none_of(record.cells, is_late) && (!record.marker || record.marker->timestamp > newest_)) {
+    return {};
+  }
+  DeletionList::Fragments covering;
+  TRY(load_fragments(place, concat(place, '\0'), covering));
+  if (!covering.empty()) record.drop_through(covering.begin()->second.deletion.timestamp);
+
+  Bytes bytes;
+  Record remains;
+  const bool is_element = suffix.size() > place.size();
+  if (is_element && !record.empty() && TRY(load_remains(place, bytes, remains))) {
+    if (const Cell* cleared = remains.find(record.cells[0].column)) record.drop_through(cleared->stamp.timestamp);
+  }
+  if (record.empty() || !TRY(load_remains(suffix, bytes, remains))) return {};
+  if (record.marker && remains.marker && !beats(*record.marker, *remains.marker)) record.marker.reset();
+  std::erase_if(record.cells, [&](const Cell& cell) {
+    const Cell* dead = remains.find(cell.column);
+    return dead != nullptr && !beats(cell, *dead);
+  });
+  return {};
+}
+
+Result<> DeadPartition::add(const DeletionList& deletions) {
+  DeletionList::Fragments stored;
+  for (const auto& [end, fragment] : deletions.fragments()) TRY(load_fragments(fragment.start, end, stored));
+  DeletionList merged;
+  for (const auto& [end, fragment] : stored) merged.add(fragment.start, end, fragment.deletion);
+  Timestamp latest = kNoTimestamp;
+  for (const auto& [end, fragment] : deletions.fragments()) {
+    merged.add(fragment.start, end, fragment.deletion);
+    latest = std::max(latest, fragment.deletion.timestamp);
+  }
+  for (const auto& [end, fragment] : stored) {
+    if (!merged.fragments().contains(end)) edit_.batch.erase(Family::kDead, range_key(end));
+  }
+  for (const auto& [end, fragment] : merged.fragments()) {
+    if (const auto old = stored.find(end); old != stored.end() && old->second == fragment) continue;
+    Bytes value;
+    append_fragment(value, fragment);
+    edit_.batch.put(Family::kDead, range_key(end), value);
+  }
+  raise_newest(latest);
+  return {};
+}
+
+void DeadPartition::bury(BytesView suffix, Record record) {
+  if (record.empty()) return;
+  record.originals = {};
+  for (Cell& cell : record.cells) cell.value = {};
+  Bytes value;
+  encode_record(record, value);
+  edit_.batch.merge(Family::kDead, concat(prefix_, suffix), value);
+  raise_newest(record.latest().timestamp);
+}
+
+void DeadPartition::raise_newest(Timestamp timestamp) {
+  if (timestamp <= newest_) return;
+  newest_ = timestamp;
+  edit_.batch.put(Family::kDead, concat(prefix_, kHeadTag), big_endian(timestamp));
+}
+
+Result<> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget) {
+  const auto cursor = edit.view(Family::kDead).cursor(Family::kDead, storage::Reach::kBulk);
+  Bytes partition_key;
+  // The header of the partition being walked, while all that follows it has been erased.
+  Bytes lone_head;
+  const auto end_partition = [&] {
+    if (!lone_head.empty()) edit.batch.erase(Family::kDead, std::exchange(lone_head, {}));
+  };
+  for (cursor->seek(range.lower, range.upper); cursor->valid() && budget > 0; cursor->next(), --budget) {
+    const BytesView suffix = cursor->key().substr(TRY(split_partition(cursor->key(), partition_key)).size());
+    if (suffix.starts_with(kHeadTag)) {
+      end_partition();
+      lone_head = cursor->key();
+    } else if (TRY(is_past(suffix, cursor->value(), horizon))) {
+      edit.batch.erase(Family::kDead, cursor->key());
+    } else {
+      lone_head.clear();
+    }
+  }
+  TRY(cursor->status());
+  if (!cursor->valid()) end_partition();
+  range.lower = cursor->valid() ? cursor->key() : range.upper;
+  return {};
+}
+
+}  // namespace sibila::replica

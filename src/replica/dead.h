@@ -1,0 +1,48 @@
+#pragma once
+
+#include "replica/deletion_list.h"
+#include "replica/keys.h"
+#include "replica/record.h"
+#include "replica/writer.h"
+
+namespace sibila::replica {
+
+/// One partition's deletions, and the write times of its cells that have died, inside a job of the writer.
+/// Readers never look here: a write that the dead would hide is dropped before it is stored.
+class DeadPartition {
+ public:
+  /// With `known_empty`, the caller vouches that the partition has no dead, which saves a lookup.
+  static Result<DeadPartition> open(Edit& edit, BytesView prefix, bool known_empty);
+
+  /// Nothing here hides a write later than this.
+  Timestamp newest() const { return newest_; }
+
+  /// Removes from `record` what the stored dead hide. `suffix` is its key after the partition's prefix: the
+  /// row's `place`, and more for an element.
+  Result<> filter(BytesView place, BytesView suffix, Record& record);
+
+  Result<> add(const DeletionList& deletions);
+  /// Keeps the write times and expiries of a record that has nothing live.
+  void bury(BytesView suffix, Record record);
+
+ private:
+  DeadPartition(Edit& edit, BytesView prefix) : edit_(edit), prefix_(prefix) {}
+
+  storage::View& view() { return edit_.view(storage::Family::kDead); }
+  Bytes range_key(BytesView end) const { return concat(concat(prefix_, kRangeTag), end); }
+  /// Adds the stored fragments that overlap [start, end) to `into`.
+  Result<> load_fragments(BytesView start, BytesView end, DeletionList::Fragments& into);
+  Result<bool> load_remains(BytesView suffix, Bytes& bytes, Record& remains);
+  void raise_newest(Timestamp timestamp);
+
+  Edit& edit_;
+  BytesView prefix_;
+  Timestamp newest_ = kNoTimestamp;
+  std::unique_ptr<storage::Cursor> cursor_;
+};
+
+/// Erases the dead of `range` that were made or expired before `horizon`, up to `budget` keys, and moves
+/// `range.lower` past them.
+Result<> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget);
+
+}  // namespace sibila::replica

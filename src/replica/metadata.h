@@ -1,0 +1,74 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "base/random.h"
+#include "replica/writer.h"
+#include "ring/token.h"
+#include "schema/schema.h"
+
+namespace sibila::replica {
+
+/// The first byte of a key in the metadata family.
+enum class Section : char {
+  kIdentity = 'I',
+  kLog = 'L',       ///< By epoch: a change of schema.
+  kBuilding = 'B',  ///< By an index's generation: the table's key where its build goes on.
+  kRetired = 'R',   ///< By generation: data to reclaim.
+  kUnswept = 'U',   ///< By a partition's prefix.
+};
+
+Bytes section_key(Section section, BytesView rest);
+/// The keys, without their first byte, and their values.
+Result<std::map<Bytes, Bytes>> load_section(storage::View& view, Section section);
+
+/// Chosen when a store is made, and kept for its life.
+struct Identity {
+  Bytes host_id;
+  std::vector<ring::Token> tokens;  ///< Ascending.
+};
+
+Result<Identity> load_or_make_identity(storage::Storage& storage, Random& random);
+
+/// A schema, and how far this node's data has caught up with it. Immutable.
+struct Catalog {
+  schema::SchemaPtr schema;
+  /// By their own generations and by those of their indexes.
+  std::unordered_map<schema::Generation, schema::TablePtr> tables;
+  std::set<schema::Generation> building;
+  std::set<schema::Generation> retired;
+
+  /// Null if the generation is retired.
+  const schema::Table* find(schema::Generation generation) const;
+};
+using CatalogPtr = std::shared_ptr<const Catalog>;
+
+/// The log of schema changes, and the catalog that it adds up to.
+class Metadata {
+ public:
+  /// The log's changes apply to `base`, whose keyspaces are not stored.
+  Result<> load(storage::View& view, schema::Schema base);
+
+  /// From any thread.
+  CatalogPtr catalog() const { return catalog_.load(); }
+
+  /// Each commits the job's batch, then publishes a new catalog.
+  Result<> change(Edit& edit, schema::Schema next);
+  Result<> finish_building(Edit& edit, schema::Generation index);
+  Result<> finish_reclaiming(Edit& edit, const std::vector<schema::Generation>& generations);
+
+ private:
+  Result<> publish(Edit& edit, Catalog next);
+
+  schema::Schema base_;
+  std::atomic<CatalogPtr> catalog_;
+  std::uint64_t first_epoch_ = 1;
+  std::uint64_t next_epoch_ = 1;
+};
+
+}  // namespace sibila::replica

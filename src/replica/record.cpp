@@ -1,0 +1,154 @@
+#include "replica/record.h"
+
+#include <algorithm>
+#include <list>
+#include <tuple>
+
+#include "replica/counter.h"
+#include "replica/keys.h"
+
+namespace sibila::replica {
+namespace {
+
+using model::kNeverExpires;
+using model::Stamp;
+
+constexpr std::uint8_t kHasMarker = 1;
+constexpr std::uint8_t kHasOriginals = 2;
+
+/// A cell opens with a varint of its column, this bit and two bits of kind.
+constexpr std::uint64_t kOwnStamp = 4;
+constexpr std::uint64_t kKindMask = 3;
+constexpr int kColumnShift = 3;
+
+/// Differences wrap around, so any two values have one.
+void append_difference(Bytes& out, std::int64_t value, std::int64_t base) {
+  const std::uint64_t difference = static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(base);
+  append_varint(out, (difference << 1) ^ (0 - (difference >> 63)));
+}
+
+std::int64_t take_difference(ByteReader& reader, std::int64_t base) {
+  const std::uint64_t folded = reader.take_varint();
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(base) + ((folded >> 1) ^ (0 - (folded & 1))));
+}
+
+Seconds usual_expiry(const Stamp& stamp) {
+  return stamp.timestamp / kMicrosPerSecond + stamp.ttl;
+}
+
+void append_stamp(Bytes& out, const Stamp& stamp, Timestamp base) {
+  append_difference(out, stamp.timestamp, base);
+  if (stamp.expires_at == kNeverExpires) return append_varint(out, 0);
+  append_varint(out, static_cast<std::uint64_t>(stamp.ttl) + 1);
+  append_difference(out, stamp.expires_at, usual_expiry(stamp));
+}
+
+Stamp take_stamp(ByteReader& reader, Timestamp base) {
+  Stamp stamp{.timestamp = take_difference(reader, base)};
+  if (const std::uint64_t ttl = reader.take_varint(); ttl != 0) {
+    stamp.ttl = static_cast<std::int32_t>(ttl - 1);
+    stamp.expires_at = take_difference(reader, usual_expiry(stamp));
+  }
+  return stamp;
+}
+
+auto rank_of(const Stamp& stamp, bool tombstone) {
+  return std::tuple(stamp.timestamp, stamp.expires_at != kNeverExpires, tombstone, stamp.expires_at, -stamp.ttl);
+}
+
+Cell merge_cells(const Cell& a, const Cell& b, std::list<Bytes>& counters) {
+  if (a.kind != Cell::Kind::kCounter || b.kind != Cell::Kind::kCounter) return beats(b, a) ? b : a;
+  Cell merged = a.stamp.timestamp > b.stamp.timestamp ? a : b;
+  merged.value = counters.emplace_back(merge_counters(a.value, b.value));
+  return merged;
+}
+
+}  // namespace
+
+const Cell* Record::find(schema::ColumnId column) const {
+  const auto found = std::ranges::lower_bound(cells, column, {}, &Cell::column);
+  return found != cells.end() && found->column == column ? &*found : nullptr;
+}
+
+bool Record::drop_through(Timestamp deleted_at) {
+  const bool drops_marker = marker && marker->timestamp <= deleted_at;
+  if (drops_marker) marker.reset();
+  return std::erase_if(cells, [&](const Cell& cell) { return cell.stamp.timestamp <= deleted_at; }) > 0 ||
+         drops_marker;
+}
+
+Stamp Record::latest() const {
+  Stamp latest = marker.value_or(Stamp{.timestamp = kNoTimestamp, .expires_at = 0});
+  for (const Cell& cell : cells) {
+    latest.timestamp = std::max(latest.timestamp, cell.stamp.timestamp);
+    latest.expires_at = std::max(latest.expires_at, cell.stamp.expires_at);
+  }
+  return latest;
+}
+
+Result<> decode_record(BytesView bytes, Record& record) {
+  ByteReader reader(bytes);
+  const std::uint8_t flags = reader.take_byte();
+  const Stamp shared = take_stamp(reader, 0);
+  record.marker = (flags & kHasMarker) != 0 ? std::optional(shared) : std::nullopt;
+  record.originals = (flags & kHasOriginals) != 0 ? reader.take_sized() : BytesView();
+  record.cells.clear();
+  while (!reader.at_end()) {
+    const std::uint64_t head = reader.take_varint();
+    Cell& cell = record.cells.emplace_back(static_cast<schema::ColumnId>(head >> kColumnShift),
+                                           static_cast<Cell::Kind>(head & kKindMask));
+    cell.stamp = (head & kOwnStamp) != 0 ? take_stamp(reader, shared.timestamp) : shared;
+    if (cell.kind != Cell::Kind::kTombstone) cell.value = reader.take_sized();
+    if (cell.kind == Cell::Kind::kCounter && cell.value.size() % kShardSize != 0) reader.mark_failed();
+  }
+  if (!reader.ok()) return damaged("row");
+  return {};
+}
+
+void encode_record(const Record& record, Bytes& out) {
+  const Stamp shared = record.marker ? *record.marker : record.cells.empty() ? Stamp{} : record.cells[0].stamp;
+  out.assign(1, static_cast<char>((record.marker ? kHasMarker : 0) | (record.originals.empty() ? 0 : kHasOriginals)));
+  append_stamp(out, shared, 0);
+  if (!record.originals.empty()) append_sized(out, record.originals);
+  for (const Cell& cell : record.cells) {
+    const bool own_stamp = cell.stamp != shared;
+    append_varint(out, std::uint64_t{cell.column} << kColumnShift | (own_stamp ? kOwnStamp : 0) |
+                           static_cast<std::uint64_t>(cell.kind));
+    if (own_stamp) append_stamp(out, cell.stamp, shared.timestamp);
+    if (cell.kind != Cell::Kind::kTombstone) append_sized(out, cell.value);
+  }
+}
+
+bool beats(const Cell& a, const Cell& b) {
+  const bool a_dead = a.kind == Cell::Kind::kTombstone;
+  const bool b_dead = b.kind == Cell::Kind::kTombstone;
+  // A counter's tombstone wins whenever it was written.
+  if (a_dead != b_dead && (a.kind == Cell::Kind::kCounter || b.kind == Cell::Kind::kCounter)) return a_dead;
+  const auto order = rank_of(a.stamp, a_dead) <=> rank_of(b.stamp, b_dead);
+  return order != 0 ? order > 0 : a.value > b.value;
+}
+
+bool beats(const Stamp& a, const Stamp& b) {
+  return rank_of(a, false) > rank_of(b, false);
+}
+
+bool merge_records(BytesView a, BytesView b, Bytes& merged) {
+  Record first;
+  Record second;
+  if (!decode_record(a, first) || !decode_record(b, second)) return false;
+  const bool second_marker_wins = second.marker && (!first.marker || beats(*second.marker, *first.marker));
+  Record result{.marker = second_marker_wins ? second.marker : first.marker,
+                .originals = std::max(first.originals, second.originals)};
+  std::list<Bytes> counters;
+  auto other = second.cells.begin();
+  for (const Cell& cell : first.cells) {
+    while (other != second.cells.end() && other->column < cell.column) result.cells.push_back(*other++);
+    const bool in_both = other != second.cells.end() && other->column == cell.column;
+    result.cells.push_back(in_both ? merge_cells(cell, *other++, counters) : cell);
+  }
+  result.cells.insert(result.cells.end(), other, second.cells.end());
+  encode_record(result, merged);
+  return true;
+}
+
+}  // namespace sibila::replica

@@ -1,0 +1,129 @@
+#include "replica/replica.h"
+
+#include "replica/scan.h"
+
+namespace sibila::replica {
+namespace {
+
+/// A read leaves its caller's thread after this many keys, and then takes turns with other long reads.
+constexpr std::size_t kKeysOnCaller = 2'000;
+constexpr std::size_t kKeysPerTurn = 50'000;
+constexpr std::size_t kReaderThreads = 4;
+
+class CopyingSink final : public model::RowSink {
+ public:
+  explicit CopyingSink(std::size_t limit) : limit_(limit) {}
+
+  Next accept(const model::RowView& row) override {
+    rows.emplace_back(row);
+    return rows.size() < limit_ ? Next::kRow : Next::kStop;
+  }
+
+  std::vector<model::RowCopy> rows;
+
+ private:
+  std::size_t limit_;
+};
+
+}  // namespace
+
+struct Replica::Reading {
+  Reading(std::unique_ptr<storage::View> snapshot, const model::Read& read, model::RowSink& sink,
+          bool may_have_unswept, bool use_index, Completion<> on_done)
+      : view(std::move(snapshot)), scan(read, sink, *view, may_have_unswept, use_index), done(std::move(on_done)) {}
+
+  std::unique_ptr<storage::View> view;
+  Scan scan;
+  Completion<> done;
+};
+
+Replica::Replica(storage::Storage& storage, Clock& clock, Random& random, Identity identity,
+                 const Settings& settings)
+    : storage_(storage),
+      clock_(clock),
+      random_(random),
+      identity_(std::move(identity)),
+      threaded_(settings.threaded),
+      applier_(unswept_, identity_.host_id),
+      writer_(storage, settings.sync, settings.threaded),
+      readers_("reader", kReaderThreads) {}
+
+Result<std::unique_ptr<Replica>> Replica::open(storage::Storage& storage, Clock& clock, Random& random,
+                                               Settings settings) {
+  Identity identity = TRY(load_or_make_identity(storage, random));
+  std::unique_ptr<Replica> replica(new Replica(storage, clock, random, std::move(identity), settings));
+  const auto view = storage.latest();
+  TRY(replica->metadata_.load(*view, std::move(settings.base_schema)));
+  TRY(replica->unswept_.load(*view));
+  replica->maintenance_ = std::make_unique<Maintenance>(
+      Maintenance::Parts{storage, replica->writer_, replica->metadata_, replica->unswept_, replica->applier_, clock},
+      settings.threaded);
+  return replica;
+}
+
+bool Replica::is_built(const schema::Index& index) const {
+  const CatalogPtr catalog = metadata_.catalog();
+  return catalog->tables.contains(index.generation) && !catalog->building.contains(index.generation);
+}
+
+void Replica::change_schema(model::SchemaEdit edit, Completion<> done) {
+  auto job = [this, make_next = std::move(edit)](Edit& writing) mutable -> Result<> {
+    std::optional<schema::Schema> next = TRY(make_next(*schema()));
+    if (!next) return {};
+    next->version = random_.uuid();
+    return metadata_.change(writing, *std::move(next));
+  };
+  writer_.submit(std::move(job), Writer::Durability::kSynced, std::move(done));
+}
+
+void Replica::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
+  const bool was_built = read.index != nullptr && is_built(*read.index);
+  const std::uint64_t mark = unswept_.mark();
+  auto view = storage_.snapshot();
+  view->may_block = !threaded_;
+  if (metadata_.catalog()->find(read.table->generation) == nullptr) return done({});
+  advance(std::make_unique<Reading>(std::move(view), read, sink, unswept_.any_since(mark),
+                                    was_built && is_built(*read.index), std::move(done)));
+}
+
+void Replica::advance(std::unique_ptr<Reading> reading) {
+  const std::size_t budget = reading->view->may_block ? kKeysPerTurn : kKeysOnCaller;
+  Result<bool> complete = reading->scan.run(threaded_ ? budget : SIZE_MAX);
+  if (complete ? !*complete : storage::is_cold(complete.error())) {
+    reading->view->may_block = true;
+    return readers_.post([this, rest = std::move(reading)]() mutable { advance(std::move(rest)); });
+  }
+  keys_read_.fetch_add(reading->scan.keys_read(), std::memory_order_relaxed);
+  maintenance_->report(std::move(reading->scan.waste()));
+  Completion<> done = std::move(reading->done);
+  reading.reset();
+  done(complete ? Result<>() : Failure(std::move(complete).error()));
+}
+
+void Replica::write(std::vector<model::Mutation> mutations, Consistency /*consistency*/, Completion<> done) {
+  auto job = [this, all = std::move(mutations)](Edit& edit) {
+    return applier_.apply(edit, *metadata_.catalog(), all);
+  };
+  writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
+}
+
+Result<std::vector<model::RowCopy>> Replica::read_in_job(Edit& edit, const model::Read& read) {
+  CopyingSink sink(read.expected_rows);
+  Scan scan(read, sink, edit.view(storage::Family::kLive), unswept_.any_since(unswept_.mark()), false);
+  TRY(scan.run(SIZE_MAX));
+  maintenance_->report(std::move(scan.waste()));
+  return std::move(sink.rows);
+}
+
+void Replica::update(model::Update update, Completion<> done) {
+  auto job = [this, work = std::move(update)](Edit& edit) mutable -> Result<> {
+    std::vector<std::vector<model::RowCopy>> rows;
+    rows.reserve(work.reads.size());
+    for (const model::Read& read : work.reads) rows.push_back(TRY(read_in_job(edit, read)));
+    const std::vector<model::Mutation> mutations = TRY(work.decide(rows, clock_.next_timestamp()));
+    return applier_.apply(edit, *metadata_.catalog(), mutations);
+  };
+  writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
+}
+
+}  // namespace sibila::replica

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "base/worker.h"
+#include "model/backend.h"
+#include "replica/maintenance.h"
+#include "replica/metadata.h"
+#include "replica/writer.h"
+
+namespace sibila::replica {
+
+struct Settings {
+  SyncMode sync = SyncMode::kAlways;
+  /// If false it starts no thread, completes every call inline, and leaves maintenance to the caller.
+  bool threaded = true;
+  /// The schema of an empty store.
+  schema::Schema base_schema;
+};
+
+/// One node's data. It is the whole Backend of a single node, so consistency levels mean nothing to it.
+class Replica final : public model::Backend {
+ public:
+  /// `storage` must merge by merge_records(). It, `clock` and `random` must outlive the replica.
+  static Result<std::unique_ptr<Replica>> open(storage::Storage& storage, Clock& clock, Random& random,
+                                               Settings settings);
+
+  schema::SchemaPtr schema() const override { return metadata_.catalog()->schema; }
+  void change_schema(model::SchemaEdit edit, Completion<> done) override;
+  void read(const model::Read& read, model::RowSink& sink, Completion<> done) override;
+  void write(std::vector<model::Mutation> mutations, Consistency consistency, Completion<> done) override;
+  void update(model::Update update, Completion<> done) override;
+
+  const Identity& identity() const { return identity_; }
+  bool is_built(const schema::Index& index) const;
+  /// How many keys reads have visited since the start.
+  std::uint64_t keys_read() const { return keys_read_; }
+  Maintenance& maintenance() { return *maintenance_; }
+
+ private:
+  struct Reading;
+
+  Replica(storage::Storage& storage, Clock& clock, Random& random, Identity identity, const Settings& settings);
+
+  void advance(std::unique_ptr<Reading> reading);
+  Result<std::vector<model::RowCopy>> read_in_job(Edit& edit, const model::Read& read);
+
+  storage::Storage& storage_;
+  Clock& clock_;
+  Random& random_;
+  const Identity identity_;
+  const bool threaded_;
+  std::atomic<std::uint64_t> keys_read_ = 0;
+  Metadata metadata_;
+  Unswept unswept_;
+  Applier applier_;
+  Writer writer_;
+  std::unique_ptr<Maintenance> maintenance_;
+  Worker readers_;
+};
+
+}  // namespace sibila::replica

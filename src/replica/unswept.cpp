@@ -1,0 +1,103 @@
+#include "replica/unswept.h"
+
+#include "replica/keys.h"
+#include "replica/metadata.h"
+#include "replica/record.h"
+
+namespace sibila::replica {
+namespace {
+
+using storage::Family;
+
+/// Keys visited for each range of a statement, and in each step of a sweep.
+constexpr std::size_t kKeysAtOnce = 256;
+constexpr std::size_t kKeysPerSweep = 2048;
+
+/// Applies a fragment to the stored rows. Returns the place reached, which is its end if all is done.
+Result<Bytes> drop_covered(Edit& edit, storage::Cursor& cursor, const schema::Table& table, BytesView prefix,
+                           const DeletionList::Fragments::value_type& fragment, std::size_t budget) {
+  Record record;
+  Bytes row;
+  Bytes rest;
+  cursor.seek(concat(prefix, fragment.second.start), concat(prefix, fragment.first));
+  for (std::size_t visited = 0; cursor.valid(); cursor.next(), ++visited) {
+    const BytesView suffix = cursor.key().substr(prefix.size());
+    if (row.empty() || !suffix.starts_with(row)) {
+      row = TRY(place_in(table, suffix));
+      if (visited >= budget) return row;
+    }
+    TRY(decode_record(cursor.value(), record));
+    if (!record.drop_through(fragment.second.deletion.timestamp)) continue;
+    const bool names_its_elements = !record.originals.empty() && suffix == row && table.has_multi_cell_columns();
+    if (record.empty() && !names_its_elements) {
+      edit.batch.erase(Family::kLive, cursor.key());
+    } else {
+      encode_record(record, rest);
+      edit.batch.put(Family::kLive, cursor.key(), rest);
+    }
+  }
+  TRY(cursor.status());
+  return fragment.first;
+}
+
+}  // namespace
+
+Result<> load_unswept(storage::View& view, BytesView prefix, DeletionList& deletions) {
+  Bytes encoded;
+  TRY(view.get(Family::kLive, concat(prefix, kHeadTag), encoded));
+  return deletions.add_encoded(encoded);
+}
+
+Result<> Unswept::load(storage::View& view) {
+  for (const auto& [prefix, value] : TRY(load_section(view, Section::kUnswept))) note(prefix);
+  return {};
+}
+
+void Unswept::note(BytesView prefix) {
+  const std::lock_guard lock(mutex_);
+  if (prefixes_.emplace(prefix).second) ++begun_;
+}
+
+std::optional<Bytes> Unswept::next() const {
+  const std::lock_guard lock(mutex_);
+  return prefixes_.empty() ? std::nullopt : std::optional(*prefixes_.begin());
+}
+
+Result<> Unswept::remove_covered(Edit& edit, const schema::Table& table, BytesView prefix,
+ const DeletionList& deletions) {
+  storage::View& view = edit.view(Family::kLive);
+  const auto cursor = view.cursor(Family::kLive, storage::Reach::kPrefix);
+  DeletionList left;
+  for (const auto& fragment : deletions.fragments()) {
+    const Bytes reached = TRY(drop_covered(edit, *cursor, table, prefix, fragment, kKeysAtOnce));
+    left.add(reached, fragment.first, fragment.second.deletion);
+  }
+  if (left.empty()) return {};
+  TRY(load_unswept(view, prefix, left));
+  edit.batch.put(Family::kLive, concat(prefix, kHeadTag), left.encode());
+  edit.batch.put(Family::kMetadata, section_key(Section::kUnswept, prefix), {});
+  note(prefix);
+  return {};
+}
+
+Result<> Unswept::sweep(Edit& edit, const schema::Table* table, const Bytes& prefix) {
+  storage::View& view = edit.view(Family::kLive);
+  DeletionList deletions;
+  if (table != nullptr) TRY(load_unswept(view, prefix, deletions));
+  if (!deletions.empty()) {
+    const auto cursor = view.cursor(Family::kLive, storage::Reach::kPrefix);
+    deletions.advance(TRY(drop_covered(edit, *cursor, *table, prefix, *deletions.fragments().begin(), kKeysPerSweep)));
+  }
+  if (!deletions.empty()) {
+    edit.batch.put(Family::kLive, concat(prefix, kHeadTag), deletions.encode());
+    return {};
+  }
+  if (table != nullptr) edit.batch.erase(Family::kLive, concat(prefix, kHeadTag));
+  edit.batch.erase(Family::kMetadata, section_key(Section::kUnswept, prefix));
+  TRY(edit.commit());
+  const std::lock_guard lock(mutex_);
+  finished_ += prefixes_.erase(prefix);
+  return {};
+}
+
+}  // namespace sibila::replica

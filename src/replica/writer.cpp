@@ -1,0 +1,152 @@
+#include "replica/writer.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/log.h"
+
+namespace sibila::replica {
+namespace {
+
+constexpr std::chrono::seconds kSyncPeriod{1};
+constexpr std::size_t kMaxBatchBytes = 1 << 20;
+/// A thread that has other duties runs this many rounds, then hands over.
+constexpr int kRoundsOnCaller = 4;
+
+}  // namespace
+
+storage::View& Edit::view(storage::Family family) {
+  if (pending_.touches(family)) write_pending();
+  return *view_;
+}
+
+Result<> Edit::commit() {
+  pending_.append(batch);
+  batch.clear();
+  write_pending();
+  return status_;
+}
+
+void Edit::write_pending() {
+  if (status_ && !pending_.empty()) status_ = storage_.write(pending_);
+  pending_.clear();
+}
+
+Writer::Writer(storage::Storage& storage, SyncMode mode, bool threaded)
+    : storage_(storage), mode_(mode), threaded_(threaded), edit_(storage) {
+  if (threaded) syncer_ = std::thread([this] { sync_in_background(); });
+}
+
+Writer::~Writer() {
+  if (!threaded_) return;
+  blocking_drainer_.stop();
+  {
+    const std::lock_guard lock(sync_mutex_);
+    stopping_ = true;
+  }
+  sync_wanted_.notify_one();
+  syncer_.join();
+}
+
+void Writer::submit(Job job, Durability durability, Completion<> done) {
+  {
+    const std::lock_guard lock(mutex_);
+    queued_.push_back({std::move(job), durability, std::move(done)});
+    if (draining_ || std::exchange(drain_planned_, true)) return;
+  }
+  Turn::defer([this] { drain_here(); });
+}
+
+void Writer::drain_here() {
+  {
+    const std::lock_guard lock(mutex_);
+    drain_planned_ = false;
+    draining_ = true;
+  }
+  drain(!threaded_);
+}
+
+void Writer::drain(bool may_block) {
+  for (int round = 0;; ++round) {
+    if (running_.empty()) {
+      const std::lock_guard lock(mutex_);
+      running_.swap(queued_);
+      draining_ = !running_.empty();
+      if (!draining_) return;
+    }
+    // Handing over also ends this thread's Turn, which is when the round's replies leave.
+    const bool may_go_on = !threaded_ || (may_block ? round == 0 : round < kRoundsOnCaller && !storage_.is_stalled());
+    if (!may_go_on || !run_round(may_block)) return blocking_drainer_.post([this] { drain(true); });
+  }
+}
+
+bool Writer::run_round(bool may_block) {
+  edit_.view_->may_block = may_block;
+  edit_.status_ = {};
+  Entries finished;
+  for (; !running_.empty(); running_.pop_front()) {
+    Entry& entry = running_.front();
+    edit_.batch.clear();
+    entry.outcome = entry.job(edit_);
+    if (!entry.outcome && storage::is_cold(entry.outcome.error())) break;
+    if (entry.outcome) edit_.pending_.append(edit_.batch);
+    if (edit_.pending_.byte_size() > kMaxBatchBytes) edit_.write_pending();
+    entry.job = nullptr;
+    finished.push_back(std::move(entry));
+  }
+  edit_.write_pending();
+  finish(finished);
+  return running_.empty();
+}
+
+void Writer::finish(Entries& entries) {
+  const auto awaits_sync = [this](const Entry& entry) {
+    return entry.durability == Durability::kSynced ||
+           (entry.durability == Durability::kAsConfigured && mode_ == SyncMode::kAlways);
+  };
+  const bool any_awaits = std::ranges::any_of(entries, awaits_sync);
+  Result<> status = edit_.status_;
+  if (status && mode_ == SyncMode::kPeriodic) status = storage_.flush_log();
+  if (status && any_awaits && !threaded_) status = sync();
+  {
+    const std::lock_guard lock(sync_mutex_);
+    if (status) status = sync_status_;
+    log_is_dirty_ = true;
+    for (Entry& entry : entries) {
+      if (status && threaded_ && awaits_sync(entry)) unsynced_.push_back(std::exchange(entry, {}));
+    }
+  }
+  if (any_awaits) sync_wanted_.notify_one();
+  for (Entry& entry : entries) {
+    if (entry.done) entry.done(status ? std::move(entry.outcome) : status);
+  }
+}
+
+Result<> Writer::sync() {
+  const Result<> synced = storage_.sync();
+  const std::lock_guard lock(sync_mutex_);
+  if (!synced && sync_status_) {
+    log::error("Writes are refused until a restart. {}", synced.error().message);
+    sync_status_ = synced;
+  }
+  return sync_status_;
+}
+
+void Writer::sync_in_background() {
+  name_this_thread("sync");
+  for (bool last = false; !last;) {
+    Entries covered;
+    {
+      std::unique_lock lock(sync_mutex_);
+      sync_wanted_.wait_for(lock, kSyncPeriod, [this] { return stopping_ || !unsynced_.empty(); });
+      last = stopping_;
+      if (!std::exchange(log_is_dirty_, false)) continue;
+      covered.swap(unsynced_);
+    }
+    const Result<> synced = sync();
+    const Turn turn;
+    for (Entry& entry : covered) entry.done(synced ? std::move(entry.outcome) : synced);
+  }
+}
+
+}  // namespace sibila::replica

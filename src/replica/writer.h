@@ -1,0 +1,100 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "base/result.h"
+#include "base/worker.h"
+#include "storage/storage.h"
+
+namespace sibila::replica {
+
+enum class SyncMode {
+  kAlways,    ///< A write is on disk before it is acknowledged.
+  kPeriodic,  ///< It outlives the process at once, and a power cut within a second.
+};
+
+/// What a job of the writer works with.
+class Edit {
+ public:
+  /// Applied whole if the job succeeds.
+  storage::Batch batch;
+
+  /// A view that shows what earlier jobs did to `family`, but not this job's batch.
+  storage::View& view(storage::Family family);
+  /// Applies the batch so far, for a job whose next step must follow it.
+  Result<> commit();
+
+ private:
+  friend class Writer;
+  explicit Edit(storage::Storage& storage) : storage_(storage), view_(storage.latest()) {}
+
+  void write_pending();
+
+  storage::Storage& storage_;
+  std::unique_ptr<storage::View> view_;
+  storage::Batch pending_;
+  Result<> status_;
+};
+
+/// Runs all changes to a store, one at a time. It has no thread of its own: whichever thread submits a job
+/// and finds the writer free runs all that wait, at the end of its Turn, as one batch and one sync.
+class Writer {
+ public:
+  /// May run again if it failed as storage::cold().
+  using Job = std::move_only_function<Result<>(Edit&)>;
+
+  enum class Durability { kNone, kAsConfigured, kSynced };
+
+  /// Without `threaded`, all work happens inside submit().
+  Writer(storage::Storage& storage, SyncMode mode, bool threaded);
+  /// Finishes the jobs that were submitted.
+  ~Writer();
+
+  void submit(Job job, Durability durability, Completion<> done);
+
+ private:
+  struct Entry {
+    Job job;
+    Durability durability;
+    Completion<> done;
+    Result<> outcome;
+  };
+  using Entries = std::deque<Entry>;
+
+  void drain_here();
+  void drain(bool may_block);
+  /// False if it stopped at a job that has to block.
+  bool run_round(bool may_block);
+  void finish(Entries& entries);
+  void sync_in_background();
+  Result<> sync();
+
+  storage::Storage& storage_;
+  const SyncMode mode_;
+  const bool threaded_;
+
+  std::mutex mutex_;
+  Entries queued_;
+  bool drain_planned_ = false;
+  bool draining_ = false;
+
+  // The draining thread's own.
+  Entries running_;
+  Edit edit_;
+
+  std::mutex sync_mutex_;
+  std::condition_variable sync_wanted_;
+  Entries unsynced_;
+  bool log_is_dirty_ = false;
+  bool stopping_ = false;
+  /// After a failed sync nobody can tell what the disk holds, so no later write is acknowledged.
+  Result<> sync_status_;
+  std::thread syncer_;
+
+  Worker blocking_drainer_{"writer", 1};
+};
+
+}  // namespace sibila::replica
