@@ -252,7 +252,7 @@ AlterTable::ChangeType alter_column(TokenReader& in) {
 }
 
 AlterTable alter_table(TokenReader& in) {
-  AlterTable result;
+  AlterTable result{.change = Properties()};
   result.if_exists = if_exists(in);
   result.table = table_name(in);
   if (in.accept(Keyword::kAdd)) {
@@ -277,7 +277,7 @@ AlterTable alter_table(TokenReader& in) {
 }
 
 AlterType alter_type(TokenReader& in) {
-  AlterType result;
+  AlterType result{.change = AlterType::ChangeType()};
   result.if_exists = if_exists(in);
   result.type = user_type_name(in);
   if (in.accept(Keyword::kAdd)) {

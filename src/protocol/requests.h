@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/result.h"
+#include "protocol/frame.h"
+#include "protocol/messages.h"
+
+namespace sibila::protocol {
+
+struct Startup {
+  std::map<std::string, std::string, std::less<>> options;
+};
+
+struct AskOptions {};
+
+struct Register {
+  std::vector<std::string> events;
+};
+
+struct AuthResponse {
+  BytesView token;
+};
+
+using Request = std::variant<Startup, AskOptions, Register, AuthResponse, Query, Prepare, Execute, Batch>;
+
+/// The result points into the frame. Every refusal is kProtocol.
+Result<Request> decode_request(const Frame& frame);
+
+void encode_request(FrameWriter& writer, int version, std::int16_t stream, const Request& request);
+
+}  // namespace sibila::protocol
