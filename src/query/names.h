@@ -18,4 +18,9 @@ Result<schema::TablePtr> find_table(const schema::Schema& schema, const cql::Qua
 
 Result<const schema::Column*> find_column(const schema::Table& table, std::string_view name);
 
+/// keyspace.table, as a statement must spell it.
+std::string qualified_name(const schema::Table& table);
+/// "a, b".
+std::string column_names(std::span<const schema::Column> columns);
+
 }  // namespace sibila::query

@@ -12,6 +12,7 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "base/result.h"
+#include "schema/table.h"
 #include "types/type.h"
 
 namespace sibila::query::functions {
@@ -47,18 +48,31 @@ using FunctionPtr = std::shared_ptr<const Function>;
 
 /// What is known of an argument before an overload is chosen.
 struct Argument {
-  std::string text;  ///< For messages.
+  std::function<std::string()> text;  ///< For messages.
   /// Its own type, or else the one that Cassandra infers for such a literal; null for a marker or null.
   types::TypePtr type;
+  bool is_marker = false;
   std::function<types::Fit(const types::Type&)> fit;
 };
 
-/// The overload that suits the arguments and, if it is known, the `receiver` of the result. It checks that
-/// the arguments fit, but not that the result does. `keyspace` is empty unless the call names one.
-Result<FunctionPtr> resolve(std::string_view keyspace, std::string_view name,
-                            std::span<const Argument> arguments, const types::TypePtr& receiver);
+struct Call {
+  std::string_view keyspace;  ///< Empty unless the call names one.
+  std::string_view name;
+  std::span<const Argument> arguments;
+  types::TypePtr receiver;  ///< Of the result; null if unknown.
+  const schema::Table& table;
+};
+
+/// The overload that suits the call. It checks that the arguments fit, but not that the result does.
+Result<FunctionPtr> resolve(const Call& call);
+
+/// Whether the function returns whatever type is wanted of it.
+bool takes_receivers_type(std::string_view name);
 
 /// The function behind CAST between two different types; null if there is none.
 FunctionPtr find_cast(const types::TypePtr& from, const types::TypePtr& to);
+
+/// Gives its argument's bytes as a value of `type`, if they are one.
+FunctionPtr identity(const types::TypePtr& type);
 
 }  // namespace sibila::query::functions

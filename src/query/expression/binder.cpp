@@ -1,0 +1,151 @@
+#include "query/expression/binder.h"
+
+#include <algorithm>
+
+#include "cql/print.h"
+#include "query/expression/constant.h"
+
+namespace sibila::query {
+
+Result<Expression> Binder::term(const cql::Term& term, const Receiver& receiver) {
+  const bool was_selecting = std::exchange(selecting_, false);
+  Result<Expression> bound = bind(term, receiver);
+  selecting_ = was_selecting;
+  return bound;
+}
+
+Result<Expression> Binder::selector(const cql::Term& term) {
+  selecting_ = true;
+  return bind(term, {"[selection]", nullptr});
+}
+
+Result<Expression> Binder::bind(const cql::Term& term, const Receiver& receiver) {
+  Expression bound = TRY(term.kind >= cql::Term::Kind::kColumn ? selection(term) : bind_value(term, receiver));
+  bound.name = selecting_ ? heading(term, bound) : receiver.name;
+  return folded(std::move(bound));
+}
+
+Result<Expression> Binder::bind_value(const cql::Term& term, const Receiver& receiver) {
+  using Kind = cql::Term::Kind;
+  if (term.kind == Kind::kHint) return hint(term, receiver);
+  if (term.kind == Kind::kCast) return cast(term, receiver);
+  if (term.kind == Kind::kCall) return call(term, receiver);
+  const bool only_groups = term.kind == Kind::kTuple && term.parts.size() == 1 &&
+                           (!receiver.type || receiver.type->kind != types::TypeKind::kTuple);
+  if (only_groups) return bind(term.parts[0], receiver);
+
+  const Receiver typed{receiver.name, receiver.type ? receiver.type : TRY(own_type(term, false))};
+  if (!typed.type) {
+    return invalid("Cannot infer type for term {} in selection clause (try using a cast to force a type)",
+                   cql::to_cql(term));
+  }
+  switch (term.kind) {
+    case Kind::kNull:
+      if (typed.type->kind == types::TypeKind::kCounter) {
+        return invalid("Invalid null value for counter increment/decrement");
+      }
+      return Expression{.type = typed.type};
+    case Kind::kMarker: return marker(term, typed);
+    case Kind::kList:
+    case Kind::kSet:
+    case Kind::kMap: return collection(term, typed);
+    case Kind::kTuple: return tuple(term, typed);
+    case Kind::kUserType: return user_value(term, typed);
+    default:
+      return Expression{.type = typed.type,
+                        .constant = TRY(constant_value(term, *typed.type, typed.name, environment_.clock))};
+  }
+}
+
+Expression Binder::marker(const cql::Term& term, const Receiver& receiver) {
+  markers_.specs[term.marker] = {table_->keyspace, table_->name,
+                                 markers_.names[term.marker].value_or(receiver.name), receiver.type};
+  return {.kind = Expression::Kind::kMarker, .type = receiver.type, .index = term.marker};
+}
+
+Result<Expression> Binder::hint(const cql::Term& term, const Receiver& receiver) {
+  const types::TypePtr type = TRY(named_type(term));
+  const std::string type_name = cql::to_cql(term.type[0]);
+  if (fit(term.parts[0], *type) == types::Fit::kNone) {
+    TRY(own_type(term.parts[0], false));
+    return invalid("{} {} to type {}", selecting_ ? "Cannot cast" : "Cannot cast value", cql::to_cql(term.parts[0]),
+                   type_name);
+  }
+  if (receiver.type && types::fit(*type, *receiver.type) == types::Fit::kNone) {
+    return invalid("Cannot assign value {} to {} of type {}", cql::to_cql(term), receiver.name,
+                   types::to_cql(*receiver.type));
+  }
+  Expression bound = TRY(bind(term.parts[0], {receiver.name, type}));
+  if (bound.type->is_native() && bound.type != type) {
+    // The same bytes under another type, as when an int is taken as a blob.
+    return Expression{.kind = Expression::Kind::kCall,
+                      .type = type,
+                      .function = functions::identity(type),
+                      .parts = {std::move(bound)}};
+  }
+  return bound;
+}
+
+Result<Expression> Binder::cast(const cql::Term& term, const Receiver& receiver) {
+  const types::TypePtr to = TRY(named_type(term));
+  const types::TypePtr from = TRY(own_type(term.parts[0], !selecting_));
+  if (!from && !selecting_) {
+    return invalid("Ambiguous call to function system.cast_as_{}: use a type hint, such as (int) ?",
+                   types::to_cql(*to));
+  }
+  Expression argument = TRY(bind(term.parts[0], {receiver.name, from}));
+  if (receiver.type && types::fit(*to, *receiver.type) == types::Fit::kNone) {
+    return invalid("Type error: cannot assign result of function system.cast_as_{0} (type {0}) to {1} (type {2})",
+                   types::to_cql(*to), receiver.name, types::to_cql(*receiver.type));
+  }
+  if (*argument.type == *to) return argument;
+  functions::FunctionPtr function = functions::find_cast(argument.type, to);
+  if (!function) {
+    return invalid("{} cannot be cast to {}", cql::to_cql(term.parts[0]), types::to_cql(*to));
+  }
+  return Expression{
+      .kind = Expression::Kind::kCall, .type = to, .function = std::move(function), .parts = {std::move(argument)}};
+}
+
+Result<Expression> Binder::call(const cql::Term& term, const Receiver& receiver) {
+  const functions::FunctionPtr function = TRY(resolve(term, receiver.type));
+  if (function->accumulate && !selecting_) {
+    return invalid("Aggregation function are not supported in the where clause");
+  }
+  if (!selecting_ && types::fit(*function->result, *receiver.type) == types::Fit::kNone) {
+    if (cql::operator_sign(term.text) != 0 && term.parts.size() == 2) {
+      return invalid("Type error: cannot assign result of operation {} {} {} (type {}) to {} (type {})",
+                     types::to_cql(*function->parameters[0]), cql::operator_sign(term.text),
+                     types::to_cql(*function->parameters[1]), types::to_cql(*function->result), receiver.name,
+                     types::to_cql(*receiver.type));
+    }
+    return invalid("Type error: cannot assign result of function system.{} (type {}) to {} (type {})",
+                   function->name, types::to_cql(*function->result), receiver.name, types::to_cql(*receiver.type));
+  }
+  Expression result{.kind = Expression::Kind::kCall, .type = function->result, .function = function};
+  const std::size_t aggregates_before = aggregates_;
+  for (std::size_t i = 0; i < term.parts.size(); ++i) {
+    const Receiver parameter{fmt::format("arg{}(system.{})", i, function->name), function->parameters[i]};
+    result.parts.push_back(TRY(bind(term.parts[i], parameter)));
+  }
+  if (!function->accumulate) return result;
+  if (aggregates_ != aggregates_before) {
+    return invalid("aggregate functions cannot be used as arguments of aggregate functions");
+  }
+  result.kind = Expression::Kind::kAggregate;
+  result.index = aggregates_++;
+  return result;
+}
+
+Result<Expression> Binder::folded(Expression expression) const {
+  using Kind = Expression::Kind;
+  // In a SELECT clause the parts stay, since headings and GROUP BY look at them.
+  const bool computable = !selecting_ && expression.kind >= Kind::kList && expression.kind <= Kind::kCall &&
+                          (!expression.function || expression.function->pure);
+  const auto is_constant = [](const Expression& part) { return part.kind == Kind::kConstant; };
+  if (!computable || !std::ranges::all_of(expression.parts, is_constant)) return expression;
+  Value value = TRY(evaluate(expression, {.context = {environment_.clock, environment_.random}}));
+  return Expression{.type = expression.type, .name = std::move(expression.name), .constant = std::move(value)};
+}
+
+}  // namespace sibila::query

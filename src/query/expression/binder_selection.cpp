@@ -1,0 +1,98 @@
+#include "base/text.h"
+#include "cql/print.h"
+#include "query/expression/binder.h"
+#include "query/names.h"
+
+namespace sibila::query {
+
+Result<Expression> Binder::selection(const cql::Term& term) {
+  using Kind = cql::Term::Kind;
+  switch (term.kind) {
+    case Kind::kColumn: {
+      const schema::Column* column = TRY(find_column(*table_, term.text));
+      return Expression{.kind = Expression::Kind::kColumn, .type = column->type, .column = column};
+    }
+    case Kind::kField: return field(term);
+    case Kind::kElement:
+    case Kind::kSlice: return element_or_slice(term);
+    default: return property(term);
+  }
+}
+
+Result<Expression> Binder::field(const cql::Term& term) {
+  Expression whole = TRY(selector(term.parts[0]));
+  const types::Type& type = *whole.type;
+  if (type.kind != types::TypeKind::kUser) {
+    return invalid("Invalid field selection: {} of type {} is not a user type", whole.name, types::to_cql(type));
+  }
+  const std::optional<std::size_t> position = type.find_field(term.text);
+  if (!position) return invalid("{} of type {} has no field {}", whole.name, types::to_cql(type), term.text);
+  return Expression{.kind = Expression::Kind::kField,
+                    .type = type.parts[*position],
+                    .index = *position,
+                    .parts = {std::move(whole)}};
+}
+
+Result<Expression> Binder::element_or_slice(const cql::Term& term) {
+  const bool is_slice = term.kind == cql::Term::Kind::kSlice;
+  Expression whole = TRY(selector(term.parts[0]));
+  const types::TypePtr type = whole.type;
+  if (!type->is_collection()) {
+    return invalid("Invalid {} selection: {} of type {} is not a collection", is_slice ? "slice" : "element",
+                   whole.name, types::to_cql(*type));
+  }
+  if (type->kind == types::TypeKind::kList) {
+    return invalid("{} selection is only allowed on sets and maps, but {} is a list", is_slice ? "Slice" : "Element",
+                   whole.name);
+  }
+  const Receiver key{fmt::format("{}({})", type->kind == types::TypeKind::kMap ? "key" : "value", whole.name),
+                     type->parts[0]};
+  Expression result{.kind = is_slice ? Expression::Kind::kSlice : Expression::Kind::kElement,
+                    .type = is_slice ? type : type->parts.back(),
+                    .parts = {std::move(whole)}};
+  for (const cql::Term& end : std::span(term.parts).subspan(1)) {
+    result.parts.push_back(end.kind == cql::Term::Kind::kOpenEnd ? Expression() : TRY(this->term(end, key)));
+  }
+  return result;
+}
+
+Result<Expression> Binder::property(const cql::Term& term) {
+  using Kind = Expression::Kind;
+  Expression result{.kind = Kind::kWriteTime, .parts = {TRY(selector(term.parts[0]))}};
+  if (term.kind == cql::Term::Kind::kMaxWriteTime) result.kind = Kind::kMaxWriteTime;
+  if (term.kind == cql::Term::Kind::kTtl) result.kind = Kind::kTtl;
+  const Expression* root = &result;
+  while (root->column == nullptr) root = root->parts.data();
+  if (root->column->is_key()) {
+    const std::string text = cql::to_cql(term);
+    return invalid("Cannot use selection function {} on PRIMARY KEY part {}", text.substr(0, text.find('(')),
+                   root->column->name);
+  }
+  result.type = types::native(result.kind == Kind::kTtl ? types::TypeKind::kInt : types::TypeKind::kBigint);
+  if (result.kind != Kind::kMaxWriteTime && result.parts[0].type->is_multi_cell()) {
+    result.type = types::list_of(result.type, true);
+  }
+  return result;
+}
+
+std::string Binder::heading(const cql::Term& term, const Expression& bound) const {
+  using Kind = cql::Term::Kind;
+  const auto part_name = [&](std::size_t index) { return bound.parts[index].name; };
+  if (term.kind == Kind::kCall) {
+    if (bound.function->name == "count_rows" || bound.function->name == "countrows") return "count";
+    if (const char sign = cql::operator_sign(term.text)) {
+      return bound.parts.size() == 1 ? sign + part_name(0) : fmt::format("{} {} {}", part_name(0), sign, part_name(1));
+    }
+    std::vector<std::string> arguments;
+    for (const Expression& argument : bound.parts) arguments.push_back(argument.name);
+    return fmt::format("system.{}({})", bound.function->name, join(arguments));
+  }
+  if (term.kind == Kind::kCast) {
+    // A cast that changes nothing was dropped, and `bound` is its argument, named already.
+    return bound.name.empty() ? fmt::format("cast({} as {})", part_name(0), types::to_cql(*bound.type)) : bound.name;
+  }
+  if (term.kind == Kind::kTuple && term.parts.size() == 1 && !bound.name.empty()) return "(" + bound.name + ")";
+  return cql::to_cql(term);
+}
+
+}  // namespace sibila::query
