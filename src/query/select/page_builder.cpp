@@ -1,0 +1,164 @@
+#include "query/select/page_builder.h"
+
+#include <algorithm>
+
+#include "types/value.h"
+
+namespace sibila::query {
+namespace {
+
+/// A page ends early at the first size. A result that is not paged is refused at the second.
+constexpr std::size_t kMaxPageBytes = std::size_t{64} << 20;
+constexpr std::size_t kMaxResultBytes = std::size_t{256} << 20;
+
+}  // namespace
+
+PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Scope& scope, Limits limits, PagingState start)
+    : plan_(std::move(plan)), scope_(scope), limits_(limits), state_(std::move(start)), rows_{plan_->columns} {
+  if (plan_->rows_need_values) {
+    value_bytes_.reserve(scope.values.size());
+    for (const protocol::BoundValue& value : scope.values) {
+      values_.push_back({value_bytes_.emplace_back(value.bytes), value.state});
+    }
+  }
+  scope_.values = values_;
+  scope_.table = plan_->tables[0].get();
+}
+
+model::RowSink::Next PageBuilder::accept(const model::RowView& row) {
+  Result<Next> next = plan_->grouping.kind == Grouping::Kind::kNone ? take_row(row) : take_grouped_row(row);
+  if (next) return *next;
+  status_ = Failure(std::move(next).error());
+  return Next::kStop;
+}
+
+Result<model::RowSink::Next> PageBuilder::take_row(const model::RowView& row) {
+  if (limits_.per_partition != kUnlimited && row.partition_key != state_.position.partition_key) {
+    state_.position.partition_key = row.partition_key;
+    state_.rows_in_partition = 0;
+  }
+  TRY(emit(&row));
+  const bool partition_is_done = state_.rows_in_partition >= limits_.per_partition;
+  if (!is_full()) return partition_is_done ? Next::kPartition : Next::kRow;
+  has_more_ = state_.rows < limits_.total;
+  if (has_more_) move_to(row);
+  return Next::kStop;
+}
+
+Result<model::RowSink::Next> PageBuilder::take_grouped_row(const model::RowView& row) {
+  if (!TRY(is_in_group(row))) {
+    if (group_) TRY(close_group());
+    if (is_full()) {
+      has_more_ = state_.rows < limits_.total;
+      return Next::kStop;
+    }
+    if (row.partition_key != state_.position.partition_key) state_.rows_in_partition = 0;
+    if (state_.rows_in_partition >= limits_.per_partition) return Next::kPartition;
+    group_.emplace(row);
+    open_group();
+  }
+  if (plan_->grouping.kind == Grouping::Kind::kByKey) move_to(row);
+  scope_.row = &row;
+  for (std::size_t i = 0; i < accumulators_.size(); ++i) {
+    TRY(accumulators_[i]->add(TRY(evaluate_all(plan_->selection.aggregates()[i].parts, scope_))));
+  }
+  return plan_->distinct ? Next::kPartition : Next::kRow;
+}
+
+Result<bool> PageBuilder::is_in_group(const model::RowView& row) {
+  const Grouping& grouping = plan_->grouping;
+  if (grouping.kind == Grouping::Kind::kAll) return group_.has_value();
+  bool same = group_ && row.partition_key == group_->view().partition_key;
+  for (std::size_t i = 0; same && i < grouping.clustering_columns; ++i) {
+    const std::size_t at = scope_.table->partition_key_size + i;
+    same = types::compare(*scope_.table->columns[at].type, row.key_values[at], group_->view().key_values[at]) == 0;
+  }
+  if (!grouping.function) return same;
+  scope_.row = &row;
+  const Value before = std::exchange(group_function_value_, TRY(evaluate(*grouping.function, scope_)));
+  return same && before == group_function_value_;
+}
+
+void PageBuilder::open_group() {
+  accumulators_.clear();
+  for (const Expression& aggregate : plan_->selection.aggregates()) {
+    accumulators_.push_back(aggregate.function->accumulate());
+  }
+}
+
+Result<> PageBuilder::close_group() {
+  std::vector<Value> results;
+  results.reserve(accumulators_.size());
+  for (const auto& accumulator : accumulators_) results.push_back(TRY(accumulator->result()));
+  scope_.aggregates = results;
+  TRY(emit(group_ ? &group_->view() : nullptr));
+  group_.reset();
+  return {};
+}
+
+Result<> PageBuilder::emit(const model::RowView* row) {
+  scope_.row = row;
+  ++state_.rows_in_partition;
+  if (plan_->sort_columns.empty() || row == nullptr) {
+    TRY(plan_->selection.append_row(rows_.data, scope_));
+    ++rows_.count;
+    ++state_.rows;
+  } else {
+    SortedRow& sorted = sorted_.emplace_back();
+    Bytes buffer;
+    for (const schema::Column* column : plan_->sort_columns) {
+      sorted.key.emplace_back(model::value_of(*scope_.table, *column, *row, buffer));
+    }
+    TRY(plan_->selection.append_row(sorted.data, scope_));
+    sorted_bytes_ += sizeof sorted + sorted.data.size();
+    if (sorted_.size() / 2 > limits_.total) sort_and_cut(limits_.total);
+  }
+  if (rows_.data.size() + sorted_bytes_ <= kMaxResultBytes) return {};
+  return invalid("The result is larger than {} MiB: read it in pages, or with a LIMIT", kMaxResultBytes >> 20);
+}
+
+void PageBuilder::move_to(const model::RowView& row) {
+  state_.position.partition_key = row.partition_key;
+  if (row.static_only || plan_->distinct) {
+    state_.position.clustering_key.reset();
+  } else {
+    state_.position.clustering_key = row.clustering_key;
+  }
+}
+
+bool PageBuilder::is_full() const {
+  return state_.rows >= limits_.total || std::cmp_greater_equal(rows_.count, limits_.page) ||
+         (limits_.page != kUnlimited && rows_.data.size() >= kMaxPageBytes);
+}
+
+void PageBuilder::sort_and_cut(std::size_t size) {
+  std::ranges::stable_sort(sorted_, [this](const SortedRow& a, const SortedRow& b) {
+    for (std::size_t i = 0; i < a.key.size(); ++i) {
+      const schema::Column& column = *plan_->sort_columns[i];
+      if (a.key[i].has_value() != b.key[i].has_value()) return a.key[i].has_value() == plan_->reversed;
+      const int sign = a.key[i] ? types::compare(*column.type, *a.key[i], *b.key[i]) : 0;
+      if (sign != 0) return (sign < 0) == (column.descending == plan_->reversed);
+    }
+    return false;
+  });
+  for (; sorted_.size() > size; sorted_.pop_back()) sorted_bytes_ -= sizeof(SortedRow) + sorted_.back().data.size();
+}
+
+Result<protocol::Rows> PageBuilder::finish() {
+  TRY(status_);
+  const bool aggregates_nothing = plan_->grouping.kind == Grouping::Kind::kAll && !group_;
+  if (aggregates_nothing) open_group();
+  if (aggregates_nothing || group_) TRY(close_group());
+  if (!sorted_.empty()) sort_and_cut(limits_.total);
+  for (const SortedRow& row : sorted_) {
+    rows_.data += row.data;
+    ++rows_.count;
+  }
+  if (has_more_) {
+    if (state_.rows_in_partition >= limits_.per_partition) state_.position.clustering_key.reset();
+    rows_.paging_state = encode_paging_state(state_);
+  }
+  return std::move(rows_);
+}
+
+}  // namespace sibila::query

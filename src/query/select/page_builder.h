@@ -1,0 +1,66 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "query/select/paging.h"
+#include "query/select/select.h"
+
+namespace sibila::query {
+
+/// Turns the rows of one read into one page of a SELECT's result.
+class PageBuilder final : public model::RowSink {
+ public:
+  static constexpr std::uint64_t kUnlimited = std::numeric_limits<std::uint64_t>::max();
+
+  /// All count rows of the result.
+  struct Limits {
+    std::uint64_t total = kUnlimited;
+    std::uint64_t per_partition = kUnlimited;
+    std::uint64_t page = kUnlimited;
+  };
+
+  /// `start` is where the page before ended. It keeps nothing that `scope` points to.
+  PageBuilder(std::shared_ptr<const SelectPlan> plan, const Scope& scope, Limits limits, PagingState start);
+
+  Next accept(const model::RowView& row) override;
+  Result<protocol::Rows> finish();
+
+ private:
+  struct SortedRow {
+    std::vector<Value> key;
+    Bytes data;
+  };
+
+  Result<Next> take_row(const model::RowView& row);
+  Result<Next> take_grouped_row(const model::RowView& row);
+  Result<bool> is_in_group(const model::RowView& row);
+  void open_group();
+  Result<> close_group();
+  Result<> emit(const model::RowView* row);
+  void move_to(const model::RowView& row);
+  bool is_full() const;
+  void sort_and_cut(std::size_t size);
+
+  std::shared_ptr<const SelectPlan> plan_;
+  std::vector<Bytes> value_bytes_;
+  std::vector<protocol::BoundValue> values_;
+  Scope scope_;
+  Limits limits_;
+
+  PagingState state_;
+  bool has_more_ = false;
+  Result<> status_;
+  protocol::Rows rows_;
+  std::vector<SortedRow> sorted_;
+  std::size_t sorted_bytes_ = 0;
+
+  /// The first row of the group that is being folded.
+  std::optional<model::RowCopy> group_;
+  Value group_function_value_;
+  std::vector<std::unique_ptr<functions::Accumulator>> accumulators_;
+};
+
+}  // namespace sibila::query

@@ -1,0 +1,148 @@
+#include "query/select/select.h"
+
+#include <algorithm>
+
+#include "cql/print.h"
+#include "query/names.h"
+
+namespace sibila::query {
+namespace {
+
+Result<std::optional<Expression>> bind_limit(const std::optional<cql::Term>& term, const char* name, Binder& binder) {
+  if (!term) return std::nullopt;
+  return TRY(binder.term(*term, {name, types::native(types::TypeKind::kInt)}));
+}
+
+/// The column that an element of GROUP BY is, or is a function of.
+Result<const schema::Column*> grouped_column(const Expression& element) {
+  if (element.column != nullptr) return element.column;
+  if (element.kind != Expression::Kind::kCall || element.function->name != "floor" ||
+      element.parts[0].column == nullptr) {
+    return invalid("Only monotonic functions are supported in the GROUP BY clause. Got: {} ", element.name);
+  }
+  int columns = 0;
+  element.walk([&](const Expression& part) { columns += part.column != nullptr ? 1 : 0; });
+  if (columns == 1) return element.parts[0].column;
+  return invalid("Only monotonic functions are supported in the GROUP BY clause. Got: {} ", element.name);
+}
+
+std::size_t described_markers(const Markers& markers) {
+  return std::ranges::count_if(markers.specs, [](const protocol::ColumnSpec& spec) { return spec.type != nullptr; });
+}
+
+}  // namespace
+
+Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& planning) {
+  auto plan = std::make_shared<SelectPlan>();
+  plan->tables = {TRY(find_table(planning.schema, statement.table, planning.keyspace))};
+  Binder binder(planning.schema, plan->tables[0], planning.markers, planning.environment);
+  plan->selection = TRY(Selection::bind(statement, binder));
+  plan->rows_need_values = described_markers(planning.markers) > 0 || !statement.group_by.empty();
+  // System tables are small and in memory, and tools filter them freely.
+  const bool is_virtual = planning.schema.find_keyspace(plan->tables[0]->keyspace)->kind == schema::Keyspace::Kind::kVirtual;
+  plan->where = TRY(Where::bind(statement.where, binder, {.allow_filtering = statement.allow_filtering || is_virtual}));
+  plan->distinct = statement.distinct;
+  if (statement.distinct) {
+    if (statement.per_partition_limit) return invalid("PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries");
+    TRY(plan->check_distinct());
+  }
+  TRY(plan->plan_grouping(statement, binder));
+  TRY(plan->plan_order(statement));
+  TRY(plan->where.check_filtering());
+  plan->limit = TRY(bind_limit(statement.limit, "[limit]", binder));
+  plan->per_partition_limit = TRY(bind_limit(statement.per_partition_limit, "[per_partition_limit]", binder));
+  plan->columns = plan->selection.columns();
+  plan->partition_key_markers = plan->where.partition_key_markers();
+  return plan;
+}
+
+Result<> SelectPlan::check_distinct() const {
+  if (where.restricts(schema::ColumnKind::kClustering) || where.restricts(schema::ColumnKind::kRegular)) {
+    return invalid("SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or static columns.");
+  }
+  const std::vector<const schema::Column*> inputs = selection.inputs();
+  for (const schema::Column* column : inputs) {
+    if (column->kind == schema::ColumnKind::kPartitionKey || column->kind == schema::ColumnKind::kStatic) continue;
+    return invalid("SELECT DISTINCT queries must only request partition key columns and/or static columns (not {})",
+                   column->name);
+  }
+  for (const schema::Column& column : tables[0]->partition_key()) {
+    if (!where.is_key_range() || std::ranges::count(inputs, &column) > 0) continue;
+    return invalid("SELECT DISTINCT queries must request all the partition key columns (missing {})", column.name);
+  }
+  return {};
+}
+
+Result<> SelectPlan::plan_grouping(const cql::Select& statement, Binder& binder) {
+  if (statement.group_by.empty()) {
+    if (selection.aggregates().empty()) return {};
+    grouping.kind = Grouping::Kind::kAll;
+    if (statement.per_partition_limit) return invalid("PER PARTITION LIMIT is not allowed with aggregate queries.");
+    return {};
+  }
+  const schema::Table& table = *tables[0];
+  std::size_t next = 0;
+  for (const cql::Term& term : statement.group_by) {
+    if (grouping.function) return invalid("Functions are only supported on the last element of the GROUP BY clause");
+    Expression element = TRY(binder.selector(term));
+    const schema::Column* column = TRY(grouped_column(element));
+    if (!column->is_key()) {
+      return invalid("Group by is currently only supported on the columns of the PRIMARY KEY, got {}", column->name);
+    }
+    for (; next >= table.columns.size() || &table.columns[next] != column; ++next) {
+      if (next < table.columns.size() && where.is_fixed_by_equality(table.columns[next])) continue;
+      return invalid(
+          "Group by currently only support groups of columns following their declared order in the PRIMARY KEY");
+    }
+    ++next;
+    if (element.column != nullptr) continue;
+    if (column->kind != schema::ColumnKind::kClustering) {
+      return invalid("Functions are not supported on the partition key in the GROUP BY clause");
+    }
+    grouping.function = std::move(element);
+  }
+  if (next < table.partition_key_size) return invalid("Group by is not supported on only a part of the partition key");
+  if (next > table.partition_key_size && distinct) {
+    return invalid("Grouping on clustering columns is not allowed for SELECT DISTINCT queries");
+  }
+  grouping.kind = Grouping::Kind::kByKey;
+  grouping.clustering_columns = next - table.partition_key_size - (grouping.function ? 1 : 0);
+  return {};
+}
+
+Result<> SelectPlan::plan_order(const cql::Select& statement) {
+  if (statement.order_by.empty()) return {};
+  const schema::Table& table = *tables[0];
+  std::vector<std::pair<const schema::Column*, bool>> orderings;
+  for (const cql::Ordering& ordering : statement.order_by) {
+    if (ordering.nearest_to) return invalid("Sibila does not support ANN search");
+    const schema::Column* column = TRY(find_column(table, ordering.column));
+    auto earlier = std::ranges::find(orderings, column, [](const auto& entry) { return entry.first; });
+    (earlier == orderings.end() ? orderings.emplace_back() : *earlier) = {column, ordering.descending};
+  }
+  if (where.uses_index()) return invalid("ORDER BY with 2ndary indexes is not supported, except for ANN queries.");
+  if (where.is_key_range()) {
+    return invalid("ORDER BY is only supported when the partition key is restricted by an EQ or an IN.");
+  }
+  std::size_t next = 0;
+  for (const auto& [column, descending] : orderings) {
+    if (column->kind != schema::ColumnKind::kClustering) {
+      return invalid("Order by is currently only supported on the clustered columns of the PRIMARY KEY, got {}",
+                     column->name);
+    }
+    for (; next != column->position; ++next) {
+      if (next < table.clustering_size && where.is_fixed_by_equality(table.clustering()[next])) continue;
+      return invalid(
+          "Order by currently only supports the ordering of columns following their declared order in the PRIMARY KEY");
+    }
+    ++next;
+    if (where.has_partition_in()) sort_columns.push_back(column);
+  }
+  reversed = orderings[0].second != orderings[0].first->descending;
+  for (const auto& [column, descending] : orderings) {
+    if ((descending != column->descending) != reversed) return invalid("Unsupported order by relation");
+  }
+  return {};
+}
+
+}  // namespace sibila::query

@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "query/select/page_builder.h"
+#include "ring/consistency.h"
+#include "types/scalar.h"
+
+namespace sibila::query {
+namespace {
+
+/// What must last until the backend has answered.
+struct Selecting {
+  model::Read read;
+  PageBuilder page;
+  std::vector<std::string> warnings;
+};
+
+Result<std::uint64_t> limit_value(const std::optional<Expression>& limit, const Scope& scope) {
+  if (!limit || is_unset(*limit, scope)) return PageBuilder::kUnlimited;
+  const Value value = TRY(evaluate(*limit, scope));
+  if (!value || value->empty()) return invalid("Invalid null value of limit");
+  const std::int64_t count = types::decode_integer(*value);
+  if (count <= 0) return invalid("LIMIT must be strictly positive");
+  return static_cast<std::uint64_t>(count);
+}
+
+Result<PageBuilder::Limits> limits_of(const SelectPlan& plan, const Request& request, const Scope& scope) {
+  PageBuilder::Limits limits{.total = TRY(limit_value(plan.limit, scope)),
+                             .per_partition = TRY(limit_value(plan.per_partition_limit, scope))};
+  if (plan.distinct) limits.per_partition = 1;
+  if (request.options.page_size > 0) limits.page = request.options.page_size;
+  if (plan.sort_columns.empty()) return limits;
+  if (request.options.page_size > 0) {
+    return invalid(
+        "Cannot page queries with both ORDER BY and a IN restriction on the partition key; you must either remove "
+        "the ORDER BY or the IN and sort client side, or disable paging for this query");
+  }
+  // No partition can give more rows than the whole result has.
+  limits.per_partition = std::min(limits.per_partition, limits.total);
+  return limits;
+}
+
+Result<> resume(model::Read& read, const model::Position& position) {
+  if (auto* keys = std::get_if<model::PartitionKeys>(&read.partitions)) {
+    const auto found = std::ranges::find(*keys, position.partition_key);
+    if (found == keys->end()) return bad_paging_state();
+    keys->erase(keys->begin(), found);
+  }
+  read.after = position;
+  return {};
+}
+
+Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Request& request) {
+  const protocol::QueryOptions& options = request.options;
+  if (options.consistency == Consistency::kAny) return invalid("ANY ConsistencyLevel is only supported for writes");
+  const Scope scope = request.scope();
+  const PageBuilder::Limits limits = TRY(limits_of(plan, request, scope));
+  model::Read read{.table = plan.tables[0],
+                   .reversed = plan.reversed,
+                   .static_only_rows = !plan.where.restricts(schema::ColumnKind::kClustering) &&
+                                       !plan.where.restricts(schema::ColumnKind::kRegular),
+                   .now = scope.now,
+                   .consistency = options.consistency};
+  TRY(plan.where.fill(read, scope));
+  const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
+  if (ring::is_serial(options.consistency) && (keys == nullptr || keys->size() > 1)) {
+    return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
+  }
+  PagingState start;
+  if (options.paging_state) {
+    start = TRY(decode_paging_state(*options.paging_state, *read.table));
+    TRY(resume(read, start.position));
+    if (start.rows >= limits.total) read.partitions = model::PartitionKeys();
+  }
+  std::vector<std::string> warnings;
+  if (plan.grouping.kind == Grouping::Kind::kNone) {
+    read.expected_rows = std::min(limits.total, limits.page);
+  } else if (plan.where.is_key_range()) {
+    warnings.emplace_back("Aggregation query used without partition key");
+  } else if (plan.where.has_partition_in()) {
+    warnings.emplace_back("Aggregation query used on multiple partition keys (IN restriction)");
+  }
+  auto shared = std::static_pointer_cast<const SelectPlan>(plan.shared_from_this());
+  return std::unique_ptr<Selecting>(new Selecting{
+      std::move(read), PageBuilder(std::move(shared), scope, limits, std::move(start)), std::move(warnings)});
+}
+
+}  // namespace
+
+void SelectPlan::run(const Request& request, Completion<protocol::Reply> done) const {
+  Result<std::unique_ptr<Selecting>> prepared = prepare_read(*this, request);
+  if (!prepared) return done(Failure(std::move(prepared).error()));
+  Selecting& work = **prepared;
+  request.environment.backend.read(
+      work.read, work.page, [kept = *std::move(prepared), reply = std::move(done)](Result<> outcome) mutable {
+        if (!outcome) return reply(Failure(std::move(outcome).error()));
+        Result<protocol::Rows> rows = kept->page.finish();
+        if (!rows) return reply(Failure(std::move(rows).error()));
+        reply(protocol::Reply{*std::move(rows), std::move(kept->warnings)});
+      });
+}
+
+}  // namespace sibila::query

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cql/data_statements.h"
+#include "protocol/messages.h"
+#include "query/expression/binder.h"
+
+namespace sibila::query {
+
+/// The SELECT clause: what becomes of each row, or group of rows.
+class Selection {
+ public:
+  static Result<Selection> bind(const cql::Select& statement, Binder& binder);
+
+  const protocol::ColumnsPtr& columns() const { return columns_; }
+  /// By their numbers.
+  std::span<const Expression> aggregates() const { return aggregates_; }
+  /// The table's columns that it reads.
+  std::vector<const schema::Column*> inputs() const;
+
+  /// Appends one row of the result.
+  Result<> append_row(Bytes& out, const Scope& scope) const;
+
+ private:
+  Result<> append_json_row(Bytes& out, const Scope& scope) const;
+
+  std::vector<Expression> selectors_;
+  std::vector<Expression> aggregates_;
+  /// Empty unless the statement asks for JSON.
+  std::vector<std::string> json_keys_;
+  protocol::ColumnsPtr columns_;
+};
+
+}  // namespace sibila::query

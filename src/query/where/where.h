@@ -1,0 +1,79 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/read.h"
+#include "query/where/restriction.h"
+
+namespace sibila::query {
+
+enum class Verb { kSelect, kInsert, kUpdate, kDelete };
+
+std::string_view name_of(Verb verb);
+
+/// A WHERE clause, sorted into what the keys serve and what has to be filtered.
+class Where {
+ public:
+  struct Purpose {
+    Verb verb = Verb::kSelect;
+    bool only_statics = false;  ///< The write touches nothing but static columns.
+    bool allow_filtering = false;
+  };
+
+  /// Refuses what Cassandra refuses. Of a SELECT, ask check_filtering() too.
+  static Result<Where> bind(std::span<const cql::Relation> relations, Binder& binder, Purpose purpose);
+
+  /// Whether partitions are found by a scan, and not by their keys.
+  bool is_key_range() const { return is_key_range_; }
+  bool uses_index() const { return uses_index_; }
+  bool has_partition_in() const;
+  bool has_clustering_in() const;
+  bool restricts(schema::ColumnKind kind) const;
+  /// Whether = or IN gives every clustering column.
+  bool names_rows() const;
+  bool is_fixed_by_equality(const schema::Column& column) const;
+  /// The marker of each partition key column; empty unless there is one for each.
+  std::vector<std::uint16_t> partition_key_markers() const;
+  Result<> check_filtering() const;
+
+  // where_values.cpp: the clause with its values.
+
+  /// In the order of their values, without repeats. Requires a clause that is no key range.
+  Result<model::PartitionKeys> partition_keys(const Scope& scope) const;
+  /// Requires names_rows().
+  Result<std::vector<model::Clustering>> rows(const Scope& scope) const;
+  Result<std::vector<model::Slice>> slices(const Scope& scope) const;
+  /// Fills in the partitions, the slices, the filter and the index.
+  Result<> fill(model::Read& read, const Scope& scope) const;
+
+ private:
+  Result<> add(const cql::Relation& relation, Binder& binder);
+  Result<> add_clustering(Restriction added);
+  Result<> check_partition_key();
+  Result<> check_clustering();
+  Result<> check_other_columns();
+  bool is_indexed(const Restriction& restriction) const;
+  bool any_indexed(std::span<const Restriction> restrictions) const;
+  bool has_usable_index() const;
+  bool partition_needs_filtering() const;
+  bool clustering_needs_filtering() const { return key_prefix_size() < clustering_.size(); }
+  /// How many of the clustering restrictions can be turned into slices.
+  std::size_t key_prefix_size() const;
+  Result<std::optional<model::TokenRange>> token_range(const Scope& scope) const;
+
+  const schema::Table* table_ = nullptr;
+  Purpose purpose_;
+  std::optional<Restriction> token_;
+  std::vector<Restriction> partition_;
+  std::vector<Restriction> clustering_;
+  std::vector<Restriction> others_;
+  bool is_key_range_ = false;
+  bool uses_index_ = false;
+};
+
+/// Whether CQL lets the index serve an operand on its column.
+bool index_supports(const schema::Index& index, const schema::Column& column, const Operand& operand);
+
+}  // namespace sibila::query

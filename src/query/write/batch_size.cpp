@@ -1,0 +1,63 @@
+#include "query/write/batch_size.h"
+
+#include <set>
+
+#include "base/text.h"
+
+namespace sibila::query {
+namespace {
+
+constexpr std::size_t kWarnBytes = 5 << 10;
+constexpr std::size_t kFailBytes = 50 << 10;
+constexpr std::size_t kWarnPartitions = 10;
+
+/// Close to Cassandra's own reckoning, which adds the times of each row and cell to their values.
+std::size_t reckoned_size(const model::Mutation& mutation) {
+  constexpr std::size_t kDeletionOverhead = 12;
+  constexpr std::size_t kRowOverhead = 32;
+  constexpr std::size_t kCellOverhead = 20;
+  std::size_t size = kDeletionOverhead;
+  for (const model::RangeDeletion& range : mutation.ranges) {
+    size += kDeletionOverhead + range.slice.start.size() + range.slice.end.size();
+  }
+  for (const model::RowWrite& row : mutation.rows) {
+    size += kRowOverhead + row.clustering.key.size();
+    for (const model::CellWrite& cell : row.cells) {
+      size += kCellOverhead + cell.value.size() + (cell.element ? cell.element->size() : 0);
+    }
+  }
+  return size;
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutation> mutations, cql::Batch::Kind kind) {
+  std::vector<std::string> warnings;
+  std::size_t size = 0;
+  std::set<std::pair<std::string_view, BytesView>> partitions;
+  std::set<std::string> tables;
+  for (const model::Mutation& mutation : mutations) {
+    size += reckoned_size(mutation);
+    partitions.emplace(mutation.table->keyspace, mutation.partition_key);
+    tables.insert(mutation.table->keyspace + "." + mutation.table->name);
+  }
+  if (partitions.size() < 2) return warnings;
+  if (size > kFailBytes) {
+    return invalid("Batch too large: about {} KiB over several partitions, where {} KiB is the most", size >> 10,
+                   kFailBytes >> 10);
+  }
+  const std::string names = join(std::vector(tables.begin(), tables.end()));
+  if (size > kWarnBytes) {
+    warnings.push_back(fmt::format("Batch for [{}] is of size {}, exceeding specified threshold of {} by {}.", names,
+                                   size, kWarnBytes, size - kWarnBytes));
+  }
+  if (kind != cql::Batch::Kind::kLogged && partitions.size() > kWarnPartitions) {
+    warnings.push_back(fmt::format(
+        "Unlogged batch covering {} partitions detected against table{} [{}]. You should use a logged batch for "
+        "atomicity, or asynchronous writes for performance.",
+        partitions.size(), tables.size() == 1 ? "" : "s", names));
+  }
+  return warnings;
+}
+
+}  // namespace sibila::query

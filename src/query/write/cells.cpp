@@ -1,0 +1,142 @@
+#include <algorithm>
+
+#include "query/functions/number.h"
+#include "query/write/operation.h"
+#include "types/composite.h"
+#include "types/scalar.h"
+#include "types/value.h"
+
+namespace sibila::query {
+namespace {
+
+/// Writes the cells of one change.
+class CellMaker {
+ public:
+  CellMaker(std::vector<model::CellWrite>& cells, const Change& change, const Moment& moment,
+            const model::RowView* stored)
+      : cells_(cells), change_(change), type_(*change.column->type), moment_(moment), stored_(stored) {}
+
+  Result<> make() {
+    if (change_.kind == Operation::Kind::kSetPart) return set_part();
+    if (!type_.is_multi_cell()) return simple();
+    if (change_.kind == Operation::Kind::kSet) clear();
+    if (!change_.value) return {};
+    if (change_.kind == Operation::Kind::kSubtract) {
+      remove_elements();
+    } else {
+      add_elements();
+    }
+    return {};
+  }
+
+ private:
+  using Kind = model::CellWrite::Kind;
+  using TypeKind = types::TypeKind;
+
+  void put(std::optional<BytesView> element, std::optional<BytesView> value) {
+    const model::Stamp stamp = value ? moment_.stamp : model::Stamp{moment_.stamp.timestamp, 0, moment_.now};
+    cells_.push_back({value ? Kind::kSet : Kind::kDelete, change_.column->id, std::optional<Bytes>(element),
+                      Bytes(value.value_or("")), stamp});
+  }
+
+  /// An overwrite deletes one microsecond earlier, so that its own elements survive.
+  void clear() {
+    const Timestamp timestamp = moment_.stamp.timestamp - (change_.is_deletion ? 0 : 1);
+    cells_.push_back({.kind = Kind::kClear, .column = change_.column->id, .stamp = {timestamp, 0, moment_.now}});
+  }
+
+  std::span<const model::CellView> stored_cells() const {
+    return stored_ == nullptr ? std::span<const model::CellView>() : stored_->cells_of(*change_.column);
+  }
+
+  Result<> simple() {
+    if (change_.kind == Operation::Kind::kSet) return put({}, change_.value), Result<>();
+    const bool adds = change_.kind == Operation::Kind::kAdd;
+    if (type_.kind == TypeKind::kCounter) return increment(adds);
+    const auto stored = stored_cells();
+    if (stored.empty() || !change_.value) return {};
+    if (!functions::is_number(type_.kind)) {
+      put({}, Bytes(stored[0].value) + *change_.value);
+    } else if (!stored[0].value.empty() && !change_.value->empty()) {
+      put({}, TRY(functions::calculate(adds ? '+' : '-', type_.kind, stored[0].value, *change_.value)));
+    }
+    return {};
+  }
+
+  Result<> increment(bool adds) {
+    if (!change_.value || change_.value->empty()) return invalid("Invalid null value for counter increment");
+    const std::int64_t step = types::decode_integer(*change_.value);
+    if (!adds && step == std::numeric_limits<std::int64_t>::min()) {
+      return invalid("The negation of {} overflows supported counter precision (signed 8 bytes integer)", step);
+    }
+    cells_.push_back({Kind::kIncrement, change_.column->id, {}, types::encode_bigint(adds ? step : -step), moment_.stamp});
+    return {};
+  }
+
+  Result<> set_part() {
+    if (type_.kind != TypeKind::kList) return put(change_.part, change_.value), Result<>();
+    const auto stored = stored_cells();
+    const std::int64_t index = types::decode_integer(*change_.part);
+    if (stored.empty()) {
+      return invalid("Attempted to {} a list which is null",
+                     change_.is_deletion ? "delete an element from" : "set an element on");
+    }
+    if (index < 0 || std::cmp_greater_equal(index, stored.size())) {
+      return invalid("List index {} out of bound, list has size {}", index, stored.size());
+    }
+    put(stored[index].element, change_.value);
+    return {};
+  }
+
+  void add_elements() {
+    const Bytes& value = *change_.value;
+    if (type_.kind == TypeKind::kList) {
+      add_to_list(types::split_list(value));
+    } else if (type_.kind == TypeKind::kSet) {
+      for (const BytesView element : types::split_list(value)) put(element, "");
+    } else if (type_.kind == TypeKind::kMap) {
+      for (const auto& [key, mapped] : types::split_map(value)) put(key, mapped);
+    } else {
+      std::uint16_t number = 0;
+      for (const types::FieldValue& field : types::split_tuple(value)) {
+        if (field) put(big_endian(number), field);
+        ++number;
+      }
+    }
+  }
+
+  /// A position is the time of the write, counted backwards for a prepend, then the place within the write.
+  void add_to_list(std::span<const BytesView> elements) {
+    constexpr std::uint64_t kMiddle = std::uint64_t{1} << 63;
+    const auto time = static_cast<std::uint64_t>(moment_.clock.next_timestamp());
+    const Bytes start = big_endian(change_.kind == Operation::Kind::kPrepend ? kMiddle - time : kMiddle + time);
+    for (std::uint64_t i = 0; i < elements.size(); ++i) put(start + big_endian(i), elements[i]);
+  }
+
+  void remove_elements() {
+    std::vector<BytesView> unwanted = types::split_list(*change_.value);
+    if (type_.kind != TypeKind::kList) {
+      for (const BytesView element : unwanted) put(element, {});
+      return;
+    }
+    std::ranges::sort(unwanted);
+    for (const model::CellView& cell : stored_cells()) {
+      if (std::ranges::binary_search(unwanted, cell.value)) put(cell.element, {});
+    }
+  }
+
+  std::vector<model::CellWrite>& cells_;
+  const Change& change_;
+  const types::Type& type_;
+  const Moment& moment_;
+  const model::RowView* stored_;
+};
+
+}  // namespace
+
+Result<> append_cells(std::vector<model::CellWrite>& cells, const Change& change, const Moment& moment,
+                      const model::RowView* stored) {
+  return CellMaker(cells, change, moment, stored).make();
+}
+
+}  // namespace sibila::query

@@ -1,0 +1,110 @@
+#include "query/write/dependent_write.h"
+
+#include <algorithm>
+#include <set>
+
+#include "query/write/verdict.h"
+
+namespace sibila::query {
+namespace {
+
+/// What the writes need to know of one partition.
+struct Needed {
+  schema::TablePtr table;
+  std::set<Bytes> rows;
+  bool statics = false;
+  /// Where its two reads are in the update.
+  std::size_t rows_read = 0;
+  std::size_t statics_read = 0;
+};
+
+class DependentWrite {
+ public:
+  DependentWrite(const WriteSet& set, std::optional<Timestamp> timestamp, Clock& clock)
+      : writes_(std::make_move_iterator(set.writes.begin()), std::make_move_iterator(set.writes.end())),
+        timestamp_(timestamp),
+        now_(set.now),
+        is_batch_(set.batch.has_value()),
+        clock_(clock) {}
+
+  Result<std::vector<model::Read>> plan_reads() {
+    if (!timestamp_) TRY(check_conditions(writes_));
+    for (const BoundWrite& write : writes_) {
+      if (!write.reads_first && !write.is_conditional()) continue;
+      for (const Bytes& key : write.partition_keys) {
+        Needed& needed = needed_[{write.table->generation, key}];
+        needed.table = write.table;
+        needed.statics = write.table->static_size > 0;
+        if (!write.rows) continue;
+        for (const model::Clustering& row : *write.rows) needed.rows.insert(row.key);
+      }
+    }
+    std::vector<model::Read> reads;
+    for (auto& [partition, needed] : needed_) {
+      const model::Read read{.table = needed.table, .partitions = model::PartitionKeys{partition.second}, .now = now_};
+      needed.rows_read = reads.size();
+      reads.push_back(read);
+      for (const Bytes& row : needed.rows) reads.back().slices.push_back({row, model::after_prefix(row)});
+      if (!needed.statics) continue;
+      // The first row carries the statics, and shows in the result of a failed static condition.
+      needed.statics_read = reads.size();
+      reads.push_back(read);
+      reads.back().slices.emplace_back();
+      reads.back().static_only_rows = true;
+      reads.back().expected_rows = 1;
+    }
+    return reads;
+  }
+
+  Result<std::vector<model::Mutation>> decide(std::span<const std::vector<model::RowCopy>> rows, Timestamp write_time) {
+    const auto stored_in = [&](const schema::Table& table, BytesView key) {
+      const Needed& needed = needed_.at({table.generation, Bytes(key)});
+      const bool has_first = needed.statics && !rows[needed.statics_read].empty();
+      return StoredPartition{rows[needed.rows_read], has_first ? &rows[needed.statics_read][0].view() : nullptr};
+    };
+    if (!timestamp_) {
+      const auto& [partition, needed] = *needed_.begin();
+      Verdict verdict = TRY(judge(writes_, stored_in(*needed.table, partition.second), is_batch_));
+      reply_.result = std::move(verdict.rows);
+      if (!verdict.applied) return {};
+    }
+    Mutations mutations(timestamp_.value_or(write_time), now_, clock_);
+    for (const BoundWrite& write : writes_) {
+      TRY(mutations.add(write, [&](BytesView key, const model::Clustering* row) {
+        const StoredPartition stored = stored_in(*write.table, key);
+        return row == nullptr ? stored.first : stored.find(*row);
+      }));
+    }
+    return mutations.take();
+  }
+
+  protocol::Reply take_reply() { return std::move(reply_); }
+
+ private:
+  std::vector<BoundWrite> writes_;
+  std::optional<Timestamp> timestamp_;
+  Seconds now_;
+  bool is_batch_;
+  Clock& clock_;
+  std::map<std::pair<schema::Generation, Bytes>, Needed> needed_;
+  protocol::Reply reply_;
+};
+
+}  // namespace
+
+Result<> start_dependent_write(const WriteSet& set, std::optional<Timestamp> timestamp, const Request& request,
+                               Completion<protocol::Reply>& done) {
+  auto work = std::make_unique<DependentWrite>(set, timestamp, request.environment.clock);
+  model::Update update{.reads = TRY(work->plan_reads()),
+                       .decide = std::bind_front(&DependentWrite::decide, work.get()),
+                       .consistency = request.options.consistency};
+  if (!timestamp) update.serial_consistency = request.options.serial_consistency;
+  request.environment.backend.update(std::move(update),
+                                     [kept = std::move(work), answer = std::move(done)](Result<> outcome) mutable {
+                                       if (!outcome) return answer(Failure(std::move(outcome).error()));
+                                       answer(kept->take_reply());
+                                     });
+  return {};
+}
+
+}  // namespace sibila::query

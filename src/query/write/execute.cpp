@@ -1,0 +1,62 @@
+#include "query/write/execute.h"
+
+#include <algorithm>
+
+#include "query/write/batch_size.h"
+#include "query/write/dependent_write.h"
+#include "ring/consistency.h"
+
+namespace sibila::query {
+namespace {
+
+Result<> check_consistency(const WriteSet& set, const protocol::QueryOptions& options, bool conditional) {
+  if (conditional && ring::is_serial(options.consistency)) {
+    return invalid(
+        "{} is not supported as conditional update commit consistency. Use ANY if you mean \"make sure it is "
+        "accepted but I don't care how many replicas commit it for non-SERIAL reads\"",
+        ring::name_of(options.consistency));
+  }
+  if (conditional && !ring::is_serial(options.serial_consistency)) {
+    return invalid("Invalid consistency for conditional update. Must be one of SERIAL or LOCAL_SERIAL");
+  }
+  const schema::Table& table = *set.writes.front().table;
+  if (options.consistency == Consistency::kAny && table.has_counters()) {
+    return invalid("Consistency level ANY is not yet supported for counter table {}", table.name);
+  }
+  if (!ring::is_serial(options.consistency)) return {};
+  if (table.has_counters()) return invalid("Counter operations are inherently non-serializable");
+  return invalid("You must use conditional updates for serializable writes");
+}
+
+/// Returns without calling `done` only if it fails.
+Result<> start_writes(const WriteSet& set, const Request& request, Completion<protocol::Reply>& done) {
+  const protocol::QueryOptions& options = request.options;
+  Clock& clock = request.environment.clock;
+  const bool conditional = std::ranges::any_of(set.writes, &BoundWrite::is_conditional);
+  TRY(check_consistency(set, options, conditional));
+  const Timestamp timestamp = set.timestamp ? *set.timestamp : options.timestamp ? *options.timestamp : clock.next_timestamp();
+  if (conditional || std::ranges::any_of(set.writes, &BoundWrite::reads_first)) {
+    return start_dependent_write(set, conditional ? std::nullopt : std::optional(timestamp), request, done);
+  }
+  Mutations gathered(timestamp, set.now, clock);
+  for (const BoundWrite& write : set.writes) TRY(gathered.add(write));
+  std::vector<model::Mutation> mutations = gathered.take();
+  protocol::Reply reply;
+  if (set.batch) reply.warnings = TRY(check_batch_size(mutations, *set.batch));
+  request.environment.backend.write(
+      std::move(mutations), options.consistency,
+      [warnings = std::move(reply.warnings), answer = std::move(done)](Result<> outcome) mutable {
+        if (!outcome) return answer(Failure(std::move(outcome).error()));
+        answer(protocol::Reply{.warnings = std::move(warnings)});
+      });
+  return {};
+}
+
+}  // namespace
+
+void execute_writes(const WriteSet& set, const Request& request, Completion<protocol::Reply> done) {
+  if (set.writes.empty()) return done(protocol::Reply());
+  if (Result<> started = start_writes(set, request, done); !started) done(Failure(std::move(started).error()));
+}
+
+}  // namespace sibila::query

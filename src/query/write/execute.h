@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "query/plan.h"
+#include "query/write/bound_write.h"
+
+namespace sibila::query {
+
+/// Writes that take effect together.
+struct WriteSet {
+  std::span<BoundWrite> writes;  ///< They may be moved from.
+  Seconds now = 0;
+  std::optional<cql::Batch::Kind> batch;
+  std::optional<Timestamp> timestamp;  ///< The batch's own.
+};
+
+void execute_writes(const WriteSet& set, const Request& request, Completion<protocol::Reply> done);
+
+}  // namespace sibila::query

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cql/data_statements.h"
+#include "model/mutation.h"
+#include "query/expression/binder.h"
+
+namespace sibila::query {
+
+/// What a write does to one column.
+struct Operation {
+  enum class Kind {
+    kSet,  ///< With null, deletes.
+    kSetPart,  ///< An element or a field. With null, deletes it.
+    kAdd,
+    kSubtract,
+    kPrepend,
+  };
+
+  Kind kind = Kind::kSet;
+  const schema::Column* column = nullptr;
+  /// For kSetPart: a map's key, a set's element, a list's index or a field's number.
+  std::optional<Expression> part;
+  Expression value;
+  bool is_deletion = false;  ///< Written with DELETE.
+
+  /// Whether its effect depends on what the column holds.
+  bool reads_first() const;
+};
+
+/// `conditional` allows `v = v + 1` on plain numbers and text.
+Result<Operation> bind_assignment(const cql::Assignment& assignment, Binder& binder, bool conditional);
+Result<Operation> bind_deletion(const cql::Target& target, Binder& binder);
+/// Refuses two assignments that contradict each other.
+Result<> check_assignments(std::span<const cql::Assignment> assignments);
+
+/// An operation with its values.
+struct Change {
+  Operation::Kind kind = Operation::Kind::kSet;
+  const schema::Column* column = nullptr;
+  Value part;
+  Value value;
+  bool is_deletion = false;
+};
+
+/// Nothing if a value is unset.
+Result<std::optional<Change>> evaluate(const Operation& operation, const Scope& scope);
+
+/// The circumstances of a write.
+struct Moment {
+  model::Stamp stamp;
+  Seconds now = 0;
+  Clock& clock;  ///< Orders the elements that are added to lists.
+};
+
+/// `stored` is the row as it is, or null; only a change that reads first looks at it.
+Result<> append_cells(std::vector<model::CellWrite>& cells, const Change& change, const Moment& moment,
+                      const model::RowView* stored);
+
+}  // namespace sibila::query

@@ -1,0 +1,125 @@
+#include "query/write/verdict.h"
+
+#include <algorithm>
+#include <set>
+
+#include "types/scalar.h"
+
+namespace sibila::query {
+namespace {
+
+using Expectation = BoundWrite::Expectation;
+
+bool is_static_test(const Test& test) {
+  return test.column->kind == schema::ColumnKind::kStatic;
+}
+
+Result<bool> conditions_hold(const BoundWrite& write, const StoredPartition& stored) {
+  const model::RowView* row = write.rows ? stored.find(write.rows->front()) : nullptr;
+  if (write.expectation != Expectation::kNone) {
+    const auto has_value = [&](const schema::Column& column) { return !stored.first->cells_of(column).empty(); };
+    const bool exists = write.rows ? row != nullptr
+                                   : stored.first != nullptr && std::ranges::any_of(write.table->statics(), has_value);
+    return exists == (write.expectation == Expectation::kExists);
+  }
+  for (const Test& test : write.tests) {
+    if (!TRY(test.holds(*write.table, is_static_test(test) ? stored.first : row))) return false;
+  }
+  return true;
+}
+
+std::vector<const schema::Column*> shown_columns(std::span<const BoundWrite> writes, bool is_batch) {
+  const schema::Table& table = *writes.front().table;
+  const bool all = std::ranges::any_of(writes, [](const BoundWrite& write) { return write.expectation != Expectation::kNone; });
+  std::vector<const schema::Column*> columns;
+  for (const schema::Column& column : table.columns) {
+    if (all || (is_batch && column.is_key())) columns.push_back(&column);
+  }
+  for (const BoundWrite& write : writes) {
+    for (const Test& test : write.tests) {
+      const schema::Column* column = table.find_column(test.column->id);
+      if (column != nullptr && std::ranges::count(columns, column) == 0) columns.push_back(column);
+    }
+  }
+  return columns;
+}
+
+/// The rows that conditions named or, if there are none, what stands for the static row.
+std::vector<model::RowView> shown_rows(std::span<const BoundWrite> writes, const StoredPartition& stored) {
+  std::set<BytesView> named;
+  bool about_statics = false;
+  for (const BoundWrite& write : writes) {
+    const bool about_row = write.expectation != Expectation::kNone || !std::ranges::all_of(write.tests, is_static_test);
+    if (write.rows && about_row) named.insert(write.rows->front().key);
+    about_statics = about_statics || write.sets_statics || std::ranges::any_of(write.tests, is_static_test);
+  }
+  std::vector<model::RowView> rows;
+  for (const model::RowCopy& row : stored.rows) {
+    if (named.contains(row.view().clustering_key)) rows.push_back(row.view());
+    if (!about_statics && !rows.empty()) rows.back().statics = {};
+  }
+  if (!rows.empty() || stored.first == nullptr || !about_statics) return rows;
+  model::RowView first = *stored.first;
+  if (!named.empty()) {
+    if (first.statics.empty()) return rows;
+    first.static_only = true;
+    first.cells = {};
+  }
+  return {first};
+}
+
+protocol::Rows verdict_rows(const schema::Table& table, bool applied, std::span<const schema::Column* const> columns,
+                            std::span<const model::RowView> shown) {
+  std::vector<protocol::ColumnSpec> specs{
+      {table.keyspace, table.name, "[applied]", types::native(types::TypeKind::kBoolean)}};
+  for (const schema::Column* column : columns) specs.push_back({table.keyspace, table.name, column->name, column->type});
+  protocol::Rows rows{.columns = std::make_shared<const protocol::Columns>(std::move(specs)),
+                      .count = std::max(1, static_cast<std::int32_t>(shown.size()))};
+  Bytes buffer;
+  for (std::int32_t i = 0; i < rows.count; ++i) {
+    append_value(rows.data, types::encode_boolean(applied));
+    for (const schema::Column* column : columns) append_value(rows.data, model::value_of(table, *column, shown[i], buffer));
+  }
+  return rows;
+}
+
+}  // namespace
+
+const model::RowView* StoredPartition::find(const model::Clustering& row) const {
+  const auto key_of = [](const model::RowCopy& copy) { return copy.view().clustering_key; };
+  const auto found = std::ranges::lower_bound(rows, BytesView(row.key), {}, key_of);
+  return found != rows.end() && key_of(*found) == row.key ? &found->view() : nullptr;
+}
+
+Result<> check_conditions(std::span<const BoundWrite> writes) {
+  std::map<std::optional<BytesView>, Expectation> expected;
+  for (const BoundWrite& write : writes) {
+    if (write.partition_keys.size() != 1 || write.partition_keys != writes.front().partition_keys) {
+      return invalid("Batch with conditions cannot span multiple partitions");
+    }
+    if (!write.is_conditional() || writes.size() == 1) continue;
+    const bool about_row = write.expectation != Expectation::kNone || !std::ranges::all_of(write.tests, is_static_test);
+    const auto row = write.rows && about_row ? std::optional<BytesView>(write.rows->front().key) : std::nullopt;
+    const Expectation earlier = expected.try_emplace(row, write.expectation).first->second;
+    if (earlier == write.expectation) continue;
+    const auto [lesser, greater] = std::minmax(earlier, write.expectation);
+    return invalid("Cannot mix IF {} and IF {} for the same row", lesser == Expectation::kNone ? "conditions" : "EXISTS",
+                   lesser != Expectation::kNone    ? "NOT EXISTS conditions"
+                   : greater == Expectation::kExists ? "EXISTS"
+                                                     : "NOT EXISTS");
+  }
+  return {};
+}
+
+Result<Verdict> judge(std::span<const BoundWrite> writes, const StoredPartition& stored, bool is_batch) {
+  const schema::Table& table = *writes.front().table;
+  for (const BoundWrite& write : writes) {
+    if (TRY(conditions_hold(write, stored))) continue;
+    const std::vector<model::RowView> rows = shown_rows(writes, stored);
+    if (rows.empty()) return Verdict{false, verdict_rows(table, false, {}, {})};
+    return Verdict{false, verdict_rows(table, false, shown_columns(writes, is_batch), rows)};
+  }
+  return Verdict{true, verdict_rows(table, true, {}, {})};
+}
+
+}  // namespace sibila::query

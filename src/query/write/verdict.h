@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+
+#include "protocol/messages.h"
+#include "query/write/bound_write.h"
+
+namespace sibila::query {
+
+/// What a partition holds, as far as some writes ask.
+struct StoredPartition {
+  std::span<const model::RowCopy> rows;  ///< Those of the named rows that exist, in order.
+  /// Its first row, or its static-only row. Null if it is empty or its table has no static column.
+  const model::RowView* first = nullptr;
+
+  const model::RowView* find(const model::Clustering& row) const;
+};
+
+struct Verdict {
+  bool applied = false;
+  protocol::Rows rows;  ///< [applied], and if it is false, what the conditions met.
+};
+
+/// Refuses conditional writes that span partitions, or that expect opposite things of one row.
+Result<> check_conditions(std::span<const BoundWrite> writes);
+
+Result<Verdict> judge(std::span<const BoundWrite> writes, const StoredPartition& stored, bool is_batch);
+
+}  // namespace sibila::query

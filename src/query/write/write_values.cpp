@@ -1,0 +1,96 @@
+#include "query/write/execute.h"
+#include "query/write/write.h"
+#include "types/json.h"
+#include "types/scalar.h"
+
+namespace sibila::query {
+namespace {
+
+constexpr std::int64_t kMaxTtl = 20LL * 365 * 24 * 60 * 60;
+
+Result<std::int32_t> ttl_value(const std::optional<Expression>& ttl, const schema::Table& table, const Scope& scope) {
+  if (!ttl || is_unset(*ttl, scope)) return table.options.default_time_to_live;
+  const Value value = TRY(evaluate(*ttl, scope));
+  const std::int64_t seconds = value && !value->empty() ? types::decode_integer(*value) : 0;
+  if (seconds < 0) return invalid("A TTL must be greater or equal to 0, but was {}", seconds);
+  if (seconds > kMaxTtl) return invalid("ttl is too large. requested ({}) maximum ({})", seconds, kMaxTtl);
+  return static_cast<std::int32_t>(seconds);
+}
+
+}  // namespace
+
+Result<std::optional<Timestamp>> timestamp_value(const std::optional<Expression>& timestamp, const Scope& scope) {
+  if (!timestamp || is_unset(*timestamp, scope)) return std::nullopt;
+  const Value value = TRY(evaluate(*timestamp, scope));
+  if (!value || value->empty()) return invalid("Invalid null value of timestamp");
+  const Timestamp time = types::decode_integer(*value);
+  if (time != std::numeric_limits<Timestamp>::min()) return time;
+  return invalid("Out of bound timestamp, must be in [{}, {}]", time + 1, std::numeric_limits<Timestamp>::max());
+}
+
+Result<BoundWrite> WritePlan::with_values(const Scope& scope) const {
+  BoundWrite write{.table = tables[0], .expectation = expectation_};
+  if (json_) {
+    std::vector<Value> storage;
+    const std::vector<protocol::BoundValue> values = TRY(json_values(scope, storage));
+    Scope of_document = scope;
+    of_document.values = values;
+    TRY(fill(write, of_document));
+  } else {
+    TRY(fill(write, scope));
+  }
+  write.timestamp = TRY(timestamp_value(timestamp_, scope));
+  write.ttl = TRY(ttl_value(ttl_, *write.table, scope));
+  for (const Condition& condition : conditions_) write.tests.push_back(TRY(condition.with_values(scope)));
+  return write;
+}
+
+Result<> WritePlan::fill(BoundWrite& write, const Scope& scope) const {
+  write.partition_keys = TRY(where_.partition_keys(scope));
+  write.marks_rows = verb_ == Verb::kInsert;
+  write.deletes_rows = verb_ == Verb::kDelete && operations_.empty();
+  if (!only_statics_ && where_.names_rows()) {
+    write.rows = TRY(where_.rows(scope));
+  } else if (write.deletes_rows) {
+    write.deleted_slices = TRY(where_.slices(scope));
+  }
+  write.changes.reserve(operations_.size());
+  for (const Operation& operation : operations_) {
+    if (std::optional<Change> change = TRY(evaluate(operation, scope))) write.changes.push_back(*std::move(change));
+    write.reads_first = write.reads_first || operation.reads_first();
+    write.sets_statics = write.sets_statics || operation.column->kind == schema::ColumnKind::kStatic;
+  }
+  return {};
+}
+
+Result<std::vector<protocol::BoundValue>> WritePlan::json_values(const Scope& scope, std::vector<Value>& storage) const {
+  using State = protocol::BoundValue::State;
+  const schema::Table& table = *tables[0];
+  const Value document = TRY(evaluate(*json_, scope));
+  if (!document) return invalid("Got null for INSERT JSON values");
+  std::vector<protocol::BoundValue> values;
+  for (const schema::Column& column : table.columns) {
+    values.push_back({.state = default_unset_ && !column.is_key() ? State::kUnset : State::kNull});
+  }
+  storage.resize(values.size());
+  for (const auto& [key, json] : TRY(types::split_json_object(*document))) {
+    const std::string name = types::json_key_to_name(key);
+    const schema::Column* column = table.find_column(name);
+    if (column == nullptr) return invalid("JSON values map contains unrecognized column: {}", name);
+    Result<Value> value = types::from_json(*column->type, json);
+    if (!value) return invalid("Error decoding JSON value for {}: {}", name, value.error().message);
+    const auto position = column - table.columns.data();
+    const Value& kept = storage[position] = *std::move(value);
+    values[position] = kept ? protocol::BoundValue{*kept} : protocol::BoundValue{.state = State::kNull};
+  }
+  return values;
+}
+
+void WritePlan::run(const Request& request, Completion<protocol::Reply> done) const {
+  const Scope scope = request.scope();
+  Result<BoundWrite> write = with_values(scope);
+  if (!write) return done(Failure(std::move(write).error()));
+  execute_writes({.writes = {&*write, 1}, .now = scope.now}, request, std::move(done));
+}
+
+}  // namespace sibila::query
