@@ -25,5 +25,8 @@ Result<Outcome> apply(const cql::Statement& statement, const schema::Schema& sch
 
 /// The type that `name` means in `keyspace`.
 Result<types::TypePtr> resolve_type(const cql::TypeName& name, const schema::Keyspace& keyspace);
+/// The same, if a column may have that type.
+Result<types::TypePtr> resolve_column_type(const cql::TypeName& name, const schema::Keyspace& keyspace);
+Result<> check_type_size(const types::Type& type);
 
 }  // namespace sibila::query::ddl

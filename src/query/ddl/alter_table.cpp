@@ -1,0 +1,155 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "query/ddl/draft.h"
+#include "query/ddl/properties.h"
+#include "query/ddl/table_options.h"
+#include "query/names.h"
+
+namespace sibila::query::ddl {
+namespace {
+
+using Alter = cql::AlterTable;
+
+std::string indexes_on(const schema::Table& table, const schema::Column& column) {
+  std::vector<std::string> names;
+  for (const schema::Index& index : table.indexes) {
+    if (index.column == column.id) names.push_back(index.name);
+  }
+  return join(names);
+}
+
+Result<> check_not_dropped_otherwise(const schema::Table& table, const schema::Column& column) {
+  const auto dropped = std::ranges::find(table.dropped_columns, column.name, &schema::DroppedColumn::name);
+  if (dropped == table.dropped_columns.end()) return {};
+  if (dropped->type->is_multi_cell() != column.type->is_multi_cell() || types::fit(*dropped->type, *column.type) == types::Fit::kNone) {
+    return invalid("Cannot re-add previously dropped column '{}' of type {}, incompatible with previous type {}",
+                   column.name, types::to_cql(*column.type), types::to_cql(*dropped->type));
+  }
+  if (dropped->kind != column.kind) {
+    const bool is_static = column.kind == schema::ColumnKind::kStatic;
+    return invalid("Cannot re-add previously dropped column '{}' of kind {}, incompatible with previous kind {}",
+                   column.name, is_static ? "STATIC" : "REGULAR", is_static ? "REGULAR" : "STATIC");
+  }
+  if (table.has_counters()) return invalid("Cannot re-add previously dropped counter column {}", column.name);
+  return {};
+}
+
+Result<> alter(schema::Table& table, const Alter::Add& add, const Draft& draft) {
+  const bool holds_counters = table.has_counters();
+  TRY(check_column_count(table.columns.size() + add.columns.size()));
+  for (const cql::ColumnDefinition& definition : add.columns) {
+    const schema::Column column{definition.name,
+                                TRY(resolve_column_type(definition.type, *draft.schema().find_keyspace(table.keyspace))),
+                                definition.is_static ? schema::ColumnKind::kStatic : schema::ColumnKind::kRegular};
+    if (table.find_column(column.name) != nullptr) {
+      if (add.if_not_exists) continue;
+      return invalid("Column with name '{}' already exists", column.name);
+    }
+    if (definition.is_static && table.clustering_size == 0) {
+      return invalid("Static columns are only useful (and thus allowed) if the table has at least one clustering column");
+    }
+    TRY(check_not_dropped_otherwise(table, column));
+    if ((column.type->kind == types::TypeKind::kCounter) != holds_counters) {
+      return misconfigured("Cannot have a {0}counter column (\"{1}\") in a {2}counter table", holds_counters ? "non " : "",
+                           column.name, holds_counters ? "" : "non ");
+    }
+    table.add_column(column);
+  }
+  return {};
+}
+
+Result<> alter(schema::Table& table, const Alter::Drop& drop, const Draft& draft) {
+  for (const std::string& name : drop.columns) {
+    const schema::Column* column = table.find_column(name);
+    if (column == nullptr) {
+      if (drop.if_exists) continue;
+      return invalid("Column {} was not found in table '{}'", name, qualified_name(table));
+    }
+    if (column->is_key()) return invalid("Cannot drop PRIMARY KEY column {}", name);
+    if (column->type->kind == types::TypeKind::kUser && !column->type->frozen) {
+      return invalid("Cannot drop non-frozen column {} of user type {}", name, types::to_cql(*column->type));
+    }
+    if (const std::string indexes = indexes_on(table, *column); !indexes.empty()) {
+      return invalid("Cannot drop column {} because it has dependent secondary indexes ({})", name, indexes);
+    }
+    std::erase_if(table.dropped_columns, [&](const schema::DroppedColumn& old) { return old.name == name; });
+    table.dropped_columns.push_back(
+        {name, column->type, column->kind, drop.timestamp.value_or(draft.environment().clock.now())});
+    table.columns.erase(table.columns.begin() + (column - table.columns.data()));
+  }
+  return {};
+}
+
+Result<> alter(schema::Table& table, const Alter::RenameColumns& change, const Draft& /*draft*/) {
+  for (const auto& [from, to] : change.renames) {
+    const auto column = std::ranges::find(table.columns, from, &schema::Column::name);
+    if (column == table.columns.end()) {
+      if (change.if_exists) continue;
+      return invalid("Column {} was not found in table {}", from, qualified_name(table));
+    }
+    if (!column->is_key()) return invalid("Cannot rename non PRIMARY KEY column {}", from);
+    if (table.find_column(to) != nullptr) {
+      return invalid("Cannot rename column {} to {} in table '{}'; another column with that name already exists", from, to,
+                     qualified_name(table));
+    }
+    if (const std::string indexes = indexes_on(table, *column); !indexes.empty()) {
+      return invalid("Can't rename column {} because it has dependent secondary indexes ({})", from, indexes);
+    }
+    column->name = to;
+  }
+  return {};
+}
+
+Result<> alter(schema::Table& /*table*/, const Alter::ChangeType& /*change*/, const Draft& /*draft*/) {
+  return invalid("Altering column types is no longer supported");
+}
+
+Result<> alter(schema::Table& table, const cql::Properties& properties, const Draft& /*draft*/) {
+  TRY(set_table_options(table.options, properties));
+  if (properties.contains("id")) return misconfigured("Cannot alter table id.");
+  if (table.has_counters() && table.options.default_time_to_live > 0) {
+    return invalid("Cannot set default_time_to_live on a table with counters");
+  }
+  return {};
+}
+
+/// Null if it is missing and may be.
+Result<schema::TablePtr> table_to_change(const cql::QualifiedName& name, bool may_be_missing, const Draft& draft) {
+  TRY(draft.user_keyspace(name));
+  const std::string keyspace = TRY(keyspace_of(name, draft.current_keyspace()));
+  const schema::TablePtr table = draft.schema().find_table(keyspace, name.name);
+  if (table || may_be_missing) return table;
+  return invalid("Table '{}.{}' doesn't exist", keyspace, name.name);
+}
+
+}  // namespace
+
+Result<Outcome> run(const cql::AlterTable& statement, Draft& draft) {
+  const schema::TablePtr current = TRY(table_to_change(statement.table, statement.if_exists, draft));
+  if (!current) return Outcome();
+  schema::Table table = *current;
+  TRY(std::visit([&](const auto& change) { return alter(table, change, draft); }, statement.change));
+  table.arrange_columns();
+  if (!std::holds_alternative<cql::Properties>(statement.change) && schema::same_shape(table, *current)) return Outcome();
+  return draft.put(std::move(table), Draft::Change::Kind::kUpdated);
+}
+
+Result<Outcome> run(const cql::DropTable& statement, Draft& draft) {
+  const schema::TablePtr table = TRY(table_to_change(statement.table, statement.if_exists, draft));
+  if (!table) return Outcome();
+  schema::Keyspace keyspace = *draft.schema().find_keyspace(table->keyspace);
+  keyspace.tables.erase(table->name);
+  return draft.put(std::move(keyspace),
+                   Draft::Change{Draft::Change::Kind::kDropped, Draft::Change::Target::kTable, table->keyspace, table->name});
+}
+
+Result<Outcome> run(const cql::Truncate& statement, Draft& draft) {
+  TRY(draft.user_keyspace(statement.table));
+  schema::Table table = *TRY(find_table(draft.schema(), statement.table, draft.current_keyspace()));
+  table.generation = draft.new_generation();
+  for (schema::Index& index : table.indexes) index.generation = draft.new_generation();
+  return draft.put(std::move(table), std::nullopt);
+}
+
+}  // namespace sibila::query::ddl

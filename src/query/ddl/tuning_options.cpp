@@ -1,0 +1,127 @@
+#include <bit>
+#include <set>
+
+#include "base/text.h"
+#include "query/ddl/properties.h"
+#include "query/ddl/table_options.h"
+
+namespace sibila::query::ddl {
+namespace {
+
+using Names = std::set<std::string_view>;
+
+std::string names_outside(const schema::OptionMap& given, const Names& known) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : given) {
+    if (!known.contains(name)) names.push_back(name);
+  }
+  return join(names);
+}
+
+/// Spells out the package of `class_name`, and gives the name without it.
+std::string_view complete_class(std::string& class_name, std::string_view package) {
+  if (!class_name.contains('.')) class_name.insert(0, package);
+  return std::string_view(class_name).substr(class_name.starts_with(package) ? package.size() : 0);
+}
+
+std::optional<Names> compaction_option_names(std::string_view strategy) {
+  Names names{"class", "enabled", "log_all", "only_purge_repaired_tombstones", "provide_overlapping_tombstones",
+              "tombstone_compaction_interval", "tombstone_threshold", "unchecked_tombstone_compaction"};
+  if (strategy == "UnifiedCompactionStrategy") {
+    names.insert({"scaling_parameters", "min_sstable_size", "flush_size_override", "base_shard_count",
+                  "target_sstable_size", "sstable_growth", "expired_sstable_check_frequency_seconds",
+                  "max_sstables_to_compact", "overlap_inclusion_method", "unsafe_aggressive_sstable_expiration",
+                  "parallelize_output_shards"});
+    return names;
+  }
+  names.insert({"min_threshold", "max_threshold", "min_sstable_size", "bucket_low", "bucket_high"});
+  if (strategy == "LeveledCompactionStrategy") {
+    names.insert({"sstable_size_in_mb", "fanout_size", "single_sstable_uplevel"});
+  } else if (strategy == "TimeWindowCompactionStrategy") {
+    names.insert({"compaction_window_unit", "compaction_window_size", "timestamp_resolution",
+                  "expired_sstable_check_frequency_seconds", "unsafe_aggressive_sstable_expiration"});
+  } else if (strategy != "SizeTieredCompactionStrategy") {
+    return std::nullopt;
+  }
+  return names;
+}
+
+Result<> check_compaction_values(const schema::OptionMap& options) {
+  for (const auto& [name, value] : options) {
+    const bool counts = name.ends_with("_threshold") ? name != "tombstone_threshold"
+                                                     : name == "compaction_window_size" || name == "sstable_size_in_mb" || name == "fanout_size";
+    if (counts && parse_integer<int>(value).value_or(0) < 1) {
+      return misconfigured("Invalid value {} for '{}' compaction sub-option - must be a positive integer", value, name);
+    }
+    if (name == "compaction_window_unit" && !Names{"MINUTES", "HOURS", "DAYS"}.contains(value)) {
+      return misconfigured("{} is not valid for {}", value, name);
+    }
+  }
+  if (!options.contains("min_threshold")) return {};
+  const int least = *parse_integer<int>(options.at("min_threshold"));
+  const int most = *parse_integer<int>(options.at("max_threshold"));
+  if (least < 2) return misconfigured("Min compaction threshold cannot be less than 2 (got {})", least);
+  if (least > most) {
+    return misconfigured("Min compaction threshold (got {}) cannot be greater than max compaction threshold (got {})", least, most);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<schema::OptionMap> read_caching(schema::OptionMap given) {
+  if (const std::string unknown = names_outside(given, {"keys", "rows_per_partition"}); !unknown.empty()) {
+    return misconfigured("Invalid caching sub-options [{}]: only 'keys' and 'rows_per_partition' are allowed", unknown);
+  }
+  for (const std::string name : {"keys", "rows_per_partition"}) {
+    std::string& value = given.try_emplace(name, "NONE").first->second;
+    const std::string word = to_upper(value);
+    const bool counts = name != "keys" && parse_integer<std::uint32_t>(value);
+    if (word != "ALL" && word != "NONE" && !counts) {
+      return misconfigured("Invalid value '{}' for caching sub-option '{}': only {} are allowed", value, name,
+                           name == "keys" ? "'ALL' and 'NONE'" : "'ALL', 'NONE', and integer values");
+    }
+    value = word == "0" ? "NONE" : word;
+  }
+  return given;
+}
+
+Result<schema::OptionMap> read_compaction(schema::OptionMap given) {
+  if (!given.contains("class")) return misconfigured("Missing sub-option 'class' for the 'compaction' option");
+  const std::string_view strategy = complete_class(given["class"], "org.apache.cassandra.db.compaction.");
+  const std::optional<Names> known = compaction_option_names(strategy);
+  if (!known) return misconfigured("Unable to find compaction strategy class '{}'", given["class"]);
+  if (const std::string unknown = names_outside(given, *known); !unknown.empty()) {
+    return misconfigured("Properties specified [{}] are not understood by {}", unknown, strategy);
+  }
+  if (known->contains("min_threshold")) given.insert({{"min_threshold", "4"}, {"max_threshold", "32"}});
+  TRY(check_compaction_values(given));
+  return given;
+}
+
+Result<schema::OptionMap> read_compression(schema::OptionMap given) {
+  const auto enabled = given.extract("enabled");
+  const bool off = enabled.empty() ? given.empty() : !equals_ignoring_case(enabled.mapped(), "true");
+  if (off && !given.empty()) return misconfigured("If the 'enabled' option is set to false no other options must be specified");
+  if (off) return schema::OptionMap{{"enabled", "false"}};
+  if (!given.contains("class")) return misconfigured("Missing sub-option 'class' for the 'compression' option.");
+  const std::string_view compressor = complete_class(given["class"], "org.apache.cassandra.io.compress.");
+  Names known{"class", "chunk_length_in_kb", "min_compress_ratio"};
+  if (compressor == "LZ4Compressor") {
+    known.insert({"lz4_compressor_type", "lz4_high_compressor_level"});
+  } else if (compressor == "ZstdCompressor") {
+    known.insert("compression_level");
+  } else if (!Names{"SnappyCompressor", "DeflateCompressor", "NoopCompressor"}.contains(compressor)) {
+    return misconfigured("Could not create Compression for type {}", given["class"]);
+  }
+  if (const std::string unknown = names_outside(given, known); !unknown.empty()) {
+    return misconfigured("Unknown compression options {}", unknown);
+  }
+  const std::string& chunk = given.try_emplace("chunk_length_in_kb", "16").first->second;
+  if (!std::has_single_bit(parse_integer<std::uint32_t>(chunk).value_or(0))) {
+    return misconfigured("chunk_length_in_kb must be a power of 2");
+  }
+  return given;
+}
+
+}  // namespace sibila::query::ddl
