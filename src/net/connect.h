@@ -15,7 +15,7 @@
 namespace sibila::net {
 
 struct ConnectOptions {
-  /// For the look-up, the connection and the TLS handshake together.
+  /// For the look-up and the connection. A TLS handshake happens on the stream, and fails as that does.
   std::chrono::milliseconds timeout{5000};
   std::optional<TlsOptions> tls;
 };
@@ -25,7 +25,7 @@ struct ConnectOptions {
 void connect(EventLoop& loop, Endpoint endpoint, ConnectOptions options,
              Completion<std::unique_ptr<Stream>> done);
 
-/// The numeric addresses of `host`, at least one. Blocks unless `host` is numeric already.
+/// The numeric addresses of `host`, at least one, IPv4 first. Blocks unless `host` is numeric already.
 Result<std::vector<std::string>> resolve(const std::string& host);
 
 }  // namespace sibila::net

@@ -12,7 +12,7 @@ struct HttpResponse {
   std::string body;
 };
 
-/// One blocking GET of `path`, over TLS if the options say so; their timeout covers the whole exchange.
+/// One blocking GET of `path`, over TLS if the options say so; their timeout bounds the reply too.
 /// Redirects are not followed, and a body over 1 MiB is refused. The error is kConnection.
 Result<HttpResponse> http_get(const Endpoint& server, const std::string& path, const ConnectOptions& options);
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/result.h"
+#include "net/stream.h"
 
 namespace sibila::net {
 
@@ -31,5 +32,8 @@ struct TlsOptions {
   /// The DNS name or address that the certificate must hold. Empty means the host that was dialled.
   std::string verified_name;
 };
+
+/// The client's end of TLS over a stream that has not been started. `host` is the one that was dialled.
+std::unique_ptr<Stream> under_tls(std::unique_ptr<Stream> plain, const TlsOptions& options, const std::string& host);
 
 }  // namespace sibila::net

@@ -1,0 +1,196 @@
+#include "server/connection.h"
+
+#include "base/overloaded.h"
+#include "base/text.h"
+#include "protocol/result_codes.h"
+
+namespace sibila::server {
+namespace {
+
+// Past any of these, the connection is not read until it has caught up.
+constexpr std::size_t kMaxInFlight = 2048;
+constexpr std::size_t kMaxBytesInFlight = std::size_t{16} << 20;
+constexpr std::size_t kMaxUnsent = std::size_t{1} << 20;
+
+constexpr std::chrono::seconds kCloseWait{2};
+
+}  // namespace
+
+Connection::Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, query::Engine& engine,
+                       std::function<void(Connection&)> on_end)
+    : loop_(loop),
+      stream_(std::move(stream)),
+      engine_(engine),
+      on_end_(std::move(on_end)),
+      close_deadline_(loop),
+      client_{.address = net::parse_address(stream_->peer().host).value_or("")} {}
+
+std::size_t Connection::on_received(BytesView bytes) {
+  BytesView rest = bytes;
+  while (!closing_ && !is_full()) {
+    const Result<std::optional<protocol::Frame>> frame = reader_.next(rest);
+    if (!frame) refuse_and_close(frame.error());
+    if (!frame || !*frame) break;
+    handle(**frame);
+  }
+  paused_ = is_full();
+  if (paused_) stream_->pause_reading();
+  plan_flush();
+  return closing_ ? bytes.size() : bytes.size() - rest.size();
+}
+
+void Connection::handle(const protocol::Frame& frame) {
+  const protocol::Header& header = frame.header;
+  const protocol::Addressee to{header.version, header.stream};
+  if (started_ && header.version != client_.protocol_version) {
+    return refuse_and_close(fail(ErrorCode::kProtocol,
+                                 "Invalid message version. Got {} but previous messages on this connection had version {}",
+                                 header.version, client_.protocol_version).error());
+  }
+  const auto dispatch = [&]() -> Result<> {
+    const protocol::Request request = TRY(protocol::decode_request(frame));
+    if (!started_ && header.opcode != protocol::Opcode::kStartup && header.opcode != protocol::Opcode::kOptions) {
+      return fail(ErrorCode::kProtocol, "Unexpected message (opcode {}), expecting STARTUP or OPTIONS", static_cast<int>(header.opcode));
+    }
+    return std::visit(Overloaded{
+                          [&](const protocol::Startup& startup) { return start_up(startup, to); },
+                          [&](const protocol::AskOptions&) { return protocol::encode_supported(writer_, to), Result<>(); },
+                          [&](const protocol::Register& wanted) { return subscribe(wanted, to); },
+                          [](const protocol::AuthResponse&) -> Result<> {
+                            return fail(ErrorCode::kProtocol, "Unexpected message AUTH_RESPONSE: no password was asked for");
+                          },
+                          [&](const auto& statement) { return run(statement, frame), Result<>(); },
+                      },
+                      request);
+  };
+  if (const Result<> handled = dispatch(); !handled) protocol::encode_error(writer_, to, handled.error());
+}
+
+Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addressee to) {
+  if (started_) return fail(ErrorCode::kProtocol, "Unexpected message STARTUP, the connection is already initialized");
+  const auto version = startup.options.find("CQL_VERSION");
+  if (version == startup.options.end()) return fail(ErrorCode::kProtocol, "Missing value CQL_VERSION in STARTUP message");
+  if (parse_integer<int>(version->second.substr(0, version->second.find('.'))).value_or(0) < 3) {
+    return fail(ErrorCode::kProtocol, "This CQL version is not supported by the binary protocol (supported version are >= 3.0.0)");
+  }
+  const auto compression = startup.options.find("COMPRESSION");
+  const protocol::Framing framing{.segments = to.version >= 5, .lz4 = compression != startup.options.end()};
+  if (framing.lz4 && !equals_ignoring_case(compression->second, "lz4")) {
+    return fail(ErrorCode::kProtocol, "Unknown compression algorithm: this server has lz4 only");
+  }
+  started_ = true;
+  client_.protocol_version = to.version;
+  protocol::encode_ready(writer_, to);
+  writer_.set_framing(reader_.framing = framing);
+  return {};
+}
+
+Result<> Connection::subscribe(const protocol::Register& wanted, protocol::Addressee to) {
+  for (const std::string& name : wanted.events) {
+    const std::string event = to_upper(name);
+    if (event == protocol::kSchemaEvent) {
+      wants_schema_events_ = true;
+    } else if (event != protocol::kStatusEvent && event != protocol::kTopologyEvent) {
+      return fail(ErrorCode::kProtocol, "Invalid value for an event type: expected {}, {} or {}", protocol::kSchemaEvent,
+                  protocol::kStatusEvent, protocol::kTopologyEvent);
+    }
+  }
+  protocol::encode_ready(writer_, to);
+  return {};
+}
+
+template <typename Statement>
+void Connection::run(const Statement& statement, const protocol::Frame& frame) {
+  struct Pending {
+    Connection* connection;  ///< It is not ended while a request is in flight.
+    protocol::Addressee to;
+    std::size_t size;
+    protocol::KnownColumns known;
+
+    void complete(const Result<protocol::Reply>& reply) const {
+      --connection->in_flight_;
+      connection->bytes_in_flight_ -= size;
+      connection->answer(to, reply, known);
+    }
+  };
+  Pending pending{this, {frame.header.version, frame.header.stream}, frame.body.size()};
+  if constexpr (std::same_as<Statement, protocol::Execute>) {
+    pending.known = {statement.options.skip_metadata, Bytes(statement.result_metadata_id), true};
+  }
+  ++in_flight_;
+  bytes_in_flight_ += pending.size;
+  const bool traced = (frame.header.flags & protocol::frame_flag::kTracing) != 0;
+  engine_.run(client_, statement, traced, [request = std::move(pending)](Result<protocol::Reply> reply) mutable {
+    net::EventLoop& loop = request.connection->loop_;
+    if (loop.is_current()) return request.complete(reply);
+    loop.post([moved = std::move(request), outcome = std::move(reply)] { moved.complete(outcome); });
+  });
+}
+
+void Connection::answer(protocol::Addressee to, const Result<protocol::Reply>& reply, const protocol::KnownColumns& known) {
+  if (!reply) {
+    protocol::encode_error(writer_, to, reply.error());
+  } else if (stream_) {
+    if (const auto* set = std::get_if<protocol::KeyspaceSet>(&reply->result)) client_.keyspace = set->keyspace;
+    protocol::encode_reply(writer_, to, *reply, known);
+  }
+  plan_flush();
+}
+
+void Connection::announce(const protocol::SchemaChange& change) {
+  if (!wants_schema_events_ || closing_) return;
+  // Events cannot be held back as replies are, so a client that never reads is let go.
+  if (stream_->unsent() > protocol::kMaxResponseSize) return on_closed({});
+  protocol::encode_event(writer_, client_.protocol_version, change);
+  plan_flush();
+}
+
+void Connection::refuse_and_close(const Error& error) {
+  const protocol::Header& header = reader_.header();
+  const int version = header.version < 1 || header.version > protocol::kMaxVersion ? protocol::kMaxVersion : header.version;
+  protocol::encode_error(writer_, {started_ ? client_.protocol_version : version, header.stream}, error);
+  refused_ = true;
+  drain();
+}
+
+void Connection::drain() {
+  if (std::exchange(closing_, true)) return;
+  close_deadline_.start(kCloseWait, [this] { on_closed({}); });
+  plan_flush();
+}
+
+void Connection::on_closed(const Error& /*reason*/) {
+  closing_ = true;
+  close_deadline_.cancel();
+  stream_.reset();
+  plan_flush();
+}
+
+bool Connection::is_full() const {
+  return in_flight_ >= kMaxInFlight || bytes_in_flight_ >= kMaxBytesInFlight || writer_.size() + stream_->unsent() >= kMaxUnsent;
+}
+
+void Connection::plan_flush() {
+  if (std::exchange(flush_planned_, true)) return;
+  Turn::defer([self = shared_from_this()] {
+    self->flush_planned_ = false;
+    if (self->stream_ && self->writer_.size() > 0) self->stream_->send(self->writer_.seal());
+    self->writer_.clear();
+    self->settle();
+  });
+}
+
+void Connection::settle() {
+  if (!closing_) {
+    if (paused_ && !is_full()) stream_->resume_reading();
+    return;
+  }
+  if (in_flight_ > 0 || flush_planned_) return;
+  if (stream_ && refused_) return stream_->finish();
+  if (stream_ && stream_->unsent() > 0) return;
+  close_deadline_.cancel();
+  stream_.reset();
+  if (on_end_) std::exchange(on_end_, nullptr)(*this);
+}
+
+}  // namespace sibila::server

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "net/event_loop.h"
+#include "net/stream.h"
+#include "protocol/encode_response.h"
+#include "protocol/requests.h"
+#include "query/engine.h"
+
+namespace sibila::server {
+
+/// One client. All of it happens on its loop, and its requests run there too.
+class Connection final : public net::StreamHandler, public std::enable_shared_from_this<Connection> {
+ public:
+  /// `on_end` is called once the stream has closed and every request has been answered.
+  Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, query::Engine& engine,
+             std::function<void(Connection&)> on_end);
+
+  void start() { stream_->start(*this); }
+  void announce(const protocol::SchemaChange& change);
+  /// Takes no more requests, answers those in flight, and closes.
+  void drain();
+
+ private:
+  std::size_t on_received(BytesView bytes) override;
+  void on_drained() override { settle(); }
+  void on_closed(const Error& reason) override;
+
+  void handle(const protocol::Frame& frame);
+  Result<> start_up(const protocol::Startup& startup, protocol::Addressee to);
+  Result<> subscribe(const protocol::Register& wanted, protocol::Addressee to);
+  template <typename Statement>
+  void run(const Statement& statement, const protocol::Frame& frame);
+  void answer(protocol::Addressee to, const Result<protocol::Reply>& reply, const protocol::KnownColumns& known);
+  /// For an error after which the client's bytes can no longer be cut into frames.
+  void refuse_and_close(const Error& error);
+
+  bool is_full() const;
+  void plan_flush();
+  void settle();
+
+  net::EventLoop& loop_;
+  std::unique_ptr<net::Stream> stream_;
+  query::Engine& engine_;
+  std::function<void(Connection&)> on_end_;
+  net::Timer close_deadline_;
+
+  protocol::FrameReader reader_{protocol::kMaxRequestSize};
+  protocol::FrameWriter writer_;
+  query::Client client_;
+  bool started_ = false;
+  bool wants_schema_events_ = false;
+
+  std::size_t in_flight_ = 0;
+  std::size_t bytes_in_flight_ = 0;
+  bool flush_planned_ = false;
+  bool paused_ = false;
+  bool closing_ = false;
+  bool refused_ = false;
+};
+
+}  // namespace sibila::server
