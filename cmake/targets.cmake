@@ -30,3 +30,12 @@ function(sibila_unit_test name folder)
   add_test(NAME ${name} COMMAND ${name}_test)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 900)
 endfunction()
+
+# What the installed programs share.
+function(sibila_program target)
+  target_link_libraries(${target} PRIVATE deps::allocator)
+  if(SIBILA_JEMALLOC)
+    # Nothing else would pull malloc out of a static archive.
+    target_link_options(${target} PRIVATE -Wl,--undefined=malloc)
+  endif()
+endfunction()

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+
+#include <CLI/CLI.hpp>
+
+#include "base/result.h"
+#include "sibila/session.h"
+
+namespace sibila::app {
+
+/// What a subcommand does once its options have been read.
+using Action = std::function<Result<>()>;
+
+Action define_serve(CLI::App& command);
+Action define_shell(CLI::App& command);
+Action define_bench(CLI::App& command);
+
+/// The TARGET argument, and the options for reaching it.
+class Target {
+ public:
+  void define(CLI::App& command);
+  Result<Session> connect(std::size_t max_in_flight = Options().max_in_flight) const;
+
+ private:
+  std::string name_ = "cql://127.0.0.1:9042";
+  Options options_;
+  bool use_tls_ = false;
+  TlsOptions tls_;
+  double timeout_seconds_ = 12;
+};
+
+}  // namespace sibila::app

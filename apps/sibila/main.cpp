@@ -1,0 +1,37 @@
+#include <iostream>
+
+#include "commands.h"
+#include "tools/shell/output.h"
+
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kWrongUsage = 2;
+
+int run(int argc, char** argv) {
+  using namespace sibila::app;
+  CLI::App program("A wide-column database that speaks Apache Cassandra's language and protocol", "sibila");
+  program.set_version_flag("--version", "sibila " SIBILA_VERSION);
+  program.require_subcommand(1);
+  const std::map<std::string, Action> actions{
+      {"serve", define_serve(*program.add_subcommand("serve", "Run the database"))},
+      {"shell", define_shell(*program.add_subcommand("shell", "Run CQL, from the terminal or a script"))},
+      {"bench", define_bench(*program.add_subcommand("bench", "Put load on any CQL server, and measure it"))},
+  };
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? 0 : kWrongUsage;
+  }
+  const sibila::Result<> outcome = actions.at(program.get_subcommands().front()->get_name())();
+  if (outcome) return 0;
+  std::cerr << "sibila: " << sibila::tools::printable(outcome.error().message, true) << '\n';
+  return kFailed;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try { return run(argc, argv); } catch (const std::exception& error) {
+  std::cerr << "sibila: " << error.what() << '\n';
+  return kFailed;
+}

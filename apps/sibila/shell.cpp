@@ -1,0 +1,48 @@
+#include "tools/shell/shell.h"
+
+#include <iostream>
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "commands.h"
+
+namespace sibila::app {
+namespace {
+
+struct ShellArguments {
+  Target target;
+  std::optional<std::string> statements;
+  std::optional<std::string> file;
+  std::string format = "table";
+};
+
+Result<> run_shell(const ShellArguments& arguments) {
+  const bool is_piped = !arguments.statements && !arguments.file && ::isatty(STDIN_FILENO) == 0;
+  std::optional<std::string> script = arguments.statements;
+  if (arguments.file) script = TRY(read_file(*arguments.file));
+  if (is_piped) script.emplace(std::istreambuf_iterator<char>(std::cin), std::istreambuf_iterator<char>());
+  Session session = TRY(arguments.target.connect());
+  using enum tools::Format;
+  tools::Shell shell(session, arguments.format == "csv" ? kCsv : arguments.format == "json" ? kJson : kTable, std::cout, std::cerr);
+  if (script) {
+    TRY(shell.run_script(*script, arguments.file.value_or(is_piped ? "stdin" : "")));
+  } else {
+    tools::run_interactively(shell);
+  }
+  if (!std::cout.flush()) return fail(ErrorCode::kIo, "Cannot write the output");
+  return {};
+}
+
+}  // namespace
+
+Action define_shell(CLI::App& command) {
+  const auto arguments = std::make_shared<ShellArguments>();
+  arguments->target.define(command);
+  CLI::Option* execute = command.add_option("-e,--execute", arguments->statements, "Run this CQL and exit");
+  command.add_option("-f,--file", arguments->file, "Run this script and exit")->excludes(execute);
+  command.add_option("--format", arguments->format)->check(CLI::IsMember({"table", "csv", "json"}))->capture_default_str();
+  return [arguments] { return run_shell(*arguments); };
+}
+
+}  // namespace sibila::app

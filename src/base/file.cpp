@@ -1,0 +1,16 @@
+#include "base/file.h"
+
+#include <fstream>
+#include <iterator>
+
+namespace sibila {
+
+Result<std::string> read_file(const std::filesystem::path& path) try {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::system_error(errno, std::generic_category());
+  return std::string(std::istreambuf_iterator<char>(file), {});
+} catch (const std::system_error& error) {
+  return fail(ErrorCode::kIo, "Cannot read {}: {}", path.string(), error.code().message());
+}
+
+}  // namespace sibila

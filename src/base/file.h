@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "base/result.h"
+
+namespace sibila {
+
+/// The error is kIo, and names the file and the cause.
+Result<std::string> read_file(const std::filesystem::path& path);
+
+}  // namespace sibila

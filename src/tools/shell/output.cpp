@@ -1,0 +1,145 @@
+#include "tools/shell/output.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include "base/text.h"
+#include "session/access.h"
+#include "types/json.h"
+#include "types/literal.h"
+
+namespace sibila::tools {
+namespace {
+
+template <typename Visit>
+void for_each_character(std::string_view text, const Visit& visit) {
+  const auto size = static_cast<std::int32_t>(text.size());
+  for (std::int32_t next = 0; next < size;) {
+    const std::int32_t start = next;
+    UChar32 character = 0;
+    U8_NEXT_OR_FFFD(text.data(), next, size, character);
+    visit(character, text.substr(start, next - start));
+  }
+}
+
+std::string cell_text(const types::Type& type, BytesView value) {
+  return type.kind == types::TypeKind::kBlob ? types::to_literal(type, value) : types::to_text(type, value);
+}
+
+bool aligns_right(types::TypeKind kind) {
+  using enum types::TypeKind;
+  return std::ranges::count(std::array{kTinyint, kSmallint, kInt, kBigint, kCounter, kVarint, kFloat, kDouble, kDecimal}, kind) > 0;
+}
+
+std::string csv_field(const std::string& text) {
+  return text.empty() || text.find_first_of(",\"\r\n") != std::string::npos ? quote(text, '"') : text;
+}
+
+}  // namespace
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  for_each_character(text, [&](UChar32 character, std::string_view) {
+    if ((U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) return;
+    const std::int32_t east_asian = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
+    width += east_asian == U_EA_WIDE || east_asian == U_EA_FULLWIDTH ? 2 : 1;
+  });
+  return width;
+}
+
+std::string printable(std::string_view text, bool keep_line_ends) {
+  std::string shown;
+  for_each_character(text, [&](UChar32 character, std::string_view bytes) {
+    if (u_charType(character) != U_CONTROL_CHAR || (keep_line_ends && character == '\n')) {
+      shown += bytes;
+    } else {
+      shown += character == '\n' ? "\\n" : character == '\t' ? "\\t" : fmt::format("\\x{:02x}", character);
+    }
+  });
+  return shown;
+}
+
+void ResultPrinter::print(const Rows& page) {
+  if (session::Access::answer(page).columns().empty()) return;
+  switch (format_) {
+    case Format::kTable: print_table(page); break;
+    case Format::kCsv: print_csv(page); break;
+    case Format::kJson: print_json(page); break;
+  }
+  has_columns_ = true;
+  rows_ += page.size();
+}
+
+void ResultPrinter::finish() {
+  if (has_columns_ && format_ == Format::kJson) out_ << (rows_ == 0 ? "]\n" : "\n]\n");
+  if (has_columns_ && format_ == Format::kTable && !is_description_) out_ << fmt::format("({} row{})\n", rows_, rows_ == 1 ? "" : "s");
+  out_.flush();
+}
+
+void ResultPrinter::print_table(const Rows& page) {
+  const session::Answer& answer = session::Access::answer(page);
+  const auto columns = answer.columns();
+  is_description_ = columns.back().name == "create_statement" && columns.back().table == "describe";
+  if (is_description_) {
+    for (std::size_t row = 0; row < page.size(); ++row) out_ << printable(answer.cell(row, columns.size() - 1).value_or(""), true) << "\n\n";
+    return;
+  }
+  if (page.empty() && has_columns_) return;
+  std::vector<std::vector<std::string>> lines(page.size() + 1);
+  std::vector<std::size_t> widths(columns.size());
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const auto value = line == 0 ? std::nullopt : answer.cell(line - 1, i);
+      lines[line].push_back(printable(line == 0 ? columns[i].name : value ? cell_text(*columns[i].type, *value) : "null"));
+      widths[i] = std::max(widths[i], display_width(lines[line].back()));
+    }
+  }
+  for (const std::vector<std::string>& line : lines) {
+    std::vector<std::string> cells;
+    std::vector<std::string> rules;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const std::string padding(widths[i] - display_width(line[i]), ' ');
+      const bool is_last = i + 1 == columns.size();
+      cells.push_back(aligns_right(columns[i].type->kind) ? padding + line[i] : is_last ? line[i] : line[i] + padding);
+      if (&line == lines.data()) rules.emplace_back(widths[i] + 2, '-');
+    }
+    out_ << ' ' << join(cells, " | ") << '\n';
+    if (!rules.empty()) out_ << join(rules, "+") << '\n';
+  }
+}
+
+void ResultPrinter::print_csv(const Rows& page) {
+  const session::Answer& answer = session::Access::answer(page);
+  const auto columns = answer.columns();
+  std::vector<std::string> fields(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i) fields[i] = csv_field(columns[i].name);
+  if (!has_columns_) out_ << join(fields, ",") << '\n';
+  for (std::size_t row = 0; row < page.size(); ++row) {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const auto value = answer.cell(row, i);
+      fields[i] = value ? csv_field(cell_text(*columns[i].type, *value)) : "";
+    }
+    out_ << join(fields, ",") << '\n';
+  }
+}
+
+void ResultPrinter::print_json(const Rows& page) {
+  const session::Answer& answer = session::Access::answer(page);
+  const auto columns = answer.columns();
+  if (!has_columns_) out_ << '[';
+  for (std::size_t row = 0; row < page.size(); ++row) {
+    std::string line = rows_ + row == 0 ? "\n  {" : ",\n  {";
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (i > 0) line += ", ";
+      types::append_json_string(line, columns[i].name);
+      line += ": ";
+      types::append_json(line, *columns[i].type, answer.cell(row, i));
+    }
+    out_ << line << '}';
+  }
+}
+
+}  // namespace sibila::tools

@@ -1,0 +1,118 @@
+#include "tools/shell/shell.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "cql/script.h"
+#include "ring/consistency.h"
+
+namespace sibila::tools {
+namespace {
+
+constexpr std::int32_t kScreenPage = 100;
+constexpr std::int32_t kScriptPage = 5000;
+
+constexpr std::string_view kHelp = R"(End a CQL statement with a semicolon. Tab completes names; DESCRIBE shows the schema.
+  CONSISTENCY [level]          ONE, QUORUM, LOCAL_QUORUM, ALL...
+  SERIAL CONSISTENCY [level]   SERIAL or LOCAL_SERIAL, for conditional writes
+  PAGING rows | OFF            pause after so many rows
+  TIMING ON | OFF              show how long each statement takes
+  FORMAT table | csv | json
+  EXIT, or Ctrl-D
+)";
+
+std::vector<std::string> command_words(std::string_view line) {
+  std::istringstream text(to_upper(line.substr(0, line.find(';'))));
+  return {std::istream_iterator<std::string>(text), {}};
+}
+
+}  // namespace
+
+bool Shell::is_command(std::string_view line) {
+  constexpr std::array kCommands{"CONSISTENCY", "SERIAL", "PAGING", "TIMING", "FORMAT", "HELP", "EXIT", "QUIT"};
+  const std::vector<std::string> words = command_words(line.substr(0, 100));
+  return !words.empty() && std::ranges::count(kCommands, words.front()) > 0;
+}
+
+Result<> Shell::run_script(std::string_view script, std::string_view source) {
+  if (script.starts_with("\xEF\xBB\xBF")) script.remove_prefix(3);
+  cql::Script split = cql::split_script(script);
+  if (!split.rest.text.empty()) split.statements.push_back(split.rest);
+  for (const auto& [text, line] : split.statements) {
+    if (has_quit_) break;
+    const std::size_t line_end = text.find('\n');
+    Result<> outcome;
+    if (is_command(text) && line_end != std::string_view::npos) {
+      // A command ends with its line, so what follows it here is a statement of its own.
+      outcome = run_command(text.substr(0, line_end));
+      if (outcome) outcome = run_script(text.substr(line_end), {});
+    } else {
+      outcome = is_command(text) ? run_command(text) : run_statement(text);
+    }
+    if (outcome) continue;
+    if (!source.empty()) outcome.error().message = fmt::format("{}:{}: {}", source, line, outcome.error().message);
+    return outcome;
+  }
+  return {};
+}
+
+Result<> Shell::run_statement(std::string_view text) {
+  const bool pauses = wants_more && page_size_ != 0;
+  StatementOptions options = options_;
+  options.page_size = page_size_ > 0 ? *page_size_ : pauses ? kScreenPage : kScriptPage;
+  ResultPrinter printer(out_, format_);
+  std::chrono::duration<double, std::milli> spent{};
+  do {
+    const auto start = std::chrono::steady_clock::now();
+    Result<Rows> page = session_.execute({std::string(text), options});
+    if (!page && page.error().message.starts_with("Cannot page queries")) page = session_.execute({std::string(text), options_});
+    spent += std::chrono::steady_clock::now() - start;
+    if (!page) return Failure(std::move(page).error());
+    printer.print(*page);
+    for (const std::string& warning : page->warnings()) notes_ << "Warning: " << printable(warning) << '\n';
+    options.paging_state = page->paging_state();
+  } while (!options.paging_state.empty() && (!pauses || wants_more()));
+  printer.finish();
+  if (timing_) notes_ << fmt::format("Time: {:.3f} ms\n", spent.count());
+  return {};
+}
+
+Result<> Shell::run_command(std::string_view text) {
+  std::vector<std::string> words = command_words(text);
+  const bool serial = words.size() > 1 && words[0] == "SERIAL" && words[1] == "CONSISTENCY";
+  if (serial) words.erase(words.begin());
+  const std::string name = words.size() > 2 ? "" : words[0];
+  const std::string argument = words.size() > 1 ? words[1] : "";
+  if (name == "CONSISTENCY") return set_consistency(argument, serial);
+  if (name == "EXIT" || name == "QUIT") {
+    has_quit_ = true;
+  } else if (name == "HELP") {
+    out_ << kHelp;
+  } else if (name == "TIMING" && (argument == "ON" || argument == "OFF")) {
+    timing_ = argument == "ON";
+  } else if (name == "PAGING" && (argument == "ON" || argument == "OFF" || parse_integer<std::int32_t>(argument) > 0)) {
+    page_size_ = argument == "OFF" ? 0 : parse_integer<std::int32_t>(argument);
+  } else if (name == "FORMAT" && (argument == "TABLE" || argument == "CSV" || argument == "JSON")) {
+    format_ = argument == "CSV" ? Format::kCsv : argument == "JSON" ? Format::kJson : Format::kTable;
+  } else {
+    return fail(ErrorCode::kSyntax, "'{}' is not a command of this shell; HELP lists them", trim(text));
+  }
+  return {};
+}
+
+Result<> Shell::set_consistency(const std::string& level, bool serial) {
+  std::optional<Consistency>& setting = serial ? options_.serial_consistency : options_.consistency;
+  if (!level.empty()) {
+    const std::optional<Consistency> chosen = ring::parse_consistency(level);
+    if (!chosen || (serial && !ring::is_serial(*chosen))) return invalid("{} is not a {}consistency level", level, serial ? "serial " : "");
+    setting = chosen;
+  }
+  const Consistency current = setting.value_or(serial ? Options().serial_consistency : Options().consistency);
+  notes_ << fmt::format("{} level is {}.\n", serial ? "Serial consistency" : "Consistency", ring::name_of(current));
+  return {};
+}
+
+}  // namespace sibila::tools

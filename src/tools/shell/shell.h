@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <ostream>
+
+#include "base/result.h"
+#include "sibila/session.h"
+#include "tools/shell/output.h"
+
+namespace sibila::tools {
+
+/// Runs CQL and the shell's own commands, and prints what they give.
+class Shell {
+ public:
+  /// Results go to `out`; warnings, timings and replies to commands go to `notes`.
+  Shell(Session& session, Format format, std::ostream& out, std::ostream& notes)
+      : session_(session), format_(format), out_(out), notes_(notes) {}
+
+  /// Stops at the first error, and gives it with its line in `source`, unless that name is empty.
+  Result<> run_script(std::string_view script, std::string_view source);
+
+  /// Whether a line is one of the shell's commands, which need no semicolon.
+  static bool is_command(std::string_view line);
+  bool has_quit() const { return has_quit_; }
+  Session& session() { return session_; }
+
+  /// Asked between the pages of a result: whether to go on. If it is set, pages are short.
+  std::function<bool()> wants_more;
+
+ private:
+  Result<> run_statement(std::string_view text);
+  Result<> run_command(std::string_view text);
+  Result<> set_consistency(const std::string& level, bool serial);
+
+  Session& session_;
+  Format format_;
+  std::ostream& out_;
+  std::ostream& notes_;
+  StatementOptions options_;
+  /// Nothing until PAGING is used; 0 for no pauses.
+  std::optional<std::int32_t> page_size_;
+  bool timing_ = false;
+  bool has_quit_ = false;
+};
+
+/// Reads from the terminal until the user leaves.
+void run_interactively(Shell& shell);
+
+}  // namespace sibila::tools
