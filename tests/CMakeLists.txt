@@ -6,3 +6,6 @@ foreach(layer IN LISTS SIBILA_LAYERS)
     sibila_unit_test(${layer} ${CMAKE_CURRENT_SOURCE_DIR}/unit/${layer} sibila_${layer})
   endif()
 endforeach()
+
+add_executable(script_host host/main.cpp)
+target_link_libraries(script_host PRIVATE sibila_node)

@@ -1,6 +1,7 @@
 #include "node/computed_table.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "types/composite.h"
 
