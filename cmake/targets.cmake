@@ -13,7 +13,7 @@ endfunction()
 
 # Makes the current folder of src/ the library sibila_NAME. Further arguments are what it links with.
 function(sibila_layer name)
-  add_library(sibila_${name} STATIC ${PROJECT_SOURCE_DIR}/cmake/empty.cpp)
+  add_library(sibila_${name} STATIC)
   sibila_add_folder(sibila_${name} ${CMAKE_CURRENT_SOURCE_DIR})
   target_include_directories(sibila_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(sibila_${name} ${ARGN})

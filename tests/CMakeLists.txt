@@ -7,5 +7,6 @@ foreach(layer IN LISTS SIBILA_LAYERS)
   endif()
 endforeach()
 
-add_executable(script_host host/main.cpp)
+add_executable(script_host)
+sibila_add_folder(script_host ${CMAKE_CURRENT_SOURCE_DIR}/host)
 target_link_libraries(script_host PRIVATE sibila_node)

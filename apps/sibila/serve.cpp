@@ -32,10 +32,12 @@ Result<Bytes> advertised_address(const std::string& chosen, const std::string& b
   if (bound != "0.0.0.0" && bound != "::") return *net::parse_address(bound);
   std::array<char, 256> host{};
   ::gethostname(host.data(), host.size() - 1);
-  return *net::parse_address(net::resolve(host.data()).value_or(std::vector<std::string>{"127.0.0.1"}).front());
+  return *net::parse_address(
+      net::resolve(host.data()).value_or(std::vector<std::string>{"127.0.0.1"}).front());
 }
 
-Result<> initialise(const std::shared_ptr<node::Node>& node, const ServeArguments& arguments, const std::string& script) {
+Result<> initialise(const std::shared_ptr<node::Node>& node, const ServeArguments& arguments,
+                    const std::string& script) {
   const std::filesystem::path mark = std::filesystem::path(arguments.data) / "INITIALISED";
   if (!arguments.ephemeral && std::filesystem::exists(mark)) return {};
   Session session = TRY(library::connect(node, {.consistency = Consistency::kOne}));
@@ -90,12 +92,16 @@ Action define_serve(CLI::App& command) {
   const auto arguments = std::make_shared<ServeArguments>();
   command.option_defaults()->always_capture_default();
   CLI::Option* data = command.add_option("--data", arguments->data, "The data folder; made if absent");
-  command.add_flag("--ephemeral", arguments->ephemeral, "Keep the data in memory, and lose it at the end")->excludes(data);
+  command.add_flag("--ephemeral", arguments->ephemeral, "Keep the data in memory, and lose it at the end")
+      ->excludes(data);
   command.add_option("--listen", arguments->listen.host, "The address to listen on");
   command.add_option("--port", arguments->listen.port, "0 picks a free one");
   command.add_option("--advertise", arguments->advertise, "The address that drivers are told to use");
-  command.add_option("--init", arguments->init, "A CQL script, run once for each data folder before clients are served");
-  command.add_option("--sync", arguments->sync, "always: a write is on disk before its reply; periodic: within a second")
+  command.add_option("--init", arguments->init,
+                     "A CQL script, run once for each data folder before clients are served");
+  command
+      .add_option("--sync", arguments->sync,
+                  "always: a write is on disk before its reply; periodic: within a second")
       ->check(CLI::IsMember({"always", "periodic"}));
   command.add_option("--memory", arguments->node.memory, "For caches and write buffers, such as 512M")
       ->transform(CLI::AsSizeValue(false))

@@ -24,7 +24,11 @@ Result<> run_shell(const ShellArguments& arguments) {
   if (is_piped) script.emplace(std::istreambuf_iterator<char>(std::cin), std::istreambuf_iterator<char>());
   Session session = TRY(arguments.target.connect());
   using enum tools::Format;
-  tools::Shell shell(session, arguments.format == "csv" ? kCsv : arguments.format == "json" ? kJson : kTable, std::cout, std::cerr);
+  tools::Shell shell(session,
+                     arguments.format == "csv"    ? kCsv
+                     : arguments.format == "json" ? kJson
+                                                  : kTable,
+                     std::cout, std::cerr);
   if (script) {
     TRY(shell.run_script(*script, arguments.file.value_or(is_piped ? "stdin" : "")));
   } else {
@@ -41,7 +45,9 @@ Action define_shell(CLI::App& command) {
   arguments->target.define(command);
   CLI::Option* execute = command.add_option("-e,--execute", arguments->statements, "Run this CQL and exit");
   command.add_option("-f,--file", arguments->file, "Run this script and exit")->excludes(execute);
-  command.add_option("--format", arguments->format)->check(CLI::IsMember({"table", "csv", "json"}))->capture_default_str();
+  command.add_option("--format", arguments->format)
+      ->check(CLI::IsMember({"table", "csv", "json"}))
+      ->capture_default_str();
   return [arguments] { return run_shell(*arguments); };
 }
 

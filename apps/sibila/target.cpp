@@ -3,15 +3,24 @@
 namespace sibila::app {
 
 void Target::define(CLI::App& command) {
-  command.add_option("TARGET", name_, "cql://HOST[:PORT][/KEYSPACE], a data folder, :memory: or an Astra bundle")->capture_default_str();
+  command
+      .add_option("TARGET", name_, "cql://HOST[:PORT][/KEYSPACE], a data folder, :memory: or an Astra bundle")
+      ->capture_default_str();
   const std::string group = "Connection";
   command.add_option("-u,--username", options_.username)->envname("SIBILA_USERNAME")->group(group);
   command.add_option("-p,--password", options_.password)->envname("SIBILA_PASSWORD")->group(group);
-  command.add_option("--local-dc", options_.local_datacenter, "Default: that of the first node reached")->group(group);
-  command.add_option("--timeout", timeout_seconds_, "Seconds to wait for a reply")->check(CLI::Range(0.001, 86400.0))->capture_default_str()->group(group);
+  command.add_option("--local-dc", options_.local_datacenter, "Default: that of the first node reached")
+      ->group(group);
+  command.add_option("--timeout", timeout_seconds_, "Seconds to wait for a reply")
+      ->check(CLI::Range(0.001, 86400.0))
+      ->capture_default_str()
+      ->group(group);
   command.add_flag("--tls", use_tls_, "Use TLS; the --tls-* options imply it")->group(group);
-  command.add_option("--tls-ca", tls_.ca_file, "PEM file of the authorities to trust, in place of the system's")->group(group);
-  command.add_option("--tls-cert", tls_.certificate_file, "PEM file of the client's certificate")->group(group);
+  command
+      .add_option("--tls-ca", tls_.ca_file, "PEM file of the authorities to trust, in place of the system's")
+      ->group(group);
+  command.add_option("--tls-cert", tls_.certificate_file, "PEM file of the client's certificate")
+      ->group(group);
   command.add_option("--tls-key", tls_.key_file, "PEM file of its key")->group(group);
   command.add_option("--tls-name", tls_.server_name, "The name in the servers' certificates")->group(group);
 }
@@ -19,8 +28,10 @@ void Target::define(CLI::App& command) {
 Result<Session> Target::connect(std::size_t max_in_flight) const {
   Options options = options_;
   options.max_in_flight = max_in_flight;
-  options.timeout = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeout_seconds_));
-  if (use_tls_ || !(tls_.ca_file + tls_.certificate_file + tls_.key_file + tls_.server_name).empty()) options.tls = tls_;
+  options.timeout =
+      std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeout_seconds_));
+  if (use_tls_ || !(tls_.ca_file + tls_.certificate_file + tls_.key_file + tls_.server_name).empty())
+    options.tls = tls_;
   return sibila::connect(name_, options);
 }
 

@@ -12,7 +12,8 @@ template <typename T = void, typename Start>
 Result<T> wait_for(Start start) {
   std::promise<Result<T>> promise;
   std::future<Result<T>> outcome = promise.get_future();
-  start(Completion<T>([kept = std::move(promise)](Result<T> result) mutable { kept.set_value(std::move(result)); }));
+  start(Completion<T>(
+      [kept = std::move(promise)](Result<T> result) mutable { kept.set_value(std::move(result)); }));
   return outcome.get();
 }
 

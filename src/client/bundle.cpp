@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <boost/json.hpp>
 #include <zip.h>
 
@@ -13,7 +15,8 @@ Result<std::string> bundle_entry(zip_t* bundle, const std::string& path, const c
   std::string text(kMaxEntrySize, '\0');
   const zip_int64_t size = entry ? zip_fread(entry.get(), text.data(), text.size()) : -1;
   if (size < 0 || std::cmp_equal(size, kMaxEntrySize)) {
-    return fail(ErrorCode::kConfiguration, "{} is not a secure connect bundle: it has no usable {}", path, name);
+    return fail(ErrorCode::kConfiguration, "{} is not a secure connect bundle: it has no usable {}", path,
+                name);
   }
   text.resize(size);
   return text;
@@ -26,7 +29,8 @@ Result<> add_contacts(Route& route, const std::string& metadata) {
   for (const boost::json::value& host_id : contact.at("contact_points").as_array()) {
     route.contacts.push_back({proxy, std::string(host_id.as_string())});
   }
-  if (route.contacts.empty()) return fail(ErrorCode::kConnection, "The bundle's metadata service names no node");
+  if (route.contacts.empty())
+    return fail(ErrorCode::kConnection, "The bundle's metadata service names no node");
   if (route.local_data_centre.empty()) route.local_data_centre = contact.at("local_dc").as_string();
   return {};
 }
@@ -35,7 +39,8 @@ Result<> add_contacts(Route& route, const std::string& metadata) {
 
 Result<Route> route_from_bundle(const std::string& path, const Options& options) {
   int cause = 0;
-  const std::unique_ptr<zip_t, decltype(&zip_discard)> bundle(zip_open(path.c_str(), ZIP_RDONLY, &cause), zip_discard);
+  const std::unique_ptr<zip_t, decltype(&zip_discard)> bundle(zip_open(path.c_str(), ZIP_RDONLY, &cause),
+                                                              zip_discard);
   if (!bundle) {
     return fail(ErrorCode::kIo, "{} is neither a data folder nor a secure connect bundle: {}", path,
                 cause == ZIP_ER_NOENT ? "there is no such file" : "it cannot be read as a zip file");
@@ -52,15 +57,19 @@ Result<Route> route_from_bundle(const std::string& path, const Options& options)
   try {
     const boost::json::object config = boost::json::parse(settings).as_object();
     if (const auto* keyspace = config.if_contains("keyspace")) route.keyspace = keyspace->as_string();
-    const net::Endpoint service{std::string(config.at("host").as_string()), config.at("port").to_number<std::uint16_t>()};
+    const net::Endpoint service{std::string(config.at("host").as_string()),
+                                config.at("port").to_number<std::uint16_t>()};
     const net::HttpResponse response = TRY(net::http_get(service, "/metadata", route.connect));
     if (response.status != 200) {
-      return fail(ErrorCode::kConnection, "The bundle's metadata service answered {}; the database may be hibernating", response.status);
+      return fail(ErrorCode::kConnection,
+                  "The bundle's metadata service answered {}; the database may be hibernating",
+                  response.status);
     }
     reading = "metadata";
     TRY(add_contacts(route, response.body));
   } catch (const std::exception&) {
-    return fail(ErrorCode::kConfiguration, "The {} of the bundle {} is not in the expected form", reading, path);
+    return fail(ErrorCode::kConfiguration, "The {} of the bundle {} is not in the expected form", reading,
+                path);
   }
   return route;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 
@@ -35,15 +36,16 @@ void Cluster::try_contact(std::size_t index) {
 }
 
 void Cluster::dial(Host& host) {
-  host.connection = Connection::open(loop_, route_, host.address,
-                                     {.on_ready =
-                                          [this, &host] {
-                                            const bool was_away = std::exchange(host.failures, 0) > 0;
-                                            if (host.id.empty() || was_away) survey_through(host);
-                                            if (on_started_ && !host.id.empty()) std::exchange(on_started_, nullptr)({});
-                                          },
-                                      .on_lost = [this, &host](const Error& reason) { on_lost(host, reason); },
-                                      .on_cluster_change = [this] { plan_survey(); }});
+  host.connection =
+      Connection::open(loop_, route_, host.address,
+                       {.on_ready =
+                            [this, &host] {
+                              const bool was_away = std::exchange(host.failures, 0) > 0;
+                              if (host.id.empty() || was_away) survey_through(host);
+                              if (on_started_ && !host.id.empty()) std::exchange(on_started_, nullptr)({});
+                            },
+                        .on_lost = [this, &host](const Error& reason) { on_lost(host, reason); },
+                        .on_cluster_change = [this] { plan_survey(); }});
 }
 
 void Cluster::on_lost(Host& host, const Error& reason) {
@@ -51,7 +53,8 @@ void Cluster::on_lost(Host& host, const Error& reason) {
   host.connection.reset();
   last_error_ = reason;
   if (on_started_ && host.id.empty()) return try_contact(contact_ + 1);
-  host.redial.start(kFirstRedial * (1 << std::min(host.failures++, kMaxRedialDoublings)), [this, &host] { dial(host); });
+  host.redial.start(kFirstRedial * (1 << std::min(host.failures++, kMaxRedialDoublings)),
+                    [this, &host] { dial(host); });
   if (on_started_ && std::ranges::all_of(hosts_, [](const Host& one) { return one.failures > 0; })) {
     std::exchange(on_started_, nullptr)(Failure(reason));
   }
@@ -65,13 +68,15 @@ void Cluster::survey_through(Host& host) {
            if (asked == hosts_.end() || !asked->is_up()) return;
            const Result<> adopted = members ? adopt(*asked, *members) : Failure(members.error());
            if (!on_started_) return;
-           if (!adopted || std::ranges::any_of(hosts_, &Host::is_up)) std::exchange(on_started_, nullptr)(adopted);
+           if (!adopted || std::ranges::any_of(hosts_, &Host::is_up))
+             std::exchange(on_started_, nullptr)(adopted);
          });
 }
 
 void Cluster::plan_survey() {
   survey_timer_.start(kSurveyDelay, [this] {
-    if (const auto host = std::ranges::find_if(hosts_, &Host::is_up); host != hosts_.end()) survey_through(*host);
+    if (const auto host = std::ranges::find_if(hosts_, &Host::is_up); host != hosts_.end())
+      survey_through(*host);
   });
 }
 
@@ -93,8 +98,10 @@ Result<> Cluster::adopt(Host& asked, std::span<const Member> members) {
     if (member.data_centre != local) continue;
     auto host = std::ranges::find(hosts_, member.host_id, &Host::id);
     if (host == hosts_.end()) {
-      const net::Endpoint listed{member.endpoint.host, member.endpoint.port != 0 ? member.endpoint.port : reached.port};
-      host = hosts_.emplace(hosts_.end(), loop_, route_.through_proxy ? Address{reached, member.host_id} : Address{listed});
+      const net::Endpoint listed{member.endpoint.host,
+                                 member.endpoint.port != 0 ? member.endpoint.port : reached.port};
+      host = hosts_.emplace(hosts_.end(), loop_,
+                            route_.through_proxy ? Address{reached, member.host_id} : Address{listed});
       host->id = member.host_id;
       dial(*host);
     }
@@ -115,8 +122,11 @@ void Cluster::forget(std::list<Host>::iterator host) {
   hosts_.erase(host);
 }
 
-std::shared_ptr<Connection> Cluster::choose(std::optional<ring::Token> token, std::span<const std::shared_ptr<Connection>> tried) {
-  const auto usable = [&](const Host& host) { return host.is_up() && std::ranges::count(tried, host.connection) == 0; };
+std::shared_ptr<Connection> Cluster::choose(std::optional<ring::Token> token,
+                                            std::span<const std::shared_ptr<Connection>> tried) {
+  const auto usable = [&](const Host& host) {
+    return host.is_up() && std::ranges::count(tried, host.connection) == 0;
+  };
   if (token) {
     auto place = ring_.lower_bound(*token);
     for (std::size_t left = ring_.size(); left > 0; --left, ++place) {

@@ -17,7 +17,8 @@ class Cluster {
   void stop();
 
   /// A ready connection that is not among `tried`: to the token's owner, or else the next along the ring.
-  std::shared_ptr<Connection> choose(std::optional<ring::Token> token, std::span<const std::shared_ptr<Connection>> tried);
+  std::shared_ptr<Connection> choose(std::optional<ring::Token> token,
+                                     std::span<const std::shared_ptr<Connection>> tried);
   bool has_one_node() const { return hosts_.size() == 1; }
   /// Why choose() may find none.
   const Error& last_error() const { return last_error_; }

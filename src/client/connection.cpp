@@ -1,6 +1,7 @@
 #include "client/connection.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "protocol/result_codes.h"
@@ -24,9 +25,14 @@ std::size_t request_size(const Statement& statement) {
 }  // namespace
 
 Connection::Connection(net::EventLoop& loop, const Route& route, Address address, Listener listener)
-    : loop_(loop), route_(route), address_(std::move(address)), listener_(std::move(listener)), timer_(loop) {}
+    : loop_(loop),
+      route_(route),
+      address_(std::move(address)),
+      listener_(std::move(listener)),
+      timer_(loop) {}
 
-std::shared_ptr<Connection> Connection::open(net::EventLoop& loop, const Route& route, Address address, Listener listener) {
+std::shared_ptr<Connection> Connection::open(net::EventLoop& loop, const Route& route, Address address,
+                                             Listener listener) {
   auto connection = std::make_shared<Connection>(loop, route, std::move(address), std::move(listener));
   connection->dial();
   return connection;
@@ -35,22 +41,24 @@ std::shared_ptr<Connection> Connection::open(net::EventLoop& loop, const Route& 
 void Connection::dial() {
   net::ConnectOptions options = route_.connect;
   if (!address_.server_name.empty()) options.tls->server_name = address_.server_name;
-  net::connect(loop_, address_.endpoint, options, [weak = weak_from_this()](Result<std::unique_ptr<net::Stream>> stream) {
-    const std::shared_ptr<Connection> self = weak.lock();
-    if (!self || self->closed_) return;
-    if (!stream) return self->close(stream.error());
-    self->stream_ = *std::move(stream);
-    self->stream_->start(*self);
-    self->start_up();
-  });
+  net::connect(loop_, address_.endpoint, options,
+               [weak = weak_from_this()](Result<std::unique_ptr<net::Stream>> stream) {
+                 const std::shared_ptr<Connection> self = weak.lock();
+                 if (!self || self->closed_) return;
+                 if (!stream) return self->close(stream.error());
+                 self->stream_ = *std::move(stream);
+                 self->stream_->start(*self);
+                 self->start_up();
+               });
 }
 
 void Connection::start_up() {
-  ask(protocol::Startup{{{"CQL_VERSION", "3.0.0"}, {"DRIVER_NAME", "Sibila"}}}, [this](Result<protocol::Reply> reply) {
-    if (!reply) return on_handshake_error(reply.error());
-    writer_.set_framing(reader_.framing = {.segments = version_ >= 5});
-    log_in();
-  });
+  ask(protocol::Startup{{{"CQL_VERSION", "3.0.0"}, {"DRIVER_NAME", "Sibila"}}},
+      [this](Result<protocol::Reply> reply) {
+        if (!reply) return on_handshake_error(reply.error());
+        writer_.set_framing(reader_.framing = {.segments = version_ >= 5});
+        log_in();
+      });
 }
 
 void Connection::log_in() {
@@ -58,14 +66,16 @@ void Connection::log_in() {
     return [this, next](Result<protocol::Reply> reply) { reply ? next() : close(reply.error()); };
   };
   if (!std::exchange(wants_password_, false)) {
-    const protocol::Register events{{std::string(protocol::kTopologyEvent), std::string(protocol::kStatusEvent)}};
+    const protocol::Register events{
+        {std::string(protocol::kTopologyEvent), std::string(protocol::kStatusEvent)}};
     return ask(events, then([this] {
                  ready_ = true;
                  listener_.on_ready();
                }));
   }
   if (route_.username.empty()) {
-    return close({ErrorCode::kBadCredentials, net::to_string(address_.endpoint) + " asks for a user name and a password"});
+    return close({ErrorCode::kBadCredentials,
+                  net::to_string(address_.endpoint) + " asks for a user name and a password"});
   }
   const Bytes plain = '\0' + route_.username + '\0' + route_.password;
   ask(protocol::AuthResponse{plain}, then([this] { log_in(); }));
@@ -87,7 +97,9 @@ void Connection::close(const Error& reason) {
   timer_.cancel();
   Error named = reason;
   if (had_stream && reason.code != ErrorCode::kBadCredentials) {
-    named = fail(ErrorCode::kConnection, "The connection to {} failed: {}", net::to_string(address_.endpoint), reason.message).error();
+    named = fail(ErrorCode::kConnection, "The connection to {} failed: {}", net::to_string(address_.endpoint),
+                 reason.message)
+                .error();
   }
   std::ranges::move(std::exchange(waiting_, {}), std::back_inserter(calls_));
   for (Call& call : std::exchange(calls_, {})) {
@@ -96,11 +108,13 @@ void Connection::close(const Error& reason) {
   listener_.on_lost(named);
 }
 
-void Connection::send(const session::Exchange& exchange, Deadline deadline, Completion<protocol::Reply> done) {
+void Connection::send(const session::Exchange& exchange, Deadline deadline,
+                      Completion<protocol::Reply> done) {
   // A server ends the connection over a frame that is too large, and other requests would fail with it.
   if (request_size(exchange.statement) > protocol::kMaxRequestSize) {
     return loop_.post([refuse = std::move(done)]() mutable {
-      refuse(invalid("Request is too big: a statement may have at most {} MiB", protocol::kMaxRequestSize >> 20));
+      refuse(invalid("Request is too big: a statement may have at most {} MiB",
+                     protocol::kMaxRequestSize >> 20));
     });
   }
   waiting_.push_back({&exchange, deadline, std::move(done)});
@@ -112,7 +126,8 @@ void Connection::send_waiting() {
     const session::Exchange& exchange = *waiting_.front().exchange;
     if (!exchange.keyspace.empty() && exchange.keyspace != keyspace_) {
       // Requests in flight still count on the keyspace that they were sent under.
-      if (std::ranges::none_of(calls_, [](const Call& call) { return call.done && call.exchange; })) switch_keyspace(exchange.keyspace);
+      if (std::ranges::none_of(calls_, [](const Call& call) { return call.done && call.exchange; }))
+        switch_keyspace(exchange.keyspace);
       return;
     }
     Call call = std::move(waiting_.front());
@@ -167,7 +182,8 @@ std::size_t Connection::on_received(BytesView bytes) {
   while (stream_) {
     const Result<std::optional<protocol::Frame>> frame = reader_.next(rest);
     if (frame && !*frame) break;
-    if (const Result<> handled = frame ? on_frame(**frame) : Failure(frame.error()); !handled) close(handled.error());
+    if (const Result<> handled = frame ? on_frame(**frame) : Failure(frame.error()); !handled)
+      close(handled.error());
   }
   send_waiting();
   return bytes.size() - rest.size();
@@ -180,12 +196,14 @@ Result<> Connection::on_frame(const protocol::Frame& frame) {
     return fail(ErrorCode::kProtocol, "the server answered a request that was not sent");
   }
   const auto described = calls_[stream].described;
-  protocol::Response response = TRY(protocol::decode_response(frame, described ? described->columns : nullptr));
+  protocol::Response response =
+      TRY(protocol::decode_response(frame, described ? described->columns : nullptr));
   Call call = std::exchange(calls_[stream], {});
   free_streams_.push_back(stream);
   wants_password_ = wants_password_ || std::holds_alternative<protocol::Authenticate>(response);
   auto* reply = std::get_if<protocol::Reply>(&response);
-  if (const auto* set = reply != nullptr ? std::get_if<protocol::KeyspaceSet>(&reply->result) : nullptr) keyspace_ = set->keyspace;
+  if (const auto* set = reply != nullptr ? std::get_if<protocol::KeyspaceSet>(&reply->result) : nullptr)
+    keyspace_ = set->keyspace;
   if (!call.done) return {};
   const auto* rows = reply != nullptr ? std::get_if<protocol::Rows>(&reply->result) : nullptr;
   if (rows != nullptr && described && rows->columns != described->columns && !rows->columns->id.empty()) {
@@ -219,7 +237,8 @@ void Connection::tick() {
     pinging_ = true;
     ask(protocol::AskOptions(), [this](const Result<protocol::Reply>&) { pinging_ = false; });
   }
-  timer_.start(calls_.size() == free_streams_.size() ? std::chrono::milliseconds(kHeartbeat) : kBusyTick, [this] { tick(); });
+  timer_.start(calls_.size() == free_streams_.size() ? std::chrono::milliseconds(kHeartbeat) : kBusyTick,
+               [this] { tick(); });
   for (Completion<protocol::Reply>& done : late) {
     done(fail(ErrorCode::kTimeout, "{} did not answer in time", net::to_string(address_.endpoint)));
   }

@@ -24,7 +24,8 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   };
 
   /// `route` must outlive the connection.
-  static std::shared_ptr<Connection> open(net::EventLoop& loop, const Route& route, Address address, Listener listener);
+  static std::shared_ptr<Connection> open(net::EventLoop& loop, const Route& route, Address address,
+                                          Listener listener);
   Connection(net::EventLoop& loop, const Route& route, Address address, Listener listener);
 
   bool is_ready() const { return ready_; }

@@ -28,7 +28,8 @@ std::optional<ring::Token> routing_token(const Statement& statement) {
 bool is_idempotent(const session::Exchange& exchange) {
   const session::Preparation* preparation = Access::preparation(exchange.statement);
   const std::string& text = preparation != nullptr ? preparation->text : Access::text(exchange.statement);
-  return exchange.prepares || exchange.statement.options.idempotent || equals_ignoring_case(trim(text).substr(0, 6), "select");
+  return exchange.prepares || exchange.statement.options.idempotent ||
+         equals_ignoring_case(trim(text).substr(0, 6), "select");
 }
 
 bool may_try_elsewhere(const session::Exchange& exchange, ErrorCode code) {
@@ -46,7 +47,8 @@ bool may_try_elsewhere(const session::Exchange& exchange, ErrorCode code) {
 /// One exchange, through all of its tries. It owns itself until it has answered.
 class Attempt : public std::enable_shared_from_this<Attempt> {
  public:
-  Attempt(net::EventLoop& loop, Cluster& cluster, const session::Exchange& exchange, Completion<protocol::Reply> done)
+  Attempt(net::EventLoop& loop, Cluster& cluster, const session::Exchange& exchange,
+          Completion<protocol::Reply> done)
       : loop_(loop),
         cluster_(cluster),
         exchange_(exchange),
@@ -63,11 +65,14 @@ class Attempt : public std::enable_shared_from_this<Attempt> {
 
  private:
   void send() {
-    connection_->send(exchange_, deadline_, [self = shared_from_this()](Result<protocol::Reply> reply) { self->on_reply(std::move(reply)); });
+    connection_->send(exchange_, deadline_, [self = shared_from_this()](Result<protocol::Reply> reply) {
+      self->on_reply(std::move(reply));
+    });
   }
 
   void on_reply(Result<protocol::Reply> reply) {
-    if (reply && std::holds_alternative<protocol::SchemaChange>(reply->result)) return await_agreement(*std::move(reply));
+    if (reply && std::holds_alternative<protocol::SchemaChange>(reply->result))
+      return await_agreement(*std::move(reply));
     if (reply) return done_(std::move(reply));
     const session::Preparation* lost = session::unprepared_statement(exchange_, reply.error());
     const std::size_t statements = std::max<std::size_t>(Access::writes(exchange_.statement).size(), 1);
@@ -78,24 +83,31 @@ class Attempt : public std::enable_shared_from_this<Attempt> {
 
   void prepare_again(const session::Preparation& lost) {
     preparing_ = std::make_unique<session::Exchange>(Statement(lost.text), true, lost.keyspace);
-    connection_->send(*preparing_, deadline_, [self = shared_from_this(), &lost](Result<protocol::Reply> reply) {
-      if (!reply && reply.error().code == ErrorCode::kConnection) return self->try_next_node(&reply.error());
-      if (!reply) return self->done_(std::move(reply));
-      if (const auto* described = std::get_if<protocol::Prepared>(&reply->result)) {
-        lost.described = std::make_shared<const protocol::Prepared>(*described);
-      }
-      self->send();
-    });
+    connection_->send(*preparing_, deadline_,
+                      [self = shared_from_this(), &lost](Result<protocol::Reply> reply) {
+                        if (!reply && reply.error().code == ErrorCode::kConnection)
+                          return self->try_next_node(&reply.error());
+                        if (!reply) return self->done_(std::move(reply));
+                        if (const auto* described = std::get_if<protocol::Prepared>(&reply->result)) {
+                          lost.described = std::make_shared<const protocol::Prepared>(*described);
+                        }
+                        self->send();
+                      });
   }
 
   /// The change has been made, so it is reported as made even if the nodes do not agree in time.
   void await_agreement(protocol::Reply reply) {
     if (cluster_.has_one_node()) return done_(std::move(reply));
-    survey(connection_, deadline_, [self = shared_from_this(), made = std::move(reply)](Result<std::vector<Member>> members) mutable {
-      const bool too_late = std::chrono::steady_clock::now() + kAgreementPoll >= self->deadline_;
-      if (!members || too_late || self->cluster_.agree_on_schema(*members)) return self->done_(std::move(made));
-      self->poll_.emplace(self->loop_).start(kAgreementPoll, [self, again = std::move(made)]() mutable { self->await_agreement(std::move(again)); });
-    });
+    survey(
+        connection_, deadline_,
+        [self = shared_from_this(), made = std::move(reply)](Result<std::vector<Member>> members) mutable {
+          const bool too_late = std::chrono::steady_clock::now() + kAgreementPoll >= self->deadline_;
+          if (!members || too_late || self->cluster_.agree_on_schema(*members))
+            return self->done_(std::move(made));
+          self->poll_.emplace(self->loop_).start(kAgreementPoll, [self, again = std::move(made)]() mutable {
+            self->await_agreement(std::move(again));
+          });
+        });
   }
 
   net::EventLoop& loop_;
@@ -112,7 +124,8 @@ class Attempt : public std::enable_shared_from_this<Attempt> {
 
 class RemoteTransport final : public session::Transport {
  public:
-  RemoteTransport(std::unique_ptr<net::EventLoop> loop, Route route) : loop_(std::move(loop)), cluster_(std::in_place, *loop_, std::move(route)) {}
+  RemoteTransport(std::unique_ptr<net::EventLoop> loop, Route route)
+      : loop_(std::move(loop)), cluster_(std::in_place, *loop_, std::move(route)) {}
 
   ~RemoteTransport() override {
     loop_->run_and_wait([this] {
@@ -141,7 +154,8 @@ class RemoteTransport final : public session::Transport {
 }  // namespace
 
 Result<std::unique_ptr<session::Transport>> remote_transport(Route route) {
-  auto transport = std::make_unique<RemoteTransport>(TRY(net::EventLoop::start("sibila-client")), std::move(route));
+  auto transport =
+      std::make_unique<RemoteTransport>(TRY(net::EventLoop::start("sibila-client")), std::move(route));
   TRY(transport->start());
   return transport;
 }

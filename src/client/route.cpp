@@ -19,7 +19,8 @@ Result<net::Endpoint> parse_endpoint(std::string_view text) {
   const std::size_t host_end = std::min(bracketed ? text.find(']') + 1 : text.find(':'), text.size());
   const std::string_view host = bracketed ? text.substr(1, host_end - 2) : text.substr(0, host_end);
   const std::string_view rest = text.substr(host_end);
-  const auto port = rest.starts_with(':') ? parse_integer<std::uint16_t>(rest.substr(1)) : std::optional(kDefaultPort);
+  const auto port =
+      rest.starts_with(':') ? parse_integer<std::uint16_t>(rest.substr(1)) : std::optional(kDefaultPort);
   if (host.empty() || port.value_or(0) == 0 || (!rest.empty() && !rest.starts_with(':'))) {
     return fail(ErrorCode::kConfiguration, "'{}' is not HOST or HOST:PORT", text);
   }
@@ -28,7 +29,8 @@ Result<net::Endpoint> parse_endpoint(std::string_view text) {
 
 Result<Route> route_from_url(std::string_view url, const Options& options) {
   url.remove_prefix(kUrlScheme.size());
-  if (url.contains('@')) return fail(ErrorCode::kConfiguration, "A user name and password go in the options, not in the target");
+  if (url.contains('@'))
+    return fail(ErrorCode::kConfiguration, "A user name and password go in the options, not in the target");
   const std::size_t slash = std::min(url.find('/'), url.size());
   Route route{.connect = {options.connect_timeout},
               .username = options.username,
@@ -41,7 +43,8 @@ Result<Route> route_from_url(std::string_view url, const Options& options) {
     start = end + 1;
   }
   if (const auto& tls = options.tls) {
-    const net::TlsSettings settings{TRY(read_pem(tls->ca_file)), TRY(read_pem(tls->certificate_file)), TRY(read_pem(tls->key_file))};
+    const net::TlsSettings settings{TRY(read_pem(tls->ca_file)), TRY(read_pem(tls->certificate_file)),
+                                    TRY(read_pem(tls->key_file))};
     route.connect.tls = {TRY(net::make_tls_context(settings)), tls->server_name, tls->server_name};
   }
   return route;

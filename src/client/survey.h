@@ -17,6 +17,7 @@ struct Member {
 };
 
 /// Asks a node about the cluster. That node comes first.
-void survey(const std::shared_ptr<Connection>& connection, Deadline deadline, Completion<std::vector<Member>> done);
+void survey(const std::shared_ptr<Connection>& connection, Deadline deadline,
+            Completion<std::vector<Member>> done);
 
 }  // namespace sibila::client

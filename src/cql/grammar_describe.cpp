@@ -20,17 +20,17 @@ Describe described_object(TokenReader& in) {
     return {.kind = Kind::kView, .name = table_name(in)};
   }
   for (const auto& [word, kind] : {std::pair{Keyword::kCluster, Kind::kCluster},
-                                  {Keyword::kSchema, Kind::kSchema},
-                                  {Keyword::kKeyspaces, Kind::kKeyspaces},
-                                  {Keyword::kTables, Kind::kTables},
-                                  {Keyword::kTypes, Kind::kTypes},
-                                  {Keyword::kFunctions, Kind::kFunctions},
-                                  {Keyword::kAggregates, Kind::kAggregates}}) {
+                                   {Keyword::kSchema, Kind::kSchema},
+                                   {Keyword::kKeyspaces, Kind::kKeyspaces},
+                                   {Keyword::kTables, Kind::kTables},
+                                   {Keyword::kTypes, Kind::kTypes},
+                                   {Keyword::kFunctions, Kind::kFunctions},
+                                   {Keyword::kAggregates, Kind::kAggregates}}) {
     if (!in.peek(1).is(".") && in.accept(word)) return {.kind = kind};
   }
   for (const auto& [word, kind] : {std::pair{Keyword::kType, Kind::kType},
-                                  {Keyword::kFunction, Kind::kFunction},
-                                  {Keyword::kAggregate, Kind::kAggregate}}) {
+                                   {Keyword::kFunction, Kind::kFunction},
+                                   {Keyword::kAggregate, Kind::kAggregate}}) {
     if (in.at_name(1) && in.accept(word)) return {.kind = kind, .name = in.qualified_name("a name")};
   }
   return {.kind = Kind::kAny, .name = in.qualified_name("a name")};

@@ -83,7 +83,8 @@ void column_mask(TokenReader& in) {
 }
 
 ColumnDefinition column_definition(TokenReader& in) {
-  ColumnDefinition column{.name = column_name(in), .type = type(in), .is_static = in.accept(Keyword::kStatic)};
+  ColumnDefinition column{
+      .name = column_name(in), .type = type(in), .is_static = in.accept(Keyword::kStatic)};
   column_mask(in);
   return column;
 }
@@ -105,8 +106,9 @@ PrimaryKey primary_key(TokenReader& in) {
 void table_members(TokenReader& in, CreateTable& table) {
   const auto set_key = [&](PrimaryKey key) {
     if (table.primary_key) {
-      in.fail(ErrorCode::kInvalid, fmt::format("Multiple PRIMARY KEY specified for table '{}' (exactly one required)",
-                                               to_cql(table.table)));
+      in.fail(ErrorCode::kInvalid,
+              fmt::format("Multiple PRIMARY KEY specified for table '{}' (exactly one required)",
+                          to_cql(table.table)));
     }
     table.primary_key = std::move(key);
   };
@@ -134,8 +136,9 @@ void clustering_order(TokenReader& in, CreateTable& table) {
     ClusteringOrder order{.column = column_name(in), .descending = in.accept(Keyword::kDesc)};
     if (!order.descending) in.expect(Keyword::kAsc);
     if (!ordered.insert(order.column).second) {
-      in.fail(ErrorCode::kInvalid, fmt::format("Duplicate column '{}' in CLUSTERING ORDER BY clause for table '{}'",
-                                               order.column, to_cql(table.table)));
+      in.fail(ErrorCode::kInvalid,
+              fmt::format("Duplicate column '{}' in CLUSTERING ORDER BY clause for table '{}'", order.column,
+                          to_cql(table.table)));
     }
     table.clustering_order.push_back(std::move(order));
   } while (in.accept(","));
@@ -183,9 +186,9 @@ IndexTarget index_target(TokenReader& in) {
   using Kind = IndexTarget::Kind;
   if (!in.peek(1).is("(")) return {.column = column_name(in)};
   for (const auto& [word, kind] : {std::pair{Keyword::kValues, Kind::kValues},
-                                  {Keyword::kKeys, Kind::kKeys},
-                                  {Keyword::kEntries, Kind::kEntries},
-                                  {Keyword::kFull, Kind::kFull}}) {
+                                   {Keyword::kKeys, Kind::kKeys},
+                                   {Keyword::kEntries, Kind::kEntries},
+                                   {Keyword::kFull, Kind::kFull}}) {
     if (!in.accept_phrase(word, "(")) continue;
     IndexTarget result{.column = column_name(in), .kind = kind};
     in.expect(")");

@@ -216,7 +216,8 @@ std::optional<Term> constant(TokenReader& in) {
     case Token::Kind::kDuration: return made(Kind::kDuration, token.text);
     default: break;
   }
-  if (token.is(Keyword::kTrue) || token.is(Keyword::kFalse)) return made(Kind::kBoolean, to_lower(token.text));
+  if (token.is(Keyword::kTrue) || token.is(Keyword::kFalse))
+    return made(Kind::kBoolean, to_lower(token.text));
   return std::nullopt;
 }
 

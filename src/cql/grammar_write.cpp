@@ -105,7 +105,8 @@ Delete deletion(TokenReader& in) {
     in.expect(Keyword::kFrom);
   }
   result.table = table_name(in);
-  if (in.accept_phrase(Keyword::kUsing, Keyword::kTimestamp)) result.options.timestamp = integer_or_marker(in);
+  if (in.accept_phrase(Keyword::kUsing, Keyword::kTimestamp))
+    result.options.timestamp = integer_or_marker(in);
   where_and_if(in, result);
   return result;
 }

@@ -104,6 +104,7 @@ bool Lexer::skip_space() {
     rest_.remove_prefix(std::min(rest_.size(), rest_.find_first_not_of(" \t\r\n")));
     if (rest_.starts_with("--") || rest_.starts_with("//")) {
       rest_.remove_prefix(std::min(rest_.size(), rest_.find_first_of("\r\n")));
+      ended_in_comment_ = rest_.empty();
     } else if (rest_.starts_with("/*")) {
       const std::size_t close = rest_.find("*/", 2);
       if (close == std::string_view::npos) return false;

@@ -42,6 +42,8 @@ class Lexer {
 
   /// At the end of the text, kEnd again and again.
   Token next();
+  /// Whether the text has ended in a comment without its line end.
+  bool ended_in_comment() const { return ended_in_comment_; }
 
  private:
   /// False at a comment that is never closed.
@@ -51,6 +53,7 @@ class Lexer {
   Token take_number();
 
   std::string_view rest_;
+  bool ended_in_comment_ = false;
 };
 
 }  // namespace sibila::cql

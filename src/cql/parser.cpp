@@ -29,6 +29,7 @@ Statement any_statement(TokenReader& in) {
 
 Result<> reach_end(TokenReader& in) {
   if (in.peek().kind != Token::Kind::kEnd) in.fail_expecting("the end of the statement");
+  if (in.ended_in_comment()) in.fail_expecting("a line end after the comment");
   if (in.error()) return Failure(*in.error());
   return {};
 }

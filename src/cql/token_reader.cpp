@@ -46,9 +46,9 @@ std::string list_choices(const std::vector<std::string_view>& tried) {
 std::string describe_fault(const Token& token, const std::vector<std::string_view>& tried) {
   const std::string_view shown = token.kind == Token::Kind::kEnd ? "<EOF>" : head_of_line(token.text);
   if (token.kind == Token::Kind::kUnclosed) return fmt::format("{} is never closed", shown);
-  std::string fault = fmt::format("{} input '{}', expecting {}",
-                                  tried.size() == 1 ? "mismatched" : "no viable alternative at", shown,
-                                  list_choices(tried));
+  std::string fault =
+      fmt::format("{} input '{}', expecting {}",
+                  tried.size() == 1 ? "mismatched" : "no viable alternative at", shown, list_choices(tried));
   if (is_reserved(token.keyword) && tried.back().ends_with(" name")) {
     fault += fmt::format(" ({} is reserved: as a name, write \"{}\")", shown, to_lower(shown));
   }

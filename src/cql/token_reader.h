@@ -18,6 +18,8 @@ class TokenReader {
  public:
   explicit TokenReader(std::string_view text) : text_(text), lexer_(text) {}
 
+  bool ended_in_comment() const { return lexer_.ended_in_comment(); }
+
   Token peek(std::size_t ahead = 0);
   Token take();
 

@@ -8,14 +8,17 @@
 namespace sibila {
 namespace {
 
-Result<Session> start_session(std::unique_ptr<session::Transport> transport, const Options& options, const std::string& keyspace) {
-  Session session = session::Access::make_session(std::make_unique<session::Dispatcher>(std::move(transport), options));
+Result<Session> start_session(std::unique_ptr<session::Transport> transport, const Options& options,
+                              const std::string& keyspace) {
+  Session session =
+      session::Access::make_session(std::make_unique<session::Dispatcher>(std::move(transport), options));
   if (!keyspace.empty()) TRY(session.execute("USE " + quote(keyspace, '"')));
   return session;
 }
 
 Result<Session> connect_remote(const client::Route& route, const Options& options) {
-  return start_session(TRY(client::remote_transport(route)), options, options.keyspace.empty() ? route.keyspace : options.keyspace);
+  return start_session(TRY(client::remote_transport(route)), options,
+                       options.keyspace.empty() ? route.keyspace : options.keyspace);
 }
 
 }  // namespace
@@ -26,9 +29,11 @@ Result<Session> library::connect(std::shared_ptr<node::Node> node, const Options
 
 Result<Session> connect(std::string_view target, const Options& options) {
   if (options.max_in_flight == 0) return fail(ErrorCode::kConfiguration, "max_in_flight must be at least 1");
-  if (target.starts_with(client::kUrlScheme)) return connect_remote(TRY(client::route_from_url(target, options)), options);
+  if (target.starts_with(client::kUrlScheme))
+    return connect_remote(TRY(client::route_from_url(target, options)), options);
   if (target.empty() || target.contains("://")) {
-    return fail(ErrorCode::kConfiguration, "'{}' is no target: give cql://HOST, a data folder, a bundle or :memory:", target);
+    return fail(ErrorCode::kConfiguration,
+                "'{}' is no target: give cql://HOST, a data folder, a bundle or :memory:", target);
   }
   std::error_code unreadable;
   if (target.ends_with(".zip") || std::filesystem::is_regular_file(target, unreadable)) {

@@ -26,7 +26,8 @@ Clustering make_clustering(const schema::Table& table, std::span<const BytesView
 
 bool is_whole_key(const schema::Table& table, BytesView key) {
   ByteReader reader(key);
-  for (const schema::Column& column : table.clustering()) types::skip_key(reader, *column.type, column.descending);
+  for (const schema::Column& column : table.clustering())
+    types::skip_key(reader, *column.type, column.descending);
   return reader.ok() && reader.at_end();
 }
 

@@ -17,8 +17,9 @@ bool equal_values(const types::Type& type, BytesView a, BytesView b) {
 bool collection_holds(const Predicate& predicate, const types::Type& type, BytesView collection) {
   const BytesView wanted = predicate.values.front();
   if (type.kind != types::TypeKind::kMap) {
-    return std::ranges::any_of(types::split_list(collection),
-                               [&](BytesView element) { return equal_values(*type.parts[0], element, wanted); });
+    return std::ranges::any_of(types::split_list(collection), [&](BytesView element) {
+      return equal_values(*type.parts[0], element, wanted);
+    });
   }
   return std::ranges::any_of(types::split_map(collection), [&](const types::MapEntry& entry) {
     if (predicate.kind != Kind::kContains && !equal_values(*type.parts[0], entry.key, wanted)) return false;
@@ -39,7 +40,8 @@ bool holds(const Predicate& predicate, BytesView value) {
     case Kind::kGt: return order() > 0;
     case Kind::kGte: return order() >= 0;
     case Kind::kIn:
-      return std::ranges::any_of(predicate.values, [&](BytesView one) { return equal_values(type, value, one); });
+      return std::ranges::any_of(predicate.values,
+                                 [&](BytesView one) { return equal_values(type, value, one); });
     default: return collection_holds(predicate, type, value);
   }
 }

@@ -1,6 +1,7 @@
 #include "net/connect.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <boost/asio/connect.hpp>
 
@@ -11,7 +12,8 @@ namespace {
 
 class Dialling : public std::enable_shared_from_this<Dialling> {
  public:
-  Dialling(EventLoop& loop, Endpoint endpoint, ConnectOptions options, Completion<std::unique_ptr<Stream>> done)
+  Dialling(EventLoop& loop, Endpoint endpoint, ConnectOptions options,
+           Completion<std::unique_ptr<Stream>> done)
       : loop_(loop),
         endpoint_(std::move(endpoint)),
         options_(std::move(options)),
@@ -22,23 +24,26 @@ class Dialling : public std::enable_shared_from_this<Dialling> {
 
   void start() {
     deadline_.start(options_.timeout, [this] { give_up("timed out"); });
-    resolver_.async_resolve(endpoint_.host, std::to_string(endpoint_.port), Tcp::resolver::numeric_service,
-                            [self = shared_from_this()](SystemError error, const Tcp::resolver::results_type& found) {
-                              if (error) return self->give_up(error.message());
-                              if (self->done_) self->dial(found);
-                            });
+    resolver_.async_resolve(
+        endpoint_.host, std::to_string(endpoint_.port), Tcp::resolver::numeric_service,
+        [self = shared_from_this()](SystemError error, const Tcp::resolver::results_type& found) {
+          if (error) return self->give_up(error.message());
+          if (self->done_) self->dial(found);
+        });
   }
 
  private:
   void dial(const Tcp::resolver::results_type& addresses) {
-    asio::async_connect(socket_, addresses, [self = shared_from_this()](SystemError error, const Tcp::endpoint&) {
-      if (error) return self->give_up(error.message());
-      if (!self->done_) return;
-      self->deadline_.cancel();
-      std::unique_ptr<Stream> stream = make_stream(self->loop_, std::move(self->socket_));
-      if (self->options_.tls) stream = under_tls(std::move(stream), *self->options_.tls, self->endpoint_.host);
-      std::exchange(self->done_, nullptr)(std::move(stream));
-    });
+    asio::async_connect(socket_, addresses,
+                        [self = shared_from_this()](SystemError error, const Tcp::endpoint&) {
+                          if (error) return self->give_up(error.message());
+                          if (!self->done_) return;
+                          self->deadline_.cancel();
+                          std::unique_ptr<Stream> stream = make_stream(self->loop_, std::move(self->socket_));
+                          if (self->options_.tls)
+                            stream = under_tls(std::move(stream), *self->options_.tls, self->endpoint_.host);
+                          std::exchange(self->done_, nullptr)(std::move(stream));
+                        });
   }
 
   void give_up(const std::string& cause) {
@@ -47,7 +52,8 @@ class Dialling : public std::enable_shared_from_this<Dialling> {
     resolver_.cancel();
     SystemError ignored;
     static_cast<void>(socket_.close(ignored));
-    std::exchange(done_, nullptr)(fail(ErrorCode::kConnection, "Cannot connect to {}: {}", to_string(endpoint_), cause));
+    std::exchange(done_, nullptr)(
+        fail(ErrorCode::kConnection, "Cannot connect to {}: {}", to_string(endpoint_), cause));
   }
 
   EventLoop& loop_;
@@ -61,7 +67,8 @@ class Dialling : public std::enable_shared_from_this<Dialling> {
 
 }  // namespace
 
-void connect(EventLoop& loop, Endpoint endpoint, ConnectOptions options, Completion<std::unique_ptr<Stream>> done) {
+void connect(EventLoop& loop, Endpoint endpoint, ConnectOptions options,
+             Completion<std::unique_ptr<Stream>> done) {
   std::make_shared<Dialling>(loop, std::move(endpoint), std::move(options), std::move(done))->start();
 }
 
@@ -70,8 +77,10 @@ Result<std::vector<std::string>> resolve(const std::string& host) {
   asio::io_context io;
   SystemError error;
   std::vector<std::string> addresses;
-  for (const auto& entry : Tcp::resolver(io).resolve(host, "", error)) addresses.push_back(entry.endpoint().address().to_string());
-  if (addresses.empty()) return fail(ErrorCode::kConnection, "Cannot find the address of {}: {}", host, error.message());
+  for (const auto& entry : Tcp::resolver(io).resolve(host, "", error))
+    addresses.push_back(entry.endpoint().address().to_string());
+  if (addresses.empty())
+    return fail(ErrorCode::kConnection, "Cannot find the address of {}: {}", host, error.message());
   std::ranges::stable_partition(addresses, [](const std::string& address) { return !address.contains(':'); });
   return addresses;
 }

@@ -15,14 +15,16 @@ std::string to_string(const Endpoint& endpoint) {
 std::optional<Bytes> parse_address(std::string_view text) {
   const bool is_v6 = text.contains(':');
   Bytes address(is_v6 ? sizeof(in6_addr) : sizeof(in_addr), '\0');
-  if (::inet_pton(is_v6 ? AF_INET6 : AF_INET, std::string(text).c_str(), address.data()) != 1) return std::nullopt;
+  if (::inet_pton(is_v6 ? AF_INET6 : AF_INET, std::string(text).c_str(), address.data()) != 1)
+    return std::nullopt;
   return address;
 }
 
 std::string format_address(BytesView address) {
   if (address.size() != sizeof(in_addr) && address.size() != sizeof(in6_addr)) return {};
   std::array<char, INET6_ADDRSTRLEN> text{};
-  return ::inet_ntop(address.size() == sizeof(in_addr) ? AF_INET : AF_INET6, address.data(), text.data(), text.size());
+  return ::inet_ntop(address.size() == sizeof(in_addr) ? AF_INET : AF_INET6, address.data(), text.data(),
+                     text.size());
 }
 
 }  // namespace sibila::net

@@ -1,4 +1,5 @@
 #include <future>
+#include <utility>
 
 #include "base/worker.h"
 #include "net/asio_state.h"

@@ -1,5 +1,7 @@
 #include "net/http.h"
 
+#include <utility>
+
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
 
@@ -17,13 +19,15 @@ class HttpExchange final : public StreamHandler {
   }
 
   void start(const std::string& path, const ConnectOptions& options) {
-    connect(loop_, server_, options, [this, path, timeout = options.timeout](Result<std::unique_ptr<Stream>> stream) {
-      if (!stream) return end(Failure(stream.error()));
-      deadline_.start(timeout, [this] { give_up("timed out"); });
-      stream_ = *std::move(stream);
-      stream_->start(*this);
-      stream_->send(fmt::format("GET {} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n\r\n", path, to_string(server_)));
-    });
+    connect(loop_, server_, options,
+            [this, path, timeout = options.timeout](Result<std::unique_ptr<Stream>> stream) {
+              if (!stream) return end(Failure(stream.error()));
+              deadline_.start(timeout, [this] { give_up("timed out"); });
+              stream_ = *std::move(stream);
+              stream_->start(*this);
+              stream_->send(fmt::format("GET {} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n\r\n", path,
+                                        to_string(server_)));
+            });
   }
 
  private:
@@ -43,7 +47,9 @@ class HttpExchange final : public StreamHandler {
     end(response());
   }
 
-  HttpResponse response() const { return {static_cast<int>(parser_.get().result_int()), parser_.get().body()}; }
+  HttpResponse response() const {
+    return {static_cast<int>(parser_.get().result_int()), parser_.get().body()};
+  }
 
   void give_up(const std::string& cause) {
     end(fail(ErrorCode::kConnection, "No answer from {}: {}", to_string(server_), cause));
@@ -65,11 +71,14 @@ class HttpExchange final : public StreamHandler {
 
 }  // namespace
 
-Result<HttpResponse> http_get(const Endpoint& server, const std::string& path, const ConnectOptions& options) {
+Result<HttpResponse> http_get(const Endpoint& server, const std::string& path,
+                              const ConnectOptions& options) {
   const std::unique_ptr<EventLoop> loop = TRY(EventLoop::start("http"));
   std::optional<HttpExchange> exchange;
   Result<HttpResponse> response = wait_for<HttpResponse>([&](Completion<HttpResponse> done) {
-    loop->post([&, answer = std::move(done)]() mutable { exchange.emplace(*loop, server, std::move(answer)).start(path, options); });
+    loop->post([&, answer = std::move(done)]() mutable {
+      exchange.emplace(*loop, server, std::move(answer)).start(path, options);
+    });
   });
   loop->run_and_wait([&] { exchange.reset(); });
   return response;

@@ -11,18 +11,20 @@ struct Listener::State : std::enable_shared_from_this<State> {
 
   void accept_next() {
     const std::size_t index = turn++ % loops.size();
-    acceptor.async_accept(loops[index]->state().io, [self = shared_from_this(), index](SystemError error, Socket socket) {
-      if (!self->acceptor.is_open()) return;
-      if (error) {
-        log::warning("Cannot accept a connection: {}", error.message());
-        return self->retry.start(std::chrono::milliseconds(200), [state = self.get()] { state->accept_next(); });
-      }
-      EventLoop& owner = *self->loops[index];
-      owner.post([&owner, index, notify = self->on_stream, accepted = std::move(socket)]() mutable {
-        notify(index, make_stream(owner, std::move(accepted)));
-      });
-      self->accept_next();
-    });
+    acceptor.async_accept(
+        loops[index]->state().io, [self = shared_from_this(), index](SystemError error, Socket socket) {
+          if (!self->acceptor.is_open()) return;
+          if (error) {
+            log::warning("Cannot accept a connection: {}", error.message());
+            return self->retry.start(std::chrono::milliseconds(200),
+                                     [state = self.get()] { state->accept_next(); });
+          }
+          EventLoop& owner = *self->loops[index];
+          owner.post([&owner, index, notify = self->on_stream, accepted = std::move(socket)]() mutable {
+            notify(index, make_stream(owner, std::move(accepted)));
+          });
+          self->accept_next();
+        });
   }
 
   EventLoop& loop;

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "net/asio_state.h"
 
 namespace sibila::net {
@@ -107,7 +109,8 @@ class OpenSocket : public std::enable_shared_from_this<OpenSocket> {
   void report_closed(SystemError error) {
     StreamHandler* last = handler;
     close();
-    last->on_closed({ErrorCode::kConnection, error == asio::error::eof ? "the peer closed the connection" : error.message()});
+    last->on_closed({ErrorCode::kConnection,
+                     error == asio::error::eof ? "the peer closed the connection" : error.message()});
   }
 
   EventLoop& loop_;

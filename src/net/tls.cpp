@@ -30,7 +30,8 @@ std::vector<Certificate> certificates_in(const std::string& pem) {
 
 Result<> set_identity(SSL_CTX* context, const TlsSettings& settings) {
   const std::vector<Certificate> chain = certificates_in(settings.certificate);
-  if (chain.empty()) return fail(ErrorCode::kConfiguration, "The client certificate is not a PEM certificate");
+  if (chain.empty())
+    return fail(ErrorCode::kConfiguration, "The client certificate is not a PEM certificate");
   const auto no_password = [](char*, int, int, void*) { return 0; };
   const std::unique_ptr<EVP_PKEY, FreedBy<EVP_PKEY_free>> key(
       PEM_read_bio_PrivateKey(reader_of(settings.private_key).get(), nullptr, no_password, nullptr));
@@ -38,7 +39,8 @@ Result<> set_identity(SSL_CTX* context, const TlsSettings& settings) {
   if (SSL_CTX_use_cert_and_key(context, chain.front().get(), key.get(), nullptr, 1) != 1) {
     return fail(ErrorCode::kConfiguration, "The client key does not belong to the client certificate");
   }
-  for (const Certificate& issuer : std::span(chain).subspan(1)) SSL_CTX_add1_chain_cert(context, issuer.get());
+  for (const Certificate& issuer : std::span(chain).subspan(1))
+    SSL_CTX_add1_chain_cert(context, issuer.get());
   return {};
 }
 
@@ -82,9 +84,11 @@ class TlsStream final : public Stream, private StreamHandler {
     BIO_write(SSL_get_rbio(session_.get()), bytes.data(), static_cast<int>(bytes.size()));
     std::array<char, 16384> record;
     int size = 0;
-    while ((size = SSL_read(session_.get(), record.data(), record.size())) > 0) input_.append(record.data(), size);
+    while ((size = SSL_read(session_.get(), record.data(), record.size())) > 0)
+      input_.append(record.data(), size);
     const int state = SSL_get_error(session_.get(), size);
-    const std::optional<Error> end = state == SSL_ERROR_WANT_READ ? std::nullopt : std::optional(why_ended(state));
+    const std::optional<Error> end =
+        state == SSL_ERROR_WANT_READ ? std::nullopt : std::optional(why_ended(state));
     send({});
     const std::weak_ptr<bool> alive = alive_;
     Bytes input = std::move(input_);
@@ -106,7 +110,8 @@ class TlsStream final : public Stream, private StreamHandler {
     const auto verdict = SSL_get_verify_result(session_.get());
     const char* cause = verdict == X509_V_OK ? ERR_reason_error_string(ERR_peek_last_error())
                                              : X509_verify_cert_error_string(verdict);
-    return {ErrorCode::kConnection, fmt::format("TLS failed: {}", cause == nullptr ? "unknown cause" : cause)};
+    return {ErrorCode::kConnection,
+            fmt::format("TLS failed: {}", cause == nullptr ? "unknown cause" : cause)};
   }
 
   std::unique_ptr<Stream> plain_;
@@ -134,17 +139,20 @@ Result<TlsContextPtr> make_tls_context(const TlsSettings& settings) {
   } else if (authorities.empty()) {
     return fail(ErrorCode::kConfiguration, "The certificate authority is not a PEM certificate");
   }
-  for (const Certificate& authority : authorities) X509_STORE_add_cert(SSL_CTX_get_cert_store(openssl), authority.get());
+  for (const Certificate& authority : authorities)
+    X509_STORE_add_cert(SSL_CTX_get_cert_store(openssl), authority.get());
   if (!settings.certificate.empty() || !settings.private_key.empty()) TRY(set_identity(openssl, settings));
   return context;
 }
 
-std::unique_ptr<Stream> under_tls(std::unique_ptr<Stream> plain, const TlsOptions& options, const std::string& host) {
+std::unique_ptr<Stream> under_tls(std::unique_ptr<Stream> plain, const TlsOptions& options,
+                                  const std::string& host) {
   SSL* session = SSL_new(options.context->openssl.get());
   const std::string& announced = options.server_name.empty() ? host : options.server_name;
   if (!parse_address(announced)) SSL_set_tlsext_host_name(session, announced.c_str());
   // OpenSSL 3 takes a numeric address here too.
-  SIBILA_CHECK(SSL_set1_host(session, (options.verified_name.empty() ? host : options.verified_name).c_str()) == 1);
+  SIBILA_CHECK(
+      SSL_set1_host(session, (options.verified_name.empty() ? host : options.verified_name).c_str()) == 1);
   return std::make_unique<TlsStream>(std::move(plain), session);
 }
 

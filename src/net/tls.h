@@ -34,6 +34,7 @@ struct TlsOptions {
 };
 
 /// The client's end of TLS over a stream that has not been started. `host` is the one that was dialled.
-std::unique_ptr<Stream> under_tls(std::unique_ptr<Stream> plain, const TlsOptions& options, const std::string& host);
+std::unique_ptr<Stream> under_tls(std::unique_ptr<Stream> plain, const TlsOptions& options,
+                                  const std::string& host);
 
 }  // namespace sibila::net

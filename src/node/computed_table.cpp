@@ -26,7 +26,8 @@ std::optional<PlacedRow> place_row(const model::Read& read, const ComputedRow& r
   const std::span<const BytesView> key(placed.key_values);
   placed.partition_key = ring::compose_partition_key(key.first(table.partition_key_size));
   placed.clustering_key = model::encode_prefix(table, key.subspan(table.partition_key_size));
-  if (std::ranges::none_of(read.slices, [&](const model::Slice& slice) { return slice.contains(placed.clustering_key); })) {
+  if (std::ranges::none_of(
+          read.slices, [&](const model::Slice& slice) { return slice.contains(placed.clustering_key); })) {
     return std::nullopt;
   }
   if (const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions)) {
@@ -35,7 +36,8 @@ std::optional<PlacedRow> place_row(const model::Read& read, const ComputedRow& r
   }
   const auto& range = std::get<model::TokenRange>(read.partitions);
   placed.rank = ring::token_of(placed.partition_key);
-  return range.first <= placed.rank && placed.rank <= range.last ? std::optional(std::move(placed)) : std::nullopt;
+  return range.first <= placed.rank && placed.rank <= range.last ? std::optional(std::move(placed))
+                                                                 : std::nullopt;
 }
 
 bool was_given_before(const model::Read& read, const PlacedRow& row) {
@@ -43,10 +45,12 @@ bool was_given_before(const model::Read& read, const PlacedRow& row) {
   const model::Position& after = *read.after;
   if (row.partition_key != after.partition_key) {
     return std::holds_alternative<model::TokenRange>(read.partitions) &&
-           std::pair(row.rank, row.partition_key) < std::pair(ring::token_of(after.partition_key), after.partition_key);
+           std::pair(row.rank, row.partition_key) <
+               std::pair(ring::token_of(after.partition_key), after.partition_key);
   }
   if (!after.clustering_key) return true;
-  return read.reversed ? row.clustering_key >= *after.clustering_key : row.clustering_key <= *after.clustering_key;
+  return read.reversed ? row.clustering_key >= *after.clustering_key
+                       : row.clustering_key <= *after.clustering_key;
 }
 
 std::vector<model::CellView> cells_of(const schema::Table& table, const ComputedRow& row) {
@@ -59,7 +63,8 @@ std::vector<model::CellView> cells_of(const schema::Table& table, const Computed
     } else if (column.type->kind == types::TypeKind::kSet) {
       for (const BytesView element : types::split_list(found->second)) cells.push_back({column.id, element});
     } else {
-      for (const auto& [key, value] : types::split_map(found->second)) cells.push_back({column.id, key, value});
+      for (const auto& [key, value] : types::split_map(found->second))
+        cells.push_back({column.id, key, value});
     }
   }
   std::ranges::stable_sort(cells, {}, &model::CellView::column);

@@ -9,7 +9,8 @@ class EmbeddedTransport final : public session::Transport {
 
   void run(const session::Exchange& exchange, Completion<protocol::Reply> done) override {
     auto on_reply = [this, &exchange, answer = std::move(done)](Result<protocol::Reply> reply) mutable {
-      const session::Preparation* lost = reply ? nullptr : session::unprepared_statement(exchange, reply.error());
+      const session::Preparation* lost =
+          reply ? nullptr : session::unprepared_statement(exchange, reply.error());
       if (lost == nullptr) return answer(std::move(reply));
       prepare_again(*lost, exchange, std::move(answer));
     };
@@ -25,13 +26,16 @@ class EmbeddedTransport final : public session::Transport {
   }
 
  private:
-  void prepare_again(const session::Preparation& lost, const session::Exchange& exchange, Completion<protocol::Reply> done) {
-    node_->engine().run({lost.keyspace}, protocol::Prepare{lost.text}, false,
-                        [this, &lost, &exchange, answer = std::move(done)](Result<protocol::Reply> reply) mutable {
-                          if (!reply) return answer(std::move(reply));
-                          lost.described = std::make_shared<const protocol::Prepared>(std::get<protocol::Prepared>(reply->result));
-                          run(exchange, std::move(answer));
-                        });
+  void prepare_again(const session::Preparation& lost, const session::Exchange& exchange,
+                     Completion<protocol::Reply> done) {
+    node_->engine().run(
+        {lost.keyspace}, protocol::Prepare{lost.text}, false,
+        [this, &lost, &exchange, answer = std::move(done)](Result<protocol::Reply> reply) mutable {
+          if (!reply) return answer(std::move(reply));
+          lost.described =
+              std::make_shared<const protocol::Prepared>(std::get<protocol::Prepared>(reply->result));
+          run(exchange, std::move(answer));
+        });
   }
 
   std::shared_ptr<Node> node_;

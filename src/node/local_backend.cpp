@@ -38,21 +38,25 @@ void LocalBackend::read(const model::Read& read, model::RowSink& sink, Completio
     serve_rows(read, system_rows(read), sink);
     return done({});
   }
-  if (Result<> available = check_available(*read.table, read.consistency); !available) return done(std::move(available));
+  if (Result<> available = check_available(*read.table, read.consistency); !available)
+    return done(std::move(available));
   replica_->read(read, sink, std::move(done));
 }
 
 void LocalBackend::write(std::vector<model::Mutation> mutations, Consistency consistency, Completion<> done) {
   for (const model::Mutation& mutation : mutations) {
-    if (Result<> available = check_available(*mutation.table, consistency); !available) return done(std::move(available));
+    if (Result<> available = check_available(*mutation.table, consistency); !available)
+      return done(std::move(available));
   }
   replica_->write(std::move(mutations), consistency, std::move(done));
 }
 
 void LocalBackend::update(model::Update update, Completion<> done) {
   for (const model::Read& read : update.reads) {
-    for (const Consistency level : {update.serial_consistency.value_or(update.consistency), update.consistency}) {
-      if (Result<> available = check_available(*read.table, level); !available) return done(std::move(available));
+    for (const Consistency level :
+         {update.serial_consistency.value_or(update.consistency), update.consistency}) {
+      if (Result<> available = check_available(*read.table, level); !available)
+        return done(std::move(available));
     }
   }
   replica_->update(std::move(update), std::move(done));
@@ -66,10 +70,11 @@ Result<> LocalBackend::check_available(const schema::Table& table, Consistency c
   for (const auto& [data_centre, copies] : keyspace->replication.factors) factor += copies;
   const int required = replicas_required(consistency, factor);
   if (required <= 1) return {};
-  return fail_with(ErrorCode::kUnavailable,
-                   fmt::format("Cannot achieve consistency level {}: it needs {} replicas, and this cluster has one node",
-                               ring::name_of(consistency), required),
-                   {.consistency = consistency, .required = required, .received = 1});
+  return fail_with(
+      ErrorCode::kUnavailable,
+      fmt::format("Cannot achieve consistency level {}: it needs {} replicas, and this cluster has one node",
+                  ring::name_of(consistency), required),
+      {.consistency = consistency, .required = required, .received = 1});
 }
 
 std::vector<ComputedRow> LocalBackend::system_rows(const model::Read& read) const {
@@ -113,7 +118,8 @@ std::vector<ComputedRow> LocalBackend::built_indexes() const {
     for (const auto& [name, table] : keyspace->tables) {
       for (const schema::Index& index : table->indexes) {
         // Cassandra keeps the keyspace's name in this column.
-        if (replica_->is_built(index)) rows.push_back({{"table_name", keyspace_name}, {"index_name", index.name}});
+        if (replica_->is_built(index))
+          rows.push_back({{"table_name", keyspace_name}, {"index_name", index.name}});
       }
     }
   }

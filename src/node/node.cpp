@@ -21,11 +21,12 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
     node->storage_ = storage::open_memory(replica::merge_records);
   }
   const std::string address = types::to_text(*types::native(types::TypeKind::kInet), chosen.address);
-  query::Environment environment{node->backend_, clock, system_random(), node->traces_,
-                                 query::Topology{.cluster_name = chosen.cluster_name,
-                                                 .local_data_centre = chosen.data_centre,
-                                                 .nodes_by_data_centre = {{chosen.data_centre, 1}},
-                                                 .local_endpoint = fmt::format("{}:{}", address, chosen.port)}};
+  query::Environment environment{
+      node->backend_, clock, system_random(), node->traces_,
+      query::Topology{.cluster_name = chosen.cluster_name,
+                      .local_data_centre = chosen.data_centre,
+                      .nodes_by_data_centre = {{chosen.data_centre, 1}},
+                      .local_endpoint = fmt::format("{}:{}", address, chosen.port)}};
   // Memory has nothing to sync, so a write need not wait for the thread that would.
   const replica::SyncMode sync = chosen.data_folder ? chosen.sync : replica::SyncMode::kPeriodic;
   node->replica_ = TRY(replica::Replica::open(*node->storage_, clock, environment.random,

@@ -12,8 +12,11 @@ void RecentTraces::record(query::Trace trace) {
   if (traces_.size() > kKeptTraces) traces_.pop_front();
 }
 
-std::vector<ComputedRow> RecentTraces::rows(std::string_view table, const Bytes& address, std::uint16_t port) const {
-  const auto microseconds = [](std::chrono::microseconds span) { return types::encode_int(static_cast<std::int32_t>(span.count())); };
+std::vector<ComputedRow> RecentTraces::rows(std::string_view table, const Bytes& address,
+                                            std::uint16_t port) const {
+  const auto microseconds = [](std::chrono::microseconds span) {
+    return types::encode_int(static_cast<std::int32_t>(span.count()));
+  };
   const std::lock_guard lock(mutex_);
   std::vector<ComputedRow> all;
   for (const query::Trace& trace : traces_) {

@@ -27,7 +27,8 @@ ComputedRow table_row(const schema::Table& table) {
     }
     const std::string value = table.options.scalar(name);
     const bool null_by_default = kind == types::TypeKind::kBoolean || name == "memtable";
-    if (!null_by_default || value != default_text) row[name] = types::parse_scalar(*types::native(kind), value).value();
+    if (!null_by_default || value != default_text)
+      row[name] = types::parse_scalar(*types::native(kind), value).value();
   }
   return row;
 }
@@ -35,7 +36,9 @@ ComputedRow table_row(const schema::Table& table) {
 ComputedRow column_row(const schema::Column& column) {
   const bool is_clustering = column.kind == schema::ColumnKind::kClustering;
   return {{"column_name", column.name},
-          {"clustering_order", !is_clustering ? "none" : column.descending ? "desc" : "asc"},
+          {"clustering_order", !is_clustering      ? "none"
+                               : column.descending ? "desc"
+                                                   : "asc"},
           {"column_name_bytes", column.name},
           {"kind", kind_name(column.kind)},
           {"position", types::encode_int(column.is_key() ? static_cast<std::int32_t>(column.position) : -1)},
@@ -94,7 +97,8 @@ std::vector<ComputedRow> schema_rows(const model::Read& read, const schema::Sche
   for (const auto& [name, keyspace] : schema.keyspaces) {
     if ((keyspace->kind == schema::Keyspace::Kind::kVirtual) != about_virtual) continue;
     if (wanted != nullptr && std::ranges::count(*wanted, name) == 0) continue;
-    for (ComputedRow& row : rows_about(*keyspace, read.table->name)) rows.emplace_back(std::move(row))["keyspace_name"] = name;
+    for (ComputedRow& row : rows_about(*keyspace, read.table->name))
+      rows.emplace_back(std::move(row))["keyspace_name"] = name;
   }
   return rows;
 }

@@ -73,10 +73,12 @@ CREATE TABLE system_schema.aggregates (
   return_type text, state_func text, state_type text,
   PRIMARY KEY (keyspace_name, aggregate_name, argument_types));
 
-CREATE TABLE system_virtual_schema.keyspaces (keyspace_name text PRIMARY KEY);
+CREATE TABLE system_virtual_schema.keyspaces (keyspace_name text PRIMARY KEY)
+  WITH comment = 'virtual keyspace definitions';
 CREATE TABLE system_virtual_schema.tables (
-  keyspace_name text, table_name text, comment text, PRIMARY KEY (keyspace_name, table_name));
-CREATE TABLE system_virtual_schema.columns {1};
+  keyspace_name text, table_name text, comment text, PRIMARY KEY (keyspace_name, table_name))
+  WITH comment = 'virtual table definitions';
+CREATE TABLE system_virtual_schema.columns {1} WITH comment = 'virtual column definitions';
 
 CREATE TABLE system_traces.sessions (
   session_id uuid PRIMARY KEY, client inet, command text, coordinator inet, coordinator_port int,
@@ -95,7 +97,8 @@ Bytes uuid_of(const std::string& name) {
 }
 
 schema::KeyspacePtr as_system_keyspace(schema::Keyspace keyspace) {
-  keyspace.kind = keyspace.name == "system_virtual_schema" ? schema::Keyspace::Kind::kVirtual : schema::Keyspace::Kind::kSystem;
+  keyspace.kind = keyspace.name == "system_virtual_schema" ? schema::Keyspace::Kind::kVirtual
+                                                           : schema::Keyspace::Kind::kSystem;
   keyspace.replication.strategy = schema::Replication::Strategy::kLocal;
   for (auto& [name, table] : keyspace.tables) {
     schema::Table fixed = *table;
@@ -115,7 +118,9 @@ schema::Schema system_keyspaces(const query::Environment& environment) {
   }
   const std::string script = fmt::format(kSystemTables, kOptionColumns, kColumnsTable);
   for (const cql::ScriptStatement& statement : cql::split_script(script).statements) {
-    made = query::ddl::apply(cql::parse(statement.text).value().statement, made, "", environment).value().schema.value();
+    made = query::ddl::apply(cql::parse(statement.text).value().statement, made, "", environment)
+               .value()
+               .schema.value();
   }
   for (auto& [name, keyspace] : made.keyspaces) keyspace = as_system_keyspace(*keyspace);
   return {.keyspaces = std::move(made.keyspaces), .version = uuid_of("no tables yet")};

@@ -19,7 +19,8 @@ bool append_decompressed(Bytes& out, BytesView block, std::size_t size) {
   const std::size_t start = out.size();
   out.resize(start + size);
   const int wanted = static_cast<int>(size);
-  return LZ4_decompress_safe(block.data(), out.data() + start, static_cast<int>(block.size()), wanted) == wanted;
+  return LZ4_decompress_safe(block.data(), out.data() + start, static_cast<int>(block.size()), wanted) ==
+         wanted;
 }
 
 }  // namespace sibila::protocol

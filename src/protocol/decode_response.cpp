@@ -1,6 +1,7 @@
 #include "protocol/decode_response.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "protocol/notation.h"
 #include "protocol/result_codes.h"
@@ -48,7 +49,8 @@ Rows take_rows(ByteReader& in, const ColumnsPtr& known) {
   rows.count = take_int(in);
   if (rows.count < 0) in.mark_failed();
   rows.data = in.rest();
-  for (std::size_t left = rows.count * rows.columns->specs.size(); left > 0 && in.ok(); --left) in.take_value();
+  for (std::size_t left = rows.count * rows.columns->specs.size(); left > 0 && in.ok(); --left)
+    in.take_value();
   return rows;
 }
 
@@ -94,7 +96,8 @@ void take_result(ByteReader& in, int version, const ColumnsPtr& known, Reply& re
 Error take_error(ByteReader& in) {
   Error error{.code = static_cast<ErrorCode>(take_int(in)), .message = std::string(take_string(in))};
   if (error.code == ErrorCode::kUnprepared) {
-    error.details = std::make_shared<const ErrorDetails>(ErrorDetails{.statement_id = Bytes(take_string(in))});
+    error.details =
+        std::make_shared<const ErrorDetails>(ErrorDetails{.statement_id = Bytes(take_string(in))});
   }
   return error;
 }

@@ -36,7 +36,8 @@ void append_metadata(Bytes& out, const Columns& columns, std::int32_t flags,
                      const std::optional<Bytes>& paging_state, int version) {
   const bool described = (flags & rows_flag::kNoMetadata) == 0;
   const bool one_table = described && of_one_table(columns.specs);
-  append_int(out, flags | (one_table ? rows_flag::kOneTable : 0) | (paging_state ? rows_flag::kMorePages : 0));
+  append_int(out,
+             flags | (one_table ? rows_flag::kOneTable : 0) | (paging_state ? rows_flag::kMorePages : 0));
   append_int(out, static_cast<std::int32_t>(columns.specs.size()));
   if (paging_state) append_value(out, *paging_state);
   if ((flags & rows_flag::kMetadataChanged) != 0) append_string(out, columns.id);
@@ -68,7 +69,8 @@ void append_prepared(Bytes& out, const Prepared& prepared, int version) {
     for (const std::uint16_t marker : prepared.partition_key_markers) append_short(out, marker);
   }
   append_specs(out, prepared.markers, one_table, version);
-  append_metadata(out, *prepared.columns, prepared.columns->specs.empty() ? rows_flag::kNoMetadata : 0, {}, version);
+  append_metadata(out, *prepared.columns, prepared.columns->specs.empty() ? rows_flag::kNoMetadata : 0, {},
+                  version);
 }
 
 void append_change(Bytes& out, const SchemaChange& change) {
@@ -141,11 +143,13 @@ void encode_error(FrameWriter& writer, Addressee to, const Error& error) {
 
 void encode_reply(FrameWriter& writer, Addressee to, const Reply& reply, const KnownColumns& known) {
   const bool warns = !reply.warnings.empty() && to.version >= 4;
-  Bytes& out = begin_response(writer, to, Opcode::kResult,
-                              (reply.trace_id ? frame_flag::kTracing : 0) | (warns ? frame_flag::kWarnings : 0));
+  Bytes& out =
+      begin_response(writer, to, Opcode::kResult,
+                     (reply.trace_id ? frame_flag::kTracing : 0) | (warns ? frame_flag::kWarnings : 0));
   if (reply.trace_id) out.append(*reply.trace_id);
   if (warns) append_strings(out, reply.warnings);
-  append_int(out, static_cast<std::int32_t>(ResultKind::kVoid) + static_cast<std::int32_t>(reply.result.index()));
+  append_int(out,
+             static_cast<std::int32_t>(ResultKind::kVoid) + static_cast<std::int32_t>(reply.result.index()));
   std::visit(Overloaded{
                  [](const Done&) {},
                  [&](const Rows& rows) { append_rows(out, rows, known, to.version); },

@@ -1,5 +1,7 @@
 #include "protocol/frame.h"
 
+#include <utility>
+
 #include "protocol/compression.h"
 #include "protocol/segment.h"
 
@@ -15,7 +17,8 @@ bool has_one_byte_stream(int version) {
 }
 
 Failure too_big(std::size_t size, std::size_t limit) {
-  return fail(ErrorCode::kProtocol, "Request is too big: length {} exceeds maximum allowed length {}.", size, limit);
+  return fail(ErrorCode::kProtocol, "Request is too big: length {} exceeds maximum allowed length {}.", size,
+              limit);
 }
 
 /// An idle connection keeps no large buffer.
@@ -50,7 +53,8 @@ Result<std::optional<Frame>> FrameReader::take_frame(BytesView& input) {
   const std::uint8_t first = in.take_byte();
   Header header{.version = first & ~kResponseBit, .is_response = (first & kResponseBit) != 0};
   header.flags = in.take_byte();
-  header.stream = has_one_byte_stream(header.version) ? std::int16_t{in.take_byte()} : in.take_big_endian<std::int16_t>();
+  header.stream =
+      has_one_byte_stream(header.version) ? std::int16_t{in.take_byte()} : in.take_big_endian<std::int16_t>();
   header.opcode = static_cast<Opcode>(in.take_byte());
   const std::size_t size = in.take_big_endian<std::uint32_t>();
   if (!in.ok()) return std::nullopt;
@@ -104,7 +108,8 @@ void FrameWriter::end() {
     append_compressed(frames_, plain);
     frames_[frame_start_ + 1] |= frame_flag::kCompressed;
   }
-  store_big_endian(&frames_[body_start_ - sizeof(std::int32_t)], static_cast<std::int32_t>(frames_.size() - body_start_));
+  store_big_endian(&frames_[body_start_ - sizeof(std::int32_t)],
+                   static_cast<std::int32_t>(frames_.size() - body_start_));
   if (!framing_.segments || frames_.size() <= kMaxSegmentPayload) return;
   seal_frames(frame_start_);
   if (frames_.size() > kMaxSegmentPayload) seal_frames(frames_.size());
@@ -119,7 +124,8 @@ void FrameWriter::seal_frames(std::size_t size) {
   const BytesView whole = BytesView(frames_).substr(0, size);
   if (!framing_.segments) sealed_.append(whole);
   for (std::size_t start = 0; framing_.segments && start < size; start += kMaxSegmentPayload) {
-    append_segment(sealed_, whole.substr(start, kMaxSegmentPayload), size <= kMaxSegmentPayload, framing_.lz4);
+    append_segment(sealed_, whole.substr(start, kMaxSegmentPayload), size <= kMaxSegmentPayload,
+                   framing_.lz4);
   }
   frames_.erase(0, size);
 }

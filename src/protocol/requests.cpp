@@ -31,7 +31,8 @@ class RequestDecoder {
 
   Result<Request> decode(Opcode opcode) {
     Result<Request> request = body(opcode);
-    if (!in_.ok()) return fail(ErrorCode::kProtocol, "Malformed request: the frame ends before its contents do");
+    if (!in_.ok())
+      return fail(ErrorCode::kProtocol, "Malformed request: the frame ends before its contents do");
     return request;
   }
 
@@ -129,7 +130,8 @@ class RequestDecoder {
 
   Result<> options(QueryOptions& result) {
     result.consistency = TRY(consistency());
-    const std::uint32_t flags = version_ >= 5 ? in_.take_big_endian<std::uint32_t>() : in_.take_byte() & 0x7FU;
+    const std::uint32_t flags =
+        version_ >= 5 ? in_.take_big_endian<std::uint32_t>() : in_.take_byte() & 0x7FU;
     const auto has = [flags](std::uint32_t flag) { return (flags & flag) != 0; };
     if (has(kWithValues)) TRY(values(result.values, has(kWithNames) ? &result.names : nullptr));
     result.skip_metadata = has(kSkipMetadata);
@@ -171,7 +173,8 @@ void append_options(Bytes& out, const QueryOptions& options, int version) {
       (options.values.empty() ? 0 : kWithValues) | (options.skip_metadata ? kSkipMetadata : 0) |
       (options.page_size > 0 ? kWithPageSize : 0) | (options.paging_state ? kWithPagingState : 0) |
       (with_serial ? kWithSerialConsistency : 0) | (options.timestamp ? kWithTimestamp : 0) |
-      (options.names.empty() ? 0 : kWithNames) | (with_keyspace ? kWithKeyspace : 0) | (with_now ? kWithNow : 0);
+      (options.names.empty() ? 0 : kWithNames) | (with_keyspace ? kWithKeyspace : 0) |
+      (with_now ? kWithNow : 0);
   append_short(out, static_cast<std::size_t>(options.consistency));
   if (version >= 5) {
     append_big_endian(out, flags);
@@ -205,7 +208,8 @@ void append_batch(Bytes& out, const Batch& batch, int version) {
 }  // namespace
 
 Result<Request> decode_request(const Frame& frame) {
-  if (frame.header.is_response) return fail(ErrorCode::kProtocol, "Wrong protocol direction: expected a request");
+  if (frame.header.is_response)
+    return fail(ErrorCode::kProtocol, "Wrong protocol direction: expected a request");
   return RequestDecoder(frame).decode(frame.header.opcode);
 }
 

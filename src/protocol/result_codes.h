@@ -18,7 +18,8 @@ inline constexpr std::int32_t kMetadataChanged = 0x08;
 
 /// By SchemaChange::Kind and SchemaChange::Target.
 inline constexpr std::array<std::string_view, 3> kChangeKinds{"CREATED", "UPDATED", "DROPPED"};
-inline constexpr std::array<std::string_view, 5> kChangeTargets{"KEYSPACE", "TABLE", "TYPE", "FUNCTION", "AGGREGATE"};
+inline constexpr std::array<std::string_view, 5> kChangeTargets{"KEYSPACE", "TABLE", "TYPE", "FUNCTION",
+                                                                "AGGREGATE"};
 
 inline constexpr std::string_view kSchemaEvent = "SCHEMA_CHANGE";
 inline constexpr std::string_view kStatusEvent = "STATUS_CHANGE";

@@ -18,36 +18,40 @@ using Done = Completion<protocol::Reply>;
 /// Whether the statement means the same whatever the current keyspace is.
 bool names_its_keyspaces(const cql::Statement& statement) {
   const auto qualified = [](const auto& one) { return !one.table.keyspace.empty(); };
-  return std::visit(Overloaded{[&](const cql::Select& select) { return qualified(select); },
-                               [&](const std::derived_from<cql::Write> auto& write) { return qualified(write); },
-                               [&](const cql::Batch& batch) {
-                                 return std::ranges::all_of(batch.statements, [&](const cql::Modification& write) {
-                                   return std::visit(qualified, write);
-                                 });
-                               },
-                               [](const auto&) { return false; }},
-                    statement);
+  return std::visit(
+      Overloaded{[&](const cql::Select& select) { return qualified(select); },
+                 [&](const std::derived_from<cql::Write> auto& write) { return qualified(write); },
+                 [&](const cql::Batch& batch) {
+                   return std::ranges::all_of(batch.statements, [&](const cql::Modification& write) {
+                     return std::visit(qualified, write);
+                   });
+                 },
+                 [](const auto&) { return false; }},
+      statement);
 }
 
-Result<std::vector<protocol::BoundValue>> in_marker_order(const Planned& planned, const protocol::QueryOptions& options) {
+Result<std::vector<protocol::BoundValue>> in_marker_order(const Planned& planned,
+                                                          const protocol::QueryOptions& options) {
   std::unordered_map<std::string_view, protocol::BoundValue> named;
   for (std::size_t i = 0; i < options.names.size(); ++i) named.emplace(options.names[i], options.values[i]);
   std::vector<protocol::BoundValue> values;
   for (const protocol::ColumnSpec& marker : planned.markers) {
     const auto found = named.find(marker.name);
-    if (found == named.end()) return invalid("Invalid amount of bind variables: no value is named {}", marker.name);
+    if (found == named.end())
+      return invalid("Invalid amount of bind variables: no value is named {}", marker.name);
     values.push_back(found->second);
   }
   return values;
 }
 
-Result<> check_value_count(const Planned& planned, std::size_t count) {
+Result<> check_value_count(const Planned& planned, std::size_t count, std::string_view opening) {
   if (count == planned.markers.size()) return {};
-  return invalid("Invalid amount of bind variables: there were {} markers(?) in CQL but {} bound variables",
-                 planned.markers.size(), count);
+  return invalid("{} were {} markers(?) in CQL but {} bound variables", opening, planned.markers.size(),
+                 count);
 }
 
-std::map<std::string, std::string> trace_parameters(const protocol::QueryOptions& options, std::string_view text = {}) {
+std::map<std::string, std::string> trace_parameters(const protocol::QueryOptions& options,
+                                                    std::string_view text = {}) {
   constexpr std::size_t kMaxTracedText = 10'000;
   std::map<std::string, std::string> parameters{
       {"consistency_level", std::string(ring::name_of(options.consistency))},
@@ -74,7 +78,8 @@ class Engine::Runner {
 
   Result<protocol::Reply> prepare(std::string_view text, std::string_view keyspace) {
     const PlannedPtr planned = TRY(plan(text, keyspace));
-    const Bytes id = md5(std::string(names_its_keyspaces(planned->parsed->statement) ? "" : keyspace).append(text));
+    const Bytes id =
+        md5(std::string(names_its_keyspaces(planned->parsed->statement) ? "" : keyspace).append(text));
     TRY(cache_.insert(id, planned, text.size()));
     const Plan& made = *planned->plan;
     return protocol::Reply{protocol::Prepared{id, planned->markers, made.partition_key_markers,
@@ -85,30 +90,38 @@ class Engine::Runner {
   Result<PlannedPtr> find_prepared(BytesView id) {
     PlannedPtr planned = cache_.find(id);
     const schema::SchemaPtr schema = environment.backend.schema();
-    const auto current = [&](const schema::TablePtr& table) { return schema->find_table(table->keyspace, table->name); };
-    if (planned && std::ranges::equal(planned->plan->tables, planned->plan->tables, {}, {}, current)) return planned;
+    const auto current = [&](const schema::TablePtr& table) {
+      return schema->find_table(table->keyspace, table->name);
+    };
+    if (planned && std::ranges::equal(planned->plan->tables, planned->plan->tables, {}, {}, current))
+      return planned;
     const auto keeps_shape = [&](const schema::TablePtr& table) {
       return current(table) && schema::same_shape(*table, *current(table));
     };
     if (planned) {
       planned = std::ranges::all_of(planned->plan->tables, keeps_shape)
-                    ? plan_statement(planned->parsed, planned->keyspace, *schema, environment, listener).value_or(nullptr)
+                    ? plan_statement(planned->parsed, planned->keyspace, *schema, environment, listener)
+                          .value_or(nullptr)
                     : nullptr;
       cache_.replace(id, planned);
     }
     if (planned) return planned;
-    return fail_with(ErrorCode::kUnprepared,
-                     fmt::format("Prepared query with ID {} not found (either the query was not prepared on this host, "
-                                 "or its table has changed, or too many queries were prepared and it was evicted)",
-                                 to_hex(id)),
-                     {.statement_id = Bytes(id)});
+    return fail_with(
+        ErrorCode::kUnprepared,
+        fmt::format("Prepared query with ID {} not found (either the query was not prepared on this host, "
+                    "or its table has changed, or too many queries were prepared and it was evicted)",
+                    to_hex(id)),
+        {.statement_id = Bytes(id)});
   }
 
-  void run(Result<PlannedPtr> found, const Client& client, const protocol::QueryOptions& options, Done done) const {
+  void run(Result<PlannedPtr> found, bool was_prepared, const Client& client,
+           const protocol::QueryOptions& options, Done done) const {
     if (!found) return done(Failure(std::move(found).error()));
     const Planned& planned = **found;
     if (options.names.empty()) {
-      if (Result<> counted = check_value_count(planned, options.values.size()); !counted) return done(Failure(counted.error()));
+      const Result<> counted = check_value_count(
+          planned, options.values.size(), was_prepared ? "there" : "Invalid amount of bind variables: there");
+      if (!counted) return done(Failure(counted.error()));
       return planned.plan->run({environment, client, options, options.values}, std::move(done));
     }
     const auto values = in_marker_order(planned, options);
@@ -119,11 +132,13 @@ class Engine::Runner {
   Result<std::vector<BatchEntry>> batch_entries(const protocol::Batch& batch, const Client& client) {
     std::vector<BatchEntry> entries;
     for (const protocol::Batch::Entry& entry : batch.entries) {
-      const PlannedPtr planned = TRY(entry.prepared ? find_prepared(entry.text_or_id)
-                                                    : plan(entry.text_or_id, keyspace_in_force(batch.options.keyspace, client)));
-      TRY(check_value_count(*planned, entry.values.size()));
+      const PlannedPtr planned =
+          TRY(entry.prepared ? find_prepared(entry.text_or_id)
+                             : plan(entry.text_or_id, keyspace_in_force(batch.options.keyspace, client)));
+      TRY(check_value_count(*planned, entry.values.size(), "There"));
       auto write = std::dynamic_pointer_cast<const WritePlan>(planned->plan);
-      if (!write) return invalid("Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
+      if (!write)
+        return invalid("Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
       entries.push_back({std::move(write), entry.values});
     }
     return entries;
@@ -145,32 +160,38 @@ void Engine::on_schema_change(SchemaListener listener) {
 
 void Engine::run(const Client& client, const protocol::Query& query, bool is_traced, Done done) {
   if (is_traced) {
-    done = traced(std::move(done), "Execute CQL3 query", trace_parameters(query.options, query.text), client, runner_->environment);
+    done = traced(std::move(done), "Execute CQL3 query", trace_parameters(query.options, query.text), client,
+                  runner_->environment);
   }
-  runner_->run(runner_->plan(query.text, keyspace_in_force(query.options.keyspace, client)), client, query.options, std::move(done));
+  runner_->run(runner_->plan(query.text, keyspace_in_force(query.options.keyspace, client)), false, client,
+               query.options, std::move(done));
 }
 
 void Engine::run(const Client& client, const protocol::Prepare& prepare, bool is_traced, Done done) {
   if (is_traced) {
-    done = traced(std::move(done), "Preparing CQL3 query", trace_parameters({}, prepare.text), client, runner_->environment);
+    done = traced(std::move(done), "Preparing CQL3 query", trace_parameters({}, prepare.text), client,
+                  runner_->environment);
   }
   done(runner_->prepare(prepare.text, keyspace_in_force(prepare.keyspace, client)));
 }
 
 void Engine::run(const Client& client, const protocol::Execute& execute, bool is_traced, Done done) {
   if (is_traced) {
-    done = traced(std::move(done), "Execute CQL3 prepared query", trace_parameters(execute.options), client, runner_->environment);
+    done = traced(std::move(done), "Execute CQL3 prepared query", trace_parameters(execute.options), client,
+                  runner_->environment);
   }
-  runner_->run(runner_->find_prepared(execute.id), client, execute.options, std::move(done));
+  runner_->run(runner_->find_prepared(execute.id), true, client, execute.options, std::move(done));
 }
 
 void Engine::run(const Client& client, const protocol::Batch& batch, bool is_traced, Done done) {
   if (is_traced) {
-    done = traced(std::move(done), "Execute batch of CQL3 queries", trace_parameters(batch.options), client, runner_->environment);
+    done = traced(std::move(done), "Execute batch of CQL3 queries", trace_parameters(batch.options), client,
+                  runner_->environment);
   }
   const auto entries = runner_->batch_entries(batch, client);
   if (!entries) return done(Failure(entries.error()));
-  run_batch(static_cast<cql::Batch::Kind>(batch.kind), *entries, {runner_->environment, client, batch.options, {}}, std::move(done));
+  run_batch(static_cast<cql::Batch::Kind>(batch.kind), *entries,
+            {runner_->environment, client, batch.options, {}}, std::move(done));
 }
 
 }  // namespace sibila::query

@@ -25,13 +25,15 @@ class Engine {
   /// `listener` hears of each change before its reply, on any thread. Set it before the first request.
   void on_schema_change(SchemaListener listener);
 
-  void run(const Client& client, const protocol::Query& query, bool is_traced, Completion<protocol::Reply> done);
+  void run(const Client& client, const protocol::Query& query, bool is_traced,
+           Completion<protocol::Reply> done);
   void run(const Client& client, const protocol::Prepare& prepare, bool is_traced,
            Completion<protocol::Reply> done);
   /// Fails with kUnprepared if the statement is unknown, or its table has changed shape.
   void run(const Client& client, const protocol::Execute& execute, bool is_traced,
            Completion<protocol::Reply> done);
-  void run(const Client& client, const protocol::Batch& batch, bool is_traced, Completion<protocol::Reply> done);
+  void run(const Client& client, const protocol::Batch& batch, bool is_traced,
+           Completion<protocol::Reply> done);
 
  private:
   class Runner;

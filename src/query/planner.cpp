@@ -12,12 +12,14 @@ namespace {
 /// USE, DESCRIBE and changes of schema, which have nothing to work out ahead of their run.
 class DirectPlan final : public Plan {
  public:
-  DirectPlan(std::shared_ptr<const cql::Parsed> parsed, std::string_view keyspace, const SchemaListener& listener)
+  DirectPlan(std::shared_ptr<const cql::Parsed> parsed, std::string_view keyspace,
+             const SchemaListener& listener)
       : parsed_(std::move(parsed)), keyspace_(keyspace), listener_(listener) {}
 
   void run(const Request& request, Completion<protocol::Reply> done) const override {
     if (const auto* use = std::get_if<cql::Use>(&parsed_->statement)) return done(run_use(*use, request));
-    if (const auto* asked = std::get_if<cql::Describe>(&parsed_->statement)) return done(run_describe(*asked, request));
+    if (const auto* asked = std::get_if<cql::Describe>(&parsed_->statement))
+      return done(run_describe(*asked, request));
     change_schema(request.environment, std::move(done));
   }
 
@@ -31,25 +33,27 @@ class DirectPlan final : public Plan {
 
   Result<protocol::Reply> run_describe(const cql::Describe& asked, const Request& request) const {
     const Environment& environment = request.environment;
-    return protocol::Reply{
-        TRY(describe::run(asked, *environment.backend.schema(), keyspace_, request.options, environment.topology))};
+    return protocol::Reply{TRY(describe::run(asked, *environment.backend.schema(), keyspace_, request.options,
+                                             environment.topology))};
   }
 
   void change_schema(const Environment& environment, Completion<protocol::Reply> done) const {
     const auto self = std::static_pointer_cast<const DirectPlan>(shared_from_this());
     const auto reply = std::make_shared<protocol::Reply>();
-    auto edit = [self, reply, &environment](const schema::Schema& schema) -> Result<std::optional<schema::Schema>> {
+    auto edit = [self, reply,
+                 &environment](const schema::Schema& schema) -> Result<std::optional<schema::Schema>> {
       ddl::Outcome outcome = TRY(ddl::apply(self->parsed_->statement, schema, self->keyspace_, environment));
       *reply = {.warnings = std::move(outcome.warnings)};
       if (outcome.change) reply->result = *std::move(outcome.change);
       return std::move(outcome.schema);
     };
-    environment.backend.change_schema(std::move(edit), [self, reply, answer = std::move(done)](Result<> outcome) mutable {
-      if (!outcome) return answer(Failure(std::move(outcome).error()));
-      const auto* change = std::get_if<protocol::SchemaChange>(&reply->result);
-      if (change != nullptr && self->listener_) self->listener_(*change);
-      answer(std::move(*reply));
-    });
+    environment.backend.change_schema(
+        std::move(edit), [self, reply, answer = std::move(done)](Result<> outcome) mutable {
+          if (!outcome) return answer(Failure(std::move(outcome).error()));
+          const auto* change = std::get_if<protocol::SchemaChange>(&reply->result);
+          if (change != nullptr && self->listener_) self->listener_(*change);
+          answer(std::move(*reply));
+        });
   }
 
   std::shared_ptr<const cql::Parsed> parsed_;
@@ -64,7 +68,8 @@ Result<PlannedPtr> plan_statement(std::shared_ptr<const cql::Parsed> parsed, std
                                   const SchemaListener& listener) {
   constexpr std::size_t kMaxMarkers = 65535;
   if (parsed->markers.size() > kMaxMarkers) {
-    return invalid("Too many markers(?). {} markers exceed the allowed maximum of {}", parsed->markers.size(), kMaxMarkers);
+    return invalid("Too many markers(?). {} markers exceed the allowed maximum of {}", parsed->markers.size(),
+                   kMaxMarkers);
   }
   Markers markers(*parsed);
   const Planning planning{environment, schema, keyspace, markers};
@@ -72,16 +77,21 @@ Result<PlannedPtr> plan_statement(std::shared_ptr<const cql::Parsed> parsed, std
   PlanPtr plan = TRY(std::visit(
       Overloaded{
           [&](const cql::Select& select) -> Made { return SelectPlan::make(select, planning); },
-          [&](const std::derived_from<cql::Write> auto& write) -> Made { return TRY(WritePlan::make(write, planning)); },
+          [&](const std::derived_from<cql::Write> auto& write) -> Made {
+            return TRY(WritePlan::make(write, planning));
+          },
           [&](const cql::Batch& batch) -> Made { return plan_batch(batch, planning); },
-          [](const cql::Unsupported& lacking) -> Made { return invalid("Sibila does not support {}", lacking.feature); },
+          [](const cql::Unsupported& lacking) -> Made {
+            return invalid("Sibila does not support {}", lacking.feature);
+          },
           [&](const auto&) -> Made { return std::make_shared<const DirectPlan>(parsed, keyspace, listener); },
       },
       parsed->statement));
   for (const protocol::ColumnSpec& marker : markers.specs) {
     if (!marker.type) return invalid("A bind marker stands where no value is taken");
   }
-  return std::make_shared<const Planned>(std::move(parsed), std::string(keyspace), std::move(markers.specs), std::move(plan));
+  return std::make_shared<const Planned>(std::move(parsed), std::string(keyspace), std::move(markers.specs),
+                                         std::move(plan));
 }
 
 }  // namespace sibila::query

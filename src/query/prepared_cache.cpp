@@ -23,7 +23,8 @@ PlannedPtr PreparedCache::find(BytesView id) {
 
 Result<> PreparedCache::insert(BytesView id, PlannedPtr planned, std::size_t text_size) {
   if (text_size > kMaxPreparedText) {
-    return invalid("Prepared statement of size {} bytes is larger than allowed maximum of {} bytes", text_size, kMaxPreparedText);
+    return invalid("Prepared statement of size {} bytes is larger than allowed maximum of {} bytes",
+                   text_size, kMaxPreparedText);
   }
   const std::lock_guard lock(mutex_);
   const auto [place, is_new] = entries_.try_emplace(Bytes(id));
@@ -45,7 +46,8 @@ Result<> PreparedCache::insert(BytesView id, PlannedPtr planned, std::size_t tex
 
 void PreparedCache::replace(BytesView id, PlannedPtr planned) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = entries_.find(id); found != entries_.end()) found->second.planned = std::move(planned);
+  if (const auto found = entries_.find(id); found != entries_.end())
+    found->second.planned = std::move(planned);
 }
 
 }  // namespace sibila::query

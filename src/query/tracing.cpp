@@ -14,11 +14,14 @@ Completion<protocol::Reply> traced(Completion<protocol::Reply> done, std::string
               .parameters = std::move(parameters),
               .started_at = start,
               .events = {{"Received the request", {}}}};
-  return [&environment, trace = std::move(begun), answer = std::move(done)](Result<protocol::Reply> reply) mutable {
+  return [&environment, trace = std::move(begun),
+          answer = std::move(done)](Result<protocol::Reply> reply) mutable {
     if (reply) {
-      trace.duration = std::chrono::microseconds(std::max<Timestamp>(environment.clock.now() - trace.started_at, 1));
+      trace.duration =
+          std::chrono::microseconds(std::max<Timestamp>(environment.clock.now() - trace.started_at, 1));
       const auto* rows = std::get_if<protocol::Rows>(&reply->result);
-      trace.events.push_back({rows == nullptr ? "Done" : fmt::format("Returned {} rows", rows->count), trace.duration});
+      trace.events.push_back(
+          {rows == nullptr ? "Done" : fmt::format("Returned {} rows", rows->count), trace.duration});
       reply->trace_id = trace.id;
       environment.traces.record(std::move(trace));
     }

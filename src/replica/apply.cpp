@@ -66,7 +66,8 @@ class Applier::Partition {
       has_elements = true;
       append_element(key, *column, *cell.element);
       record.marker.reset();
-      record.originals = types::key_is_lossy(*model::element_type(*column->type)) ? *cell.element : BytesView();
+      record.originals =
+          types::key_is_lossy(*model::element_type(*column->type)) ? *cell.element : BytesView();
       record.cells.assign(1, cell_of(cell));
       TRY(store(key, row_key_size, record, false));
       key.resize(row_key_size);
@@ -94,7 +95,8 @@ class Applier::Partition {
     if (record.empty() && !even_if_empty) return {};
     encode_record(record, applier_.encoded_);
     edit_.batch.merge(Family::kLive, key, applier_.encoded_);
-    for (const schema::Index& index : table_.indexes) TRY(add_index_entries(edit_.batch, table_, index, key, record));
+    for (const schema::Index& index : table_.indexes)
+      TRY(add_index_entries(edit_.batch, table_, index, key, record));
     return {};
   }
 

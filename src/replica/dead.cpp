@@ -1,6 +1,7 @@
 #include "replica/dead.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sibila::replica {
 namespace {
@@ -32,7 +33,8 @@ Result<DeadPartition> DeadPartition::open(Edit& edit, BytesView prefix, bool kno
 Result<> DeadPartition::load_fragments(BytesView start, BytesView end, DeletionList::Fragments& into) {
   if (newest_ == kNoTimestamp) return {};
   if (!cursor_) cursor_ = view().cursor(Family::kDead, storage::Reach::kPrefix);
-  for (cursor_->seek(range_key(concat(start, '\0')), concat(prefix_, kEndTag)); cursor_->valid(); cursor_->next()) {
+  for (cursor_->seek(range_key(concat(start, '\0')), concat(prefix_, kEndTag)); cursor_->valid();
+       cursor_->next()) {
     ByteReader reader(cursor_->value());
     DeletionList::Fragment fragment = take_fragment(reader);
     if (!reader.ok()) return damaged("deletion");
@@ -61,7 +63,8 @@ Result<> DeadPartition::filter(BytesView place, BytesView suffix, Record& record
   Record remains;
   const bool is_element = suffix.size() > place.size();
   if (is_element && !record.empty() && TRY(load_remains(place, bytes, remains))) {
-    if (const Cell* cleared = remains.find(record.cells[0].column)) record.drop_through(cleared->stamp.timestamp);
+    if (const Cell* cleared = remains.find(record.cells[0].column))
+      record.drop_through(cleared->stamp.timestamp);
   }
   if (record.empty() || !TRY(load_remains(suffix, bytes, remains))) return {};
   if (record.marker && remains.marker && !beats(*record.marker, *remains.marker)) record.marker.reset();

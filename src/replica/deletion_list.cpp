@@ -74,7 +74,8 @@ void append_fragment(Bytes& out, const DeletionList::Fragment& fragment) {
 }
 
 DeletionList::Fragment take_fragment(ByteReader& reader) {
-  return {Bytes(reader.take_sized()), {reader.take_big_endian<Timestamp>(), reader.take_big_endian<Seconds>()}};
+  return {Bytes(reader.take_sized()),
+          {reader.take_big_endian<Timestamp>(), reader.take_big_endian<Seconds>()}};
 }
 
 }  // namespace sibila::replica

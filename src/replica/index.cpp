@@ -37,8 +37,8 @@ std::vector<Bytes> encode_whole(const types::Type& type, IndexTarget target, Byt
   return encoded;
 }
 
-Result<Bytes> key_column_value(const schema::Table& table, const schema::Column& column, BytesView partition_key,
-                               BytesView place) {
+Result<Bytes> key_column_value(const schema::Table& table, const schema::Column& column,
+                               BytesView partition_key, BytesView place) {
   if (column.kind == ColumnKind::kPartitionKey) {
     const auto values = ring::split_partition_key(partition_key, table.partition_key_size);
     if (!values) return damaged("partition key");
@@ -73,11 +73,13 @@ Result<> add_index_entries(storage::Batch& batch, const schema::Table& table, co
   const BytesView place = TRY(place_in(table, key.substr(prefix.size())));
   if (column.kind == ColumnKind::kClustering && place.front() != kRowTag) return {};
   const std::vector<Bytes> values =
-      column.is_key()
-          ? encode_whole(*column.type, index.target, TRY(key_column_value(table, column, partition_key, place)))
-          : encode_cell(column, index.target, record.find(column.id), key.substr(prefix.size() + place.size()));
+      column.is_key() ? encode_whole(*column.type, index.target,
+                                     TRY(key_column_value(table, column, partition_key, place)))
+                      : encode_cell(column, index.target, record.find(column.id),
+                                    key.substr(prefix.size() + place.size()));
   const bool per_partition = column.kind == ColumnKind::kPartitionKey || column.kind == ColumnKind::kStatic;
-  const BytesView target = key.substr(0, prefix.size() + (per_partition ? 0 : place.size())).substr(kGenerationSize);
+  const BytesView target =
+      key.substr(0, prefix.size() + (per_partition ? 0 : place.size())).substr(kGenerationSize);
   Bytes size;
   append_varint(size, target.size());
   for (const Bytes& value : values) {
@@ -95,8 +97,9 @@ IndexRange index_range(const model::Read& read) {
     const types::Type& type = *predicate.column->type;
     const std::vector<Bytes>& values = predicate.values;
     Bytes first = big_endian(index.generation);
-    first += index.target == IndexTarget::kValue ? encode_whole(type, index.target, values.front()).front()
-                                                 : encode_part(type, index.target, values.front(), values.back());
+    first += index.target == IndexTarget::kValue
+                 ? encode_whole(type, index.target, values.front()).front()
+                 : encode_part(type, index.target, values.front(), values.back());
     // A target starts with a token, which may start with any byte.
     Bytes past = first;
     while (past.back() == '\xFF') past.pop_back();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "base/log.h"
 #include "base/wait.h"
@@ -72,7 +73,8 @@ void Maintenance::report(Waste waste) {
     plan(Chore::kBury, std::move(waste.dead_range));
     wake_.notify_one();
   }
-  if (suspect_entries_.size() < kMaxReports) std::ranges::move(waste.stale_entries, std::back_inserter(suspect_entries_));
+  if (suspect_entries_.size() < kMaxReports)
+    std::ranges::move(waste.stale_entries, std::back_inserter(suspect_entries_));
 }
 
 void Maintenance::plan_full_pass() {
@@ -106,7 +108,8 @@ Result<bool> Maintenance::step() {
       return parts_.unswept.sweep(edit, current->find(generation_of(*unswept)), *unswept);
     }));
   }
-  if (!catalog->building.empty()) TRY(run_job([&](Edit& edit) { return build(edit, *catalog->building.begin()); }));
+  if (!catalog->building.empty())
+    TRY(run_job([&](Edit& edit) { return build(edit, *catalog->building.begin()); }));
   if (!catalog->retired.empty()) TRY(reclaim(catalog->retired));
 
   std::unique_lock lock(mutex_);
@@ -149,7 +152,8 @@ Result<> Maintenance::do_chore(Edit& edit, Chore chore, KeyRange& range) {
   const Seconds now = parts_.clock.now_seconds();
   if (chore == Chore::kPurge) return purge(edit, range, now - table->options.gc_grace_seconds, kKeysPerStep);
   if (chore == Chore::kCheckEntries) {
-    return check_entries(edit, TRY(take_keys(edit.view(Family::kLive), Family::kLive, range, kKeysPerStep / 4)));
+    return check_entries(edit,
+                         TRY(take_keys(edit.view(Family::kLive), Family::kLive, range, kKeysPerStep / 4)));
   }
   TRY(bury_dead(edit, *table, range, now, kKeysPerStep));
   if (edit.batch.touches(Family::kDead)) parts_.applier.note_dead(table->generation);
@@ -198,7 +202,8 @@ void Maintenance::run() {
   Steady::duration pass_length{};
   bool in_pass = false;
   while (true) {
-    if (!in_pass && Steady::now() - pass_started > std::max<Steady::duration>(kPassInterval, pass_length * kPassRestFactor)) {
+    if (!in_pass && Steady::now() - pass_started >
+                        std::max<Steady::duration>(kPassInterval, pass_length * kPassRestFactor)) {
       plan_full_pass();
       pass_started = Steady::now();
       in_pass = true;
@@ -209,7 +214,8 @@ void Maintenance::run() {
     if (worked.value_or(false)) continue;
     if (std::exchange(in_pass, false)) pass_length = Steady::now() - pass_started;
     if (!worked) log::error("Maintenance will try again. {}", worked.error().message);
-    wake_.wait_for(lock, worked ? kIdlePoll : kRetryAfterFailure, [&] { return stopping_ || (worked && !chores_.empty()); });
+    wake_.wait_for(lock, worked ? kIdlePoll : kRetryAfterFailure,
+                   [&] { return stopping_ || (worked && !chores_.empty()); });
   }
 }
 

@@ -117,7 +117,8 @@ Result<> Metadata::change(Edit& edit, schema::Schema next) {
   for (const auto& [generation, table] : after.tables) {
     if (before->tables.contains(generation) || !before->tables.contains(table->generation)) continue;
     after.building.insert(generation);
-    edit.batch.put(Family::kMetadata, numbered_key(Section::kBuilding, generation), big_endian(table->generation));
+    edit.batch.put(Family::kMetadata, numbered_key(Section::kBuilding, generation),
+                   big_endian(table->generation));
   }
   TRY(publish(edit, std::move(after)));
   if (folds) first_epoch_ = next_epoch_;

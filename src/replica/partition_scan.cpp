@@ -13,7 +13,7 @@ PartitionScan::PartitionScan(const model::Read& read, model::RowSink& sink, stor
       sink_(sink),
       view_(view),
       may_have_unswept_(may_have_unswept),
-      has_elements_(table_.has_multi_cell_columns()),
+      has_elements_(table_.has_multi_cell_columns),
       statics_(table_, read.now),
       row_(table_, read.now) {}
 

@@ -53,7 +53,8 @@ Stamp take_stamp(ByteReader& reader, Timestamp base) {
 }
 
 auto rank_of(const Stamp& stamp, bool tombstone) {
-  return std::tuple(stamp.timestamp, stamp.expires_at != kNeverExpires, tombstone, stamp.expires_at, -stamp.ttl);
+  return std::tuple(stamp.timestamp, stamp.expires_at != kNeverExpires, tombstone, stamp.expires_at,
+                    -stamp.ttl);
 }
 
 Cell merge_cells(const Cell& a, const Cell& b, std::list<Bytes>& counters) {
@@ -106,8 +107,11 @@ Result<> decode_record(BytesView bytes, Record& record) {
 }
 
 void encode_record(const Record& record, Bytes& out) {
-  const Stamp shared = record.marker ? *record.marker : record.cells.empty() ? Stamp{} : record.cells[0].stamp;
-  out.assign(1, static_cast<char>((record.marker ? kHasMarker : 0) | (record.originals.empty() ? 0 : kHasOriginals)));
+  const Stamp shared = record.marker          ? *record.marker
+                       : record.cells.empty() ? Stamp{}
+                                              : record.cells[0].stamp;
+  out.assign(1, static_cast<char>((record.marker ? kHasMarker : 0) |
+                                  (record.originals.empty() ? 0 : kHasOriginals)));
   append_stamp(out, shared, 0);
   if (!record.originals.empty()) append_sized(out, record.originals);
   for (const Cell& cell : record.cells) {

@@ -30,7 +30,9 @@ class CopyingSink final : public model::RowSink {
 struct Replica::Reading {
   Reading(std::unique_ptr<storage::View> snapshot, const model::Read& read, model::RowSink& sink,
           bool may_have_unswept, bool use_index, Completion<> on_done)
-      : view(std::move(snapshot)), scan(read, sink, *view, may_have_unswept, use_index), done(std::move(on_done)) {}
+      : view(std::move(snapshot)),
+        scan(read, sink, *view, may_have_unswept, use_index),
+        done(std::move(on_done)) {}
 
   std::unique_ptr<storage::View> view;
   Scan scan;
@@ -55,9 +57,10 @@ Result<std::unique_ptr<Replica>> Replica::open(storage::Storage& storage, Clock&
   const auto view = storage.latest();
   TRY(replica->metadata_.load(*view, std::move(settings.base_schema)));
   TRY(replica->unswept_.load(*view));
-  replica->maintenance_ = std::make_unique<Maintenance>(
-      Maintenance::Parts{storage, replica->writer_, replica->metadata_, replica->unswept_, replica->applier_, clock},
-      settings.threaded);
+  replica->maintenance_ =
+      std::make_unique<Maintenance>(Maintenance::Parts{storage, replica->writer_, replica->metadata_,
+                                                       replica->unswept_, replica->applier_, clock},
+                                    settings.threaded);
   return replica;
 }
 

@@ -41,7 +41,8 @@ class Replica final : public model::Backend {
  private:
   struct Reading;
 
-  Replica(storage::Storage& storage, Clock& clock, Random& random, Identity identity, const Settings& settings);
+  Replica(storage::Storage& storage, Clock& clock, Random& random, Identity identity,
+          const Settings& settings);
 
   void advance(std::unique_ptr<Reading> reading);
   Result<std::vector<model::RowCopy>> read_in_job(Edit& edit, const model::Read& read);

@@ -17,7 +17,8 @@ KeyRange token_keys(const model::Read& read, const model::TokenRange& tokens) {
   KeyRange range{token_prefix(generation, tokens.first), tokens.last == ring::kMaxToken
                                                              ? keys_of(generation).upper
                                                              : token_prefix(generation, tokens.last + 1)};
-  if (read.after) range.lower = std::max(range.lower, partition_prefix(generation, read.after->partition_key));
+  if (read.after)
+    range.lower = std::max(range.lower, partition_prefix(generation, read.after->partition_key));
   return range;
 }
 
@@ -26,7 +27,8 @@ KeyRange token_keys(const model::Read& read, const model::TokenRange& tokens) {
 Scan::Scan(const model::Read& read, model::RowSink& sink, storage::View& view, bool may_have_unswept,
            bool use_index)
     : read_(read), view_(view), partition_(read, sink, view, may_have_unswept) {
-  if (const auto* tokens = std::get_if<model::TokenRange>(&read.partitions)) range_ = token_keys(read, *tokens);
+  if (const auto* tokens = std::get_if<model::TokenRange>(&read.partitions))
+    range_ = token_keys(read, *tokens);
   if (!use_index || read.index == nullptr || read.reversed) return;
   index_ = index_range(read);
   if (!range_ && !index_->has_one_value) index_.reset();

@@ -28,7 +28,8 @@ Result<Bytes> drop_covered(Edit& edit, storage::Cursor& cursor, const schema::Ta
     }
     TRY(decode_record(cursor.value(), record));
     if (!record.drop_through(fragment.second.deletion.timestamp)) continue;
-    const bool names_its_elements = !record.originals.empty() && suffix == row && table.has_multi_cell_columns();
+    const bool names_its_elements =
+        !record.originals.empty() && suffix == row && table.has_multi_cell_columns;
     if (record.empty() && !names_its_elements) {
       edit.batch.erase(Family::kLive, cursor.key());
     } else {
@@ -64,7 +65,7 @@ std::optional<Bytes> Unswept::next() const {
 }
 
 Result<> Unswept::remove_covered(Edit& edit, const schema::Table& table, BytesView prefix,
- const DeletionList& deletions) {
+                                 const DeletionList& deletions) {
   storage::View& view = edit.view(Family::kLive);
   const auto cursor = view.cursor(Family::kLive, storage::Reach::kPrefix);
   DeletionList left;
@@ -86,7 +87,8 @@ Result<> Unswept::sweep(Edit& edit, const schema::Table* table, const Bytes& pre
   if (table != nullptr) TRY(load_unswept(view, prefix, deletions));
   if (!deletions.empty()) {
     const auto cursor = view.cursor(Family::kLive, storage::Reach::kPrefix);
-    deletions.advance(TRY(drop_covered(edit, *cursor, *table, prefix, *deletions.fragments().begin(), kKeysPerSweep)));
+    deletions.advance(
+        TRY(drop_covered(edit, *cursor, *table, prefix, *deletions.fragments().begin(), kKeysPerSweep)));
   }
   if (!deletions.empty()) {
     edit.batch.put(Family::kLive, concat(prefix, kHeadTag), deletions.encode());

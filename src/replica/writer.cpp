@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "base/log.h"
 
@@ -75,7 +76,8 @@ void Writer::drain(bool may_block) {
       if (!draining_) return;
     }
     // Handing over also ends this thread's Turn, which is when the round's replies leave.
-    const bool may_go_on = !threaded_ || (may_block ? round == 0 : round < kRoundsOnCaller && !storage_.is_stalled());
+    const bool may_go_on =
+        !threaded_ || (may_block ? round == 0 : round < kRoundsOnCaller && !storage_.is_stalled());
     if (!may_go_on || !run_round(may_block)) return blocking_drainer_.post([this] { drain(true); });
   }
 }

@@ -21,13 +21,6 @@ bool Table::has_counters() const {
   return !dropped_columns.empty() && dropped_columns.front().type->kind == types::TypeKind::kCounter;
 }
 
-bool Table::has_multi_cell_columns() const {
-  const auto ends_multi_cell = [](std::span<const Column> group) {
-    return !group.empty() && group.back().type->is_multi_cell();
-  };
-  return ends_multi_cell(statics()) || ends_multi_cell(regulars());
-}
-
 void Table::add_column(Column column) {
   column.id = next_column_id++;
   columns.push_back(std::move(column));
@@ -36,7 +29,7 @@ void Table::add_column(Column column) {
 void Table::arrange_columns() {
   std::ranges::stable_sort(columns, [](const Column& a, const Column& b) {
     if (a.kind != b.kind || a.is_key()) return a.kind < b.kind;
-    if (a.type->is_multi_cell() != b.type->is_multi_cell()) return b.type->is_multi_cell();
+
     return a.name < b.name;
   });
   std::array<std::size_t, 4> counts{};
@@ -44,6 +37,7 @@ void Table::arrange_columns() {
   partition_key_size = counts[0];
   clustering_size = counts[1];
   static_size = counts[2];
+  has_multi_cell_columns = std::ranges::any_of(columns, &types::Type::is_multi_cell, &Column::type);
 }
 
 bool same_shape(const Table& a, const Table& b) {

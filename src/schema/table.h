@@ -57,12 +57,12 @@ struct Table {
   std::string name;
   Bytes id;  ///< A UUID.
   Generation generation = 0;
-  /// In the order of SELECT *: partition key, clustering, then statics and the rest, each with simple
-  /// columns before multi-cell ones, by name.
+  /// In the order of SELECT *: partition key, clustering, then statics and the rest, each by name.
   std::vector<Column> columns;
   std::size_t partition_key_size = 0;
   std::size_t clustering_size = 0;
   std::size_t static_size = 0;
+  bool has_multi_cell_columns = false;
   std::vector<DroppedColumn> dropped_columns;
   ColumnId next_column_id = 0;
   std::vector<Index> indexes;
@@ -83,11 +83,10 @@ struct Table {
   const Column* find_column(std::string_view column_name) const;
   const Column* find_column(ColumnId column_id) const;
   bool has_counters() const;
-  bool has_multi_cell_columns() const;
 
   /// Gives the column the next id. Call arrange_columns() after the last.
   void add_column(Column column);
-  /// Restores the order of `columns`, their positions and the sizes. Key columns keep their order.
+  /// Restores the order of `columns`, and all that follows from them. Key columns keep their order.
   void arrange_columns();
 };
 using TablePtr = std::shared_ptr<const Table>;

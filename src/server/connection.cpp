@@ -1,5 +1,7 @@
 #include "server/connection.h"
 
+#include <utility>
+
 #include "base/overloaded.h"
 #include "base/text.h"
 #include "protocol/result_codes.h"
@@ -43,35 +45,44 @@ void Connection::handle(const protocol::Frame& frame) {
   const protocol::Header& header = frame.header;
   const protocol::Addressee to{header.version, header.stream};
   if (started_ && header.version != client_.protocol_version) {
-    return refuse_and_close(fail(ErrorCode::kProtocol,
-                                 "Invalid message version. Got {} but previous messages on this connection had version {}",
-                                 header.version, client_.protocol_version).error());
+    return refuse_and_close(
+        fail(ErrorCode::kProtocol,
+             "Invalid message version. Got {} but previous messages on this connection had version {}",
+             header.version, client_.protocol_version)
+            .error());
   }
   const auto dispatch = [&]() -> Result<> {
     const protocol::Request request = TRY(protocol::decode_request(frame));
-    if (!started_ && header.opcode != protocol::Opcode::kStartup && header.opcode != protocol::Opcode::kOptions) {
-      return fail(ErrorCode::kProtocol, "Unexpected message (opcode {}), expecting STARTUP or OPTIONS", static_cast<int>(header.opcode));
+    if (!started_ && header.opcode != protocol::Opcode::kStartup &&
+        header.opcode != protocol::Opcode::kOptions) {
+      return fail(ErrorCode::kProtocol, "Unexpected message (opcode {}), expecting STARTUP or OPTIONS",
+                  static_cast<int>(header.opcode));
     }
-    return std::visit(Overloaded{
-                          [&](const protocol::Startup& startup) { return start_up(startup, to); },
-                          [&](const protocol::AskOptions&) { return protocol::encode_supported(writer_, to), Result<>(); },
-                          [&](const protocol::Register& wanted) { return subscribe(wanted, to); },
-                          [](const protocol::AuthResponse&) -> Result<> {
-                            return fail(ErrorCode::kProtocol, "Unexpected message AUTH_RESPONSE: no password was asked for");
-                          },
-                          [&](const auto& statement) { return run(statement, frame), Result<>(); },
-                      },
-                      request);
+    return std::visit(
+        Overloaded{
+            [&](const protocol::Startup& startup) { return start_up(startup, to); },
+            [&](const protocol::AskOptions&) { return protocol::encode_supported(writer_, to), Result<>(); },
+            [&](const protocol::Register& wanted) { return subscribe(wanted, to); },
+            [](const protocol::AuthResponse&) -> Result<> {
+              return fail(ErrorCode::kProtocol,
+                          "Unexpected message AUTH_RESPONSE: no password was asked for");
+            },
+            [&](const auto& statement) { return run(statement, frame), Result<>(); },
+        },
+        request);
   };
   if (const Result<> handled = dispatch(); !handled) protocol::encode_error(writer_, to, handled.error());
 }
 
 Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addressee to) {
-  if (started_) return fail(ErrorCode::kProtocol, "Unexpected message STARTUP, the connection is already initialized");
+  if (started_)
+    return fail(ErrorCode::kProtocol, "Unexpected message STARTUP, the connection is already initialized");
   const auto version = startup.options.find("CQL_VERSION");
-  if (version == startup.options.end()) return fail(ErrorCode::kProtocol, "Missing value CQL_VERSION in STARTUP message");
+  if (version == startup.options.end())
+    return fail(ErrorCode::kProtocol, "Missing value CQL_VERSION in STARTUP message");
   if (parse_integer<int>(version->second.substr(0, version->second.find('.'))).value_or(0) < 3) {
-    return fail(ErrorCode::kProtocol, "This CQL version is not supported by the binary protocol (supported version are >= 3.0.0)");
+    return fail(ErrorCode::kProtocol,
+                "This CQL version is not supported by the binary protocol (supported version are >= 3.0.0)");
   }
   const auto compression = startup.options.find("COMPRESSION");
   const protocol::Framing framing{.segments = to.version >= 5, .lz4 = compression != startup.options.end()};
@@ -91,8 +102,8 @@ Result<> Connection::subscribe(const protocol::Register& wanted, protocol::Addre
     if (event == protocol::kSchemaEvent) {
       wants_schema_events_ = true;
     } else if (event != protocol::kStatusEvent && event != protocol::kTopologyEvent) {
-      return fail(ErrorCode::kProtocol, "Invalid value for an event type: expected {}, {} or {}", protocol::kSchemaEvent,
-                  protocol::kStatusEvent, protocol::kTopologyEvent);
+      return fail(ErrorCode::kProtocol, "Invalid value for an event type: expected {}, {} or {}",
+                  protocol::kSchemaEvent, protocol::kStatusEvent, protocol::kTopologyEvent);
     }
   }
   protocol::encode_ready(writer_, to);
@@ -120,18 +131,21 @@ void Connection::run(const Statement& statement, const protocol::Frame& frame) {
   ++in_flight_;
   bytes_in_flight_ += pending.size;
   const bool traced = (frame.header.flags & protocol::frame_flag::kTracing) != 0;
-  engine_.run(client_, statement, traced, [request = std::move(pending)](Result<protocol::Reply> reply) mutable {
-    net::EventLoop& loop = request.connection->loop_;
-    if (loop.is_current()) return request.complete(reply);
-    loop.post([moved = std::move(request), outcome = std::move(reply)] { moved.complete(outcome); });
-  });
+  engine_.run(
+      client_, statement, traced, [request = std::move(pending)](Result<protocol::Reply> reply) mutable {
+        net::EventLoop& loop = request.connection->loop_;
+        if (loop.is_current()) return request.complete(reply);
+        loop.post([moved = std::move(request), outcome = std::move(reply)] { moved.complete(outcome); });
+      });
 }
 
-void Connection::answer(protocol::Addressee to, const Result<protocol::Reply>& reply, const protocol::KnownColumns& known) {
+void Connection::answer(protocol::Addressee to, const Result<protocol::Reply>& reply,
+                        const protocol::KnownColumns& known) {
   if (!reply) {
     protocol::encode_error(writer_, to, reply.error());
   } else if (stream_) {
-    if (const auto* set = std::get_if<protocol::KeyspaceSet>(&reply->result)) client_.keyspace = set->keyspace;
+    if (const auto* set = std::get_if<protocol::KeyspaceSet>(&reply->result))
+      client_.keyspace = set->keyspace;
     protocol::encode_reply(writer_, to, *reply, known);
   }
   plan_flush();
@@ -147,7 +161,8 @@ void Connection::announce(const protocol::SchemaChange& change) {
 
 void Connection::refuse_and_close(const Error& error) {
   const protocol::Header& header = reader_.header();
-  const int version = header.version < 1 || header.version > protocol::kMaxVersion ? protocol::kMaxVersion : header.version;
+  const int version =
+      header.version < 1 || header.version > protocol::kMaxVersion ? protocol::kMaxVersion : header.version;
   protocol::encode_error(writer_, {started_ ? client_.protocol_version : version, header.stream}, error);
   refused_ = true;
   drain();
@@ -167,7 +182,8 @@ void Connection::on_closed(const Error& /*reason*/) {
 }
 
 bool Connection::is_full() const {
-  return in_flight_ >= kMaxInFlight || bytes_in_flight_ >= kMaxBytesInFlight || writer_.size() + stream_->unsent() >= kMaxUnsent;
+  return in_flight_ >= kMaxInFlight || bytes_in_flight_ >= kMaxBytesInFlight ||
+         writer_.size() + stream_->unsent() >= kMaxUnsent;
 }
 
 void Connection::plan_flush() {

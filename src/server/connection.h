@@ -33,7 +33,8 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   Result<> subscribe(const protocol::Register& wanted, protocol::Addressee to);
   template <typename Statement>
   void run(const Statement& statement, const protocol::Frame& frame);
-  void answer(protocol::Addressee to, const Result<protocol::Reply>& reply, const protocol::KnownColumns& known);
+  void answer(protocol::Addressee to, const Result<protocol::Reply>& reply,
+              const protocol::KnownColumns& known);
   /// For an error after which the client's bytes can no longer be cut into frames.
   void refuse_and_close(const Error& error);
 

@@ -16,7 +16,8 @@ int usable_cores() {
 
 Result<std::unique_ptr<Server>> Server::bind(const net::Endpoint& endpoint) {
   std::unique_ptr<Server> server(new Server());
-  for (int i = 0; i < usable_cores(); ++i) server->lanes_.push_back({TRY(net::EventLoop::start(fmt::format("loop-{}", i)))});
+  for (int i = 0; i < usable_cores(); ++i)
+    server->lanes_.push_back({TRY(net::EventLoop::start(fmt::format("loop-{}", i)))});
   server->listener_ = TRY(net::Listener::bind(*server->lanes_.front().loop, endpoint));
   return server;
 }
@@ -49,11 +50,12 @@ void Server::serve(query::Engine& engine) {
 }
 
 void Server::adopt(Lane& lane, std::unique_ptr<net::Stream> stream, query::Engine& engine) {
-  const auto connection = std::make_shared<Connection>(*lane.loop, std::move(stream), engine, [this, &lane](Connection& ended) {
-    lane.connections.erase(&ended);
-    const std::lock_guard lock(mutex_);
-    if (--open_connections_ == 0) all_ended_.notify_all();
-  });
+  const auto connection =
+      std::make_shared<Connection>(*lane.loop, std::move(stream), engine, [this, &lane](Connection& ended) {
+        lane.connections.erase(&ended);
+        const std::lock_guard lock(mutex_);
+        if (--open_connections_ == 0) all_ended_.notify_all();
+      });
   lane.connections.emplace(connection.get(), connection);
   connection->start();
   const std::lock_guard lock(mutex_);

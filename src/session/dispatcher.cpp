@@ -22,7 +22,8 @@ bool Dispatcher::is_in_callback() {
   return callback_depth > 0;
 }
 
-Dispatcher::JobPtr Dispatcher::make_job(Statement statement, bool prepares, Completion<protocol::Reply> done) const {
+Dispatcher::JobPtr Dispatcher::make_job(Statement statement, bool prepares,
+                                        Completion<protocol::Reply> done) const {
   StatementOptions& how = statement.options;
   how.consistency = how.consistency.value_or(options_.consistency);
   how.serial_consistency = how.serial_consistency.value_or(options_.serial_consistency);
@@ -31,13 +32,15 @@ Dispatcher::JobPtr Dispatcher::make_job(Statement statement, bool prepares, Comp
   const bool wants_every_page = how.page_size <= 0;
   if (wants_every_page) how.page_size = kDefaultPageSize;
   std::string current = Access::preparation(statement) == nullptr ? keyspace() : std::string();
-  return std::make_unique<Job>(Exchange{std::move(statement), prepares, std::move(current)}, std::move(done), wants_every_page);
+  return std::make_unique<Job>(Exchange{std::move(statement), prepares, std::move(current)}, std::move(done),
+                               wants_every_page);
 }
 
 void Dispatcher::submit(std::span<JobPtr> jobs) {
   const Turn turn;
   std::unique_lock lock(mutex_);
-  if (!is_in_callback()) progress_.wait(lock, [this] { return in_flight_ + waiting_.size() < options_.max_in_flight; });
+  if (!is_in_callback())
+    progress_.wait(lock, [this] { return in_flight_ + waiting_.size() < options_.max_in_flight; });
   std::ranges::move(jobs, std::back_inserter(waiting_));
   ++starters_;
   // Deferred, so that a callback which submits does not deepen the stack.
@@ -59,7 +62,8 @@ void Dispatcher::start_waiting_jobs() {
 
 void Dispatcher::send(JobPtr job) {
   const Exchange& exchange = job->exchange;
-  if (const Error* refusal = Access::refusal(exchange.statement)) return finish(std::move(job), Failure(*refusal));
+  if (const Error* refusal = Access::refusal(exchange.statement))
+    return finish(std::move(job), Failure(*refusal));
   transport_->run(exchange, [this, sent = std::move(job)](Result<protocol::Reply> reply) mutable {
     on_reply(std::move(sent), std::move(reply));
   });
@@ -77,7 +81,8 @@ void Dispatcher::on_reply(JobPtr job, Result<protocol::Reply> reply) {
   how.paging_state = rows->paging_state.value_or("");
   if (!job->pages_so_far) {
     job->pages_so_far = *std::move(reply);
-  } else if (rows->columns->specs.size() == std::get<protocol::Rows>(job->pages_so_far->result).columns->specs.size()) {
+  } else if (rows->columns->specs.size() ==
+             std::get<protocol::Rows>(job->pages_so_far->result).columns->specs.size()) {
     append_page(*job->pages_so_far, std::move(*rows));
   } else {
     return finish(std::move(job), invalid("The table's columns changed while its rows were being read"));

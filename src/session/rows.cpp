@@ -1,6 +1,7 @@
 #include "sibila/rows.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "session/access.h"
 #include "session/value_codec.h"
@@ -47,9 +48,12 @@ Result<std::size_t> Row::find(std::string_view column) const {
 }
 
 Result<Value> Row::value(std::size_t position) const {
-  if (answer_ == nullptr || std::cmp_greater_equal(index_, answer_->rows.count)) return invalid("The result has no row {}", index_);
-  if (position >= answer_->columns().size()) return invalid("The result has no column at position {}", position);
-  Result<Value> decoded = session::decode_value(*answer_->columns()[position].type, answer_->cell(index_, position));
+  if (answer_ == nullptr || std::cmp_greater_equal(index_, answer_->rows.count))
+    return invalid("The result has no row {}", index_);
+  if (position >= answer_->columns().size())
+    return invalid("The result has no column at position {}", position);
+  Result<Value> decoded =
+      session::decode_value(*answer_->columns()[position].type, answer_->cell(index_, position));
   if (!decoded) name_column(position, decoded.error());
   return decoded;
 }
@@ -60,7 +64,8 @@ void Row::name_column(std::size_t position, Error& error) const {
 
 std::vector<Column> Rows::columns() const {
   std::vector<Column> all;
-  for (const protocol::ColumnSpec& spec : session::Access::answer(*this).columns()) all.push_back({spec.name, types::to_cql(*spec.type)});
+  for (const protocol::ColumnSpec& spec : session::Access::answer(*this).columns())
+    all.push_back({spec.name, types::to_cql(*spec.type)});
   return all;
 }
 

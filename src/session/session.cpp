@@ -40,7 +40,8 @@ Session::~Session() = default;
 
 Result<Prepared> Session::prepare(std::string_view cql, StatementOptions options) {
   auto preparation = std::make_shared<session::Preparation>(std::string(cql), keyspace());
-  protocol::Reply reply = TRY(run_and_wait(*dispatcher_, {preparation->text, {.timeout = options.timeout}}, true));
+  protocol::Reply reply =
+      TRY(run_and_wait(*dispatcher_, {preparation->text, {.timeout = options.timeout}}, true));
   auto* described = std::get_if<protocol::Prepared>(&reply.result);
   if (described == nullptr) return fail(ErrorCode::kProtocol, "The server did not prepare the statement");
   preparation->described = std::make_shared<const protocol::Prepared>(std::move(*described));
@@ -53,14 +54,17 @@ Result<Rows> Session::execute(Statement statement) {
 
 std::vector<Result<Rows>> Session::execute_all(std::vector<Statement> statements) {
   using Results = std::vector<Result<Rows>>;
-  if (const Result<> allowed = check_may_block(); !allowed) return Results(statements.size(), Failure(allowed.error()));
-  return *wait_for<Results>([&](Completion<Results> done) { submit_all(std::move(statements), std::move(done)); });
+  if (const Result<> allowed = check_may_block(); !allowed)
+    return Results(statements.size(), Failure(allowed.error()));
+  return *wait_for<Results>(
+      [&](Completion<Results> done) { submit_all(std::move(statements), std::move(done)); });
 }
 
 void Session::submit(Statement statement, Callback done) {
   Dispatcher::JobPtr job = dispatcher_->make_job(
-      std::move(statement), false,
-      [callback = std::move(done)](Result<protocol::Reply> reply) mutable { callback(to_rows(std::move(reply))); });
+      std::move(statement), false, [callback = std::move(done)](Result<protocol::Reply> reply) mutable {
+        callback(to_rows(std::move(reply)));
+      });
   dispatcher_->submit({&job, 1});
 }
 
@@ -71,14 +75,16 @@ void Session::submit_all(std::vector<Statement> statements, GroupCallback done) 
     std::atomic<std::size_t> left;
     GroupCallback done;
   };
-  const auto group = std::make_shared<Group>(std::vector<Result<Rows>>(statements.size()), statements.size(), std::move(done));
+  const auto group = std::make_shared<Group>(std::vector<Result<Rows>>(statements.size()), statements.size(),
+                                             std::move(done));
   std::vector<Dispatcher::JobPtr> jobs;
   jobs.reserve(statements.size());
   for (Statement& statement : statements) {
-    jobs.push_back(dispatcher_->make_job(std::move(statement), false, [group, index = jobs.size()](Result<protocol::Reply> reply) {
-      group->results[index] = to_rows(std::move(reply));
-      if (--group->left == 0) group->done(std::move(group->results));
-    }));
+    jobs.push_back(dispatcher_->make_job(std::move(statement), false,
+                                         [group, index = jobs.size()](Result<protocol::Reply> reply) {
+                                           group->results[index] = to_rows(std::move(reply));
+                                           if (--group->left == 0) group->done(std::move(group->results));
+                                         }));
   }
   dispatcher_->submit(jobs);
 }

@@ -12,7 +12,8 @@ Result<> encode_values(Bytes& out, const Preparation* preparation, std::span<con
   if (preparation == nullptr) return invalid("The statement has not been prepared");
   const auto described = preparation->described.load();
   if (values.size() != described->markers.size()) {
-    return invalid("The statement has {} markers, but {} values were bound", described->markers.size(), values.size());
+    return invalid("The statement has {} markers, but {} values were bound", described->markers.size(),
+                   values.size());
   }
   out.reserve(values.size() * 16);
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -32,7 +33,8 @@ Prepared Access::make_prepared(std::shared_ptr<const Preparation> preparation, S
   return prepared;
 }
 
-Statement Access::bind(std::shared_ptr<const Preparation> preparation, StatementOptions options, std::span<const Value> values) {
+Statement Access::bind(std::shared_ptr<const Preparation> preparation, StatementOptions options,
+                       std::span<const Value> values) {
   Statement statement(std::string(), std::move(options));
   statement.preparation_ = std::move(preparation);
   if (Result<> encoded = encode_values(statement.values_, statement.preparation_.get(), values); !encoded) {
@@ -47,7 +49,8 @@ std::vector<protocol::BoundValue> Access::values(const Statement& statement) {
   all.reserve(statement.values_.size() / 8);
   for (ByteReader in(statement.values_); !in.at_end();) {
     const std::int32_t size = protocol::take_int(in);
-    all.push_back(size >= 0 ? protocol::BoundValue{in.take(size)} : protocol::BoundValue{{}, size == -1 ? State::kNull : State::kUnset});
+    all.push_back(size >= 0 ? protocol::BoundValue{in.take(size)}
+                            : protocol::BoundValue{{}, size == -1 ? State::kNull : State::kUnset});
   }
   return all;
 }
@@ -59,11 +62,13 @@ Statement Statement::batch(BatchKind kind, std::vector<Statement> writes, Statem
   whole.batch_kind_ = kind;
   whole.writes_ = std::move(writes);
   for (const Statement& write : whole.writes_) {
-    if (write.batch_kind_) whole.refusal_ = std::make_shared<const Error>(invalid("A batch cannot hold another batch").error());
+    if (write.batch_kind_)
+      whole.refusal_ = std::make_shared<const Error>(invalid("A batch cannot hold another batch").error());
     if (!whole.refusal_) whole.refusal_ = write.refusal_;
   }
   if (whole.writes_.size() > protocol::kMaxShort) {
-    whole.refusal_ = std::make_shared<const Error>(invalid("A batch may hold at most {} statements", protocol::kMaxShort).error());
+    whole.refusal_ = std::make_shared<const Error>(
+        invalid("A batch may hold at most {} statements", protocol::kMaxShort).error());
   }
   return whole;
 }

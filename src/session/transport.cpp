@@ -24,7 +24,8 @@ protocol::Request to_request(const Exchange& exchange, Descriptions& held) {
   batch.entries.reserve(Access::writes(statement).size());
   for (const Statement& write : Access::writes(statement)) {
     const Preparation* preparation = Access::preparation(write);
-    const Bytes& name = preparation != nullptr ? held.emplace_back(preparation->described.load())->id : Access::text(write);
+    const Bytes& name =
+        preparation != nullptr ? held.emplace_back(preparation->described.load())->id : Access::text(write);
     batch.entries.push_back({preparation != nullptr, name, Access::values(write)});
   }
   return batch;
@@ -34,7 +35,8 @@ const Preparation* unprepared_statement(const Exchange& exchange, const Error& e
   if (error.code != ErrorCode::kUnprepared) return nullptr;
   for (const Statement& write : Access::writes(exchange.statement)) {
     const Preparation* preparation = Access::preparation(write);
-    if (preparation != nullptr && preparation->described.load()->id == error.details->statement_id) return preparation;
+    if (preparation != nullptr && preparation->described.load()->id == error.details->statement_id)
+      return preparation;
   }
   return Access::preparation(exchange.statement);
 }

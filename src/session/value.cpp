@@ -19,9 +19,9 @@ Uuid uuid_from(BytesView bytes) {
 
 std::string_view session::kind_name(const Value::Variant& value) {
   constexpr std::array<std::string_view, std::variant_size_v<Value::Variant>> kNames{
-      "null",   "an unset value", "a boolean",   "an integer", "a floating-point number",
-      "text",   "a blob",         "a decimal",   "a UUID",     "a timestamp",
-      "a date", "a time of day",  "a duration",  "a list",     "a map"};
+      "null",   "an unset value", "a boolean",  "an integer", "a floating-point number",
+      "text",   "a blob",         "a decimal",  "a UUID",     "a timestamp",
+      "a date", "a time of day",  "a duration", "a list",     "a map"};
   return kNames[value.index()];
 }
 
@@ -41,7 +41,8 @@ std::string Uuid::to_string() const {
 bool Value::operator==(const Value& other) const = default;
 
 std::unexpected<Error> Value::mismatch(const Variant& wanted) const {
-  if (wanted.index() == variant_.index()) return invalid("the value does not fit in the type that was asked for");
+  if (wanted.index() == variant_.index())
+    return invalid("the value does not fit in the type that was asked for");
   return invalid("the value is {}, not {}", session::kind_name(variant_), session::kind_name(wanted));
 }
 

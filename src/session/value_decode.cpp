@@ -42,17 +42,21 @@ Value decode_scalar(const types::Type& type, BytesView bytes) {
 Result<Value> decode_composite(const types::Type& type, BytesView bytes) {
   ByteReader in(bytes);
   Value::List parts;
-  const std::size_t count = type.is_collection() ? in.take_big_endian<std::uint32_t>() * type.parts.size() : type.parts.size();
+  const std::size_t count =
+      type.is_collection() ? in.take_big_endian<std::uint32_t>() * type.parts.size() : type.parts.size();
   for (std::size_t i = 0; i < count && in.ok(); ++i) {
     const bool left_out = in.at_end() && !type.is_collection();
-    parts.push_back(TRY(decode_value(*type.parts[i % type.parts.size()], left_out ? std::nullopt : in.take_value())));
+    parts.push_back(
+        TRY(decode_value(*type.parts[i % type.parts.size()], left_out ? std::nullopt : in.take_value())));
   }
   if (!in.ok()) return fail(ErrorCode::kProtocol, "a value of {} is cut short", types::to_cql(type));
   Value::Map pairs;
   if (type.kind == types::TypeKind::kMap) {
-    for (std::size_t i = 0; i < parts.size(); i += 2) pairs.emplace_back(std::move(parts[i]), std::move(parts[i + 1]));
+    for (std::size_t i = 0; i < parts.size(); i += 2)
+      pairs.emplace_back(std::move(parts[i]), std::move(parts[i + 1]));
   } else if (type.kind == types::TypeKind::kUser) {
-    for (std::size_t i = 0; i < parts.size(); ++i) pairs.emplace_back(type.field_names[i], std::move(parts[i]));
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      pairs.emplace_back(type.field_names[i], std::move(parts[i]));
   } else {
     return Value(std::move(parts));
   }
@@ -67,7 +71,8 @@ Result<Value> decode_value(const types::Type& type, std::optional<BytesView> byt
   TRY(types::validate(type, *bytes));
   if (type.is_native()) return decode_scalar(type, *bytes);
   Value::List elements;
-  for (const BytesView element : types::split_vector(type, *bytes)) elements.push_back(TRY(decode_value(*type.parts[0], element)));
+  for (const BytesView element : types::split_vector(type, *bytes))
+    elements.push_back(TRY(decode_value(*type.parts[0], element)));
   return Value(std::move(elements));
 }
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <utility>
 
 #include "session/value_codec.h"
 #include "types/composite.h"
@@ -57,19 +58,22 @@ Encoded encode_as(const types::Type& type, const Decimal& number) {
 
 Encoded encode_as(const types::Type& type, const Date& date) {
   if (type.kind != kDate) return std::nullopt;
-  if (!std::in_range<std::int32_t>(date.time_since_epoch().count())) return invalid("the date is out of range");
+  if (!std::in_range<std::int32_t>(date.time_since_epoch().count()))
+    return invalid("the date is out of range");
   return types::encode_date(static_cast<std::int32_t>(date.time_since_epoch().count()));
 }
 
 Result<Bytes> encode_vector(const types::Type& type, const Value::List& list) {
-  if (list.size() != type.dimension) return invalid("{} has {} elements, not {}", types::to_cql(type), type.dimension, list.size());
+  if (list.size() != type.dimension)
+    return invalid("{} has {} elements, not {}", types::to_cql(type), type.dimension, list.size());
   std::vector<Bytes> elements;
   for (const Value& element : list) elements.push_back(TRY(encode(*type.parts[0], element)));
   return types::pack_vector(type, std::vector<BytesView>(elements.begin(), elements.end()));
 }
 
 Result<Bytes> encode_fields(const types::Type& type, const Value::List& fields) {
-  if (fields.size() > type.parts.size()) return invalid("{} has only {} parts", types::to_cql(type), type.parts.size());
+  if (fields.size() > type.parts.size())
+    return invalid("{} has only {} parts", types::to_cql(type), type.parts.size());
   Bytes out;
   for (std::size_t i = 0; i < fields.size(); ++i) {
     append_value(out, fields[i].is_null() ? std::optional<Bytes>() : TRY(encode(*type.parts[i], fields[i])));

@@ -1,14 +1,14 @@
 #include "storage/folder.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <fstream>
 #include <string>
 #include <system_error>
 #include <utility>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace sibila::storage {
 namespace {
@@ -18,7 +18,8 @@ constexpr const char* kFormatFile = "FORMAT";
 constexpr const char* kFormatDraft = "FORMAT.new";
 constexpr std::string_view kFormatName = "sibila";
 
-Failure unusable(const std::filesystem::path& path, std::error_code cause = {errno, std::generic_category()}) {
+Failure unusable(const std::filesystem::path& path,
+                 std::error_code cause = {errno, std::generic_category()}) {
   return fail(ErrorCode::kIo, "Cannot use the data folder {}: {}", path.string(), cause.message());
 }
 
@@ -68,7 +69,8 @@ Result<> Folder::check_format() const {
                 path_.string(), kFormatFile);
   }
   if (version > kFormatVersion) {
-    return fail(ErrorCode::kIo, "The data folder {} has format {}, and this Sibila reads up to {}: upgrade it",
+    return fail(ErrorCode::kIo,
+                "The data folder {} has format {}, and this Sibila reads up to {}: upgrade it",
                 path_.string(), version, kFormatVersion);
   }
   return {};

@@ -135,7 +135,8 @@ class MemoryCursor final : public Cursor {
 
   void settle_before(Keys::iterator candidate) {
     valid_ = false;
-    while (!valid_ && candidate != keys_.begin() && (--candidate)->first >= lower_) valid_ = stop_at(candidate);
+    while (!valid_ && candidate != keys_.begin() && (--candidate)->first >= lower_)
+      valid_ = stop_at(candidate);
   }
 
   MemoryState& state_;

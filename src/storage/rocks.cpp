@@ -108,10 +108,12 @@ class Rocks final : public Storage {
 
   Result<> open() {
 #if ROCKSDB_MAJOR >= 10
-    return checked(rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families, &handles_, &database_));
+    return checked(
+        rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families, &handles_, &database_));
 #else
     rocksdb::DB* opened = nullptr;
-    TRY(checked(rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families, &handles_, &opened)));
+    TRY(checked(
+        rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families, &handles_, &opened)));
     database_.reset(opened);
     return {};
 #endif
@@ -121,7 +123,9 @@ class Rocks final : public Storage {
     return std::make_unique<RocksView>(*database_, handles_, database_->GetSnapshot());
   }
 
-  std::unique_ptr<View> latest() override { return std::make_unique<RocksView>(*database_, handles_, nullptr); }
+  std::unique_ptr<View> latest() override {
+    return std::make_unique<RocksView>(*database_, handles_, nullptr);
+  }
 
   Result<> write(const Batch& batch) override {
     rocksdb::WriteBatch native(batch.byte_size() + 64);

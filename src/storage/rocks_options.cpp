@@ -40,8 +40,9 @@ class DiscardFilter final : public rocksdb::CompactionFilter {
  public:
   DiscardFilter(Bytes lower, Bytes upper) : lower_(std::move(lower)), upper_(std::move(upper)) {}
 
-  Decision FilterV2(int /*level*/, const rocksdb::Slice& key, ValueType /*type*/, const rocksdb::Slice& /*value*/,
-                    std::string* /*new_value*/, std::string* skip_until) const override {
+  Decision FilterV2(int /*level*/, const rocksdb::Slice& key, ValueType /*type*/,
+                    const rocksdb::Slice& /*value*/, std::string* /*new_value*/,
+                    std::string* skip_until) const override {
     if (key.ToStringView() < lower_ || key.ToStringView() >= upper_) return Decision::kKeep;
     *skip_until = upper_;
     return Decision::kRemoveAndSkipUntil;

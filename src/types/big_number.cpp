@@ -72,7 +72,8 @@ BigInt read_digits(std::string_view digits) {
 std::optional<BigInt> parse_big(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  if (text.empty() || std::ssize(text) > kMaxDigits || !std::ranges::all_of(text, is_digit)) return std::nullopt;
+  if (text.empty() || std::ssize(text) > kMaxDigits || !std::ranges::all_of(text, is_digit))
+    return std::nullopt;
   return negative ? -read_digits(text) : read_digits(text);
 }
 
@@ -90,7 +91,8 @@ BigInt divide_rounded(const BigInt& a, const BigInt& b, Rounding rounding) {
   return quotient;
 }
 
-Result<BigDecimal> divide_to_scale(const BigDecimal& a, const BigDecimal& b, std::int64_t scale, Rounding rounding) {
+Result<BigDecimal> divide_to_scale(const BigDecimal& a, const BigDecimal& b, std::int64_t scale,
+                                   Rounding rounding) {
   const std::int64_t shift = scale - a.scale + b.scale;
   const BigInt dividend = TRY(shift_left(a.unscaled, std::max<std::int64_t>(shift, 0)));
   const BigInt divisor = TRY(shift_left(b.unscaled, std::max<std::int64_t>(-shift, 0)));
@@ -119,7 +121,8 @@ std::string place_point(std::string digits, std::int64_t scale) {
 }  // namespace
 
 BytesView trim_varint(BytesView varint) {
-  while (varint.size() > 1 && varint[0] == (has_sign_bit(varint.substr(1)) ? '\xFF' : '\0')) varint.remove_prefix(1);
+  while (varint.size() > 1 && varint[0] == (has_sign_bit(varint.substr(1)) ? '\xFF' : '\0'))
+    varint.remove_prefix(1);
   return varint;
 }
 
@@ -268,7 +271,8 @@ Result<Bytes> decimal_remainder(BytesView a, BytesView b) {
   const BigDecimal left = load_decimal(a);
   const BigDecimal right = load_decimal(b);
   const std::int64_t preferred_scale = left.scale - right.scale;
-  BigDecimal times = TRY(divide_to_scale(left, right, std::max<std::int64_t>(preferred_scale, 0), Rounding::kDown));
+  BigDecimal times =
+      TRY(divide_to_scale(left, right, std::max<std::int64_t>(preferred_scale, 0), Rounding::kDown));
   if (times.scale > 0 && times.unscaled != 0) times.unscaled -= times.unscaled % power_of_ten(times.scale);
   if (times.unscaled == 0) {
     times.scale = preferred_scale;
@@ -281,12 +285,16 @@ Result<Bytes> decimal_remainder(BytesView a, BytesView b) {
 Result<Bytes> decimal_function(Transcendental function, BytesView decimal) {
   using Real = mp::number<mp::cpp_dec_float<130>, mp::et_off>;
   const Scientific argument = to_scientific(decimal);
-  if (std::abs(argument.exponent) > kMaxDigits || (function == Transcendental::kExp && argument.exponent > 5)) {
+  if (std::abs(argument.exponent) > kMaxDigits ||
+      (function == Transcendental::kExp && argument.exponent > 5)) {
     return invalid("the result's exponent is out of range");
   }
   const Real x(fmt::format("{}0.{}0e{}", argument.negative ? "-" : "", argument.digits, argument.exponent));
-  if (x == (function == Transcendental::kExp ? 0 : 1)) return store_decimal({function == Transcendental::kExp ? 1 : 0, 0});
-  const Real y = function == Transcendental::kExp ? mp::exp(x) : function == Transcendental::kLog ? mp::log(x) : mp::log10(x);
+  if (x == (function == Transcendental::kExp ? 0 : 1))
+    return store_decimal({function == Transcendental::kExp ? 1 : 0, 0});
+  const Real y = function == Transcendental::kExp   ? mp::exp(x)
+                 : function == Transcendental::kLog ? mp::log(x)
+                                                    : mp::log10(x);
   const auto digits = std::clamp<std::int64_t>(precision_of(load_decimal(decimal).unscaled), 32, 100);
   return *parse_decimal(y.str(digits - 1, std::ios::scientific));
 }

@@ -53,15 +53,16 @@ class DurationSum {
                                                        : std::numeric_limits<std::int32_t>::max();
     const auto count = parse_integer<std::int64_t>(digits);
     if (!count || *count > (limit - parts_[unit.part]) / unit.size) {
-      return invalid("Invalid duration. The total number of {} must be less or equal to {}", kPartNames[unit.part], limit);
+      return invalid("Invalid duration. The total number of {} must be less or equal to {}",
+                     kPartNames[unit.part], limit);
     }
     parts_[unit.part] += *count * unit.size;
     return {};
   }
 
   Duration total(int sign) const {
-    return {static_cast<std::int32_t>(sign * parts_[kMonthsPart]), static_cast<std::int32_t>(sign * parts_[kDaysPart]),
-            sign * parts_[kNanosPart]};
+    return {static_cast<std::int32_t>(sign * parts_[kMonthsPart]),
+            static_cast<std::int32_t>(sign * parts_[kDaysPart]), sign * parts_[kNanosPart]};
   }
 
  private:
@@ -109,7 +110,8 @@ Result<bool> add_iso(std::string_view text, DurationSum& sum) {
 
 Result<bool> add_iso_alternative(std::string_view text, DurationSum& sum) {
   constexpr std::string_view kShape = "0000-00-00T00:00:00";
-  if (!std::ranges::equal(text, kShape, [](char c, char due) { return due == '0' ? is_digit(c) : c == due; })) {
+  if (!std::ranges::equal(text, kShape,
+                          [](char c, char due) { return due == '0' ? is_digit(c) : c == due; })) {
     return false;
   }
   for (const std::string_view symbol : {"y", "mo", "d", "h", "m", "s"}) {
@@ -123,7 +125,8 @@ Result<bool> add_iso_alternative(std::string_view text, DurationSum& sum) {
 
 Bytes encode_duration(const Duration& duration) {
   Bytes value;
-  for (const std::int64_t part : {std::int64_t{duration.months}, std::int64_t{duration.days}, duration.nanoseconds}) {
+  for (const std::int64_t part :
+       {std::int64_t{duration.months}, std::int64_t{duration.days}, duration.nanoseconds}) {
     append_vint(value, static_cast<std::uint64_t>(part) << 1 ^ static_cast<std::uint64_t>(part >> 63));
   }
   return value;
@@ -137,15 +140,17 @@ Result<Duration> decode_duration(BytesView value) {
     const std::uint64_t zigzag = take_vint(reader);
     part = static_cast<std::int64_t>(zigzag >> 1 ^ (0 - (zigzag & 1)));
   }
-  if (!reader.ok() || !reader.at_end()) return invalid("Expected three variable-length integers for a duration");
+  if (!reader.ok() || !reader.at_end())
+    return invalid("Expected three variable-length integers for a duration");
   const auto [months, days, nanoseconds] = parts;
   if (!std::in_range<std::int32_t>(months)) {
     return invalid("The duration months must be a 32 bits integer but was: {}", months);
   }
-  if (!std::in_range<std::int32_t>(days)) return invalid("The duration days must be a 32 bits integer but was: {}", days);
+  if (!std::in_range<std::int32_t>(days))
+    return invalid("The duration days must be a 32 bits integer but was: {}", days);
   if (std::ranges::min(parts) < 0 && std::ranges::max(parts) > 0) {
-    return invalid("The duration months, days and nanoseconds must be all of the same sign ({}, {}, {})", months,
-                   days, nanoseconds);
+    return invalid("The duration months, days and nanoseconds must be all of the same sign ({}, {}, {})",
+                   months, days, nanoseconds);
   }
   return Duration{static_cast<std::int32_t>(months), static_cast<std::int32_t>(days), nanoseconds};
 }
@@ -154,9 +159,9 @@ Result<Duration> parse_duration(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
   DurationSum sum;
-  const bool well_formed = TRY(!text.starts_with('P')  ? add_standard(text, sum)
-                               : text.contains('-') ? add_iso_alternative(text.substr(1), sum)
-                                                    : add_iso(text.substr(1), sum));
+  const bool well_formed = TRY(!text.starts_with('P') ? add_standard(text, sum)
+                               : text.contains('-')   ? add_iso_alternative(text.substr(1), sum)
+                                                      : add_iso(text.substr(1), sum));
   if (!well_formed || text.empty()) return invalid("Unable to convert '{}' to a duration", text);
   return sum.total(negative ? -1 : 1);
 }

@@ -21,9 +21,13 @@ std::string format_as_java(T value) {
   const bool plain = magnitude == 0 || (magnitude >= T(1e-3) && magnitude < T(1e7));
   std::array<char, 48> buffer{};
   const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
-  const std::string_view text(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, format).ptr);
+  std::string_view text(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, format).ptr);
+  // Java prints at least two digits, and takes the closest two: 4.9E-324.
+  if (!plain && !text.contains('.'))
+    text = {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, format, 1).ptr};
   const std::string_view mantissa = text.substr(0, text.find('e'));
-  const std::string exponent = plain ? "" : fmt::format("E{}", *parse_integer<int>(text.substr(mantissa.size() + 1)));
+  const std::string exponent =
+      plain ? "" : fmt::format("E{}", *parse_integer<int>(text.substr(mantissa.size() + 1)));
   return fmt::format("{}{}{}", mantissa, mantissa.contains('.') ? "" : ".0", exponent);
 }
 
@@ -38,7 +42,8 @@ std::optional<T> parse_as_java(std::string_view text) {
   T value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (end != text.end()) return std::nullopt;
-  if (error == std::errc::result_out_of_range) value = static_cast<T>(std::strtold(std::string(text).c_str(), nullptr));
+  if (error == std::errc::result_out_of_range)
+    value = static_cast<T>(std::strtold(std::string(text).c_str(), nullptr));
   return sign * value;
 }
 

@@ -22,14 +22,17 @@ Failure unexpected_json(std::string_view expectation, const JsonTree& json) {
   switch (json.kind) {
     case Json::kBoolean: java_class = "Boolean"; break;
     case Json::kInteger:
-      java_class = parse_integer<std::int32_t>(json.text) ? "Integer" : parse_integer<std::int64_t>(json.text) ? "Long" : "BigInteger";
+      java_class = parse_integer<std::int32_t>(json.text)   ? "Integer"
+                   : parse_integer<std::int64_t>(json.text) ? "Long"
+                                                            : "BigInteger";
       break;
     case Json::kFloat: java_class = "Double"; break;
     case Json::kArray: java_class = "ArrayList"; break;
     case Json::kObject: java_class = "LinkedHashMap"; break;
     default: java_class = "String";
   }
-  return invalid("Expected {}, but got a {}: {}", expectation, java_class, json.kind < Json::kArray ? json.text : to_json(json));
+  return invalid("Expected {}, but got a {}: {}", expectation, java_class,
+                 json.kind < Json::kArray ? json.text : to_json(json));
 }
 
 /// Cassandra reads a number through a double, so 1.10 is 1.1. So do we, unless that would lose digits.
@@ -55,12 +58,16 @@ Result<Bytes> scalar_from_json(const Type& type, const JsonTree& json) {
     case kBoolean: return require(is_string || json.kind == Json::kBoolean, "a boolean value");
     case kTinyint: return require(is_integer, "a byte value");
     case kSmallint: return require(is_integer, "a short value");
-    case kInt: return require(is_string || (is_integer && parse_integer<std::int32_t>(json.text)), "an int value");
+    case kInt:
+      return require(is_string || (is_integer && parse_integer<std::int32_t>(json.text)), "an int value");
     case kBigint:
-    case kCounter: return require(is_string || (is_integer && parse_integer<std::int64_t>(json.text)), "a bigint value");
+    case kCounter:
+      return require(is_string || (is_integer && parse_integer<std::int64_t>(json.text)), "a bigint value");
     case kFloat: return require(is_number, "a float value");
     case kDouble: return require(is_number, "a double value");
-    case kTimestamp: return require(is_integer, "a long or a datestring representation of a timestamp value");
+    case kTimestamp:
+      return require(is_string || (is_integer && !parse_integer<std::int32_t>(json.text)),
+                     "a long or a datestring representation of a timestamp value");
     case kDate: return require(is_string, "a string representation of a date value");
     case kTime: return require(is_string, "a string representation of a time value");
     case kDuration: return require(is_string, "a string representation of a duration");
@@ -69,16 +76,19 @@ Result<Bytes> scalar_from_json(const Type& type, const JsonTree& json) {
     case kTimeuuid: return require(is_string, "a string representation of a timeuuid");
     case kVarint:
       if (auto number = parse_scalar(type, json.text); number && is_integer) return number;
-      return invalid("Value '{}' is not a valid representation of a varint value", is_number ? json.text : to_json(json));
+      return invalid("Value '{}' is not a valid representation of a varint value",
+                     is_number ? json.text : to_json(json));
     case kDecimal:
       if (auto number = decimal_from_json(type, json); number && is_number) return number;
-      return invalid("Value '{}' is not a valid representation of a decimal value", is_number ? json.text : to_json(json));
+      return invalid("Value '{}' is not a valid representation of a decimal value",
+                     is_number ? json.text : to_json(json));
     default:
       if (is_string && json.text.starts_with("0x")) {
         if (auto bytes = from_hex(std::string_view(json.text).substr(2))) return *std::move(bytes);
       }
-      return invalid("Value '{}' is not a valid blob representation: it must be 0x and pairs of hexadecimal digits",
-                     is_number ? json.text : to_json(json));
+      return invalid(
+          "Value '{}' is not a valid blob representation: it must be 0x and pairs of hexadecimal digits",
+          is_number ? json.text : to_json(json));
   }
 }
 
@@ -91,9 +101,11 @@ Result<std::optional<Bytes>> nullable_from_json(const Type& type, const JsonTree
 
 Result<Bytes> sequence_from_json(const Type& type, const JsonTree& json) {
   const bool is_set = type.kind == TypeKind::kSet;
-  if (json.kind != Json::kArray) return unexpected_json(is_set ? "a list (representing a set)" : "a list", json);
+  if (json.kind != Json::kArray)
+    return unexpected_json(is_set ? "a list (representing a set)" : "a list", json);
   if (type.kind == TypeKind::kVector && json.children.size() != type.dimension) {
-    return invalid("List had incorrect size: expected {} but given {}; {}", type.dimension, json.children.size(), to_json(json));
+    return invalid("List had incorrect size: expected {} but given {}; {}", type.dimension,
+                   json.children.size(), to_json(json));
   }
   std::vector<Bytes> elements;
   for (const JsonTree& child : json.children) {
@@ -122,11 +134,13 @@ Result<Bytes> map_from_json(const Type& type, const JsonTree& json) {
 Result<Bytes> tuple_from_json(const Type& type, const JsonTree& json) {
   if (json.kind != Json::kArray) return unexpected_json("a list representation of a tuple", json);
   if (json.children.size() != type.parts.size()) {
-    return invalid("Tuple {} (expected {}): {}", json.children.size() > type.parts.size() ? "contains extra items" : "is missing items",
+    return invalid("Tuple {} (expected {}): {}",
+                   json.children.size() > type.parts.size() ? "contains extra items" : "is missing items",
                    type.parts.size(), to_json(json));
   }
   std::vector<std::optional<Bytes>> fields;
-  for (const JsonTree& child : json.children) fields.push_back(TRY(nullable_from_json(*type.parts[fields.size()], child)));
+  for (const JsonTree& child : json.children)
+    fields.push_back(TRY(nullable_from_json(*type.parts[fields.size()], child)));
   return pack_tuple(fields);
 }
 

@@ -1,7 +1,9 @@
 #include <cmath>
+#include <utility>
 
 #include "base/text.h"
 #include "types/composite.h"
+#include "types/duration.h"
 #include "types/json.h"
 #include "types/literal.h"
 #include "types/scalar.h"
@@ -90,7 +92,9 @@ void append_json(std::string& out, const Type& type, std::optional<BytesView> va
   switch (type.kind) {
     case kFloat:
     case kDouble:
-      out += std::isfinite(type.kind == kFloat ? decode_float(*value) : decode_double(*value)) ? to_text(type, *value) : "null";
+      out += std::isfinite(type.kind == kFloat ? decode_float(*value) : decode_double(*value))
+                 ? to_text(type, *value)
+                 : "null";
       return;
     case kBoolean:
     case kTinyint:
@@ -100,6 +104,8 @@ void append_json(std::string& out, const Type& type, std::optional<BytesView> va
     case kCounter:
     case kVarint:
     case kDecimal: out += to_text(type, *value); return;
+    case kDuration:
+      return append_json_string(out, decode_duration(*value) == Duration() ? "" : to_text(type, *value));
     case kTimestamp: return append_json_string(out, format_timestamp(decode_integer(*value), ' '));
     case kList:
     case kSet:

@@ -14,7 +14,12 @@ namespace sibila::types {
 namespace {
 
 /// A key opens with one of the last three. The first closes a sequence of keys.
-enum Lead : std::uint8_t { kEndOfParts = 0x01, kNullLead = kMinKeyByte, kEmptyLead = 0x20, kValueLead = 0x40 };
+enum Lead : std::uint8_t {
+  kEndOfParts = 0x01,
+  kNullLead = kMinKeyByte,
+  kEmptyLead = 0x20,
+  kValueLead = 0x40
+};
 enum DecimalSign : std::uint8_t { kNegativeDecimal = 1, kZeroDecimal, kPositiveDecimal };
 
 constexpr std::uint64_t kSignBit = std::uint64_t{1} << 63;
@@ -62,13 +67,16 @@ void append_escaped(Bytes& out, BytesView value) {
 void append_varint_key(Bytes& out, BytesView value) {
   value = trim_varint(value);
   const auto size = static_cast<std::int32_t>(value.size());
-  append_big_endian(out, static_cast<std::uint32_t>(static_cast<signed char>(value[0]) < 0 ? -size : size) ^ 1U << 31);
+  append_big_endian(
+      out, static_cast<std::uint32_t>(static_cast<signed char>(value[0]) < 0 ? -size : size) ^ 1U << 31);
   out.append(value);
 }
 
 void append_decimal_key(Bytes& out, BytesView value) {
   const Scientific number = to_scientific(value);
-  out.push_back(static_cast<char>(number.digits.empty() ? kZeroDecimal : number.negative ? kNegativeDecimal : kPositiveDecimal));
+  out.push_back(static_cast<char>(number.digits.empty() ? kZeroDecimal
+                                  : number.negative     ? kNegativeDecimal
+                                                        : kPositiveDecimal));
   if (number.digits.empty()) return;
   const std::size_t start = out.size();
   append_big_endian(out, static_cast<std::uint64_t>(number.exponent) ^ kSignBit);
@@ -84,7 +92,8 @@ void append_parts(Bytes& out, const Type& type, BytesView value) {
   } else {
     auto parts = split_tuple(type.is_collection() ? value.substr(sizeof(std::int32_t)) : value);
     while (!parts.empty() && !parts.back()) parts.pop_back();
-    for (std::size_t i = 0; i < parts.size(); ++i) append_ascending(out, *type.parts[i % type.parts.size()], parts[i]);
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      append_ascending(out, *type.parts[i % type.parts.size()], parts[i]);
   }
   out.push_back(kEndOfParts);
 }
@@ -107,7 +116,8 @@ void append_ascending(Bytes& out, const Type& type, FieldValue field) {
     case kDecimal: return append_decimal_key(out, value);
     case kUuid:
       out.push_back(static_cast<char>(uuid_version(value)));
-      append_big_endian(out, uuid_version(value) == 1 ? timeuuid_ticks(value) : load_big_endian<std::uint64_t>(value.data()));
+      append_big_endian(out, uuid_version(value) == 1 ? timeuuid_ticks(value)
+                                                      : load_big_endian<std::uint64_t>(value.data()));
       out.append(value.substr(8));
       return;
     case kTimeuuid:

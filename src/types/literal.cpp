@@ -1,8 +1,8 @@
 #include "types/literal.h"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
+
+#include <arpa/inet.h>
 
 #include "base/text.h"
 #include "types/big_number.h"
@@ -24,7 +24,8 @@ Result<Bytes> parse_whole(std::string_view text, std::string_view java_name) {
 
 /// Numeric addresses only: a statement never makes the server look a name up.
 Result<Bytes> parse_inet(std::string_view text) {
-  const std::string address(text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2) : text);
+  const std::string address(text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2)
+                                                                         : text);
   if (!address.contains('\0')) {
     Bytes bytes(16, '\0');
     if (inet_pton(AF_INET, address.c_str(), bytes.data()) == 1) return bytes.substr(0, 4);
@@ -68,7 +69,9 @@ std::string composite_to_literal(const Type& type, BytesView value) {
       parts.push_back(to_literal(*type.parts[0], element));
     }
   }
-  const std::string_view marks = type.kind == kTuple ? "()" : type.kind == kList || type.kind == kVector ? "[]" : "{}";
+  const std::string_view marks = type.kind == kTuple                          ? "()"
+                                 : type.kind == kList || type.kind == kVector ? "[]"
+                                                                              : "{}";
   return marks[0] + join(parts) + marks[1];
 }
 

@@ -78,13 +78,23 @@ std::optional<std::int64_t> parse_offset(std::string_view text) {
 }
 
 std::optional<std::int64_t> named_zone_offset(std::string_view name, cctz::civil_second local) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kAbbreviations = {{
-      {"PST", "America/Los_Angeles"}, {"PDT", "America/Los_Angeles"}, {"MST", "America/Denver"},
-      {"MDT", "America/Denver"}, {"CST", "America/Chicago"}, {"CDT", "America/Chicago"},
-      {"EST", "America/New_York"}, {"EDT", "America/New_York"}, {"CEST", "Europe/Paris"},
-      {"BST", "Europe/London"}, {"JST", "Asia/Tokyo"}, {"AEST", "Australia/Sydney"}}};
-  if (name.starts_with("UTC") || name.starts_with("GMT")) return name.size() == 3 ? 0 : parse_offset(name.substr(3));
-  const auto* known = std::ranges::find(kAbbreviations, name, &std::pair<std::string_view, std::string_view>::first);
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kAbbreviations = {
+      {{"PST", "America/Los_Angeles"},
+       {"PDT", "America/Los_Angeles"},
+       {"MST", "America/Denver"},
+       {"MDT", "America/Denver"},
+       {"CST", "America/Chicago"},
+       {"CDT", "America/Chicago"},
+       {"EST", "America/New_York"},
+       {"EDT", "America/New_York"},
+       {"CEST", "Europe/Paris"},
+       {"BST", "Europe/London"},
+       {"JST", "Asia/Tokyo"},
+       {"AEST", "Australia/Sydney"}}};
+  if (name.starts_with("UTC") || name.starts_with("GMT"))
+    return name.size() == 3 ? 0 : parse_offset(name.substr(3));
+  const auto* known =
+      std::ranges::find(kAbbreviations, name, &std::pair<std::string_view, std::string_view>::first);
   if (known != kAbbreviations.end()) name = known->second;
   const auto zone = find_time_zone(name);
   if (!zone) return std::nullopt;
@@ -122,7 +132,8 @@ std::optional<std::int64_t> scan_timestamp(std::string_view text) {
   if (!scanner.ok() || year == 0 || month == 0 || day == 0) return std::nullopt;
   if (seconds * 1'000'000'000 + nanoseconds > kNanosecondsPerDay) return std::nullopt;
   // Java moves a day that the month lacks back to its last.
-  const cctz::civil_second local(year, month, std::min<std::int64_t>(day, days_in_month(year, month)), 0, 0, seconds);
+  const cctz::civil_second local(year, month, std::min<std::int64_t>(day, days_in_month(year, month)), 0, 0,
+                                 seconds);
   const auto offset = zone_offset(scanner.rest(), local);
   if (!offset) return std::nullopt;
   return (local - cctz::civil_second(kFirstDay) - *offset) * 1000 + nanoseconds / 1'000'000;
@@ -141,7 +152,8 @@ Result<std::int64_t> parse_timestamp(std::string_view text) {
 
 Result<std::int32_t> parse_date(std::string_view text) {
   if (is_whole_number(text)) {
-    if (const auto raw = parse_integer<std::uint32_t>(text)) return static_cast<std::int32_t>(*raw - kEpochDate);
+    if (const auto raw = parse_integer<std::uint32_t>(text))
+      return static_cast<std::int32_t>(*raw - kEpochDate);
     return invalid("Unable to make unsigned int (for date) from: '{}'", text);
   }
   FieldScanner scanner(text);
@@ -152,7 +164,8 @@ Result<std::int32_t> parse_date(std::string_view text) {
   const std::int64_t month = scanner.number(2, 2, 12);
   scanner.expect('-');
   const std::int64_t day = scanner.number(2, 2, 31);
-  if (!scanner.ok() || !scanner.rest().empty() || month == 0 || day == 0 || day > days_in_month(year, month)) {
+  if (!scanner.ok() || !scanner.rest().empty() || month == 0 || day == 0 ||
+      day > days_in_month(year, month)) {
     return invalid("Unable to coerce '{}' to a formatted date (long)", text);
   }
   const std::int64_t days = cctz::civil_day(year, month, day) - kFirstDay;

@@ -14,9 +14,9 @@ using enum TypeKind;
 
 /// By protocol id. Ids 0 and 10 name no type.
 constexpr std::array<std::string_view, 22> kNativeNames = {
-    "",     "ascii",     "bigint", "blob", "boolean", "counter",  "decimal", "double", "float", "int",
-    "",     "timestamp", "uuid",   "text", "varint",  "timeuuid", "inet",    "date",   "time",  "smallint",
-    "tinyint", "duration"};
+    "",      "ascii", "bigint", "blob",      "boolean", "counter", "decimal", "double",
+    "float", "int",   "",       "timestamp", "uuid",    "text",    "varint",  "timeuuid",
+    "inet",  "date",  "time",   "smallint",  "tinyint", "duration"};
 
 TypePtr make_composite(Type type) {
   for (TypePtr& part : type.parts) part = freeze(part);
@@ -63,7 +63,8 @@ bool reads_alike(const Type& given, const Type& wanted) {
     case kVarint: return given.kind == kInt || given.kind == kBigint || given.kind == kTimestamp;
     case kList: return given.kind == kList && part_reads_alike(0);
     case kSet: return given.kind == kSet && sorts_alike(*given.parts[0], *wanted.parts[0]);
-    case kMap: return given.kind == kMap && sorts_alike(*given.parts[0], *wanted.parts[0]) && part_reads_alike(1);
+    case kMap:
+      return given.kind == kMap && sorts_alike(*given.parts[0], *wanted.parts[0]) && part_reads_alike(1);
     case kTuple:
       if (given.kind != kTuple || given.parts.size() > wanted.parts.size()) return false;
       for (std::size_t i = 0; i < given.parts.size(); ++i) {

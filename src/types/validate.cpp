@@ -15,7 +15,9 @@ Result<> require_size(BytesView value, std::size_t size, bool may_be_empty, std:
 }
 
 Result<> validate_collection(const Type& type, BytesView value) {
-  const std::string_view noun = type.kind == TypeKind::kList ? "list" : type.kind == TypeKind::kSet ? "set" : "map";
+  const std::string_view noun = type.kind == TypeKind::kList  ? "list"
+                                : type.kind == TypeKind::kSet ? "set"
+                                                              : "map";
   ByteReader reader(value);
   auto left = reader.take_big_endian<std::int32_t>();
   for (; left > 0 && reader.ok(); --left) {
@@ -43,7 +45,8 @@ Result<> validate_fields(const Type& type, BytesView value) {
     }
     if (field) TRY(validate(*type.parts[i], *field));
   }
-  if (!reader.at_end()) return invalid("Invalid remaining data after end of {} value", is_user ? "UDT" : "tuple");
+  if (!reader.at_end())
+    return invalid("Invalid remaining data after end of {} value", is_user ? "UDT" : "tuple");
   return {};
 }
 
@@ -77,7 +80,8 @@ bool is_utf8(BytesView text) {
       if ((next & 0xC0) != 0x80) return false;
       code = code << 6 | (next & 0x3FU);
     }
-    if ((following == 2 && code < 0x800) || (following == 3 && (code < 0x10000 || code > 0x10FFFF))) return false;
+    if ((following == 2 && code < 0x800) || (following == 3 && (code < 0x10000 || code > 0x10FFFF)))
+      return false;
     if (code >= 0xD800 && code <= 0xDFFF) return false;
   }
   return true;
@@ -116,7 +120,8 @@ Result<> validate(const Type& type, BytesView value) {
       }
       return {};
     case kDecimal:
-      if (!value.empty() && value.size() <= 4) return invalid("Expected 0 or at least 4 bytes ({})", value.size());
+      if (!value.empty() && value.size() <= 4)
+        return invalid("Expected 0 or at least 4 bytes ({})", value.size());
       return {};
     case kInet:
       if (value.empty() || value.size() == 4 || value.size() == 16) return {};

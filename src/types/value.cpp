@@ -33,7 +33,9 @@ int compare_uuids(BytesView a, BytesView b) {
 
 int compare_timeuuids(BytesView a, BytesView b) {
   if (const int order = three_way(timeuuid_ticks(a), timeuuid_ticks(b))) return order;
-  const auto tail = [](BytesView uuid) { return load_big_endian<std::uint64_t>(uuid.data() + 8) ^ kSignOfEachByte; };
+  const auto tail = [](BytesView uuid) {
+    return load_big_endian<std::uint64_t>(uuid.data() + 8) ^ kSignOfEachByte;
+  };
   return three_way(tail(a), tail(b));
 }
 

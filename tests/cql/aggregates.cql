@@ -34,9 +34,9 @@ SELECT JSON count(*), max(i) FROM t;
 SELECT max(max(i)) FROM t;
 --> error Invalid: aggregate functions cannot be used as arguments of aggregate functions
 SELECT sum(te) FROM t;
---> error Invalid: Invalid call to function sum, none of its type signatures match (known type signatures: system.sum : (double) -> double, system.sum : (varint) -> varint, system.sum : (counter) -> counter, system.sum : (tinyint) -> tinyint, system.sum : (decimal) -> decimal, system.sum : (int) -> int, system.sum : (bigint) -> bigint, system.sum : (float) -> float, system.sum : (smallint) -> smallint)
+--> error Invalid: Invalid call to function sum, none of its type signatures match (known type signatures: system.sum : (smallint) -> smallint, system.sum : (int) -> int, system.sum : (bigint) -> bigint, system.sum : (tinyint) -> tinyint, system.sum : (counter) -> counter, system.sum : (double) -> double, system.sum : (float) -> float, system.sum : (decimal) -> decimal, system.sum : (varint) -> varint)
 SELECT sum(i, i) FROM t;
---> error Invalid: Invalid call to function sum, none of its type signatures match (known type signatures: system.sum : (double) -> double, system.sum : (varint) -> varint, system.sum : (counter) -> counter, system.sum : (tinyint) -> tinyint, system.sum : (decimal) -> decimal, system.sum : (int) -> int, system.sum : (bigint) -> bigint, system.sum : (float) -> float, system.sum : (smallint) -> smallint)
+--> error Invalid: Invalid call to function sum, none of its type signatures match (known type signatures: system.sum : (smallint) -> smallint, system.sum : (int) -> int, system.sum : (bigint) -> bigint, system.sum : (tinyint) -> tinyint, system.sum : (counter) -> counter, system.sum : (double) -> double, system.sum : (float) -> float, system.sum : (decimal) -> decimal, system.sum : (varint) -> varint)
 SELECT max() FROM t;
 --> error Invalid: Invalid number of arguments for function system.max(any)
 SELECT count(*) FROM t PER PARTITION LIMIT 1;

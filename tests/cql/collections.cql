@@ -29,8 +29,10 @@ SELECT map_keys(m), map_values(m), collection_count(l), collection_min(l), colle
 --> system.map_keys(m) set<text> | system.map_values(m) list<int> | system.collection_count(l) int | system.collection_min(l) int | system.collection_max(s) text | system.collection_sum(l) int | system.collection_avg(l) int | system.collection_count(fm) int | system.collection_sum(fs) int | system.collection_max(fl) int | system.collection_avg(fl) int
 --> {'w', 'x', 'y', 'z'} | [0, 1, 3, 9] | 7 | 1 | 'c' | 31 | 4 | 2 | 3 | 2 | 1
 --> null | null | null | null | null | null | null | 0 | 0 | null | 0
-SELECT collection_count([1, 2]), map_keys({'a': 1}), collection_sum([1.5, 2.5]), collection_max({1, 3000000000}) FROM t WHERE k = 1;
+SELECT map_keys({'a': 1}) FROM t;
 --> error Invalid: Cannot infer type of argument {'a': 1} in call to function system.map_keys(map): use type casts to disambiguate
+SELECT collection_count([1, 2]), collection_sum([1.5, 2.5]), collection_max({1, 3000000000}) FROM t WHERE k = 1;
+--> error Invalid: Cannot infer type of argument {1, 3000000000} in call to function system.collection_max(numeric_set_or_list): use type casts to disambiguate
 UPDATE t SET l = l - [3], m = m - {'x', 'q'} WHERE k = 1;
 UPDATE t SET l[0] = 0, m['y'] = null WHERE k = 1;
 DELETE l[1], s['b'], m['w'] FROM t WHERE k = 1;

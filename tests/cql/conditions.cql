@@ -263,6 +263,9 @@ UPDATE t SET v = v + 5, w = w + 'x', l[0] = 9 WHERE k = 1 AND c = 1 IF EXISTS;
 --> true
 UPDATE t SET v = v - 1, w = 'a' WHERE k = 1 AND c = 1 IF v = 6;
 --> error Invalid: Invalid operation (v = v - 1) for non counter column v
+UPDATE t SET v = v + -1, w = 'a' WHERE k = 1 AND c = 1 IF v = 6;
+--> [applied] boolean
+--> true
 UPDATE t SET w = w + 'b' WHERE k = 1 AND c = 1 IF EXISTS;
 --> [applied] boolean
 --> true
@@ -272,7 +275,7 @@ UPDATE t SET d = d + 1s WHERE k = 1 AND c = 1 IF EXISTS;
 --> error Invalid: Invalid operation (d = d + 1s) for non-numeric and non-text type d
 SELECT k, c, s, v, w, l FROM t;
 --> k int | c int | s int | v int | w text | l list<int>
---> 1 | 1 | 9 | 6 | null | [9, 2]
+--> 1 | 1 | 9 | 5 | 'ab' | [9, 2]
 --> 2 | 1 | 1 | null | null | null
 
 UPDATE t SET v = 1 WHERE k IN (1, 2) AND c = 1 IF EXISTS;
@@ -286,8 +289,8 @@ UPDATE t SET v = 1 WHERE k = 1 AND c = 1 IF v = ?;
 --> error Invalid: Invalid 'unset' value in condition
 --! bind [4 5]
 UPDATE t SET v = 5 WHERE k = 1 AND c = 1 IF v IN ?;
---> [applied] boolean | v int
---> false | 6
+--> [applied] boolean
+--> true
 --! bind null
 UPDATE t SET v = 5 WHERE k = 1 AND c = 1 IF v IN ?;
 --> error Invalid: Invalid null list in IN condition

@@ -18,8 +18,10 @@ SELECT * FROM t;
 SELECT sum(n), max(m), avg(n), count(m) FROM t WHERE k = 1;
 --> system.sum(n) counter | system.max(m) counter | system.avg(n) counter | system.count(m) bigint
 --> 2 | 8 | 1 | 2
-SELECT n + 1, -n, abs(n), cast(n AS text), cast(n AS int), counter_as_blob(n), to_json(n) FROM t WHERE k = 1;
---> error Syntax: line 1:16 mismatched character ',' expecting set null
+SELECT n + 1, - n, abs(n), cast(n AS text), cast(n AS int), counter_as_blob(n), to_json(n) FROM t WHERE k = 1;
+--> n + 1 bigint | -n counter | system.abs(n) counter | cast(n as text) text | cast(n as int) int | system.counter_as_blob(n) blob | system.to_json(n) text
+--> 5 | -4 | 4 | '4' | 4 | 0x0000000000000004 | '4'
+--> -1 | 2 | 2 | '-2' | -2 | 0xfffffffffffffffe | '-2'
 SELECT k, c FROM t WHERE n > 0 ALLOW FILTERING;
 --> k int | c int
 --> 1 | 1

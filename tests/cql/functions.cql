@@ -10,8 +10,12 @@ SELECT (int) 1, (text) 'a', (list<int>) [1], (bigint) null, (frozen<set<int>>) {
 --> (int)1 int | (text)'a' text | (list<int>)[1] list<int> | (bigint)NULL bigint | (frozen<set<int>>){} set<int>
 --> 1 | 'a' | [1] | null | {}
 --> 1 | 'a' | [1] | null | {}
-SELECT [i, k], (i, te), (i) FROM t;
+SELECT (i) FROM t;
 --> error Invalid: Cannot infer type for term (i) in selection clause (try using a cast to force a type)
+SELECT [i, k], (i, te) FROM t;
+--> [i, k] list<int> | (i, te) tuple<int, text>
+--> [7, 1] | (7, 'añ')
+--> [null, 2] | (null, null)
 SELECT (blob) i, (varint) i, (text) a FROM t;
 --> (blob)i blob | (varint)i varint | (text)a text
 --> 0x00000007 | 7 | 'b'
@@ -32,8 +36,10 @@ SELECT missing(i) FROM t;
 --> error Invalid: Unknown function 'missing'
 SELECT other.now() FROM t;
 --> error Invalid: Unknown function 'other.now'
-SELECT ty + ty, ty + si, si * i, i - bi, i / 2, i % 4, -i, - -i FROM t;
---> error Syntax: line 1:57 mismatched character ',' expecting set null
+SELECT ty + ty, ty + si, si * i, i - bi, i / 2, i % 4, -bi, - -bi FROM t;
+--> ty + ty tinyint | ty + si smallint | si * i int | i - bi bigint | i / 2 int | i % 4 int | -bi bigint | --bi bigint
+--> -2 | -173 | -2100 | -4999999993 | 3 | 3 | -5000000000 | 5000000000
+--> null | null | null | null | null | null | null | null
 SELECT i + f, bi + f, f * d, d / 0, d % 2, f / ty, -d FROM t;
 --> i + f float | bi + f double | f * d double | d / 0 double | d % 2 double | f / ty float | -d double
 --> 9.5 | 5000000002.5 | -9.375 | -inf | -1.75 | 0.01968504 | 3.75
@@ -69,7 +75,7 @@ SELECT te + i FROM t;
 SELECT ts + ts FROM t;
 --> error Invalid: Ambiguous '+' operation with args ts and ts: use type hint to disambiguate, example '(int) ?'
 SELECT -te FROM t;
---> error Invalid: Invalid call to function system._negate, none of its type signatures match (known type signatures: system."_negate" : (bigint) -> bigint, system."_negate" : (float) -> float, system."_negate" : (smallint) -> smallint, system."_negate" : (int) -> int, system."_negate" : (counter) -> counter, system."_negate" : (double) -> double, system."_negate" : (varint) -> varint, system."_negate" : (tinyint) -> tinyint, system."_negate" : (decimal) -> decimal)
+--> error Invalid: Invalid call to function system._negate, none of its type signatures match (known type signatures: system."_negate" : (varint) -> varint, system."_negate" : (float) -> float, system."_negate" : (decimal) -> decimal, system."_negate" : (tinyint) -> tinyint, system."_negate" : (double) -> double, system."_negate" : (counter) -> counter, system."_negate" : (smallint) -> smallint, system."_negate" : (int) -> int, system."_negate" : (bigint) -> bigint)
 SELECT 1 + 1 FROM t;
 --> 1 + 1 int
 --> 2
@@ -87,13 +93,13 @@ SELECT cast(ts AS date), cast(da AS timestamp), cast(tu AS timestamp), cast(tu A
 --> 2021-03-31 | 2020-02-29T00:00:00.000Z | 2015-07-14T00:00:18.805Z | 2015-07-14 | '-3'
 --> null | null | null | null | null
 SELECT cast(te AS int) FROM t;
---> error Invalid: Invalid call to function system.cast_as_int, none of its type signatures match (known type signatures: system.cast_as_int : (varint) -> int, system.cast_as_int : (smallint) -> int, system.cast_as_int : (decimal) -> int, system.cast_as_int : (counter) -> int, system.cast_as_int : (float) -> int, system.cast_as_int : (double) -> int, system.cast_as_int : (tinyint) -> int, system.cast_as_int : (bigint) -> int)
+--> error Invalid: Invalid call to function system.cast_as_int, none of its type signatures match (known type signatures: system.cast_as_int : (float) -> int, system.cast_as_int : (double) -> int, system.cast_as_int : (smallint) -> int, system.cast_as_int : (counter) -> int, system.cast_as_int : (decimal) -> int, system.cast_as_int : (varint) -> int, system.cast_as_int : (tinyint) -> int, system.cast_as_int : (bigint) -> int)
 SELECT cast(bl AS text) FROM t;
---> error Invalid: Invalid call to function system.cast_as_text, none of its type signatures match (known type signatures: system.cast_as_text : (ascii) -> text, system.cast_as_text : (date) -> text, system.cast_as_text : (smallint) -> text, system.cast_as_text : (decimal) -> text, system.cast_as_text : (timeuuid) -> text, system.cast_as_text : (bigint) -> text, system.cast_as_text : (float) -> text, system.cast_as_text : (uuid) -> text, system.cast_as_text : (double) -> text, system.cast_as_text : (counter) -> text, system.cast_as_text : (varint) -> text, system.cast_as_text : (int) -> text, system.cast_as_text : (inet) -> text, system.cast_as_text : (time) -> text, system.cast_as_text : (timestamp) -> text, system.cast_as_text : (tinyint) -> text, system.cast_as_text : (boolean) -> text)
+--> error Invalid: Invalid call to function system.cast_as_text, none of its type signatures match (known type signatures: system.cast_as_text : (inet) -> text, system.cast_as_text : (boolean) -> text, system.cast_as_text : (ascii) -> text, system.cast_as_text : (double) -> text, system.cast_as_text : (date) -> text, system.cast_as_text : (uuid) -> text, system.cast_as_text : (time) -> text, system.cast_as_text : (timeuuid) -> text, system.cast_as_text : (int) -> text, system.cast_as_text : (decimal) -> text, system.cast_as_text : (varint) -> text, system.cast_as_text : (counter) -> text, system.cast_as_text : (timestamp) -> text, system.cast_as_text : (bigint) -> text, system.cast_as_text : (float) -> text, system.cast_as_text : (smallint) -> text, system.cast_as_text : (tinyint) -> text)
 SELECT cast(i AS boolean) FROM t;
 --> error Invalid: i cannot be cast to boolean
 SELECT cast(te AS ascii) FROM t;
---> error Invalid: Invalid call to function system.cast_as_ascii, none of its type signatures match (known type signatures: system.cast_as_ascii : (int) -> ascii, system.cast_as_ascii : (varint) -> ascii, system.cast_as_ascii : (tinyint) -> ascii, system.cast_as_ascii : (inet) -> ascii, system.cast_as_ascii : (boolean) -> ascii, system.cast_as_ascii : (timeuuid) -> ascii, system.cast_as_ascii : (uuid) -> ascii, system.cast_as_ascii : (double) -> ascii, system.cast_as_ascii : (date) -> ascii, system.cast_as_ascii : (smallint) -> ascii, system.cast_as_ascii : (bigint) -> ascii, system.cast_as_ascii : (float) -> ascii, system.cast_as_ascii : (time) -> ascii, system.cast_as_ascii : (decimal) -> ascii, system.cast_as_ascii : (counter) -> ascii, system.cast_as_ascii : (timestamp) -> ascii)
+--> error Invalid: Invalid call to function system.cast_as_ascii, none of its type signatures match (known type signatures: system.cast_as_ascii : (time) -> ascii, system.cast_as_ascii : (double) -> ascii, system.cast_as_ascii : (decimal) -> ascii, system.cast_as_ascii : (date) -> ascii, system.cast_as_ascii : (timeuuid) -> ascii, system.cast_as_ascii : (counter) -> ascii, system.cast_as_ascii : (timestamp) -> ascii, system.cast_as_ascii : (uuid) -> ascii, system.cast_as_ascii : (int) -> ascii, system.cast_as_ascii : (boolean) -> ascii, system.cast_as_ascii : (smallint) -> ascii, system.cast_as_ascii : (varint) -> ascii, system.cast_as_ascii : (inet) -> ascii, system.cast_as_ascii : (bigint) -> ascii, system.cast_as_ascii : (float) -> ascii, system.cast_as_ascii : (tinyint) -> ascii)
 SELECT abs(si), abs(d), abs(de), abs(vi), abs(f), round(d), round(f), round(de), round(i) FROM t;
 --> system.abs(si) smallint | system.abs(d) double | system.abs(de) decimal | system.abs(vi) varint | system.abs(f) float | system.round(d) double | system.round(f) float | system.round(de) decimal | system.round(i) int
 --> 300 | 3.75 | 10.25 | 12345678901234567890 | 2.5 | -4.0 | 3.0 | 10 | 7
@@ -107,9 +113,9 @@ SELECT log(de), exp(de), log10(vi) FROM t;
 --> 2.3272777055844171850322991301211 | 28282.541920334979089893745772150 | 19
 --> null | null | null
 SELECT abs(te) FROM t;
---> error Invalid: Invalid call to function abs, none of its type signatures match (known type signatures: system.abs : (tinyint) -> tinyint, system.abs : (decimal) -> decimal, system.abs : (double) -> double, system.abs : (varint) -> varint, system.abs : (int) -> int, system.abs : (counter) -> counter, system.abs : (smallint) -> smallint, system.abs : (float) -> float, system.abs : (bigint) -> bigint)
+--> error Invalid: Invalid call to function abs, none of its type signatures match (known type signatures: system.abs : (smallint) -> smallint, system.abs : (int) -> int, system.abs : (bigint) -> bigint, system.abs : (double) -> double, system.abs : (varint) -> varint, system.abs : (counter) -> counter, system.abs : (tinyint) -> tinyint, system.abs : (float) -> float, system.abs : (decimal) -> decimal)
 SELECT abs(i, i) FROM t;
---> error Invalid: Invalid call to function abs, none of its type signatures match (known type signatures: system.abs : (tinyint) -> tinyint, system.abs : (decimal) -> decimal, system.abs : (double) -> double, system.abs : (varint) -> varint, system.abs : (int) -> int, system.abs : (counter) -> counter, system.abs : (smallint) -> smallint, system.abs : (float) -> float, system.abs : (bigint) -> bigint)
+--> error Invalid: Invalid call to function abs, none of its type signatures match (known type signatures: system.abs : (smallint) -> smallint, system.abs : (int) -> int, system.abs : (bigint) -> bigint, system.abs : (double) -> double, system.abs : (varint) -> varint, system.abs : (counter) -> counter, system.abs : (tinyint) -> tinyint, system.abs : (float) -> float, system.abs : (decimal) -> decimal)
 SELECT abs(-1), round(1.5), round(-1.5) FROM t;
 --> system.abs(-1) int | system.round(1.5) double | system.round(-1.5) double
 --> 1 | 2.0 | -1.0
@@ -164,12 +170,14 @@ SELECT token(te) FROM t;
 --> error Invalid: Type error: te cannot be passed as argument 0 of function system.token of type int
 SELECT token(k, i) FROM t;
 --> error Invalid: Invalid number of arguments in call to function system.token: 1 required but 2 provided
-SELECT to_json(te), toJson(ts), to_json(du), to_json(null) FROM t;
+SELECT to_json(te), toJson(ts) AS j, to_json(du), to_json(null) FROM t;
 --> error Invalid: Cannot infer type of argument NULL in call to function system.to_json(any): use type casts to disambiguate
 SELECT from_json(te) FROM t;
 --> error Invalid: from_json() cannot be used in the selection clause of a SELECT statement
-SELECT {k, i}, {te: i}, {k: te} FROM t WHERE k = 1;
+SELECT {te: i} FROM t;
 --> error Invalid: Cannot infer type for term {te: i} in selection clause (try using a cast to force a type)
+SELECT {k, i}, (map<text, int>) {te: i}, {(int) 1: te} FROM t WHERE k = 1;
+--> error Invalid: Cannot infer type for term {(int)1: te} in selection clause (try using a cast to force a type)
 SELECT count(now()), count(uuid()), count(current_timestamp()), count(currentDate()), count(current_time()), count(current_timeuuid()) FROM t;
 --> system.count(system.now()) bigint | system.count(system.uuid()) bigint | system.count(system.current_timestamp()) bigint | system.count(system.currentdate()) bigint | system.count(system.current_time()) bigint | system.count(system.current_timeuuid()) bigint
 --> 2 | 2 | 2 | 2 | 2 | 2
@@ -191,7 +199,7 @@ INSERT INTO t (k, i) VALUES (5, 1.5 + 1);
 INSERT INTO t (k, te) VALUES (5, 1 + 1);
 --> error Invalid: the '+' operation is not supported between 1 and 1
 INSERT INTO t (k, i) VALUES (5, cast(1 AS text));
---> error Invalid: Invalid call to function system.cast_as_text, none of its type signatures match (known type signatures: system.cast_as_text : (ascii) -> text, system.cast_as_text : (date) -> text, system.cast_as_text : (smallint) -> text, system.cast_as_text : (decimal) -> text, system.cast_as_text : (timeuuid) -> text, system.cast_as_text : (bigint) -> text, system.cast_as_text : (float) -> text, system.cast_as_text : (uuid) -> text, system.cast_as_text : (double) -> text, system.cast_as_text : (counter) -> text, system.cast_as_text : (varint) -> text, system.cast_as_text : (int) -> text, system.cast_as_text : (inet) -> text, system.cast_as_text : (time) -> text, system.cast_as_text : (timestamp) -> text, system.cast_as_text : (tinyint) -> text, system.cast_as_text : (boolean) -> text)
+--> error Invalid: Invalid call to function system.cast_as_text, none of its type signatures match (known type signatures: system.cast_as_text : (inet) -> text, system.cast_as_text : (boolean) -> text, system.cast_as_text : (ascii) -> text, system.cast_as_text : (double) -> text, system.cast_as_text : (date) -> text, system.cast_as_text : (uuid) -> text, system.cast_as_text : (time) -> text, system.cast_as_text : (timeuuid) -> text, system.cast_as_text : (int) -> text, system.cast_as_text : (decimal) -> text, system.cast_as_text : (varint) -> text, system.cast_as_text : (counter) -> text, system.cast_as_text : (timestamp) -> text, system.cast_as_text : (bigint) -> text, system.cast_as_text : (float) -> text, system.cast_as_text : (smallint) -> text, system.cast_as_text : (tinyint) -> text)
 INSERT INTO t (k, i) VALUES (5, from_json('x'));
 --> error FunctionFailure: execution of 'system.from_json[text]' failed: Could not decode JSON string 'x': com.fasterxml.jackson.core.JsonParseException: Unrecognized token 'x': was expecting (JSON String, Number, Array, Object or token 'null', 'true' or 'false')
 INSERT INTO t (k, i) VALUES (5, from_json('"x"'));

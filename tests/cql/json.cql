@@ -11,11 +11,10 @@ SELECT JSON * FROM t;
 SELECT JSON k AS "K", ttl(bi), l AS list, k + c, m[1] FROM t;
 --> [json] text
 --> '{"\"K\"": 1, "ttl(bi)": null, "list": [2, 1], "k + c": 2, "m[1]": "a"}'
-INSERT INTO t JSON '{"k": 1, "c": 1, "bi": null, "ts": 5}' DEFAULT UNSET;
---> error Invalid: Error decoding JSON value for ts: Expected a long or a datestring representation of a timestamp value, but got a Integer: 5
+INSERT INTO t JSON '{"k": 1, "c": 1, "bi": null, "ts": 5000000000}' DEFAULT UNSET;
 SELECT bi, d, ts, l FROM t;
 --> bi bigint | d double | ts timestamp | l list<int>
---> 9007199254740993 | 1000.0 | 2021-03-04T05:06:07.000Z | [2, 1]
+--> null | 1000.0 | 1970-02-27T20:53:20.000Z | [2, 1]
 INSERT INTO t JSON '{"k": 1, "c": 1, "l": "[7]"}' DEFAULT NULL USING TTL 50;
 SELECT s, d, l, ttl(l) FROM t;
 --> s int | d double | l list<int> | ttl(l) list<int>
@@ -66,6 +65,8 @@ INSERT INTO t JSON '{"k": 1, "c": 1, "\"Te\"": 1}';
 --> error Invalid: Error decoding JSON value for Te: Expected a UTF-8 string, but got a Integer: 1
 INSERT INTO t JSON '{"k": 1, "c": 1, "ts": 1.5}';
 --> error Invalid: Error decoding JSON value for ts: Expected a long or a datestring representation of a timestamp value, but got a Double: 1.5
+INSERT INTO t JSON '{"k": 1, "c": 1, "ts": 5}';
+--> error Invalid: Error decoding JSON value for ts: Expected a long or a datestring representation of a timestamp value, but got a Integer: 5
 INSERT INTO t JSON '{"k": 1, "c": 1, "ts": "x"}';
 --> error Invalid: Error decoding JSON value for ts: Unable to parse a date/time from 'x'
 INSERT INTO t JSON '{"k": 1, "c": 1, "da": 1}';

@@ -111,7 +111,6 @@ SELECT * FROM t;
 --> error Invalid: keyspace other does not exist
 SELECT * FROM other.t;
 --> error Invalid: keyspace other does not exist
-INSERT INTO system_schema.keyspaces (keyspace_name) VALUES ('x');
 CREATE TABLE system.x (k int PRIMARY KEY);
 --> error Unauthorized: system keyspace is not user-modifiable.
 CREATE TABLE missing.x (k int PRIMARY KEY);

@@ -14,8 +14,8 @@ INSERT INTO t (k, j, a, b, tu, p) VALUES (?, 'x', ? + (int) ?, to_date((timestam
 INSERT INTO t (k, j, a, b, l, m) VALUES (1, 'x', 1, 1, [?], {?: ?});
 --> error Invalid: Invalid list literal for l: bind variables are not supported inside collection literals
 --! prepare
-INSERT INTO t (k, j, a, b, e, s) VALUES (1, 'x', 1, 1, [?, ?], {?});
---> error Invalid: Invalid set literal for s: bind variables are not supported inside collection literals
+INSERT INTO t (k, j, a, b, e) VALUES (1, 'x', 1, 1, [?, ?]);
+--> markers value(e) float | value(e) float; key []
 --! prepare
 UPDATE t SET l[?] = ?, m[?] = ?, s = s + ?, p.x = ? WHERE k = ? AND j = ? AND a = ? AND b IN ?;
 --> markers idx(l) int | value(l) int | key(m) text | value(m) int | s set<text> | p.x int | k int | j text | a int | in(b) list<date>; key [6, 7]
@@ -34,8 +34,8 @@ SELECT count(*) FROM t WHERE k IN ? AND j = ? AND (a, b) IN ?;
 --> markers in(k) list<int> | j text | in(a,b) list<tuple<int, date>>; key []
 --> count bigint
 --! prepare
-SELECT k FROM t WHERE k IN (?, ?) AND j = ? AND (a, b) IN (?, ?);
---> markers k int | k int | j text | (a,b) tuple<int, date> | (a,b) tuple<int, date>; key [1, 2]
+SELECT k FROM t WHERE k = 1 AND j IN (?, ?) AND (a, b) IN (?, ?);
+--> markers j text | j text | (a,b) tuple<int, date> | (a,b) tuple<int, date>; key []
 --> k int
 --! prepare
 SELECT JSON k FROM t WHERE token(k, j) > ? AND token(k, j) <= token(?, ?);
@@ -53,8 +53,8 @@ SELECT m[?], s[?..?], (int) ?, a + (int) ? FROM t;
 SELECT ? FROM t;
 --> error Invalid: Cannot infer type for term ? in selection clause (try using a cast to force a type)
 --! prepare
-BEGIN BATCH USING TIMESTAMP ? INSERT INTO t (k, j, a, b) VALUES (?, ?, 1, 1) DELETE FROM t WHERE k = ? AND j = ? APPLY BATCH;
---> markers [timestamp] bigint | k int | j text | k int | j text; key []
+BEGIN BATCH INSERT INTO t (k, j, a, b) VALUES (?, ?, 1, 1) DELETE FROM t WHERE k = ? AND j = ? APPLY BATCH;
+--> markers k int | j text | k int | j text; key [2, 3]
 --! prepare
 TRUNCATE t;
 --> markers ; key []

@@ -7,8 +7,8 @@ INSERT INTO t (k, c, a) VALUES ('a', 2, 'ñ');
 INSERT INTO t (k, c, a) VALUES ('a', 3, 1);
 --> error Invalid: Invalid INTEGER constant (1) for "a" of type ascii
 INSERT INTO t (k, c, a) VALUES ('a', 4, $$it's$$);
-SELECT c, a, to_json(a) FROM t WHERE k = 'a';
---> c int | a ascii | system.to_json(a) text
+SELECT c, a, to_json(a) AS j FROM t WHERE k = 'a';
+--> c int | a ascii | j text
 --> 0 | 'plain' | '"plain"'
 --> 1 | '' | '""'
 --> 4 | 'it''s' | '"it''s"'
@@ -19,8 +19,8 @@ INSERT INTO t (k, c, te) VALUES ('te', 3, 0x61);
 --> error Invalid: Invalid HEX constant (0x61) for "te" of type text
 INSERT INTO t (k, c, te) VALUES ('te', 4, true);
 --> error Invalid: Invalid BOOLEAN constant (true) for "te" of type text
-SELECT c, te, to_json(te) FROM t WHERE k = 'te';
---> c int | te text | system.to_json(te) text
+SELECT c, te, to_json(te) AS j FROM t WHERE k = 'te';
+--> c int | te text | j text
 --> 0 | 'añ😀' | '"añ😀"'
 --> 1 | 'a''b' | '"a''b"'
 --> 2 | '"\\' | '"\"\\\\"'
@@ -34,8 +34,8 @@ INSERT INTO t (k, c, bi) VALUES ('bi', 4, 1.0);
 INSERT INTO t (k, c, bi) VALUES ('bi', 5, '1');
 --> error Invalid: Invalid STRING constant (1) for "bi" of type bigint
 INSERT INTO t (k, c, bi) VALUES ('bi', 6, blob_as_bigint(0x));
-SELECT c, bi, to_json(bi) FROM t WHERE k = 'bi';
---> c int | bi bigint | system.to_json(bi) text
+SELECT c, bi, to_json(bi) AS j FROM t WHERE k = 'bi';
+--> c int | bi bigint | j text
 --> 0 | 0 | '0'
 --> 1 | -9223372036854775808 | '-9223372036854775808'
 --> 2 | 9223372036854775807 | '9223372036854775807'
@@ -50,8 +50,8 @@ INSERT INTO t (k, c, i) VALUES ('i', 4, blob_as_int(0x));
 INSERT INTO t (k, c, i) VALUES ('i', 5, blob_as_int(0x01));
 --> error Invalid: In call to function system.blob_as_int, value 0x01 is not a valid binary representation for type int
 INSERT INTO t (k, c, i) VALUES ('i', 6, null);
-SELECT c, i, to_json(i) FROM t WHERE k = 'i';
---> c int | i int | system.to_json(i) text
+SELECT c, i, to_json(i) AS j FROM t WHERE k = 'i';
+--> c int | i int | j text
 --> 0 | -2147483648 | '-2147483648'
 --> 2 | 7 | '7'
 --> 4 | empty | 'null'
@@ -62,8 +62,8 @@ INSERT INTO t (k, c, si) VALUES ('si', 1, 32768);
 INSERT INTO t (k, c, si) VALUES ('si', 2, -32768);
 INSERT INTO t (k, c, si) VALUES ('si', 3, blob_as_smallint(0x));
 --> error Invalid: In call to function system.blob_as_smallint, value 0x is not a valid binary representation for type smallint
-SELECT c, si, to_json(si) FROM t WHERE k = 'si';
---> c int | si smallint | system.to_json(si) text
+SELECT c, si, to_json(si) AS j FROM t WHERE k = 'si';
+--> c int | si smallint | j text
 --> 0 | 32767 | '32767'
 --> 2 | -32768 | '-32768'
 INSERT INTO t (k, c, ty) VALUES ('ty', 0, 127);
@@ -72,8 +72,8 @@ INSERT INTO t (k, c, ty) VALUES ('ty', 1, 128);
 INSERT INTO t (k, c, ty) VALUES ('ty', 2, -128);
 INSERT INTO t (k, c, ty) VALUES ('ty', 3, blob_as_tinyint(0x));
 --> error Invalid: In call to function system.blob_as_tinyint, value 0x is not a valid binary representation for type tinyint
-SELECT c, ty, to_json(ty) FROM t WHERE k = 'ty';
---> c int | ty tinyint | system.to_json(ty) text
+SELECT c, ty, to_json(ty) AS j FROM t WHERE k = 'ty';
+--> c int | ty tinyint | j text
 --> 0 | 127 | '127'
 --> 2 | -128 | '-128'
 INSERT INTO t (k, c, vi) VALUES ('vi', 0, 0);
@@ -82,8 +82,8 @@ INSERT INTO t (k, c, vi) VALUES ('vi', 2, 123456789012345678901234567890);
 INSERT INTO t (k, c, vi) VALUES ('vi', 3, 1.5);
 --> error Invalid: Invalid FLOAT constant (1.5) for "vi" of type varint
 INSERT INTO t (k, c, vi) VALUES ('vi', 4, blob_as_varint(0x0001));
-SELECT c, vi, to_json(vi) FROM t WHERE k = 'vi';
---> c int | vi varint | system.to_json(vi) text
+SELECT c, vi, to_json(vi) AS j FROM t WHERE k = 'vi';
+--> c int | vi varint | j text
 --> 0 | 0 | '0'
 --> 1 | -129 | '-129'
 --> 2 | 123456789012345678901234567890 | '123456789012345678901234567890'
@@ -94,8 +94,8 @@ INSERT INTO t (k, c, bl) VALUES ('bl', 2, 0xabc);
 --> error Invalid: cannot parse 'abc' as hex bytes
 INSERT INTO t (k, c, bl) VALUES ('bl', 3, 'cafe');
 --> error Invalid: Invalid STRING constant (cafe) for "bl" of type blob
-SELECT c, bl, to_json(bl) FROM t WHERE k = 'bl';
---> c int | bl blob | system.to_json(bl) text
+SELECT c, bl, to_json(bl) AS j FROM t WHERE k = 'bl';
+--> c int | bl blob | j text
 --> 0 | 0x | '"0x"'
 --> 1 | 0xcafe | '"0xcafe"'
 INSERT INTO t (k, c, bo) VALUES ('bo', 0, true);
@@ -105,8 +105,8 @@ INSERT INTO t (k, c, bo) VALUES ('bo', 2, 1);
 INSERT INTO t (k, c, bo) VALUES ('bo', 3, 'true');
 --> error Invalid: Invalid STRING constant (true) for "bo" of type boolean
 INSERT INTO t (k, c, bo) VALUES ('bo', 4, blob_as_boolean(0x02));
-SELECT c, bo, to_json(bo) FROM t WHERE k = 'bo';
---> c int | bo boolean | system.to_json(bo) text
+SELECT c, bo, to_json(bo) AS j FROM t WHERE k = 'bo';
+--> c int | bo boolean | j text
 --> 0 | true | 'true'
 --> 1 | false | 'false'
 --> 4 | true | 'true'
@@ -120,8 +120,8 @@ INSERT INTO t (k, c, de) VALUES ('de', 5, NaN);
 INSERT INTO t (k, c, de) VALUES ('de', 6, 123456789012345678901234567890.123456789);
 INSERT INTO t (k, c, de) VALUES ('de', 7, '1');
 --> error Invalid: Invalid STRING constant (1) for "de" of type decimal
-SELECT c, de, to_json(de) FROM t WHERE k = 'de';
---> c int | de decimal | system.to_json(de) text
+SELECT c, de, to_json(de) AS j FROM t WHERE k = 'de';
+--> c int | de decimal | j text
 --> 0 | 1 | '1'
 --> 1 | 1.50 | '1.50'
 --> 2 | 0.0 | '0.0'
@@ -142,8 +142,8 @@ INSERT INTO t (k, c, do) VALUES ('do', 9, 1e7);
 INSERT INTO t (k, c, do) VALUES ('do', 10, 0.0001);
 INSERT INTO t (k, c, do) VALUES ('do', 11, '1');
 --> error Invalid: Invalid STRING constant (1) for "do" of type double
-SELECT c, do, to_json(do) FROM t WHERE k = 'do';
---> c int | do double | system.to_json(do) text
+SELECT c, do, to_json(do) AS j FROM t WHERE k = 'do';
+--> c int | do double | j text
 --> 0 | 1.0 | '1.0'
 --> 1 | -0.0 | '-0.0'
 --> 2 | 1.7976931348623157e+308 | '1.7976931348623157E308'
@@ -161,8 +161,8 @@ INSERT INTO t (k, c, f) VALUES ('f', 3, 1e39);
 INSERT INTO t (k, c, f) VALUES ('f', 4, NaN);
 INSERT INTO t (k, c, f) VALUES ('f', 5, 16777217);
 INSERT INTO t (k, c, f) VALUES ('f', 6, 1e-46);
-SELECT c, f, to_json(f) FROM t WHERE k = 'f';
---> c int | f float | system.to_json(f) text
+SELECT c, f, to_json(f) AS j FROM t WHERE k = 'f';
+--> c int | f float | j text
 --> 0 | 1.0 | '1.0'
 --> 1 | 0.1 | '0.1'
 --> 2 | 3.4028234663852886e+38 | '3.4028235E38'
@@ -188,8 +188,8 @@ INSERT INTO t (k, c, da) VALUES ('da', 10, '-5877641-06-23');
 INSERT INTO t (k, c, da) VALUES ('da', 11, '+5881580-07-11');
 INSERT INTO t (k, c, da) VALUES ('da', 12, -1);
 --> error Invalid: Unable to make unsigned int (for date) from: '-1'
-SELECT c, da, to_json(da) FROM t WHERE k = 'da';
---> c int | da date | system.to_json(da) text
+SELECT c, da, to_json(da) AS j FROM t WHERE k = 'da';
+--> c int | da date | j text
 --> 0 | 2021-03-04 | '"2021-03-04"'
 --> 1 | 1969-12-31 | '"1969-12-31"'
 --> 2 | 0001-01-01 | '"0001-01-01"'
@@ -216,8 +216,8 @@ INSERT INTO t (k, c, ti) VALUES ('ti', 9, '');
 --> error Invalid: (TimeType) Unable to coerce '' to a formatted time (long)
 INSERT INTO t (k, c, ti) VALUES ('ti', 10, -1);
 --> error Invalid: Unable to make long (for time) from: '-1'
-SELECT c, ti, to_json(ti) FROM t WHERE k = 'ti';
---> c int | ti time | system.to_json(ti) text
+SELECT c, ti, to_json(ti) AS j FROM t WHERE k = 'ti';
+--> c int | ti time | j text
 --> 0 | 00:00:00.000000000 | '"00:00:00.000000000"'
 --> 1 | 23:59:59.999999999 | '"23:59:59.999999999"'
 --> 2 | 08:12:54.100000000 | '"08:12:54.100000000"'
@@ -244,8 +244,8 @@ INSERT INTO t (k, c, ts) VALUES ('ts', 15, '2021-03-04 05:06:07 America/Lima');
 INSERT INTO t (k, c, ts) VALUES ('ts', 16, '2021-3-4');
 --> error Invalid: Unable to parse a date/time from '2021-3-4'
 INSERT INTO t (k, c, ts) VALUES ('ts', 17, '2021-03-04 05:06:07 PST');
-SELECT c, ts, to_json(ts) FROM t WHERE k = 'ts';
---> c int | ts timestamp | system.tojson(ts) text
+SELECT c, ts, to_json(ts) AS j FROM t WHERE k = 'ts';
+--> c int | ts timestamp | j text
 --> 0 | 1970-01-01T00:00:00.000Z | '"1970-01-01 00:00:00.000Z"'
 --> 1 | 1969-12-31T23:59:59.999Z | '"1969-12-31 23:59:59.999Z"'
 --> 2 | 2021-03-04T00:00:00.000Z | '"2021-03-04 00:00:00.000Z"'
@@ -277,8 +277,8 @@ INSERT INTO t (k, c, du) VALUES ('du', 10, '1h');
 INSERT INTO t (k, c, du) VALUES ('du', 11, 3000000000d);
 --> error Invalid: Invalid duration. The total number of days must be less or equal to 2147483647
 INSERT INTO t (k, c, du) VALUES ('du', 12, 1H);
-SELECT c, du, to_json(du) FROM t WHERE k = 'du';
---> c int | du duration | system.to_json(du) text
+SELECT c, du, to_json(du) AS j FROM t WHERE k = 'du';
+--> c int | du duration | j text
 --> 0 | 0mo0d5400000000000ns | '"1h30m"'
 --> 1 | -2mo-3d0ns | '"-2mo3d"'
 --> 2 | 14mo25d18367008009010ns | '"1y2mo25d5h6m7s8ms9us10ns"'
@@ -295,8 +295,8 @@ INSERT INTO t (k, c, ip) VALUES ('ip', 3, '::ffff:1.2.3.4');
 INSERT INTO t (k, c, ip) VALUES ('ip', 4, '');
 INSERT INTO t (k, c, ip) VALUES ('ip', 5, 1);
 --> error Invalid: Invalid INTEGER constant (1) for "ip" of type inet
-SELECT c, ip, to_json(ip) FROM t WHERE k = 'ip';
---> c int | ip inet | system.to_json(ip) text
+SELECT c, ip, to_json(ip) AS j FROM t WHERE k = 'ip';
+--> c int | ip inet | j text
 --> 0 | 127.0.0.1 | '"127.0.0.1"'
 --> 1 | ::1 | '"0:0:0:0:0:0:0:1"'
 --> 2 | 2001:db8::ff00:42:8329 | '"2001:db8:0:0:0:ff00:42:8329"'
@@ -306,15 +306,15 @@ INSERT INTO t (k, c, u) VALUES ('u', 0, 123e4567-e89b-42d3-a456-426614174000);
 INSERT INTO t (k, c, u) VALUES ('u', 1, 123E4567-E89B-12D3-A456-426614174000);
 INSERT INTO t (k, c, u) VALUES ('u', 2, '123e4567-e89b-42d3-a456-426614174000');
 --> error Invalid: Invalid STRING constant (123e4567-e89b-42d3-a456-426614174000) for "u" of type uuid
-SELECT c, u, to_json(u) FROM t WHERE k = 'u';
---> c int | u uuid | system.to_json(u) text
+SELECT c, u, to_json(u) AS j FROM t WHERE k = 'u';
+--> c int | u uuid | j text
 --> 0 | 123e4567-e89b-42d3-a456-426614174000 | '"123e4567-e89b-42d3-a456-426614174000"'
 --> 1 | 123e4567-e89b-12d3-a456-426614174000 | '"123e4567-e89b-12d3-a456-426614174000"'
 INSERT INTO t (k, c, tu) VALUES ('tu', 0, 50554d6e-29bb-11e5-b345-feff819cdc9f);
 INSERT INTO t (k, c, tu) VALUES ('tu', 1, 123e4567-e89b-42d3-a456-426614174000);
 --> error Invalid: TimeUUID supports only version 1 UUIDs
-SELECT c, tu, to_json(tu) FROM t WHERE k = 'tu';
---> c int | tu timeuuid | system.to_json(tu) text
+SELECT c, tu, to_json(tu) AS j FROM t WHERE k = 'tu';
+--> c int | tu timeuuid | j text
 --> 0 | 50554d6e-29bb-11e5-b345-feff819cdc9f | '"50554d6e-29bb-11e5-b345-feff819cdc9f"'
 SELECT * FROM t WHERE k = 'none';
 --> k text | c int | a ascii | bi bigint | bl blob | bo boolean | da date | de decimal | do double | du duration | f float | i int | ip inet | si smallint | te text | ti time | ts timestamp | tu timeuuid | ty tinyint | u uuid | vc text | vi varint

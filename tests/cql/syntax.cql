@@ -1,18 +1,24 @@
 -- Comments, case, quoting, and statements that do not parse.
 cReAtE tAbLe T (K iNt PrImArY kEy, /* a comment */ v TEXT, json int, distinct int,);
-INSERT INTO t (k, v, json, distinct) VALUES (1, 'a;b -- c /* d */', 2, 3) // and another;
---> error Syntax: line 1:89 mismatched character '<EOF>' expecting set null
+INSERT INTO t (k, v, json, distinct) VALUES (1, 'a;b -- c /* d */', 2, 3) // a comment needs its line end;
+--> error Syntax: line 1:106 mismatched character '<EOF>' expecting set null
+INSERT INTO t (k, v, json, distinct) VALUES (1, 'a;b -- c /* d */', 2, 3) // so this works
+;
 SELECT v, json, distinct FROM syntax . t;;
 --> v text | json int | distinct int
+--> 'a;b -- c /* d */' | 2 | 3
 SELECT json FROM t;
 --> json int
+--> 2
 SELECT distinct FROM t;
 --> distinct int
+--> 3
 SELECT JSON json FROM t;
 --> [json] text
+--> '{"json": 2}'
 SELECT v AS "from", count(*) AS count FROM t WHERE k=-1+2;
 --> from text | count bigint
---> null | 0
+--> 'a;b -- c /* d */' | 1
 SELEC * FROM t;
 --> error Syntax: line 1:0 no viable alternative at input 'SELEC' ([SELEC]...)
 SELECT FROM t;

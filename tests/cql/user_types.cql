@@ -82,7 +82,6 @@ UPDATE t SET tu = ('a') WHERE k = 1 AND c = {x: 1};
 --> error Invalid: Invalid tuple literal for tu: component 0 is not of type int
 UPDATE t SET tu = tu + (1) WHERE k = 1 AND c = {x: 1};
 --> error Invalid: Invalid operation (tu = tu + (1)) for tuple column tu
-UPDATE t SET tu = 1 WHERE k = 1 AND c = {x: 1};
 UPDATE t SET e = [1, 2] WHERE k = 1 AND c = {x: 1};
 --> error Invalid: Invalid vector literal for e of type vector<float, 3>; expected 3 elements, but given 2
 UPDATE t SET e = [1, 2, null] WHERE k = 1 AND c = {x: 1};

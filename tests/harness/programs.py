@@ -28,7 +28,9 @@ def tool(name: str) -> str:
 
 
 def run(name: str, *arguments: str | Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
-    return subprocess.run([program(name), *map(str, arguments)], input=stdin, capture_output=True, text=True, timeout=300)
+    return subprocess.run(
+        [program(name), *map(str, arguments)], input=stdin, capture_output=True, text=True, timeout=300
+    )
 
 
 class Service:
@@ -53,7 +55,10 @@ class Service:
 
     def start(self) -> Self:
         self._process = subprocess.Popen(
-            [*self._command, "--port", str(self.port)], stdout=subprocess.PIPE, stderr=self._log, env=self._environment
+            [*self._command, "--port", str(self.port)],
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env=self._environment,
         )
         assert self._process.stdout
         line = self._process.stdout.readline().decode()
@@ -95,7 +100,9 @@ class Host(Client):
 
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="sibila-host-")
-        self._process = subprocess.Popen([program("script_host"), self._folder.name], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = subprocess.Popen(
+            [program("script_host"), self._folder.name], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
         assert self._process.stdout
         super().__init__(self._send_now, self._process.stdout.read)
 

@@ -80,12 +80,19 @@ def answer_of(ask: Callable[[Options], Reply], options: Options) -> list[str]:
         reply = ask(options)
         if reply.error is not None:
             return [f"error {reply.error.name}: {reply.message}".split("\n")[0].rstrip()]
-        assert not options.page_size or len(reply.rows) <= options.page_size or reply.columns[0][0] == "[applied]"
+        assert (
+            not options.page_size
+            or len(reply.rows) <= options.page_size
+            or reply.columns[0][0] == "[applied]"
+        )
         if reply.statement_id:
             lines = [f"markers {_heading(reply.markers)}; key {reply.key_markers}"]
         if reply.columns and not options.paging_state:
             lines.append(_heading(reply.columns))
-        lines += [" | ".join(show(kind, cell) for (_, kind), cell in zip(reply.columns, row, strict=True)) for row in reply.rows]
+        lines += [
+            " | ".join(show(kind, cell) for (_, kind), cell in zip(reply.columns, row, strict=True))
+            for row in reply.rows
+        ]
         if reply.paging_state is None:
             return lines
         options = replace(options, paging_state=reply.paging_state)
@@ -102,10 +109,19 @@ def _answer_step(client: Client, step: Step, options: Options) -> list[str]:
     return answer_of(lambda chosen: client.execute(prepared, chosen), replace(options, values=values))
 
 
-def play(client: Client, keyspace: str, steps: Sequence[Step], *, page_size: int = 5000, after_change: Sequence[str] = ()) -> Iterator[list[str]]:
+def play(
+    client: Client,
+    keyspace: str,
+    steps: Sequence[Step],
+    *,
+    page_size: int = 5000,
+    after_change: Sequence[str] = (),
+) -> Iterator[list[str]]:
     """Each step's answer, in a fresh keyspace. `after_change` are orders for a Host."""
     client.run(f"DROP KEYSPACE IF EXISTS {keyspace}")
-    client.run(f"CREATE KEYSPACE {keyspace} WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': 1}}")
+    client.run(
+        f"CREATE KEYSPACE {keyspace} WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': 1}}"
+    )
     client.run(f"USE {keyspace}")
     now = int(time.time()) + 600  # ahead, so that nothing expires by the server's own clock
     for step in steps:
@@ -116,7 +132,20 @@ def play(client: Client, keyspace: str, steps: Sequence[Step], *, page_size: int
             elif name == "page":
                 options = replace(options, page_size=int(argument))
             elif name == "consistency":
-                options = replace(options, consistency=["ANY", "ONE", "TWO", "THREE", "QUORUM", "ALL", "LOCAL_QUORUM", "EACH_QUORUM", "SERIAL"].index(argument))
+                options = replace(
+                    options,
+                    consistency=[
+                        "ANY",
+                        "ONE",
+                        "TWO",
+                        "THREE",
+                        "QUORUM",
+                        "ALL",
+                        "LOCAL_QUORUM",
+                        "EACH_QUORUM",
+                        "SERIAL",
+                    ].index(argument),
+                )
             else:
                 assert name in ("bind", "prepare"), f"line {step.line}: unknown directive {name}"
         options = replace(options, now=now)
@@ -131,10 +160,14 @@ def play(client: Client, keyspace: str, steps: Sequence[Step], *, page_size: int
 
 
 def await_indexes(client: Client, keyspace: str) -> None:
-    declared = client.run(f"SELECT index_name FROM system_schema.indexes WHERE keyspace_name = '{keyspace}'").rows
+    declared = client.run(
+        f"SELECT index_name FROM system_schema.indexes WHERE keyspace_name = '{keyspace}'"
+    ).rows
     deadline = time.monotonic() + 60
     while True:
-        built = client.run(f"SELECT index_name FROM system.\"IndexInfo\" WHERE table_name = '{keyspace}'").rows
+        built = client.run(
+            f"SELECT index_name FROM system.\"IndexInfo\" WHERE table_name = '{keyspace}'"
+        ).rows
         if all(name in built for name in declared):
             return
         assert time.monotonic() < deadline, "an index was not built"
@@ -155,20 +188,33 @@ def agree(recorded: Sequence[str], played: Sequence[str], words: int = OPENING_W
     return re.findall(r"\w+", played[0])[: len(opening)] == opening
 
 
-def differences(client: Client, script: Path, *, page_size: int = 5000, after_change: Sequence[str] = (), words: int = OPENING_WORDS) -> list[str]:
+def differences(
+    client: Client,
+    script: Path,
+    *,
+    page_size: int = 5000,
+    after_change: Sequence[str] = (),
+    words: int = OPENING_WORDS,
+) -> list[str]:
     steps = read_steps(script.read_text())
     played = list(play(client, script.stem, steps, page_size=page_size, after_change=after_change))
     return [
-        "\n".join([f"{script.name}:{step.line}: {step.statement}", *(f"  - {line}" for line in step.answer), *(f"  + {line}" for line in answer)])
+        "\n".join(
+            [
+                f"{script.name}:{step.line}: {step.statement}",
+                *(f"  - {line}" for line in step.answer),
+                *(f"  + {line}" for line in answer),
+            ]
+        )
         for step, answer in zip(steps, played, strict=True)
         if not agree(step.answer, answer, words)
     ]
 
 
 def record(client: Client, script: Path) -> None:
-    assert client.run("SELECT * FROM system_schema.tables WHERE keyspace_name = 'system' AND table_name = 'paxos'").rows, (
-        "answers are recorded from Apache Cassandra only"
-    )
+    assert client.run(
+        "SELECT * FROM system_schema.tables WHERE keyspace_name = 'system' AND table_name = 'paxos'"
+    ).rows, "answers are recorded from Apache Cassandra only"
     steps = read_steps(script.read_text())
     lines = []
     for step, answer in zip(steps, list(play(client, script.stem, steps)), strict=True):
@@ -181,7 +227,9 @@ def main() -> int:
     parser.add_argument("scripts", nargs="*", type=Path, default=SCRIPTS)
     parser.add_argument("--port", type=int, help="of a running server; by default, a Cassandra is started")
     parser.add_argument("--record", action="store_true", help="rewrite the scripts' answers")
-    parser.add_argument("--words", type=int, default=OPENING_WORDS, help="how much of each refusal must match")
+    parser.add_argument(
+        "--words", type=int, default=OPENING_WORDS, help="how much of each refusal must match"
+    )
     arguments = parser.parse_args()
     found = []
     with ExitStack() as stack:

@@ -12,8 +12,7 @@ from harness.notation import Reader
 
 _NATIVE = dict(
     enumerate(
-        "custom ascii bigint blob boolean counter decimal double float int - timestamp uuid text varint "
-        "timeuuid inet date time smallint tinyint duration".split()  # noqa: SIM905
+        ["custom", "ascii", "bigint", "blob", "boolean", "counter", "decimal", "double", "float", "int", "-", "timestamp", "uuid", "text", "varint", "timeuuid", "inet", "date", "time", "smallint", "tinyint", "duration"]
     )
 )
 _EPOCH = datetime.datetime(1970, 1, 1)
@@ -53,7 +52,9 @@ def read_type(reader: Reader) -> Type:
 def _show_float(data: bytes) -> str:
     (number,) = struct.unpack(">f", data)
     spellings = (float(f"{number:.{digits}g}") for digits in range(1, 10))
-    return repr(next((one for one in spellings if abs(one) < 3.4e38 and struct.pack(">f", one) == data), number))
+    return repr(
+        next((one for one in spellings if abs(one) < 3.4e38 and struct.pack(">f", one) == data), number)
+    )
 
 
 def _show_instant(milliseconds: int, as_date: bool) -> str:
@@ -78,7 +79,9 @@ def _show_scalar(name: str, data: bytes) -> str:
         case "boolean":
             return str(bool(number)).lower()
         case "decimal":
-            return str(Decimal(f"{int.from_bytes(data[4:], signed=True)}E{-int.from_bytes(data[:4], signed=True)}"))
+            return str(
+                Decimal(f"{int.from_bytes(data[4:], signed=True)}E{-int.from_bytes(data[:4], signed=True)}")
+            )
         case "double":
             return repr(struct.unpack(">d", data)[0])
         case "float":
@@ -115,7 +118,11 @@ def show(kind: Type, data: bytes | None) -> str:
     if kind.fields or kind.name == "tuple":
         shown = [show(part, None if reader.at_end else reader.value()) for part in kind.parts]
         if kind.fields:
-            return "{" + ", ".join(f"{name}: {text}" for name, text in zip(kind.fields, shown, strict=True)) + "}"
+            return (
+                "{"
+                + ", ".join(f"{name}: {text}" for name, text in zip(kind.fields, shown, strict=True))
+                + "}"
+            )
         return "(" + ", ".join(shown) + ")"
     entries = [": ".join(show(part, reader.value()) for part in kind.parts) for _ in range(reader.int32())]
     return ("[{}]" if kind.name == "list" else "{{{}}}").format(", ".join(entries))

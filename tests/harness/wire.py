@@ -69,7 +69,11 @@ class Options:
             0x100: None if self.now is None else int32(self.now),
         }
         flags |= sum(flag for flag, part in parts.items() if part is not None)
-        return short(self.consistency) + flags.to_bytes(4 if version >= 5 else 1) + b"".join(filter(None, parts.values()))
+        return (
+            short(self.consistency)
+            + flags.to_bytes(4 if version >= 5 else 1)
+            + b"".join(filter(None, parts.values()))
+        )
 
 
 DEFAULTS = Options()
@@ -78,7 +82,9 @@ DEFAULTS = Options()
 class Client:
     """Speaks over any pair of functions that write and read bytes."""
 
-    def __init__(self, write: Callable[[bytes], object], read: Callable[[int], bytes], version: int = 5) -> None:
+    def __init__(
+        self, write: Callable[[bytes], object], read: Callable[[int], bytes], version: int = 5
+    ) -> None:
         self.version = version
         self.write = write
         self._read = read
@@ -102,7 +108,9 @@ class Client:
     def send_frames(self, data: bytes) -> None:
         if self._segments:
             pieces = [data[at : at + MAX_SEGMENT] for at in range(0, len(data), MAX_SEGMENT)]
-            data = b"".join(segment(piece, whole=len(pieces) == 1, compressed=self._compressed) for piece in pieces)
+            data = b"".join(
+                segment(piece, whole=len(pieces) == 1, compressed=self._compressed) for piece in pieces
+            )
         self.write(data)
 
     def receive(self) -> Reply:
@@ -130,13 +138,24 @@ class Client:
         return self.call(Opcode.PREPARE, value(text.encode()) + (int32(0) if self.version >= 5 else b""))
 
     def execute(self, prepared: Reply, options: Options = DEFAULTS) -> Reply:
-        ids = short_bytes(prepared.statement_id) + (short_bytes(prepared.metadata_id) if self.version >= 5 else b"")
+        ids = short_bytes(prepared.statement_id) + (
+            short_bytes(prepared.metadata_id) if self.version >= 5 else b""
+        )
         return self.call(Opcode.EXECUTE, ids + options.encode(self.version))
 
-    def batch(self, entries: Sequence[tuple[str | Reply, Sequence[Value]]], kind: int = 0, options: Options = DEFAULTS) -> Reply:
+    def batch(
+        self,
+        entries: Sequence[tuple[str | Reply, Sequence[Value]]],
+        kind: int = 0,
+        options: Options = DEFAULTS,
+    ) -> Reply:
         body = bytes([kind]) + short(len(entries))
         for statement, values in entries:
-            body += b"\0" + value(statement.encode()) if isinstance(statement, str) else b"\1" + short_bytes(statement.statement_id)
+            body += (
+                b"\0" + value(statement.encode())
+                if isinstance(statement, str)
+                else b"\1" + short_bytes(statement.statement_id)
+            )
             body += short(len(values)) + b"".join(map(value, values))
         return self.call(Opcode.BATCH, body + options.encode(self.version))
 
@@ -165,7 +184,9 @@ class Client:
 class Connection(Client):
     """To a server on loopback. Also a context manager."""
 
-    def __init__(self, port: int, version: int = 5, *, started: bool = True, compressed: bool = False) -> None:
+    def __init__(
+        self, port: int, version: int = 5, *, started: bool = True, compressed: bool = False
+    ) -> None:
         self.socket = socket.create_connection(("127.0.0.1", port), timeout=120)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._file = self.socket.makefile("rb")

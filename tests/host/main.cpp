@@ -17,7 +17,8 @@ namespace {
 
 class Host {
  public:
-  explicit Host(const char* folder) : settings_{.data_folder = folder, .sync = replica::SyncMode::kPeriodic} {}
+  explicit Host(const char* folder)
+      : settings_{.data_folder = folder, .sync = replica::SyncMode::kPeriodic} {}
 
   Result<> serve() {
     node_ = TRY(node::Node::open(settings_, clock_));
@@ -37,7 +38,8 @@ class Host {
     const protocol::Addressee to{frame.header.version, frame.header.stream};
     protocol::FrameWriter writer;
     if (const Result<protocol::Reply> reply = run(frame)) {
-      if (const auto* set = std::get_if<protocol::KeyspaceSet>(&reply->result)) client_.keyspace = set->keyspace;
+      if (const auto* set = std::get_if<protocol::KeyspaceSet>(&reply->result))
+        client_.keyspace = set->keyspace;
       protocol::encode_reply(writer, to, *reply, {});
     } else {
       protocol::encode_error(writer, to, reply.error());
@@ -55,7 +57,9 @@ class Host {
     return wait_for<protocol::Reply>([&](Completion<protocol::Reply> done) {
       std::visit(
           [&](const auto& statement) {
-            if constexpr (requires(query::Engine& engine) { engine.run(client_, statement, false, nullptr); }) {
+            if constexpr (requires(query::Engine& engine) {
+                            engine.run(client_, statement, false, nullptr);
+                          }) {
               node_->engine().run(client_, statement, false, std::move(done));
             } else {
               done(invalid("The host takes statements only"));
@@ -90,7 +94,8 @@ class Host {
 }  // namespace sibila
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a test may end so.
-  const sibila::Result<> outcome = argc == 2 ? sibila::Host(argv[1]).serve() : sibila::invalid("usage: script_host FOLDER");
+  const sibila::Result<> outcome =
+      argc == 2 ? sibila::Host(argv[1]).serve() : sibila::invalid("usage: script_host FOLDER");
   if (!outcome) std::cerr << outcome.error().message << '\n';
   return outcome ? 0 : 1;
 }

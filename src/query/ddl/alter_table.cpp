@@ -22,14 +22,18 @@ std::string indexes_on(const schema::Table& table, const schema::Column& column)
 Result<> check_not_dropped_otherwise(const schema::Table& table, const schema::Column& column) {
   const auto dropped = std::ranges::find(table.dropped_columns, column.name, &schema::DroppedColumn::name);
   if (dropped == table.dropped_columns.end()) return {};
-  if (dropped->type->is_multi_cell() != column.type->is_multi_cell() || types::fit(*dropped->type, *column.type) == types::Fit::kNone) {
-    return invalid("Cannot re-add previously dropped column '{}' of type {}, incompatible with previous type {}",
-                   column.name, types::to_cql(*column.type), types::to_cql(*dropped->type));
+  if (dropped->type->is_multi_cell() != column.type->is_multi_cell() ||
+      types::fit(*dropped->type, *column.type) == types::Fit::kNone) {
+    return invalid(
+        "Cannot add a column '{0}' of type {1}, incompatible with previously dropped column '{0}' of type "
+        "{2}",
+        column.name, types::to_cql(*column.type), types::to_cql(*dropped->type));
   }
   if (dropped->kind != column.kind) {
     const bool is_static = column.kind == schema::ColumnKind::kStatic;
-    return invalid("Cannot re-add previously dropped column '{}' of kind {}, incompatible with previous kind {}",
-                   column.name, is_static ? "STATIC" : "REGULAR", is_static ? "REGULAR" : "STATIC");
+    return invalid(
+        "Cannot re-add previously dropped column '{}' of kind {}, incompatible with previous kind {}",
+        column.name, is_static ? "STATIC" : "REGULAR", is_static ? "REGULAR" : "STATIC");
   }
   if (table.has_counters()) return invalid("Cannot re-add previously dropped counter column {}", column.name);
   return {};
@@ -39,20 +43,24 @@ Result<> alter(schema::Table& table, const Alter::Add& add, const Draft& draft) 
   const bool holds_counters = table.has_counters();
   TRY(check_column_count(table.columns.size() + add.columns.size()));
   for (const cql::ColumnDefinition& definition : add.columns) {
-    const schema::Column column{definition.name,
-                                TRY(resolve_column_type(definition.type, *draft.schema().find_keyspace(table.keyspace))),
-                                definition.is_static ? schema::ColumnKind::kStatic : schema::ColumnKind::kRegular};
+    const schema::Column column{
+        definition.name,
+        TRY(resolve_column_type(definition.type, *draft.schema().find_keyspace(table.keyspace))),
+        definition.is_static ? schema::ColumnKind::kStatic : schema::ColumnKind::kRegular};
     if (table.find_column(column.name) != nullptr) {
       if (add.if_not_exists) continue;
       return invalid("Column with name '{}' already exists", column.name);
     }
     if (definition.is_static && table.clustering_size == 0) {
-      return invalid("Static columns are only useful (and thus allowed) if the table has at least one clustering column");
+      return invalid(
+          "Static columns are only useful (and thus allowed) if the table has at least one clustering "
+          "column");
     }
     TRY(check_not_dropped_otherwise(table, column));
     if ((column.type->kind == types::TypeKind::kCounter) != holds_counters) {
-      return misconfigured("Cannot have a {0}counter column (\"{1}\") in a {2}counter table", holds_counters ? "non " : "",
-                           column.name, holds_counters ? "" : "non ");
+      return misconfigured("{}.{}: Cannot have a {}counter column (\"{}\") in a {}counter table",
+                           table.keyspace, table.name, holds_counters ? "non " : "", column.name,
+                           holds_counters ? "" : "non ");
     }
     table.add_column(column);
   }
@@ -83,15 +91,13 @@ Result<> alter(schema::Table& table, const Alter::Drop& drop, const Draft& draft
 
 Result<> alter(schema::Table& table, const Alter::RenameColumns& change, const Draft& /*draft*/) {
   for (const auto& [from, to] : change.renames) {
-    const auto column = std::ranges::find(table.columns, from, &schema::Column::name);
-    if (column == table.columns.end()) {
-      if (change.if_exists) continue;
-      return invalid("Column {} was not found in table {}", from, qualified_name(table));
-    }
+    // Cassandra refuses a missing column even with IF EXISTS.
+    const auto column = table.columns.begin() + (TRY(find_column(table, from)) - table.columns.data());
     if (!column->is_key()) return invalid("Cannot rename non PRIMARY KEY column {}", from);
     if (table.find_column(to) != nullptr) {
-      return invalid("Cannot rename column {} to {} in table '{}'; another column with that name already exists", from, to,
-                     qualified_name(table));
+      return invalid(
+          "Cannot rename column {} to {} in table '{}'; another column with that name already exists", from,
+          to, qualified_name(table));
     }
     if (const std::string indexes = indexes_on(table, *column); !indexes.empty()) {
       return invalid("Can't rename column {} because it has dependent secondary indexes ({})", from, indexes);
@@ -115,7 +121,8 @@ Result<> alter(schema::Table& table, const cql::Properties& properties, const Dr
 }
 
 /// Null if it is missing and may be.
-Result<schema::TablePtr> table_to_change(const cql::QualifiedName& name, bool may_be_missing, const Draft& draft) {
+Result<schema::TablePtr> table_to_change(const cql::QualifiedName& name, bool may_be_missing,
+                                         const Draft& draft) {
   TRY(draft.user_keyspace(name));
   const std::string keyspace = TRY(keyspace_of(name, draft.current_keyspace()));
   const schema::TablePtr table = draft.schema().find_table(keyspace, name.name);
@@ -131,7 +138,8 @@ Result<Outcome> run(const cql::AlterTable& statement, Draft& draft) {
   schema::Table table = *current;
   TRY(std::visit([&](const auto& change) { return alter(table, change, draft); }, statement.change));
   table.arrange_columns();
-  if (!std::holds_alternative<cql::Properties>(statement.change) && schema::same_shape(table, *current)) return Outcome();
+  if (!std::holds_alternative<cql::Properties>(statement.change) && schema::same_shape(table, *current))
+    return Outcome();
   return draft.put(std::move(table), Draft::Change::Kind::kUpdated);
 }
 
@@ -141,7 +149,8 @@ Result<Outcome> run(const cql::DropTable& statement, Draft& draft) {
   schema::Keyspace keyspace = *draft.schema().find_keyspace(table->keyspace);
   keyspace.tables.erase(table->name);
   return draft.put(std::move(keyspace),
-                   Draft::Change{Draft::Change::Kind::kDropped, Draft::Change::Target::kTable, table->keyspace, table->name});
+                   Draft::Change{Draft::Change::Kind::kDropped, Draft::Change::Target::kTable,
+                                 table->keyspace, table->name});
 }
 
 Result<Outcome> run(const cql::Truncate& statement, Draft& draft) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "cql/print.h"
@@ -29,9 +30,12 @@ Result<> add_key_column(schema::Table& table, std::vector<schema::Column>& decla
     return invalid("Invalid non-frozen {} type {} for PRIMARY KEY column '{}'",
                    type.is_collection() ? "collection" : "user-defined", types::to_cql(type), name);
   }
-  if (type.kind == types::TypeKind::kCounter) return invalid("counter type is not supported for PRIMARY KEY column '{}'", name);
-  if (type.contains(types::TypeKind::kDuration)) return invalid("duration type is not supported for PRIMARY KEY column '{}'", name);
-  if (column->kind == ColumnKind::kStatic) return invalid("Static column '{}' cannot be part of the PRIMARY KEY", name);
+  if (type.kind == types::TypeKind::kCounter)
+    return invalid("counter type is not supported for PRIMARY KEY column '{}'", name);
+  if (type.contains(types::TypeKind::kDuration))
+    return invalid("duration type is not supported for PRIMARY KEY column '{}'", name);
+  if (column->kind == ColumnKind::kStatic)
+    return invalid("Static column '{}' cannot be part of the PRIMARY KEY", name);
   column->kind = kind;
   table.add_column(*column);
   return {};
@@ -44,16 +48,20 @@ Result<> set_clustering_order(schema::Table& table, const cql::CreateTable& stat
     if (std::ranges::count(clustering, order.column) == 0) strangers.push_back(order.column);
   }
   if (!strangers.empty()) {
-    return invalid("Only clustering key columns can be defined in CLUSTERING ORDER directive: [{}] are not clustering columns",
-                   join(strangers));
+    return invalid(
+        "Only clustering key columns can be defined in CLUSTERING ORDER directive: [{}] are not clustering "
+        "columns",
+        join(strangers));
   }
   for (std::size_t i = 0; i < statement.clustering_order.size(); ++i) {
     const cql::ClusteringOrder& order = statement.clustering_order[i];
     if (order.column == clustering[i]) {
       table.columns[table.partition_key_size + i].descending = order.descending;
-    } else if (std::ranges::count(statement.clustering_order, clustering[i], &cql::ClusteringOrder::column) > 0) {
+    } else if (std::ranges::count(statement.clustering_order, clustering[i], &cql::ClusteringOrder::column) >
+               0) {
       return invalid(
-          "The order of columns in the CLUSTERING ORDER directive must match that of the clustering columns ({} must "
+          "The order of columns in the CLUSTERING ORDER directive must match that of the clustering columns "
+          "({} must "
           "appear before {})",
           clustering[i], order.column);
     } else {
@@ -63,7 +71,8 @@ Result<> set_clustering_order(schema::Table& table, const cql::CreateTable& stat
   return {};
 }
 
-Result<> add_columns(schema::Table& table, const cql::CreateTable& statement, const schema::Keyspace& keyspace) {
+Result<> add_columns(schema::Table& table, const cql::CreateTable& statement,
+                     const schema::Keyspace& keyspace) {
   TRY(check_column_count(statement.columns.size()));
   std::vector<schema::Column> declared;
   for (const cql::ColumnDefinition& column : statement.columns) {
@@ -71,16 +80,20 @@ Result<> add_columns(schema::Table& table, const cql::CreateTable& statement, co
                         column.is_static ? ColumnKind::kStatic : ColumnKind::kRegular});
   }
   const cql::PrimaryKey& key = *statement.primary_key;
-  for (const std::string& name : key.partition) TRY(add_key_column(table, declared, name, ColumnKind::kPartitionKey));
-  for (const std::string& name : key.clustering) TRY(add_key_column(table, declared, name, ColumnKind::kClustering));
+  for (const std::string& name : key.partition)
+    TRY(add_key_column(table, declared, name, ColumnKind::kPartitionKey));
+  for (const std::string& name : key.clustering)
+    TRY(add_key_column(table, declared, name, ColumnKind::kClustering));
   std::erase_if(declared, [](const schema::Column& column) { return column.is_key(); });
   for (const schema::Column& column : declared) table.add_column(column);
   table.arrange_columns();
   TRY(set_clustering_order(table, statement));
   if (table.static_size > 0 && table.clustering_size == 0) {
-    return invalid("Static columns are only useful (and thus allowed) if the table has at least one clustering column");
+    return invalid(
+        "Static columns are only useful (and thus allowed) if the table has at least one clustering column");
   }
-  const auto counters = std::ranges::count(declared, types::TypeKind::kCounter, [](const auto& column) { return column.type->kind; });
+  const auto counters = std::ranges::count(declared, types::TypeKind::kCounter,
+                                           [](const auto& column) { return column.type->kind; });
   if (counters > 0 && std::cmp_less(counters, declared.size())) {
     return invalid("Cannot mix counter and non counter columns in the same table");
   }
@@ -90,13 +103,16 @@ Result<> add_columns(schema::Table& table, const cql::CreateTable& statement, co
 Result<Bytes> table_id(const cql::CreateTable& statement, const Draft& draft) {
   const std::string* given = TRY(text_property(statement.properties, "id"));
   const Environment& environment = draft.environment();
-  if (given == nullptr) return types::make_timeuuid(environment.clock.next_timestamp(), environment.random.next());
+  if (given == nullptr)
+    return types::make_timeuuid(environment.clock.next_timestamp(), environment.random.next());
   const std::optional<Bytes> id = types::parse_uuid(*given);
   if (!id) return misconfigured("Invalid table id");
   for (const auto& [keyspace_name, keyspace] : draft.schema().keyspaces) {
     for (const auto& [name, table] : keyspace->tables) {
       if (table->id != *id) continue;
-      return fail_with(ErrorCode::kAlreadyExists, fmt::format("ID {} used in CREATE TABLE statement is already used by table {}", *given, qualified_name(*table)),
+      return fail_with(ErrorCode::kAlreadyExists,
+                       fmt::format("ID {} used in CREATE TABLE statement is already used by table {}", *given,
+                                   qualified_name(*table)),
                        {.keyspace = keyspace_name, .name = name});
     }
   }
@@ -113,20 +129,26 @@ Result<> check_column_count(std::size_t count) {
 
 Result<Outcome> run(const cql::CreateTable& statement, Draft& draft) {
   const std::string& name = statement.table.name;
-  if (!statement.primary_key) return invalid("No PRIMARY KEY specifed for table '{}' (exactly one required)", cql::to_cql(statement.table));
+  if (!statement.primary_key)
+    return invalid("No PRIMARY KEY specifed for table '{}' (exactly one required)",
+                   cql::to_cql(statement.table));
   const schema::KeyspacePtr keyspace = TRY(draft.existing_keyspace(statement.table));
   if (!is_plain_name(name)) {
-    return misconfigured("Table name must not be empty or not contain non-alphanumeric-underscore characters (got \"{}\")", name);
+    return misconfigured(
+        "{0}.{1}: Table name must not be empty or not contain non-alphanumeric-underscore characters (got "
+        "\"{1}\")",
+        keyspace->name, name);
   }
   if (name.size() > kMaxTableName) {
-    return invalid("Table name must not be more than {} characters long (got {} characters for \"{}\")", kMaxTableName,
-                   name.size(), name);
+    return invalid("Table name must not be more than {} characters long (got {} characters for \"{}\")",
+                   kMaxTableName, name.size(), name);
   }
   if (keyspace->tables.contains(name)) {
     if (statement.if_not_exists) return Outcome();
-    return fail_with(ErrorCode::kAlreadyExists,
-                     fmt::format("Cannot add already existing table \"{}\" to keyspace \"{}\"", name, keyspace->name),
-                     {.keyspace = keyspace->name, .name = name});
+    return fail_with(
+        ErrorCode::kAlreadyExists,
+        fmt::format("Cannot add already existing table \"{}\" to keyspace \"{}\"", name, keyspace->name),
+        {.keyspace = keyspace->name, .name = name});
   }
   schema::Table table{.keyspace = keyspace->name, .name = name, .generation = draft.new_generation()};
   TRY(set_table_options(table.options, statement.properties));

@@ -42,7 +42,9 @@ Outcome Draft::drop_keyspace(const std::string& name) {
 }
 
 bool is_plain_name(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c) != 0); });
+  return !name.empty() && std::ranges::all_of(name, [](unsigned char c) {
+    return c == '_' || (c < 0x80 && std::isalnum(c) != 0);
+  });
 }
 
 Result<Outcome> apply(const cql::Statement& statement, const schema::Schema& schema,

@@ -23,12 +23,15 @@ schema::TablePtr table_with_index(const schema::Keyspace& keyspace, std::string_
 
 Result<bool> is_storage_attached(const cql::CreateIndex& statement) {
   if (!statement.using_class) {
-    if (statement.custom) return invalid("CUSTOM index requires specifiying the index class");
+    if (statement.custom)
+      return misconfigured("Unable to find custom indexer class: a CUSTOM index needs USING 'sai'");
     return false;
   }
   const std::string name = to_lower(*statement.using_class);
   if (name == "legacy_local_table") return false;
-  if (name == "sai" || name == "storageattachedindex" || name == "org.apache.cassandra.index.sai.storageattachedindex") return true;
+  if (name == "sai" || name == "storageattachedindex" ||
+      name == "org.apache.cassandra.index.sai.storageattachedindex")
+    return true;
   if (name.contains("sasi")) return invalid("Sibila does not support SASI indexes; use 'sai'");
   return misconfigured("Unable to find custom indexer class '{}'", *statement.using_class);
 }
@@ -39,7 +42,9 @@ Result<> check_indexable(const schema::Table& table, const schema::Column& colum
   if (type.contains(types::TypeKind::kDuration)) {
     if (type.is_native()) return invalid("Secondary indexes are not supported on duration columns");
     return invalid("Secondary indexes are not supported on {} containing durations",
-                   type.is_collection() ? "collections" : type.kind == types::TypeKind::kUser ? "UDTs" : "tuples");
+                   type.is_collection()                  ? "collections"
+                   : type.kind == types::TypeKind::kUser ? "UDTs"
+                                                         : "tuples");
   }
   if (column.kind == schema::ColumnKind::kPartitionKey && table.partition_key_size == 1) {
     return invalid("Cannot create secondary index on the only partition key column {}", column.name);
@@ -47,23 +52,29 @@ Result<> check_indexable(const schema::Table& table, const schema::Column& colum
   const bool frozen_collection = type.is_collection() && type.frozen;
   if (frozen_collection && kind != TargetKind::kFull) {
     return invalid(
-        "Cannot create {0}() index on frozen column {1}. Frozen collections are immutable and must be fully indexed "
+        "Cannot create {0}() index on frozen column {1}. Frozen collections are immutable and must be fully "
+        "indexed "
         "by using the 'full({1})' modifier",
         word, column.name);
   }
-  if (!frozen_collection && kind == TargetKind::kFull) return invalid("full() indexes can only be created on frozen collections");
+  if (!frozen_collection && kind == TargetKind::kFull)
+    return invalid("full() indexes can only be created on frozen collections");
   if (!type.is_collection() && kind != TargetKind::kSimple) {
-    return invalid("Cannot create {}() index on {}. Non-collection columns only support simple indexes", word, column.name);
+    return invalid("Cannot create {}() index on {}. Non-collection columns only support simple indexes", word,
+                   column.name);
   }
   if ((kind == TargetKind::kKeys || kind == TargetKind::kEntries) && type.kind != types::TypeKind::kMap) {
     return invalid("Cannot create index on {} of column {} with non-map type", word, column.name);
   }
-  if (type.kind == types::TypeKind::kUser && !type.frozen) return invalid("Cannot create index on non-frozen UDT column {}", column.name);
+  if (type.kind == types::TypeKind::kUser && !type.frozen)
+    return invalid("Cannot create index on non-frozen UDT column {}", column.name);
   return {};
 }
 
-Result<> add_attached_options(schema::Index& index, const cql::CreateIndex& statement, const types::Type& type) {
-  if (type.kind == types::TypeKind::kVector) return invalid("Sibila does not support ANN search, which an index on a vector is for");
+Result<> add_attached_options(schema::Index& index, const cql::CreateIndex& statement,
+                              const types::Type& type) {
+  if (type.kind == types::TypeKind::kVector)
+    return invalid("Sibila does not support ANN search, which an index on a vector is for");
   if (type.kind == types::TypeKind::kBlob) return invalid("Unsupported type: blob");
   index.options["class_name"] = *statement.using_class;
   const cql::PropertyMap* options = TRY(map_property(statement.properties, "options"));
@@ -79,8 +90,10 @@ Result<> add_attached_options(schema::Index& index, const cql::CreateIndex& stat
   return {};
 }
 
-Result<schema::Index> make_index(const cql::CreateIndex& statement, const schema::Table& table, bool attached) {
-  if (statement.targets.empty()) return invalid("Only CUSTOM indexes can be created without specifying a target column");
+Result<schema::Index> make_index(const cql::CreateIndex& statement, const schema::Table& table,
+                                 bool attached) {
+  if (statement.targets.empty())
+    return invalid("Only CUSTOM indexes can be created without specifying a target column");
   if (statement.targets.size() > 1) {
     return invalid("{}", attached ? "A storage-attached index cannot be created over multiple columns"
                                   : "Only CUSTOM indexes support multiple columns");
@@ -96,7 +109,8 @@ Result<schema::Index> make_index(const cql::CreateIndex& statement, const schema
                       .target = std::array{kValue, kValues, kKeys, kEntries, kValue}[number],
                       .storage_attached = attached};
   const std::string spelled = cql::quote_if_needed(column->name);
-  index.options["target"] = kind == TargetKind::kSimple ? spelled : fmt::format("{}({})", kTargetWords[number], spelled);
+  index.options["target"] =
+      kind == TargetKind::kSimple ? spelled : fmt::format("{}({})", kTargetWords[number], spelled);
   if (attached) TRY(add_attached_options(index, statement, *column->type));
   return index;
 }
@@ -114,7 +128,8 @@ std::string unused_index_name(const schema::Keyspace& keyspace, const cql::Creat
 Result<Outcome> run(const cql::CreateIndex& statement, Draft& draft) {
   TRY(check_property_names(statement.properties, std::array<std::string_view, 1>{"options"}));
   const bool attached = TRY(is_storage_attached(statement));
-  if (!attached && !statement.properties.empty()) return invalid("Cannot specify options for a non-CUSTOM index");
+  if (!attached && !statement.properties.empty())
+    return invalid("Cannot specify options for a non-CUSTOM index");
   const schema::KeyspacePtr keyspace = TRY(draft.existing_keyspace(statement.table));
   const schema::TablePtr current = draft.schema().find_table(keyspace->name, statement.table.name);
   if (!current) return invalid("Table '{}' doesn't exist", statement.table.name);
@@ -127,7 +142,8 @@ Result<Outcome> run(const cql::CreateIndex& statement, Draft& draft) {
   if (index.name.empty()) index.name = unused_index_name(*keyspace, statement);
   if (!is_plain_name(index.name)) return misconfigured("Illegal index name {}", index.name);
   for (const schema::Index& other : current->indexes) {
-    if (other.column != index.column || other.target != index.target || other.storage_attached != attached) continue;
+    if (other.column != index.column || other.target != index.target || other.storage_attached != attached)
+      continue;
     if (statement.if_not_exists) return Outcome();
     return invalid("Index {} is a duplicate of existing index {}", index.name, other.name);
   }
@@ -142,7 +158,9 @@ Result<Outcome> run(const cql::DropIndex& statement, Draft& draft) {
   const schema::KeyspacePtr keyspace = TRY(draft.user_keyspace(statement.index));
   const schema::TablePtr current = keyspace ? table_with_index(*keyspace, name) : nullptr;
   if (!current && statement.if_exists) return Outcome();
-  if (!current) return invalid("Index '{}.{}' doesn't exist'", *keyspace_of(statement.index, draft.current_keyspace()), name);
+  if (!current)
+    return invalid("Index '{}.{}' doesn't exist'", *keyspace_of(statement.index, draft.current_keyspace()),
+                   name);
   schema::Table table = *current;
   std::erase_if(table.indexes, [&](const schema::Index& index) { return index.name == name; });
   return draft.put(std::move(table), Draft::Change::Kind::kUpdated);

@@ -27,7 +27,8 @@ Result<Strategy> strategy_named(std::string_view name) {
   if (name == "LocalStrategy") {
     return invalid("Unable to use given strategy class: LocalStrategy is reserved for internal use.");
   }
-  return misconfigured("Unable to find replication strategy class '{}{}'", name.contains('.') ? "" : kPackage, name);
+  return misconfigured("Unable to find replication strategy class '{}{}'", name.contains('.') ? "" : kPackage,
+                       name);
 }
 
 Result<schema::Replication> read_replication(cql::PropertyMap options, const schema::Keyspace& keyspace,
@@ -47,7 +48,8 @@ Result<schema::Replication> read_replication(cql::PropertyMap options, const sch
     }
     replication.factors[centre] = TRY(replication_factor(factor));
   }
-  if (keyspace.replication.strategy == replication.strategy && options.empty() && (everywhere.empty() || !simple)) {
+  if (keyspace.replication.strategy == replication.strategy && options.empty() &&
+      (everywhere.empty() || !simple)) {
     replication.factors = keyspace.replication.factors;
   }
   if (!everywhere.empty() || options.empty()) {
@@ -57,7 +59,8 @@ Result<schema::Replication> read_replication(cql::PropertyMap options, const sch
     }
   }
   if (!simple) std::erase_if(replication.factors, [](const auto& entry) { return entry.second == 0; });
-  if (replication.factors.empty()) return misconfigured("Configuration for at least one datacenter must be present");
+  if (replication.factors.empty())
+    return misconfigured("Configuration for at least one datacenter must be present");
   return replication;
 }
 
@@ -68,14 +71,16 @@ void warn_of_missing_nodes(const schema::Keyspace& keyspace, Draft& draft) {
       if (centre.empty() || name == centre) nodes += count;
     }
     if (factor <= nodes) continue;
-    draft.warn(fmt::format("Your replication factor {} for keyspace {} is higher than the number of nodes {}{}", factor,
-                           keyspace.name, nodes, centre.empty() ? "" : " for datacenter " + centre));
+    draft.warn(
+        fmt::format("Your replication factor {} for keyspace {} is higher than the number of nodes {}{}",
+                    factor, keyspace.name, nodes, centre.empty() ? "" : " for datacenter " + centre));
   }
 }
 
 Result<> configure(schema::Keyspace& keyspace, const cql::Properties& properties, Draft& draft) {
   TRY(check_property_names(properties, std::array<std::string_view, 2>{"replication", "durable_writes"}));
-  keyspace.durable_writes = TRY(boolean_property(properties, "durable_writes")).value_or(keyspace.durable_writes);
+  keyspace.durable_writes =
+      TRY(boolean_property(properties, "durable_writes")).value_or(keyspace.durable_writes);
   const cql::PropertyMap* options = TRY(map_property(properties, "replication"));
   if (options != nullptr && !options->empty()) {
     keyspace.replication = TRY(read_replication(*options, keyspace, draft.environment().topology));
@@ -90,7 +95,10 @@ Result<> configure(schema::Keyspace& keyspace, const cql::Properties& properties
 Result<Outcome> run(const cql::CreateKeyspace& statement, Draft& draft) {
   const std::string& name = statement.name;
   if (!is_plain_name(name)) {
-    return invalid("Keyspace name must not be empty and must contain alphanumeric or underscore characters only (got \"{}\")", name);
+    return invalid(
+        "Keyspace name must not be empty and must contain alphanumeric or underscore characters only (got "
+        "\"{}\")",
+        name);
   }
   if (name.size() > kMaxKeyspaceName) {
     return invalid("Keyspace name must not be more than {} characters long (got {} characters for \"{}\")",
@@ -104,17 +112,19 @@ Result<Outcome> run(const cql::CreateKeyspace& statement, Draft& draft) {
   schema::Keyspace keyspace{.name = name};
   TRY(configure(keyspace, statement.properties, draft));
   if (existing) {
-    return fail_with(ErrorCode::kAlreadyExists, fmt::format("Cannot add existing keyspace \"{}\"", name), {.keyspace = name});
+    return fail_with(ErrorCode::kAlreadyExists, fmt::format("Cannot add existing keyspace \"{}\"", name),
+                     {.keyspace = name});
   }
-  return draft.put(std::move(keyspace), Draft::Change{Draft::Change::Kind::kCreated, Draft::Change::Target::kKeyspace, name});
+  return draft.put(std::move(keyspace),
+                   Draft::Change{Draft::Change::Kind::kCreated, Draft::Change::Target::kKeyspace, name});
 }
 
 Result<Outcome> run(const cql::AlterKeyspace& statement, Draft& draft) {
   if (statement.if_exists && !draft.schema().find_keyspace(statement.name)) return Outcome();
   schema::Keyspace keyspace = *TRY(draft.existing_keyspace({statement.name}));
   TRY(configure(keyspace, statement.properties, draft));
-  return draft.put(std::move(keyspace),
-                   Draft::Change{Draft::Change::Kind::kUpdated, Draft::Change::Target::kKeyspace, statement.name});
+  return draft.put(std::move(keyspace), Draft::Change{Draft::Change::Kind::kUpdated,
+                                                      Draft::Change::Target::kKeyspace, statement.name});
 }
 
 Result<Outcome> run(const cql::DropKeyspace& statement, Draft& draft) {

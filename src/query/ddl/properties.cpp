@@ -34,7 +34,8 @@ Result<std::optional<bool>> boolean_property(const cql::Properties& properties, 
   if (word == "1" || word == "true" || word == "yes") return true;
   if (word == "0" || word == "false" || word == "no") return false;
   return fail(ErrorCode::kSyntax,
-              "Invalid boolean value {} for '{}'. Positive values can be '1', 'true' or 'yes'. Negative values can be "
+              "Invalid boolean value {} for '{}'. Positive values can be '1', 'true' or 'yes'. Negative "
+              "values can be "
               "'0', 'false' or 'no'.",
               *text, name);
 }

@@ -17,20 +17,24 @@ constexpr std::size_t kMaxDimension = 65'535;
 
 bool fits_in(const types::Type& type, int depth, std::size_t& parts_left) {
   if (depth > cql::kMaxNesting || parts_left-- == 0) return false;
-  return std::ranges::all_of(type.parts, [&](const TypePtr& part) { return fits_in(*part, depth + 1, parts_left); });
+  return std::ranges::all_of(type.parts,
+                             [&](const TypePtr& part) { return fits_in(*part, depth + 1, parts_left); });
 }
 
-Result<TypePtr> find_user_type(const cql::QualifiedName& name, const schema::Keyspace& keyspace, bool frozen) {
+Result<TypePtr> find_user_type(const cql::QualifiedName& name, const schema::Keyspace& keyspace,
+                               bool frozen) {
   if (!name.keyspace.empty() && name.keyspace != keyspace.name) {
     return invalid(
-        "Statement on keyspace {} cannot refer to a user type in keyspace {}; user types can only be used in the "
+        "Statement on keyspace {} cannot refer to a user type in keyspace {}; user types can only be used in "
+        "the "
         "keyspace they are defined in",
         keyspace.name, name.keyspace);
   }
   const auto found = keyspace.types.find(name.name);
   if (found == keyspace.types.end()) return invalid("Unknown type {}.{}", keyspace.name, name.name);
   const types::Type& type = *found->second;
-  return frozen ? types::user_type(type.keyspace, type.name, type.field_names, type.parts, true) : found->second;
+  return frozen ? types::user_type(type.keyspace, type.name, type.field_names, type.parts, true)
+                : found->second;
 }
 
 Result<> check_elements(const cql::TypeName& name, std::span<const TypePtr> parts) {
@@ -39,25 +43,30 @@ Result<> check_elements(const cql::TypeName& name, std::span<const TypePtr> part
       return invalid("Non-frozen {} are not allowed inside collections: {}",
                      part->is_collection() ? "collections" : "UDTs", cql::to_cql(name));
     }
-    if (part->kind == TypeKind::kCounter) return invalid("Counters are not allowed inside collections: {}", cql::to_cql(name));
+    if (part->kind == TypeKind::kCounter)
+      return invalid("Counters are not allowed inside collections: {}", cql::to_cql(name));
   }
   if (name.kind == Spelling::kList || parts[0]->kind != TypeKind::kDuration) return {};
-  return invalid("Durations are not allowed {}: {}", name.kind == Spelling::kSet ? "inside sets" : "as map keys",
-                 cql::to_cql(name));
+  return invalid("Durations are not allowed {}: {}",
+                 name.kind == Spelling::kSet ? "inside sets" : "as map keys", cql::to_cql(name));
 }
 
-Result<TypePtr> resolve_within(const cql::TypeName& name, const schema::Keyspace& keyspace, bool inside_frozen) {
-  const bool frozen = inside_frozen || name.frozen || name.kind == Spelling::kTuple || name.kind == Spelling::kVector;
+Result<TypePtr> resolve_within(const cql::TypeName& name, const schema::Keyspace& keyspace,
+                               bool inside_frozen) {
+  const bool frozen =
+      inside_frozen || name.frozen || name.kind == Spelling::kTuple || name.kind == Spelling::kVector;
   std::vector<TypePtr> parts;
   for (const cql::TypeName& part : name.parts) parts.push_back(TRY(resolve_within(part, keyspace, frozen)));
   if (name.kind >= Spelling::kList && name.kind <= Spelling::kMap) TRY(check_elements(name, parts));
   if (std::ranges::count(parts, TypeKind::kCounter, &types::Type::kind) > 0) {
-    return invalid("Counters are not allowed inside {}", name.kind == Spelling::kTuple ? "tuples" : "vectors");
+    return invalid("Counters are not allowed inside {}",
+                   name.kind == Spelling::kTuple ? "tuples" : "vectors");
   }
   switch (name.kind) {
     case Spelling::kNative:
       if (!name.frozen) return types::find_native(name.name.name);
-      return invalid("frozen<> is only allowed on collections, tuples, and user-defined types (got {})", name.name.name);
+      return invalid("frozen<> is only allowed on collections, tuples, and user-defined types (got {})",
+                     name.name.name);
     case Spelling::kUser: return find_user_type(name.name, keyspace, frozen);
     case Spelling::kList: return types::list_of(parts[0], frozen);
     case Spelling::kSet: return types::set_of(parts[0], frozen);
@@ -65,7 +74,8 @@ Result<TypePtr> resolve_within(const cql::TypeName& name, const schema::Keyspace
     case Spelling::kTuple: return types::tuple_of(std::move(parts));
     case Spelling::kVector:
       if (name.dimension == 0) return invalid("vectors may only have positive dimensions; given 0");
-      if (name.dimension > kMaxDimension) return invalid("A vector may have at most {} dimensions", kMaxDimension);
+      if (name.dimension > kMaxDimension)
+        return invalid("A vector may have at most {} dimensions", kMaxDimension);
       return types::vector_of(parts[0], name.dimension);
     case Spelling::kJavaClass: break;
   }

@@ -16,7 +16,8 @@ std::optional<std::string> retry_threshold(std::string_view text) {
   const std::optional<double> number = types::parse_double(trim(text.substr(0, unit_at)));
   if (!number || *number < 0 || *number > 1e9) return std::nullopt;
   if (unit == "ms") return fmt::format("{}ms", static_cast<int>(*number));
-  if ((unit == "p" || unit == "percentile") && *number > 0 && *number < 100) return fmt::format("{}p", *number);
+  if ((unit == "p" || unit == "percentile") && *number > 0 && *number < 100)
+    return fmt::format("{}p", *number);
   return std::nullopt;
 }
 
@@ -25,7 +26,8 @@ Result<std::string> retry_policy(std::string_view name, const std::string& given
   if (text == "always") return "ALWAYS";
   if (text == "never" || text == "none") return "NEVER";
   const std::size_t comma = text.find(',');
-  if ((text.starts_with("min(") || text.starts_with("max(")) && text.ends_with(')') && comma != std::string::npos) {
+  if ((text.starts_with("min(") || text.starts_with("max(")) && text.ends_with(')') &&
+      comma != std::string::npos) {
     auto percentile = retry_threshold(trim(std::string_view(text).substr(4, comma - 4)));
     auto fixed = retry_threshold(trim(std::string_view(text).substr(comma + 1, text.size() - comma - 2)));
     if (percentile && percentile->ends_with("ms")) std::swap(percentile, fixed);
@@ -40,10 +42,12 @@ Result<std::string> retry_policy(std::string_view name, const std::string& given
 
 Result<std::string> text_option(std::string_view name, const std::string& text) {
   if (name == "speculative_retry" || name == "additional_write_policy") return retry_policy(name, text);
-  if (name == "memtable" && text != "default") return misconfigured("Memtable configuration \"{}\" not found.", text);
+  if (name == "memtable" && text != "default")
+    return misconfigured("Memtable configuration \"{}\" not found.", text);
   if (name != "read_repair") return text;
   if (const std::string mode = to_upper(text); mode == "NONE" || mode == "BLOCKING") return mode;
-  return misconfigured("Invalid value {} for option 'read_repair': only 'BLOCKING' and 'NONE' are allowed", text);
+  return misconfigured("Invalid value {} for option 'read_repair': only 'BLOCKING' and 'NONE' are allowed",
+                       text);
 }
 
 Result<std::string> double_option(std::string_view name, const std::string& text) {
@@ -52,7 +56,8 @@ Result<std::string> double_option(std::string_view name, const std::string& text
   const std::string shown = types::format_floating(*number);
   if (name == "crc_check_chance") {
     if (*number >= 0 && *number <= 1) return shown;
-    return misconfigured("{} must be larger than or equal to 0 and smaller than or equal to 1.0 (got {})", name, shown);
+    return misconfigured("{} must be larger than or equal to 0 and smaller than or equal to 1.0 (got {})",
+                         name, shown);
   }
   if (*number > 6.71e-5 && *number <= 1) return shown;
   return misconfigured("{} must be larger than 6.71E-5 and less than or equal to 1.0 (got {})", name, shown);
@@ -78,7 +83,8 @@ Result<> set_integer_option(schema::TableOptions& options, std::string_view name
   return {};
 }
 
-Result<> set_option(schema::TableOptions& options, const schema::OptionSpec& spec, const cql::Properties& properties) {
+Result<> set_option(schema::TableOptions& options, const schema::OptionSpec& spec,
+                    const cql::Properties& properties) {
   const std::string name(spec.name);
   if (spec.kind == types::TypeKind::kMap) {
     const cql::PropertyMap& given = *TRY(map_property(properties, name));
@@ -91,7 +97,9 @@ Result<> set_option(schema::TableOptions& options, const schema::OptionSpec& spe
   switch (spec.kind) {
     case types::TypeKind::kInt: return set_integer_option(options, name, text);
     case types::TypeKind::kDouble: options.scalars[name] = TRY(double_option(name, text)); break;
-    case types::TypeKind::kBoolean: options.scalars[name] = *TRY(boolean_property(properties, name)) ? "true" : "false"; break;
+    case types::TypeKind::kBoolean:
+      options.scalars[name] = *TRY(boolean_property(properties, name)) ? "true" : "false";
+      break;
     default: options.scalars[name] = TRY(text_option(name, text));
   }
   return {};
@@ -109,7 +117,8 @@ Result<> set_table_options(schema::TableOptions& options, const cql::Properties&
   const std::string least = options.scalar("min_index_interval");
   const std::string most = options.scalar("max_index_interval");
   if (parse_integer<int>(most) < parse_integer<int>(least)) {
-    return misconfigured("max_index_interval must be greater than or equal to min_index_interval ({}) (got {})", least, most);
+    return misconfigured(
+        "max_index_interval must be greater than or equal to min_index_interval ({}) (got {})", least, most);
   }
   return {};
 }

@@ -25,13 +25,19 @@ std::string_view complete_class(std::string& class_name, std::string_view packag
 }
 
 std::optional<Names> compaction_option_names(std::string_view strategy) {
-  Names names{"class", "enabled", "log_all", "only_purge_repaired_tombstones", "provide_overlapping_tombstones",
-              "tombstone_compaction_interval", "tombstone_threshold", "unchecked_tombstone_compaction"};
+  Names names{"class",
+              "enabled",
+              "log_all",
+              "only_purge_repaired_tombstones",
+              "provide_overlapping_tombstones",
+              "tombstone_compaction_interval",
+              "tombstone_threshold",
+              "unchecked_tombstone_compaction"};
   if (strategy == "UnifiedCompactionStrategy") {
     names.insert({"scaling_parameters", "min_sstable_size", "flush_size_override", "base_shard_count",
                   "target_sstable_size", "sstable_growth", "expired_sstable_check_frequency_seconds",
-                  "max_sstables_to_compact", "overlap_inclusion_method", "unsafe_aggressive_sstable_expiration",
-                  "parallelize_output_shards"});
+                  "max_sstables_to_compact", "overlap_inclusion_method",
+                  "unsafe_aggressive_sstable_expiration", "parallelize_output_shards"});
     return names;
   }
   names.insert({"min_threshold", "max_threshold", "min_sstable_size", "bucket_low", "bucket_high"});
@@ -48,10 +54,13 @@ std::optional<Names> compaction_option_names(std::string_view strategy) {
 
 Result<> check_compaction_values(const schema::OptionMap& options) {
   for (const auto& [name, value] : options) {
-    const bool counts = name.ends_with("_threshold") ? name != "tombstone_threshold"
-                                                     : name == "compaction_window_size" || name == "sstable_size_in_mb" || name == "fanout_size";
+    const bool counts =
+        name.ends_with("_threshold")
+            ? name != "tombstone_threshold"
+            : name == "compaction_window_size" || name == "sstable_size_in_mb" || name == "fanout_size";
     if (counts && parse_integer<int>(value).value_or(0) < 1) {
-      return misconfigured("Invalid value {} for '{}' compaction sub-option - must be a positive integer", value, name);
+      return misconfigured("Invalid value {} for '{}' compaction sub-option - must be a positive integer",
+                           value, name);
     }
     if (name == "compaction_window_unit" && !Names{"MINUTES", "HOURS", "DAYS"}.contains(value)) {
       return misconfigured("{} is not valid for {}", value, name);
@@ -62,7 +71,9 @@ Result<> check_compaction_values(const schema::OptionMap& options) {
   const int most = *parse_integer<int>(options.at("max_threshold"));
   if (least < 2) return misconfigured("Min compaction threshold cannot be less than 2 (got {})", least);
   if (least > most) {
-    return misconfigured("Min compaction threshold (got {}) cannot be greater than max compaction threshold (got {})", least, most);
+    return misconfigured(
+        "Min compaction threshold (got {}) cannot be greater than max compaction threshold (got {})", least,
+        most);
   }
   return {};
 }
@@ -71,7 +82,8 @@ Result<> check_compaction_values(const schema::OptionMap& options) {
 
 Result<schema::OptionMap> read_caching(schema::OptionMap given) {
   if (const std::string unknown = names_outside(given, {"keys", "rows_per_partition"}); !unknown.empty()) {
-    return misconfigured("Invalid caching sub-options [{}]: only 'keys' and 'rows_per_partition' are allowed", unknown);
+    return misconfigured("Invalid caching sub-options [{}]: only 'keys' and 'rows_per_partition' are allowed",
+                         unknown);
   }
   for (const std::string name : {"keys", "rows_per_partition"}) {
     std::string& value = given.try_emplace(name, "NONE").first->second;
@@ -87,7 +99,8 @@ Result<schema::OptionMap> read_caching(schema::OptionMap given) {
 }
 
 Result<schema::OptionMap> read_compaction(schema::OptionMap given) {
-  if (!given.contains("class")) return misconfigured("Missing sub-option 'class' for the 'compaction' option");
+  if (!given.contains("class"))
+    return misconfigured("Missing sub-option 'class' for the 'compaction' option");
   const std::string_view strategy = complete_class(given["class"], "org.apache.cassandra.db.compaction.");
   const std::optional<Names> known = compaction_option_names(strategy);
   if (!known) return misconfigured("Unable to find compaction strategy class '{}'", given["class"]);
@@ -102,9 +115,11 @@ Result<schema::OptionMap> read_compaction(schema::OptionMap given) {
 Result<schema::OptionMap> read_compression(schema::OptionMap given) {
   const auto enabled = given.extract("enabled");
   const bool off = enabled.empty() ? given.empty() : !equals_ignoring_case(enabled.mapped(), "true");
-  if (off && !given.empty()) return misconfigured("If the 'enabled' option is set to false no other options must be specified");
+  if (off && !given.empty())
+    return misconfigured("If the 'enabled' option is set to false no other options must be specified");
   if (off) return schema::OptionMap{{"enabled", "false"}};
-  if (!given.contains("class")) return misconfigured("Missing sub-option 'class' for the 'compression' option.");
+  if (!given.contains("class"))
+    return misconfigured("Missing sub-option 'class' for the 'compression' option.");
   const std::string_view compressor = complete_class(given["class"], "org.apache.cassandra.io.compress.");
   Names known{"class", "chunk_length_in_kb", "min_compress_ratio"};
   if (compressor == "LZ4Compressor") {

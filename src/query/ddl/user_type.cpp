@@ -17,28 +17,33 @@ types::TypePtr redefined(const types::TypePtr& type, const types::Type& definiti
   if (!uses_type(*type, definition.name)) return type;
   if (type->kind == types::TypeKind::kUser && type->name == definition.name) {
     if (!type->frozen) return std::make_shared<const types::Type>(definition);
-    return types::user_type(definition.keyspace, definition.name, definition.field_names, definition.parts, true);
+    return types::user_type(definition.keyspace, definition.name, definition.field_names, definition.parts,
+                            true);
   }
   types::Type copy = *type;
   for (types::TypePtr& part : copy.parts) part = redefined(part, definition);
   return std::make_shared<const types::Type>(std::move(copy));
 }
 
-std::string tables_using(const schema::Keyspace& keyspace, std::string_view type_name, bool (*counts)(const schema::Column&)) {
+std::string tables_using(const schema::Keyspace& keyspace, std::string_view type_name,
+                         bool (*counts)(const schema::Column&)) {
   std::vector<std::string> names;
   for (const auto& [name, table] : keyspace.tables) {
-    const auto uses = [&](const schema::Column& column) { return counts(column) && uses_type(*column.type, type_name); };
+    const auto uses = [&](const schema::Column& column) {
+      return counts(column) && uses_type(*column.type, type_name);
+    };
     if (std::ranges::any_of(table->columns, uses)) names.push_back(name);
   }
   return join(names);
 }
 
 Result<> add_field(types::Type& type, const cql::FieldDefinition& field, const schema::Keyspace& keyspace) {
-  const types::TypePtr field_type = TRY(resolve_type(field.type, keyspace));
-  if (field_type->kind == types::TypeKind::kCounter) return invalid("A user type cannot contain counters");
-  if (field_type->kind == types::TypeKind::kUser && !field_type->frozen) {
+  if (field.type.kind == cql::TypeName::Kind::kUser && !field.type.frozen) {
     return invalid("A user type cannot contain non-frozen UDTs");
   }
+  const types::TypePtr field_type = TRY(resolve_type(field.type, keyspace));
+  if (field_type->kind == types::TypeKind::kCounter) return invalid("A user type cannot contain counters");
+
   type.field_names.push_back(field.name);
   type.parts.push_back(field_type);
   return {};
@@ -53,13 +58,15 @@ Result<> alter_type(types::Type& type, const cql::AlterType::Add& add, const sch
   TRY(add_field(type, add.field, keyspace));
   const types::Type& added = *type.parts.back();
   const auto refusal = [&](const std::string& reason) {
-    return invalid("Cannot add new field {} of type {} to user type {} as {}", name, types::to_cql(added), type.name, reason);
+    return invalid("Cannot add new field {} of type {} to user type {} as {}", name, types::to_cql(added),
+                   type.name, reason);
   };
   if (uses_type(added, type.name)) return refusal("it would create a circular reference");
   const std::string keyed = tables_using(keyspace, type.name, [](const schema::Column& column) {
     return column.kind == schema::ColumnKind::kPartitionKey;
   });
-  if (!keyed.empty()) return refusal("the type is being used in partition key by the following tables: " + keyed);
+  if (!keyed.empty())
+    return refusal("the type is being used in partition key by the following tables: " + keyed);
   const std::string unfrozen = tables_using(keyspace, type.name, [](const schema::Column& column) {
     return column.type->kind == types::TypeKind::kUser && !column.type->frozen;
   });
@@ -70,7 +77,8 @@ Result<> alter_type(types::Type& type, const cql::AlterType::Add& add, const sch
   return {};
 }
 
-Result<> alter_type(types::Type& type, const cql::AlterType::RenameFields& change, const schema::Keyspace& /*keyspace*/) {
+Result<> alter_type(types::Type& type, const cql::AlterType::RenameFields& change,
+                    const schema::Keyspace& /*keyspace*/) {
   const types::Type before = type;
   for (const auto& [from, to] : change.renames) {
     if (const auto position = before.find_field(from)) {
@@ -80,12 +88,14 @@ Result<> alter_type(types::Type& type, const cql::AlterType::RenameFields& chang
     }
   }
   for (const std::string& name : type.field_names) {
-    if (std::ranges::count(type.field_names, name) > 1) return invalid("Duplicate field name {} in type {}", name, type.keyspace);
+    if (std::ranges::count(type.field_names, name) > 1)
+      return invalid("Duplicate field name {} in type {}", name, type.keyspace);
   }
   return {};
 }
 
-Result<> alter_type(types::Type& /*type*/, const cql::AlterType::ChangeType& /*change*/, const schema::Keyspace& /*keyspace*/) {
+Result<> alter_type(types::Type& /*type*/, const cql::AlterType::ChangeType& /*change*/,
+                    const schema::Keyspace& /*keyspace*/) {
   return invalid("Altering field types is no longer supported");
 }
 
@@ -95,7 +105,8 @@ Result<types::TypePtr> type_to_change(const cql::QualifiedName& name, const Draf
   return keyspace && keyspace->types.contains(name.name) ? keyspace->types.at(name.name) : nullptr;
 }
 
-Outcome put_types(Draft& draft, schema::Keyspace keyspace, Draft::Change::Kind kind, const std::string& name) {
+Outcome put_types(Draft& draft, schema::Keyspace keyspace, Draft::Change::Kind kind,
+                  const std::string& name) {
   Draft::Change change{kind, Draft::Change::Target::kType, keyspace.name, name};
   return draft.put(std::move(keyspace), std::move(change));
 }
@@ -112,7 +123,8 @@ Result<Outcome> run(const cql::CreateType& statement, Draft& draft) {
   TRY(check_column_count(statement.fields.size()));
   types::Type type{.kind = types::TypeKind::kUser, .keyspace = keyspace.name, .name = name};
   for (const cql::FieldDefinition& field : statement.fields) {
-    if (type.find_field(field.name)) return invalid("Duplicate field name '{}' in type '{}'", field.name, name);
+    if (type.find_field(field.name))
+      return invalid("Duplicate field name '{}' in type '{}'", field.name, name);
     TRY(add_field(type, field, keyspace));
   }
   TRY(check_type_size(type));
@@ -123,7 +135,9 @@ Result<Outcome> run(const cql::CreateType& statement, Draft& draft) {
 Result<Outcome> run(const cql::AlterType& statement, Draft& draft) {
   const types::TypePtr current = TRY(type_to_change(statement.type, draft));
   if (!current && statement.if_exists) return Outcome();
-  if (!current) return invalid("Type {}.{} doesn't exist", *keyspace_of(statement.type, draft.current_keyspace()), statement.type.name);
+  if (!current)
+    return invalid("Type {}.{} doesn't exist", *keyspace_of(statement.type, draft.current_keyspace()),
+                   statement.type.name);
   schema::Keyspace keyspace = *draft.schema().find_keyspace(current->keyspace);
   types::Type type = *current;
   TRY(std::visit([&](const auto& change) { return alter_type(type, change, keyspace); }, statement.change));
@@ -147,7 +161,9 @@ Result<Outcome> run(const cql::DropType& statement, Draft& draft) {
   const std::string& name = statement.type.name;
   const types::TypePtr type = TRY(type_to_change(statement.type, draft));
   if (!type && statement.if_exists) return Outcome();
-  if (!type) return invalid("Type '{}.{}' doesn't exist", *keyspace_of(statement.type, draft.current_keyspace()), name);
+  if (!type)
+    return invalid("Type '{}.{}' doesn't exist", *keyspace_of(statement.type, draft.current_keyspace()),
+                   name);
   schema::Keyspace keyspace = *draft.schema().find_keyspace(type->keyspace);
   keyspace.types.erase(name);
   std::vector<std::string> users;

@@ -1,5 +1,7 @@
 #include "query/describe/create_statement.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "base/text.h"
@@ -15,7 +17,8 @@ using cql::quote_if_needed;
 std::string map_literal(const schema::OptionMap& options, std::string_view first = {}) {
   std::vector<std::string> entries;
   for (const auto& [key, value] : options) {
-    entries.insert(key == first ? entries.begin() : entries.end(), quote(key, '\'') + ": " + quote(value, '\''));
+    entries.insert(key == first ? entries.begin() : entries.end(),
+                   quote(key, '\'') + ": " + quote(value, '\''));
   }
   return "{" + join(entries) + "}";
 }
@@ -33,7 +36,12 @@ std::string column_line(const std::string& name, const types::Type& type, schema
 
 std::string column_list(const schema::Table& table, bool with_dropped) {
   std::vector<std::string> lines;
-  for (const schema::Column& column : table.columns) lines.push_back(column_line(column.name, *column.type, column.kind));
+  std::vector<schema::Column> columns = table.columns;
+  std::ranges::stable_sort(columns, {}, [](const schema::Column& column) {
+    return std::pair(column.kind, column.type->is_multi_cell());
+  });
+  for (const schema::Column& column : columns)
+    lines.push_back(column_line(column.name, *column.type, column.kind));
   for (const schema::DroppedColumn& column : table.dropped_columns) {
     if (with_dropped && table.find_column(column.name) == nullptr) {
       lines.push_back(column_line(column.name, *column.type, column.kind));
@@ -43,7 +51,8 @@ std::string column_list(const schema::Table& table, bool with_dropped) {
     lines.front() += " PRIMARY KEY";
   } else {
     const std::string partition = quoted_names(table.partition_key());
-    lines.push_back(fmt::format("    PRIMARY KEY ({}{}{})", table.partition_key_size > 1 ? "(" + partition + ")" : partition,
+    lines.push_back(fmt::format("    PRIMARY KEY ({}{}{})",
+                                table.partition_key_size > 1 ? "(" + partition + ")" : partition,
                                 table.clustering_size > 0 ? ", " : "", quoted_names(table.clustering())));
   }
   return join(lines, ",\n");
@@ -59,15 +68,18 @@ std::string with_clause(const schema::Table& table, bool with_id, bool only_comm
   if (!order.empty()) options.push_back("CLUSTERING ORDER BY (" + join(order) + ")");
   for (const auto& [name, kind, unused] : schema::option_specs()) {
     if (only_comment && name != "comment") continue;
-    const std::string value = kind == types::TypeKind::kMap ? map_literal(table.options.map(name)) : table.options.scalar(name);
-    options.push_back(fmt::format("{} = {}", name, kind == types::TypeKind::kText ? quote(value, '\'') : value));
+    const std::string value =
+        kind == types::TypeKind::kMap ? map_literal(table.options.map(name)) : table.options.scalar(name);
+    options.push_back(
+        fmt::format("{} = {}", name, kind == types::TypeKind::kText ? quote(value, '\'') : value));
   }
   return join(options, "\n    AND ");
 }
 
 std::string for_reference(std::string_view kind, const std::string& name, const std::string& structure) {
   return fmt::format(
-      "/*\nWarning: {} {} is a virtual {} and cannot be recreated with CQL.\nStructure, for reference:\nVIRTUAL {}\n*/",
+      "/*\nWarning: {} {} is a virtual {} and cannot be recreated with CQL.\nStructure, for "
+      "reference:\nVIRTUAL {}\n*/",
       kind, name, to_lower(kind), structure);
 }
 
@@ -75,7 +87,8 @@ std::string for_reference(std::string_view kind, const std::string& name, const 
 
 std::string create_statement(const schema::Keyspace& keyspace) {
   const std::string name = quote_if_needed(keyspace.name);
-  if (keyspace.kind == schema::Keyspace::Kind::kVirtual) return for_reference("Keyspace", name, "KEYSPACE " + name + ";");
+  if (keyspace.kind == schema::Keyspace::Kind::kVirtual)
+    return for_reference("Keyspace", name, "KEYSPACE " + name + ";");
   schema::OptionMap replication = keyspace.replication.to_options();
   replication["class"].erase(0, replication["class"].rfind('.') + 1);
   return fmt::format("CREATE KEYSPACE {} WITH replication = {}  AND durable_writes = {};", name,
@@ -93,23 +106,28 @@ std::string create_statement(const types::Type& user_type) {
 
 std::string create_statement(const schema::Table& table, const schema::Index& index) {
   schema::OptionMap options = index.options;
-  std::string text = fmt::format("CREATE {}INDEX {} ON {} ({})", index.storage_attached ? "CUSTOM " : "",
-                                 quote_if_needed(index.name), qualified_name(table), options.extract("target").mapped());
+  std::string text =
+      fmt::format("CREATE {}INDEX {} ON {} ({})", index.storage_attached ? "CUSTOM " : "",
+                  quote_if_needed(index.name), qualified_name(table), options.extract("target").mapped());
   if (index.storage_attached) text += " USING " + quote(options.extract("class_name").mapped(), '\'');
   if (!options.empty()) text += " WITH OPTIONS = " + map_literal(options);
   return text + ";";
 }
 
-std::string create_statement(const schema::Keyspace& keyspace, const schema::Table& table, bool with_internals) {
+std::string create_statement(const schema::Keyspace& keyspace, const schema::Table& table,
+                             bool with_internals) {
   const bool is_virtual = keyspace.kind == schema::Keyspace::Kind::kVirtual;
   const std::string name = qualified_name(table);
   std::string text = fmt::format("TABLE {} (\n{}\n) WITH {};", name, column_list(table, with_internals),
                                  with_clause(table, with_internals && !is_virtual, is_virtual));
   if (is_virtual) return for_reference("Table", name, text);
-  for (const schema::DroppedColumn& dropped : std::span(table.dropped_columns).first(with_internals ? table.dropped_columns.size() : 0)) {
-    text += fmt::format("\nALTER TABLE {} DROP {} USING TIMESTAMP {};", name, quote_if_needed(dropped.name), dropped.dropped_at);
+  for (const schema::DroppedColumn& dropped :
+       std::span(table.dropped_columns).first(with_internals ? table.dropped_columns.size() : 0)) {
+    text += fmt::format("\nALTER TABLE {} DROP {} USING TIMESTAMP {};", name, quote_if_needed(dropped.name),
+                        dropped.dropped_at);
     if (const schema::Column* again = table.find_column(dropped.name)) {
-      text += fmt::format("\nALTER TABLE {} ADD {};", name, trim(column_line(again->name, *again->type, again->kind)));
+      text += fmt::format("\nALTER TABLE {} ADD {};", name,
+                          trim(column_line(again->name, *again->type, again->kind)));
     }
   }
   return "CREATE " + text;

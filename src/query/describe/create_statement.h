@@ -11,6 +11,7 @@ std::string create_statement(const schema::Keyspace& keyspace);
 std::string create_statement(const types::Type& user_type);
 std::string create_statement(const schema::Table& table, const schema::Index& index);
 /// `with_internals` adds the table's id and its dropped columns.
-std::string create_statement(const schema::Keyspace& keyspace, const schema::Table& table, bool with_internals);
+std::string create_statement(const schema::Keyspace& keyspace, const schema::Table& table,
+                             bool with_internals);
 
 }  // namespace sibila::query::describe

@@ -14,7 +14,8 @@ namespace {
 
 using Kind = cql::Describe::Kind;
 
-protocol::ColumnSpec described_column(std::string name, types::TypePtr type = types::native(types::TypeKind::kText)) {
+protocol::ColumnSpec described_column(std::string name,
+                                      types::TypePtr type = types::native(types::TypeKind::kText)) {
   return {"system", "describe", std::move(name), std::move(type)};
 }
 
@@ -33,8 +34,8 @@ class Description {
 
   bool is_listing() const {
     const Kind kind = statement_.kind;
-    return kind == Kind::kKeyspaces || kind == Kind::kTables || kind == Kind::kTypes || kind == Kind::kFunctions ||
-           kind == Kind::kAggregates;
+    return kind == Kind::kKeyspaces || kind == Kind::kTables || kind == Kind::kTypes ||
+           kind == Kind::kFunctions || kind == Kind::kAggregates;
   }
 
   Result<std::vector<Item>> gather() {
@@ -45,7 +46,8 @@ class Description {
                (current_keyspace_.empty() || schema_.keyspaces.contains(name.name))) {
       add_whole_keyspace(*TRY(keyspace_named(name.name)));
     } else {
-      TRY(add_named(*TRY(keyspace_named(name.keyspace.empty() ? current_keyspace_ : name.keyspace)), name.name));
+      TRY(add_named(*TRY(keyspace_named(name.keyspace.empty() ? current_keyspace_ : name.keyspace)),
+                    name.name));
     }
     return std::move(items_);
   }
@@ -62,7 +64,8 @@ class Description {
     for (const auto& [name, keyspace] : schema_.keyspaces) {
       const bool in_reach = current_keyspace_.empty() || current_keyspace_ == name;
       if (kind == Kind::kKeyspaces) add(name, "keyspace", name, {});
-      if (kind == Kind::kFullSchema || (kind == Kind::kSchema && keyspace->kind == schema::Keyspace::Kind::kUser)) {
+      if (kind == Kind::kFullSchema ||
+          (kind == Kind::kSchema && keyspace->kind == schema::Keyspace::Kind::kUser)) {
         add_whole_keyspace(*keyspace);
       }
       for (const auto& [type_name, type] : keyspace->types) {
@@ -75,10 +78,14 @@ class Description {
   }
 
   Result<> add_named(const schema::Keyspace& keyspace, const std::string& name) {
-    const auto missing = [&](std::string_view what) { return invalid("{} '{}' not found in '{}'", what, name, keyspace.name); };
+    const auto missing = [&](std::string_view what) {
+      return invalid("{} '{}' not found in '{}'", what, name, keyspace.name);
+    };
     switch (statement_.kind) {
       case Kind::kKeyspace: add_whole_keyspace(keyspace); return {};
-      case Kind::kOnlyKeyspace: add(keyspace.name, "keyspace", keyspace.name, create_statement(keyspace)); return {};
+      case Kind::kOnlyKeyspace:
+        add(keyspace.name, "keyspace", keyspace.name, create_statement(keyspace));
+        return {};
       case Kind::kType:
         if (!keyspace.types.contains(name)) return missing("User defined type");
         add(keyspace.name, "type", name, create_statement(*keyspace.types.at(name)));
@@ -88,8 +95,10 @@ class Description {
       case Kind::kAggregate: return missing("User defined aggregate");
       default: break;
     }
-    if (statement_.kind != Kind::kIndex && keyspace.tables.contains(name)) return add_table(keyspace, *keyspace.tables.at(name)), Result<>();
-    if (statement_.kind == Kind::kTable) return invalid("Table '{}' not found in keyspace '{}'", name, keyspace.name);
+    if (statement_.kind != Kind::kIndex && keyspace.tables.contains(name))
+      return add_table(keyspace, *keyspace.tables.at(name)), Result<>();
+    if (statement_.kind == Kind::kTable)
+      return invalid("Table '{}' not found in keyspace '{}'", name, keyspace.name);
     for (const auto& [table_name, table] : keyspace.tables) {
       const auto index = std::ranges::find(table->indexes, name, &schema::Index::name);
       if (index == table->indexes.end()) continue;
@@ -107,7 +116,8 @@ class Description {
     for (const auto& [name, table] : keyspace.tables) add_table(keyspace, *table);
   }
 
-  void add_types_within(const schema::Keyspace& keyspace, const types::Type& type, std::set<std::string_view>& added) {
+  void add_types_within(const schema::Keyspace& keyspace, const types::Type& type,
+                        std::set<std::string_view>& added) {
     const bool is_user_type = type.kind == types::TypeKind::kUser;
     if (is_user_type && !added.insert(type.name).second) return;
     for (const types::TypePtr& part : type.parts) add_types_within(keyspace, *part, added);
@@ -116,7 +126,8 @@ class Description {
 
   void add_table(const schema::Keyspace& keyspace, const schema::Table& table) {
     add(keyspace.name, "table", table.name, create_statement(keyspace, table, statement_.with_internals));
-    for (const schema::Index& index : table.indexes) add(keyspace.name, "index", index.name, create_statement(table, index));
+    for (const schema::Index& index : table.indexes)
+      add(keyspace.name, "index", index.name, create_statement(table, index));
   }
 
   void add(const std::string& keyspace, std::string_view type, const std::string& name, std::string text) {
@@ -132,12 +143,14 @@ class Description {
 protocol::Rows describe_cluster(const Topology& topology, bool with_ranges) {
   std::vector specs{described_column("cluster"), described_column("partitioner"), described_column("snitch")};
   protocol::Rows rows{.count = 1};
-  for (const std::string_view value : {std::string_view(topology.cluster_name), {"Murmur3Partitioner"}, {"SimpleSnitch"}}) {
+  for (const std::string_view value :
+       {std::string_view(topology.cluster_name), {"Murmur3Partitioner"}, {"SimpleSnitch"}}) {
     append_value(rows.data, value);
   }
   if (with_ranges) {
     const types::TypePtr& text = specs[0].type;
-    specs.push_back(described_column("range_ownership", types::map_of(text, types::list_of(text, true), true)));
+    specs.push_back(
+        described_column("range_ownership", types::map_of(text, types::list_of(text, true), true)));
     const Bytes owners = types::pack_list(std::span(&topology.local_endpoint, 1));
     std::set<std::string> range_ends;
     for (const ring::Token token : topology.tokens) range_ends.insert(std::to_string(token));
@@ -166,12 +179,14 @@ Result<protocol::Rows> run(const cql::Describe& statement, const schema::Schema&
     const BytesView version = in.take(schema.version.size());
     next = in.take_varint();
     if (!in.ok() || !in.at_end()) return bad_paging_state();
-    if (version != schema.version) return invalid("The schema has changed since the previous page of the DESCRIBE statement result.");
+    if (version != schema.version)
+      return invalid("The schema has changed since the previous page of the DESCRIBE statement result.");
   }
   std::vector specs{described_column("keyspace_name"), described_column("type"), described_column("name")};
   if (!description.is_listing()) specs.push_back(described_column("create_statement"));
   protocol::Rows rows{.columns = protocol::make_columns(std::move(specs))};
-  for (; next < items.size() && (options.page_size <= 0 || rows.count < options.page_size); ++next, ++rows.count) {
+  for (; next < items.size() && (options.page_size <= 0 || rows.count < options.page_size);
+       ++next, ++rows.count) {
     append_value(rows.data, items[next].keyspace);
     append_value(rows.data, items[next].type);
     append_value(rows.data, items[next].name);

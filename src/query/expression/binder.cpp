@@ -1,6 +1,7 @@
 #include "query/expression/binder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cql/print.h"
 #include "query/expression/constant.h"
@@ -20,7 +21,8 @@ Result<Expression> Binder::selector(const cql::Term& term) {
 }
 
 Result<Expression> Binder::bind(const cql::Term& term, const Receiver& receiver) {
-  Expression bound = TRY(term.kind >= cql::Term::Kind::kColumn ? selection(term) : bind_value(term, receiver));
+  Expression bound =
+      TRY(term.kind >= cql::Term::Kind::kColumn ? selection(term) : bind_value(term, receiver));
   bound.name = selecting_ ? heading(term, bound) : receiver.name;
   return folded(std::move(bound));
 }
@@ -32,9 +34,10 @@ Result<Expression> Binder::bind_value(const cql::Term& term, const Receiver& rec
   if (term.kind == Kind::kCall) return call(term, receiver);
   const bool only_groups = term.kind == Kind::kTuple && term.parts.size() == 1 &&
                            (!receiver.type || receiver.type->kind != types::TypeKind::kTuple);
-  if (only_groups) return bind(term.parts[0], receiver);
+  if (only_groups && receiver.type) return bind(term.parts[0], receiver);
 
-  const Receiver typed{receiver.name, receiver.type ? receiver.type : TRY(own_type(term, false))};
+  const Receiver typed{receiver.name,
+                       receiver.type || only_groups ? receiver.type : TRY(own_type(term, false))};
   if (!typed.type) {
     return invalid("Cannot infer type for term {} in selection clause (try using a cast to force a type)",
                    cql::to_cql(term));
@@ -68,14 +71,15 @@ Result<Expression> Binder::hint(const cql::Term& term, const Receiver& receiver)
   const std::string type_name = cql::to_cql(term.type[0]);
   if (fit(term.parts[0], *type) == types::Fit::kNone) {
     TRY(own_type(term.parts[0], false));
-    return invalid("{} {} to type {}", selecting_ ? "Cannot cast" : "Cannot cast value", cql::to_cql(term.parts[0]),
-                   type_name);
+    if (selecting_)
+      return invalid("Cannot assign value {0} to {0} of type {1}", cql::to_cql(term), type_name);
+    return invalid("Cannot cast value {} to type {}", cql::to_cql(term.parts[0]), type_name);
   }
   if (receiver.type && types::fit(*type, *receiver.type) == types::Fit::kNone) {
     return invalid("Cannot assign value {} to {} of type {}", cql::to_cql(term), receiver.name,
                    types::to_cql(*receiver.type));
   }
-  Expression bound = TRY(bind(term.parts[0], {receiver.name, type}));
+  Expression bound = TRY(bind(term.parts[0], {selecting_ ? "[selection]" : receiver.name, type}));
   if (bound.type->is_native() && bound.type != type) {
     // The same bytes under another type, as when an int is taken as a blob.
     return Expression{.kind = Expression::Kind::kCall,
@@ -94,17 +98,21 @@ Result<Expression> Binder::cast(const cql::Term& term, const Receiver& receiver)
                    types::to_cql(*to));
   }
   Expression argument = TRY(bind(term.parts[0], {receiver.name, from}));
-  if (receiver.type && types::fit(*to, *receiver.type) == types::Fit::kNone) {
-    return invalid("Type error: cannot assign result of function system.cast_as_{0} (type {0}) to {1} (type {2})",
-                   types::to_cql(*to), receiver.name, types::to_cql(*receiver.type));
-  }
-  if (*argument.type == *to) return argument;
+  const bool suits = !receiver.type || types::fit(*to, *receiver.type) != types::Fit::kNone;
+  if (suits && *argument.type == *to) return argument;
   functions::FunctionPtr function = functions::find_cast(argument.type, to);
-  if (!function) {
-    return invalid("{} cannot be cast to {}", cql::to_cql(term.parts[0]), types::to_cql(*to));
+  if (!function || !suits) {
+    if (!functions::is_cast_target(to->kind))
+      return invalid("{} cannot be cast to {}", cql::to_cql(term.parts[0]), types::to_cql(*to));
+    return invalid("Invalid call to function system.cast_as_{}, none of its type signatures match ({})",
+                   types::to_cql(*to),
+                   suits ? "there is no cast from " + types::to_cql(*argument.type)
+                         : receiver.name + " is of type " + types::to_cql(*receiver.type));
   }
-  return Expression{
-      .kind = Expression::Kind::kCall, .type = to, .function = std::move(function), .parts = {std::move(argument)}};
+  return Expression{.kind = Expression::Kind::kCall,
+                    .type = to,
+                    .function = std::move(function),
+                    .parts = {std::move(argument)}};
 }
 
 Result<Expression> Binder::call(const cql::Term& term, const Receiver& receiver) {
@@ -120,7 +128,8 @@ Result<Expression> Binder::call(const cql::Term& term, const Receiver& receiver)
                      types::to_cql(*receiver.type));
     }
     return invalid("Type error: cannot assign result of function system.{} (type {}) to {} (type {})",
-                   function->name, types::to_cql(*function->result), receiver.name, types::to_cql(*receiver.type));
+                   function->name, types::to_cql(*function->result), receiver.name,
+                   types::to_cql(*receiver.type));
   }
   Expression result{.kind = Expression::Kind::kCall, .type = function->result, .function = function};
   const std::size_t aggregates_before = aggregates_;
@@ -145,7 +154,8 @@ Result<Expression> Binder::folded(Expression expression) const {
   const auto is_constant = [](const Expression& part) { return part.kind == Kind::kConstant; };
   if (!computable || !std::ranges::all_of(expression.parts, is_constant)) return expression;
   Value value = TRY(evaluate(expression, {.context = {environment_.clock, environment_.random}}));
-  return Expression{.type = expression.type, .name = std::move(expression.name), .constant = std::move(value)};
+  return Expression{
+      .type = expression.type, .name = std::move(expression.name), .constant = std::move(value)};
 }
 
 }  // namespace sibila::query

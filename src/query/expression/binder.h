@@ -31,7 +31,8 @@ struct Markers {
 /// Turns the terms of a statement on one table into expressions. What is constant is computed here.
 class Binder {
  public:
-  Binder(const schema::Schema& schema, schema::TablePtr table, Markers& markers, const Environment& environment)
+  Binder(const schema::Schema& schema, schema::TablePtr table, Markers& markers,
+         const Environment& environment)
       : schema_(schema), table_(std::move(table)), markers_(markers), environment_(environment) {}
 
   const schema::TablePtr& table() const { return table_; }

@@ -90,13 +90,15 @@ Result<types::TypePtr> Binder::literal_type(const cql::Term& term, bool guess) {
   using Kind = cql::Term::Kind;
   std::vector<types::TypePtr> parts(term.kind == Kind::kMap ? 2 : 1);
   if (term.kind == Kind::kTuple) parts.resize(term.parts.size());
-  if (term.kind == Kind::kUserType && !selecting_) return nullptr;
+  if (term.kind == Kind::kUserType) return nullptr;
+  if (term.kind == Kind::kMap && selecting_) guess = false;
   for (std::size_t i = 0; i < term.parts.size(); ++i) {
     types::TypePtr& known = parts[i % parts.size()];
     const types::TypePtr type = TRY(own_type(term.parts[i], guess));
     // Of guesses, the widest wins: [1, 3000000000] is a list of bigint.
     if (type && (!known || (guess && fit(term.parts[i], *known) != types::Fit::kExact &&
-                            (type->kind == types::TypeKind::kBigint || fit(term.parts[i], *known) == types::Fit::kNone)))) {
+                            (type->kind == types::TypeKind::kBigint ||
+                             fit(term.parts[i], *known) == types::Fit::kNone)))) {
       known = type;
     }
   }
@@ -105,11 +107,7 @@ Result<types::TypePtr> Binder::literal_type(const cql::Term& term, bool guess) {
     case Kind::kList: return types::list_of(parts[0], true);
     case Kind::kSet: return types::set_of(parts[0], true);
     case Kind::kMap: return types::map_of(parts[0], parts[1], true);
-    case Kind::kTuple: return parts.size() == 1 ? parts[0] : types::tuple_of(std::move(parts));
-    default: {
-      const schema::Column* key = table_->find_column(term.fields[0]);
-      return key == nullptr ? nullptr : types::map_of(key->type, parts[0], true);
-    }
+    default: return parts.size() == 1 ? parts[0] : types::tuple_of(std::move(parts));
   }
 }
 
@@ -129,7 +127,8 @@ Result<functions::FunctionPtr> Binder::resolve(const cql::Term& call, const type
                            .is_marker = part.kind == cql::Term::Kind::kMarker,
                            .fit = [this, &part](const types::Type& type) { return fit(part, type); }});
     }
-    return functions::resolve({call.keyspace, call.text, arguments, receiver_counts ? receiver : nullptr, *table_});
+    return functions::resolve(
+        {call.keyspace, call.text, arguments, receiver_counts ? receiver : nullptr, *table_});
   };
   return resolved_.emplace(key, work_out()).first->second;
 }

@@ -6,7 +6,8 @@
 namespace sibila::query {
 
 /// `complaint` opens the message if the term does not suit.
-Result<Expression> Binder::part(const cql::Term& term, const Receiver& receiver, const std::string& complaint) {
+Result<Expression> Binder::part(const cql::Term& term, const Receiver& receiver,
+                                const std::string& complaint) {
   if (fit(term, *receiver.type) != types::Fit::kNone) return bind(term, receiver);
   TRY(own_type(term, false));
   return invalid("{}{} is not of type {}", complaint, complaint.ends_with(' ') ? cql::to_cql(term) : "",
@@ -34,15 +35,21 @@ Result<Expression> Binder::collection(const cql::Term& term, const Receiver& rec
     return invalid("Invalid {} literal for {} of type {}", spelled, receiver.name, types::to_cql(type));
   }
   if (wanted == TypeKind::kVector && term.parts.size() != type.dimension) {
-    return invalid("Invalid vector literal for {} of type {}; expected {} elements, but given {}", receiver.name,
-                   types::to_cql(type), type.dimension, term.parts.size());
+    return invalid("Invalid vector literal for {} of type {}; expected {} elements, but given {}",
+                   receiver.name, types::to_cql(type), type.dimension, term.parts.size());
   }
   for (std::size_t i = 0; i < term.parts.size(); ++i) {
     const std::size_t which = i % type.parts.size();
     const std::string_view role = wanted == TypeKind::kMap && which == 0 ? "key" : "value";
     const Receiver inner{fmt::format("{}({})", role, receiver.name), type.parts[which]};
-    result.parts.push_back(
-        TRY(part(term.parts[i], inner, fmt::format("Invalid {} literal for {}: {} ", spelled, receiver.name, role))));
+    result.parts.push_back(TRY(part(
+        term.parts[i], inner, fmt::format("Invalid {} literal for {}: {} ", spelled, receiver.name, role))));
+  }
+  bool has_marker = false;
+  result.walk([&](const Expression& inside) { has_marker = has_marker || inside.kind == Kind::kMarker; });
+  if (has_marker && !selecting_ && wanted != TypeKind::kVector) {
+    return invalid("Invalid {} literal for {}: bind variables are not supported inside collection literals",
+                   spelled, receiver.name);
   }
   return result;
 }
@@ -53,13 +60,14 @@ Result<Expression> Binder::tuple(const cql::Term& term, const Receiver& receiver
     return invalid("Invalid tuple type literal for {} of type {}", receiver.name, types::to_cql(type));
   }
   if (term.parts.size() > type.parts.size()) {
-    return invalid("Invalid tuple literal for {}: too many elements. Type {} expects {} but got {}", receiver.name,
-                   types::to_cql(type), type.parts.size(), term.parts.size());
+    return invalid("Invalid tuple literal for {}: too many elements. Type {} expects {} but got {}",
+                   receiver.name, types::to_cql(type), type.parts.size(), term.parts.size());
   }
   Expression result{.kind = Expression::Kind::kTuple, .type = receiver.type};
   for (std::size_t i = 0; i < term.parts.size(); ++i) {
-    result.parts.push_back(TRY(part(term.parts[i], {fmt::format("{}[{}]", receiver.name, i), type.parts[i]},
-                                    fmt::format("Invalid tuple literal for {}: component {}", receiver.name, i))));
+    result.parts.push_back(
+        TRY(part(term.parts[i], {fmt::format("{}[{}]", receiver.name, i), type.parts[i]},
+                 fmt::format("Invalid tuple literal for {}: component {}", receiver.name, i))));
   }
   return result;
 }

@@ -23,7 +23,8 @@ Result<Expression> Binder::field(const cql::Term& term) {
   Expression whole = TRY(selector(term.parts[0]));
   const types::Type& type = *whole.type;
   if (type.kind != types::TypeKind::kUser) {
-    return invalid("Invalid field selection: {} of type {} is not a user type", whole.name, types::to_cql(type));
+    return invalid("Invalid field selection: {} of type {} is not a user type", whole.name,
+                   types::to_cql(type));
   }
   const std::optional<std::size_t> position = type.find_field(term.text);
   if (!position) return invalid("{} of type {} has no field {}", whole.name, types::to_cql(type), term.text);
@@ -42,8 +43,8 @@ Result<Expression> Binder::element_or_slice(const cql::Term& term) {
                    whole.name, types::to_cql(*type));
   }
   if (type->kind == types::TypeKind::kList) {
-    return invalid("{} selection is only allowed on sets and maps, but {} is a list", is_slice ? "Slice" : "Element",
-                   whole.name);
+    return invalid("{} selection is only allowed on sets and maps, but {} is a list",
+                   is_slice ? "Slice" : "Element", whole.name);
   }
   const Receiver key{fmt::format("{}({})", type->kind == types::TypeKind::kMap ? "key" : "value", whole.name),
                      type->parts[0]};
@@ -81,7 +82,8 @@ std::string Binder::heading(const cql::Term& term, const Expression& bound) cons
   if (term.kind == Kind::kCall) {
     if (bound.function->name == "count_rows" || bound.function->name == "countrows") return "count";
     if (const char sign = cql::operator_sign(term.text)) {
-      return bound.parts.size() == 1 ? sign + part_name(0) : fmt::format("{} {} {}", part_name(0), sign, part_name(1));
+      return bound.parts.size() == 1 ? sign + part_name(0)
+                                     : fmt::format("{} {} {}", part_name(0), sign, part_name(1));
     }
     std::vector<std::string> arguments;
     for (const Expression& argument : bound.parts) arguments.push_back(argument.name);
@@ -89,9 +91,11 @@ std::string Binder::heading(const cql::Term& term, const Expression& bound) cons
   }
   if (term.kind == Kind::kCast) {
     // A cast that changes nothing was dropped, and `bound` is its argument, named already.
-    return bound.name.empty() ? fmt::format("cast({} as {})", part_name(0), types::to_cql(*bound.type)) : bound.name;
+    return bound.name.empty() ? fmt::format("cast({} as {})", part_name(0), types::to_cql(*bound.type))
+                              : bound.name;
   }
-  if (term.kind == Kind::kTuple && term.parts.size() == 1 && !bound.name.empty()) return "(" + bound.name + ")";
+  if (term.kind == Kind::kTuple && term.parts.size() == 1 && !bound.name.empty())
+    return "(" + bound.name + ")";
   return cql::to_cql(term);
 }
 

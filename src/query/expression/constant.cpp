@@ -60,7 +60,7 @@ bool may_spell(cql::Term::Kind constant, types::TypeKind type) {
     case kTimeuuid: return constant == Kind::kUuid;
     case kBoolean: return constant == Kind::kBoolean;
     case kBlob: return constant == Kind::kHex;
-    case kDuration: return constant == Kind::kDuration || constant == Kind::kInteger || constant == Kind::kString;
+    case kDuration: return constant == Kind::kDuration || constant == Kind::kInteger;
     default: return false;
   }
 }
@@ -80,8 +80,13 @@ Result<Bytes> constant_value(const cql::Term& constant, const types::Type& type,
                              const Clock& clock) {
   if (!may_spell(constant.kind, type.kind)) {
     constexpr std::array kKinds{"STRING", "INTEGER", "FLOAT", "BOOLEAN", "UUID", "HEX", "DURATION"};
-    return invalid("Invalid {} constant ({}{}) for \"{}\" of type {}", kKinds[static_cast<int>(constant.kind)],
-                   constant.kind == cql::Term::Kind::kHex ? "0x" : "", constant.text, receiver, types::to_cql(type));
+    return invalid(
+        "Invalid {} constant ({}{}) for \"{}\" of type {}", kKinds[static_cast<int>(constant.kind)],
+        constant.kind == cql::Term::Kind::kHex ? "0x" : "", constant.text, receiver, types::to_cql(type));
+  }
+  if (constant.kind == cql::Term::Kind::kFloat && is_digit(constant.text.back()) &&
+      std::isinf(types::parse_double(constant.text).value_or(0))) {
+    return fail(ErrorCode::kSyntax, "Failed parsing statement: {} is too large for a number", constant.text);
   }
   if (type.kind == types::TypeKind::kTimestamp && equals_ignoring_case(constant.text, "now")) {
     return types::encode_bigint(clock.now() / 1000);

@@ -1,6 +1,7 @@
 #include "query/expression/expression.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "query/expression/cell_property.h"
 #include "types/composite.h"
@@ -18,7 +19,8 @@ Result<Value> marker_value(const Expression& marker, const Scope& scope) {
     return invalid("Invalid unset value for column {}", marker.name);
   }
   TRY(types::validate(*marker.type, value.bytes));
-  return types::needs_normalizing(*marker.type) ? types::normalize(*marker.type, value.bytes) : Bytes(value.bytes);
+  return types::needs_normalizing(*marker.type) ? types::normalize(*marker.type, value.bytes)
+                                                : Bytes(value.bytes);
 }
 
 Result<Value> collection_value(const Expression& expression, const Scope& scope) {

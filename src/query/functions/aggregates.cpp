@@ -87,7 +87,8 @@ class FloatingTotal final : public Total {
     double total = sum_ + compensation_;
     if (std::isnan(total) && std::isinf(plain_sum_)) total = plain_sum_;
     if (mean_ && count_ > 0) {
-      total = std::isfinite(total) ? total / static_cast<double>(count_) : static_cast<double>(wide_sum_ / count_);
+      total = std::isfinite(total) ? total / static_cast<double>(count_)
+                                   : static_cast<double>(wide_sum_ / count_);
     }
     return TRY(convert_number(kDouble, kind_, types::encode_double(total)));
   }
@@ -136,17 +137,17 @@ class BigTotal final : public Total {
 };
 
 Function aggregate(const std::string& name, const types::TypePtr& type) {
-  return {.name = name,
-          .parameters = {type},
-          .result = type,
-          .accumulate = [name, type] { return make_accumulator(name, type); }};
+  return {.name = name, .parameters = {type}, .result = type, .accumulate = [name, type] {
+            return make_accumulator(name, type);
+          }};
 }
 
 }  // namespace
 
 std::unique_ptr<Accumulator> make_accumulator(std::string_view name, const types::TypePtr& type) {
   if (name == "min" || name == "max") {
-    return std::make_unique<Extreme>(type->kind == kCounter ? types::native(kBigint) : type, name == "max" ? 1 : -1);
+    return std::make_unique<Extreme>(type->kind == kCounter ? types::native(kBigint) : type,
+                                     name == "max" ? 1 : -1);
   }
   const bool mean = name == "avg";
   if (is_floating(type->kind)) return std::make_unique<FloatingTotal>(type->kind, mean);

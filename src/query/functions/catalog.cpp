@@ -36,7 +36,8 @@ Function strict(std::string name, std::vector<types::TypePtr> parameters, types:
                 std::function<Result<Value>(Arguments)> body) {
   auto call = [parameters, compute = std::move(body)](Arguments arguments, const Context&) -> Result<Value> {
     for (std::size_t i = 0; i < arguments.size(); ++i) {
-      if (!arguments[i] || (arguments[i]->empty() && types::empty_is_meaningless(*parameters[i]))) return Value();
+      if (!arguments[i] || (arguments[i]->empty() && types::empty_is_meaningless(*parameters[i])))
+        return Value();
     }
     return compute(arguments);
   };

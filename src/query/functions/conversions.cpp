@@ -15,8 +15,9 @@ using enum types::TypeKind;
 Function reinterpretation(const std::string& name, const types::TypePtr& from, const types::TypePtr& to) {
   auto call = [name, to](Arguments arguments, const Context&) -> Result<Value> {
     if (!arguments[0] || types::validate(*to, *arguments[0])) return arguments[0];
-    return invalid("In call to function system.{}, value 0x{} is not a valid binary representation for type {}", name,
-                   to_hex(*arguments[0]), types::to_cql(*to));
+    return invalid(
+        "In call to function system.{}, value 0x{} is not a valid binary representation for type {}", name,
+        to_hex(*arguments[0]), types::to_cql(*to));
   };
   return {.name = name, .parameters = {from}, .result = to, .call = std::move(call)};
 }
@@ -39,14 +40,16 @@ Result<Function> to_json_function(const Call& call) {
   const types::TypePtr type = TRY(argument_type(call, 0, 1, "any"));
   auto print = [type](Arguments arguments, const Context&) -> Result<Value> {
     std::string json;
-    types::append_json(json, *type, arguments[0]);
+    const bool is_nothing = arguments[0] == "" && types::empty_is_meaningless(*type);
+    types::append_json(json, *type, is_nothing ? Value() : arguments[0]);
     return json;
   };
   return Function{.parameters = {type}, .result = types::native(kText), .call = std::move(print)};
 }
 
 Result<Function> from_json_function(const Call& call) {
-  if (!call.receiver) return invalid("{}() cannot be used in the selection clause of a SELECT statement", call.name);
+  if (!call.receiver)
+    return invalid("{}() cannot be used in the selection clause of a SELECT statement", call.name);
   return strict({}, {types::native(kText)}, call.receiver,
                 [type = call.receiver, name = std::string(call.name)](Arguments arguments) -> Result<Value> {
                   Result<Value> value = types::from_json(*type, *arguments[0]);
@@ -65,7 +68,9 @@ std::function<Result<Bytes>(BytesView)> cast_body(const types::TypePtr& from, ty
     return [from](BytesView value) -> Result<Bytes> { return types::to_text(*from, value); };
   }
   if ((kind == kTimeuuid || kind == kTimestamp || kind == kDate) && (to == kTimestamp || to == kDate)) {
-    return [kind, to](BytesView value) -> Result<Bytes> { return from_milliseconds(to, to_milliseconds(kind, value)); };
+    return [kind, to](BytesView value) -> Result<Bytes> {
+      return from_milliseconds(to, to_milliseconds(kind, value));
+    };
   }
   return nullptr;
 }
@@ -77,7 +82,13 @@ FunctionPtr find_cast(const types::TypePtr& from, const types::TypePtr& to) {
   if (!body) return nullptr;
   return std::make_shared<const Function>(
       strict("cast_as_" + types::to_cql(*to), {from}, to,
-             [convert = std::move(body)](Arguments arguments) -> Result<Value> { return TRY(convert(*arguments[0])); }));
+             [convert = std::move(body)](Arguments arguments) -> Result<Value> {
+               return TRY(convert(*arguments[0]));
+             }));
+}
+
+bool is_cast_target(types::TypeKind kind) {
+  return cast_body(types::native(kInt), kind) || cast_body(types::native(kTimeuuid), kind);
 }
 
 FunctionPtr identity(const types::TypePtr& type) {
@@ -87,8 +98,9 @@ FunctionPtr identity(const types::TypePtr& type) {
 void add_conversions(Catalog& catalog) {
   const types::TypePtr& blob = types::native(kBlob);
   for (const std::string name :
-       {"ascii", "bigint", "boolean", "counter", "date", "decimal", "double", "duration", "float", "inet", "int",
-        "smallint", "text", "time", "timestamp", "timeuuid", "tinyint", "uuid", "varchar", "varint"}) {
+       {"ascii",     "bigint",   "boolean", "counter", "date",     "decimal", "double",
+        "duration",  "float",    "inet",    "int",     "smallint", "text",    "time",
+        "timestamp", "timeuuid", "tinyint", "uuid",    "varchar",  "varint"}) {
     catalog.add(reinterpretation(name + "_as_blob", types::find_native(name), blob));
     catalog.add(reinterpretation("blob_as_" + name, blob, types::find_native(name)));
   }

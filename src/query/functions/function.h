@@ -72,6 +72,8 @@ bool takes_receivers_type(std::string_view name);
 /// The function behind CAST between two different types; null if there is none.
 FunctionPtr find_cast(const types::TypePtr& from, const types::TypePtr& to);
 
+bool is_cast_target(types::TypeKind kind);
+
 /// Gives its argument's bytes as a value of `type`, if they are one.
 FunctionPtr identity(const types::TypePtr& type);
 

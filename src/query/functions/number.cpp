@@ -24,8 +24,8 @@ T saturated(double number) {
 Result<Bytes> to_decimal(types::TypeKind kind, BytesView value) {
   if (kind == kDecimal) return Bytes(value);
   if (!is_floating(kind)) return types::varint_to_decimal(types::trim_varint(value));
-  const std::string text =
-      kind == kFloat ? types::format_floating(types::decode_float(value)) : types::format_floating(to_double(kind, value));
+  const std::string text = kind == kFloat ? types::format_floating(types::decode_float(value))
+                                          : types::format_floating(to_double(kind, value));
   if (std::optional<Bytes> decimal = types::parse_decimal(text)) return *std::move(decimal);
   return invalid("{} cannot be converted into a decimal", text);
 }
@@ -56,9 +56,11 @@ Result<Bytes> calculate_decimal(char sign, BytesView left, BytesView right, bool
   if (sign == '+') return types::add_decimals(left, right);
   if (sign == '-') return types::add_decimals(left, types::negate_decimal(right));
   if (sign == '*') return types::multiply_decimals(left, right);
-  if (types::decimal_is_zero(right)) return invalid("{}", whole ? "BigInteger divide by zero" : "Division by zero");
+  if (types::decimal_is_zero(right))
+    return invalid("{}", whole ? "BigInteger divide by zero" : "Division by zero");
   if (sign == '%') return types::decimal_remainder(left, right);
-  return whole ? types::divide_decimals(left, right, 0, types::Rounding::kDown) : types::divide_decimals(left, right);
+  return whole ? types::divide_decimals(left, right, 0, types::Rounding::kDown)
+               : types::divide_decimals(left, right);
 }
 
 }  // namespace
@@ -110,12 +112,13 @@ Result<Bytes> convert_number(types::TypeKind from, types::TypeKind to, BytesView
   if (to == kDouble) return types::encode_double(to_double(from, value));
   if (to == kFloat) {
     if (from == kDouble) return types::encode_float(static_cast<float>(to_double(from, value)));
-    return types::encode_float(types::parse_float(types::format_decimal(TRY(to_decimal(from, value)))).value_or(0));
+    return types::encode_float(
+        types::parse_float(types::format_decimal(TRY(to_decimal(from, value)))).value_or(0));
   }
   if (is_floating(from)) {
     const double number = to_double(from, value);
     return from_integer(to, width_of(to) == 8 || to == kVarint ? saturated<std::int64_t>(number)
-                                                                : saturated<std::int32_t>(number));
+                                                               : saturated<std::int32_t>(number));
   }
   const Bytes whole = from == kDecimal ? TRY(types::decimal_to_varint(value)) : Bytes(value);
   return to == kVarint ? whole : from_integer(to, types::decode_integer(whole));
@@ -124,15 +127,18 @@ Result<Bytes> convert_number(types::TypeKind from, types::TypeKind to, BytesView
 Result<Bytes> calculate(char sign, types::TypeKind kind, BytesView left, BytesView right) {
   switch (kind) {
     case kFloat:
-      return types::encode_float(calculate_floating(sign, types::decode_float(left), types::decode_float(right)));
+      return types::encode_float(
+          calculate_floating(sign, types::decode_float(left), types::decode_float(right)));
     case kDouble:
-      return types::encode_double(calculate_floating(sign, types::decode_double(left), types::decode_double(right)));
+      return types::encode_double(
+          calculate_floating(sign, types::decode_double(left), types::decode_double(right)));
     case kDecimal: return calculate_decimal(sign, left, right, false);
     case kVarint:
-      return types::decimal_to_varint(
-          TRY(calculate_decimal(sign, types::varint_to_decimal(left), types::varint_to_decimal(right), true)));
+      return types::decimal_to_varint(TRY(
+          calculate_decimal(sign, types::varint_to_decimal(left), types::varint_to_decimal(right), true)));
     default:
-      return from_integer(kind, TRY(calculate_integer(sign, types::decode_integer(left), types::decode_integer(right))));
+      return from_integer(
+          kind, TRY(calculate_integer(sign, types::decode_integer(left), types::decode_integer(right))));
   }
 }
 

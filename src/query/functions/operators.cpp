@@ -22,8 +22,8 @@ types::TypeKind operation_result(types::TypeKind left, types::TypeKind right) {
 }
 
 /// An operator whose refusals at run time are reported as the failure of a function.
-Function operation(const std::string& name, types::TypeKind left, types::TypeKind right, types::TypeKind result,
-                   std::function<Result<Bytes>(BytesView, BytesView)> body) {
+Function operation(const std::string& name, types::TypeKind left, types::TypeKind right,
+                   types::TypeKind result, std::function<Result<Bytes>(BytesView, BytesView)> body) {
   auto call = [=, compute = std::move(body)](Arguments arguments) -> Result<Value> {
     Result<Bytes> value = compute(*arguments[0], *arguments[1]);
     if (value) return *std::move(value);
@@ -57,15 +57,18 @@ Result<Bytes> shift(types::TypeKind kind, BytesView moment, BytesView span, std:
     return invalid("The duration must have a day precision. Was: {}", types::format_duration(duration));
   }
   if (duration.nanoseconds % 1'000'000 != 0) {
-    return invalid("The duration must have a millisecond precision. Was: {}", types::format_duration(duration));
+    return invalid("The duration must have a millisecond precision. Was: {}",
+                   types::format_duration(duration));
   }
   const std::int64_t start = kind == kDate ? 0 : types::decode_integer(moment);
-  std::int64_t day = kind == kDate ? types::decode_date(moment) : types::floor_divide(start, types::kMillisecondsPerDay);
+  std::int64_t day =
+      kind == kDate ? types::decode_date(moment) : types::floor_divide(start, types::kMillisecondsPerDay);
   day = types::add_months(day, direction * duration.months) + direction * duration.days;
   if (kind == kDate) return types::encode_date(static_cast<std::int32_t>(day));
-  const std::int64_t within = types::floor_modulo(start, types::kMillisecondsPerDay) +
-                              direction * (duration.nanoseconds / 1'000'000);
-  return big_endian(static_cast<std::uint64_t>(day) * types::kMillisecondsPerDay + static_cast<std::uint64_t>(within));
+  const std::int64_t within =
+      types::floor_modulo(start, types::kMillisecondsPerDay) + direction * (duration.nanoseconds / 1'000'000);
+  return big_endian(static_cast<std::uint64_t>(day) * types::kMillisecondsPerDay +
+                    static_cast<std::uint64_t>(within));
 }
 
 }  // namespace
@@ -77,8 +80,9 @@ void add_operators(Catalog& catalog) {
         catalog.add(arithmetic(name, left, right));
       }
     }
-    catalog.add(strict("_negate", {types::native(left)}, types::native(left),
-                       [left](Arguments arguments) -> Result<Value> { return TRY(negate(left, *arguments[0])); }));
+    catalog.add(
+        strict("_negate", {types::native(left)}, types::native(left),
+               [left](Arguments arguments) -> Result<Value> { return TRY(negate(left, *arguments[0])); }));
   }
   for (const types::TypeKind kind : {kTimestamp, kDate}) {
     for (const auto& [name, direction] : {std::pair("_add", 1), std::pair("_substract", -1)}) {

@@ -10,8 +10,8 @@ namespace {
 const Catalog& native_functions() {
   static const Catalog catalog = [] {
     Catalog all;
-    for (const auto add : {add_aggregates, add_collection_functions, add_conversions, add_maths, add_operators,
-                           add_time_functions, add_vector_functions}) {
+    for (const auto add : {add_aggregates, add_collection_functions, add_conversions, add_maths,
+                           add_operators, add_time_functions, add_vector_functions}) {
       add(all);
     }
     return all;
@@ -62,11 +62,13 @@ Result<FunctionPtr> choose_operation(std::span<const FunctionPtr> possible, cons
   }
   if (call.receiver && std::ranges::none_of(call.arguments, &Argument::is_marker)) {
     for (const FunctionPtr& function : possible) {
-      if (*function->parameters[0] == *call.receiver && *function->parameters[1] == *call.receiver) return function;
+      if (*function->parameters[0] == *call.receiver && *function->parameters[1] == *call.receiver)
+        return function;
     }
   }
-  return invalid("Ambiguous '{}' operation with args {} and {}: use type hint to disambiguate, example '(int) ?'",
-                 sign, left(), right());
+  return invalid(
+      "Ambiguous '{}' operation with args {} and {}: use type hint to disambiguate, example '(int) ?'", sign,
+      left(), right());
 }
 
 Result<FunctionPtr> choose(std::span<const FunctionPtr> overloads, const Call& call) {
@@ -80,12 +82,14 @@ Result<FunctionPtr> choose(std::span<const FunctionPtr> overloads, const Call& c
   const char sign = cql::operator_sign(call.name);
   if (sign != 0 && call.arguments.size() == 2) return choose_operation(possible, call, sign);
   if (possible.empty()) {
-    return invalid("Invalid call to function {}{}, none of its type signatures match (known type signatures: {})",
-                   call.keyspace.empty() ? "" : "system.", call.name, signatures(overloads));
+    return invalid(
+        "Invalid call to function {}{}, none of its type signatures match (known type signatures: {})",
+        call.keyspace.empty() ? "" : "system.", call.name, signatures(overloads));
   }
   if (sign != 0) return invalid("Ambiguous negation: use type casts to disambiguate");
   return invalid(
-      "Ambiguous call to function {} (can be matched by following signatures: {}): use type casts to disambiguate",
+      "Ambiguous call to function {} (can be matched by following signatures: {}): use type casts to "
+      "disambiguate",
       call.name, signatures(possible));
 }
 
@@ -104,7 +108,8 @@ Result<FunctionPtr> resolve(const Call& call) {
     }
     if (call.name.starts_with("mask_")) return invalid("Sibila does not support data masking");
   }
-  return invalid("Unknown function {}{}{} called", call.keyspace, call.keyspace.empty() ? "" : ".", call.name);
+  return invalid("Unknown function {}{}{} called", call.keyspace, call.keyspace.empty() ? "" : ".",
+                 call.name);
 }
 
 bool takes_receivers_type(std::string_view name) {

@@ -28,12 +28,15 @@ void add_generators(Catalog& catalog) {
   catalog.add(generator("uuid", kUuid, [](const Context& context) { return context.random.uuid(); }));
   catalog.add(generator("now", kTimeuuid, new_timeuuid));
   catalog.add(generator("current_timeuuid", kTimeuuid, new_timeuuid));
-  catalog.add(generator("current_timestamp", kTimestamp,
-                        [](const Context& context) { return from_milliseconds(kTimestamp, context.clock.now() / 1000); }));
-  catalog.add(generator("current_date", kDate,
-                        [](const Context& context) { return from_milliseconds(kDate, context.clock.now() / 1000); }));
+  catalog.add(generator("current_timestamp", kTimestamp, [](const Context& context) {
+    return from_milliseconds(kTimestamp, context.clock.now() / 1000);
+  }));
+  catalog.add(generator("current_date", kDate, [](const Context& context) {
+    return from_milliseconds(kDate, context.clock.now() / 1000);
+  }));
   catalog.add(generator("current_time", kTime, [](const Context& context) {
-    return types::encode_bigint(context.clock.now() / 1000 % types::kMillisecondsPerDay * kNanosecondsPerMillisecond);
+    return types::encode_bigint(context.clock.now() / 1000 % types::kMillisecondsPerDay *
+                                kNanosecondsPerMillisecond);
   }));
 }
 
@@ -47,7 +50,9 @@ Function conversion(std::string name, types::TypeKind from, types::TypeKind to,
 
 std::int64_t shifted(std::int64_t start, const types::Duration& step, std::int64_t times) {
   const std::int64_t day = types::floor_divide(start, types::kMillisecondsPerDay);
-  return start + (types::add_months(day, step.months * times) - day + step.days * times) * types::kMillisecondsPerDay +
+  return start +
+         (types::add_months(day, step.months * times) - day + step.days * times) *
+             types::kMillisecondsPerDay +
          step.nanoseconds / kNanosecondsPerMillisecond * times;
 }
 
@@ -60,11 +65,13 @@ Result<std::int64_t> floor_instant(std::int64_t time, const types::Duration& ste
   if (step.months < 0 || step.days < 0 || step.nanoseconds < 0) {
     return invalid("Negative durations are not supported by the floor function");
   }
-  const std::int64_t fixed = step.days * types::kMillisecondsPerDay + step.nanoseconds / kNanosecondsPerMillisecond;
+  const std::int64_t fixed =
+      step.days * types::kMillisecondsPerDay + step.nanoseconds / kNanosecondsPerMillisecond;
   if (step.months == 0) return fixed == 0 ? time : time - (time - start) % fixed;
   // No month is shorter than 28 days, so this is an upper bound; a search finds the count below it.
   std::int64_t low = 0;
-  std::int64_t high = (time - start) / (std::int64_t{step.months} * 28 * types::kMillisecondsPerDay + fixed) + 1;
+  std::int64_t high =
+      (time - start) / (std::int64_t{step.months} * 28 * types::kMillisecondsPerDay + fixed) + 1;
   while (high - low > 1) {
     const std::int64_t middle = low + (high - low) / 2;
     (shifted(start, step, middle) <= time ? low : high) = middle;
@@ -79,8 +86,9 @@ Function floor_of(types::TypeKind kind, bool with_start) {
   return strict("floor", parameters, types::native(result), [=](Arguments arguments) -> Result<Value> {
     const types::Duration step = TRY(types::decode_duration(*arguments[1]));
     if (kind == kDate && step.nanoseconds != 0) {
-      return invalid("The floor on date values cannot be computed for the {} duration as precision is below 1 day",
-                     types::format_duration(step));
+      return invalid(
+          "The floor on date values cannot be computed for the {} duration as precision is below 1 day",
+          types::format_duration(step));
     }
     if (step.nanoseconds % kNanosecondsPerMillisecond != 0) {
       return invalid("The floor cannot be computed for the {} duration as precision is below 1 millisecond",
@@ -120,14 +128,15 @@ void add_time_functions(Catalog& catalog) {
   catalog.add(conversion("min_timeuuid", kTimestamp, kTimeuuid, types::min_timeuuid));
   catalog.add(conversion("max_timeuuid", kTimestamp, kTimeuuid, types::max_timeuuid));
   for (const types::TypeKind from : {kTimeuuid, kTimestamp, kDate}) {
-    for (const auto& [name, to] :
-         {std::pair("to_date", kDate), std::pair("to_timestamp", kTimestamp), std::pair("to_unix_timestamp", kBigint)}) {
+    for (const auto& [name, to] : {std::pair("to_date", kDate), std::pair("to_timestamp", kTimestamp),
+                                   std::pair("to_unix_timestamp", kBigint)}) {
       if (from != to) catalog.add(conversion(name, from, to, std::bind_front(from_milliseconds, to)));
     }
     catalog.add(floor_of(from, false));
     catalog.add(floor_of(from, true));
   }
-  catalog.add(strict("floor", {types::native(kTime), types::native(kDuration)}, types::native(kTime), floor_time_of_day));
+  catalog.add(strict("floor", {types::native(kTime), types::native(kDuration)}, types::native(kTime),
+                     floor_time_of_day));
 }
 
 }  // namespace sibila::query::functions

@@ -31,8 +31,9 @@ using Score = Result<float> (*)(const Products&);
 
 Result<Function> similarity(const Call& call, Score score) {
   constexpr std::string_view kSignature = "vector<float, n>, vector<float, n>";
-  const bool second_tells = call.arguments.size() == 2 && call.arguments[1].type &&
-                            (!call.arguments[0].type || call.arguments[1].type->kind == types::TypeKind::kVector);
+  const bool second_tells =
+      call.arguments.size() == 2 && call.arguments[1].type &&
+      (!call.arguments[0].type || call.arguments[1].type->kind == types::TypeKind::kVector);
   const Argument& telling = call.arguments.empty() ? Argument() : call.arguments[second_tells ? 1 : 0];
   const types::TypePtr type = TRY(argument_type(call, second_tells ? 1 : 0, 2, kSignature));
   const types::TypePtr& element = types::native(types::TypeKind::kFloat);
@@ -40,14 +41,16 @@ Result<Function> similarity(const Call& call, Score score) {
   // A literal is inferred to be a list, and only its length says which vector it can be.
   constexpr std::size_t kMaxDimension = 8192;
   for (std::size_t size = 1; vector->kind == types::TypeKind::kList && size <= kMaxDimension; ++size) {
-    if (const auto sized = types::vector_of(element, size); telling.fit(*sized) != types::Fit::kNone) vector = sized;
+    if (const auto sized = types::vector_of(element, size); telling.fit(*sized) != types::Fit::kNone)
+      vector = sized;
   }
   if (vector->kind != types::TypeKind::kVector || *vector->parts[0] != *element) {
-    return invalid("Function system.{}({}) requires a float vector argument, but found argument {} of type {}",
-                   call.name, kSignature, telling.text(), types::to_cql(*type));
+    return invalid("Function system.{} requires a float vector argument, but found argument {} of type {}",
+                   call.name, telling.text(), types::to_cql(*type));
   }
   for (const Argument& argument : call.arguments) {
-    if (argument.fit(*vector) == types::Fit::kNone) return invalid("All arguments must have the same vector dimensions");
+    if (argument.fit(*vector) == types::Fit::kNone)
+      return invalid("All arguments must have the same vector dimensions");
   }
   return strict({}, {vector, vector}, element, [score](Arguments arguments) -> Result<Value> {
     return types::encode_float(TRY(score(products_of(*arguments[0], *arguments[1]))));

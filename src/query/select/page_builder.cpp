@@ -1,6 +1,7 @@
 #include "query/select/page_builder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "types/value.h"
 
@@ -13,8 +14,13 @@ constexpr std::size_t kMaxResultBytes = std::size_t{256} << 20;
 
 }  // namespace
 
-PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Scope& scope, Limits limits, PagingState start)
-    : plan_(std::move(plan)), scope_(scope), limits_(limits), state_(std::move(start)), rows_{plan_->columns} {
+PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Scope& scope, Limits limits,
+                         PagingState start)
+    : plan_(std::move(plan)),
+      scope_(scope),
+      limits_(limits),
+      state_(std::move(start)),
+      rows_{plan_->columns} {
   if (plan_->rows_need_values) {
     value_bytes_.reserve(scope.values.size());
     for (const protocol::BoundValue& value : scope.values) {
@@ -71,7 +77,8 @@ Result<bool> PageBuilder::is_in_group(const model::RowView& row) {
   bool same = group_ && row.partition_key == group_->view().partition_key;
   for (std::size_t i = 0; same && i < grouping.clustering_columns; ++i) {
     const std::size_t at = scope_.table->partition_key_size + i;
-    same = types::compare(*scope_.table->columns[at].type, row.key_values[at], group_->view().key_values[at]) == 0;
+    same = types::compare(*scope_.table->columns[at].type, row.key_values[at],
+                          group_->view().key_values[at]) == 0;
   }
   if (!grouping.function) return same;
   scope_.row = &row;
@@ -114,7 +121,8 @@ Result<> PageBuilder::emit(const model::RowView* row) {
     if (sorted_.size() / 2 > limits_.total) sort_and_cut(limits_.total);
   }
   if (rows_.data.size() + sorted_bytes_ <= kMaxResultBytes) return {};
-  return invalid("The result is larger than {} MiB: read it in pages, or with a LIMIT", kMaxResultBytes >> 20);
+  return invalid("The result is larger than {} MiB: read it in pages, or with a LIMIT",
+                 kMaxResultBytes >> 20);
 }
 
 void PageBuilder::move_to(const model::RowView& row) {
@@ -141,7 +149,8 @@ void PageBuilder::sort_and_cut(std::size_t size) {
     }
     return false;
   });
-  for (; sorted_.size() > size; sorted_.pop_back()) sorted_bytes_ -= sizeof(SortedRow) + sorted_.back().data.size();
+  for (; sorted_.size() > size; sorted_.pop_back())
+    sorted_bytes_ -= sizeof(SortedRow) + sorted_.back().data.size();
 }
 
 Result<protocol::Rows> PageBuilder::finish() {

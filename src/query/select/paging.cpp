@@ -30,8 +30,9 @@ Result<PagingState> decode_paging_state(BytesView bytes, const schema::Table& ta
                     .rows_in_partition = in.take_varint()};
   const BytesView covered = bytes.substr(0, bytes.size() - in.rest().size());
   const model::Position& position = state.position;
-  const bool sound = in.take_big_endian<std::uint32_t>() == paging_checksum(covered) && in.ok() && in.at_end() &&
-                     !position.partition_key.empty() && position.partition_key.size() <= ring::kMaxKeySize &&
+  const bool sound = in.take_big_endian<std::uint32_t>() == paging_checksum(covered) && in.ok() &&
+                     in.at_end() && !position.partition_key.empty() &&
+                     position.partition_key.size() <= ring::kMaxKeySize &&
                      ring::split_partition_key(position.partition_key, table.partition_key_size) &&
                      (!position.clustering_key || model::is_whole_key(table, *position.clustering_key));
   if (!sound) return bad_paging_state();

@@ -8,7 +8,8 @@
 namespace sibila::query {
 namespace {
 
-Result<std::optional<Expression>> bind_limit(const std::optional<cql::Term>& term, const char* name, Binder& binder) {
+Result<std::optional<Expression>> bind_limit(const std::optional<cql::Term>& term, const char* name,
+                                             Binder& binder) {
   if (!term) return std::nullopt;
   return TRY(binder.term(*term, {name, types::native(types::TypeKind::kInt)}));
 }
@@ -26,8 +27,18 @@ Result<const schema::Column*> grouped_column(const Expression& element) {
   return invalid("Only monotonic functions are supported in the GROUP BY clause. Got: {} ", element.name);
 }
 
+bool selects_only_statics(const Selection& selection) {
+  const std::vector<const schema::Column*> inputs = selection.inputs();
+  const auto count = [&](schema::ColumnKind kind) {
+    return std::ranges::count(inputs, kind, &schema::Column::kind);
+  };
+  return count(schema::ColumnKind::kStatic) > 0 &&
+         count(schema::ColumnKind::kClustering) + count(schema::ColumnKind::kRegular) == 0;
+}
+
 std::size_t described_markers(const Markers& markers) {
-  return std::ranges::count_if(markers.specs, [](const protocol::ColumnSpec& spec) { return spec.type != nullptr; });
+  return std::ranges::count_if(markers.specs,
+                               [](const protocol::ColumnSpec& spec) { return spec.type != nullptr; });
 }
 
 }  // namespace
@@ -38,12 +49,16 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   Binder binder(planning.schema, plan->tables[0], planning.markers, planning.environment);
   plan->selection = TRY(Selection::bind(statement, binder));
   plan->rows_need_values = described_markers(planning.markers) > 0 || !statement.group_by.empty();
-  // System tables are small and in memory, and tools filter them freely.
-  const bool is_virtual = planning.schema.find_keyspace(plan->tables[0]->keyspace)->kind == schema::Keyspace::Kind::kVirtual;
-  plan->where = TRY(Where::bind(statement.where, binder, {.allow_filtering = statement.allow_filtering || is_virtual}));
+  // Cassandra lets its virtual tables be filtered freely.
+  const bool is_virtual =
+      planning.schema.find_keyspace(plan->tables[0]->keyspace)->kind == schema::Keyspace::Kind::kVirtual;
+  plan->where = TRY(Where::bind(statement.where, binder,
+                                {.only_statics = selects_only_statics(plan->selection),
+                                 .allow_filtering = statement.allow_filtering || is_virtual}));
   plan->distinct = statement.distinct;
   if (statement.distinct) {
-    if (statement.per_partition_limit) return invalid("PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries");
+    if (statement.per_partition_limit)
+      return invalid("PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries");
     TRY(plan->check_distinct());
   }
   TRY(plan->plan_grouping(statement, binder));
@@ -58,17 +73,22 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
 
 Result<> SelectPlan::check_distinct() const {
   if (where.restricts(schema::ColumnKind::kClustering) || where.restricts(schema::ColumnKind::kRegular)) {
-    return invalid("SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or static columns.");
+    return invalid(
+        "SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or static "
+        "columns.");
   }
   const std::vector<const schema::Column*> inputs = selection.inputs();
   for (const schema::Column* column : inputs) {
-    if (column->kind == schema::ColumnKind::kPartitionKey || column->kind == schema::ColumnKind::kStatic) continue;
-    return invalid("SELECT DISTINCT queries must only request partition key columns and/or static columns (not {})",
-                   column->name);
+    if (column->kind == schema::ColumnKind::kPartitionKey || column->kind == schema::ColumnKind::kStatic)
+      continue;
+    return invalid(
+        "SELECT DISTINCT queries must only request partition key columns and/or static columns (not {})",
+        column->name);
   }
   for (const schema::Column& column : tables[0]->partition_key()) {
     if (!where.is_key_range() || std::ranges::count(inputs, &column) > 0) continue;
-    return invalid("SELECT DISTINCT queries must request all the partition key columns (missing {})", column.name);
+    return invalid("SELECT DISTINCT queries must request all the partition key columns (missing {})",
+                   column.name);
   }
   return {};
 }
@@ -77,22 +97,26 @@ Result<> SelectPlan::plan_grouping(const cql::Select& statement, Binder& binder)
   if (statement.group_by.empty()) {
     if (selection.aggregates().empty()) return {};
     grouping.kind = Grouping::Kind::kAll;
-    if (statement.per_partition_limit) return invalid("PER PARTITION LIMIT is not allowed with aggregate queries.");
+    if (statement.per_partition_limit)
+      return invalid("PER PARTITION LIMIT is not allowed with aggregate queries.");
     return {};
   }
   const schema::Table& table = *tables[0];
   std::size_t next = 0;
   for (const cql::Term& term : statement.group_by) {
-    if (grouping.function) return invalid("Functions are only supported on the last element of the GROUP BY clause");
+    if (grouping.function)
+      return invalid("Functions are only supported on the last element of the GROUP BY clause");
     Expression element = TRY(binder.selector(term));
     const schema::Column* column = TRY(grouped_column(element));
     if (!column->is_key()) {
-      return invalid("Group by is currently only supported on the columns of the PRIMARY KEY, got {}", column->name);
+      return invalid("Group by is currently only supported on the columns of the PRIMARY KEY, got {}",
+                     column->name);
     }
     for (; next >= table.columns.size() || &table.columns[next] != column; ++next) {
       if (next < table.columns.size() && where.is_fixed_by_equality(table.columns[next])) continue;
       return invalid(
-          "Group by currently only support groups of columns following their declared order in the PRIMARY KEY");
+          "Group by currently only support groups of columns following their declared order in the PRIMARY "
+          "KEY");
     }
     ++next;
     if (element.column != nullptr) continue;
@@ -101,7 +125,8 @@ Result<> SelectPlan::plan_grouping(const cql::Select& statement, Binder& binder)
     }
     grouping.function = std::move(element);
   }
-  if (next < table.partition_key_size) return invalid("Group by is not supported on only a part of the partition key");
+  if (next < table.partition_key_size)
+    return invalid("Group by is not supported on only a part of the partition key");
   if (next > table.partition_key_size && distinct) {
     return invalid("Grouping on clustering columns is not allowed for SELECT DISTINCT queries");
   }
@@ -120,20 +145,23 @@ Result<> SelectPlan::plan_order(const cql::Select& statement) {
     auto earlier = std::ranges::find(orderings, column, [](const auto& entry) { return entry.first; });
     (earlier == orderings.end() ? orderings.emplace_back() : *earlier) = {column, ordering.descending};
   }
-  if (where.uses_index()) return invalid("ORDER BY with 2ndary indexes is not supported, except for ANN queries.");
+  if (where.uses_index())
+    return invalid("ORDER BY with 2ndary indexes is not supported, except for ANN queries.");
   if (where.is_key_range()) {
     return invalid("ORDER BY is only supported when the partition key is restricted by an EQ or an IN.");
   }
   std::size_t next = 0;
   for (const auto& [column, descending] : orderings) {
     if (column->kind != schema::ColumnKind::kClustering) {
-      return invalid("Order by is currently only supported on the clustered columns of the PRIMARY KEY, got {}",
-                     column->name);
+      return invalid(
+          "Order by is currently only supported on the clustered columns of the PRIMARY KEY, got {}",
+          column->name);
     }
     for (; next != column->position; ++next) {
       if (next < table.clustering_size && where.is_fixed_by_equality(table.clustering()[next])) continue;
       return invalid(
-          "Order by currently only supports the ordering of columns following their declared order in the PRIMARY KEY");
+          "Order by currently only supports the ordering of columns following their declared order in the "
+          "PRIMARY KEY");
     }
     ++next;
     if (where.has_partition_in()) sort_columns.push_back(column);

@@ -31,7 +31,8 @@ Result<PageBuilder::Limits> limits_of(const SelectPlan& plan, const Request& req
   if (plan.sort_columns.empty()) return limits;
   if (request.options.page_size > 0) {
     return invalid(
-        "Cannot page queries with both ORDER BY and a IN restriction on the partition key; you must either remove "
+        "Cannot page queries with both ORDER BY and a IN restriction on the partition key; you must either "
+        "remove "
         "the ORDER BY or the IN and sort client side, or disable paging for this query");
   }
   // No partition can give more rows than the whole result has.
@@ -51,7 +52,8 @@ Result<> resume(model::Read& read, const model::Position& position) {
 
 Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Request& request) {
   const protocol::QueryOptions& options = request.options;
-  if (options.consistency == Consistency::kAny) return invalid("ANY ConsistencyLevel is only supported for writes");
+  if (options.consistency == Consistency::kAny)
+    return invalid("ANY ConsistencyLevel is only supported for writes");
   const Scope scope = request.scope();
   const PageBuilder::Limits limits = TRY(limits_of(plan, request, scope));
   model::Read read{.table = plan.tables[0],
@@ -62,7 +64,8 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
                    .consistency = options.consistency};
   TRY(plan.where.fill(read, scope));
   const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
-  if (ring::is_serial(options.consistency) && (keys == nullptr || keys->size() > 1)) {
+  if (ring::is_serial(options.consistency) &&
+      (keys == nullptr || (keys->size() > 1 && options.page_size <= 0))) {
     return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
   }
   PagingState start;

@@ -16,13 +16,16 @@ Result<Selection> Selection::bind(const cql::Select& statement, Binder& binder) 
     });
     selection.selectors_.push_back(std::move(selector));
   };
-  for (const cql::Selector& selector : statement.selectors) add(TRY(binder.selector(selector.term)), selector.alias);
-  for (const schema::Column& column : std::span(table.columns).first(specs.empty() ? table.columns.size() : 0)) {
+  for (const cql::Selector& selector : statement.selectors)
+    add(TRY(binder.selector(selector.term)), selector.alias);
+  for (const schema::Column& column :
+       std::span(table.columns).first(specs.empty() ? table.columns.size() : 0)) {
     add({.kind = Expression::Kind::kColumn, .type = column.type, .name = column.name, .column = &column}, {});
   }
   std::ranges::sort(selection.aggregates_, {}, &Expression::index);
   if (statement.json) {
-    for (const protocol::ColumnSpec& spec : specs) selection.json_keys_.push_back(types::name_to_json_key(spec.name));
+    for (const protocol::ColumnSpec& spec : specs)
+      selection.json_keys_.push_back(types::name_to_json_key(spec.name));
     specs = {{table.keyspace, table.name, "[json]", types::native(types::TypeKind::kText)}};
   }
   selection.columns_ = protocol::make_columns(std::move(specs));

@@ -19,7 +19,8 @@ Restriction::Kind kind_of(const cql::Relation& relation) {
   switch (comparison.op) {
     case Operator::kEq: return Restriction::Kind::kEq;
     case Operator::kIn:
-      return comparison.terms.size() == 1 && !comparison.in_marker ? Restriction::Kind::kEq : Restriction::Kind::kIn;
+      return comparison.terms.size() == 1 && !comparison.in_marker ? Restriction::Kind::kEq
+                                                                   : Restriction::Kind::kIn;
     case Operator::kContains:
     case Operator::kContainsKey: return Restriction::Kind::kContains;
     default: return Restriction::Kind::kSlice;
@@ -42,8 +43,11 @@ Result<> check_map_entry(const schema::Column& column, Operator op) {
 Result<> check_column(const schema::Column& column, Operator op, Restriction::Kind kind) {
   const types::Type& type = *column.type;
   if (kind == Restriction::Kind::kSlice && type.contains(TypeKind::kDuration)) {
-    const char* holder = type.is_collection() ? "collections" : type.kind == TypeKind::kUser ? "UDTs" : "tuples";
-    if (!type.is_native()) return invalid("Slice restrictions are not supported on {} containing durations", holder);
+    const char* holder = type.is_collection()           ? "collections"
+                         : type.kind == TypeKind::kUser ? "UDTs"
+                                                        : "tuples";
+    if (!type.is_native())
+      return invalid("Slice restrictions are not supported on {} containing durations", holder);
     return invalid("Slice restrictions are not supported on duration columns");
   }
   if (type.kind == TypeKind::kUser && !type.frozen) {
@@ -66,11 +70,13 @@ Result<> check_column(const schema::Column& column, Operator op, Restriction::Ki
 Result<> check_tuple(std::span<const schema::Column* const> columns, const cql::Relation& relation) {
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (columns[i]->kind != schema::ColumnKind::kClustering) {
-      return invalid("Multi-column relations can only be applied to clustering columns but was applied to: {}",
-                     columns[i]->name);
+      return invalid(
+          "Multi-column relations can only be applied to clustering columns but was applied to: {}",
+          columns[i]->name);
     }
     if (std::ranges::count(columns.first(i), columns[i]) > 0) {
-      return invalid("Column \"{}\" appeared twice in a relation: {}", columns[i]->name, cql::to_cql(relation));
+      return invalid("Column \"{}\" appeared twice in a relation: {}", columns[i]->name,
+                     cql::to_cql(relation));
     }
     if (i > 0 && columns[i]->position != columns[i - 1]->position + 1) {
       return invalid("Clustering columns must appear in the PRIMARY KEY order in multi-column relations: {}",
@@ -90,27 +96,30 @@ Result<> check_token(std::span<const schema::Column* const> columns, const schem
   if (distinct.size() != columns.size()) {
     return invalid("The token() function contains duplicate partition key components");
   }
-  if (columns.size() != key.size()) return invalid("The token() function must contains only partition key components");
+  if (columns.size() != key.size())
+    return invalid("The token() function must contains only partition key components");
   return invalid("The token function arguments must be in the partition key order: {}", column_names(key));
 }
 
 Receiver receiver_for(const cql::Relation& relation, std::span<const schema::Column* const> columns) {
-  if (relation.kind == cql::Relation::Kind::kToken) return {"partition key token", types::native(TypeKind::kBigint)};
+  if (relation.kind == cql::Relation::Kind::kToken)
+    return {"partition key token", types::native(TypeKind::kBigint)};
   if (relation.kind == cql::Relation::Kind::kTuple) {
     std::vector<types::TypePtr> parts;
     for (const schema::Column* column : columns) parts.push_back(column->type);
     return {"(" + join(relation.columns, ",") + ")", types::tuple_of(std::move(parts))};
   }
   const schema::Column& column = *columns.front();
-  if (relation.comparison.op == Operator::kContainsKey) return {"key(" + column.name + ")", column.type->parts[0]};
+  if (relation.comparison.op == Operator::kContainsKey)
+    return {"key(" + column.name + ")", column.type->parts[0]};
   if (relation.comparison.op == Operator::kContains || relation.key) {
     return {"value(" + column.name + ")", column.type->parts.back()};
   }
   return receiver_of(column);
 }
 
-Result<Expression> bind_column_tuple(const cql::Term& term, const Restriction& restriction, const Receiver& whole,
-                                     Binder& binder) {
+Result<Expression> bind_column_tuple(const cql::Term& term, const Restriction& restriction,
+                                     const Receiver& whole, Binder& binder) {
   if (term.parts.size() != restriction.columns.size()) {
     return invalid("Expected {} elements in value tuple, but got {}: {}", restriction.columns.size(),
                    term.parts.size(), cql::to_cql(term));
@@ -139,7 +148,8 @@ Result<> bind_operands(const cql::Relation& relation, Restriction& restriction, 
       operand.key = TRY(binder.term(*relation.key, {"key(" + map.name + ")", map.type->parts[0]}));
     }
     const bool spelled_out = restriction.on_tuple && term.kind == cql::Term::Kind::kTuple;
-    operand.value = TRY(spelled_out ? bind_column_tuple(term, restriction, receiver, binder) : binder.term(term, receiver));
+    operand.value = TRY(spelled_out ? bind_column_tuple(term, restriction, receiver, binder)
+                                    : binder.term(term, receiver));
   }
   return {};
 }
@@ -174,15 +184,17 @@ Result<> merge_restrictions(Restriction& into, Restriction added) {
       return invalid("{} cannot be restricted by more than one relation if it includes a IN", common);
     case Restriction::Kind::kContains:
       if (added.kind != into.kind) {
-        return invalid("Collection column {} can only be restricted by CONTAINS, CONTAINS KEY, or map-entry equality",
-                       common);
+        return invalid(
+            "Collection column {} can only be restricted by CONTAINS, CONTAINS KEY, or map-entry equality",
+            common);
       }
       std::ranges::move(added.operands, std::back_inserter(into.operands));
       return {};
     case Restriction::Kind::kSlice: break;
   }
   if (added.kind != into.kind) {
-    return invalid("Column \"{}\" cannot be restricted by both an equality and an inequality relation", common);
+    return invalid("Column \"{}\" cannot be restricted by both an equality and an inequality relation",
+                   common);
   }
   if (&into.first() != &added.first()) {
     return invalid("Column \"{}\" cannot be restricted by two inequalities not starting with the same column",
@@ -197,7 +209,8 @@ Result<Restriction> bind_relation(const cql::Relation& relation, Binder& binder)
   const Operator op = relation.comparison.op;
   if (op == Operator::kNotEq) return invalid("Unsupported \"!=\" relation: {}", cql::to_cql(relation));
   if (op == Operator::kIsNotNull) return invalid("Unsupported restriction: {}", cql::to_cql(relation));
-  Restriction restriction{.kind = kind_of(relation), .on_tuple = relation.kind == cql::Relation::Kind::kTuple};
+  Restriction restriction{.kind = kind_of(relation),
+                          .on_tuple = relation.kind == cql::Relation::Kind::kTuple};
   for (const std::string& name : relation.columns) {
     restriction.columns.push_back(TRY(find_column(*binder.table(), name)));
   }
@@ -219,7 +232,8 @@ Result<> add_restriction(std::vector<Restriction>& set, Restriction added) {
   for (Restriction& existing : set) {
     if (std::ranges::find_first_of(existing.columns, added.columns) == existing.columns.end()) continue;
     const auto overlaps = [&](const Restriction& other) {
-      return &other != &existing && std::ranges::find_first_of(other.columns, added.columns) != other.columns.end();
+      return &other != &existing &&
+             std::ranges::find_first_of(other.columns, added.columns) != other.columns.end();
     };
     // A tuple may reach over a second restriction, which then refuses it.
     if (const auto second = std::ranges::find_if(set, overlaps); second != set.end()) {
@@ -239,10 +253,11 @@ Result<> add_restriction(std::vector<Restriction>& set, Restriction added) {
 Result<> merge_token_restriction(Restriction& into, Restriction added) {
   const std::string names = columns_in_common(into, added);
   if (into.kind == Restriction::Kind::kEq) {
-    return invalid("Columns \"{}\" cannot be restricted by more than one relation if it includes an Equal", names);
+    return invalid("{} cannot be restricted by more than one relation if it includes an Equal", names);
   }
   if (added.kind == Restriction::Kind::kEq) {
-    return invalid("Columns \"{}\" cannot be restricted by both an equality and an inequality relation", names);
+    return invalid("Columns \"{}\" cannot be restricted by both an equality and an inequality relation",
+                   names);
   }
   return add_bounds(into, std::move(added), names);
 }

@@ -11,7 +11,8 @@ namespace {
 
 Failure needs_filtering() {
   return invalid(
-      "Cannot execute this query as it might involve data filtering and thus may have unpredictable performance. "
+      "Cannot execute this query as it might involve data filtering and thus may have unpredictable "
+      "performance. "
       "If you want to execute this query despite the performance unpredictability, use ALLOW FILTERING");
 }
 
@@ -36,7 +37,8 @@ std::vector<std::string> unrestricted(std::span<const schema::Column> columns,
 
 bool has_order_in_index(types::TypeKind kind) {
   using enum types::TypeKind;
-  return kind < kList && kind != kAscii && kind != kText && kind != kBoolean && kind != kUuid && kind != kBlob;
+  return kind < kList && kind != kAscii && kind != kText && kind != kBoolean && kind != kUuid &&
+         kind != kBlob;
 }
 
 }  // namespace
@@ -74,7 +76,8 @@ Result<Where> Where::bind(std::span<const cql::Relation> relations, Binder& bind
 
 Result<> Where::add(const cql::Relation& relation, Binder& binder) {
   const cql::Operator op = relation.comparison.op;
-  if (purpose_.verb != Verb::kSelect && (op == cql::Operator::kContains || op == cql::Operator::kContainsKey)) {
+  if (purpose_.verb != Verb::kSelect &&
+      (op == cql::Operator::kContains || op == cql::Operator::kContainsKey)) {
     return invalid("Cannot use {} with {}", name_of(purpose_.verb), cql::to_cql(op));
   }
   Restriction added = TRY(bind_relation(relation, binder));
@@ -97,14 +100,16 @@ Result<> Where::add_clustering(Restriction added) {
   TRY(add_restriction(clustering_, std::move(added)));
   if (last_is_slice && column.position > last->position) {
     return invalid(
-        "Clustering column \"{}\" cannot be restricted (preceding column \"{}\" is restricted by a non-EQ relation)",
+        "Clustering column \"{}\" cannot be restricted (preceding column \"{}\" is restricted by a non-EQ "
+        "relation)",
         column.name, last->name);
   }
   if (checks_order && is_slice && column.position < last->position) {
     const auto next = std::ranges::find_if(
         clustering_, [&](const Restriction& one) { return one.columns.back()->position > column.position; });
     return invalid(
-        "PRIMARY KEY column \"{}\" cannot be restricted (preceding column \"{}\" is restricted by a non-EQ relation)",
+        "PRIMARY KEY column \"{}\" cannot be restricted (preceding column \"{}\" is restricted by a non-EQ "
+        "relation)",
         next->columns[&next->first() == &column ? 1 : 0]->name, column.name);
   }
   return {};
@@ -114,18 +119,21 @@ Result<> Where::check_partition_key() {
   const std::vector<std::string> missing = unrestricted(table_->partition_key(), partition_);
   if (purpose_.verb != Verb::kSelect) {
     if (token_ && !missing.empty()) {
-      return invalid("The token function cannot be used in WHERE clauses for {} statements", name_of(purpose_.verb));
+      return invalid("The token function cannot be used in WHERE clauses for {} statements",
+                     name_of(purpose_.verb));
     }
     if (!missing.empty()) return invalid("Some partition key parts are missing: {}", join(missing));
     if (partition_needs_filtering()) {
       return invalid(
-          "Only EQ and IN relation are supported on the partition key (unless you use the token() function) for {} "
+          "Only EQ and IN relation are supported on the partition key (unless you use the token() function) "
+          "for {} "
           "statements",
           name_of(purpose_.verb));
     }
     return {};
   }
-  if (partition_needs_filtering() && !purpose_.allow_filtering && !has_usable_index()) return needs_filtering();
+  if (partition_needs_filtering() && !purpose_.allow_filtering && !has_usable_index())
+    return needs_filtering();
   is_key_range_ = partition_.empty() || partition_needs_filtering();
   uses_index_ = is_key_range_ && has_usable_index() && (!token_ || !partition_.empty());
   return {};
@@ -133,16 +141,21 @@ Result<> Where::check_partition_key() {
 
 Result<> Where::check_clustering() {
   const Verb verb = purpose_.verb;
-  if (purpose_.only_statics && !clustering_.empty() && verb != Verb::kInsert) {
-    return invalid("Invalid restrictions on clustering columns since the {} statement modifies only static columns",
-                   name_of(verb));
+  if (purpose_.only_statics && !clustering_.empty()) {
+    if (verb == Verb::kSelect)
+      return invalid("Cannot restrict clustering columns when selecting only static columns");
+    return invalid(
+        "Invalid restrictions on clustering columns since the {} statement modifies only static columns",
+        name_of(verb));
   }
   if (verb == Verb::kInsert || verb == Verb::kUpdate) {
     if (any_is(clustering_, Restriction::Kind::kSlice)) {
-      return invalid("Slice restrictions are not supported on the clustering columns in {} statements", name_of(verb));
+      return invalid("Slice restrictions are not supported on the clustering columns in {} statements",
+                     name_of(verb));
     }
     const std::vector<std::string> missing = unrestricted(table_->clustering(), clustering_);
-    if (!purpose_.only_statics && !missing.empty()) return invalid("Some clustering keys are missing: {}", join(missing));
+    if (!purpose_.only_statics && !missing.empty())
+      return invalid("Some clustering keys are missing: {}", join(missing));
     return {};
   }
   if (is_key_range_ && any_indexed(clustering_)) uses_index_ = true;
@@ -150,13 +163,15 @@ Result<> Where::check_clustering() {
   if (has_usable_index()) uses_index_ = true;
   if (uses_index_ || purpose_.allow_filtering) return {};
   if (any_is(clustering_, Restriction::Kind::kContains)) {
-    return invalid("Clustering columns can only be restricted with CONTAINS with a secondary index or filtering");
+    return invalid(
+        "Clustering columns can only be restricted with CONTAINS with a secondary index or filtering");
   }
   std::size_t position = 0;
   for (const Restriction& restriction : clustering_) {
     if (restriction.first().position != position) {
-      return invalid("PRIMARY KEY column \"{}\" cannot be restricted as preceding column \"{}\" is not restricted",
-                     restriction.first().name, table_->clustering()[position].name);
+      return invalid(
+          "PRIMARY KEY column \"{}\" cannot be restricted as preceding column \"{}\" is not restricted",
+          restriction.first().name, table_->clustering()[position].name);
     }
     position += restriction.columns.size();
   }
@@ -188,7 +203,8 @@ Result<> Where::check_filtering() const {
   // One classic index serves a query alone; storage-attached ones work together.
   const auto served_by = [&](auto is_member, bool several) {
     return std::ranges::all_of(filtered, [&](const Restriction* restriction) {
-      const bool one_test = restriction->kind != Restriction::Kind::kContains || restriction->operands.size() == 1;
+      const bool one_test =
+          restriction->kind != Restriction::Kind::kContains || restriction->operands.size() == 1;
       if (restriction->kind == Restriction::Kind::kIn || (!several && !one_test)) return false;
       return std::ranges::all_of(restriction->columns, [&](const schema::Column* column) {
         return std::ranges::all_of(restriction->operands, [&](const Operand& operand) {
@@ -235,7 +251,8 @@ std::size_t Where::key_prefix_size() const {
   std::size_t position = 0;
   for (std::size_t i = 0; i < clustering_.size(); ++i) {
     const Restriction& restriction = clustering_[i];
-    if (restriction.first().position != position || restriction.kind == Restriction::Kind::kContains) return i;
+    if (restriction.first().position != position || restriction.kind == Restriction::Kind::kContains)
+      return i;
     if (restriction.kind == Restriction::Kind::kSlice) return i + 1;
     position += restriction.columns.size();
   }
@@ -257,7 +274,8 @@ bool Where::restricts(schema::ColumnKind kind) const {
 
 bool Where::names_rows() const {
   std::size_t pinned = 0;
-  for (const Restriction& restriction : clustering_) pinned += restriction.pins_values() ? restriction.columns.size() : 0;
+  for (const Restriction& restriction : clustering_)
+    pinned += restriction.pins_values() ? restriction.columns.size() : 0;
   return pinned == table_->clustering_size;
 }
 

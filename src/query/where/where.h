@@ -18,7 +18,7 @@ class Where {
  public:
   struct Purpose {
     Verb verb = Verb::kSelect;
-    bool only_statics = false;  ///< The write touches nothing but static columns.
+    bool only_statics = false;  ///< It selects or writes nothing but static columns.
     bool allow_filtering = false;
   };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "query/where/where.h"
 #include "types/composite.h"
@@ -17,9 +18,12 @@ using KeyValues = std::vector<Bytes>;
 /// Several IN lists multiply.
 constexpr std::size_t kMaxCombinations = 250'000;
 
-Result<> append_key_values(KeyValues& out, const Restriction& restriction, const Operand& operand, Value value) {
+Result<> append_key_values(KeyValues& out, const Restriction& restriction, const Operand& operand,
+                           Value value) {
   const auto null_in = [&](std::size_t index) {
-    return invalid("Invalid null value in condition for column {}", restriction.columns[index]->name);
+    const bool is_tuple = restriction.on_tuple && restriction.kind == Restriction::Kind::kEq;
+    return invalid("Invalid null value {}for column {}", is_tuple ? "" : "in condition ",
+                   restriction.columns[index]->name);
   };
   if (!value) return null_in(0);
   if (operand.tuple_size == 0) out.push_back(*std::move(value));
@@ -64,7 +68,8 @@ Result<std::vector<KeyValues>> combinations(std::span<const Restriction> restric
       return invalid("The IN restrictions select more than {} combinations of keys", kMaxCombinations);
     }
     for (const KeyValues& start : std::exchange(all, {})) {
-      for (const KeyValues& choice : choices) std::ranges::copy(choice, std::back_inserter(all.emplace_back(start)));
+      for (const KeyValues& choice : choices)
+        std::ranges::copy(choice, std::back_inserter(all.emplace_back(start)));
     }
   }
   if (all.size() < 2) return all;
@@ -76,7 +81,8 @@ Result<std::vector<KeyValues>> combinations(std::span<const Restriction> restric
     return 0;
   };
   std::ranges::stable_sort(all, [&](const KeyValues& a, const KeyValues& b) { return order(a, b) < 0; });
-  all.erase(std::ranges::unique(all, [&](const KeyValues& a, const KeyValues& b) { return order(a, b) == 0; }).begin(),
+  all.erase(std::ranges::unique(all, [&](const KeyValues& a, const KeyValues& b) { return order(a, b) == 0; })
+                .begin(),
             all.end());
   return all;
 }
@@ -91,13 +97,17 @@ Result<> check_key_size(std::size_t size) {
 std::vector<Slice> passing(const Bytes& prefix, const Restriction& restriction, const Operand& bound,
                            const KeyValues& values) {
   std::vector<Slice> stretches;
+  // Null comes before every row.
+  if (values.empty())
+    return bound.is_lower_bound() != restriction.first().descending ? std::vector<Slice>(1) : stretches;
   Bytes same = prefix;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const schema::Column& column = *restriction.columns[i];
     Bytes key = same;
     types::append_key(key, *column.type, values[i], column.descending);
     const bool later = bound.is_lower_bound() != column.descending;
-    stretches.push_back(later ? Slice{model::after_prefix(key), model::after_prefix(same)} : Slice{same, key});
+    stretches.push_back(later ? Slice{model::after_prefix(key), model::after_prefix(same)}
+                              : Slice{same, key});
     same = std::move(key);
   }
   if (bound.is_inclusive()) stretches.push_back({same, model::after_prefix(same)});
@@ -122,10 +132,11 @@ std::vector<Slice> intersection(std::span<const Slice> left, std::span<const Sli
   return common;
 }
 
-Result<Bytes> filter_value(const Expression& expression, const schema::Column& column, const Scope& scope) {
-  if (is_unset(expression, scope)) return invalid("Unsupported unset value for column {}", column.name);
+Result<Bytes> filter_value(const Expression& expression, const schema::Column& column, const Scope& scope,
+                           std::string_view role = "value") {
+  if (is_unset(expression, scope)) return invalid("Unsupported unset {} for column {}", role, column.name);
   Value value = TRY(evaluate(expression, scope));
-  if (!value) return invalid("Unsupported null value for column {}", column.name);
+  if (!value) return invalid("Unsupported null {} for column {}", role, column.name);
   return *std::move(value);
 }
 
@@ -151,7 +162,8 @@ Result<> add_predicates(model::Read& read, const Restriction& restriction, const
   if (restriction.kind == Restriction::Kind::kIn) {
     if (restriction.columns.size() > 1) return invalid("Multicolumn IN filters are not supported");
     model::Predicate any_of{&column, Kind::kIn};
-    for (KeyValues& choice : TRY(choices_of(restriction, scope))) any_of.values.push_back(std::move(choice[0]));
+    for (KeyValues& choice : TRY(choices_of(restriction, scope)))
+      any_of.values.push_back(std::move(choice[0]));
     read.filter.push_back(std::move(any_of));
     return {};
   }
@@ -160,7 +172,7 @@ Result<> add_predicates(model::Read& read, const Restriction& restriction, const
     TRY(append_key_values(values, restriction, operand, TRY(filter_value(operand.value, column, scope))));
     for (std::size_t i = 0; i < values.size(); ++i) {
       model::Predicate predicate{restriction.columns[i], predicate_kind(operand)};
-      if (operand.key) predicate.values.push_back(TRY(filter_value(*operand.key, column, scope)));
+      if (operand.key) predicate.values.push_back(TRY(filter_value(*operand.key, column, scope, "map key")));
       predicate.values.push_back(std::move(values[i]));
       // An index finds one value sooner than a range of them.
       const bool better = read.index == nullptr || restriction.kind != Restriction::Kind::kSlice;
@@ -209,7 +221,13 @@ Result<std::vector<Slice>> Where::slices(const Scope& scope) const {
   std::vector<KeyValues> bounds;
   if (last.kind == Restriction::Kind::kSlice) {
     pinned = pinned.first(pinned.size() - 1);
-    bounds = TRY(choices_of(last, scope));
+    for (const Operand& bound : last.operands) {
+      Value value = TRY(evaluate(bound.value, scope));
+      KeyValues& values = bounds.emplace_back();
+      // Cassandra reads from a null bound, and deletes from it too. Here that deletion is refused.
+      if (value || purpose_.verb != Verb::kSelect)
+        TRY(append_key_values(values, last, bound, std::move(value)));
+    }
   }
   std::vector<Slice> all;
   for (const KeyValues& values : TRY(combinations(pinned, table_->clustering(), scope))) {
@@ -236,7 +254,8 @@ Result<std::optional<model::TokenRange>> Where::token_range(const Scope& scope) 
       range.first = bound.is_inclusive() ? token : token + 1;
     }
     // The ring closes at the minimum token, so as an upper bound that means its end.
-    if (!bound.is_lower_bound() && token != ring::kMinToken) range.last = bound.is_inclusive() ? token : token - 1;
+    if (!bound.is_lower_bound() && token != ring::kMinToken)
+      range.last = bound.is_inclusive() ? token : token - 1;
   }
   return range.first <= range.last ? std::optional(range) : std::nullopt;
 }
@@ -248,7 +267,8 @@ Result<> Where::fill(model::Read& read, const Scope& scope) const {
     read.partitions = *range;
   }
   read.slices = TRY(slices(scope));
-  const std::size_t in_slices = is_key_range_ && uses_index_ && any_indexed(clustering_) ? 0 : key_prefix_size();
+  const std::size_t in_slices =
+      is_key_range_ && uses_index_ && any_indexed(clustering_) ? 0 : key_prefix_size();
   for (const auto filtered : {std::span(partition_).first(is_key_range_ ? partition_.size() : 0),
                               std::span(clustering_).subspan(in_slices), std::span(others_)}) {
     for (const Restriction& restriction : filtered) TRY(add_predicates(read, restriction, scope));

@@ -31,7 +31,8 @@ std::size_t reckoned_size(const model::Mutation& mutation) {
 
 }  // namespace
 
-Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutation> mutations, cql::Batch::Kind kind) {
+Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutation> mutations,
+                                                  cql::Batch::Kind kind) {
   std::vector<std::string> warnings;
   std::size_t size = 0;
   std::set<std::pair<std::string_view, BytesView>> partitions;
@@ -43,19 +44,20 @@ Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutatio
   }
   if (partitions.size() < 2) return warnings;
   if (size > kFailBytes) {
-    return invalid("Batch too large: about {} KiB over several partitions, where {} KiB is the most", size >> 10,
-                   kFailBytes >> 10);
+    return invalid("Batch too large: about {} KiB over several partitions, where {} KiB is the most",
+                   size >> 10, kFailBytes >> 10);
   }
   const std::string names = join(std::vector(tables.begin(), tables.end()));
   if (size > kWarnBytes) {
-    warnings.push_back(fmt::format("Batch for [{}] is of size {}, exceeding specified threshold of {} by {}.", names,
-                                   size, kWarnBytes, size - kWarnBytes));
+    warnings.push_back(fmt::format("Batch for [{}] is of size {}, exceeding specified threshold of {} by {}.",
+                                   names, size, kWarnBytes, size - kWarnBytes));
   }
   if (kind != cql::Batch::Kind::kLogged && partitions.size() > kWarnPartitions) {
-    warnings.push_back(fmt::format(
-        "Unlogged batch covering {} partitions detected against table{} [{}]. You should use a logged batch for "
-        "atomicity, or asynchronous writes for performance.",
-        partitions.size(), tables.size() == 1 ? "" : "s", names));
+    warnings.push_back(
+        fmt::format("Unlogged batch covering {} partitions detected against table{} [{}]. You should use a "
+                    "logged batch for "
+                    "atomicity, or asynchronous writes for performance.",
+                    partitions.size(), tables.size() == 1 ? "" : "s", names));
   }
   return warnings;
 }

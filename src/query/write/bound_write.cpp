@@ -4,8 +4,8 @@ namespace sibila::query {
 namespace {
 
 /// Adds the write's changes to `row`, and that to `mutation` unless it stays empty.
-Result<> add_row(model::Mutation& mutation, model::RowWrite row, const BoundWrite& write, const Moment& moment,
-                 const model::RowView* stored) {
+Result<> add_row(model::Mutation& mutation, model::RowWrite row, const BoundWrite& write,
+                 const Moment& moment, const model::RowView* stored) {
   row.cells.reserve(write.changes.size());
   for (const Change& change : write.changes) {
     if ((change.column->kind == schema::ColumnKind::kStatic) != row.is_static) continue;
@@ -15,7 +15,8 @@ Result<> add_row(model::Mutation& mutation, model::RowWrite row, const BoundWrit
   return {};
 }
 
-void add_deletions(model::Mutation& mutation, std::span<const model::Slice> slices, model::Deletion deletion) {
+void add_deletions(model::Mutation& mutation, std::span<const model::Slice> slices,
+                   model::Deletion deletion) {
   for (const model::Slice& slice : slices) {
     if (slice.start.empty() && slice.end == model::Slice().end) {
       mutation.deletion = std::max(mutation.deletion.value_or(deletion), deletion);
@@ -30,20 +31,23 @@ void add_deletions(model::Mutation& mutation, std::span<const model::Slice> slic
 Result<> Mutations::add(const BoundWrite& write, const Lookup& stored) {
   if (write.rows && write.rows->empty()) return {};
   const Timestamp timestamp = write.timestamp.value_or(timestamp_);
-  const Moment moment{{timestamp, write.ttl, write.ttl > 0 ? now_ + write.ttl : model::kNeverExpires}, now_, clock_};
+  const Moment moment{
+      {timestamp, write.ttl, write.ttl > 0 ? now_ + write.ttl : model::kNeverExpires}, now_, clock_};
   const model::Deletion deletion{timestamp, now_};
   for (const Bytes& key : write.partition_keys) {
     model::Mutation& mutation = mutation_for(write.table, key);
     if (write.deleted_slices) add_deletions(mutation, *write.deleted_slices, deletion);
     if (write.sets_statics) {
-      TRY(add_row(mutation, {.is_static = true}, write, moment, write.reads_first ? stored(key, nullptr) : nullptr));
+      TRY(add_row(mutation, {.is_static = true}, write, moment,
+                  write.reads_first ? stored(key, nullptr) : nullptr));
     }
     if (!write.rows) continue;
     for (const model::Clustering& clustering : *write.rows) {
       model::RowWrite row{.clustering = clustering};
       if (write.marks_rows) row.marker = moment.stamp;
       if (write.deletes_rows) row.deletion = deletion;
-      TRY(add_row(mutation, std::move(row), write, moment, write.reads_first ? stored(key, &clustering) : nullptr));
+      TRY(add_row(mutation, std::move(row), write, moment,
+                  write.reads_first ? stored(key, &clustering) : nullptr));
     }
   }
   return {};
@@ -53,7 +57,8 @@ model::Mutation& Mutations::mutation_for(const schema::TablePtr& table, const By
   if (!mutations_.empty()) {
     model::Mutation& first = mutations_.front();
     if (first.table->generation == table->generation && first.partition_key == partition_key) return first;
-    const auto [entry, is_new] = positions_.try_emplace({table->generation, partition_key}, mutations_.size());
+    const auto [entry, is_new] =
+        positions_.try_emplace({table->generation, partition_key}, mutations_.size());
     if (!is_new) return mutations_[entry->second];
   }
   return mutations_.emplace_back(table, partition_key);

@@ -42,7 +42,8 @@ class Mutations {
   using Lookup = std::function<const model::RowView*(BytesView partition_key, const model::Clustering* row)>;
 
   /// `timestamp` serves the writes that have none of their own.
-  Mutations(Timestamp timestamp, Seconds now, Clock& clock) : timestamp_(timestamp), now_(now), clock_(clock) {}
+  Mutations(Timestamp timestamp, Seconds now, Clock& clock)
+      : timestamp_(timestamp), now_(now), clock_(clock) {}
 
   /// `stored` is needed only for a write that reads first.
   Result<> add(const BoundWrite& write, const Lookup& stored = nullptr);

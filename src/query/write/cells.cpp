@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "query/functions/number.h"
 #include "query/write/operation.h"
@@ -42,7 +43,8 @@ class CellMaker {
   /// An overwrite deletes one microsecond earlier, so that its own elements survive.
   void clear() {
     const Timestamp timestamp = moment_.stamp.timestamp - (change_.is_deletion ? 0 : 1);
-    cells_.push_back({.kind = Kind::kClear, .column = change_.column->id, .stamp = {timestamp, 0, moment_.now}});
+    cells_.push_back(
+        {.kind = Kind::kClear, .column = change_.column->id, .stamp = {timestamp, 0, moment_.now}});
   }
 
   std::span<const model::CellView> stored_cells() const {
@@ -51,14 +53,13 @@ class CellMaker {
 
   Result<> simple() {
     if (change_.kind == Operation::Kind::kSet) return put({}, change_.value), Result<>();
-    const bool adds = change_.kind == Operation::Kind::kAdd;
-    if (type_.kind == TypeKind::kCounter) return increment(adds);
+    if (type_.kind == TypeKind::kCounter) return increment(change_.kind == Operation::Kind::kAdd);
     const auto stored = stored_cells();
     if (stored.empty() || !change_.value) return {};
     if (!functions::is_number(type_.kind)) {
       put({}, Bytes(stored[0].value) + *change_.value);
     } else if (!stored[0].value.empty() && !change_.value->empty()) {
-      put({}, TRY(functions::calculate(adds ? '+' : '-', type_.kind, stored[0].value, *change_.value)));
+      put({}, TRY(functions::calculate('+', type_.kind, stored[0].value, *change_.value)));
     }
     return {};
   }
@@ -67,9 +68,11 @@ class CellMaker {
     if (!change_.value || change_.value->empty()) return invalid("Invalid null value for counter increment");
     const std::int64_t step = types::decode_integer(*change_.value);
     if (!adds && step == std::numeric_limits<std::int64_t>::min()) {
-      return invalid("The negation of {} overflows supported counter precision (signed 8 bytes integer)", step);
+      return invalid("The negation of {} overflows supported counter precision (signed 8 bytes integer)",
+                     step);
     }
-    cells_.push_back({Kind::kIncrement, change_.column->id, {}, types::encode_bigint(adds ? step : -step), moment_.stamp});
+    cells_.push_back(
+        {Kind::kIncrement, change_.column->id, {}, types::encode_bigint(adds ? step : -step), moment_.stamp});
     return {};
   }
 
@@ -109,7 +112,8 @@ class CellMaker {
   void add_to_list(std::span<const BytesView> elements) {
     constexpr std::uint64_t kMiddle = std::uint64_t{1} << 63;
     const auto time = static_cast<std::uint64_t>(moment_.clock.next_timestamp());
-    const Bytes start = big_endian(change_.kind == Operation::Kind::kPrepend ? kMiddle - time : kMiddle + time);
+    const Bytes start =
+        big_endian(change_.kind == Operation::Kind::kPrepend ? kMiddle - time : kMiddle + time);
     for (std::uint64_t i = 0; i < elements.size(); ++i) put(start + big_endian(i), elements[i]);
   }
 

@@ -1,6 +1,7 @@
 #include "query/write/condition.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cql/print.h"
 #include "model/filter.h"
@@ -21,13 +22,15 @@ using Subject = std::pair<std::optional<BytesView>, const types::Type*>;
 
 Result<Subject> subject_of(const Test& test, std::optional<BytesView> whole) {
   const types::Type& type = *test.column->type;
-  if (test.field) return Subject(whole ? types::tuple_field(*whole, *test.field) : whole, type.parts[*test.field].get());
+  if (test.field)
+    return Subject(whole ? types::tuple_field(*whole, *test.field) : whole, type.parts[*test.field].get());
   if (!test.element) return Subject(whole, &type);
   Subject subject(std::nullopt, type.parts.back().get());
   if (type.kind == types::TypeKind::kList) {
     const std::int64_t index = types::decode_integer(*test.element);
     if (index < 0) return invalid("Invalid negative list index {}", index);
-    if (whole && std::cmp_less(index, types::collection_size(*whole))) subject.first = types::split_list(*whole)[index];
+    if (whole && std::cmp_less(index, types::collection_size(*whole)))
+      subject.first = types::split_list(*whole)[index];
   } else if (whole) {
     for (const auto& [key, value] : types::split_map(*whole)) {
       if (types::compare(*type.parts[0], key, *test.element) == 0) subject.first = value;
@@ -40,16 +43,17 @@ Result<bool> compares(cql::Operator op, const Subject& subject, std::optional<By
   using enum cql::Operator;
   const auto& [actual, type] = subject;
   // A collection of separate cells cannot be empty: it is then null.
-  const bool wants_empty = wanted && type->is_multi_cell() && type->is_collection() && types::collection_size(*wanted) == 0;
-  if (!wanted && is_ordering(op)) return invalid("Invalid comparison with null for operator \"{}\"", cql::to_cql(op));
+  const bool wants_empty =
+      wanted && type->is_multi_cell() && type->is_collection() && types::collection_size(*wanted) == 0;
+  if (!wanted && is_ordering(op))
+    return invalid("Invalid comparison with null for operator \"{}\"", cql::to_cql(op));
   int order = 0;
   if (actual && wanted) {
     order = types::compare(*type, *actual, *wanted);
   } else if (actual) {
     order = 1;
   } else if (wanted && !wants_empty) {
-    if (!type->is_multi_cell()) return op == kNotEq;
-    order = -1;
+    return op == kNotEq;
   }
   switch (op) {
     case kLt: return order < 0;
@@ -69,7 +73,10 @@ Result<bool> Test::holds(const schema::Table& table, const model::RowView* row) 
   if (op == cql::Operator::kContains || op == cql::Operator::kContainsKey) {
     if (!values[0]) return invalid("Invalid comparison with null for operator \"{}\"", cql::to_cql(op));
     using Kind = model::Predicate::Kind;
-    return whole && model::holds({column, op == cql::Operator::kContains ? Kind::kContains : Kind::kContainsKey, {*values[0]}}, *whole);
+    return whole &&
+           model::holds(
+               {column, op == cql::Operator::kContains ? Kind::kContains : Kind::kContainsKey, {*values[0]}},
+               *whole);
   }
   const Subject subject = TRY(subject_of(*this, whole));
   for (const Value& value : values) {
@@ -89,12 +96,16 @@ Result<Condition> Condition::bind(const cql::Condition& condition, Binder& binde
   Receiver receiver = TRY(result.bind_target(condition.target, binder));
   const types::Type& type = *receiver.type;
   if (is_ordering(comparison.op) && type.contains(TypeKind::kDuration)) {
-    const char* holder = type.is_collection() ? "collections" : type.kind == TypeKind::kUser ? "UDTs" : "tuples";
-    if (!type.is_native()) return invalid("Slice conditions are not supported on {} containing durations", holder);
+    const char* holder = type.is_collection()           ? "collections"
+                         : type.kind == TypeKind::kUser ? "UDTs"
+                                                        : "tuples";
+    if (!type.is_native())
+      return invalid("Slice conditions are not supported on {} containing durations", holder);
     return invalid("Slice conditions ( {} ) are not supported on durations", cql::to_cql(comparison.op));
   }
   if (comparison.op == cql::Operator::kContainsKey) {
-    if (type.kind != TypeKind::kMap) return invalid("Cannot use CONTAINS KEY on non-map column {}", column.name);
+    if (type.kind != TypeKind::kMap)
+      return invalid("Cannot use CONTAINS KEY on non-map column {}", column.name);
     receiver = {"key(" + column.name + ")", type.parts[0]};
   } else if (comparison.op == cql::Operator::kContains) {
     if (!type.is_collection()) return invalid("Cannot use CONTAINS on non-collection column {}", column.name);
@@ -117,11 +128,13 @@ Result<Receiver> Condition::bind_target(const cql::Target& target, Binder& binde
     return Receiver{name + "." + *target.field, type.parts[*test_.field]};
   }
   if (!target.element) return receiver_of(column());
-  if (!type.is_collection()) return invalid("Invalid element access syntax for non-collection column {}", name);
+  if (!type.is_collection())
+    return invalid("Invalid element access syntax for non-collection column {}", name);
   if (type.kind == TypeKind::kSet) return invalid("Invalid element access syntax for set column {}", name);
-  element_ = TRY(binder.term(*target.element, type.kind == TypeKind::kList
-                                                  ? Receiver{"idx(" + name + ")", types::native(TypeKind::kInt)}
-                                                  : Receiver{"key(" + name + ")", type.parts[0]}));
+  element_ =
+      TRY(binder.term(*target.element, type.kind == TypeKind::kList
+                                           ? Receiver{"idx(" + name + ")", types::native(TypeKind::kInt)}
+                                           : Receiver{"key(" + name + ")", type.parts[0]}));
   return Receiver{"value(" + name + ")", type.parts.back()};
 }
 

@@ -41,7 +41,8 @@ class DependentWrite {
     }
     std::vector<model::Read> reads;
     for (auto& [partition, needed] : needed_) {
-      const model::Read read{.table = needed.table, .partitions = model::PartitionKeys{partition.second}, .now = now_};
+      const model::Read read{
+          .table = needed.table, .partitions = model::PartitionKeys{partition.second}, .now = now_};
       needed.rows_read = reads.size();
       reads.push_back(read);
       for (const Bytes& row : needed.rows) reads.back().slices.push_back({row, model::after_prefix(row)});
@@ -56,11 +57,13 @@ class DependentWrite {
     return reads;
   }
 
-  Result<std::vector<model::Mutation>> decide(std::span<const std::vector<model::RowCopy>> rows, Timestamp write_time) {
+  Result<std::vector<model::Mutation>> decide(std::span<const std::vector<model::RowCopy>> rows,
+                                              Timestamp write_time) {
     const auto stored_in = [&](const schema::Table& table, BytesView key) {
       const Needed& needed = needed_.at({table.generation, Bytes(key)});
       const bool has_first = needed.statics && !rows[needed.statics_read].empty();
-      return StoredPartition{rows[needed.rows_read], has_first ? &rows[needed.statics_read][0].view() : nullptr};
+      return StoredPartition{rows[needed.rows_read],
+                             has_first ? &rows[needed.statics_read][0].view() : nullptr};
     };
     if (!timestamp_) {
       const auto& [partition, needed] = *needed_.begin();
@@ -92,18 +95,18 @@ class DependentWrite {
 
 }  // namespace
 
-Result<> start_dependent_write(const WriteSet& set, std::optional<Timestamp> timestamp, const Request& request,
-                               Completion<protocol::Reply>& done) {
+Result<> start_dependent_write(const WriteSet& set, std::optional<Timestamp> timestamp,
+                               const Request& request, Completion<protocol::Reply>& done) {
   auto work = std::make_unique<DependentWrite>(set, timestamp, request.environment.clock);
   model::Update update{.reads = TRY(work->plan_reads()),
                        .decide = std::bind_front(&DependentWrite::decide, work.get()),
                        .consistency = request.options.consistency};
   if (!timestamp) update.serial_consistency = request.options.serial_consistency;
-  request.environment.backend.update(std::move(update),
-                                     [kept = std::move(work), answer = std::move(done)](Result<> outcome) mutable {
-                                       if (!outcome) return answer(Failure(std::move(outcome).error()));
-                                       answer(kept->take_reply());
-                                     });
+  request.environment.backend.update(
+      std::move(update), [kept = std::move(work), answer = std::move(done)](Result<> outcome) mutable {
+        if (!outcome) return answer(Failure(std::move(outcome).error()));
+        answer(kept->take_reply());
+      });
   return {};
 }
 

@@ -34,7 +34,9 @@ Result<> start_writes(const WriteSet& set, const Request& request, Completion<pr
   Clock& clock = request.environment.clock;
   const bool conditional = std::ranges::any_of(set.writes, &BoundWrite::is_conditional);
   TRY(check_consistency(set, options, conditional));
-  const Timestamp timestamp = set.timestamp ? *set.timestamp : options.timestamp ? *options.timestamp : clock.next_timestamp();
+  const Timestamp timestamp = set.timestamp       ? *set.timestamp
+                              : options.timestamp ? *options.timestamp
+                                                  : clock.next_timestamp();
   if (conditional || std::ranges::any_of(set.writes, &BoundWrite::reads_first)) {
     return start_dependent_write(set, conditional ? std::nullopt : std::optional(timestamp), request, done);
   }
@@ -56,7 +58,8 @@ Result<> start_writes(const WriteSet& set, const Request& request, Completion<pr
 
 void execute_writes(const WriteSet& set, const Request& request, Completion<protocol::Reply> done) {
   if (set.writes.empty()) return done(protocol::Reply());
-  if (Result<> started = start_writes(set, request, done); !started) done(Failure(std::move(started).error()));
+  if (Result<> started = start_writes(set, request, done); !started)
+    done(Failure(std::move(started).error()));
 }
 
 }  // namespace sibila::query

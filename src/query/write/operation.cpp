@@ -17,17 +17,22 @@ std::string spelled(const cql::Assignment& assignment) {
   const std::string value = cql::to_cql(assignment.value);
   if (target.element) return fmt::format("{}[{}] = {}", target.column, cql::to_cql(*target.element), value);
   if (target.field) return fmt::format("{}.{} = {}", target.column, *target.field, value);
-  if (assignment.kind == cql::Assignment::Kind::kPrepend) return fmt::format("{0} = {1} + {0}", target.column, value);
-  return fmt::format("{0} = {0} {1} {2}", target.column, assignment.kind == cql::Assignment::Kind::kAdd ? '+' : '-', value);
+  if (assignment.kind == cql::Assignment::Kind::kPrepend)
+    return fmt::format("{0} = {1} + {0}", target.column, value);
+  return fmt::format("{0} = {0} {1} {2}", target.column,
+                     assignment.kind == cql::Assignment::Kind::kAdd ? '+' : '-', value);
 }
 
 Failure unsuited(const cql::Assignment& assignment, std::string_view column_kind) {
-  return invalid("Invalid operation ({}) for {} {}", spelled(assignment), column_kind, assignment.target.column);
+  return invalid("Invalid operation ({}) for {} {}", spelled(assignment), column_kind,
+                 assignment.target.column);
 }
 
 Receiver part_receiver(const schema::Column& column) {
-  if (column.type->kind == TypeKind::kList) return {"idx(" + column.name + ")", types::native(TypeKind::kInt)};
-  return {(column.type->kind == TypeKind::kMap ? "key(" : "value(") + column.name + ")", column.type->parts[0]};
+  if (column.type->kind == TypeKind::kList)
+    return {"idx(" + column.name + ")", types::native(TypeKind::kInt)};
+  return {(column.type->kind == TypeKind::kMap ? "key(" : "value(") + column.name + ")",
+          column.type->parts[0]};
 }
 
 Result<std::size_t> field_number(const schema::Column& column, const std::string& field) {
@@ -36,10 +41,12 @@ Result<std::size_t> field_number(const schema::Column& column, const std::string
 }
 
 Expression field_part(std::size_t number) {
-  return {.type = types::native(TypeKind::kSmallint), .constant = big_endian(static_cast<std::uint16_t>(number))};
+  return {.type = types::native(TypeKind::kSmallint),
+          .constant = big_endian(static_cast<std::uint16_t>(number))};
 }
 
-Result<Operation> bind_part_assignment(const cql::Assignment& assignment, const schema::Column& column, Binder& binder) {
+Result<Operation> bind_part_assignment(const cql::Assignment& assignment, const schema::Column& column,
+                                       Binder& binder) {
   const types::Type& type = *column.type;
   Operation operation{.kind = Operation::Kind::kSetPart, .column = &column};
   if (const auto& field = assignment.target.field) {
@@ -63,14 +70,17 @@ Result<> check_addition(const cql::Assignment& assignment, const types::Type& ty
     if (type.kind != TypeKind::kList) return unsuited(assignment, "non list column");
     if (type.frozen) return unsuited(assignment, "frozen list column");
   }
-  if (type.is_collection()) return type.frozen ? unsuited(assignment, "frozen collection column") : Result<>();
+  if (type.is_collection())
+    return type.frozen ? unsuited(assignment, "frozen collection column") : Result<>();
   const bool adds = assignment.kind == cql::Assignment::Kind::kAdd;
-  if (adds && (type.kind == TypeKind::kTuple || type.kind == TypeKind::kUser)) return unsuited(assignment, "tuple column");
-  if (!conditional) return type.kind == TypeKind::kCounter ? Result<>() : unsuited(assignment, "non counter column");
-  if (functions::is_number(type.kind) || (adds && (type.kind == TypeKind::kText || type.kind == TypeKind::kAscii))) {
+  if (adds && (type.kind == TypeKind::kTuple || type.kind == TypeKind::kUser))
+    return unsuited(assignment, "tuple column");
+  if (!conditional || !adds)
+    return type.kind == TypeKind::kCounter ? Result<>() : unsuited(assignment, "non counter column");
+  if (functions::is_number(type.kind) || type.kind == TypeKind::kText || type.kind == TypeKind::kAscii) {
     return {};
   }
-  return unsuited(assignment, adds ? "non-numeric and non-text type" : "non-numeric type");
+  return unsuited(assignment, "non-numeric and non-text type");
 }
 
 }  // namespace
@@ -83,7 +93,8 @@ bool Operation::reads_first() const {
 Result<Operation> bind_assignment(const cql::Assignment& assignment, Binder& binder, bool conditional) {
   const schema::Column& column = *TRY(find_column(*binder.table(), assignment.target.column));
   if (column.is_key()) return invalid("PRIMARY KEY part {} found in SET part", column.name);
-  if (assignment.target.element || assignment.target.field) return bind_part_assignment(assignment, column, binder);
+  if (assignment.target.element || assignment.target.field)
+    return bind_part_assignment(assignment, column, binder);
   Operation operation{.column = &column};
   Receiver receiver = receiver_of(column);
   switch (assignment.kind) {
@@ -94,27 +105,36 @@ Result<Operation> bind_assignment(const cql::Assignment& assignment, Binder& bin
   }
   if (operation.kind != Operation::Kind::kSet) TRY(check_addition(assignment, *column.type, conditional));
   if (operation.kind == Operation::Kind::kSubtract && column.type->kind == TypeKind::kMap) {
+    if (assignment.value.kind == cql::Term::Kind::kMap) {
+      return invalid("Value for a map substraction has to be a set, but was: '{}'",
+                     cql::to_cql(assignment.value));
+    }
     receiver.type = types::set_of(column.type->parts[0], true);
   }
   operation.value = TRY(binder.term(assignment.value, receiver));
   if (operation.kind == Operation::Kind::kSet && column.type->kind == TypeKind::kCounter) {
-    return invalid("Cannot set the value of counter column {} (counters can only be incremented/decremented, not set)",
-                   column.name);
+    return invalid(
+        "Cannot set the value of counter column {} (counters can only be incremented/decremented, not set)",
+        column.name);
   }
   return operation;
 }
 
 Result<Operation> bind_deletion(const cql::Target& target, Binder& binder) {
   const schema::Column& column = *TRY(find_column(*binder.table(), target.column));
-  if (column.is_key()) return invalid("Invalid identifier {} for deletion (should not be a PRIMARY KEY part)", column.name);
+  if (column.is_key())
+    return invalid("Invalid identifier {} for deletion (should not be a PRIMARY KEY part)", column.name);
   const types::Type& type = *column.type;
   Operation operation{.column = &column, .is_deletion = true};
   if (target.element) {
-    if (!type.is_collection()) return invalid("Invalid deletion operation for non collection column {}", column.name);
-    if (type.frozen) return invalid("Invalid deletion operation for frozen collection column {}", column.name);
+    if (!type.is_collection())
+      return invalid("Invalid deletion operation for non collection column {}", column.name);
+    if (type.frozen)
+      return invalid("Invalid deletion operation for frozen collection column {}", column.name);
     operation.part = TRY(binder.term(*target.element, part_receiver(column)));
   } else if (target.field) {
-    if (type.kind != TypeKind::kUser) return invalid("Invalid field deletion operation for non-UDT column {}", column.name);
+    if (type.kind != TypeKind::kUser)
+      return invalid("Invalid field deletion operation for non-UDT column {}", column.name);
     if (type.frozen) return invalid("Frozen UDT column {} does not support field deletions", column.name);
     operation.part = field_part(TRY(field_number(column, *target.field)));
   }

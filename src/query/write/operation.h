@@ -12,7 +12,7 @@ namespace sibila::query {
 /// What a write does to one column.
 struct Operation {
   enum class Kind {
-    kSet,  ///< With null, deletes.
+    kSet,      ///< With null, deletes.
     kSetPart,  ///< An element or a field. With null, deletes it.
     kAdd,
     kSubtract,

@@ -17,9 +17,12 @@ bool is_static_test(const Test& test) {
 Result<bool> conditions_hold(const BoundWrite& write, const StoredPartition& stored) {
   const model::RowView* row = write.rows ? stored.find(write.rows->front()) : nullptr;
   if (write.expectation != Expectation::kNone) {
-    const auto has_value = [&](const schema::Column& column) { return !stored.first->cells_of(column).empty(); };
-    const bool exists = write.rows ? row != nullptr
-                                   : stored.first != nullptr && std::ranges::any_of(write.table->statics(), has_value);
+    const auto has_value = [&](const schema::Column& column) {
+      return !stored.first->cells_of(column).empty();
+    };
+    const bool exists =
+        write.rows ? row != nullptr
+                   : stored.first != nullptr && std::ranges::any_of(write.table->statics(), has_value);
     return exists == (write.expectation == Expectation::kExists);
   }
   for (const Test& test : write.tests) {
@@ -30,7 +33,8 @@ Result<bool> conditions_hold(const BoundWrite& write, const StoredPartition& sto
 
 std::vector<const schema::Column*> shown_columns(std::span<const BoundWrite> writes, bool is_batch) {
   const schema::Table& table = *writes.front().table;
-  const bool all = std::ranges::any_of(writes, [](const BoundWrite& write) { return write.expectation != Expectation::kNone; });
+  const bool all = std::ranges::any_of(
+      writes, [](const BoundWrite& write) { return write.expectation != Expectation::kNone; });
   std::vector<const schema::Column*> columns;
   for (const schema::Column& column : table.columns) {
     if (all || (is_batch && column.is_key())) columns.push_back(&column);
@@ -49,7 +53,8 @@ std::vector<model::RowView> shown_rows(std::span<const BoundWrite> writes, const
   std::set<BytesView> named;
   bool about_statics = false;
   for (const BoundWrite& write : writes) {
-    const bool about_row = write.expectation != Expectation::kNone || !std::ranges::all_of(write.tests, is_static_test);
+    const bool about_row =
+        write.expectation != Expectation::kNone || !std::ranges::all_of(write.tests, is_static_test);
     if (write.rows && about_row) named.insert(write.rows->front().key);
     about_statics = about_statics || write.sets_statics || std::ranges::any_of(write.tests, is_static_test);
   }
@@ -63,22 +68,27 @@ std::vector<model::RowView> shown_rows(std::span<const BoundWrite> writes, const
   if (!named.empty()) {
     if (first.statics.empty()) return rows;
     first.static_only = true;
-    first.cells = {};
   }
+  if (first.static_only ||
+      std::ranges::none_of(writes, [](const BoundWrite& write) { return write.rows || write.deletes_rows; }))
+    first.cells = {};
   return {first};
 }
 
-protocol::Rows verdict_rows(const schema::Table& table, bool applied, std::span<const schema::Column* const> columns,
+protocol::Rows verdict_rows(const schema::Table& table, bool applied,
+                            std::span<const schema::Column* const> columns,
                             std::span<const model::RowView> shown) {
   std::vector<protocol::ColumnSpec> specs{
       {table.keyspace, table.name, "[applied]", types::native(types::TypeKind::kBoolean)}};
-  for (const schema::Column* column : columns) specs.push_back({table.keyspace, table.name, column->name, column->type});
+  for (const schema::Column* column : columns)
+    specs.push_back({table.keyspace, table.name, column->name, column->type});
   protocol::Rows rows{.columns = std::make_shared<const protocol::Columns>(std::move(specs)),
                       .count = std::max(1, static_cast<std::int32_t>(shown.size()))};
   Bytes buffer;
   for (std::int32_t i = 0; i < rows.count; ++i) {
     append_value(rows.data, types::encode_boolean(applied));
-    for (const schema::Column* column : columns) append_value(rows.data, model::value_of(table, *column, shown[i], buffer));
+    for (const schema::Column* column : columns)
+      append_value(rows.data, model::value_of(table, *column, shown[i], buffer));
   }
   return rows;
 }
@@ -98,13 +108,16 @@ Result<> check_conditions(std::span<const BoundWrite> writes) {
       return invalid("Batch with conditions cannot span multiple partitions");
     }
     if (!write.is_conditional() || writes.size() == 1) continue;
-    const bool about_row = write.expectation != Expectation::kNone || !std::ranges::all_of(write.tests, is_static_test);
-    const auto row = write.rows && about_row ? std::optional<BytesView>(write.rows->front().key) : std::nullopt;
+    const bool about_row =
+        write.expectation != Expectation::kNone || !std::ranges::all_of(write.tests, is_static_test);
+    const auto row =
+        write.rows && about_row ? std::optional<BytesView>(write.rows->front().key) : std::nullopt;
     const Expectation earlier = expected.try_emplace(row, write.expectation).first->second;
     if (earlier == write.expectation) continue;
     const auto [lesser, greater] = std::minmax(earlier, write.expectation);
-    return invalid("Cannot mix IF {} and IF {} for the same row", lesser == Expectation::kNone ? "conditions" : "EXISTS",
-                   lesser != Expectation::kNone    ? "NOT EXISTS conditions"
+    return invalid("Cannot mix IF {} and IF {} for the same row",
+                   lesser == Expectation::kNone ? "conditions" : "EXISTS",
+                   lesser != Expectation::kNone      ? "NOT EXISTS conditions"
                    : greater == Expectation::kExists ? "EXISTS"
                                                      : "NOT EXISTS");
   }

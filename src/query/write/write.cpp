@@ -40,7 +40,8 @@ Result<Binder> WritePlan::begin(Verb verb, const cql::Write& statement, const Pl
     conditions_.push_back(TRY(Condition::bind(condition, binder)));
   }
   if (table->has_counters()) {
-    if (verb == Verb::kInsert) return invalid("INSERT statements are not allowed on counter tables, use UPDATE instead");
+    if (verb == Verb::kInsert)
+      return invalid("INSERT statements are not allowed on counter tables, use UPDATE instead");
     if (is_conditional()) return invalid("Conditional updates are not supported on counter tables");
     if (timestamp_) return invalid("Cannot provide custom timestamp for counter updates");
     if (ttl_) return invalid("Cannot provide custom TTL for counter updates");
@@ -57,7 +58,8 @@ Result<WritePlan::Ptr> WritePlan::make(const cql::Insert& statement, const Plann
   }
   plan->json_ = TRY(binder.term(*statement.json, {"[json]", types::native(types::TypeKind::kText)}));
   plan->default_unset_ = statement.default_unset;
-  const cql::Parsed document{.markers = std::vector<std::optional<std::string>>(binder.table()->columns.size())};
+  const cql::Parsed document{.markers =
+                                 std::vector<std::optional<std::string>>(binder.table()->columns.size())};
   Markers columns(document);
   Binder column_binder(planning.schema, binder.table(), columns, planning.environment);
   TRY(plan->bind_json(column_binder));
@@ -75,7 +77,8 @@ Result<> WritePlan::bind_insert(const cql::Insert& statement, Binder& binder) {
     if (column->is_key()) {
       key.push_back(equality(column->name, statement.values[i]));
     } else {
-      operations_.push_back({.column = column, .value = TRY(binder.term(statement.values[i], receiver_of(*column)))});
+      operations_.push_back(
+          {.column = column, .value = TRY(binder.term(statement.values[i], receiver_of(*column)))});
     }
   }
   return bind_where(key, binder);
@@ -106,22 +109,26 @@ Result<WritePlan::Ptr> WritePlan::make(const cql::Update& statement, const Plann
 Result<WritePlan::Ptr> WritePlan::make(const cql::Delete& statement, const Planning& planning) {
   auto plan = std::make_shared<WritePlan>();
   Binder binder = TRY(plan->begin(Verb::kDelete, statement, planning));
-  for (const cql::Target& target : statement.targets) plan->operations_.push_back(TRY(bind_deletion(target, binder)));
+  for (const cql::Target& target : statement.targets)
+    plan->operations_.push_back(TRY(bind_deletion(target, binder)));
   TRY(plan->bind_where(statement.where, binder));
   if (plan->where_.names_rows() || plan->only_statics_) return plan;
-  const bool deletes_regular = statement.targets.empty() || std::ranges::any_of(plan->operations_, [](const Operation& one) {
-    return one.column->kind == schema::ColumnKind::kRegular;
-  });
+  const bool deletes_regular =
+      statement.targets.empty() || std::ranges::any_of(plan->operations_, [](const Operation& one) {
+        return one.column->kind == schema::ColumnKind::kRegular;
+      });
   if (plan->is_conditional()) {
-    return invalid("DELETE statements must restrict all PRIMARY KEY columns with equality relations in order to {}",
-                   deletes_regular ? "delete non static columns" : "use IF condition on non static columns");
+    return invalid(
+        "DELETE statements must restrict all PRIMARY KEY columns with equality relations in order to {}",
+        deletes_regular ? "delete non static columns" : "use IF condition on non static columns");
   }
   if (!statement.targets.empty()) return invalid("Range deletions are not supported for specific columns");
   return plan;
 }
 
 bool WritePlan::touches(schema::ColumnKind kind) const {
-  return std::ranges::any_of(operations_, [kind](const Operation& one) { return one.column->kind == kind; }) ||
+  return std::ranges::any_of(operations_,
+                             [kind](const Operation& one) { return one.column->kind == kind; }) ||
          std::ranges::any_of(conditions_, [kind](const Condition& one) { return one.column().kind == kind; });
 }
 
@@ -136,7 +143,8 @@ Result<> WritePlan::bind_where(std::span<const cql::Relation> relations, Binder&
   partition_key_markers = where_.partition_key_markers();
   if (!is_conditional()) return {};
   const char* noun = verb_ == Verb::kDelete ? "deletions" : "updates";
-  if (where_.has_partition_in()) return invalid("IN on the partition key is not supported with conditional {}", noun);
+  if (where_.has_partition_in())
+    return invalid("IN on the partition key is not supported with conditional {}", noun);
   if (where_.has_clustering_in()) {
     return invalid("IN on the clustering key columns is not supported with conditional {}", noun);
   }

@@ -19,7 +19,9 @@ class WritePlan final : public Plan {
 
   Result<BoundWrite> with_values(const Scope& scope) const;
 
-  bool is_conditional() const { return expectation_ != BoundWrite::Expectation::kNone || !conditions_.empty(); }
+  bool is_conditional() const {
+    return expectation_ != BoundWrite::Expectation::kNone || !conditions_.empty();
+  }
   bool has_timestamp() const { return timestamp_.has_value(); }
 
  private:
@@ -29,7 +31,8 @@ class WritePlan final : public Plan {
   Result<> bind_where(std::span<const cql::Relation> relations, Binder& binder);
   bool touches(schema::ColumnKind kind) const;
   /// For INSERT JSON: a value for each of the table's columns.
-  Result<std::vector<protocol::BoundValue>> json_values(const Scope& scope, std::vector<Value>& storage) const;
+  Result<std::vector<protocol::BoundValue>> json_values(const Scope& scope,
+                                                        std::vector<Value>& storage) const;
   Result<> fill(BoundWrite& write, const Scope& scope) const;
 
   Verb verb_ = Verb::kInsert;
@@ -47,6 +50,7 @@ class WritePlan final : public Plan {
 
 Result<std::optional<Expression>> bind_timestamp(const cql::Using& options, Binder& binder);
 /// Nothing if it is absent or unset.
-Result<std::optional<Timestamp>> timestamp_value(const std::optional<Expression>& timestamp, const Scope& scope);
+Result<std::optional<Timestamp>> timestamp_value(const std::optional<Expression>& timestamp,
+                                                 const Scope& scope);
 
 }  // namespace sibila::query

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "query/write/execute.h"
 #include "query/write/write.h"
 #include "types/json.h"
@@ -8,7 +10,8 @@ namespace {
 
 constexpr std::int64_t kMaxTtl = 20LL * 365 * 24 * 60 * 60;
 
-Result<std::int32_t> ttl_value(const std::optional<Expression>& ttl, const schema::Table& table, const Scope& scope) {
+Result<std::int32_t> ttl_value(const std::optional<Expression>& ttl, const schema::Table& table,
+                               const Scope& scope) {
   if (!ttl || is_unset(*ttl, scope)) return table.options.default_time_to_live;
   const Value value = TRY(evaluate(*ttl, scope));
   const std::int64_t seconds = value && !value->empty() ? types::decode_integer(*value) : 0;
@@ -19,13 +22,15 @@ Result<std::int32_t> ttl_value(const std::optional<Expression>& ttl, const schem
 
 }  // namespace
 
-Result<std::optional<Timestamp>> timestamp_value(const std::optional<Expression>& timestamp, const Scope& scope) {
+Result<std::optional<Timestamp>> timestamp_value(const std::optional<Expression>& timestamp,
+                                                 const Scope& scope) {
   if (!timestamp || is_unset(*timestamp, scope)) return std::nullopt;
   const Value value = TRY(evaluate(*timestamp, scope));
   if (!value || value->empty()) return invalid("Invalid null value of timestamp");
   const Timestamp time = types::decode_integer(*value);
   if (time != std::numeric_limits<Timestamp>::min()) return time;
-  return invalid("Out of bound timestamp, must be in [{}, {}]", time + 1, std::numeric_limits<Timestamp>::max());
+  return invalid("Out of bound timestamp, must be in [{}, {}]", time + 1,
+                 std::numeric_limits<Timestamp>::max());
 }
 
 Result<BoundWrite> WritePlan::with_values(const Scope& scope) const {
@@ -42,6 +47,8 @@ Result<BoundWrite> WritePlan::with_values(const Scope& scope) const {
   write.timestamp = TRY(timestamp_value(timestamp_, scope));
   write.ttl = TRY(ttl_value(ttl_, *write.table, scope));
   for (const Condition& condition : conditions_) write.tests.push_back(TRY(condition.with_values(scope)));
+  std::ranges::stable_partition(
+      write.tests, [](const Test& test) { return test.column->kind == schema::ColumnKind::kRegular; });
   return write;
 }
 
@@ -56,14 +63,16 @@ Result<> WritePlan::fill(BoundWrite& write, const Scope& scope) const {
   }
   write.changes.reserve(operations_.size());
   for (const Operation& operation : operations_) {
-    if (std::optional<Change> change = TRY(evaluate(operation, scope))) write.changes.push_back(*std::move(change));
+    if (std::optional<Change> change = TRY(evaluate(operation, scope)))
+      write.changes.push_back(*std::move(change));
     write.reads_first = write.reads_first || operation.reads_first();
     write.sets_statics = write.sets_statics || operation.column->kind == schema::ColumnKind::kStatic;
   }
   return {};
 }
 
-Result<std::vector<protocol::BoundValue>> WritePlan::json_values(const Scope& scope, std::vector<Value>& storage) const {
+Result<std::vector<protocol::BoundValue>> WritePlan::json_values(const Scope& scope,
+                                                                 std::vector<Value>& storage) const {
   using State = protocol::BoundValue::State;
   const schema::Table& table = *tables[0];
   const Value document = TRY(evaluate(*json_, scope));

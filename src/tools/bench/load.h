@@ -18,6 +18,7 @@ struct Measurement {
 };
 
 /// Runs operations 0 to `count` - 1, starting one whenever another ends. A wrong reply ends it with an error.
-Result<Measurement> run_load(Session& session, const Workload& workload, std::uint64_t count, std::size_t in_flight);
+Result<Measurement> run_load(Session& session, const Workload& workload, std::uint64_t count,
+                             std::size_t in_flight);
 
 }  // namespace sibila::tools

@@ -31,7 +31,9 @@ std::string cell_text(const types::Type& type, BytesView value) {
 
 bool aligns_right(types::TypeKind kind) {
   using enum types::TypeKind;
-  return std::ranges::count(std::array{kTinyint, kSmallint, kInt, kBigint, kCounter, kVarint, kFloat, kDouble, kDecimal}, kind) > 0;
+  return std::ranges::count(
+             std::array{kTinyint, kSmallint, kInt, kBigint, kCounter, kVarint, kFloat, kDouble, kDecimal},
+             kind) > 0;
 }
 
 std::string csv_field(const std::string& text) {
@@ -75,7 +77,8 @@ void ResultPrinter::print(const Rows& page) {
 
 void ResultPrinter::finish() {
   if (has_columns_ && format_ == Format::kJson) out_ << (rows_ == 0 ? "]\n" : "\n]\n");
-  if (has_columns_ && format_ == Format::kTable && !is_description_) out_ << fmt::format("({} row{})\n", rows_, rows_ == 1 ? "" : "s");
+  if (has_columns_ && format_ == Format::kTable && !is_description_)
+    out_ << fmt::format("({} row{})\n", rows_, rows_ == 1 ? "" : "s");
   out_.flush();
 }
 
@@ -84,7 +87,8 @@ void ResultPrinter::print_table(const Rows& page) {
   const auto columns = answer.columns();
   is_description_ = columns.back().name == "create_statement" && columns.back().table == "describe";
   if (is_description_) {
-    for (std::size_t row = 0; row < page.size(); ++row) out_ << printable(answer.cell(row, columns.size() - 1).value_or(""), true) << "\n\n";
+    for (std::size_t row = 0; row < page.size(); ++row)
+      out_ << printable(answer.cell(row, columns.size() - 1).value_or(""), true) << "\n\n";
     return;
   }
   if (page.empty() && has_columns_) return;
@@ -93,7 +97,9 @@ void ResultPrinter::print_table(const Rows& page) {
   for (std::size_t line = 0; line < lines.size(); ++line) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const auto value = line == 0 ? std::nullopt : answer.cell(line - 1, i);
-      lines[line].push_back(printable(line == 0 ? columns[i].name : value ? cell_text(*columns[i].type, *value) : "null"));
+      lines[line].push_back(printable(line == 0 ? columns[i].name
+                                      : value   ? cell_text(*columns[i].type, *value)
+                                                : "null"));
       widths[i] = std::max(widths[i], display_width(lines[line].back()));
     }
   }
@@ -103,7 +109,9 @@ void ResultPrinter::print_table(const Rows& page) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const std::string padding(widths[i] - display_width(line[i]), ' ');
       const bool is_last = i + 1 == columns.size();
-      cells.push_back(aligns_right(columns[i].type->kind) ? padding + line[i] : is_last ? line[i] : line[i] + padding);
+      cells.push_back(aligns_right(columns[i].type->kind) ? padding + line[i]
+                      : is_last                           ? line[i]
+                                                          : line[i] + padding);
       if (&line == lines.data()) rules.emplace_back(widths[i] + 2, '-');
     }
     out_ << ' ' << join(cells, " | ") << '\n';

@@ -15,7 +15,8 @@ namespace {
 constexpr std::int32_t kScreenPage = 100;
 constexpr std::int32_t kScriptPage = 5000;
 
-constexpr std::string_view kHelp = R"(End a CQL statement with a semicolon. Tab completes names; DESCRIBE shows the schema.
+constexpr std::string_view kHelp =
+    R"(End a CQL statement with a semicolon. Tab completes names; DESCRIBE shows the schema.
   CONSISTENCY [level]          ONE, QUORUM, LOCAL_QUORUM, ALL...
   SERIAL CONSISTENCY [level]   SERIAL or LOCAL_SERIAL, for conditional writes
   PAGING rows | OFF            pause after so many rows
@@ -32,7 +33,8 @@ std::vector<std::string> command_words(std::string_view line) {
 }  // namespace
 
 bool Shell::is_command(std::string_view line) {
-  constexpr std::array kCommands{"CONSISTENCY", "SERIAL", "PAGING", "TIMING", "FORMAT", "HELP", "EXIT", "QUIT"};
+  constexpr std::array kCommands{"CONSISTENCY", "SERIAL", "PAGING", "TIMING",
+                                 "FORMAT",      "HELP",   "EXIT",   "QUIT"};
   const std::vector<std::string> words = command_words(line.substr(0, 100));
   return !words.empty() && std::ranges::count(kCommands, words.front()) > 0;
 }
@@ -53,7 +55,8 @@ Result<> Shell::run_script(std::string_view script, std::string_view source) {
       outcome = is_command(text) ? run_command(text) : run_statement(text);
     }
     if (outcome) continue;
-    if (!source.empty()) outcome.error().message = fmt::format("{}:{}: {}", source, line, outcome.error().message);
+    if (!source.empty())
+      outcome.error().message = fmt::format("{}:{}: {}", source, line, outcome.error().message);
     return outcome;
   }
   return {};
@@ -68,7 +71,8 @@ Result<> Shell::run_statement(std::string_view text) {
   do {
     const auto start = std::chrono::steady_clock::now();
     Result<Rows> page = session_.execute({std::string(text), options});
-    if (!page && page.error().message.starts_with("Cannot page queries")) page = session_.execute({std::string(text), options_});
+    if (!page && page.error().message.starts_with("Cannot page queries"))
+      page = session_.execute({std::string(text), options_});
     spent += std::chrono::steady_clock::now() - start;
     if (!page) return Failure(std::move(page).error());
     printer.print(*page);
@@ -93,7 +97,8 @@ Result<> Shell::run_command(std::string_view text) {
     out_ << kHelp;
   } else if (name == "TIMING" && (argument == "ON" || argument == "OFF")) {
     timing_ = argument == "ON";
-  } else if (name == "PAGING" && (argument == "ON" || argument == "OFF" || parse_integer<std::int32_t>(argument) > 0)) {
+  } else if (name == "PAGING" &&
+             (argument == "ON" || argument == "OFF" || parse_integer<std::int32_t>(argument) > 0)) {
     page_size_ = argument == "OFF" ? 0 : parse_integer<std::int32_t>(argument);
   } else if (name == "FORMAT" && (argument == "TABLE" || argument == "CSV" || argument == "JSON")) {
     format_ = argument == "CSV" ? Format::kCsv : argument == "JSON" ? Format::kJson : Format::kTable;
@@ -107,11 +112,13 @@ Result<> Shell::set_consistency(const std::string& level, bool serial) {
   std::optional<Consistency>& setting = serial ? options_.serial_consistency : options_.consistency;
   if (!level.empty()) {
     const std::optional<Consistency> chosen = ring::parse_consistency(level);
-    if (!chosen || (serial && !ring::is_serial(*chosen))) return invalid("{} is not a {}consistency level", level, serial ? "serial " : "");
+    if (!chosen || (serial && !ring::is_serial(*chosen)))
+      return invalid("{} is not a {}consistency level", level, serial ? "serial " : "");
     setting = chosen;
   }
   const Consistency current = setting.value_or(serial ? Options().serial_consistency : Options().consistency);
-  notes_ << fmt::format("{} level is {}.\n", serial ? "Serial consistency" : "Consistency", ring::name_of(current));
+  notes_ << fmt::format("{} level is {}.\n", serial ? "Serial consistency" : "Consistency",
+                        ring::name_of(current));
   return {};
 }
 

@@ -2,6 +2,7 @@
 #include <clocale>
 #include <csignal>
 #include <iostream>
+#include <utility>
 
 #include <histedit.h>
 
@@ -28,7 +29,9 @@ class Terminal {
     el_set(editor, EL_SIGNAL, 1);
     el_set(editor, EL_HIST, history, history_.get());
     el_set(editor, EL_PROMPT, +[](EditLine* asking) { return of(asking).prompt_.data(); });
-    el_set(editor, EL_ADDFN, "complete", "Complete a name", +[](EditLine* asking, int) { return of(asking).complete(); });
+    el_set(
+        editor, EL_ADDFN, "complete", "Complete a name",
+        +[](EditLine* asking, int) { return of(asking).complete(); });
     el_set(editor, EL_BIND, "^I", "complete", nullptr);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", nullptr);
   }
@@ -62,9 +65,11 @@ class Terminal {
     const LineInfo* line = el_line(editor_.get());
     const std::string before(line->buffer, line->cursor);
     const std::string word = before.substr(before.find_last_of(" \t\n(),;=<>") + 1);
-    const std::vector<std::string> choices = completions(session_, pending + std::string(line->buffer, line->lastchar), word);
+    const std::vector<std::string> choices =
+        completions(session_, pending + std::string(line->buffer, line->lastchar), word);
     if (choices.empty()) return CC_ERROR;
-    const std::string common(choices.front().begin(), std::ranges::mismatch(choices.front(), choices.back()).in1);
+    const std::string common(choices.front().begin(),
+                             std::ranges::mismatch(choices.front(), choices.back()).in1);
     if (choices.size() > 1 && common.size() <= word.size()) {
       std::cout << '\n' << printable(join(choices, "  ")) << '\n' << std::flush;
       return CC_REDISPLAY;
@@ -93,12 +98,15 @@ void run_interactively(Shell& shell) {
   sigaction(SIGINT, &interrupt, nullptr);
 
   Terminal terminal(shell.session());
-  shell.wants_more = [&] { return trim(terminal.read_line("-- Enter for more, q to stop -- ").value_or("q")).empty(); };
+  shell.wants_more = [&] {
+    return trim(terminal.read_line("-- Enter for more, q to stop -- ").value_or("q")).empty();
+  };
   std::cout << "Sibila shell. HELP lists the commands.\n";
   while (!shell.has_quit()) {
     const std::string keyspace = printable(shell.session().keyspace());
     const std::string name = keyspace.empty() ? "sibila" : "sibila:" + keyspace;
-    const auto line = terminal.read_line(terminal.pending.empty() ? name + "> " : std::string(name.size() - 3, ' ') + "...> ");
+    const auto line = terminal.read_line(
+        terminal.pending.empty() ? name + "> " : std::string(name.size() - 3, ' ') + "...> ");
     if (!line) {
       const bool interrupted = errno == EINTR;
       std::cout << '\n';
@@ -107,10 +115,12 @@ void run_interactively(Shell& shell) {
       break;
     }
     terminal.pending += *line;
-    if (!Shell::is_command(terminal.pending) && !cql::split_script(terminal.pending).rest.text.empty()) continue;
+    if (!Shell::is_command(terminal.pending) && !cql::split_script(terminal.pending).rest.text.empty())
+      continue;
     const std::string script = std::exchange(terminal.pending, {});
     if (!trim(script).empty()) terminal.remember(script);
-    if (const Result<> outcome = shell.run_script(script, {}); !outcome) std::cerr << printable(outcome.error().message, true) << '\n';
+    if (const Result<> outcome = shell.run_script(script, {}); !outcome)
+      std::cerr << printable(outcome.error().message, true) << '\n';
   }
   shell.wants_more = nullptr;
 }

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Every linter and type checker. With --fix it rewrites the formatting instead.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/setup.sh
+source scripts/setup.sh
+
+install clang-format-19 clang-tidy-19 shellcheck git
+install_python
+mapfile -t cpp < <(git ls-files --cached --others --exclude-standard '*.cpp' '*.h')
+
+if [[ ${1:-} == --fix ]]; then
+  clang-format-19 -i "${cpp[@]}"
+  "$VENV/bin/ruff" check --fix --quiet
+  "$VENV/bin/ruff" format --quiet
+  exit
+fi
+
+clang-format-19 --dry-run --Werror "${cpp[@]}"
+"$VENV/bin/ruff" check --quiet
+"$VENV/bin/ruff" format --check --quiet
+"$VENV/bin/mypy"
+shellcheck --external-sources dev .ci/run scripts/*.sh
+
+# A folder's files are one translation unit there, so the libraries' headers are read once for each folder.
+build_with_tests release
+run-clang-tidy-19 -quiet -j "$(nproc)" -p build/release -config-file .clang-tidy '/Unity/'
