@@ -1,0 +1,90 @@
+"""Where Sibila differs from Cassandra on purpose: docs/compatibility.md."""
+
+import pytest
+
+from harness.notation import int32
+from harness.replies import Code
+from harness.wire import Connection, Options
+
+pytestmark = pytest.mark.sanitized
+
+
+@pytest.fixture
+def client(sibila, make_keyspace):
+    with Connection(sibila.port) as connection:
+        connection.run(f"USE {make_keyspace(sibila)}")
+        connection.run("CREATE TABLE t (k int, c int, v text, e vector<float, 2>, PRIMARY KEY (k, c))")
+        yield connection
+
+
+@pytest.mark.parametrize(
+    ("statement", "feature"),
+    [
+        ("CREATE MATERIALIZED VIEW m AS SELECT * FROM t WHERE k IS NOT NULL PRIMARY KEY (c, k)", "materialized views"),
+        ("CREATE FUNCTION f (a int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS 'return a;'", "functions"),
+        ("CREATE AGGREGATE g (int) SFUNC f STYPE int", "aggregates"),
+        ("CREATE TRIGGER r ON t USING 'a.B'", "triggers"),
+        ("CREATE CUSTOM INDEX ON t (v) USING 'org.apache.cassandra.index.sasi.SASIIndex'", "SASI"),
+        ("CREATE TABLE u (k int PRIMARY KEY) WITH COMPACT STORAGE", "COMPACT STORAGE"),
+        ("CREATE TABLE u (k 'org.apache.cassandra.db.marshal.Int32Type' PRIMARY KEY)", "Java class"),
+        ("CREATE TABLE u (k int PRIMARY KEY, v text MASKED WITH DEFAULT)", "masking"),
+        ("SELECT mask_null(v) FROM t", "masking"),
+        ("SELECT k FROM t ORDER BY e ANN OF [1, 2] LIMIT 1", "ANN"),
+        ("CREATE INDEX ON t (e) USING 'sai'", "ANN"),
+        ("CREATE INDEX ON t (v) USING 'sai' WITH OPTIONS = {'case_sensitive': 'false'}", "text analysis"),
+        ("CREATE ROLE reader", "roles"),
+    ],
+)
+def test_what_is_lacking_is_refused_by_name(client, statement, feature):
+    reply = client.query(statement)
+    assert reply.error == Code.Invalid
+    assert "does not support" in reply.message and feature in reply.message
+
+
+def test_a_syntax_error_shows_the_line_a_caret_and_what_was_expected(client):
+    first, line, caret = client.query("SELECT k\nFROM t WHERE k 1").message.split("\n")
+    assert first.startswith("line 2:15") and "expecting" in first and "IN" in first
+    assert line[caret.index("^")] == "1" and "FROM t WHERE" in line
+
+
+def test_an_unknown_data_centre_is_refused_with_the_ones_that_exist(client):
+    reply = client.query("CREATE KEYSPACE x WITH replication = {'class': 'NetworkTopologyStrategy', 'dc1': 1}")
+    assert reply.error == Code.Configuration and "datacenter1" in reply.message
+
+
+def test_a_deletion_from_a_null_bound_is_refused(client):
+    client.run("INSERT INTO t (k, c) VALUES (1, 1)")
+    assert client.query("DELETE FROM t WHERE k = 1 AND c > ?", Options([None])).error == Code.Invalid
+    assert client.run("SELECT c FROM t").rows == [[int32(1)]]
+
+
+def test_a_ttl_may_end_after_2038(client):
+    client.run("INSERT INTO t (k, c, v) VALUES (1, 1, 'a') USING TTL 630720000", Options(now=1_800_000_000))
+    assert client.run("SELECT ttl(v) FROM t", Options(now=1_800_000_001)).rows == [[int32(630_719_999)]]
+
+
+def test_system_tables_cannot_be_written(client):
+    assert client.query("DELETE FROM system.local WHERE key = 'local'").error == Code.Unauthorized
+
+
+@pytest.mark.parametrize("nest", ["({})", "abs({})", "{} + 1", "(int) {}"])
+def test_nesting_is_allowed_to_128_levels_and_refused_far_beyond(client, nest):
+    def statement(levels):
+        before, after = nest.split("{}")
+        return f"INSERT INTO t (k, c) VALUES (1, {before * levels}1{after * levels})"
+
+    assert client.query(statement(128)).error is None
+    assert client.query(statement(100_000)).error == Code.Syntax
+
+
+def test_the_product_of_in_lists_is_bounded(client):
+    client.run("CREATE TABLE w (a int, b int, c int, PRIMARY KEY ((a, b, c)))")
+    numbers = ", ".join(map(str, range(1000)))
+    reply = client.query(f"SELECT * FROM w WHERE a IN ({numbers}) AND b IN ({numbers}) AND c IN ({numbers})")
+    assert reply.error == Code.Invalid and "combinations" in reply.message
+
+
+def test_types_cannot_double_without_end(client):
+    client.run("CREATE TYPE u0 (a int)")
+    replies = [client.query(f"CREATE TYPE u{n + 1} (a frozen<u{n}>, b frozen<u{n}>)") for n in range(14)]
+    assert "at most" in next(reply.message for reply in replies if reply.error)

@@ -1,0 +1,51 @@
+import subprocess
+import sys
+
+import pytest
+
+from harness.programs import SHARED, Host
+from harness.script import SCRIPTS, agree, differences
+from harness.wire import Connection
+
+each_script = pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
+
+
+def assert_none(found):
+    assert not found, "\n".join(found)
+
+
+@each_script
+def test_over_the_wire(server, script):
+    with Connection(server.port) as client:
+        assert_none(differences(client, script))
+
+
+@each_script
+@pytest.mark.parametrize("page_size", [1, 2, 3])
+def test_in_small_pages(sibila, script, page_size):
+    with Connection(sibila.port) as client:
+        assert_none(differences(client, script, page_size=page_size))
+
+
+@each_script
+@pytest.mark.sanitized
+@pytest.mark.parametrize("orders", ["", "FLUSH SWEEP", "RESTART"], ids=["plain", "flushed", "restarted"])
+def test_in_process(script, orders):
+    with Host() as host:
+        assert_none(differences(host, script, after_change=orders.split()))
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize("name", ["weather", "shop", "reports"])
+def test_reference_cases(sibila, name):
+    cases = SHARED / "cases"
+    played = subprocess.run([sys.executable, "-B", cases / "replay.py", "--port", str(sibila.port), cases / f"{name}.cql"], capture_output=True, text=True)
+    assert played.returncode == 0, played.stdout + played.stderr
+
+
+def test_the_comparison_sees_rows_codes_and_opening_words():
+    assert not agree(["k int", "1"], ["k int", "2"])
+    assert not agree(["error Invalid: no"], [])
+    assert not agree(["error Invalid: Undefined column name x"], ["error Syntax: Undefined column name x"])
+    assert not agree(["error Invalid: Undefined column name x"], ["error Invalid: Unknown column name x"])
+    assert agree(["error Invalid: Undefined column name x"], ["error Invalid: Undefined column name x. More help"])

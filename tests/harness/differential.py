@@ -1,0 +1,159 @@
+"""Sends the same generated statements to Cassandra and to Sibila, and shrinks any difference to a script."""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from random import Random
+
+from harness.cassandra import Cassandra
+from harness.generate.reads import Reads
+from harness.generate.table import Table
+from harness.generate.types import USER_TYPE
+from harness.generate.writes import Writes
+from harness.programs import Host
+from harness.script import answer_of, await_indexes, is_error
+from harness.wire import Client, Connection, Options
+
+ROUND_SIZE = 1000
+_CASSANDRA_FAILED = ("error Server", "error ReadFailure", "error WriteFailure")
+
+
+@dataclass(frozen=True)
+class Action:
+    statement: str
+    second: int = 0
+    page_size: int = 0
+    """Sibila's. Cassandra answers in one page, since its own paging loses or repeats some rows."""
+    order: str = ""
+    """For the host, before the statement."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    at: int
+    expected: list[str]
+    actual: list[str]
+
+
+def generate(seed: int) -> Iterator[Action]:
+    random = Random(seed)
+    table = Table(random)
+    conditional = table.chance(0.25)
+    writes, reads = Writes(table, conditional=conditional), Reads(table, with_write_times=not conditional)
+    yield Action(USER_TYPE)
+    yield Action(table.definition())
+    indexes_at = random.sample(range(ROUND_SIZE // 2), random.choice([0, 0, 1, 3]))
+    second = 0
+    for position in range(ROUND_SIZE - 2):
+        second += table.chance(0.05) * random.randint(1, 5)
+        order = random.choice(["FLUSH", "SWEEP", "SWEEP", "RESTART"]) if table.chance(0.02) else ""
+        if position in indexes_at:
+            yield Action(table.index(), second)
+        elif table.chance(0.45):
+            yield Action(writes.statement(), second, order=order)
+        else:
+            yield Action(reads.statement(), second, random.choice([0, 1, 1, 2, 3, 7, 100]), order)
+
+
+class Comparison:
+    def __init__(self, cassandra: Client, sibila: Client, keyspace: str = "differential") -> None:
+        self._cassandra, self._sibila, self._keyspace = cassandra, sibila, keyspace
+        self._now = int(time.time())
+        self.outcomes: Counter[str] = Counter()
+
+    def first_difference(self, actions: Sequence[Action]) -> Difference | None:
+        for client in (self._cassandra, self._sibila):
+            client.run(f"DROP KEYSPACE IF EXISTS {self._keyspace}")
+            client.run(f"CREATE KEYSPACE {self._keyspace} WITH replication = {{'class': 'SimpleStrategy'}}")
+            client.run(f"USE {self._keyspace}")
+        start = max(self._now, int(time.time()) + 600)
+        for at, action in enumerate(actions):
+            self._now = start + action.second
+            expected, actual = self._ask_both(action, Options(now=self._now))
+            if _essence(expected) != _essence(actual):
+                return Difference(at, expected, actual)
+        return None
+
+    def _ask_both(self, action: Action, options: Options) -> tuple[list[str], list[str]]:
+        def ask(client: Client, page_size: int) -> list[str]:
+            return answer_of(lambda chosen: client.query(action.statement, chosen), replace(options, page_size=page_size))
+
+        if action.order:
+            self._sibila.run(action.order, options)
+        expected = ask(self._cassandra, 100_000 if action.page_size else 0)
+        if expected and expected[0].startswith(_CASSANDRA_FAILED):
+            self.outcomes["Cassandra failed, so not compared"] += 1
+            return [], []
+        actual = ask(self._sibila, action.page_size)
+        self.outcomes["refused" if is_error(expected) else "gave rows" if len(expected) > 1 else "gave no rows"] += 1
+        if action.statement.startswith("CREATE INDEX"):
+            await_indexes(self._cassandra, self._keyspace)
+        return expected, actual
+
+    def shrink(self, actions: Sequence[Action], found: Difference, seconds: float) -> tuple[list[Action], Difference]:
+        """Removes stretches of statements for as long as the last one still differs."""
+        kept = list(actions[: found.at + 1])
+        deadline = time.monotonic() + seconds
+
+        def try_with(fewer: list[Action]) -> bool:
+            nonlocal kept, found
+            again = self.first_difference(fewer) if len(fewer) < len(kept) else None
+            if again and again.at == len(fewer) - 1:
+                kept, found = fewer, again
+            return kept is fewer
+
+        try_with([*(action for action in kept[:-1] if not action.statement.startswith("SELECT") or action.order), kept[-1]])
+        size = len(kept)
+        while size > 1 and time.monotonic() < deadline:
+            size, start = (size + 1) // 2, 2
+            while start < len(kept) - 1 and time.monotonic() < deadline:
+                if not try_with([*kept[:start], *kept[min(start + size, len(kept) - 1) :]]):
+                    start += size
+        return kept, found
+
+
+def _essence(answer: list[str]) -> list[str]:
+    return [answer[0].split(":")[0]] if is_error(answer) else answer
+
+
+def as_script(actions: Sequence[Action], found: Difference) -> str:
+    lines, second = [], 0
+    for action in actions:
+        if action.second > second:
+            lines.append(f"--! sleep {action.second - second}")
+        second = action.second
+        if action.order:
+            lines.append(f"-- Sibila: {action.order}")
+        if action.statement.startswith("SELECT"):
+            lines.append(f"--! page {action.page_size}")
+        lines.append(action.statement + ";")
+    return "\n".join([*lines, *(f"--> {line}" for line in found.expected), *(f"-- Sibila: {line}" for line in found.actual)])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="of the first round")
+    parser.add_argument("--rounds", type=int, default=100, help=f"of {ROUND_SIZE} statements, each on a new table")
+    parser.add_argument("--port", type=int, help="of a running Cassandra; by default, one is started")
+    parser.add_argument("--shrink", type=float, default=60, help="seconds to spend on each difference")
+    arguments = parser.parse_args()
+    differing = 0
+    with ExitStack() as stack:
+        cassandra = stack.enter_context(Connection(arguments.port or stack.enter_context(Cassandra()).port))
+        comparison = Comparison(cassandra, stack.enter_context(Host()), f"differential_{arguments.seed}")
+        for seed in range(arguments.seed, arguments.seed + arguments.rounds):
+            actions = list(generate(seed))
+            if found := comparison.first_difference(actions):
+                differing += 1
+                shortest = comparison.shrink(actions, found, arguments.shrink) if arguments.shrink else ([actions[1], actions[found.at]], found)
+                print(f"\n-- Seed {seed}\n{as_script(*shortest)}", flush=True)
+    print(f"{differing} of {arguments.rounds} rounds differ; statements: {dict(comparison.outcomes)}")
+    return 1 if differing else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Random schemas and statements, for the differential test."""
