@@ -7,6 +7,8 @@ foreach(layer IN LISTS SIBILA_LAYERS)
   endif()
 endforeach()
 
+target_link_libraries(library_test PRIVATE sibila_server)
+
 add_executable(script_host)
 sibila_add_folder(script_host ${CMAKE_CURRENT_SOURCE_DIR}/host)
 target_link_libraries(script_host PRIVATE sibila_node)

@@ -8,7 +8,6 @@
 namespace sibila::cql {
 namespace {
 
-using Kind = Token::Kind;
 
 bool is_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -115,24 +114,24 @@ bool Lexer::skip_space() {
   }
 }
 
-Token Lexer::take(Kind kind, std::size_t size) {
+Token Lexer::take(Token::Kind kind, std::size_t size) {
   Token token{.kind = kind, .text = rest_.substr(0, size)};
-  if (kind == Kind::kWord) token.keyword = find_keyword(token.text);
+  if (kind == Token::Kind::kWord) token.keyword = find_keyword(token.text);
   rest_.remove_prefix(token.text.size());
   return token;
 }
 
-Token Lexer::take_quoted(Kind kind, char mark) {
+Token Lexer::take_quoted(Token::Kind kind, char mark) {
   for (std::size_t close = rest_.find(mark, 1); close != std::string_view::npos;
        close = rest_.find(mark, close + 2)) {
     if (character_at(rest_, close + 1) != mark) return take(kind, close + 1);
   }
-  return take(Kind::kUnclosed, rest_.size());
+  return take(Token::Kind::kUnclosed, rest_.size());
 }
 
 Token Lexer::take_number() {
   const std::size_t start = rest_.front() == '-' ? 1 : 0;
-  if (const std::size_t end = end_of_amounts(rest_, start); end > start) return take(Kind::kDuration, end);
+  if (const std::size_t end = end_of_amounts(rest_, start); end > start) return take(Token::Kind::kDuration, end);
   const std::size_t digits_end = end_of_run(rest_, start, is_digit);
   std::size_t end = digits_end;
   // In `1..2` the dots are a range; in `1...2` the first belongs to the number.
@@ -145,37 +144,37 @@ Token Lexer::take_number() {
     const std::size_t exponent = end + (sign == '+' || sign == '-' ? 2 : 1);
     if (is_digit(character_at(rest_, exponent))) end = end_of_run(rest_, exponent, is_digit);
   }
-  return take(end == digits_end ? Kind::kInteger : Kind::kFloat, end);
+  return take(end == digits_end ? Token::Kind::kInteger : Token::Kind::kFloat, end);
 }
 
 Token Lexer::next() {
-  if (!skip_space()) return take(Kind::kUnclosed, rest_.size());
-  if (rest_.empty()) return take(Kind::kEnd, 0);
+  if (!skip_space()) return take(Token::Kind::kUnclosed, rest_.size());
+  if (rest_.empty()) return take(Token::Kind::kEnd, 0);
   const char first = rest_.front();
-  if (first == '\'') return take_quoted(Kind::kString, first);
-  if (first == '"') return take_quoted(Kind::kQuotedName, first);
+  if (first == '\'') return take_quoted(Token::Kind::kString, first);
+  if (first == '"') return take_quoted(Token::Kind::kQuotedName, first);
   if (rest_.starts_with("$$")) {
     const std::size_t close = rest_.find("$$", 2);
-    if (close == std::string_view::npos) return take(Kind::kUnclosed, rest_.size());
-    return take(Kind::kString, close + 2);
+    if (close == std::string_view::npos) return take(Token::Kind::kUnclosed, rest_.size());
+    return take(Token::Kind::kString, close + 2);
   }
   constexpr std::string_view kUuidShape = "ffffffff-ffff-ffff-ffff-ffffffffffff";
-  if (starts_like(rest_, kUuidShape)) return take(Kind::kUuid, kUuidShape.size());
+  if (starts_like(rest_, kUuidShape)) return take(Token::Kind::kUuid, kUuidShape.size());
   if (rest_.starts_with("0x") || rest_.starts_with("0X")) {
-    return take(Kind::kHex, end_of_run(rest_, 2, is_hex_digit));
+    return take(Token::Kind::kHex, end_of_run(rest_, 2, is_hex_digit));
   }
   const std::size_t start = first == '-' ? 1 : 0;
   if (is_digit(character_at(rest_, start))) return take_number();
   if (is_letter(character_at(rest_, start))) {
     const std::size_t end = end_of_run(rest_, start, is_word_character);
     const std::size_t duration_end = start + iso_duration_size(rest_.substr(start));
-    if (duration_end >= end) return take(Kind::kDuration, duration_end);
+    if (duration_end >= end) return take(Token::Kind::kDuration, duration_end);
     const Keyword word = find_keyword(rest_.substr(start, end - start));
-    if (word == Keyword::kNan || word == Keyword::kInfinity) return take(Kind::kFloat, end);
-    if (start == 0) return take(Kind::kWord, end);
+    if (word == Keyword::kNan || word == Keyword::kInfinity) return take(Token::Kind::kFloat, end);
+    if (start == 0) return take(Token::Kind::kWord, end);
   }
-  if (const std::size_t size = symbol_size(rest_)) return take(Kind::kSymbol, size);
-  return take(Kind::kStray, end_of_run(rest_, 1, [](char c) { return (c & 0xC0) == 0x80; }));
+  if (const std::size_t size = symbol_size(rest_)) return take(Token::Kind::kSymbol, size);
+  return take(Token::Kind::kStray, end_of_run(rest_, 1, [](char c) { return (c & 0xC0) == 0x80; }));
 }
 
 }  // namespace sibila::cql

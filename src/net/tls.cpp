@@ -6,6 +6,8 @@
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
+#include <span>
+#include <vector>
 
 namespace sibila::net {
 namespace {

@@ -20,8 +20,14 @@ def client(sibila, make_keyspace):
 @pytest.mark.parametrize(
     ("statement", "feature"),
     [
-        ("CREATE MATERIALIZED VIEW m AS SELECT * FROM t WHERE k IS NOT NULL PRIMARY KEY (c, k)", "materialized views"),
-        ("CREATE FUNCTION f (a int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS 'return a;'", "functions"),
+        (
+            "CREATE MATERIALIZED VIEW m AS SELECT * FROM t WHERE k IS NOT NULL PRIMARY KEY (c, k)",
+            "materialized views",
+        ),
+        (
+            "CREATE FUNCTION f (a int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS 'return a;'",
+            "functions",
+        ),
         ("CREATE AGGREGATE g (int) SFUNC f STYPE int", "aggregates"),
         ("CREATE TRIGGER r ON t USING 'a.B'", "triggers"),
         ("CREATE CUSTOM INDEX ON t (v) USING 'org.apache.cassandra.index.sasi.SASIIndex'", "SASI"),
@@ -48,7 +54,9 @@ def test_a_syntax_error_shows_the_line_a_caret_and_what_was_expected(client):
 
 
 def test_an_unknown_data_centre_is_refused_with_the_ones_that_exist(client):
-    reply = client.query("CREATE KEYSPACE x WITH replication = {'class': 'NetworkTopologyStrategy', 'dc1': 1}")
+    reply = client.query(
+        "CREATE KEYSPACE x WITH replication = {'class': 'NetworkTopologyStrategy', 'dc1': 1}"
+    )
     assert reply.error == Code.Configuration and "datacenter1" in reply.message
 
 

@@ -39,7 +39,11 @@ def test_in_process(script, orders):
 @pytest.mark.parametrize("name", ["weather", "shop", "reports"])
 def test_reference_cases(sibila, name):
     cases = SHARED / "cases"
-    played = subprocess.run([sys.executable, "-B", cases / "replay.py", "--port", str(sibila.port), cases / f"{name}.cql"], capture_output=True, text=True)
+    played = subprocess.run(
+        [sys.executable, "-B", cases / "replay.py", "--port", str(sibila.port), cases / f"{name}.cql"],
+        capture_output=True,
+        text=True,
+    )
     assert played.returncode == 0, played.stdout + played.stderr
 
 
@@ -48,4 +52,6 @@ def test_the_comparison_sees_rows_codes_and_opening_words():
     assert not agree(["error Invalid: no"], [])
     assert not agree(["error Invalid: Undefined column name x"], ["error Syntax: Undefined column name x"])
     assert not agree(["error Invalid: Undefined column name x"], ["error Invalid: Unknown column name x"])
-    assert agree(["error Invalid: Undefined column name x"], ["error Invalid: Undefined column name x. More help"])
+    assert agree(
+        ["error Invalid: Undefined column name x"], ["error Invalid: Undefined column name x. More help"]
+    )

@@ -80,7 +80,9 @@ class Comparison:
 
     def _ask_both(self, action: Action, options: Options) -> tuple[list[str], list[str]]:
         def ask(client: Client, page_size: int) -> list[str]:
-            return answer_of(lambda chosen: client.query(action.statement, chosen), replace(options, page_size=page_size))
+            return answer_of(
+                lambda chosen: client.query(action.statement, chosen), replace(options, page_size=page_size)
+            )
 
         if action.order:
             self._sibila.run(action.order, options)
@@ -89,12 +91,16 @@ class Comparison:
             self.outcomes["Cassandra failed, so not compared"] += 1
             return [], []
         actual = ask(self._sibila, action.page_size)
-        self.outcomes["refused" if is_error(expected) else "gave rows" if len(expected) > 1 else "gave no rows"] += 1
+        self.outcomes[
+            "refused" if is_error(expected) else "gave rows" if len(expected) > 1 else "gave no rows"
+        ] += 1
         if action.statement.startswith("CREATE INDEX"):
             await_indexes(self._cassandra, self._keyspace)
         return expected, actual
 
-    def shrink(self, actions: Sequence[Action], found: Difference, seconds: float) -> tuple[list[Action], Difference]:
+    def shrink(
+        self, actions: Sequence[Action], found: Difference, seconds: float
+    ) -> tuple[list[Action], Difference]:
         """Removes stretches of statements for as long as the last one still differs."""
         kept = list(actions[: found.at + 1])
         deadline = time.monotonic() + seconds
@@ -106,7 +112,16 @@ class Comparison:
                 kept, found = fewer, again
             return kept is fewer
 
-        try_with([*(action for action in kept[:-1] if not action.statement.startswith("SELECT") or action.order), kept[-1]])
+        try_with(
+            [
+                *(
+                    action
+                    for action in kept[:-1]
+                    if not action.statement.startswith("SELECT") or action.order
+                ),
+                kept[-1],
+            ]
+        )
         size = len(kept)
         while size > 1 and time.monotonic() < deadline:
             size, start = (size + 1) // 2, 2
@@ -131,13 +146,21 @@ def as_script(actions: Sequence[Action], found: Difference) -> str:
         if action.statement.startswith("SELECT"):
             lines.append(f"--! page {action.page_size}")
         lines.append(action.statement + ";")
-    return "\n".join([*lines, *(f"--> {line}" for line in found.expected), *(f"-- Sibila: {line}" for line in found.actual)])
+    return "\n".join(
+        [
+            *lines,
+            *(f"--> {line}" for line in found.expected),
+            *(f"-- Sibila: {line}" for line in found.actual),
+        ]
+    )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the first round")
-    parser.add_argument("--rounds", type=int, default=100, help=f"of {ROUND_SIZE} statements, each on a new table")
+    parser.add_argument(
+        "--rounds", type=int, default=100, help=f"of {ROUND_SIZE} statements, each on a new table"
+    )
     parser.add_argument("--port", type=int, help="of a running Cassandra; by default, one is started")
     parser.add_argument("--shrink", type=float, default=60, help="seconds to spend on each difference")
     arguments = parser.parse_args()
@@ -149,7 +172,11 @@ def main() -> int:
             actions = list(generate(seed))
             if found := comparison.first_difference(actions):
                 differing += 1
-                shortest = comparison.shrink(actions, found, arguments.shrink) if arguments.shrink else ([actions[1], actions[found.at]], found)
+                shortest = (
+                    comparison.shrink(actions, found, arguments.shrink)
+                    if arguments.shrink
+                    else ([actions[1], actions[found.at]], found)
+                )
                 print(f"\n-- Seed {seed}\n{as_script(*shortest)}", flush=True)
     print(f"{differing} of {arguments.rounds} rounds differ; statements: {dict(comparison.outcomes)}")
     return 1 if differing else 0

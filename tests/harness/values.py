@@ -12,7 +12,30 @@ from harness.notation import Reader
 
 _NATIVE = dict(
     enumerate(
-        ["custom", "ascii", "bigint", "blob", "boolean", "counter", "decimal", "double", "float", "int", "-", "timestamp", "uuid", "text", "varint", "timeuuid", "inet", "date", "time", "smallint", "tinyint", "duration"]
+        [
+            "custom",
+            "ascii",
+            "bigint",
+            "blob",
+            "boolean",
+            "counter",
+            "decimal",
+            "double",
+            "float",
+            "int",
+            "-",
+            "timestamp",
+            "uuid",
+            "text",
+            "varint",
+            "timeuuid",
+            "inet",
+            "date",
+            "time",
+            "smallint",
+            "tinyint",
+            "duration",
+        ]
     )
 )
 _EPOCH = datetime.datetime(1970, 1, 1)

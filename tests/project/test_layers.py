@@ -25,9 +25,13 @@ def test_a_layer_includes_none_after_it(layer):
     assert [(path, name) for path, name in includes(f"src/{layer}") if name.split("/")[0] in later] == []
 
 
-@pytest.mark.parametrize(("library", "layer"), [("rocksdb/", "storage"), ("boost/asio", "net"), ("stored.pb.h", "schema")])
+@pytest.mark.parametrize(
+    ("library", "layer"), [("rocksdb/", "storage"), ("boost/asio", "net"), ("stored.pb.h", "schema")]
+)
 def test_a_library_has_one_user(library, layer):
-    assert {path.relative_to(ROOT / "src").parts[0] for path, name in includes("src") if name.startswith(library)} == {layer}
+    assert {
+        path.relative_to(ROOT / "src").parts[0] for path, name in includes("src") if name.startswith(library)
+    } == {layer}
 
 
 def test_public_headers_need_only_the_standard_library():

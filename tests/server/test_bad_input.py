@@ -94,7 +94,12 @@ def test_a_forged_paging_state_is_refused(sibila):
     query = "SELECT * FROM system_schema.columns"
     with Connection(sibila.port) as client:
         state = client.run(query, Options(page_size=1)).paging_state
-        forgeries = [b"", state + b"\0", *(state[:size] for size in range(len(state))), *(flipped(state, at) for at in range(len(state)))]
+        forgeries = [
+            b"",
+            state + b"\0",
+            *(state[:size] for size in range(len(state))),
+            *(flipped(state, at) for at in range(len(state))),
+        ]
         for forged in forgeries:
             assert client.query(query, Options(page_size=1, paging_state=forged)).error == Code.Protocol
         assert client.query(PING, Options(paging_state=state)).error == Code.Protocol
@@ -105,9 +110,13 @@ def test_damaged_requests_never_bring_the_server_down(sibila, make_keyspace):
     draw = random.Random(1)
     table = f"{make_keyspace(sibila)}.t"
     with Connection(sibila.port, 4) as client:
-        client.run(f"CREATE TABLE {table} (k int, c frozen<list<text>>, m map<int, decimal>, PRIMARY KEY (k, c))")
+        client.run(
+            f"CREATE TABLE {table} (k int, c frozen<list<text>>, m map<int, decimal>, PRIMARY KEY (k, c))"
+        )
         values = [int32(1), int32(1) + value(b"a"), int32(1) + value(int32(1)) + value(int32(2) + b"\x05")]
-        sound = value(f"INSERT INTO {table} (k, c, m) VALUES (?, ?, ?) IF NOT EXISTS".encode()) + Options(values).encode(4)
+        sound = value(f"INSERT INTO {table} (k, c, m) VALUES (?, ?, ?) IF NOT EXISTS".encode()) + Options(
+            values
+        ).encode(4)
         for _ in range(3000):
             body = bytearray(sound)
             for _ in range(draw.randint(1, 3)):

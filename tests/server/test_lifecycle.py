@@ -48,7 +48,16 @@ def test_a_folder_of_a_newer_format(tmp_path):
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("arguments", [[], ["serve", "--sync", "never"], ["serve", "--port", "70000"], ["serve", "--ephemeral", "--data", "x"], ["dance"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["serve", "--sync", "never"],
+        ["serve", "--port", "70000"],
+        ["serve", "--ephemeral", "--data", "x"],
+        ["dance"],
+    ],
+)
 def test_wrong_usage_exits_with_2(arguments):
     assert run("sibila", *arguments).returncode == 2
 
@@ -73,7 +82,14 @@ def test_acknowledged_writes_and_the_nodes_identity_outlive_a_kill(tmp_path, syn
 
 def test_a_failing_init_script_names_its_line(tmp_path):
     (tmp_path / "init.cql").write_text(SCHEMA + "SELECT nothing FROM k.t;")
-    assert_refused("init.cql:3: Undefined column name nothing", "--port", "0", "--ephemeral", "--init", tmp_path / "init.cql")
+    assert_refused(
+        "init.cql:3: Undefined column name nothing",
+        "--port",
+        "0",
+        "--ephemeral",
+        "--init",
+        tmp_path / "init.cql",
+    )
 
 
 def test_a_stop_closes_idle_connections():

@@ -20,7 +20,9 @@ def test_an_unknown_version_gets_the_reply_that_drivers_step_down_on(server, ver
         client.write(frame(version, opcode, body, stream=9))
         reply = client.receive()
     assert (reply.version, reply.stream, reply.error) == (5, 9, Code.Protocol)
-    assert reply.message.startswith(f"Invalid or unsupported protocol version ({version}); supported versions are (3/v3, 4/v4, 5/v5")
+    assert reply.message.startswith(
+        f"Invalid or unsupported protocol version ({version}); supported versions are (3/v3, 4/v4, 5/v5"
+    )
 
 
 def test_version_2_is_refused_in_its_own_header(server):
@@ -40,10 +42,16 @@ def test_options_work_before_and_after_startup(server, version):
     reader = Reader(before.body)
     options = {reader.string(): reader.strings() for _ in range(reader.short())}
     assert before.version == version
-    assert options["CQL_VERSION"] == ["3.4.7"] and "lz4" in options["COMPRESSION"] and "PRODUCT_TYPE" not in options
+    assert (
+        options["CQL_VERSION"] == ["3.4.7"]
+        and "lz4" in options["COMPRESSION"]
+        and "PRODUCT_TYPE" not in options
+    )
 
 
-@pytest.mark.parametrize("options", [{}, {"CQL_VERSION": "2.0.0"}, {"CQL_VERSION": "3.0.0", "COMPRESSION": "zip"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"CQL_VERSION": "2.0.0"}, {"CQL_VERSION": "3.0.0", "COMPRESSION": "zip"}]
+)
 def test_a_bad_startup_is_refused(server, options):
     with Connection(server.port, 4, started=False) as client:
         assert client.call(Opcode.STARTUP, string_map(options)).error == Code.Protocol
@@ -76,9 +84,20 @@ def test_the_csharp_drivers_connect(server, keyspace):
 
     with Connection(server.port, 4) as client:
         assert client.call(Opcode.OPTIONS).opcode == Opcode.SUPPORTED
-        assert client.call(Opcode.REGISTER, strings(["TOPOLOGY_CHANGE", "STATUS_CHANGE"])).opcode == Opcode.READY
+        assert (
+            client.call(Opcode.REGISTER, strings(["TOPOLOGY_CHANGE", "STATUS_CHANGE"])).opcode == Opcode.READY
+        )
         (local,) = rows("SELECT * FROM system.local WHERE key='local'")
-        for column in ("cluster_name", "data_center", "rack", "tokens", "host_id", "schema_version", "rpc_address", "rpc_port"):
+        for column in (
+            "cluster_name",
+            "data_center",
+            "rack",
+            "tokens",
+            "host_id",
+            "schema_version",
+            "rpc_address",
+            "rpc_port",
+        ):
             assert local[column]
         assert local["release_version"] == b"5.0.9" and local["partitioner"].endswith(b"Murmur3Partitioner")
         assert "dse_version" not in local
@@ -96,7 +115,21 @@ def test_the_csharp_drivers_connect(server, keyspace):
         where = f"WHERE keyspace_name = '{keyspace}'"
         (table,) = rows(f"SELECT * FROM system_schema.tables {where} AND table_name = 't'")
         assert b"compound" in table["flags"]
-        for column in ("bloom_filter_fp_chance", "gc_grace_seconds", "caching", "dclocal_read_repair_chance", "read_repair_chance"):
+        for column in (
+            "bloom_filter_fp_chance",
+            "gc_grace_seconds",
+            "caching",
+            "dclocal_read_repair_chance",
+            "read_repair_chance",
+        ):
             assert table[column]
-        assert b"target" in rows(f"SELECT * FROM system_schema.indexes {where} AND table_name = 't'")[0]["options"]
-        assert rows(f"SELECT * FROM system_schema.functions {where} AND function_name = 'f' AND argument_types = ['int']") == []
+        assert (
+            b"target"
+            in rows(f"SELECT * FROM system_schema.indexes {where} AND table_name = 't'")[0]["options"]
+        )
+        assert (
+            rows(
+                f"SELECT * FROM system_schema.functions {where} AND function_name = 'f' AND argument_types = ['int']"
+            )
+            == []
+        )

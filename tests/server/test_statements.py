@@ -23,7 +23,10 @@ def client(request, server, keyspace):
 
 
 def test_an_id_is_the_digest_of_the_keyspace_and_the_text(client, keyspace):
-    assert client.prepare("SELECT * FROM t").statement_id == hashlib.md5(f"{keyspace}SELECT * FROM t".encode()).digest()
+    assert (
+        client.prepare("SELECT * FROM t").statement_id
+        == hashlib.md5(f"{keyspace}SELECT * FROM t".encode()).digest()
+    )
     qualified = f"SELECT * FROM {keyspace}.t"
     assert client.prepare(qualified).statement_id == hashlib.md5(qualified.encode()).digest()
 
@@ -80,7 +83,13 @@ def test_batches_mix_text_and_prepared_statements(client):
 
 def test_large_batches_are_warned_of_and_refused(client):
     def batch(partitions, size, kind=0):
-        return client.batch([(f"INSERT INTO t (k, c, v) VALUES ({k % partitions}, {k}, ?)", [b"x" * size]) for k in range(12)], kind)
+        return client.batch(
+            [
+                (f"INSERT INTO t (k, c, v) VALUES ({k % partitions}, {k}, ?)", [b"x" * size])
+                for k in range(12)
+            ],
+            kind,
+        )
 
     assert not batch(2, 10).warnings
     assert not batch(1, 10_000).warnings
@@ -135,7 +144,10 @@ def test_a_traced_request_leaves_a_trace(client):
 
 def test_many_requests_in_flight_are_all_answered(client):
     count = 5000
-    bodies = (value(f"INSERT INTO t (k, c) VALUES (1, {c})".encode()) + DEFAULTS.encode(client.version) for c in range(count))
+    bodies = (
+        value(f"INSERT INTO t (k, c) VALUES (1, {c})".encode()) + DEFAULTS.encode(client.version)
+        for c in range(count)
+    )
     frames = [frame(client.version, Opcode.QUERY, body, stream=stream) for stream, body in enumerate(bodies)]
     for start in range(0, count, 500):
         client.send_frames(b"".join(frames[start : start + 500]))
@@ -149,4 +161,8 @@ def test_types_without_an_id_go_by_their_class(server, keyspace, version):
     with Connection(server.port, version) as client:
         client.run(f"CREATE TABLE {keyspace}.u (k date PRIMARY KEY, d duration, v vector<float, 3>)")
         kinds = [kind.name for _, kind in client.run(f"SELECT * FROM {keyspace}.u").columns]
-    assert kinds == ["date" if version > 3 else "SimpleDateType", "duration" if version > 4 else "DurationType", "VectorType(FloatType , 3)"]
+    assert kinds == [
+        "date" if version > 3 else "SimpleDateType",
+        "duration" if version > 4 else "DurationType",
+        "VectorType(FloatType , 3)",
+    ]

@@ -49,32 +49,51 @@ class Reads:
         start = self._random.randrange(len(table.clustering)) if table.chance(0.2) else 0
         reverse = table.chance(0.7)
         columns = table.clustering[start : self._random.randint(start + 1, len(table.clustering))]
-        return ", ".join(f"{c.name} {'DESC' if c.descending ^ reverse ^ table.chance(0.03) else 'ASC'}" for c in columns)
+        return ", ".join(
+            f"{c.name} {'DESC' if c.descending ^ reverse ^ table.chance(0.03) else 'ASC'}" for c in columns
+        )
 
     def _selection(self, grouped: bool) -> str:
         table = self._table
         if table.chance(0.08):
-            return "DISTINCT " + names(table.partition + [c for c in table.others if c.static and table.chance(0.7)])
+            return "DISTINCT " + names(
+                table.partition + [c for c in table.others if c.static and table.chance(0.7)]
+            )
         if not grouped and table.chance(0.5):
             return "*"
         aggregates = table.chance(0.8 if grouped else 0.15)
         columns = self._random.choices(table.columns, k=self._random.randint(1, 4))
-        selectors = [self._aggregate(c) if aggregates and table.chance(0.7) else self._selector(c) for c in columns]
+        selectors = [
+            self._aggregate(c) if aggregates and table.chance(0.7) else self._selector(c) for c in columns
+        ]
         return ", ".join(selectors)
 
     def _aggregate(self, column: Column) -> str:
         # Cassandra's mean of floats passes through text, which the same sum here need not.
-        numeric = ["sum", "avg"] if column.type.name in NUMBERS and column.type.name not in ("float", "double") else []
-        return self._random.choice(["count(*)", *(f"{name}({column.name})" for name in ["count", "min", "max", *numeric])])
+        numeric = (
+            ["sum", "avg"]
+            if column.type.name in NUMBERS and column.type.name not in ("float", "double")
+            else []
+        )
+        return self._random.choice(
+            ["count(*)", *(f"{name}({column.name})" for name in ["count", "min", "max", *numeric])]
+        )
 
     def _selector(self, column: Column) -> str:
         table, kind, name = self._table, column.type, column.name
         choices = [name, name, f"to_json({name}) AS j"]
         if column in table.others and not table.has_counters:
-            choices += [f"ttl({name})", *([f"writetime({name})", f"maxwritetime({name})"] if self._with_write_times else [])]
+            choices += [
+                f"ttl({name})",
+                *([f"writetime({name})", f"maxwritetime({name})"] if self._with_write_times else []),
+            ]
         if kind.name in ("set", "map"):
             first, last = (kind.parts[0].value(self._random, nested=True) for _ in range(2))
-            choices += [f"{name}[{first}] AS e", f"{name}[{first} .. {last}] AS e", f"{name}[ .. {last}] AS e"]
+            choices += [
+                f"{name}[{first}] AS e",
+                f"{name}[{first} .. {last}] AS e",
+                f"{name}[ .. {last}] AS e",
+            ]
         if kind.is_collection:
             choices.append(f"collection_count({name})")
         if kind.name == "pair":
@@ -82,5 +101,9 @@ class Reads:
         if kind.name in NUMBERS:
             other = self._random.choice([c for c in table.columns if c.type.name in NUMBERS]).name
             target = self._random.choice(["int", "bigint", "double", "text", "tinyint"])
-            choices += [f"{name} {self._random.choice('+-*')} {other}", f"cast({name} AS {target})", f"abs({name})"]
+            choices += [
+                f"{name} {self._random.choice('+-*')} {other}",
+                f"cast({name} AS {target})",
+                f"abs({name})",
+            ]
         return self._random.choice(choices)

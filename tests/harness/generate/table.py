@@ -23,11 +23,17 @@ class Table:
         self.has_counters = self.chance(0.07)
         self.partition = [self._column(f"k{i}", key_type(random), 2) for i in range(random.choice([1, 1, 2]))]
         self.clustering = [
-            self._column(f"c{i}", key_type(random), 4, descending=self.chance(0.4)) for i in range(random.randint(0, 3))
+            self._column(f"c{i}", key_type(random), 4, descending=self.chance(0.4))
+            for i in range(random.randint(0, 3))
         ]
         statics = random.choice([0, 0, 1, 2]) if self.clustering else 0
         self.others = [
-            self._column(f"{'s' if i < statics else 'v'}{i}", CqlType("counter") if self.has_counters else column_type(random), 4, static=i < statics)
+            self._column(
+                f"{'s' if i < statics else 'v'}{i}",
+                CqlType("counter") if self.has_counters else column_type(random),
+                4,
+                static=i < statics,
+            )
             for i in range(statics + random.randint(1, 4))
         ]
         self.columns = [*self.partition, *self.clustering, *self.others]
@@ -44,7 +50,9 @@ class Table:
         columns = ", ".join(f"{c.name} {c.type}{' STATIC' * c.static}" for c in self.columns)
         key = ", ".join([f"({names(self.partition)})", *(c.name for c in self.clustering)])
         order = ", ".join(f"{c.name} {'DESC' if c.descending else 'ASC'}" for c in self.clustering)
-        return f"CREATE TABLE t ({columns}, PRIMARY KEY ({key}))" + (f" WITH CLUSTERING ORDER BY ({order})" if order else "")
+        return f"CREATE TABLE t ({columns}, PRIMARY KEY ({key}))" + (
+            f" WITH CLUSTERING ORDER BY ({order})" if order else ""
+        )
 
     def index(self) -> str:
         column = self.random.choice(self.columns)
@@ -53,7 +61,12 @@ class Table:
             forms = ["values", "keys", "entries"] if column.type.name == "map" else ["values"]
             target = f"{'full' if column.type.frozen else self.random.choice(forms)}({target})"
         # Cassandra's storage-attached indexes round or reorder the other types, and then miss rows.
-        attached = self.chance(0.5) and (column.type.parts or (column.type,))[-1].name in ("int", "bigint", "timestamp", "date")
+        attached = self.chance(0.5) and (column.type.parts or (column.type,))[-1].name in (
+            "int",
+            "bigint",
+            "timestamp",
+            "date",
+        )
         attached = attached and not (column.type.parts and column.type.frozen) and column in self.others
         return f"CREATE INDEX ON t ({target})" + (" USING 'sai'" if attached else "")
 
@@ -74,7 +87,11 @@ class Table:
             return relations
         if self.chance(0.1):
             run = rest[: self.random.randint(1, len(rest))]
-            choices = f"IN ({self._tuple(run)}, {self._tuple(run)})" if self.chance(0.5) else f"= {self._tuple(run)}"
+            choices = (
+                f"IN ({self._tuple(run)}, {self._tuple(run)})"
+                if self.chance(0.5)
+                else f"= {self._tuple(run)}"
+            )
             return [*relations, f"({names(run)}) {choices}"]
         for operators in (ORDERINGS[:2], ORDERINGS[2:]):
             run, operator = rest[: self.random.randint(1, len(rest))], self.random.choice(operators)
@@ -92,7 +109,11 @@ class Table:
             if kind.name != "map" or self.chance(0.3):
                 return f"{column.name} CONTAINS {element}"
             key = kind.parts[0].value(self.random, nested=True)
-            return f"{column.name} CONTAINS KEY {key}" if self.chance(0.5) else f"{column.name}[{key}] = {element}"
+            return (
+                f"{column.name} CONTAINS KEY {key}"
+                if self.chance(0.5)
+                else f"{column.name}[{key}] = {element}"
+            )
         if self.chance(0.1):
             return self.pin([column], 1)[0]
         return f"{column.name} {self.random.choice(operators)} {self.value(column)}"
@@ -100,8 +121,12 @@ class Table:
     def _tuple(self, columns: list[Column]) -> str:
         return "(" + ", ".join(self.value(c) for c in columns) + ")"
 
-    def _column(self, name: str, kind: CqlType, values: int, *, static: bool = False, descending: bool = False) -> Column:
-        return Column(name, kind, tuple(kind.value(self.random) for _ in range(values + 1)), static, descending)
+    def _column(
+        self, name: str, kind: CqlType, values: int, *, static: bool = False, descending: bool = False
+    ) -> Column:
+        return Column(
+            name, kind, tuple(kind.value(self.random) for _ in range(values + 1)), static, descending
+        )
 
 
 def names(columns: list[Column]) -> str:

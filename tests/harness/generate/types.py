@@ -99,4 +99,6 @@ def _composite(random: Random, depth: int, *, frozen: bool) -> CqlType:
         return CqlType(name, (CqlType("int"), CqlType("text")), frozen)
     if name == "vector":
         return CqlType(name, (CqlType(random.choice(["float", "int"])),))
-    return CqlType(name, tuple(key_type(random, depth + 1) for _ in range(2 if name in ("map", "tuple") else 1)), frozen)
+    return CqlType(
+        name, tuple(key_type(random, depth + 1) for _ in range(2 if name in ("map", "tuple") else 1)), frozen
+    )

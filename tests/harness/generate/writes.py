@@ -20,7 +20,10 @@ class Writes:
         if not table.chance(0.1):
             return self._one(table.pin(table.partition, 0.01 if conditional else 0.05), conditional)
         key = table.pin(table.partition, 0)
-        parts = [self._one(key, conditional and table.chance(0.7), timed=not conditional) for _ in range(self._random.randint(2, 3))]
+        parts = [
+            self._one(key, conditional and table.chance(0.7), timed=not conditional)
+            for _ in range(self._random.randint(2, 3))
+        ]
         if conditional and " IF " not in " ".join(parts):
             return self.statement()
         return f"BEGIN BATCH {' '.join(parts)} APPLY BATCH"
@@ -28,20 +31,29 @@ class Writes:
     def _one(self, key: list[str], conditional: bool, *, timed: bool = True) -> str:
         table = self._table
         columns = self._random.sample(table.others, self._random.randint(1, min(3, len(table.others))))
-        time = [f"TIMESTAMP {int(self._clock) + self._random.randint(-4, 1)}"] if timed and not conditional else []
+        time = (
+            [f"TIMESTAMP {int(self._clock) + self._random.randint(-4, 1)}"]
+            if timed and not conditional
+            else []
+        )
         life = [f"TTL {self._random.choice([0, 5, 20, 100])}"] if table.chance(0.2) else []
         where = self._row(columns, 0.01 if conditional else 0.08, key)
         condition = self._condition() if conditional else ""
         draw = self._random.random()
         if draw < 0.4 and not any(" IN " in relation for relation in key):
             only_statics = all(c.static for c in columns) and table.chance(0.7)
-            listed = [*([] if only_statics else table.clustering), *columns[: None if table.chance(0.9) or only_statics else 0]]
+            listed = [
+                *([] if only_statics else table.clustering),
+                *columns[: None if table.chance(0.9) or only_statics else 0],
+            ]
             values = [*(relation.split(" = ", 1)[1] for relation in key), *(self._value(c) for c in listed)]
             return f"INSERT INTO t ({names(table.partition + listed)}) VALUES ({', '.join(values)}){' IF NOT EXISTS' * conditional}{_using(time + life)}"
         if draw < 0.78:
             return f"UPDATE t{_using(time + life)} SET {', '.join(map(self._assignment, columns))} WHERE {where}{condition}"
         if draw < 0.88:
-            return f"DELETE {', '.join(map(self._part, columns))} FROM t{_using(time)} WHERE {where}{condition}"
+            return (
+                f"DELETE {', '.join(map(self._part, columns))} FROM t{_using(time)} WHERE {where}{condition}"
+            )
         rows = table.pin(table.clustering) if conditional or table.chance(0.4) else table.slices()
         return f"DELETE FROM t{_using(time)} WHERE {' AND '.join(key + rows)}{condition}"
 
@@ -52,7 +64,9 @@ class Writes:
         return " AND ".join((key or table.pin(table.partition, in_chance)) + rows)
 
     def _value(self, column: Column) -> str:
-        return "null" if column in self._table.others and self._table.chance(0.1) else self._table.value(column)
+        return (
+            "null" if column in self._table.others and self._table.chance(0.1) else self._table.value(column)
+        )
 
     def _element(self, column: Column) -> tuple[str, str]:
         """A part of a column, and a value for it."""
@@ -60,7 +74,11 @@ class Writes:
         if kind.name == "pair":
             index = self._random.randint(0, 1)
             return f"{column.name}.{'ab'[index]}", kind.parts[index].value(self._random)
-        key = str(self._random.randint(0, 1)) if kind.name == "list" else kind.parts[0].value(self._random, nested=True)
+        key = (
+            str(self._random.randint(0, 1))
+            if kind.name == "list"
+            else kind.parts[0].value(self._random, nested=True)
+        )
         return f"{column.name}[{key}]", kind.parts[-1].value(self._random, nested=True)
 
     def _part(self, column: Column) -> str:
@@ -74,7 +92,11 @@ class Writes:
             part, value = self._element(column)
             return f"{part} = {'null' if table.chance(0.15) else value}"
         if table.chance(0.3):
-            removed = f"{{{kind.parts[0].value(self._random, nested=True)}}}" if kind.name == "map" else table.value(column)
+            removed = (
+                f"{{{kind.parts[0].value(self._random, nested=True)}}}"
+                if kind.name == "map"
+                else table.value(column)
+            )
             return f"{name} = {name} - {removed}"
         if kind.name == "list" and table.chance(0.4):
             return f"{name} = {table.value(column)} + {name}"

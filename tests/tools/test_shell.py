@@ -1,0 +1,130 @@
+import csv
+import io
+import json
+import os
+import pty
+import select
+import subprocess
+
+import pytest
+
+from harness.programs import program, run
+
+pytestmark = pytest.mark.sanitized
+
+SETUP = """CREATE KEYSPACE shop WITH replication = {'class': 'SimpleStrategy'}; USE shop;
+CREATE TABLE products (k int, position int, name text, tags set<int>, PRIMARY KEY (k, position));
+INSERT INTO products (k, position, name, tags) VALUES (1, 1, 'año', {1, 2});
+INSERT INTO products (k, position, name) VALUES (1, 20, '東京');
+INSERT INTO products (k, position, name) VALUES (1, 300, 'e\u0301,"\x1b');
+INSERT INTO products (k, position, name) VALUES (1, 4000, '');
+"""
+SELECT = "SELECT position, name, tags FROM products"
+
+
+def shell(script, *options):
+    return run("sibila", "shell", ":memory:", *options, "-e", SETUP + script)
+
+
+def test_a_table_is_aligned_and_shows_control_characters_as_text():
+    assert shell(SELECT).stdout.splitlines() == [
+        " position | name    | tags",
+        "----------+---------+--------",
+        "        1 | año     | {1, 2}",
+        "       20 | 東京    | null",
+        '      300 | e\u0301,"\\x1b | null',
+        "     4000 |         | null",
+        "(4 rows)",
+    ]
+
+
+@pytest.mark.parametrize("paging", ["", "PAGING 3\n"])
+def test_csv_and_json(paging):
+    text = shell(paging + SELECT, "--format", "csv").stdout
+    assert list(csv.reader(io.StringIO(text)))[1:4] == [
+        ["1", "año", "{1, 2}"],
+        ["20", "東京", ""],
+        ["300", 'e\u0301,"\x1b', ""],
+    ]
+    assert text.endswith('4000,"",\n')
+    rows = json.loads(shell(paging + SELECT, "--format", "json").stdout)
+    assert len(rows) == 4 and rows[0] == {"position": 1, "name": "año", "tags": [1, 2]}
+    assert json.loads(shell(f"FORMAT json; {SELECT} WHERE k = 9").stdout) == []
+
+
+def test_commands():
+    assert "Time: " in shell(f"TIMING ON; {SELECT}").stderr
+    refused = shell(f"CONSISTENCY two\n{SELECT}")
+    assert refused.returncode == 1 and "Cannot achieve consistency level TWO" in refused.stderr
+    assert "not a serial consistency level" in shell("SERIAL CONSISTENCY ONE").stderr
+    assert "HELP lists them" in shell("PAGING many").stderr
+    assert shell("EXIT; nonsense").returncode == 0
+
+
+def test_a_script_stops_at_its_first_error_and_names_the_line(tmp_path):
+    script = tmp_path / "script.cql"
+    script.write_text(
+        "\ufeff" + SETUP + "SELECT nothing\n  FROM products;\nDROP TABLE products;", newline="\r\n"
+    )
+    failed = run("sibila", "shell", tmp_path / "data", "-f", script)
+    assert failed.returncode == 1 and "script.cql:7: Undefined column name nothing" in failed.stderr
+    assert "(4 rows)" in run("sibila", "shell", tmp_path / "data", stdin="SELECT * FROM shop.products").stdout
+    assert "No such file" in run("sibila", "shell", ":memory:", "-f", tmp_path / "missing").stderr
+
+
+def test_it_runs_on_either_server(server):
+    assert (
+        run(
+            "sibila", "shell", server.url + "/system", "--format", "csv", "-e", "SELECT key FROM local"
+        ).stdout
+        == "key\nlocal\n"
+    )
+
+
+def test_the_load_generator_checks_its_replies(server):
+    def bench(*options):
+        return run("sibila", "bench", server.url, "--stations", "7", "--reads", "500", "--json", *options)
+
+    runs = [json.loads(line) for line in bench("--rows", "5000").stdout.splitlines()]
+    assert [(one["workload"], one["operations"]) for one in runs] == [("ingest", 5000), ("latest", 500)]
+    assert 0 < runs[0]["p50_ms"] <= runs[0]["p99_ms"] <= runs[0]["max_ms"]
+    wrong = bench("-w", "latest", "--rows", "9000")
+    assert wrong.returncode == 1 and "Wrong latest row" in wrong.stderr
+
+
+def test_at_a_terminal(tmp_path):
+    assert run("sibila", "shell", tmp_path / "data", "-e", SETUP).returncode == 0
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "HOME": str(tmp_path), "TERM": "xterm"}
+    with subprocess.Popen(
+        [program("sibila"), "shell", tmp_path / "data"],
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        env=environment,
+    ) as process:
+
+        def type_and_see(keys, *wanted):
+            os.write(ours, keys.encode())
+            shown = b""
+            for text in wanted:
+                while text.encode() not in shown:
+                    assert select.select([ours], [], [], 20)[0], shown
+                    shown += os.read(ours, 65536)
+                shown = shown.split(text.encode(), 1)[1]
+
+        try:
+            type_and_see("", "sibila> ")
+            type_and_see("use sho\t;\n", "sibila:shop> ")
+            type_and_see("sel\t count(*) AS n\n", "...> ")
+            type_and_see("FROM prod\t;\n", "(1 row)", "shop> ")
+            type_and_see("\x1b[A\n", "(1 row)", "shop> ")
+            type_and_see("oops;\n", "no viable alternative", "shop> ")
+            type_and_see("paging 3\n", "shop> ")
+            type_and_see("SELECT posit\t FROM products;\n", "300", "Enter for more")
+            type_and_see("\n", "4000", "(4 rows)", "shop> ")
+            os.write(ours, b"exit\n")
+            assert process.wait(20) == 0
+        finally:
+            process.kill()
+    assert "products" in (tmp_path / ".sibila_history").read_text()

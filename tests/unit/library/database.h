@@ -1,0 +1,40 @@
+#pragma once
+
+#include "library/connect.h"
+#include "unit/support/support.h"
+
+namespace sibila {
+
+/// A node on disk with the keyspace `ks`, and a clock that the test moves.
+class Database {
+ public:
+  Database() {
+    restart();
+    run("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy'}");
+  }
+
+  void restart() {
+    session_.reset();
+    node_.reset();
+    node_ = must(node::Node::open({.data_folder = folder_.path(), .sync = replica::SyncMode::kPeriodic}, clock));
+    session_.emplace(must(library::connect(node_)));
+  }
+
+  void sweep() {
+    node_->replica().maintenance().plan_full_pass();
+    must(node_->replica().maintenance().catch_up());
+  }
+
+  Rows run(const std::string& cql) { return must(session_->execute(cql)); }
+  Session& session() { return *session_; }
+  node::Node& node() { return *node_; }
+
+  ManualClock clock{system_clock().now()};
+
+ private:
+  TemporaryFolder folder_;
+  std::shared_ptr<node::Node> node_;
+  std::optional<Session> session_;
+};
+
+}  // namespace sibila

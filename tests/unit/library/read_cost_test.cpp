@@ -1,0 +1,71 @@
+// Counts the keys that a read visits, which unlike its time is the same on every machine.
+
+#include "unit/library/database.h"
+
+namespace sibila {
+namespace {
+
+class ReadCost : public testing::Test {
+ protected:
+  ReadCost() { database_.run("CREATE TABLE ks.t (k int, c int, v int, PRIMARY KEY (k, c))"); }
+
+  void for_each_row(const std::string& cql, int first, int end, int markers) {
+    const Prepared statement = must(database_.session().prepare(cql));
+    for (int row = first; row < end; ++row) {
+      database_.session().submit(statement.bind_all(std::vector<Value>(markers, row)), [](const Result<Rows>& done) { EXPECT_TRUE(done); });
+    }
+    must(database_.session().drain());
+  }
+
+  std::uint64_t keys_read_for_one_row(const std::string& cql) {
+    const std::uint64_t before = database_.node().replica().keys_read();
+    EXPECT_EQ(database_.run(cql).size(), 1U);
+    return database_.node().replica().keys_read() - before;
+  }
+
+  Database database_;
+};
+
+TEST_F(ReadCost, DeletedRowsAreNotWalked) {
+  for_each_row("INSERT INTO ks.t (k, c) VALUES (0, ?)", 0, 10'001, 1);
+  for_each_row("DELETE FROM ks.t WHERE k = 0 AND c = ?", 0, 10'000, 1);
+  EXPECT_LE(keys_read_for_one_row("SELECT * FROM ks.t WHERE k = 0"), 2U);
+}
+
+TEST_F(ReadCost, ADeletedRangeIsSweptAndStaysDeletedMeanwhile) {
+  for_each_row("INSERT INTO ks.t (k, c) VALUES (0, ?) USING TIMESTAMP 1", 0, 10'001, 1);
+  database_.run("DELETE FROM ks.t WHERE k = 0 AND c < 10000");
+  database_.restart();
+  database_.run("INSERT INTO ks.t (k, c) VALUES (0, 5) USING TIMESTAMP 2");
+  EXPECT_EQ(database_.run("SELECT * FROM ks.t").size(), 1U);
+  must(database_.node().replica().maintenance().catch_up());
+  EXPECT_LE(keys_read_for_one_row("SELECT * FROM ks.t WHERE k = 0"), 2U);
+}
+
+TEST_F(ReadCost, ExpiredRowsAreWalkedOnce) {
+  for_each_row("INSERT INTO ks.t (k, c) VALUES (0, ?) USING TTL 1", 0, 10'000, 1);
+  database_.run("INSERT INTO ks.t (k, c) VALUES (0, 10000)");
+  database_.clock.advance(std::chrono::seconds(1));
+  keys_read_for_one_row("SELECT * FROM ks.t WHERE k = 0");
+  must(database_.node().replica().maintenance().catch_up());
+  EXPECT_LE(keys_read_for_one_row("SELECT * FROM ks.t WHERE k = 0"), 2U);
+}
+
+TEST_F(ReadCost, AnIndexedLookupDoesNotGrowWithItsTable) {
+#ifdef NDEBUG
+  constexpr int kManyRows = 1'000'000;
+#else
+  constexpr int kManyRows = 20'000;
+#endif
+  for_each_row("INSERT INTO ks.t (k, c, v) VALUES (?, 0, ?)", 0, 1000, 2);
+  database_.run("CREATE INDEX ON ks.t (v) USING 'sai'");
+  must(database_.node().replica().maintenance().catch_up());
+  const std::array<std::string, 2> lookups{"SELECT * FROM ks.t WHERE v = 500", "SELECT * FROM ks.t WHERE v > 499 AND v < 501"};
+  const std::array few{keys_read_for_one_row(lookups[0]), keys_read_for_one_row(lookups[1])};
+  EXPECT_LE(std::ranges::max(few), 5U);
+  for_each_row("INSERT INTO ks.t (k, c, v) VALUES (?, 0, ?)", 1000, kManyRows, 2);
+  EXPECT_EQ((std::array{keys_read_for_one_row(lookups[0]), keys_read_for_one_row(lookups[1])}), few);
+}
+
+}  // namespace
+}  // namespace sibila

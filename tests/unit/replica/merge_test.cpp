@@ -1,0 +1,68 @@
+#include "replica/counter.h"
+#include "replica/deletion_list.h"
+#include "replica/record.h"
+#include "unit/support/support.h"
+
+namespace sibila::replica {
+namespace {
+
+model::Stamp pick_stamp() {
+  const int ttl = pick(0, 2);
+  return {pick(1, 2), ttl, ttl == 0 ? model::kNeverExpires : pick(10, 11)};
+}
+
+Bytes pick_record() {
+  const std::array values{pick_bytes(0, 1), pick_bytes(0, 1), pick_bytes(0, 1)};
+  Record record;
+  if (pick(0, 1) == 0) record.marker = pick_stamp();
+  for (schema::ColumnId column = 0; column < values.size(); ++column) {
+    const int choice = pick(0, 3);
+    if (choice == 1) record.cells.push_back({column, Cell::Kind::kTombstone, {pick(1, 2), 0, pick(10, 11)}});
+    if (choice > 1) record.cells.push_back({column, Cell::Kind::kValue, pick_stamp(), values[column]});
+  }
+  Bytes encoded;
+  encode_record(record, encoded);
+  return encoded;
+}
+
+Bytes merged(BytesView a, BytesView b) {
+  Bytes out;
+  RC_ASSERT(merge_records(a, b, out));
+  return out;
+}
+
+RC_GTEST_PROP(Merge, IsCommutativeAssociativeAndIdempotent, ()) {
+  for (int round = 0; round < 30; ++round) {
+    const std::array record{pick_record(), pick_record(), pick_record()};
+    RC_ASSERT(merged(record[0], record[1]) == merged(record[1], record[0]));
+    RC_ASSERT(merged(merged(record[0], record[1]), record[2]) == merged(record[0], merged(record[1], record[2])));
+    RC_ASSERT(merged(record[0], record[0]) == record[0]);
+  }
+}
+
+TEST(Counter, AShardThatArrivesTwiceCountsOnce) {
+  const Bytes older = increment_counter("", Bytes(kShardIdSize, 'a'), 5, 1);
+  const Bytes newer = increment_counter(older, Bytes(kShardIdSize, 'a'), -2, 2);
+  const Bytes other = increment_counter("", Bytes(kShardIdSize, 'b'), 10, 1);
+  EXPECT_EQ(counter_total(merge_counters(merge_counters(newer, other), merge_counters(older, other))), 13);
+}
+
+RC_GTEST_PROP(Deletions, GiveTheNewestThatCoversAPlace, ()) {
+  DeletionList list;
+  std::array<Timestamp, 10> expected;
+  expected.fill(kNoTimestamp);
+  const auto place = [](int number) { return Bytes{static_cast<char>('a' + number)}; };
+  for (int left = pick(0, 8); left > 0; --left) {
+    const int start = pick(0, 8);
+    const int end = pick(start + 1, 9);
+    const Timestamp time = pick(1, 5);
+    list.add(place(start), place(end), {time, 0});
+    for (int i = start; i < end; ++i) expected[i] = std::max(expected[i], time);
+  }
+  DeletionList restored;
+  must(restored.add_encoded(list.encode()));
+  for (int i = 0; i < 10; ++i) RC_ASSERT(restored.deleted_at(place(i)) == expected[i]);
+}
+
+}  // namespace
+}  // namespace sibila::replica

@@ -1,0 +1,63 @@
+#include "storage/memory.h"
+#include "storage/rocks.h"
+#include "unit/support/support.h"
+
+namespace sibila::storage {
+namespace {
+
+using Entries = std::vector<std::pair<Bytes, Bytes>>;
+
+bool keep_greater(BytesView a, BytesView b, Bytes& merged) {
+  merged = std::max(a, b);
+  return true;
+}
+
+Entries entries_in(View& view, BytesView lower, BytesView upper, Reach reach, bool backwards) {
+  Entries entries;
+  const auto cursor = view.cursor(Family::kLive, reach);
+  backwards ? cursor->seek_last(lower, upper) : cursor->seek(lower, upper);
+  for (; cursor->valid(); backwards ? cursor->previous() : cursor->next()) entries.emplace_back(cursor->key(), cursor->value());
+  must(cursor->status());
+  return entries;
+}
+
+RC_GTEST_PROP(Storage, RocksDbAndMemoryAgree, ()) {
+  const TemporaryFolder folder;
+  const auto disk = must(open_folder(folder.path(), keep_greater));
+  const auto memory = open_memory(keep_greater);
+  for (int left = pick(1, 40); left > 0; --left) {
+    const Bytes prefix(kPrefixSize, static_cast<char>(pick(1, 2)));
+    const Bytes key = prefix + pick_bytes(0, 2);
+    Batch batch;
+    switch (pick(0, 3)) {
+      case 0: batch.put(Family::kLive, key, pick_bytes(1, 2)); break;
+      case 1: batch.erase(Family::kLive, key); break;
+      default: batch.merge(Family::kLive, key, pick_bytes(1, 2));
+    }
+    const std::array before{disk->snapshot(), memory->snapshot()};
+    must(disk->write(batch));
+    must(memory->write(batch));
+    if (pick(0, 30) == 0) must(disk->flush());
+    const Bytes lower = prefix + pick_bytes(0, 1);
+    const Bytes upper = lower + "\xFF" + pick_bytes(0, 1);
+    const Reach reach = *rc::gen::element(Reach::kPrefix, Reach::kAny);
+    const bool backwards = pick(0, 1) == 0;
+    RC_ASSERT(entries_in(*disk->latest(), lower, upper, reach, backwards) == entries_in(*memory->latest(), lower, upper, reach, backwards));
+    RC_ASSERT(entries_in(*before[0], lower, upper, reach, backwards) == entries_in(*before[1], lower, upper, reach, backwards));
+  }
+}
+
+TEST(Storage, MemoryLosesWhatWasNotSynced) {
+  const auto memory = open_memory(keep_greater);
+  for (const char* key : {"kept", "lost"}) {
+    must(memory->sync());
+    Batch batch;
+    batch.put(Family::kLive, key, "v");
+    must(memory->write(batch));
+  }
+  memory->lose_unsynced();
+  EXPECT_EQ(entries_in(*memory->latest(), "a", "z", Reach::kAny, false), (Entries{{"kept", "v"}}));
+}
+
+}  // namespace
+}  // namespace sibila::storage
