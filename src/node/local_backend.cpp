@@ -54,7 +54,7 @@ void LocalBackend::write(std::vector<model::Mutation> mutations, Consistency con
 void LocalBackend::update(model::Update update, Completion<> done) {
   for (const model::Read& read : update.reads) {
     for (const Consistency level :
-         {update.serial_consistency.value_or(update.consistency), update.consistency}) {
+         {update.serial_consistency ? Consistency::kQuorum : update.consistency, update.consistency}) {
       if (Result<> available = check_available(*read.table, level); !available)
         return done(std::move(available));
     }

@@ -31,8 +31,8 @@ SELECT map_keys(m), map_values(m), collection_count(l), collection_min(l), colle
 --> null | null | null | null | null | null | null | 0 | 0 | null | 0
 SELECT map_keys({'a': 1}) FROM t;
 --> error Invalid: Cannot infer type of argument {'a': 1} in call to function system.map_keys(map): use type casts to disambiguate
-SELECT collection_count([1, 2]), collection_sum([1.5, 2.5]), collection_max({1, 3000000000}) FROM t WHERE k = 1;
---> error Invalid: Cannot infer type of argument {1, 3000000000} in call to function system.collection_max(numeric_set_or_list): use type casts to disambiguate
+SELECT collection_count([1, 2]), collection_sum([1.5, 2.5]), collection_max([1, 3000000000]) FROM t WHERE k = 1;
+--> error Invalid: Cannot infer type of argument [1, 3000000000] in call to function system.collection_max(numeric_set_or_list): use type casts to disambiguate
 UPDATE t SET l = l - [3], m = m - {'x', 'q'} WHERE k = 1;
 UPDATE t SET l[0] = 0, m['y'] = null WHERE k = 1;
 DELETE l[1], s['b'], m['w'] FROM t WHERE k = 1;

@@ -176,8 +176,9 @@ SELECT from_json(te) FROM t;
 --> error Invalid: from_json() cannot be used in the selection clause of a SELECT statement
 SELECT {te: i} FROM t;
 --> error Invalid: Cannot infer type for term {te: i} in selection clause (try using a cast to force a type)
-SELECT {k, i}, (map<text, int>) {te: i}, {(int) 1: te} FROM t WHERE k = 1;
---> error Invalid: Cannot infer type for term {(int)1: te} in selection clause (try using a cast to force a type)
+SELECT {k, i}, (map<text, int>) {te: i} FROM t WHERE k = 1;
+--> {k, i} set<int> | (map<text, int>){te: i} map<text, int>
+--> {1, 7} | {'añ': 7}
 SELECT count(now()), count(uuid()), count(current_timestamp()), count(currentDate()), count(current_time()), count(current_timeuuid()) FROM t;
 --> system.count(system.now()) bigint | system.count(system.uuid()) bigint | system.count(system.current_timestamp()) bigint | system.count(system.currentdate()) bigint | system.count(system.current_time()) bigint | system.count(system.current_timeuuid()) bigint
 --> 2 | 2 | 2 | 2 | 2 | 2

@@ -99,8 +99,10 @@ Result<Expression> Binder::cast(const cql::Term& term, const Receiver& receiver)
   }
   Expression argument = TRY(bind(term.parts[0], {receiver.name, from}));
   const bool suits = !receiver.type || types::fit(*to, *receiver.type) != types::Fit::kNone;
-  if (suits && *argument.type == *to) return argument;
-  functions::FunctionPtr function = functions::find_cast(argument.type, to);
+  const bool is_same = *argument.type == *to;
+  // Cassandra drops a cast that changes nothing, except from the heading of a descending column.
+  if (suits && is_same && (argument.column == nullptr || !argument.column->descending)) return argument;
+  functions::FunctionPtr function = is_same ? functions::identity(to) : functions::find_cast(argument.type, to);
   if (!function || !suits) {
     if (!functions::is_cast_target(to->kind))
       return invalid("{} cannot be cast to {}", cql::to_cql(term.parts[0]), types::to_cql(*to));

@@ -90,8 +90,8 @@ Result<types::TypePtr> Binder::literal_type(const cql::Term& term, bool guess) {
   using Kind = cql::Term::Kind;
   std::vector<types::TypePtr> parts(term.kind == Kind::kMap ? 2 : 1);
   if (term.kind == Kind::kTuple) parts.resize(term.parts.size());
-  if (term.kind == Kind::kUserType) return nullptr;
-  if (term.kind == Kind::kMap && selecting_) guess = false;
+  if (term.kind == Kind::kUserType || (term.kind == Kind::kMap && selecting_)) return nullptr;
+  if (term.kind == Kind::kSet && selecting_) guess = false;
   for (std::size_t i = 0; i < term.parts.size(); ++i) {
     types::TypePtr& known = parts[i % parts.size()];
     const types::TypePtr type = TRY(own_type(term.parts[i], guess));

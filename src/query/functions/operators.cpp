@@ -40,9 +40,9 @@ Function arithmetic(const std::string& name, types::TypeKind left, types::TypeKi
   const types::TypeKind kind = operation_result(left, right);
   const char sign = cql::operator_sign(name);
   const auto widened = [kind](types::TypeKind from, BytesView value) {
-    // A float reaches a decimal by way of a double, with the digits that this adds.
-    if (from == kFloat && kind == kDecimal) {
-      return convert_number(kDouble, kind, types::encode_double(types::decode_float(value)));
+    // As in Cassandra, a fixed-size number reaches a decimal by way of a double: 2 becomes 2.0.
+    if (width_of(from) != 0 && kind == kDecimal) {
+      return convert_number(kDouble, kind, types::encode_double(to_double(from, value)));
     }
     return convert_number(from, kind, value);
   };

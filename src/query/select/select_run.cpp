@@ -29,12 +29,6 @@ Result<PageBuilder::Limits> limits_of(const SelectPlan& plan, const Request& req
   if (plan.distinct) limits.per_partition = 1;
   if (request.options.page_size > 0) limits.page = request.options.page_size;
   if (plan.sort_columns.empty()) return limits;
-  if (request.options.page_size > 0) {
-    return invalid(
-        "Cannot page queries with both ORDER BY and a IN restriction on the partition key; you must either "
-        "remove "
-        "the ORDER BY or the IN and sort client side, or disable paging for this query");
-  }
   // No partition can give more rows than the whole result has.
   limits.per_partition = std::min(limits.per_partition, limits.total);
   return limits;
@@ -67,6 +61,12 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
   if (ring::is_serial(options.consistency) &&
       (keys == nullptr || (keys->size() > 1 && options.page_size <= 0))) {
     return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
+  }
+  const bool reads_nothing = read.slices.empty() || (keys != nullptr && keys->empty());
+  if (!plan.sort_columns.empty() && options.page_size > 0 && (!reads_nothing || plan.grouping.kind != Grouping::Kind::kNone)) {
+    return invalid(
+        "Cannot page queries with both ORDER BY and a IN restriction on the partition key; you must either "
+        "remove the ORDER BY or the IN and sort client side, or disable paging for this query");
   }
   PagingState start;
   if (options.paging_state) {

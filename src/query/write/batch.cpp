@@ -35,6 +35,7 @@ Result<> check_batch(cql::Batch::Kind kind, std::span<const BatchEntry> entries,
                      }) > 0) {
     return invalid("Batch with conditions cannot span multiple tables");
   }
+  for (const BatchEntry& entry : entries.first(conditional ? entries.size() : 0)) TRY(entry.plan->check_names_one_row());
   return {};
 }
 
@@ -79,7 +80,7 @@ Result<PlanPtr> plan_batch(const cql::Batch& statement, const Planning& planning
     WritePlan::Ptr part =
         TRY(std::visit([&](const auto& one) { return WritePlan::make(one, planning); }, write));
     if (std::ranges::count(plan->tables, part->tables[0]) == 0) plan->tables.push_back(part->tables[0]);
-    if (plan->partition_key_markers.empty()) plan->partition_key_markers = part->partition_key_markers;
+    if (!part->partition_key_markers.empty()) plan->partition_key_markers = part->partition_key_markers;
     plan->entries.push_back({std::move(part)});
   }
   if (plan->tables.size() > 1) plan->partition_key_markers.clear();

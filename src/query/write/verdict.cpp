@@ -114,12 +114,11 @@ Result<> check_conditions(std::span<const BoundWrite> writes) {
         write.rows && about_row ? std::optional<BytesView>(write.rows->front().key) : std::nullopt;
     const Expectation earlier = expected.try_emplace(row, write.expectation).first->second;
     if (earlier == write.expectation) continue;
-    const auto [lesser, greater] = std::minmax(earlier, write.expectation);
+    const Expectation lesser = std::min(earlier, write.expectation);
     return invalid("Cannot mix IF {} and IF {} for the same row",
                    lesser == Expectation::kNone ? "conditions" : "EXISTS",
                    lesser != Expectation::kNone      ? "NOT EXISTS conditions"
-                   : greater == Expectation::kExists ? "EXISTS"
-                                                     : "NOT EXISTS");
+                   : "NOT EXISTS");
   }
   return {};
 }

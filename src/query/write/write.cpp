@@ -141,7 +141,10 @@ Result<> WritePlan::bind_where(std::span<const cql::Relation> relations, Binder&
   }
   where_ = TRY(Where::bind(relations, binder, {.verb = verb_, .only_statics = only_statics_}));
   partition_key_markers = where_.partition_key_markers();
-  if (!is_conditional()) return {};
+  return is_conditional() ? check_names_one_row() : Result<>();
+}
+
+Result<> WritePlan::check_names_one_row() const {
   const char* noun = verb_ == Verb::kDelete ? "deletions" : "updates";
   if (where_.has_partition_in())
     return invalid("IN on the partition key is not supported with conditional {}", noun);

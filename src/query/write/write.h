@@ -23,6 +23,8 @@ class WritePlan final : public Plan {
     return expectation_ != BoundWrite::Expectation::kNone || !conditions_.empty();
   }
   bool has_timestamp() const { return timestamp_.has_value(); }
+  /// For a write under a condition: its own, or another of its batch.
+  Result<> check_names_one_row() const;
 
  private:
   Result<Binder> begin(Verb verb, const cql::Write& statement, const Planning& planning);

@@ -94,7 +94,7 @@ class Reads:
                 f"{name}[{first} .. {last}] AS e",
                 f"{name}[ .. {last}] AS e",
             ]
-        if kind.is_collection:
+        if kind.is_collection and not column.descending:  # Cassandra does not see through the order
             choices.append(f"collection_count({name})")
         if kind.name == "pair":
             choices.append(f"{name}.{self._random.choice('ab')}")

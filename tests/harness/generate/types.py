@@ -71,7 +71,9 @@ class CqlType:
             case "set":
                 return "{" + ", ".join(part(0) for _ in size) + "}"
             case "map":
-                return "{" + ", ".join(f"{part(0)}: {part(1)}" for _ in size) + "}"
+                # Of two values for one key, Cassandra keeps either.
+                keys = sorted({part(0) for _ in size})[: 1 if self.parts[0].parts else 2]
+                return "{" + ", ".join(f"{key}: {part(1)}" for key in keys) + "}"
             case "tuple":
                 return f"({nullable(0)}, {nullable(1)})"
             case "pair":

@@ -35,7 +35,8 @@ RC_GTEST_PROP(KeyCodec, AKeyGivesBackItsValue, (bool descending)) {
     Bytes restored;
     take_key(reader, *type, descending, restored);
     RC_ASSERT(reader.rest() == "rest");
-    RC_ASSERT(key_is_lossy(*type) ? compare(*type, value, restored) == 0 : value == restored);
+    RC_ASSERT(compare(*type, value, restored) == 0);
+    RC_ASSERT(key_is_lossy(*type) || value == restored);
   }
 }
 
