@@ -1,7 +1,6 @@
 import itertools
 
 import pytest
-
 from harness.cassandra import Cassandra
 from harness.programs import Sibila
 from harness.wire import Connection

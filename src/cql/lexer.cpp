@@ -8,7 +8,6 @@
 namespace sibila::cql {
 namespace {
 
-
 bool is_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
@@ -131,7 +130,8 @@ Token Lexer::take_quoted(Token::Kind kind, char mark) {
 
 Token Lexer::take_number() {
   const std::size_t start = rest_.front() == '-' ? 1 : 0;
-  if (const std::size_t end = end_of_amounts(rest_, start); end > start) return take(Token::Kind::kDuration, end);
+  if (const std::size_t end = end_of_amounts(rest_, start); end > start)
+    return take(Token::Kind::kDuration, end);
   const std::size_t digits_end = end_of_run(rest_, start, is_digit);
   std::size_t end = digits_end;
   // In `1..2` the dots are a range; in `1...2` the first belongs to the number.

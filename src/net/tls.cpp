@@ -1,13 +1,13 @@
 #include "net/tls.h"
 
 #include <array>
+#include <span>
+#include <vector>
 
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
-#include <span>
-#include <vector>
 
 namespace sibila::net {
 namespace {

@@ -1,7 +1,6 @@
 import re
 
 import pytest
-
 from harness.differential import Comparison, as_script, generate
 from harness.programs import Host
 from harness.wire import DEFAULTS, Connection

@@ -1,7 +1,6 @@
 """Where Sibila differs from Cassandra on purpose: docs/compatibility.md."""
 
 import pytest
-
 from harness.notation import int32
 from harness.replies import Code
 from harness.wire import Connection, Options

@@ -2,7 +2,6 @@ import subprocess
 import sys
 
 import pytest
-
 from harness.programs import SHARED, Host
 from harness.script import SCRIPTS, agree, differences
 from harness.wire import Connection

@@ -12,7 +12,6 @@ from cassandra.cqlengine.query import LWTException
 from cassandra.policies import ConstantReconnectionPolicy
 from cassandra.query import BatchStatement, SimpleStatement
 from cassandra.util import Date, Duration, Time
-
 from harness.programs import Sibila
 
 VALUES = {

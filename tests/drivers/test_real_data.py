@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 import pytest
 from cassandra.cluster import Cluster
 from cassandra.concurrent import execute_concurrent
-
 from harness.programs import SHARED, Sibila
 
 pytestmark = [pytest.mark.shared, pytest.mark.cassandra]

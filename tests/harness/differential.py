@@ -42,8 +42,7 @@ class Difference:
 def generate(seed: int) -> Iterator[Action]:
     random = Random(seed)
     table = Table(random)
-    conditional = table.chance(0.25)
-    writes, reads = Writes(table, conditional=conditional), Reads(table, with_write_times=not conditional)
+    writes, reads = Writes(table), Reads(table)
     yield Action(USER_TYPE)
     yield Action(table.definition())
     indexes_at = random.sample(range(ROUND_SIZE // 2), random.choice([0, 0, 1, 3]))

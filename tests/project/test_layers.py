@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from harness.programs import ROOT
 
 LAYERS = re.search(r"set\(SIBILA_LAYERS([^)]*)\)", (ROOT / "CMakeLists.txt").read_text())[1].split()

@@ -5,7 +5,6 @@ import random
 import struct
 
 import pytest
-
 from harness.notation import int32, short, strings, value
 from harness.replies import Code, Opcode
 from harness.wire import DEFAULTS, Connection, Options, frame, segment

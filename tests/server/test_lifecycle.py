@@ -1,7 +1,6 @@
 """Starting, stopping and crashing."""
 
 import pytest
-
 from harness.notation import int32, int64
 from harness.programs import Sibila, run
 from harness.replies import Code

@@ -3,7 +3,6 @@
 import struct
 
 import pytest
-
 from harness.notation import Reader, string_map, strings
 from harness.replies import Code, Opcode
 from harness.wire import Connection, frame

@@ -6,7 +6,6 @@ import uuid
 from dataclasses import replace
 
 import pytest
-
 from harness.notation import UNSET, int32, int64, strings, value
 from harness.replies import METADATA_CHANGED, NO_METADATA, Code, Opcode
 from harness.wire import DEFAULTS, Connection, Options, frame

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 
 import pytest
 from cassandra.murmur3 import murmur3
-
 from harness.front import Front
 from harness.notation import Reader, short_bytes
 from harness.programs import run

@@ -7,7 +7,6 @@ import select
 import subprocess
 
 import pytest
-
 from harness.programs import program, run
 
 pytestmark = pytest.mark.sanitized

@@ -11,7 +11,6 @@ import zipfile
 import pytest
 from cassandra.auth import PlainTextAuthProvider
 from cassandra.cluster import Cluster
-
 from harness.front import Front
 from harness.programs import run
 from harness.wire import Connection

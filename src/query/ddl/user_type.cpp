@@ -53,12 +53,14 @@ Result<> alter_type(types::Type& type, const cql::AlterType::Add& add, const sch
   const std::string& name = add.field.name;
   if (type.find_field(name)) {
     if (add.if_not_exists) return {};
-    return invalid("Cannot add field {0} to type {1}.{2}: a field with name {0} already exists", name, type.keyspace, type.name);
+    return invalid("Cannot add field {0} to type {1}.{2}: a field with name {0} already exists", name,
+                   type.keyspace, type.name);
   }
   TRY(add_field(type, add.field, keyspace));
   const types::Type& added = *type.parts.back();
   const auto refusal = [&](const std::string& reason) {
-    return invalid("Cannot add new field {} of type {} to user type {}.{} as {}", name, types::to_cql(added), type.keyspace, type.name, reason);
+    return invalid("Cannot add new field {} of type {} to user type {}.{} as {}", name, types::to_cql(added),
+                   type.keyspace, type.name, reason);
   };
   if (uses_type(added, type.name)) return refusal("it would create a circular reference");
   const std::string keyed = tables_using(keyspace, type.name, [](const schema::Column& column) {

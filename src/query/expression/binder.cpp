@@ -102,7 +102,8 @@ Result<Expression> Binder::cast(const cql::Term& term, const Receiver& receiver)
   const bool is_same = *argument.type == *to;
   // Cassandra drops a cast that changes nothing, except from the heading of a descending column.
   if (suits && is_same && (argument.column == nullptr || !argument.column->descending)) return argument;
-  functions::FunctionPtr function = is_same ? functions::identity(to) : functions::find_cast(argument.type, to);
+  functions::FunctionPtr function =
+      is_same ? functions::identity(to) : functions::find_cast(argument.type, to);
   if (!function || !suits) {
     if (!functions::is_cast_target(to->kind))
       return invalid("{} cannot be cast to {}", cql::to_cql(term.parts[0]), types::to_cql(*to));

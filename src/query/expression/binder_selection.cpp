@@ -39,7 +39,8 @@ Result<Expression> Binder::element_or_slice(const cql::Term& term) {
   Expression whole = TRY(selector(term.parts[0]));
   const types::TypePtr type = whole.type;
   if (!type->is_collection()) {
-    return invalid("Invalid {} selection: {} {}of type {} is not a collection", is_slice ? "slice" : "element", whole.name, is_slice ? "" : "is ", types::to_cql(*type));
+    return invalid("Invalid {} selection: {} {}of type {} is not a collection",
+                   is_slice ? "slice" : "element", whole.name, is_slice ? "" : "is ", types::to_cql(*type));
   }
   if (type->kind == types::TypeKind::kList) {
     return invalid("{} selection is only allowed on sets and maps, but {} is a list",

@@ -63,7 +63,8 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
     return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
   }
   const bool reads_nothing = read.slices.empty() || (keys != nullptr && keys->empty());
-  if (!plan.sort_columns.empty() && options.page_size > 0 && (!reads_nothing || plan.grouping.kind != Grouping::Kind::kNone)) {
+  if (!plan.sort_columns.empty() && options.page_size > 0 &&
+      (!reads_nothing || plan.grouping.kind != Grouping::Kind::kNone)) {
     return invalid(
         "Cannot page queries with both ORDER BY and a IN restriction on the partition key; you must either "
         "remove the ORDER BY or the IN and sort client side, or disable paging for this query");

@@ -35,7 +35,8 @@ Result<> check_batch(cql::Batch::Kind kind, std::span<const BatchEntry> entries,
                      }) > 0) {
     return invalid("Batch with conditions cannot span multiple tables");
   }
-  for (const BatchEntry& entry : entries.first(conditional ? entries.size() : 0)) TRY(entry.plan->check_names_one_row());
+  for (const BatchEntry& entry : entries.first(conditional ? entries.size() : 0))
+    TRY(entry.plan->check_names_one_row());
   return {};
 }
 

@@ -49,7 +49,8 @@ Result<bool> compares(cql::Operator op, const Subject& subject, std::optional<By
     return invalid("Invalid comparison with null for operator \"{}\"", cql::to_cql(op));
   if (wants_empty && is_ordering(op)) {
     const std::string name = types::to_cql(*type);
-    return invalid("Invalid comparison with an empty {} for operator \"{}\"", name.substr(0, name.find('<')), cql::to_cql(op));
+    return invalid("Invalid comparison with an empty {} for operator \"{}\"", name.substr(0, name.find('<')),
+                   cql::to_cql(op));
   }
   int order = 0;
   if (actual && wanted) {

@@ -117,8 +117,7 @@ Result<> check_conditions(std::span<const BoundWrite> writes) {
     const Expectation lesser = std::min(earlier, write.expectation);
     return invalid("Cannot mix IF {} and IF {} for the same row",
                    lesser == Expectation::kNone ? "conditions" : "EXISTS",
-                   lesser != Expectation::kNone      ? "NOT EXISTS conditions"
-                   : "NOT EXISTS");
+                   lesser != Expectation::kNone ? "NOT EXISTS conditions" : "NOT EXISTS");
   }
   return {};
 }

@@ -5,10 +5,10 @@ from harness.generate.types import NUMBERS
 
 
 class Reads:
-    def __init__(self, table: Table, *, with_write_times: bool) -> None:
+    def __init__(self, table: Table) -> None:
         self._table = table
         self._random = table.random
-        self._with_write_times = with_write_times and not table.has_counters
+        self._with_write_times = not table.is_conditional and not table.has_counters
 
     def statement(self) -> str:
         table = self._table
@@ -55,6 +55,8 @@ class Reads:
 
     def _selection(self, grouped: bool) -> str:
         table = self._table
+        if table.inserts_expire:
+            return "*"
         if table.chance(0.08):
             return "DISTINCT " + names(
                 table.partition + [c for c in table.others if c.static and table.chance(0.7)]

@@ -21,6 +21,10 @@ class Table:
     def __init__(self, random: Random) -> None:
         self.random = random
         self.has_counters = self.chance(0.07)
+        self.is_conditional = self.chance(0.25)
+        # Once an INSERT's TTL has run out, Cassandra loses a row that an older cell keeps alive, unless that
+        # cell's column is selected. So a table with such INSERTs is read with SELECT * alone.
+        self.inserts_expire = not self.is_conditional and self.chance(0.3)
         self.partition = [self._column(f"k{i}", key_type(random), 2) for i in range(random.choice([1, 1, 2]))]
         self.clustering = [
             self._column(f"c{i}", key_type(random), 4, descending=self.chance(0.4))

@@ -4,10 +4,9 @@ from harness.generate.table import ORDERINGS, Column, Table, names
 
 
 class Writes:
-    def __init__(self, table: Table, *, conditional: bool) -> None:
+    def __init__(self, table: Table) -> None:
         self._table = table
         self._random = table.random
-        self._conditional = conditional
         self._clock = 10.0
 
     def statement(self) -> str:
@@ -16,7 +15,7 @@ class Writes:
         if table.has_counters:
             column = self._random.choice(table.others)
             return f"UPDATE t SET {column.name} = {column.name} + {table.value(column)} WHERE {self._row([column], 0.1)}"
-        conditional = self._conditional and table.chance(0.6)
+        conditional = table.is_conditional and table.chance(0.6)
         if not table.chance(0.1):
             return self._one(table.pin(table.partition, 0.01 if conditional else 0.05), conditional)
         key = table.pin(table.partition, 0)
@@ -47,7 +46,8 @@ class Writes:
                 *columns[: None if table.chance(0.9) or only_statics else 0],
             ]
             values = [*(relation.split(" = ", 1)[1] for relation in key), *(self._value(c) for c in listed)]
-            return f"INSERT INTO t ({names(table.partition + listed)}) VALUES ({', '.join(values)}){' IF NOT EXISTS' * conditional}{_using(time + life)}"
+            ending = " IF NOT EXISTS" * conditional + _using(time + life * table.inserts_expire)
+            return f"INSERT INTO t ({names(table.partition + listed)}) VALUES ({', '.join(values)}){ending}"
         if draw < 0.78:
             return f"UPDATE t{_using(time + life)} SET {', '.join(map(self._assignment, columns))} WHERE {where}{condition}"
         if draw < 0.88:

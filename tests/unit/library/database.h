@@ -16,7 +16,8 @@ class Database {
   void restart() {
     session_.reset();
     node_.reset();
-    node_ = must(node::Node::open({.data_folder = folder_.path(), .sync = replica::SyncMode::kPeriodic}, clock));
+    node_ =
+        must(node::Node::open({.data_folder = folder_.path(), .sync = replica::SyncMode::kPeriodic}, clock));
     session_.emplace(must(library::connect(node_)));
   }
 

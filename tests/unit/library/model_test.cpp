@@ -13,7 +13,17 @@ constexpr int kRows = 6;
 constexpr int kElements = 3;
 
 struct Write {
-  enum Kind { kInsert, kSetValue, kSetStatic, kAddElement, kSetElements, kDeleteValue, kDeleteRow, kDeleteRange, kDeletePartition };
+  enum Kind {
+    kInsert,
+    kSetValue,
+    kSetStatic,
+    kAddElement,
+    kSetElements,
+    kDeleteValue,
+    kDeleteRow,
+    kDeleteRange,
+    kDeletePartition
+  };
 
   Kind kind;
   int row;
@@ -27,7 +37,9 @@ struct Write {
     const std::string update = fmt::format("UPDATE ks.t USING TIMESTAMP {} AND TTL {} SET", time, ttl);
     const std::string from = fmt::format("FROM ks.t USING TIMESTAMP {} WHERE k = 0", time);
     switch (kind) {
-      case kInsert: return fmt::format("INSERT INTO ks.t (k, c, v) VALUES (0, {}, {}) USING TIMESTAMP {} AND TTL {}", row, value, time, ttl);
+      case kInsert:
+        return fmt::format("INSERT INTO ks.t (k, c, v) VALUES (0, {}, {}) USING TIMESTAMP {} AND TTL {}", row,
+                           value, time, ttl);
       case kSetValue: return fmt::format("{} v = {} WHERE k = 0 AND c = {}", update, value, row);
       case kSetStatic: return fmt::format("{} s = {} WHERE k = 0", update, value);
       case kAddElement: return fmt::format("{} e = e + {{{}}} WHERE k = 0 AND c = {}", update, value, row);
@@ -50,22 +62,30 @@ class Model {
   std::vector<Write> writes;
 
   std::vector<ModelRow> rows(Seconds now) const {
-    const auto shared = value_of(now, deleted_through([](const Write& write) { return write.kind == Write::kDeletePartition; }),
-                                 [](const Write& write) { return write.kind == Write::kSetStatic; });
+    const auto shared = value_of(
+        now, deleted_through([](const Write& write) { return write.kind == Write::kDeletePartition; }),
+        [](const Write& write) { return write.kind == Write::kSetStatic; });
     std::vector<ModelRow> all;
     for (int row = 0; row < kRows; ++row) {
-      const auto is = [row](auto... kinds) { return [=](const Write& write) { return write.row == row && ((write.kind == kinds) || ...); }; };
+      const auto is = [row](auto... kinds) {
+        return [=](const Write& write) { return write.row == row && ((write.kind == kinds) || ...); };
+      };
       const int gone = deleted_through([&](const Write& write) {
         return write.kind == Write::kDeletePartition || is(Write::kDeleteRow)(write) ||
                (write.kind == Write::kDeleteRange && write.row <= row && row <= write.last_row);
       });
-      const auto value = value_of(now, std::max(gone, deleted_through(is(Write::kDeleteValue))), is(Write::kInsert, Write::kSetValue));
+      const auto value = value_of(now, std::max(gone, deleted_through(is(Write::kDeleteValue))),
+                                  is(Write::kInsert, Write::kSetValue));
       std::vector<int> elements;
       for (int element = 0; element < kElements; ++element) {
-        const auto adds = [&](const Write& write) { return write.value == element && is(Write::kAddElement, Write::kSetElements)(write); };
-        if (value_of(now, std::max(gone, deleted_through(is(Write::kSetElements)) - 1), adds)) elements.push_back(element);
+        const auto adds = [&](const Write& write) {
+          return write.value == element && is(Write::kAddElement, Write::kSetElements)(write);
+        };
+        if (value_of(now, std::max(gone, deleted_through(is(Write::kSetElements)) - 1), adds))
+          elements.push_back(element);
       }
-      if (value || !elements.empty() || value_of(now, gone, is(Write::kInsert))) all.emplace_back(row, shared, value, elements);
+      if (value || !elements.empty() || value_of(now, gone, is(Write::kInsert)))
+        all.emplace_back(row, shared, value, elements);
     }
     if (all.empty() && shared) all.emplace_back(std::nullopt, shared, std::nullopt, std::vector<int>());
     return all;
@@ -83,7 +103,8 @@ class Model {
     for (const Write& write : writes) {
       if (applies(write) && (best == nullptr || write.rank() > best->rank())) best = &write;
     }
-    const bool lives = best != nullptr && best->time > deleted && (best->ttl == 0 || now < best->made_at + best->ttl);
+    const bool lives =
+        best != nullptr && best->time > deleted && (best->ttl == 0 || now < best->made_at + best->ttl);
     return lives ? std::optional(best->value) : std::nullopt;
   }
 };
@@ -113,7 +134,8 @@ RC_GTEST_PROP(WritesAndDeletions, InAnyOrderReadAsTheModelSays, ()) {
   std::vector<Write> writes;
   for (int left = pick(1, 30); left > 0; --left) {
     const int row = pick(0, kRows - 1);
-    writes.push_back({static_cast<Write::Kind>(pick(0, 12) % 9), row, pick(row, kRows), pick(0, kElements - 1), pick(1, 8), *rc::gen::element(0, 0, 5, 10)});
+    writes.push_back({static_cast<Write::Kind>(pick(0, 12) % 9), row, pick(row, kRows),
+                      pick(0, kElements - 1), pick(1, 8), *rc::gen::element(0, 0, 5, 10)});
   }
   Database database;
   database.run("CREATE TABLE ks.t (k int, c int, s int STATIC, v int, e set<int>, PRIMARY KEY (k, c))");
@@ -130,7 +152,8 @@ RC_GTEST_PROP(WritesAndDeletions, InAnyOrderReadAsTheModelSays, ()) {
       disturb(database);
       std::vector<ModelRow> expected = model.rows(database.clock.now_seconds());
       RC_ASSERT(stored_rows(database, "") == expected);
-      RC_ASSERT(stored_rows(database, "WHERE k = 0 ORDER BY c DESC") == std::vector(expected.rbegin(), expected.rend()));
+      RC_ASSERT(stored_rows(database, "WHERE k = 0 ORDER BY c DESC") ==
+                std::vector(expected.rbegin(), expected.rend()));
       std::erase_if(expected, [](const ModelRow& row) { return std::get<2>(row) != 1; });
       RC_ASSERT(stored_rows(database, "WHERE v = 1") == expected);
     }

@@ -12,7 +12,8 @@ class ReadCost : public testing::Test {
   void for_each_row(const std::string& cql, int first, int end, int markers) {
     const Prepared statement = must(database_.session().prepare(cql));
     for (int row = first; row < end; ++row) {
-      database_.session().submit(statement.bind_all(std::vector<Value>(markers, row)), [](const Result<Rows>& done) { EXPECT_TRUE(done); });
+      database_.session().submit(statement.bind_all(std::vector<Value>(markers, row)),
+                                 [](const Result<Rows>& done) { EXPECT_TRUE(done); });
     }
     must(database_.session().drain());
   }
@@ -60,7 +61,8 @@ TEST_F(ReadCost, AnIndexedLookupDoesNotGrowWithItsTable) {
   for_each_row("INSERT INTO ks.t (k, c, v) VALUES (?, 0, ?)", 0, 1000, 2);
   database_.run("CREATE INDEX ON ks.t (v) USING 'sai'");
   must(database_.node().replica().maintenance().catch_up());
-  const std::array<std::string, 2> lookups{"SELECT * FROM ks.t WHERE v = 500", "SELECT * FROM ks.t WHERE v > 499 AND v < 501"};
+  const std::array<std::string, 2> lookups{"SELECT * FROM ks.t WHERE v = 500",
+                                           "SELECT * FROM ks.t WHERE v > 499 AND v < 501"};
   const std::array few{keys_read_for_one_row(lookups[0]), keys_read_for_one_row(lookups[1])};
   EXPECT_LE(std::ranges::max(few), 5U);
   for_each_row("INSERT INTO ks.t (k, c, v) VALUES (?, 0, ?)", 1000, kManyRows, 2);

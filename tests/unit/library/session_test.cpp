@@ -20,7 +20,8 @@ class Sessions : public testing::TestWithParam<bool> {
  protected:
   Sessions() {
     if (GetParam()) start_server(0);
-    session_.emplace(must(connect(server_ ? "cql://" + net::to_string(server_->endpoint()) : folder_.path(), {.max_in_flight = 16})));
+    session_.emplace(must(connect(server_ ? "cql://" + net::to_string(server_->endpoint()) : folder_.path(),
+                                  {.max_in_flight = 16})));
     run("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy'}");
     run("USE ks");
     run("CREATE TABLE t (k int, c int, v text, PRIMARY KEY (k, c))");
@@ -59,7 +60,8 @@ class Sessions : public testing::TestWithParam<bool> {
   int columns_ = 0;
 };
 
-INSTANTIATE_TEST_SUITE_P(, Sessions, testing::Bool(), [](const auto& which) { return which.param ? "Remote" : "InProcess"; });
+INSTANTIATE_TEST_SUITE_P(, Sessions, testing::Bool(),
+                         [](const auto& which) { return which.param ? "Remote" : "InProcess"; });
 
 TEST_P(Sessions, EveryTypeComesBackAsItWasBound) {
   expect_round_trip("boolean", true);
@@ -98,7 +100,8 @@ TEST_P(Sessions, RowsFillAStruct) {
   const Rows rows = run("SELECT * FROM t");
   const auto entries = must(rows.as(Field{"c", &Entry::position}, Field{"v", &Entry::text}));
   ASSERT_EQ(entries.size(), 2U);
-  EXPECT_EQ(std::tuple(entries[0].position, entries[0].text, entries[1].text), std::tuple(7, "a", std::nullopt));
+  EXPECT_EQ(std::tuple(entries[0].position, entries[0].text, entries[1].text),
+            std::tuple(7, "a", std::nullopt));
   EXPECT_EQ(rows.columns().back().type, "text");
   EXPECT_THAT(rows[0].get<int>("v").error().message, HasSubstr("Column v: the value is text"));
   EXPECT_THAT(rows[0].get("w").error().message, HasSubstr("no column named w"));
@@ -109,7 +112,9 @@ TEST_P(Sessions, WrongValuesAreRefusedWithTheirMarker) {
   EXPECT_THAT(refusal(insert_.bind(1, 2)), HasSubstr("3 markers"));
   EXPECT_THAT(refusal(insert_.bind(1, "2", "v")), HasSubstr("Value 2 (c)"));
   EXPECT_THAT(refusal(insert_.bind(1LL << 40, 2, "v")), HasSubstr("out of range"));
-  EXPECT_THAT(refusal(Statement::batch(BatchKind::kLogged, {insert_.bind(1, 1, "v"), insert_.bind(1, 2, "\xFF")})), HasSubstr("Value 3"));
+  EXPECT_THAT(
+      refusal(Statement::batch(BatchKind::kLogged, {insert_.bind(1, 1, "v"), insert_.bind(1, 2, "\xFF")})),
+      HasSubstr("Value 3"));
   EXPECT_THAT(refusal(Prepared().bind()), HasSubstr("not been prepared"));
   EXPECT_TRUE(run("SELECT * FROM t").empty());
 }
@@ -129,12 +134,14 @@ TEST_P(Sessions, AResultComesWholeOrInPages) {
 }
 
 TEST_P(Sessions, BatchesConditionsAndOptions) {
-  run(Statement::batch(BatchKind::kLogged, {insert_.bind(1, 1, "a"), "DELETE FROM t WHERE k = 2"}, {.write_time = Instant(5ms)}));
+  run(Statement::batch(BatchKind::kLogged, {insert_.bind(1, 1, "a"), "DELETE FROM t WHERE k = 2"},
+                       {.write_time = Instant(5ms)}));
   EXPECT_EQ(must(run("SELECT writetime(v) FROM t")[0].get<int>(0)), 5000);
   EXPECT_FALSE(run("INSERT INTO t (k, c) VALUES (1, 1) IF NOT EXISTS").applied());
   EXPECT_TRUE(run("INSERT INTO t (k, c) VALUES (1, 2) IF NOT EXISTS").applied());
   EXPECT_EQ(run("SELECT count(*) FROM t").warnings().size(), 1U);
-  EXPECT_EQ(session_->execute({"SELECT * FROM t", {.consistency = Consistency::kTwo}}).error().code, ErrorCode::kUnavailable);
+  EXPECT_EQ(session_->execute({"SELECT * FROM t", {.consistency = Consistency::kTwo}}).error().code,
+            ErrorCode::kUnavailable);
 }
 
 TEST_P(Sessions, APreparedStatementOutlivesAlterAndUse) {
@@ -169,7 +176,9 @@ TEST_P(Sessions, ThreadsThatRaceOnAConditionOrACounterLoseNothing) {
     for (std::jthread& thread : threads) {
       thread = std::jthread([&] {
         for (int c = 0; c < 50; ++c) {
-          wins += run("INSERT INTO t (k, c) VALUES (0, " + std::to_string(c) + ") IF NOT EXISTS").applied() ? 1 : 0;
+          wins += run("INSERT INTO t (k, c) VALUES (0, " + std::to_string(c) + ") IF NOT EXISTS").applied()
+                      ? 1
+                      : 0;
           run("UPDATE n SET n = n + 1 WHERE k = 0");
         }
       });
@@ -188,7 +197,8 @@ TEST_P(RemoteSession, ReconnectsAndPreparesAgain) {
   node_.reset();
   EXPECT_EQ(session_->execute(insert_.bind(1, 1, "a")).error().code, ErrorCode::kConnection);
   start_server(port);
-  for (int tries = 0; tries < 1000 && !session_->execute(insert_.bind(1, 1, "a")); ++tries) std::this_thread::sleep_for(20ms);
+  for (int tries = 0; tries < 1000 && !session_->execute(insert_.bind(1, 1, "a")); ++tries)
+    std::this_thread::sleep_for(20ms);
   EXPECT_EQ(run("SELECT * FROM t").size(), 1U);
 }
 

@@ -35,7 +35,8 @@ RC_GTEST_PROP(Merge, IsCommutativeAssociativeAndIdempotent, ()) {
   for (int round = 0; round < 30; ++round) {
     const std::array record{pick_record(), pick_record(), pick_record()};
     RC_ASSERT(merged(record[0], record[1]) == merged(record[1], record[0]));
-    RC_ASSERT(merged(merged(record[0], record[1]), record[2]) == merged(record[0], merged(record[1], record[2])));
+    RC_ASSERT(merged(merged(record[0], record[1]), record[2]) ==
+              merged(record[0], merged(record[1], record[2])));
     RC_ASSERT(merged(record[0], record[0]) == record[0]);
   }
 }

@@ -16,7 +16,8 @@ Entries entries_in(View& view, BytesView lower, BytesView upper, Reach reach, bo
   Entries entries;
   const auto cursor = view.cursor(Family::kLive, reach);
   backwards ? cursor->seek_last(lower, upper) : cursor->seek(lower, upper);
-  for (; cursor->valid(); backwards ? cursor->previous() : cursor->next()) entries.emplace_back(cursor->key(), cursor->value());
+  for (; cursor->valid(); backwards ? cursor->previous() : cursor->next())
+    entries.emplace_back(cursor->key(), cursor->value());
   must(cursor->status());
   return entries;
 }
@@ -42,8 +43,10 @@ RC_GTEST_PROP(Storage, RocksDbAndMemoryAgree, ()) {
     const Bytes upper = lower + "\xFF" + pick_bytes(0, 1);
     const Reach reach = *rc::gen::element(Reach::kPrefix, Reach::kAny);
     const bool backwards = pick(0, 1) == 0;
-    RC_ASSERT(entries_in(*disk->latest(), lower, upper, reach, backwards) == entries_in(*memory->latest(), lower, upper, reach, backwards));
-    RC_ASSERT(entries_in(*before[0], lower, upper, reach, backwards) == entries_in(*before[1], lower, upper, reach, backwards));
+    RC_ASSERT(entries_in(*disk->latest(), lower, upper, reach, backwards) ==
+              entries_in(*memory->latest(), lower, upper, reach, backwards));
+    RC_ASSERT(entries_in(*before[0], lower, upper, reach, backwards) ==
+              entries_in(*before[1], lower, upper, reach, backwards));
   }
 }
 

@@ -10,8 +10,9 @@ namespace sibila {
 inline types::TypePtr pick_type(int depth = 0) {
   using enum types::TypeKind;
   if (depth == 2 || pick(0, 2) > 0) {
-    return types::native(*rc::gen::element(kAscii, kBigint, kBlob, kBoolean, kDecimal, kDouble, kFloat, kInt, kTimestamp,
-                                           kUuid, kText, kVarint, kTimeuuid, kInet, kDate, kTime, kSmallint, kTinyint));
+    return types::native(*rc::gen::element(kAscii, kBigint, kBlob, kBoolean, kDecimal, kDouble, kFloat, kInt,
+                                           kTimestamp, kUuid, kText, kVarint, kTimeuuid, kInet, kDate, kTime,
+                                           kSmallint, kTinyint));
   }
   const types::TypePtr first = pick_type(depth + 1);
   switch (pick(0, 5)) {
@@ -38,10 +39,13 @@ inline Bytes pick_scalar(types::TypeKind kind) {
     case kDate: return pick_bytes(4, 4);
     case kTime: return big_endian<std::int64_t>(pick(0, 1000));
     case kVarint: return pick_bytes(1, 10);
-    case kDecimal: return big_endian(pick(-3, 3)) + *rc::gen::element<Bytes>("\1", "\x0A", "\x64", "\xF6", pick_bytes(1, 3));
+    case kDecimal:
+      return big_endian(pick(-3, 3)) +
+             *rc::gen::element<Bytes>("\1", "\x0A", "\x64", "\xF6", pick_bytes(1, 3));
     case kInet: return pick(0, 1) == 0 ? pick_bytes(4, 4) : pick_bytes(16, 16);
     case kUuid:
-    case kTimeuuid: return pick_bytes(6, 6) + (kind == kTimeuuid || pick(0, 1) == 0 ? '\x11' : '\x41') + pick_bytes(9, 9);
+    case kTimeuuid:
+      return pick_bytes(6, 6) + (kind == kTimeuuid || pick(0, 1) == 0 ? '\x11' : '\x41') + pick_bytes(9, 9);
     default: return pick_bytes(8, 8);
   }
 }

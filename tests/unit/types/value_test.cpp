@@ -23,7 +23,8 @@ RC_GTEST_PROP(Values, WhateverPassesValidationCanBeUsed, ()) {
 
 RC_GTEST_PROP(Values, ScalarsReadBackFromTheirText, ()) {
   using enum TypeKind;
-  for (const TypeKind kind : {kBigint, kBlob, kBoolean, kDecimal, kDouble, kFloat, kText, kTime, kTinyint, kUuid, kVarint}) {
+  for (const TypeKind kind :
+       {kBigint, kBlob, kBoolean, kDecimal, kDouble, kFloat, kText, kTime, kTinyint, kUuid, kVarint}) {
     const Type& type = *native(kind);
     const Bytes value = pick_value(type);
     RC_ASSERT(compare(type, must(parse_scalar(type, to_text(type, value))), value) == 0);
