@@ -38,7 +38,7 @@ class Step:
 
     @property
     def directives(self) -> list[tuple[str, str]]:
-        return [found.group(1, 2) for line in self.source if (found := re.match(r"--! (\w+) ?(.*)", line))]
+        return [(found[1], found[2]) for line in self.source if (found := re.match(r"--! (\w+) ?(.*)", line))]
 
 
 def read_steps(text: str) -> list[Step]:
@@ -119,9 +119,8 @@ def play(
 ) -> Iterator[list[str]]:
     """Each step's answer, in a fresh keyspace. `after_change` are orders for a Host."""
     client.run(f"DROP KEYSPACE IF EXISTS {keyspace}")
-    client.run(
-        f"CREATE KEYSPACE {keyspace} WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': 1}}"
-    )
+    replication = "{'class': 'SimpleStrategy', 'replication_factor': 1}"
+    client.run(f"CREATE KEYSPACE {keyspace} WITH replication = {replication}")
     client.run(f"USE {keyspace}")
     now = int(time.time()) + 600  # ahead, so that nothing expires by the server's own clock
     for step in steps:
@@ -179,11 +178,13 @@ def is_error(answer: Sequence[str]) -> bool:
 
 
 def agree(recorded: Sequence[str], played: Sequence[str], words: int = OPENING_WORDS) -> bool:
-    """Refusals agree in their code and opening words; those of the grammar and of functions, in their code."""
+    """Refusals agree in code and opening words; those of the grammar and of functions, in code alone."""
     if not is_error(recorded) or not is_error(played):
         return list(recorded) == list(played)
     if recorded[0].startswith((f"error {Code.Syntax.name}: line", f"error {Code.FunctionFailure.name}")):
         words = 0
+    elif recorded[0].startswith(f"error {Code.Syntax.name}: Failed parsing statement"):
+        words = min(words, 3)  # then it quotes the statement and a Java exception
     opening = re.findall(r"\w+", recorded[0])[: words + 2]
     return re.findall(r"\w+", played[0])[: len(opening)] == opening
 

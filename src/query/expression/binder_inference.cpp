@@ -7,6 +7,13 @@
 #include "query/names.h"
 
 namespace sibila::query {
+namespace {
+
+bool holds_all_of(const types::Type& wide, const types::Type& narrow) {
+  return wide == narrow || (wide.kind == types::TypeKind::kText && narrow.kind == types::TypeKind::kAscii);
+}
+
+}  // namespace
 
 types::Fit Binder::fit(const cql::Term& term, const types::Type& type) {
   using Kind = cql::Term::Kind;
@@ -95,12 +102,10 @@ Result<types::TypePtr> Binder::literal_type(const cql::Term& term, bool guess) {
   for (std::size_t i = 0; i < term.parts.size(); ++i) {
     types::TypePtr& known = parts[i % parts.size()];
     const types::TypePtr type = TRY(own_type(term.parts[i], guess));
-    // Of guesses, the widest wins: [1, 3000000000] is a list of bigint.
-    if (type && (!known || (guess && fit(term.parts[i], *known) != types::Fit::kExact &&
-                            (type->kind == types::TypeKind::kBigint ||
-                             fit(term.parts[i], *known) == types::Fit::kNone)))) {
-      known = type;
-    }
+    if (!type || (known && (!guess || holds_all_of(*known, *type)))) continue;
+    // Guesses must agree: [1, 3000000000] has no type.
+    if (known && !holds_all_of(*type, *known)) return nullptr;
+    known = type;
   }
   if (std::ranges::find(parts, nullptr) != parts.end()) return nullptr;
   switch (term.kind) {

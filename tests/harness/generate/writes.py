@@ -14,7 +14,8 @@ class Writes:
         self._clock += 0.1
         if table.has_counters:
             column = self._random.choice(table.others)
-            return f"UPDATE t SET {column.name} = {column.name} + {table.value(column)} WHERE {self._row([column], 0.1)}"
+            step, row = table.value(column), self._row([column], 0.1)
+            return f"UPDATE t SET {column.name} = {column.name} + {step} WHERE {row}"
         conditional = table.is_conditional and table.chance(0.6)
         if not table.chance(0.1):
             return self._one(table.pin(table.partition, 0.01 if conditional else 0.05), conditional)
@@ -49,7 +50,8 @@ class Writes:
             ending = " IF NOT EXISTS" * conditional + _using(time + life * table.inserts_expire)
             return f"INSERT INTO t ({names(table.partition + listed)}) VALUES ({', '.join(values)}){ending}"
         if draw < 0.78:
-            return f"UPDATE t{_using(time + life)} SET {', '.join(map(self._assignment, columns))} WHERE {where}{condition}"
+            assignments = ", ".join(map(self._assignment, columns))
+            return f"UPDATE t{_using(time + life)} SET {assignments} WHERE {where}{condition}"
         if draw < 0.88:
             return (
                 f"DELETE {', '.join(map(self._part, columns))} FROM t{_using(time)} WHERE {where}{condition}"
