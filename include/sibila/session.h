@@ -43,6 +43,8 @@ struct Options {
 
   /// Whether a write is on disk before it is acknowledged. If not, a power cut loses the last seconds.
   bool sync = true;
+  /// Bytes for caches and write buffers.
+  std::size_t memory = std::size_t{1} << 30;
 
   // For a server.
 

@@ -39,7 +39,7 @@ Result<Session> connect(std::string_view target, const Options& options) {
   if (target.ends_with(".zip") || std::filesystem::is_regular_file(target, unreadable)) {
     return connect_remote(TRY(client::route_from_bundle(std::string(target), options)), options);
   }
-  node::Settings settings{.sync = options.sync ? replica::SyncMode::kAlways : replica::SyncMode::kPeriodic};
+  node::Settings settings{.sync = options.sync ? replica::SyncMode::kAlways : replica::SyncMode::kPeriodic, .memory = options.memory};
   if (target != ":memory:") settings.data_folder = target;
   return library::connect(TRY(node::Node::open(std::move(settings))), options);
 }

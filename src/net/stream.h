@@ -36,7 +36,8 @@ class Stream {
   virtual void send(BytesView bytes) = 0;
   virtual std::size_t unsent() const = 0;
 
-  /// Back-pressure. On resuming, the bytes that the handler left are offered again.
+  /// Back-pressure. On resuming, the bytes that the handler left are offered again, even if there are none:
+  /// it may hold requests of its own that it had no room to start.
   virtual void pause_reading() = 0;
   virtual void resume_reading() = 0;
 

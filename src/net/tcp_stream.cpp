@@ -78,7 +78,7 @@ class OpenSocket : public std::enable_shared_from_this<OpenSocket> {
   void offer(BytesView fresh) {
     const bool buffered = !input_.empty();
     const BytesView bytes = buffered ? BytesView(input_.append(fresh)) : fresh;
-    const std::size_t used = finishing_ || bytes.empty() ? bytes.size() : handler->on_received(bytes);
+    const std::size_t used = finishing_ ? bytes.size() : handler->on_received(bytes);
     if (used == bytes.size()) {
       Bytes().swap(input_);
     } else if (buffered) {

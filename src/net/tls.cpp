@@ -94,7 +94,7 @@ class TlsStream final : public Stream, private StreamHandler {
     send({});
     const std::weak_ptr<bool> alive = alive_;
     Bytes input = std::move(input_);
-    const std::size_t used = input.empty() ? 0 : handler_->on_received(input);
+    const std::size_t used = input.empty() && !bytes.empty() ? 0 : handler_->on_received(input);
     if (alive.expired()) return bytes.size();
     input_ = std::move(input.erase(0, used));
     if (end) {

@@ -82,6 +82,7 @@ std::vector<ComputedRow> LocalBackend::system_rows(const model::Read& read) cons
   if (table.keyspace == "system_traces") return traces_.rows(table.name, settings_.address, settings_.port);
   if (table.keyspace != "system") return schema_rows(read, *schema());
   if (table.name == "local") return {local_row()};
+  if (table.name == "engine") return {ComputedRow{{"name", "Sibila"}, {"version", SIBILA_VERSION}}};
   return table.name == "IndexInfo" ? built_indexes() : std::vector<ComputedRow>();
 }
 

@@ -25,6 +25,8 @@ CREATE TABLE system.local (
   cql_version text, data_center text, gossip_generation int, host_id uuid, listen_address inet,
   listen_port int, native_protocol_version text, partitioner text, rack text, release_version text,
   rpc_address inet, rpc_port int, schema_version uuid, tokens set<text>, truncated_at map<uuid, blob>);
+CREATE TABLE system.engine (name text PRIMARY KEY, version text)
+  WITH comment = 'the product that answers; Apache Cassandra has no such table';
 CREATE TABLE system.peers (
   peer inet PRIMARY KEY, data_center text, host_id uuid, preferred_ip inet, rack text, release_version text,
   rpc_address inet, schema_version uuid, tokens set<text>);
