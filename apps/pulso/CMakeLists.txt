@@ -7,3 +7,4 @@ function(pulso_part name)
 endfunction()
 
 pulso_part(weather PUBLIC sibila_base)
+pulso_part(exports PUBLIC pulso_weather PRIVATE ICU::uc ICU::i18n deps::csv)

@@ -1,0 +1,268 @@
+#include "exports/sheet.h"
+
+#include <algorithm>
+#include <span>
+
+#include "base/text.h"
+#include "exports/number.h"
+#include "exports/stamp.h"
+
+namespace pulso::exports {
+namespace {
+
+constexpr std::size_t kMostTitleRows = 200;
+constexpr std::size_t kMostExtraHeaderRows = 3;
+constexpr std::size_t kMostColumns = 2000;
+
+std::string squashed(std::string_view name) {
+  const std::string folded = fold(name);
+  std::string letters;
+  for (const std::string_view word : split_words(folded)) letters += word;
+  return letters;
+}
+
+bool looks_like_data(const Row& row) {
+  std::size_t filled = 0;
+  std::size_t numbers = 0;
+  for (std::size_t i = 0; i < std::min(row.size(), kMostColumns); ++i) {
+    const std::string cell = fold(row[i]);
+    if (is_missing_mark(cell)) continue;
+    const auto numeral = parse_numeral(cell);
+    const bool is_number = numeral && numeral->suffix.empty();
+    if (!is_number && parse_stamp(cell)) return true;
+    ++filled;
+    numbers += is_number ? 1 : 0;
+  }
+  return numbers > 0 && 2 * numbers >= filled;
+}
+
+/// How many cells name a time or a measure.
+std::size_t count_names(const Row& row, const Options& options) {
+  if (looks_like_data(row)) return 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < std::min(row.size(), kMostColumns); ++i) {
+    const auto is_it = [&](const std::string& name) { return !name.empty() && name == row[i]; };
+    const bool is_given = is_it(options.time_column) || is_it(options.date_column) ||
+                          std::ranges::any_of(options.columns.values, is_it);
+    if (is_given || (tags_of(name_words(row[i])) & (kMeasureTags | kTimeTags)) != 0) ++count;
+  }
+  return count;
+}
+
+/// The row with the most names; failing that, the one before the data.
+std::optional<std::size_t> find_main_header(std::span<const Row> rows, const Options& options) {
+  rows = rows.first(std::min(rows.size(), kMostTitleRows));
+  std::optional<std::size_t> best;
+  std::size_t most = 1;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    // A header that comes after data belongs to another table.
+    if (best && rows[i].size() >= rows[*best].extent() && rows[i].size() > 2 && looks_like_data(rows[i]))
+      break;
+    const std::size_t count = count_names(rows[i], options);
+    if (count > most || (best && count == most && rows[i].extent() > rows[*best].extent())) {
+      best = i;
+      most = count;
+    }
+  }
+  if (best) return best;
+  const auto data = std::ranges::find_if(rows, looks_like_data);
+  if (data == rows.begin()) return std::nullopt;
+  return data - rows.begin() - 1;
+}
+
+/// Titles are short and start at the left, as in "Station:;Tacna".
+bool is_upper_header(const Row& row, const Row& main) {
+  std::size_t filled = 0;
+  for (std::size_t i = 0; i < row.size(); ++i) filled += row[i].empty() ? 0 : 1;
+  return filled > 0 && !looks_like_data(row) &&
+         (row[0].empty() || filled > std::max<std::size_t>(2, main.extent() / 2));
+}
+
+bool is_lower_header(const Row& row) {
+  if (row.extent() < 2 || looks_like_data(row)) return false;
+  for (std::size_t i = 0; i < std::min(row.size(), kMostColumns); ++i) {
+    if ((tags_of(name_words(row[i])) & ~kUnknown) != 0) return true;
+  }
+  return false;
+}
+
+void add_names(std::vector<Column>& columns, const Row& row, bool is_main) {
+  Tags place = 0;
+  for (Column& column : columns) {
+    const std::string_view name = row[column.index];
+    const std::vector<std::string> words = name_words(name);
+    const Tags tags = tags_of(words);
+    // A merged cell such as "Indoor" stands over the empty ones to its right.
+    if (!name.empty()) place = tags == kIndoor || tags == kOutdoor ? tags : 0;
+    column.tags |= place;
+    if (!name.empty()) column.names.emplace_back(name);
+    if (!is_main && tags == kUnknown) continue;
+    column.tags |= tags;
+    column.words.insert(column.words.end(), words.begin(), words.end());
+  }
+}
+
+bool has_same_cells(const Row& a, const Row& b) {
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (a[i] != b[i] && fold(a[i]) != fold(b[i])) return false;
+  }
+  return a.extent() == b.extent();
+}
+
+bool starts_with_digit(const Row& row) {
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (!row[i].empty() && sibila::is_digit(row[i][0])) return true;
+  }
+  return false;
+}
+
+/// Keeps the rows that line up with a header of `size` cells, of which the first `named` have names.
+void keep_aligned(std::vector<Row>& rows, std::size_t size, std::size_t named, Export& report) {
+  // Some programs leave out the empty cells at a row's end. Where they are written, a short row is broken.
+  const bool writes_empty_ends = std::ranges::any_of(
+      rows, [&](const Row& row) { return row.size() >= named && row[named - 1].empty(); });
+  const std::size_t last_line = rows.empty() ? 0 : rows.back().line;
+  std::size_t short_rows = 0;
+  std::erase_if(rows, [&](const Row& row) {
+    const bool is_short = row.size() < named;
+    const bool is_cut = is_short && (writes_empty_ends || (row.line == last_line && short_rows == 0));
+    if (row.damage != nullptr) {
+      report.skipped.push_back({row.line, row.damage});
+    } else if (is_cut || (row.extent() > named && row.size() != size)) {
+      report.skipped.push_back(
+          {row.line, fmt::format("the header has {} cells, and this row {}", named, row.size())});
+    } else {
+      short_rows += is_short && row.size() > 1 ? 1 : 0;
+      return false;
+    }
+    return true;
+  });
+  if (short_rows > 0)
+    report.notes.push_back(
+        fmt::format("rows shorter than the header: {}; their last cells count as empty", short_rows));
+}
+
+}  // namespace
+
+bool Column::is_named(std::string_view name) const {
+  const std::string wanted = squashed(name);
+  return std::ranges::any_of(names, [&](const std::string& own) { return squashed(own) == wanted; });
+}
+
+std::string Column::label() const {
+  return fmt::format("column {} {}", index + 1, shown(sibila::join(names, " ")));
+}
+
+Result<const Column*> Sheet::given(std::string_view flag, std::string_view name) const {
+  const auto number = sibila::parse_integer<std::size_t>(name);
+  if (number && *number >= 1 && *number <= columns.size()) return &columns[*number - 1];
+  // A name may be given without the unit that follows it.
+  for (const bool is_whole : {true, false}) {
+    std::vector<const Column*> found;
+    for (const Column& column : columns) {
+      const auto is_stem = [&](const std::string& own) {
+        return squashed(own.substr(0, own.find_first_of("(["))) == squashed(name);
+      };
+      if (is_whole ? column.is_named(name) : std::ranges::any_of(column.names, is_stem))
+        found.push_back(&column);
+    }
+    if (found.size() == 1) return found[0];
+    if (found.size() > 1)
+      return invalid("--{} {} fits {} and {}; give the number", flag, shown(name), found[0]->label(),
+                     found[1]->label());
+  }
+  return invalid("--{} {} names no column; {}", flag, shown(name), list_columns());
+}
+
+std::string Sheet::list_columns() const {
+  constexpr std::size_t kMostListed = 50;
+  std::vector<std::string> parts;
+  for (const Column& column : std::span(columns).first(std::min(columns.size(), kMostListed))) {
+    const std::string name =
+        column.names.empty() ? std::string(rows.empty() ? "" : rows[0][column.index]) : column.names[0];
+    parts.push_back(fmt::format("{} {}", column.index + 1, shown(name)));
+  }
+  return "the columns are " + sibila::join(parts) + (columns.size() > kMostListed ? ", ..." : "");
+}
+
+Result<char> find_separator(std::string_view text, const Options& options) {
+  static constexpr auto kNamed = std::to_array<std::pair<std::string_view, char>>(
+      {{"tab \\t", '\t'}, {"semicolon", ';'}, {"pipe", '|'}, {"comma", ','}});
+  if (options.separator.size() == 1 && options.separator != "\"") return options.separator[0];
+  for (const auto& [names, separator] : kNamed) {
+    if (is_among(options.separator, names)) return separator;
+  }
+  if (!options.separator.empty())
+    return invalid("--separator takes one character or tab, not {}", shown(options.separator));
+
+  // Commas come last: they also stand in names and in numbers.
+  constexpr std::size_t kSampleBytes = 1 << 17;
+  char best = 0;
+  int best_score = 0;
+  for (const auto& [names, separator] : kNamed) {
+    const Table table(text.substr(0, kSampleBytes), separator);
+    const auto header = find_main_header(table.rows(), options);
+    const auto rows = std::span(table.rows()).subspan(header.value_or(0));
+    const auto split = std::ranges::count_if(rows, [](const Row& row) { return row.size() > 1; });
+    if (split == 0 || 2 * split < std::ssize(rows)) continue;
+    const int score = 1 + (split > 1 ? 1 : 0) + (header && count_names(rows[0], options) > 1 ? 1 : 0);
+    if (score > best_score) std::tie(best, best_score) = std::pair(separator, score);
+  }
+  if (best != 0) return best;
+  return invalid(
+      "no table with commas, semicolons, tabs or bars between its columns was found; give --separator or "
+      "--encoding, or save the file as CSV");
+}
+
+Result<Sheet> make_sheet(const Table& table, const Options& options, Export& report) {
+  const std::span<const Row> rows = table.rows();
+  if (rows.empty()) return invalid("the file has no rows");
+  const std::optional<std::size_t> main = find_main_header(rows, options);
+  std::size_t first = main.value_or(0);
+  std::size_t end = main ? *main + 1 : 0;
+  if (main) {
+    while (first > 0 && *main - first < kMostExtraHeaderRows && is_upper_header(rows[first - 1], rows[*main]))
+      --first;
+    while (end < rows.size() && end - *main <= kMostExtraHeaderRows && is_lower_header(rows[end])) ++end;
+  }
+  const std::span<const Row> header = rows.subspan(first, end - first);
+  std::size_t size = rows[main.value_or(0)].size();
+  std::size_t named = main ? 1 : std::max<std::size_t>(size, 1);
+  for (const Row& row : header) named = std::max(named, row.extent());
+  size = std::max(size, named);
+  if (size > kMostColumns) return invalid("the table has more than {} columns; remove some", kMostColumns);
+
+  Sheet sheet{.titles = {rows.begin(), header.begin()}};
+  for (std::size_t i = 0; i < size; ++i) sheet.columns.push_back({.index = i});
+  if (main) add_names(sheet.columns, rows[*main], true);
+  for (const Row& row : header) {
+    if (&row != &rows[*main]) add_names(sheet.columns, row, false);
+  }
+  report.notes.push_back(!main ? "header: none"
+                         : header.size() == 1
+                             ? fmt::format("header: line {}", header[0].line)
+                             : fmt::format("header: lines {} to {}", header[0].line, header.back().line));
+
+  for (const Row& row : rows.subspan(end)) {
+    if (row[0].starts_with('#') && row.extent() == 1) continue;
+    if (row.damage == nullptr &&
+        std::ranges::any_of(header, [&](const Row& own) { return has_same_cells(row, own); }))
+      continue;
+    if (row.extent() >= named && !starts_with_digit(row) && count_names(row, options) > 1) {
+      return invalid("line {} starts a table with another header; save each table as a file of its own",
+                     row.line);
+    }
+    sheet.rows.push_back(row);
+  }
+  if (sheet.rows.empty()) return invalid("the file has no rows of data below its header");
+  keep_aligned(sheet.rows, size, named, report);
+  if (sheet.rows.empty()) {
+    return invalid(
+        "no row can be read (line {}: {}); check --separator and --encoding, and quote numbers that hold the "
+        "separator",
+        report.skipped[0].line, report.skipped[0].reason);
+  }
+  return sheet;
+}
+
+}  // namespace pulso::exports

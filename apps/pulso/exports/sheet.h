@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "exports/export_file.h"
+#include "exports/letters.h"
+#include "exports/table.h"
+#include "exports/vocabulary.h"
+
+namespace pulso::exports {
+
+struct Column {
+  std::size_t index = 0;
+  /// Its cells in the header rows, the main row's first.
+  std::vector<std::string> names;
+  std::vector<std::string> words;
+  Tags tags = 0;
+
+  bool has(Tags any) const { return (tags & any) != 0; }
+  /// Whether a header row has that name, whatever its case, accents and punctuation.
+  bool is_named(std::string_view name) const;
+  /// For a message: column 3 "Temp (°C)".
+  std::string label() const;
+};
+
+/// A table told apart into titles, header and data. It points into the table.
+struct Sheet {
+  std::vector<Row> titles;
+  std::vector<Column> columns;
+  /// The rows of data whose cells line up with the columns.
+  std::vector<Row> rows;
+
+  /// The column that a flag gives by name or number.
+  Result<const Column*> given(std::string_view flag, std::string_view name) const;
+  std::string list_columns() const;
+};
+
+Result<char> find_separator(std::string_view text, const Options& options);
+
+/// Adds the rows that are damaged or out of line to `report.skipped`.
+Result<Sheet> make_sheet(const Table& table, const Options& options, Export& report);
+
+}  // namespace pulso::exports

@@ -1,0 +1,91 @@
+#include "exports/values.h"
+
+#include <algorithm>
+
+#include "exports/number.h"
+
+namespace pulso::exports {
+namespace {
+
+struct MarkEvidence {
+  std::size_t points = 0;
+  std::size_t commas = 0;
+
+  void add(char mark) {
+    points += mark == '.' ? 1 : 0;
+    commas += mark == ',' ? 1 : 0;
+  }
+  /// 0 unless nearly all agree.
+  char mark() const { return points > 10 * commas ? '.' : commas > 10 * points ? ',' : '\0'; }
+};
+
+Result<char> given_mark(const std::string& flag) {
+  if (flag.empty()) return '\0';
+  if (is_among(flag, ". point dot")) return '.';
+  if (is_among(flag, ", comma")) return ',';
+  return invalid("--decimal takes point or comma, not {}", shown(flag));
+}
+
+}  // namespace
+
+Result<CellReader> CellReader::make(const Sheet& sheet, const MeasureColumns& columns, const Options& options,
+                                    Notes& notes) {
+  CellReader reader;
+  const char given = TRY(given_mark(options.decimal));
+  reader.is_mark_given_ = given != 0;
+  MarkEvidence in_file;
+  PerMeasure<MarkEvidence> in_column;
+  PerMeasure<const Row*> ambiguous;
+  for (const Row& row : sheet.rows) {
+    for (const MeasureInfo& info : kMeasures) {
+      if (columns[info.measure] == nullptr) continue;
+      const std::string cell = fold(row[columns[info.measure]->index]);
+      if (info.measure == Measure::kWindDirection) reader.compass_.observe(cell);
+      const auto numeral = parse_numeral(cell);
+      if (!numeral) continue;
+      in_file.add(numeral->proven_mark());
+      in_column[info.measure].add(numeral->proven_mark());
+      if (numeral->is_ambiguous() && ambiguous[info.measure] == nullptr) ambiguous[info.measure] = &row;
+    }
+  }
+  const char usual = given != 0 ? given : in_file.mark();
+  for (const MeasureInfo& info : kMeasures) {
+    const char own = in_column[info.measure].mark();
+    reader.marks_[info.measure] = given == 0 && own != 0 ? own : usual;
+    if (const Row* row = ambiguous[info.measure]; row != nullptr && reader.marks_[info.measure] == 0) {
+      return invalid(
+          "line {}: {} may have a decimal mark or a thousands mark; give --decimal point or --decimal comma",
+          row->line, shown((*row)[columns[info.measure]->index]));
+    }
+  }
+  if (usual != 0) notes.push_back(fmt::format("decimal mark: {}", usual == ',' ? "comma" : "point"));
+  return reader;
+}
+
+CellValue CellReader::read(Measure measure, std::string_view cell) const {
+  const std::string text = fold(cell);
+  const auto numeral = parse_numeral(text);
+  if (!numeral) {
+    if (is_missing_mark(text)) return {};
+    const bool is_calm = is_among(text, "calm calma calmo windstille");
+    if (measure == Measure::kWindDirection) {
+      if (is_calm || is_among(text, "vrb var variable variavel")) return {};
+      if (const auto degrees = compass_.degrees(text)) return {degrees};
+    }
+    const bool is_wind = measure == Measure::kWindSpeed || measure == Measure::kWindGust;
+    const bool is_rain = measure == Measure::kRain || measure == Measure::kRainToday;
+    if ((is_wind && is_calm) || (is_rain && is_among(text, "t tr trace traza ip"))) return {0.0};
+    return {.is_unreadable = true};
+  }
+  const char proven = is_mark_given_ ? '\0' : numeral->proven_mark();
+  const auto number = numeral->value(proven != 0 ? proven : marks_[measure] == ',' ? ',' : '.');
+  if (number && is_sentinel(measure, *number)) return {};
+  if (numeral->suffix.empty() || (measure == Measure::kTemperature && numeral->suffix == "°"))
+    return {.number = number, .is_unreadable = !number};
+  const std::vector<std::string> words = name_words(numeral->suffix);
+  const Unit* const unit = find_unit(measure, words);
+  if (!number || unit == nullptr || (tags_of(words) & kUnknown) != 0) return {.is_unreadable = true};
+  return {number, unit};
+}
+
+}  // namespace pulso::exports
