@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "http/message.h"
+#include "weather/reading.h"
+
+/// What stations' consoles send, by the Weather Underground and Ecowitt protocols.
+namespace pulso::api {
+
+struct Packet {
+  std::string station_id;
+  std::string key;
+  /// Absent if the console says "now", or something unreadable.
+  std::optional<Instant> time;
+  /// Outdoor values only. Those that the console marks as missing are absent.
+  Reading reading;
+};
+
+bool is_console_upload(const http::Request& request);
+Packet parse_packet(const http::Request& request);
+
+}  // namespace pulso::api

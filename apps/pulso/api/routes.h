@@ -1,0 +1,48 @@
+#pragma once
+
+#include "api/access.h"
+#include "api/json.h"
+#include "api/network.h"
+#include "http/message.h"
+
+namespace pulso::api {
+
+/// One request, and what its route needs.
+struct Call {
+  Network& network;
+  const AccessRules& rules;
+  const http::Request& request;
+  store::Work work;
+  /// The station that the path names, if it names one.
+  StationPtr station;
+
+  Access access() const { return {rules, request}; }
+  /// A whole number from the query; nothing if it is not there.
+  Result<std::optional<int>> number(std::string_view name, int least, int most) const;
+  /// `{data, cql, ms}`.
+  http::Response reply(Json data, int status = 200) const;
+};
+
+http::Response json_response(Json json, int status = 200);
+
+using Reply = Result<http::Response>;
+
+Reply get_health(Call& call);
+Reply get_info(Call& call);
+Reply check_admin(Call& call);
+
+Reply list_stations(Call& call);
+Reply get_station(Call& call);
+Reply add_station(Call& call);
+Reply edit_station(Call& call);
+Reply retire_station(Call& call);
+Reply renew_key(Call& call);
+
+Reply get_history(Call& call);
+Reply get_summaries(Call& call);
+
+Reply post_readings(Call& call);
+Reply post_simulation(Call& call);
+Reply take_console_upload(Call& call);
+
+}  // namespace pulso::api

@@ -1,0 +1,39 @@
+#include <cmath>
+
+#include "api/routes.h"
+
+namespace pulso::api {
+
+Reply get_health(Call& call) {
+  TRY(call.work.run_one(&store::Statements::node));
+  return json_response(Object().add("status", "ok").done());
+}
+
+Reply get_info(Call& call) {
+  const sibila::Rows node = TRY(call.work.run_one(&store::Statements::node));
+  const store::Database& database = call.network.database;
+  const NetworkSettings& settings = call.network.settings;
+  const std::string release = TRY(node[0].get<std::string>("release_version"));
+  Object limits;
+  for (const MeasureInfo& info : kMeasures) {
+    const Range range = settings.limits[info.measure];
+    limits.add(info.field, Object().add("min", range.low).add("max", range.high).done());
+  }
+  return json_response(
+      Object()
+          .add("version", PULSO_VERSION)
+          .add("engine", database.engine.empty() ? "Apache Cassandra " + release : database.engine)
+          .add("datacenter", TRY(node[0].get<std::string>("data_center")))
+          .add("keyspace", database.keyspace)
+          .add("latencyMs", std::round(call.work.milliseconds() * 100) / 100)
+          .add("retentionDays", settings.retention.span.count())
+          .add("limits", limits.done())
+          .done());
+}
+
+Reply check_admin(Call& call) {
+  TRY(call.access().manage());
+  return json_response(Object().add("status", "ok").done());
+}
+
+}  // namespace pulso::api

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "api/network.h"
+
+namespace pulso::cli {
+
+/// Where an import goes: a database, or a running Pulso.
+class Destination {
+ public:
+  virtual ~Destination() = default;
+
+  /// Null if there is none.
+  virtual Result<StationPtr> find(const std::string& id) = 0;
+  virtual Result<> add(const Station& station) = 0;
+  virtual Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings) = 0;
+
+  Limits limits;
+  store::Retention retention;
+};
+
+Result<std::unique_ptr<Destination>> open_database(const api::NetworkSettings& settings);
+Result<std::unique_ptr<Destination>> open_url(std::string url, std::string key);
+
+}  // namespace pulso::cli

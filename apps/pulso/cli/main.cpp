@@ -1,0 +1,47 @@
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.h"
+
+namespace pulso::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kWrongUsage = 2;
+
+int run(int argc, char** argv) {
+  CLI::App program("A weather-station network, on Sibila or Apache Cassandra", "pulso");
+  program.set_version_flag("--version", "pulso " PULSO_VERSION);
+  program.require_subcommand(1);
+  const std::map<std::string, Action> actions{
+      {"serve",
+       define_serve(*program.add_subcommand("serve", "Serve the dashboard, the API and stations' uploads"))},
+      {"import", define_import(*program.add_subcommand("import", "Load a file of past readings"))},
+  };
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? 0 : kWrongUsage;
+  }
+  const Result<> outcome = actions.at(program.get_subcommands().front()->get_name())();
+  if (outcome) return 0;
+  say("pulso: " + outcome.error().message);
+  return kFailed;
+}
+
+}  // namespace
+
+void say(std::string_view line) {
+  std::string shown(line);
+  std::ranges::replace_if(shown, [](unsigned char c) { return c != '\n' && std::iscntrl(c) != 0; }, '?');
+  std::cerr << shown + '\n';
+}
+
+}  // namespace pulso::cli
+
+int main(int argc, char** argv) try {
+  return pulso::cli::run(argc, argv);
+} catch (const std::exception& error) {
+  std::cerr << "pulso: " << error.what() << '\n';
+  return pulso::cli::kFailed;
+}

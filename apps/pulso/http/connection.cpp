@@ -1,0 +1,177 @@
+#include "http/connection.h"
+
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http.hpp>
+
+#include "base/text.h"
+#include "http/repair.h"
+
+namespace pulso::http {
+namespace {
+
+namespace beast = boost::beast;
+using namespace std::chrono_literals;
+using Steady = std::chrono::steady_clock;
+using Parser = beast::http::request_parser<beast::http::string_body>;
+
+constexpr std::size_t kLargestHead = 16 << 10;
+/// Bodies above the first size share the second, and wait for room in it.
+constexpr std::size_t kSmallBody = 4 << 10;
+constexpr std::size_t kBodyBudget = kLargestBody;
+constexpr auto kPatience = 30s;
+constexpr auto kVersionWait = 500ms;
+constexpr auto kLongestQueue = 15s;
+constexpr auto kOutcome = asio::as_tuple(asio::use_awaitable);
+
+Request to_request(Parser::value_type message) {
+  const std::string_view target(message.target().data(), message.target().size());
+  const std::string_view path = target.substr(0, target.find('?'));
+  Request request{message.method_string(), std::string(path),
+                  parse_form(target.substr(std::min(target.size(), path.size() + 1)))};
+  for (const auto& header : message) request.headers.pairs.emplace_back(header.name_string(), header.value());
+  request.body = std::move(message.body());
+  return request;
+}
+
+asio::awaitable<Response> call_handler(Handler* handler, const Request* request, Steady::time_point queued) {
+  if (Steady::now() - queued > kLongestQueue) co_return handler->refusal(503, "Pulso is too busy; try again");
+  co_return handler->handle(*request);
+}
+
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(asio::ip::tcp::socket socket, std::shared_ptr<Shared> shared)
+      : socket_(std::move(socket)), deadline_(socket_.get_executor()), shared_(std::move(shared)) {
+    ++shared_->connections;
+  }
+  ~Connection() {
+    --shared_->connections;
+    shared_->body_bytes -= body_share_;
+  }
+
+  /// False when the connection is over.
+  asio::awaitable<bool> exchange() {
+    const std::optional<std::string> head = co_await read_head();
+    if (!head) {
+      if (received_.size() >= kLargestHead) co_await turn_away(431, "The request's headers are over 16 KiB");
+      co_return false;
+    }
+    Parser parser;
+    parser.header_limit(4 * kLargestHead);
+    parser.body_limit(kLargestBody);
+    beast::error_code error;
+    parser.put(asio::buffer(*head), error);
+    if (!error && !parser.is_done()) error = co_await read_body(parser);
+    if (error == beast::http::error::body_limit) {
+      co_await turn_away(413, "The request's body is over 8 MiB: send it in parts");
+    } else if (error) {
+      co_await turn_away(400, "The request is not whole HTTP: " + error.message());
+    }
+    if (error) co_return false;
+
+    const bool keep_alive = parser.get().keep_alive();
+    Request request = to_request(parser.release());
+    const bool is_head = request.method == "HEAD";
+    Handler& handler = shared_->handler;
+    Response response =
+        co_await asio::co_spawn(handler.is_write(request) ? shared_->writers : shared_->readers,
+                                call_handler(&handler, &request, Steady::now()), asio::use_awaitable);
+    std::string().swap(request.body);
+    shared_->body_bytes -= std::exchange(body_share_, 0);
+    co_return co_await send(std::move(response), keep_alive, is_head) && keep_alive;
+  }
+
+ private:
+  /// Whatever the socket is waiting for then fails.
+  void expire_at(Steady::time_point time) {
+    deadline_.expires_at(time);
+    deadline_.async_wait([weak = weak_from_this()](beast::error_code cancelled) {
+      if (const auto self = weak.lock(); self && !cancelled && self->deadline_.expiry() <= Steady::now())
+        self->socket_.cancel(cancelled);  // NOLINT(bugprone-unused-return-value)
+    });
+  }
+
+  asio::awaitable<std::optional<std::string>> read_head() {
+    const Steady::time_point limit = Steady::now() + kPatience;
+    for (bool has_ended = false;;) {
+      const std::string_view text(static_cast<const char*>(received_.data().data()), received_.size());
+      std::optional<std::size_t> end = end_of_head(text.substr(0, kLargestHead));
+      const bool may_be_whole = !end && lacks_version(text);
+      if (has_ended && may_be_whole) end = text.size();
+      if (end) {
+        std::string head = repair_head(text.substr(0, *end));
+        received_.consume(*end);
+        co_return head;
+      }
+      if (has_ended || text.size() >= kLargestHead || Steady::now() >= limit) co_return std::nullopt;
+      expire_at(may_be_whole ? Steady::now() + kVersionWait : limit);
+      const auto [error, size] = co_await socket_.async_read_some(received_.prepare(1024), kOutcome);
+      received_.commit(size);
+      has_ended = error.failed();
+    }
+  }
+
+  asio::awaitable<beast::error_code> read_body(Parser& parser) {
+    if (const std::size_t size = parser.content_length().value_or(kLargestBody); size > kSmallBody) {
+      while (shared_->body_bytes + size > kBodyBudget) {
+        deadline_.expires_after(5ms);
+        co_await deadline_.async_wait(kOutcome);
+      }
+      shared_->body_bytes += body_share_ = size;
+      received_.reserve(std::min<std::size_t>(size, 64 << 10));
+    }
+    expire_at(Steady::now() + kPatience);
+    if (beast::iequals(parser.get()[beast::http::field::expect], "100-continue")) {
+      constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
+      co_await asio::async_write(socket_, asio::buffer(kContinue), kOutcome);
+    }
+    const beast::error_code error =
+        std::get<0>(co_await beast::http::async_read(socket_, received_, parser, kOutcome));
+    received_.shrink_to_fit();
+    co_return error;
+  }
+
+  asio::awaitable<bool> send(Response response, bool keep_alive, bool is_head) {
+    beast::http::response<beast::http::string_body> message;
+    message.result(static_cast<unsigned>(response.status));
+    message.set(beast::http::field::content_type, response.content_type);
+    for (const auto& [name, value] : response.headers.pairs) message.set(name, value);
+    message.keep_alive(keep_alive);
+    message.content_length(response.body.size());
+    if (!is_head) message.body() = std::move(response.body);
+    expire_at(Steady::now() + kPatience);
+    co_return !std::get<0>(co_await beast::http::async_write(socket_, message, kOutcome));
+  }
+
+  /// Closing with the client's bytes unread would reset the connection, and lose the reply.
+  asio::awaitable<void> turn_away(int status, std::string reason) {
+    if (!co_await send(shared_->handler.refusal(status, reason), false, false)) co_return;
+    beast::error_code error;
+    socket_.shutdown(asio::socket_base::shutdown_send, error);  // NOLINT(bugprone-unused-return-value)
+    const Steady::time_point limit = Steady::now() + 2s;
+    expire_at(limit);
+    while (!error && Steady::now() < limit)
+      error = std::get<0>(co_await socket_.async_read_some(received_.prepare(kLargestHead), kOutcome));
+  }
+
+  asio::ip::tcp::socket socket_;
+  asio::steady_timer deadline_;
+  std::shared_ptr<Shared> shared_;
+  beast::flat_buffer received_;
+  std::size_t body_share_ = 0;
+};
+
+}  // namespace
+
+asio::awaitable<void> converse(asio::ip::tcp::socket socket, std::shared_ptr<Shared> shared) {
+  const auto connection = std::make_shared<Connection>(std::move(socket), std::move(shared));
+  while (co_await connection->exchange()) {
+  }
+}
+
+}  // namespace pulso::http

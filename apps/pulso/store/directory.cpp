@@ -1,0 +1,97 @@
+#include "store/directory.h"
+
+#include <algorithm>
+
+#include "store/rows.h"
+
+namespace pulso::store {
+namespace {
+
+constexpr std::chrono::seconds kRememberFor(5);
+
+}  // namespace
+
+Result<> Directory::seed(Work& work) {
+  for (const Station& station : default_network()) {
+    if (TRY(find(work, station.id)) != nullptr) continue;
+    if (Result<> added = add(work, station); !added && added.error().code != ErrorCode::kAlreadyExists)
+      return added;
+  }
+  return {};
+}
+
+Result<std::vector<StationPtr>> Directory::list(Work& work) {
+  std::vector<StationPtr> stations;
+  const sibila::Rows rows = TRY(work.run_one(&Statements::all_stations));
+  for (const sibila::Row row : rows)
+    stations.push_back(std::make_shared<const Station>(TRY(to_station(row))));
+  std::ranges::sort(stations, {}, &Station::id);
+  return stations;
+}
+
+Result<std::vector<StationPtr>> Directory::find(Work& work, std::span<const std::string> ids) {
+  const auto now = std::chrono::steady_clock::now();
+  std::vector<StationPtr> stations(ids.size());
+  std::vector<std::size_t> asked;
+  std::unique_lock lock(mutex_);
+  const std::uint64_t edits_before = edits_;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (const auto known = remembered_.find(ids[i]);
+        known != remembered_.end() && known->second.until > now) {
+      stations[i] = known->second.station;
+    } else if (is_station_id(ids[i])) {
+      asked.push_back(i);
+    }
+  }
+  lock.unlock();
+
+  for (const std::size_t i : asked) work.add(&Statements::station, ids[i]);
+  const std::vector<sibila::Rows> answers = TRY(work.run());
+  for (std::size_t n = 0; n < asked.size(); ++n) {
+    if (!answers[n].empty())
+      stations[asked[n]] = std::make_shared<const Station>(TRY(to_station(answers[n][0])));
+  }
+
+  lock.lock();
+  for (const std::size_t i : asked) {
+    if (stations[i] != nullptr && edits_ == edits_before)
+      remembered_[ids[i]] = {stations[i], now + kRememberFor};
+  }
+  return stations;
+}
+
+Result<StationPtr> Directory::find(Work& work, const std::string& id) {
+  return TRY(find(work, std::span(&id, 1))).front();
+}
+
+Result<> Directory::add(Work& work, const Station& station) {
+  const sibila::Rows verdict =
+      TRY(work.run_one(&Statements::add_station, station.id, station.name, station.district, station.altitude,
+                       station.zone.name(), station.key_digest, station.retired));
+  if (!verdict.applied()) return fail(ErrorCode::kAlreadyExists, "Station {} exists already", station.id);
+  return {};
+}
+
+Result<> Directory::edit(Work& work, const Station& station) {
+  const Result<sibila::Rows> done =
+      work.run_one(&Statements::edit_station, station.name, station.district, station.altitude,
+                   station.zone.name(), station.retired, station.id);
+  forget(station.id);
+  TRY(done);
+  return {};
+}
+
+Result<> Directory::set_key(Work& work, const std::string& id, const std::string& digest) {
+  const Result<sibila::Rows> done = work.run_one(&Statements::set_station_key, digest, id);
+  forget(id);
+  TRY(done);
+  return {};
+}
+
+void Directory::forget(const std::string& id) {
+  const std::lock_guard lock(mutex_);
+  remembered_.erase(id);
+  ++edits_;
+}
+
+}  // namespace pulso::store

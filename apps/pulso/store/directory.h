@@ -1,0 +1,44 @@
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "store/database.h"
+#include "weather/station.h"
+
+namespace pulso::store {
+
+/// The stations. What it finds it remembers for a few seconds, which is how long another Pulso's edit, or its
+/// change of a key, takes to be seen here. Any thread may call it.
+class Directory {
+ public:
+  /// Adds the default network's stations that are absent.
+  Result<> seed(Work& work);
+
+  /// In order of id, retired ones too.
+  Result<std::vector<StationPtr>> list(Work& work);
+  /// For each id, in order, its station or null.
+  Result<std::vector<StationPtr>> find(Work& work, std::span<const std::string> ids);
+  Result<StationPtr> find(Work& work, const std::string& id);
+
+  /// Fails with kAlreadyExists if the id is taken.
+  Result<> add(Work& work, const Station& station);
+  /// Stores all but its key.
+  Result<> edit(Work& work, const Station& station);
+  Result<> set_key(Work& work, const std::string& id, const std::string& digest);
+
+ private:
+  struct Remembered {
+    StationPtr station;
+    std::chrono::steady_clock::time_point until;
+  };
+
+  void forget(const std::string& id);
+
+  std::mutex mutex_;
+  std::unordered_map<std::string, Remembered> remembered_;
+  /// Counts edits, so that a read which an edit overtook is not remembered.
+  std::uint64_t edits_ = 0;
+};
+
+}  // namespace pulso::store

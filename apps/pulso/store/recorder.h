@@ -1,0 +1,59 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <unordered_map>
+
+#include "store/database.h"
+#include "store/retention.h"
+#include "weather/station.h"
+
+namespace pulso::store {
+
+/// How far ahead of Pulso's clock a reading may be dated.
+inline constexpr std::chrono::minutes kClockTolerance(5);
+
+/// Readings of one station, in any order. Those of one instant are merged.
+struct Upload {
+  StationPtr station;
+  std::vector<Reading> readings;
+};
+
+struct Tally {
+  /// Stored under a key that was not there.
+  std::size_t added = 0;
+  /// Older than the retention, so they went into the daily summaries alone.
+  std::size_t expired = 0;
+};
+
+/// Stores readings so that a replay changes nothing. A counter cannot be set, only incremented, so the keys
+/// are read first, and a station has one upload in progress at a time. Any thread may call it.
+class Recorder {
+ public:
+  explicit Recorder(Retention retention) : retention_(retention) {}
+
+  /// No two uploads may be of one station. After a failure some readings may be stored: send them all again.
+  Result<Tally> record(Work& work, std::vector<Upload> uploads);
+
+  /// The time for a reading that came without one: now, but never the same twice for a station.
+  Instant stamp(const Station& station);
+
+ private:
+  struct State {
+    bool is_busy = false;
+    /// A write failed, so the day's count and summary may disagree with its readings.
+    bool is_suspect = false;
+    Instant last_stamp;
+  };
+  struct Day;
+
+  Result<> record_in_turn(Work& work, std::span<Day> days, Tally& tally);
+  Result<> plan(Work& work, std::span<Day> days);
+
+  const Retention retention_;
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  std::unordered_map<std::string, State> states_;
+};
+
+}  // namespace pulso::store

@@ -1,0 +1,2 @@
+/** Chart.js, from chart.min.js. */
+declare const Chart: typeof import("chart.js").Chart;
