@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exports/compass.h"
 #include "exports/unit.h"
 
 namespace pulso::exports {
@@ -11,8 +12,15 @@ bool is_air_measure(Measure measure) {
   return measure == Measure::kTemperature || measure == Measure::kHumidity;
 }
 
+/// Weather Underground's "Wind" is a direction.
+bool holds_compass_points(const Column& column, const Sheet& sheet) {
+  return column.tags == kWind && std::ranges::any_of(sheet.rows, [&](const Row& row) {
+           return Compass().degrees(fold(row[column.index])).has_value();
+         });
+}
+
 /// The measure that the known words of a name point to.
-std::optional<Measure> measure_named(const Column& column) {
+std::optional<Measure> measure_named(const Column& column, const Sheet& sheet) {
   if (column.has(kOther | kDew | kLow | kYear | kMonth | kDate | kTime)) return std::nullopt;
   const Tags subject = column.tags & kMeasureTags;
   if (subject == kPrecipitation && !column.has(kHigh)) {
@@ -22,7 +30,8 @@ std::optional<Measure> measure_named(const Column& column) {
   if (subject == 0 || column.has(kDay)) return std::nullopt;
   if ((subject & ~(kWind | kSpeed | kGust | kBearing)) == 0) {
     const bool is_gust = column.has(kGust | kHigh);
-    if (column.has(kBearing) || find_unit(Measure::kWindDirection, column.words) != nullptr)
+    if (column.has(kBearing) || holds_compass_points(column, sheet) ||
+        find_unit(Measure::kWindDirection, column.words) != nullptr)
       return is_gust ? std::nullopt : std::optional(Measure::kWindDirection);
     return is_gust ? Measure::kWindGust : Measure::kWindSpeed;
   }
@@ -37,12 +46,16 @@ std::optional<Measure> measure_named(const Column& column) {
 bool is_doubtful(const Column& column, Measure measure) {
   if (column.has(kUnknown)) return true;
   const auto says = [&](std::string_view word) { return std::ranges::count(column.words, word) > 0; };
+  if (says("pct") && measure != Measure::kHumidity) return true;
   return is_air_measure(measure) && (column.has(kIn) || (says("surface") && !column.has(kOutdoor)));
 }
 
 int preference(const Column& column, Measure measure) {
   switch (measure) {
     case Measure::kPressure: return column.has(kSeaLevel) ? 2 : column.has(kAbsolute | kStation) ? 0 : 1;
+    case Measure::kWindSpeed: return column.has(kSpeed) ? 1 : 0;
+    case Measure::kWindDirection:
+      return find_unit(measure, column.words) != nullptr ? 2 : column.has(kBearing) ? 1 : 0;
     case Measure::kWindGust: return column.has(kGust) ? 1 : 0;
     case Measure::kRain: return column.has(kHour) ? 0 : 1;
     case Measure::kRainToday: return column.has(kDay) ? 1 : 0;
@@ -50,13 +63,13 @@ int preference(const Column& column, Measure measure) {
   }
 }
 
-Result<const Column*> find_column(const Sheet& sheet, Measure measure, const MeasureColumns& taken,
-                                  Notes& notes) {
+Result<const Column*> find_column(const Sheet& sheet, Measure measure,
+                                  const std::vector<const Column*>& taken, Notes& notes) {
   const Column* best = nullptr;
   const Column* rival = nullptr;
   const Column* doubtful = nullptr;
   for (const Column& column : sheet.columns) {
-    if (measure_named(column) != measure || std::ranges::count(taken.values, &column) > 0) continue;
+    if (measure_named(column, sheet) != measure || std::ranges::count(taken, &column) > 0) continue;
     if (is_doubtful(column, measure)) {
       if (doubtful == nullptr) doubtful = &column;
     } else if (best == nullptr || preference(column, measure) > preference(*best, measure)) {
@@ -90,16 +103,18 @@ Result<const Column*> find_column(const Sheet& sheet, Measure measure, const Mea
 
 }  // namespace
 
-Result<MeasureColumns> find_measure_columns(const Sheet& sheet, const Options& options, Notes& notes) {
+Result<MeasureColumns> find_measure_columns(const Sheet& sheet, std::vector<const Column*> taken,
+                                            const Options& options, Notes& notes) {
   MeasureColumns columns;
   for (const MeasureInfo& info : kMeasures) {
     const std::string& name = options.columns[info.measure];
     if (name.empty() || name == "none") continue;
     columns[info.measure] = TRY(sheet.given(fmt::format("{}-column", kFlagNames[info.measure]), name));
+    taken.push_back(columns[info.measure]);
   }
   for (const MeasureInfo& info : kMeasures) {
     if (options.columns[info.measure].empty())
-      columns[info.measure] = TRY(find_column(sheet, info.measure, columns, notes));
+      columns[info.measure] = TRY(find_column(sheet, info.measure, taken, notes));
   }
   if (columns == MeasureColumns{}) {
     return invalid(

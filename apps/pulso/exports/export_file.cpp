@@ -106,13 +106,17 @@ Result<Export> read_export(std::string_view bytes, const Options& options,
   report.notes.push_back("separator: " + (separator == '\t' ? "tab" : shown({&separator, 1})));
   reach(0.1);
   const Table table(std::exchange(text, {}), separator);
-  const Sheet sheet = TRY(make_sheet(table, options, report));
+  Sheet sheet = TRY(make_sheet(table, options, report));
   reach(0.25);
 
   const TimeColumns times = TRY(find_time_columns(sheet, options));
   report.notes.push_back(time_note(times));
-  const MeasureColumns columns = TRY(find_measure_columns(sheet, options, report.notes));
+  const MeasureColumns columns = TRY(find_measure_columns(sheet, times.all(), options, report.notes));
   Entries stations = TRY(place_rows(sheet, times, options, report));
+  // Totals and other stations' rows are no evidence of marks and units.
+  sheet.rows.clear();
+  for (const auto& [id, entries] : stations)
+    std::ranges::transform(entries, std::back_inserter(sheet.rows), &Entry::row);
   reach(0.45);
   const CellReader reader = TRY(CellReader::make(sheet, columns, options, report.notes));
   const PerMeasure<const Unit*> units = TRY(find_column_units(sheet, columns, reader, options, report.notes));

@@ -14,7 +14,7 @@
 namespace pulso::exports {
 
 /// A larger file is refused: all of it is held in memory.
-inline constexpr std::size_t kLargestFile = std::size_t{256} << 20;
+inline constexpr std::size_t kLargestFile = std::size_t{128} << 20;
 
 /// Each is a flag of `pulso import`. Empty means "find it". A column is given by name, or by number from 1.
 struct Options {

@@ -243,6 +243,11 @@ Result<Sheet> make_sheet(const Table& table, const Options& options, Export& rep
                              ? fmt::format("header: line {}", header[0].line)
                              : fmt::format("header: lines {} to {}", header[0].line, header.back().line));
 
+  for (const Row& row : rows.first(end)) {
+    if (row.damage != nullptr)
+      report.notes.push_back(fmt::format("line {} is not read: {}", row.line, row.damage));
+  }
+
   for (const Row& row : rows.subspan(end)) {
     if (row[0].starts_with('#') && row.extent() == 1) continue;
     if (row.damage == nullptr &&

@@ -50,10 +50,18 @@ const Column* find_part(const Sheet& sheet, Tags part) {
   return found == sheet.columns.end() ? nullptr : &*found;
 }
 
+const Column* find_zone_column(const Sheet& sheet) {
+  const auto found = std::ranges::find_if(sheet.columns, [](const Column& column) {
+    return (column.tags & ~(kPlain | kTime | kHour | kUtc)) == kZone;
+  });
+  return found == sheet.columns.end() ? nullptr : &*found;
+}
+
 std::vector<Content> survey_candidates(const Sheet& sheet) {
+  const Column* const zone = find_zone_column(sheet);
   std::vector<Content> contents;
   for (const Column& column : sheet.columns) {
-    if (column.has(kMeasureTags | kHigh | kLow | kOther | kDew)) continue;
+    if (column.has(kMeasureTags | kHigh | kLow | kOther | kDew) || &column == zone) continue;
     contents.push_back(survey(sheet, column, column.has(kTimeTags | kUtc)));
   }
   std::ranges::stable_sort(contents, std::greater{}, [](const Content& content) {
@@ -96,10 +104,12 @@ std::optional<Stamp> TimeColumns::read(const Row& row) const {
   std::optional<Stamp> stamp = parse_stamp(joined(date, '-'));
   if (!stamp || !stamp->date) return std::nullopt;
   if (date.size() > 1) stamp->date->order = DateOrder::kYmd;
+  const auto row_offset = zone == nullptr ? std::nullopt : parse_offset(fold(row[zone->index]));
+  if (!stamp->offset) stamp->offset = row_offset;
   if (clock.empty()) return stamp;
   const std::optional<Stamp> time = parse_clock(joined(clock, ':'), is_hhmm);
   if (!time) return std::nullopt;
-  return Stamp{.date = stamp->date, .clock = time->clock, .offset = time->offset};
+  return Stamp{.date = stamp->date, .clock = time->clock, .offset = time->offset ? time->offset : row_offset};
 }
 
 std::string TimeColumns::text(const Row& row) const {
@@ -119,7 +129,7 @@ Result<TimeColumns> find_time_columns(const Sheet& sheet, const Options& options
     if (!time.is_date) {
       clock = time.column;
     } else {
-      return TimeColumns{.date = {time.column}};
+      return TimeColumns{.date = {time.column}, .zone = find_zone_column(sheet)};
     }
   }
   const auto found = std::ranges::find_if(contents, &Content::is_date);
@@ -133,7 +143,7 @@ Result<TimeColumns> find_time_columns(const Sheet& sheet, const Options& options
         sheet.list_columns());
   }
 
-  TimeColumns columns{.date = date ? std::vector{date->column} : parts};
+  TimeColumns columns{.date = date ? std::vector{date->column} : parts, .zone = find_zone_column(sheet)};
   if (clock == nullptr && !(date && date->has_clock)) clock = find_clock(contents, *columns.date[0]);
   if (clock == nullptr) return columns;
   columns.clock = {clock};

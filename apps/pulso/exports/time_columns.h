@@ -15,6 +15,8 @@ struct TimeColumns {
   std::vector<const Column*> date;
   /// None; one; or hour and minute.
   std::vector<const Column*> clock;
+  /// A column of zones or offsets, or null.
+  const Column* zone = nullptr;
   /// Whether the clock is written as 0, 30, 100, 130.
   bool is_hhmm = false;
 

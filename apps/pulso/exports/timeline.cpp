@@ -161,6 +161,9 @@ Result<Entries> place_rows(const Sheet& sheet, const TimeColumns& columns, const
     }
   }
   if (stations.empty()) {
+    if (report.skipped.empty())
+      return invalid("no row has the station {}; check --station and --station-column",
+                     shown(options.station));
     return invalid("no row can be read (line {}: {}); check --date-order, --zone and --station-column",
                    report.skipped.back().line, report.skipped.back().reason);
   }

@@ -1,5 +1,7 @@
 #include "exports/unit.h"
 
+#include <ranges>
+
 #include "base/text.h"
 #include "exports/letters.h"
 #include "exports/vocabulary.h"
@@ -56,9 +58,9 @@ std::span<const Unit> all_units() {
 
 const Unit* find_unit(Measure measure, std::span<const std::string> words) {
   // From the end, where a unit stands: "in" may come earlier with another meaning.
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
+  for (const std::string& word : std::views::reverse(words)) {
     for (const Unit& unit : kUnits) {
-      if (measures(unit, measure) && is_among(*word, unit.spellings)) return &unit;
+      if (measures(unit, measure) && is_among(word, unit.spellings)) return &unit;
     }
   }
   return nullptr;

@@ -48,7 +48,7 @@ constexpr auto kWords = std::to_array<std::pair<Tags, std::string_view>>({
     {kSeaLevel, "sea mar msl meereshoehe meereshohe rel relative relativa relativer"},
     {kAbsolute, "abs absolute absoluta absoluter"},
     {kTotal, "total accum accumulated accumulation acumulada acumulado"},
-    {kZone, "zone timezone tz zona huso fuso zeitzone"},
+    {kZone, "zone timezone tz offset zona huso fuso zeitzone"},
     {kUtc, "utc gmt"},
     {kPlain,
      "a above act actual aktuell aktuelle al amount ao at atm atmosferica atmospheric auf aut "
@@ -152,7 +152,8 @@ std::vector<std::string> name_words(std::string_view name) {
     for (std::size_t i = 0; i < count; ++i) code += parts[i];
     const auto found =
         std::ranges::find_if(kCodes, [&](const auto& row) { return is_among(code, row.first); });
-    if (found == kCodes.end()) continue;
+    // "Rain (in)" is not the code rainin.
+    if (found == kCodes.end() || (count > 1 && parts[1] == "in")) continue;
     const std::vector<std::string_view> meaning = split_words(found->second);
     parts.erase(parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(count));
     parts.insert(parts.begin(), meaning.begin(), meaning.end());
@@ -164,7 +165,7 @@ std::vector<std::string> name_words(std::string_view name) {
     const std::string pair = std::string(parts[i]).append(next);
     if (is_standard_setting(parts[i], next)) {
       ++i;
-    } else if (!next.empty() && is_among(pair, "kmh kmhr ms msec mph inhg mmhg mmh mmhr inhr")) {
+    } else if (!next.empty() && is_among(pair, "kmh kmhr ms msec mph hpa kpa inhg mmhg mmh mmhr inhr")) {
       words.push_back(pair);
       ++i;
     } else {

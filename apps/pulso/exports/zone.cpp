@@ -80,8 +80,8 @@ Result<cctz::time_zone> find_zone(const Sheet& sheet, const TimeColumns& columns
     if (!zone && column->has(kUtc)) zone = cctz::utc_time_zone();
     if (zone) return chosen(*zone, fmt::format("{} says so{}", column->label(), over));
   }
-  for (const Column& column : sheet.columns) {
-    if ((column.tags & ~(kPlain | kTime | kHour)) != kZone) continue;
+  if (columns.zone != nullptr) {
+    const Column& column = *columns.zone;
     const std::string_view name = sheet.rows[0][column.index];
     const auto is_same = [&](const Row& row) {
       return row[column.index] == name || row[column.index].empty();
