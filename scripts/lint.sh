@@ -7,12 +7,14 @@ source scripts/setup.sh
 
 install clang-format-19 clang-tidy-19 shellcheck git
 install_python
+install_node
 mapfile -t cpp < <(git ls-files --cached --others --exclude-standard '*.cpp' '*.h')
 
 if [[ ${1:-} == --fix ]]; then
   clang-format-19 -i "${cpp[@]}"
   "$VENV/bin/ruff" check --fix --quiet
   "$VENV/bin/ruff" format --quiet
+  npx prettier --write --log-level warn apps/pulso/web
   exit
 fi
 
@@ -20,6 +22,9 @@ clang-format-19 --dry-run --Werror "${cpp[@]}"
 "$VENV/bin/ruff" check --quiet
 "$VENV/bin/ruff" format --check --quiet
 "$VENV/bin/mypy"
+npx prettier --check --log-level warn apps/pulso/web
+npx eslint .
+npx tsc
 shellcheck --external-sources dev .ci/run scripts/*.sh
 
 # A folder's files are one translation unit there, so the libraries' headers are read once for each folder.

@@ -13,3 +13,6 @@ sibila_unit_test(pulso_exports ${CMAKE_CURRENT_SOURCE_DIR}/unit/pulso_exports pu
 add_executable(script_host)
 sibila_add_folder(script_host ${CMAKE_CURRENT_SOURCE_DIR}/host)
 target_link_libraries(script_host PRIVATE sibila_node)
+
+add_executable(embedded_example ${PROJECT_SOURCE_DIR}/examples/embedded.cpp)
+target_link_libraries(embedded_example PRIVATE sibila::sibila)

@@ -34,7 +34,7 @@ def run(name: str, *arguments: str | Path, stdin: str = "") -> subprocess.Comple
 
 
 class Service:
-    """A program that prints `ready URL`, on a free port that it keeps over restarts. Also a context manager."""
+    """A program that prints `ready URL`, on a free port that it keeps over restarts. A context manager."""
 
     def __init__(self, name: str, *arguments: str | Path, environment: dict[str, str] | None = None) -> None:
         self._command = [program(name), "serve", *map(str, arguments)]

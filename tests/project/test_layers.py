@@ -35,3 +35,7 @@ def test_a_library_has_one_user(library, layer):
 
 def test_public_headers_need_only_the_standard_library():
     assert [name for _, name in includes("include") if "." in name and not name.startswith("sibila/")] == []
+
+
+def test_pulso_reaches_the_database_through_the_public_headers():
+    assert {name.split("/")[0] for _, name in includes("apps/pulso")} & set(LAYERS) == {"base"}

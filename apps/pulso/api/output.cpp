@@ -9,7 +9,7 @@ double rounded(double value) {
   return std::round(value * 100) / 100;
 }
 
-Json encode(const Spread& spread) {
+Json encode_spread(const Spread& spread) {
   if (spread.count == 0) return {"null"};
   return Object().add("min", spread.min).add("media", rounded(spread.mean)).add("max", spread.max).done();
 }
@@ -42,8 +42,8 @@ Json encode(const DaySummary& summary) {
   return Object()
       .add("dia", format_day(summary.day))
       .add("lecturas", summary.readings)
-      .add("temperatura", encode(summary.temperature))
-      .add("humedad", encode(summary.humidity))
+      .add("temperatura", encode_spread(summary.temperature))
+      .add("humedad", encode_spread(summary.humidity))
       .add("lluvia", summary.rain ? to_json(rounded(*summary.rain)) : Json{"null"})
       .done();
 }

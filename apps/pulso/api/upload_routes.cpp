@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kMostRounds = 10'000;
 
-Json encode(const store::Tally& tally, std::size_t received) {
+Json encode_tally(const store::Tally& tally, std::size_t received) {
   return Object().add("recibidas", received).add("nuevas", tally.added).add("antiguas", tally.expired).done();
 }
 
@@ -65,7 +65,7 @@ Reply post_readings(Call& call) {
   const std::size_t received = std::exchange(posted.all, {}).size();
   const Json single = posted.is_bulk ? Json() : encode(uploads[0].station->id, {uploads[0].readings[0]});
   const store::Tally tally = TRY(call.network.recorder.record(call.work, std::move(uploads)));
-  return call.reply(posted.is_bulk ? encode(tally, received) : single, 201);
+  return call.reply(posted.is_bulk ? encode_tally(tally, received) : single, 201);
 }
 
 Reply post_simulation(Call& call) {
@@ -75,7 +75,7 @@ Reply post_simulation(Call& call) {
   if (stations.empty()) return invalid("Every demo station has been retired or given a key");
   for (const StationPtr& station : stations) TRY(call.access().write(*station));
   const store::Tally tally = TRY(call.network.simulate(call.work, stations, rounds, interval));
-  return call.reply(encode(tally, static_cast<std::size_t>(rounds) * stations.size()), 201);
+  return call.reply(encode_tally(tally, static_cast<std::size_t>(rounds) * stations.size()), 201);
 }
 
 Reply take_console_upload(Call& call) {

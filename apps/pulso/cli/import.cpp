@@ -34,6 +34,7 @@ Result<> check_id(const std::string& id) {
 Result<exports::Export> read(const ImportArguments& arguments, Destination* destination) {
   exports::Options options = arguments.options;
   options.limits = destination != nullptr ? destination->limits : arguments.network.limits;
+  options.latest = current_time() + store::kClockTolerance;
   if (destination != nullptr && !options.station.empty()) {
     if (const StationPtr station = TRY(destination->find(options.station)))
       options.fallback_zone = station->zone.name();

@@ -84,8 +84,7 @@ Result<std::vector<Reading>> one_per_instant(std::vector<Entry> entries, Export&
     if (is_clash && ++clashes > std::max<std::size_t>(2, entries.size() / 4)) {
       return invalid(
           "many rows share a time and differ in their values, as lines {} and {} do; give --station-column "
-          "if "
-          "they are of several stations, or --time-column if another column has the time",
+          "if they are of several stations, or --time-column if another column has the time",
           first_line, entry.row.line);
     }
   }
@@ -127,7 +126,11 @@ Result<Export> read_export(std::string_view bytes, const Options& options,
     for (Entry& entry : entries) {
       if (done++ % 4096 == 0)
         reach(0.7 + 0.3 * static_cast<double>(done) / static_cast<double>(sheet.rows.size()));
-      source.fill(entry, report);
+      if (entry.reading.time > options.latest) {
+        report.skipped.push_back({entry.row.line, "its time is in the future; is the zone right?"});
+      } else {
+        source.fill(entry, report);
+      }
     }
     std::vector<Reading> readings = TRY(one_per_instant(std::move(entries), report));
     if (!readings.empty()) report.stations[id] = std::move(readings);

@@ -36,6 +36,8 @@ struct Options {
   PerMeasure<std::string> columns;
   PerMeasure<std::string> units;
   Limits limits;
+  /// Rows dated after this are skipped.
+  Instant latest = Instant::max();
 };
 
 /// The NAME in each measure's flags, --NAME-column and --NAME-unit.

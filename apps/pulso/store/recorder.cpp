@@ -89,7 +89,8 @@ Result<> Recorder::record_in_turn(Work& work, std::span<Day> days, Tally& tally)
   }
   lock.unlock();
 
-  const Result<> outcome = plan(work, days).and_then([&]() -> Result<> {
+  const Result<> outcome = [&]() -> Result<> {
+    TRY(plan(work, days));
     for (const Day& day : days) {
       queue_writes(work, day.station->id, day.arrival, *day.update);
       tally.added += day.update->new_keys;
@@ -98,7 +99,7 @@ Result<> Recorder::record_in_turn(Work& work, std::span<Day> days, Tally& tally)
     }
     TRY(work.run());
     return {};
-  });
+  }();
 
   lock.lock();
   for (const Day& day : days) {
