@@ -20,10 +20,6 @@ std::string keyspace_name(TokenReader& in) {
   return in.name("a keyspace name");
 }
 
-bool accept_keyspace(TokenReader& in) {
-  return in.accept(Keyword::kKeyspace) || in.accept(Keyword::kSchema);
-}
-
 std::string constant_text(const Term& constant) {
   return constant.kind == Term::Kind::kHex ? "0x" + constant.text : constant.text;
 }
@@ -298,6 +294,26 @@ AlterType alter_type(TokenReader& in) {
   return result;
 }
 
+DropAbsent drop_absent(TokenReader& in, std::string_view kind) {
+  const bool lenient = if_exists(in);
+  return {kind, in.qualified_name("a name"), lenient};
+}
+
+DropAbsent drop_routine(TokenReader& in, std::string_view kind) {
+  DropAbsent result = drop_absent(in, kind);
+  if (!in.accept("(")) return result;
+  if (!in.peek().is(")")) separated_by(",", in, type);
+  in.expect(")");
+  return result;
+}
+
+DropAbsent drop_trigger(TokenReader& in) {
+  DropAbsent result = drop_absent(in, "Trigger");
+  in.expect(Keyword::kOn);
+  result.table = table_name(in);
+  return result;
+}
+
 /// The rest of such a statement is not read.
 Unsupported other_object(TokenReader& in) {
   switch (in.peek().keyword) {
@@ -320,7 +336,7 @@ Statement create(TokenReader& in) {
   if (in.accept(Keyword::kType)) return create_type(in);
   if (in.accept(Keyword::kIndex)) return create_index(in, false);
   if (in.accept_phrase(Keyword::kCustom, Keyword::kIndex)) return create_index(in, true);
-  if (!accept_keyspace(in)) return other_object(in);
+  if (!in.accept(Keyword::kKeyspace)) return other_object(in);
   CreateKeyspace result{.if_not_exists = if_not_exists(in)};
   result.name = keyspace_name(in);
   in.expect(Keyword::kWith);
@@ -331,7 +347,7 @@ Statement create(TokenReader& in) {
 Statement alter(TokenReader& in) {
   if (in.accept(Keyword::kTable)) return alter_table(in);
   if (in.accept(Keyword::kType)) return alter_type(in);
-  if (!accept_keyspace(in)) return other_object(in);
+  if (!in.accept(Keyword::kKeyspace)) return other_object(in);
   AlterKeyspace result{.if_exists = if_exists(in)};
   result.name = keyspace_name(in);
   in.expect(Keyword::kWith);
@@ -352,7 +368,11 @@ Statement drop(TokenReader& in) {
     const bool lenient = if_exists(in);
     return DropIndex{in.qualified_name("an index name"), lenient};
   }
-  if (!accept_keyspace(in)) return other_object(in);
+  if (in.accept_phrase(Keyword::kMaterialized, Keyword::kView)) return drop_absent(in, "Materialized view");
+  if (in.accept(Keyword::kFunction)) return drop_routine(in, "Function");
+  if (in.accept(Keyword::kAggregate)) return drop_routine(in, "Aggregate");
+  if (in.accept(Keyword::kTrigger)) return drop_trigger(in);
+  if (!in.accept(Keyword::kKeyspace)) return other_object(in);
   const bool lenient = if_exists(in);
   return DropKeyspace{keyspace_name(in), lenient};
 }

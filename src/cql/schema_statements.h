@@ -159,6 +159,14 @@ struct CreateIndex {
   Properties properties;
 };
 
+/// DROP of a kind of thing that Sibila cannot create, so that there is none.
+struct DropAbsent {
+  std::string_view kind;  ///< As it opens a sentence: "Function".
+  QualifiedName name;
+  bool if_exists = false;
+  std::optional<QualifiedName> table;  ///< Of a trigger.
+};
+
 struct DropIndex {
   QualifiedName index;
   bool if_exists = false;

@@ -18,7 +18,7 @@ struct Unsupported {
 
 using Statement = std::variant<Select, Insert, Update, Delete, Batch, Use, Truncate, Describe, CreateKeyspace,
                                AlterKeyspace, DropKeyspace, CreateTable, AlterTable, DropTable, CreateType,
-                               AlterType, DropType, CreateIndex, DropIndex, Unsupported>;
+                               AlterType, DropType, CreateIndex, DropIndex, DropAbsent, Unsupported>;
 
 struct Parsed {
   Statement statement;

@@ -196,7 +196,10 @@ Result<std::int64_t> parse_time(std::string_view text) {
 std::string format_timestamp(std::int64_t milliseconds, char separator) {
   const std::string time = format_time(floor_modulo(milliseconds, kMillisecondsPerDay) * 1'000'000);
   std::string date = format_date(floor_divide(milliseconds, kMillisecondsPerDay));
-  if (date.starts_with('+')) date.erase(0, 1);
+  // As Java prints it: years before the first count up from it, without a sign.
+  const auto year = (kFirstDay + floor_divide(milliseconds, kMillisecondsPerDay)).year();
+  if (year < 1)
+    date = fmt::format("{}{:04}{}", year < -9998 ? "+" : "", 1 - year, date.substr(date.size() - 6));
   return fmt::format("{}{}{}Z", date, separator, time.substr(0, 12));
 }
 

@@ -1,8 +1,11 @@
 """Where Sibila differs from Cassandra on purpose: docs/compatibility.md."""
 
+import time
+
 import pytest
 from harness.notation import int32
 from harness.replies import Code
+from harness.script import await_indexes
 from harness.wire import Connection, Options
 
 pytestmark = pytest.mark.sanitized
@@ -63,6 +66,31 @@ def test_a_deletion_from_a_null_bound_is_refused(client):
     client.run("INSERT INTO t (k, c) VALUES (1, 1)")
     assert client.query("DELETE FROM t WHERE k = 1 AND c > ?", Options([None])).error == Code.Invalid
     assert client.run("SELECT c FROM t").rows == [[int32(1)]]
+
+
+@pytest.mark.parametrize(
+    ("column", "data"),
+    [("l", "00000001 ffffffff"), ("p", "00000009 00"), ("p", "000000"), ("p", "00000001 61 00000001 01")],
+)
+def test_a_malformed_value_is_invalid_and_no_server_error(client, column, data):
+    client.run("CREATE TYPE place (street text, zip int)")
+    client.run("ALTER TABLE t ADD (l list<int>, p place)")
+    reply = client.query(f"INSERT INTO t (k, c, {column}) VALUES (1, 1, ?)", Options([bytes.fromhex(data)]))
+    assert reply.error == Code.Invalid
+
+
+def test_an_index_on_a_key_column_finds_a_row_whose_newest_cell_expired(client):
+    client.run("CREATE INDEX ON t (c)")
+    await_indexes(client, client.run("DESCRIBE TABLES").rows[0][0].decode())
+    client.run("UPDATE t SET v = 'a' WHERE k = 1 AND c = 2")
+    client.run("UPDATE t USING TTL 5 SET e = [1, 2] WHERE k = 1 AND c = 2")
+    assert client.run("SELECT v FROM t WHERE c = 2", Options(now=int(time.time()) + 60)).rows == [[b"a"]]
+
+
+def test_a_condition_compares_a_map_value_by_its_own_type(client):
+    client.run("ALTER TABLE t ADD m map<text, int>")
+    client.run("UPDATE t SET m = {'a': -1} WHERE k = 1 AND c = 1")
+    assert client.run("UPDATE t SET v = 'b' WHERE k = 1 AND c = 1 IF m['a'] < 0").rows == [[b"\1"]]
 
 
 def test_a_ttl_may_end_after_2038(client):

@@ -47,6 +47,16 @@ bool is_plain_name(std::string_view name) {
   });
 }
 
+Result<Outcome> run(const cql::DropAbsent& statement, Draft& draft) {
+  const std::string keyspace =
+      TRY(keyspace_of(statement.table.value_or(statement.name), draft.current_keyspace()));
+  if (statement.if_exists) return Outcome();
+  if (statement.table)
+    return invalid("Trigger '{}' on '{}.{}' doesn't exist", statement.name.name, keyspace,
+                   statement.table->name);
+  return invalid("{} '{}.{}' doesn't exist", statement.kind, keyspace, statement.name.name);
+}
+
 Result<Outcome> apply(const cql::Statement& statement, const schema::Schema& schema,
                       std::string_view current_keyspace, const Environment& environment) {
   Draft draft(schema, current_keyspace, environment);

@@ -53,5 +53,6 @@ Result<Outcome> run(const cql::AlterType& statement, Draft& draft);
 Result<Outcome> run(const cql::DropType& statement, Draft& draft);
 Result<Outcome> run(const cql::CreateIndex& statement, Draft& draft);
 Result<Outcome> run(const cql::DropIndex& statement, Draft& draft);
+Result<Outcome> run(const cql::DropAbsent& statement, Draft& draft);
 
 }  // namespace sibila::query::ddl

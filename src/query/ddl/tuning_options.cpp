@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "query/ddl/properties.h"
 #include "query/ddl/table_options.h"
+#include "types/floating.h"
 
 namespace sibila::query::ddl {
 namespace {
@@ -52,20 +53,32 @@ std::optional<Names> compaction_option_names(std::string_view strategy) {
   return names;
 }
 
-Result<> check_compaction_values(const schema::OptionMap& options) {
-  for (const auto& [name, value] : options) {
-    const bool counts =
-        name.ends_with("_threshold")
-            ? name != "tombstone_threshold"
-            : name == "compaction_window_size" || name == "sstable_size_in_mb" || name == "fanout_size";
-    if (counts && parse_integer<int>(value).value_or(0) < 1) {
-      return misconfigured("Invalid value {} for '{}' compaction sub-option - must be a positive integer",
-                           value, name);
-    }
-    if (name == "compaction_window_unit" && !Names{"MINUTES", "HOURS", "DAYS"}.contains(value)) {
-      return misconfigured("{} is not valid for {}", value, name);
-    }
+Result<> check_compaction_value(const std::string& name, const std::string& value) {
+  if (name == "min_threshold" || name == "max_threshold") {
+    if (parse_integer<int>(value).value_or(0) > 0) return {};
+    return misconfigured("Invalid value {} for '{}' compaction sub-option - must be a positive integer",
+                         value, name);
   }
+  const bool counts = Names{"compaction_window_size", "fanout_size", "sstable_size_in_mb"}.contains(name);
+  const bool is_whole =
+      counts || name == "tombstone_compaction_interval" || name == "expired_sstable_check_frequency_seconds";
+  if ((is_whole && !parse_integer<std::int64_t>(value)) ||
+      (name == "tombstone_threshold" && !types::parse_double(value)))
+    return misconfigured("{} is not a parsable int (base10) for {}", value, name);
+  if (counts && *parse_integer<std::int64_t>(value) < 1) {
+    if (name == "compaction_window_size")
+      return misconfigured("{} must be greater than 1 for {}", value, name);
+    return misconfigured("{} must be larger than 0, but was {}", name, value);
+  }
+  if (name == "enabled" && !Names{"TRUE", "FALSE"}.contains(to_upper(value)))
+    return misconfigured("{} should either be 'true' or 'false', not {}", name, value);
+  if (name == "compaction_window_unit" && !Names{"MINUTES", "HOURS", "DAYS"}.contains(value))
+    return misconfigured("{} is not valid for {}", value, name);
+  return {};
+}
+
+Result<> check_compaction_values(const schema::OptionMap& options) {
+  for (const auto& [name, value] : options) TRY(check_compaction_value(name, value));
   if (!options.contains("min_threshold")) return {};
   const int least = *parse_integer<int>(options.at("min_threshold"));
   const int most = *parse_integer<int>(options.at("max_threshold"));

@@ -10,7 +10,9 @@ namespace sibila::query {
 namespace {
 
 bool holds_all_of(const types::Type& wide, const types::Type& narrow) {
-  return wide == narrow || (wide.kind == types::TypeKind::kText && narrow.kind == types::TypeKind::kAscii);
+  using enum types::TypeKind;
+  return wide == narrow || (wide.kind == kText && narrow.kind == kAscii) ||
+         (wide.kind == kVarint && (narrow.kind == kInt || narrow.kind == kBigint));
 }
 
 }  // namespace

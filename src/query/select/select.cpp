@@ -27,13 +27,14 @@ Result<const schema::Column*> grouped_column(const Expression& element) {
   return invalid("Only monotonic functions are supported in the GROUP BY clause. Got: {} ", element.name);
 }
 
+std::size_t count_inputs(const Selection& selection, schema::ColumnKind kind) {
+  return std::ranges::count(selection.inputs(), kind, &schema::Column::kind);
+}
+
 bool selects_only_statics(const Selection& selection) {
-  const std::vector<const schema::Column*> inputs = selection.inputs();
-  const auto count = [&](schema::ColumnKind kind) {
-    return std::ranges::count(inputs, kind, &schema::Column::kind);
-  };
-  return count(schema::ColumnKind::kStatic) > 0 &&
-         count(schema::ColumnKind::kClustering) + count(schema::ColumnKind::kRegular) == 0;
+  using enum schema::ColumnKind;
+  return count_inputs(selection, kStatic) > 0 &&
+         count_inputs(selection, kClustering) + count_inputs(selection, kRegular) == 0;
 }
 
 std::size_t described_markers(const Markers& markers) {
@@ -52,14 +53,16 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   // Cassandra lets its virtual tables be filtered freely.
   const bool is_virtual =
       planning.schema.find_keyspace(plan->tables[0]->keyspace)->kind == schema::Keyspace::Kind::kVirtual;
-  plan->where = TRY(Where::bind(statement.where, binder,
-                                {.only_statics = selects_only_statics(plan->selection),
-                                 .allow_filtering = statement.allow_filtering || is_virtual}));
+  plan->where =
+      TRY(Where::bind(statement.where, binder,
+                      {.only_statics = selects_only_statics(plan->selection),
+                       .selects_statics = count_inputs(plan->selection, schema::ColumnKind::kStatic) > 0,
+                       .allow_filtering = statement.allow_filtering || is_virtual}));
   plan->distinct = statement.distinct;
   if (statement.distinct) {
     if (statement.per_partition_limit)
       return invalid("PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries");
-    TRY(plan->check_distinct());
+    TRY(plan->check_distinct(statement));
   }
   TRY(plan->plan_grouping(statement, binder));
   TRY(plan->plan_order(statement));
@@ -71,13 +74,17 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   return plan;
 }
 
-Result<> SelectPlan::check_distinct() const {
+Result<> SelectPlan::check_distinct(const cql::Select& statement) const {
   if (where.restricts(schema::ColumnKind::kClustering) || where.restricts(schema::ColumnKind::kRegular)) {
     return invalid(
         "SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or static "
         "columns.");
   }
-  const std::vector<const schema::Column*> inputs = selection.inputs();
+  std::vector<const schema::Column*> inputs = selection.inputs();
+  // Rows of several partitions are sorted after they are read, by columns that are then requested too.
+  for (const cql::Ordering& ordering : statement.order_by) {
+    if (where.has_partition_in()) inputs.push_back(TRY(find_column(*tables[0], ordering.column)));
+  }
   for (const schema::Column* column : inputs) {
     if (column->kind == schema::ColumnKind::kPartitionKey || column->kind == schema::ColumnKind::kStatic)
       continue;

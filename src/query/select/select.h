@@ -38,7 +38,7 @@ class SelectPlan final : public Plan {
   bool rows_need_values = false;
 
  private:
-  Result<> check_distinct() const;
+  Result<> check_distinct(const cql::Select& statement) const;
   Result<> plan_grouping(const cql::Select& statement, Binder& binder);
   Result<> plan_order(const cql::Select& statement);
 };

@@ -62,7 +62,7 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
       (keys == nullptr || (keys->size() > 1 && options.page_size <= 0))) {
     return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
   }
-  const bool reads_nothing = read.slices.empty() || (keys != nullptr && keys->empty());
+  const bool reads_nothing = keys != nullptr && keys->empty();
   if (!plan.sort_columns.empty() && options.page_size > 0 &&
       (!reads_nothing || plan.grouping.kind != Grouping::Kind::kNone)) {
     return invalid(

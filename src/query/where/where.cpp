@@ -185,6 +185,12 @@ Result<> Where::check_other_columns() {
     for (const Restriction& restriction : others_) names.push_back(restriction.first().name);
     return invalid("Non PRIMARY KEY columns found in where clause: {} ", join(names));
   }
+  for (const Restriction& restriction : others_) {
+    const schema::Column& column = restriction.first();
+    if (column.type->kind == types::TypeKind::kVector &&
+        std::ranges::count(table_->indexes, column.id, &schema::Index::column) > 0)
+      return invalid("Vector indexes only support ANN queries");
+  }
   if (has_usable_index()) uses_index_ = true;
   if (!uses_index_ && !purpose_.allow_filtering) return needs_filtering();
   return {};
@@ -197,7 +203,9 @@ Result<> Where::check_filtering() const {
     for (const Restriction& restriction : restrictions) filtered.push_back(&restriction);
   };
   if (is_key_range_) include(partition_);
-  if (is_key_range_ || clustering_needs_filtering()) include(clustering_);
+  // Within a range of tokens, an index on another column leaves the clustering columns to the slices.
+  const bool is_sliced = token_ && partition_.empty() && !others_.empty() && !any_indexed(clustering_);
+  if ((is_key_range_ && !is_sliced) || clustering_needs_filtering()) include(clustering_);
   include(others_);
   if (filtered.empty()) return {};
   // One classic index serves a query alone; storage-attached ones work together.

@@ -19,6 +19,7 @@ class Where {
   struct Purpose {
     Verb verb = Verb::kSelect;
     bool only_statics = false;  ///< It selects or writes nothing but static columns.
+    bool selects_statics = false;
     bool allow_filtering = false;
   };
 
@@ -72,6 +73,9 @@ class Where {
   bool is_key_range_ = false;
   bool uses_index_ = false;
 };
+
+/// Refuses an empty key, and one that is too long.
+Result<> check_partition_keys(const model::PartitionKeys& keys);
 
 /// Whether CQL lets the index serve an operand on its column.
 bool index_supports(const schema::Index& index, const schema::Column& column, const Operand& operand);

@@ -35,12 +35,14 @@ Result<> append_key_values(KeyValues& out, const Restriction& restriction, const
   return {};
 }
 
-/// What = or IN allows.
-Result<std::vector<KeyValues>> choices_of(const Restriction& restriction, const Scope& scope) {
+/// What = or IN allows. A filter may list null, which matches nothing; a key may not.
+Result<std::vector<KeyValues>> choices_of(const Restriction& restriction, const Scope& scope,
+                                          bool filters = false) {
   std::vector<KeyValues> choices;
   for (const Operand& operand : restriction.operands) {
     Value value = TRY(evaluate(operand.value, scope));
     if (!operand.is_list) {
+      if (filters && !value) continue;
       TRY(append_key_values(choices.emplace_back(), restriction, operand, std::move(value)));
       continue;
     }
@@ -58,6 +60,7 @@ Result<std::vector<KeyValues>> combinations(std::span<const Restriction> restric
   std::vector<KeyValues> all(1);
   all.front().reserve(columns.size());
   for (const Restriction& restriction : restrictions) {
+    if (all.empty()) break;
     if (restriction.kind == Restriction::Kind::kEq && all.size() == 1) {
       const Operand& operand = restriction.operands.front();
       TRY(append_key_values(all.front(), restriction, operand, TRY(evaluate(operand.value, scope))));
@@ -162,7 +165,7 @@ Result<> add_predicates(model::Read& read, const Restriction& restriction, const
   if (restriction.kind == Restriction::Kind::kIn) {
     if (restriction.columns.size() > 1) return invalid("Multicolumn IN filters are not supported");
     model::Predicate any_of{&column, Kind::kIn};
-    for (KeyValues& choice : TRY(choices_of(restriction, scope)))
+    for (KeyValues& choice : TRY(choices_of(restriction, scope, true)))
       any_of.values.push_back(std::move(choice[0]));
     read.filter.push_back(std::move(any_of));
     return {};
@@ -187,13 +190,19 @@ Result<> add_predicates(model::Read& read, const Restriction& restriction, const
 
 }  // namespace
 
+Result<> check_partition_keys(const model::PartitionKeys& keys) {
+  for (const Bytes& key : keys) {
+    if (key.empty()) return invalid("Key may not be empty");
+    TRY(check_key_size(key.size()));
+  }
+  return {};
+}
+
 Result<model::PartitionKeys> Where::partition_keys(const Scope& scope) const {
   model::PartitionKeys keys;
   for (const KeyValues& values : TRY(combinations(partition_, table_->partition_key(), scope))) {
     for (const Bytes& value : values) TRY(check_key_size(value.size()));
-    const Bytes& key = keys.emplace_back(ring::compose_partition_key(values));
-    if (key.empty()) return invalid("Key may not be empty");
-    TRY(check_key_size(key.size()));
+    keys.push_back(ring::compose_partition_key(values));
   }
   if (!token_) return keys;
   const std::optional<model::TokenRange> range = TRY(token_range(scope));
@@ -218,9 +227,10 @@ Result<std::vector<Slice>> Where::slices(const Scope& scope) const {
   auto pinned = std::span(clustering_).first(key_prefix_size());
   if (pinned.empty()) return std::vector<Slice>(1);
   const Restriction& last = pinned.back();
+  if (last.kind == Restriction::Kind::kSlice) pinned = pinned.first(pinned.size() - 1);
+  const std::vector<KeyValues> prefixes = TRY(combinations(pinned, table_->clustering(), scope));
   std::vector<KeyValues> bounds;
-  if (last.kind == Restriction::Kind::kSlice) {
-    pinned = pinned.first(pinned.size() - 1);
+  if (last.kind == Restriction::Kind::kSlice && !prefixes.empty()) {
     for (const Operand& bound : last.operands) {
       Value value = TRY(evaluate(bound.value, scope));
       KeyValues& values = bounds.emplace_back();
@@ -230,7 +240,7 @@ Result<std::vector<Slice>> Where::slices(const Scope& scope) const {
     }
   }
   std::vector<Slice> all;
-  for (const KeyValues& values : TRY(combinations(pinned, table_->clustering(), scope))) {
+  for (const KeyValues& values : prefixes) {
     const Bytes prefix = model::encode_prefix(*table_, std::vector<BytesView>(values.begin(), values.end()));
     std::vector<Slice> within{{prefix, model::after_prefix(prefix)}};
     for (std::size_t i = 0; i < bounds.size(); ++i) {
@@ -261,12 +271,18 @@ Result<std::optional<model::TokenRange>> Where::token_range(const Scope& scope) 
 }
 
 Result<> Where::fill(model::Read& read, const Scope& scope) const {
-  if (!is_key_range_) {
-    read.partitions = TRY(partition_keys(scope));
-  } else if (const std::optional<model::TokenRange> range = TRY(token_range(scope))) {
-    read.partitions = *range;
+  // Once nothing can match, the remaining values go unchecked, as in Cassandra.
+  if (is_key_range_) {
+    read.slices = TRY(slices(scope));
+    if (const std::optional<model::TokenRange> range = TRY(token_range(scope))) read.partitions = *range;
+  } else {
+    model::PartitionKeys keys = TRY(partition_keys(scope));
+    if (!keys.empty()) read.slices = TRY(slices(scope));
+    const bool reads_statics = purpose_.selects_statics || restricts(schema::ColumnKind::kStatic);
+    if (keys.empty() || (read.slices.empty() && !(reads_statics && names_rows()))) return {};
+    TRY(check_partition_keys(keys));
+    read.partitions = std::move(keys);
   }
-  read.slices = TRY(slices(scope));
   const std::size_t in_slices =
       is_key_range_ && uses_index_ && any_indexed(clustering_) ? 0 : key_prefix_size();
   for (const auto filtered : {std::span(partition_).first(is_key_range_ ? partition_.size() : 0),

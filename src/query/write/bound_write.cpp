@@ -30,14 +30,17 @@ void add_deletions(model::Mutation& mutation, std::span<const model::Slice> slic
 
 Result<> Mutations::add(const BoundWrite& write, const Lookup& stored) {
   if (write.rows && write.rows->empty()) return {};
-  const Timestamp timestamp = write.timestamp.value_or(timestamp_);
+  const Timestamp timestamp = conditional_ ? timestamp_ : write.timestamp.value_or(timestamp_);
   const Moment moment{
       {timestamp, write.ttl, write.ttl > 0 ? now_ + write.ttl : model::kNeverExpires}, now_, clock_};
-  const model::Deletion deletion{timestamp, now_};
+  // What a conditional batch writes outlives its own deletions of ranges and partitions, but not of rows.
+  const bool deletes_wide = write.deleted_slices || write.table->clustering_size == 0;
+  const model::Deletion deletion{conditional_ && deletes_wide ? timestamp - 1 : timestamp, now_};
   for (const Bytes& key : write.partition_keys) {
     model::Mutation& mutation = mutation_for(write.table, key);
     if (write.deleted_slices) add_deletions(mutation, *write.deleted_slices, deletion);
-    if (write.sets_statics) {
+    // As in Cassandra, an append to a static list or a step of a static counter is made once for each row.
+    for (std::size_t i = 0; write.sets_statics && i < (write.rows ? write.rows->size() : 1); ++i) {
       TRY(add_row(mutation, {.is_static = true}, write, moment,
                   write.reads_first ? stored(key, nullptr) : nullptr));
     }

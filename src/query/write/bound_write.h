@@ -41,9 +41,9 @@ class Mutations {
   /// Gives what is stored of a row of a partition, or of its static row; null if there is nothing.
   using Lookup = std::function<const model::RowView*(BytesView partition_key, const model::Clustering* row)>;
 
-  /// `timestamp` serves the writes that have none of their own.
-  Mutations(Timestamp timestamp, Seconds now, Clock& clock)
-      : timestamp_(timestamp), now_(now), clock_(clock) {}
+  /// `timestamp` serves the writes that have none of their own, and all those of a conditional statement.
+  Mutations(Timestamp timestamp, Seconds now, Clock& clock, bool conditional = false)
+      : timestamp_(timestamp), now_(now), clock_(clock), conditional_(conditional) {}
 
   /// `stored` is needed only for a write that reads first.
   Result<> add(const BoundWrite& write, const Lookup& stored = nullptr);
@@ -55,6 +55,7 @@ class Mutations {
   Timestamp timestamp_;
   Seconds now_;
   Clock& clock_;
+  bool conditional_;
   std::vector<model::Mutation> mutations_;
   /// Of all but the first, which spares a lone write this map.
   std::map<std::pair<schema::Generation, Bytes>, std::size_t> positions_;

@@ -71,7 +71,7 @@ class DependentWrite {
       reply_.result = std::move(verdict.rows);
       if (!verdict.applied) return {};
     }
-    Mutations mutations(timestamp_.value_or(write_time), now_, clock_);
+    Mutations mutations(timestamp_.value_or(write_time), now_, clock_, !timestamp_);
     for (const BoundWrite& write : writes_) {
       TRY(mutations.add(write, [&](BytesView key, const model::Clustering* row) {
         const StoredPartition stored = stored_in(*write.table, key);

@@ -105,7 +105,7 @@ Result<Operation> bind_assignment(const cql::Assignment& assignment, Binder& bin
   }
   if (operation.kind != Operation::Kind::kSet) TRY(check_addition(assignment, *column.type, conditional));
   if (operation.kind == Operation::Kind::kSubtract && column.type->kind == TypeKind::kMap) {
-    if (assignment.value.kind == cql::Term::Kind::kMap) {
+    if (assignment.value.kind == cql::Term::Kind::kMap || assignment.value.kind == cql::Term::Kind::kList) {
       return invalid("Value for a map substraction has to be a set, but was: '{}'",
                      cql::to_cql(assignment.value));
     }

@@ -14,6 +14,10 @@ bool is_static_test(const Test& test) {
   return test.column->kind == schema::ColumnKind::kStatic;
 }
 
+bool is_about_row(const BoundWrite& write) {
+  return write.expectation != Expectation::kNone || !std::ranges::all_of(write.tests, is_static_test);
+}
+
 Result<bool> conditions_hold(const BoundWrite& write, const StoredPartition& stored) {
   const model::RowView* row = write.rows ? stored.find(write.rows->front()) : nullptr;
   if (write.expectation != Expectation::kNone) {
@@ -25,10 +29,11 @@ Result<bool> conditions_hold(const BoundWrite& write, const StoredPartition& sto
                    : stored.first != nullptr && std::ranges::any_of(write.table->statics(), has_value);
     return exists == (write.expectation == Expectation::kExists);
   }
-  for (const Test& test : write.tests) {
-    if (!TRY(test.holds(*write.table, is_static_test(test) ? stored.first : row))) return false;
-  }
-  return true;
+  // Cassandra tries them in no fixed order, so a senseless test is refused even after one that failed.
+  bool all_hold = true;
+  for (const Test& test : write.tests)
+    all_hold = TRY(test.holds(*write.table, is_static_test(test) ? stored.first : row)) && all_hold;
+  return all_hold;
 }
 
 std::vector<const schema::Column*> shown_columns(std::span<const BoundWrite> writes, bool is_batch) {
@@ -48,27 +53,36 @@ std::vector<const schema::Column*> shown_columns(std::span<const BoundWrite> wri
   return columns;
 }
 
+/// All of them if a conditional write sets any, and otherwise those that are tested.
+std::vector<model::CellView> shown_statics(std::span<const BoundWrite> writes,
+                                           const StoredPartition& stored) {
+  std::vector<model::CellView> cells;
+  if (stored.first == nullptr) return cells;
+  std::ranges::copy_if(stored.first->statics, std::back_inserter(cells), [&](const model::CellView& cell) {
+    return std::ranges::any_of(writes, [&](const BoundWrite& write) {
+      const auto is_tested = [&](const Test& test) { return test.column->id == cell.column; };
+      return (write.is_conditional() && write.sets_statics) || std::ranges::any_of(write.tests, is_tested);
+    });
+  });
+  return cells;
+}
+
 /// The rows that conditions named or, if there are none, what stands for the static row.
-std::vector<model::RowView> shown_rows(std::span<const BoundWrite> writes, const StoredPartition& stored) {
+std::vector<model::RowView> shown_rows(std::span<const BoundWrite> writes, const StoredPartition& stored,
+                                       std::span<const model::CellView> statics) {
   std::set<BytesView> named;
-  bool about_statics = false;
   for (const BoundWrite& write : writes) {
-    const bool about_row =
-        write.expectation != Expectation::kNone || !std::ranges::all_of(write.tests, is_static_test);
-    if (write.rows && about_row) named.insert(write.rows->front().key);
-    about_statics = about_statics || write.sets_statics || std::ranges::any_of(write.tests, is_static_test);
+    if (write.rows && is_about_row(write)) named.insert(write.rows->front().key);
   }
   std::vector<model::RowView> rows;
   for (const model::RowCopy& row : stored.rows) {
-    if (named.contains(row.view().clustering_key)) rows.push_back(row.view());
-    if (!about_statics && !rows.empty()) rows.back().statics = {};
+    if (named.contains(row.view().clustering_key)) rows.emplace_back(row.view()).statics = statics;
   }
-  if (!rows.empty() || stored.first == nullptr || !about_statics) return rows;
+  if (!rows.empty() || stored.first == nullptr) return rows;
   model::RowView first = *stored.first;
-  if (!named.empty()) {
-    if (first.statics.empty()) return rows;
-    first.static_only = true;
-  }
+  first.statics = statics;
+  first.static_only = first.static_only || !named.empty();
+  if (first.static_only && statics.empty()) return rows;
   if (first.static_only ||
       std::ranges::none_of(writes, [](const BoundWrite& write) { return write.rows || write.deletes_rows; }))
     first.cells = {};
@@ -103,21 +117,22 @@ const model::RowView* StoredPartition::find(const model::Clustering& row) const 
 
 Result<> check_conditions(std::span<const BoundWrite> writes) {
   std::map<std::optional<BytesView>, Expectation> expected;
+  const auto expect = [&](std::optional<BytesView> row, Expectation wanted) -> Result<> {
+    const Expectation earlier = expected.try_emplace(row, wanted).first->second;
+    if (earlier == wanted) return {};
+    const Expectation lesser = std::min(earlier, wanted);
+    return invalid("Cannot mix IF {} and IF {} for the same row",
+                   lesser == Expectation::kNone ? "conditions" : "EXISTS",
+                   lesser != Expectation::kNone ? "NOT EXISTS conditions" : "NOT EXISTS");
+  };
   for (const BoundWrite& write : writes) {
     if (write.partition_keys.size() != 1 || write.partition_keys != writes.front().partition_keys) {
       return invalid("Batch with conditions cannot span multiple partitions");
     }
     if (!write.is_conditional() || writes.size() == 1) continue;
-    const bool about_row =
-        write.expectation != Expectation::kNone || !std::ranges::all_of(write.tests, is_static_test);
-    const auto row =
-        write.rows && about_row ? std::optional<BytesView>(write.rows->front().key) : std::nullopt;
-    const Expectation earlier = expected.try_emplace(row, write.expectation).first->second;
-    if (earlier == write.expectation) continue;
-    const Expectation lesser = std::min(earlier, write.expectation);
-    return invalid("Cannot mix IF {} and IF {} for the same row",
-                   lesser == Expectation::kNone ? "conditions" : "EXISTS",
-                   lesser != Expectation::kNone ? "NOT EXISTS conditions" : "NOT EXISTS");
+    const bool about_row = write.rows && is_about_row(write);
+    if (about_row) TRY(expect(write.rows->front().key, write.expectation));
+    if (!about_row || std::ranges::any_of(write.tests, is_static_test)) TRY(expect({}, write.expectation));
   }
   return {};
 }
@@ -126,7 +141,8 @@ Result<Verdict> judge(std::span<const BoundWrite> writes, const StoredPartition&
   const schema::Table& table = *writes.front().table;
   for (const BoundWrite& write : writes) {
     if (TRY(conditions_hold(write, stored))) continue;
-    const std::vector<model::RowView> rows = shown_rows(writes, stored);
+    const std::vector<model::CellView> statics = shown_statics(writes, stored);
+    const std::vector<model::RowView> rows = shown_rows(writes, stored, statics);
     if (rows.empty()) return Verdict{false, verdict_rows(table, false, {}, {})};
     return Verdict{false, verdict_rows(table, false, shown_columns(writes, is_batch), rows)};
   }

@@ -122,7 +122,6 @@ Result<WritePlan::Ptr> WritePlan::make(const cql::Delete& statement, const Plann
         "DELETE statements must restrict all PRIMARY KEY columns with equality relations in order to {}",
         deletes_regular ? "delete non static columns" : "use IF condition on non static columns");
   }
-  if (!statement.targets.empty()) return invalid("Range deletions are not supported for specific columns");
   return plan;
 }
 

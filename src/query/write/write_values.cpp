@@ -54,13 +54,19 @@ Result<BoundWrite> WritePlan::with_values(const Scope& scope) const {
 
 Result<> WritePlan::fill(BoundWrite& write, const Scope& scope) const {
   write.partition_keys = TRY(where_.partition_keys(scope));
+  TRY(check_partition_keys(write.partition_keys));
   write.marks_rows = verb_ == Verb::kInsert;
   write.deletes_rows = verb_ == Verb::kDelete && operations_.empty();
   if (!only_statics_ && where_.names_rows()) {
     write.rows = TRY(where_.rows(scope));
-  } else if (write.deletes_rows) {
+  } else if (!only_statics_) {
     write.deleted_slices = TRY(where_.slices(scope));
   }
+  const bool touches_nothing = write.partition_keys.empty() || (write.rows && write.rows->empty()) ||
+                               (write.deleted_slices && write.deleted_slices->empty());
+  if (touches_nothing) return {};
+  if (write.deleted_slices && !operations_.empty())
+    return invalid("Range deletions are not supported for specific columns");
   write.changes.reserve(operations_.size());
   for (const Operation& operation : operations_) {
     if (std::optional<Change> change = TRY(evaluate(operation, scope)))
