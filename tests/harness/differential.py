@@ -1,6 +1,7 @@
 """Sends the same generated statements to Cassandra and to Sibila, and shrinks any difference to a script."""
 
 import argparse
+import re
 import sys
 import time
 from collections import Counter
@@ -73,7 +74,7 @@ class Comparison:
         for at, action in enumerate(actions):
             self._now = start + action.second
             expected, actual = self._ask_both(action, Options(now=self._now))
-            if _essence(expected) != _essence(actual):
+            if _essence(action, expected) != _essence(action, actual):
                 return Difference(at, expected, actual)
         return None
 
@@ -130,8 +131,31 @@ class Comparison:
         return kept, found
 
 
-def _essence(answer: list[str]) -> list[str]:
-    return [answer[0].split(":")[0]] if is_error(answer) else answer
+def _essence(action: Action, answer: list[str]) -> list[str]:
+    if is_error(answer):
+        return [answer[0].split(":")[0]]
+    if len(answer) != 2 or not answer[0].startswith("[applied]") or _tests_a_row(action.statement):
+        return answer
+    # When conditions on statics fail, the row that Cassandra shows beside them is not always the first.
+    cells = zip(*(line.split(" | ") for line in answer), strict=True)
+    return [f"{column}: {cell}" for column, cell in cells if column[0] in "[s" and cell != "null"]
+
+
+def _tests_a_row(statement: str) -> bool:
+    writes = re.split(" (?=INSERT|UPDATE|DELETE)", statement)
+    return not re.search(r"\bs\d", statement) or any(
+        re.search(r"\bc0\b.* IF .*(EXISTS|\bv\d)", write) for write in writes
+    )
+
+
+def _abridged(found: Difference) -> Difference:
+    """Without the rows that both answers open with."""
+    same = next(
+        (i for i, (a, b) in enumerate(zip(found.expected, found.actual, strict=False)) if a != b), None
+    )
+    if same is None:
+        same = min(len(found.expected), len(found.actual))
+    return Difference(found.at, found.expected[same : same + 4], found.actual[same : same + 4])
 
 
 def as_script(actions: Sequence[Action], found: Difference) -> str:
@@ -171,10 +195,11 @@ def main() -> int:
             actions = list(generate(seed))
             if found := comparison.first_difference(actions):
                 differing += 1
+                schema = [one for one in actions[1 : found.at] if one.statement.startswith("CREATE")]
                 shortest = (
                     comparison.shrink(actions, found, arguments.shrink)
                     if arguments.shrink
-                    else ([actions[1], actions[found.at]], found)
+                    else ([*schema, actions[found.at]], _abridged(found))
                 )
                 print(f"\n-- Seed {seed}\n{as_script(*shortest)}", flush=True)
     print(f"{differing} of {arguments.rounds} rounds differ; statements: {dict(comparison.outcomes)}")

@@ -1,5 +1,7 @@
 """Random SELECTs, of which a good part must be refused."""
 
+import re
+
 from harness.generate.table import ORDERINGS, Column, Table, names
 from harness.generate.types import NUMBERS
 
@@ -14,7 +16,10 @@ class Reads:
         table = self._table
         where, one_partition = self._where()
         grouped = table.chance(0.12)
-        text = f"SELECT {'JSON ' * table.chance(0.05)}{self._selection(grouped)} FROM t"
+        selection = self._selection(grouped)
+        # Java 17 prints some computed floats with a needless digit.
+        as_json = table.chance(0.05) and not re.search(r"\d [-+*] |cast", selection)
+        text = f"SELECT {'JSON ' * as_json}{selection} FROM t"
         if where:
             text += " WHERE " + " AND ".join(where)
         if grouped:
@@ -39,7 +44,13 @@ class Reads:
         if table.chance(0.7 if one_partition else 0.15):
             where += table.slices()
         while table.chance(0.3):
-            where.append(table.test(self._random.choice(table.columns + table.others)))
+            column = self._random.choice(table.columns + table.others)
+            # Cassandra's filters see the deleted elements of a static collection.
+            if not (column.static and column.type.is_collection and not column.type.frozen):
+                where.append(table.test(column))
+        # Cassandra takes an empty value in a tuple's IN for an unset one.
+        if re.search(r"\) IN \(.*(''|0x)[,)].* AND c", " AND ".join(where)):
+            return self._where()
         if table.chance(0.2):
             self._random.shuffle(where)
         return where, one_partition
@@ -102,7 +113,10 @@ class Reads:
             choices.append(f"{name}.{self._random.choice('ab')}")
         if kind.name in NUMBERS:
             other = self._random.choice([c for c in table.columns if c.type.name in NUMBERS]).name
-            target = self._random.choice(["int", "bigint", "double", "text", "tinyint"])
+            targets = ["int", "bigint", "double", "text", "tinyint"]
+            target = self._random.choice(
+                [one for one in targets if one != kind.name or not column.descending]
+            )
             choices += [
                 f"{name} {self._random.choice('+-*')} {other}",
                 f"cast({name} AS {target})",

@@ -24,7 +24,8 @@ class Table:
         self.is_conditional = self.chance(0.25)
         # Once an INSERT's TTL has run out, Cassandra loses a row that an older cell keeps alive, unless that
         # cell's column is selected. So a table with such INSERTs is read with SELECT * alone.
-        self.inserts_expire = not self.is_conditional and self.chance(0.3)
+        self.expires = self.chance(0.7)
+        self.inserts_expire = self.expires and not self.is_conditional and self.chance(0.4)
         self.partition = [self._column(f"k{i}", key_type(random), 2) for i in range(random.choice([1, 1, 2]))]
         self.clustering = [
             self._column(f"c{i}", key_type(random), 4, descending=self.chance(0.4))
@@ -46,7 +47,8 @@ class Table:
         return self.random.random() < probability
 
     def value(self, column: Column) -> str:
-        if self.chance(0.001):
+        # Cassandra checks no constant against a tuple or a user type.
+        if self.chance(0.001) and column.type.name not in ("tuple", "pair"):
             return self.random.choice(["null", "'stray'", "1.5", "[1]"])
         return self.random.choice(column.values)
 
@@ -59,7 +61,8 @@ class Table:
         )
 
     def index(self) -> str:
-        column = self.random.choice(self.columns)
+        # Cassandra's index on a key column loses a row when the row's newest cell expires.
+        column = self.random.choice(self.others if self.expires else self.columns)
         target = column.name
         if column.type.is_collection:
             forms = ["values", "keys", "entries"] if column.type.name == "map" else ["values"]
@@ -72,14 +75,21 @@ class Table:
             "date",
         )
         attached = attached and not (column.type.parts and column.type.frozen) and column in self.others
+        if column.static and not attached:  # its classic index on a static column misses rows, and adds some
+            return self.index()
         return f"CREATE INDEX ON t ({target})" + (" USING 'sai'" if attached else "")
 
-    def pin(self, columns: list[Column], in_chance: float = 0.1) -> list[str]:
+    def pin(self, columns: list[Column], in_chance: float = 0.1, *, repeats: bool = True) -> list[str]:
         """= or IN on each of the columns."""
+
+        def choices(column: Column) -> str:
+            values = [self.value(column) for _ in range(self.random.randint(0, 3))]
+            return ", ".join(
+                values if repeats else list(dict.fromkeys(values))[: 1 if column.type.parts else 3]
+            )
+
         return [
-            f"{c.name} IN ({', '.join(self.value(c) for _ in range(self.random.randint(0, 3)))})"
-            if self.chance(in_chance)
-            else f"{c.name} = {self.value(c)}"
+            f"{c.name} IN ({choices(c)})" if self.chance(in_chance) else f"{c.name} = {self.value(c)}"
             for c in columns
         ]
 
@@ -97,9 +107,13 @@ class Table:
                 else f"= {self._tuple(run)}"
             )
             return [*relations, f"({names(run)}) {choices}"]
+        # Joined with a bound on several columns, Cassandra takes a tuple column's bound for one too.
+        tuple_chance = self.chance(0.3) if rest[0].type.name in ("tuple", "pair") else 0.3
         for operators in (ORDERINGS[:2], ORDERINGS[2:]):
             run, operator = rest[: self.random.randint(1, len(rest))], self.random.choice(operators)
-            if self.chance(0.3):
+            if self.chance(tuple_chance):
+                # After an IN that repeats a value, Cassandra loosens such a bound.
+                relations[:pinned] = self.pin(self.clustering[:pinned], repeats=False)
                 relations.append(f"({names(run)}) {operator} {self._tuple(run)}")
             elif self.chance(0.5):
                 relations.append(f"{rest[0].name} {operator} {self.value(rest[0])}")
@@ -108,7 +122,8 @@ class Table:
     def test(self, column: Column, operators: tuple[str, ...] = ("=", "=", *ORDERINGS)) -> str:
         """A relation or a condition on one column."""
         kind = column.type
-        if kind.is_collection and self.chance(0.3 if kind.frozen else 0.8):
+        # Cassandra does not see a collection in a descending column.
+        if kind.is_collection and not column.descending and self.chance(0.3 if kind.frozen else 0.8):
             element = kind.parts[-1].value(self.random, nested=True)
             if kind.name != "map" or self.chance(0.3):
                 return f"{column.name} CONTAINS {element}"

@@ -1,6 +1,12 @@
 """Random writes. Their write times are few, so that they collide."""
 
+import re
+
 from harness.generate.table import ORDERINGS, Column, Table, names
+from harness.generate.types import CqlType
+
+_SENSELESS = re.compile(r"[<>]=? (null|\{\}|\[\])")
+_READS_A_LIST = re.compile(r"(SET|DELETE)((?! WHERE ).)*(\d\[[01]\]| - \[)")
 
 
 class Writes:
@@ -10,8 +16,16 @@ class Writes:
         self._clock = 10.0
 
     def statement(self) -> str:
-        table = self._table
         self._clock += 0.1
+        while True:
+            text = self._draft()
+            # Cassandra reads only the rows that conditions name, and takes the lists of others for null.
+            reads_its_row = "BATCH" not in text and re.search(r" IF .*(EXISTS|\bv\d)", text)
+            if " IF " not in text or reads_its_row or not _READS_A_LIST.search(text):
+                return text
+
+    def _draft(self) -> str:
+        table = self._table
         if table.has_counters:
             column = self._random.choice(table.others)
             step, row = table.value(column), self._row([column], 0.1)
@@ -24,8 +38,9 @@ class Writes:
             self._one(key, conditional and table.chance(0.7), timed=not conditional)
             for _ in range(self._random.randint(2, 3))
         ]
-        if conditional and " IF " not in " ".join(parts):
-            return self.statement()
+        # Cassandra tries conditions in no fixed order, so one that it refuses must stand alone.
+        if conditional and (" IF " not in " ".join(parts) or _SENSELESS.search(" ".join(parts))):
+            return self._draft()
         return f"BEGIN BATCH {' '.join(parts)} APPLY BATCH"
 
     def _one(self, key: list[str], conditional: bool, *, timed: bool = True) -> str:
@@ -36,7 +51,7 @@ class Writes:
             if timed and not conditional
             else []
         )
-        life = [f"TTL {self._random.choice([0, 5, 20, 100])}"] if table.chance(0.2) else []
+        life = [f"TTL {self._random.choice([0, 5, 20, 100])}"] if table.expires and table.chance(0.25) else []
         where = self._row(columns, 0.01 if conditional else 0.08, key)
         condition = self._condition() if conditional else ""
         draw = self._random.random()
@@ -113,12 +128,22 @@ class Writes:
             operator = self._random.choice(["=", "!=", "!=", *ORDERINGS])
             if table.chance(0.25):
                 tests.append(f"{column.name} {self._random.choice(['=', '!='])} null")
-            elif column.type.name in ("list", "map", "pair") and table.chance(0.4):
+            elif _can_test_element(column.type, operator) and table.chance(0.4):
                 part, value = self._element(column)
                 tests.append(f"{part} {operator} {value}")
+            elif column.type.name == "map" and not _can_test_element(column.type, "="):
+                tests.append(f"{column.name} {operator} {table.value(column)}")
             else:
                 tests.append(table.test(column, (operator,)))
-        return " IF " + " AND ".join(tests)
+        return " IF " + next(filter(_SENSELESS.search, tests), " AND ".join(tests))
+
+
+def _can_test_element(kind: CqlType, operator: str) -> bool:
+    """Cassandra compares a map's value as if it had the type of the keys."""
+    if kind.name != "map":
+        return kind.name in ("list", "pair")
+    key, value = kind.parts
+    return key == value or (operator not in ORDERINGS and key.name in ("ascii", "blob", "text"))
 
 
 def _using(options: list[str]) -> str:
