@@ -28,6 +28,8 @@ class Reads:
             text += " GROUP BY " + names(key[start : self._random.randint(start + 1, len(key))])
         if table.clustering and table.chance(0.4 if one_partition else 0.02):
             text += " ORDER BY " + self._order()
+            if re.search(r"k\d IN", text):  # Cassandra sorts these by their JSON text
+                text = text.replace("JSON *", "*")
         if table.chance(0.12):
             text += f" PER PARTITION LIMIT {self._random.randint(1, 3)}"
         if table.chance(0.25):
