@@ -8,7 +8,7 @@ started=()
 # Pulso goes first, so that it never sees its database leave.
 stop() {
   for pid in "${started[@]}"; do
-    kill "$pid" 2>/dev/null && wait "$pid" || true
+    if kill "$pid" 2>/dev/null; then wait "$pid" || true; fi
   done
 }
 trap stop EXIT
@@ -42,4 +42,5 @@ while kill -0 "${started[0]}" && kill -0 "${started[1]}"; do
   sleep 1 &
   wait $!
 done 2>/dev/null
-exit 1
+echo "One of the two servers has ended." >&2
+false

@@ -7,7 +7,7 @@ import ssl
 import struct
 import threading
 from collections.abc import Callable
-from typing import Self
+from typing import Any, Self
 
 from harness.notation import Reader, int32, string, value
 from harness.replies import Opcode
@@ -23,9 +23,8 @@ class Front:
         """Given a request, "hang up", "ignore", or None to serve it."""
         self.requests: list[tuple[int, bytes]] = []
         self._backend_port, self._tls, self._login = backend_port, tls, login
-        self._server = socketserver.ThreadingTCPServer(
-            ("127.0.0.1", 0), lambda client, *_: self._serve(client)
-        )  # type: ignore[arg-type, return-value]
+        handler: Any = lambda client, *_: self._serve(client)  # noqa: E731
+        self._server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), handler)
         self._server.daemon_threads = True
         self.port = self._server.server_address[1]
         self.url = f"cql://127.0.0.1:{self.port}"

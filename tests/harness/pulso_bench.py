@@ -1,4 +1,4 @@
-"""Measures Pulso on its embedded database, and its history over a slow link. docs/benchmarks.md has the method."""
+"""Measures Pulso under load, and over a slow link. docs/benchmarks.md gives the method."""
 
 import json
 import statistics
@@ -104,9 +104,7 @@ def measure_history() -> None:
         for _ in range(5):
             time.sleep(5.5)  # until Pulso has forgotten the station, which costs a round trip
             waits.append(milliseconds(lambda: station.get("/lecturas?horas=24")))
-        print(
-            f"\n24 hours of history over a 50 ms link: {statistics.median(waits):.0f} ms (worst {max(waits):.0f})"
-        )
+        print(f"\n24 hours over a 50 ms link: {statistics.median(waits):.0f} ms (worst {max(waits):.0f})")
 
 
 def main() -> int:

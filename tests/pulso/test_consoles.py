@@ -23,7 +23,8 @@ def values(station):
 
 
 def test_weather_underground(station):
-    fields = "tempf=68&humidity=40&indoortempf=90&baromin=29.92&windspeedmph=10&winddir=270&rainin=9&dailyrainin=0.1"
+    fields = "tempf=68&humidity=40&indoortempf=90&baromin=29.92&windspeedmph=10&winddir=270"
+    fields += "&rainin=9&dailyrainin=0.1"
     assert upload(station, fields).text == "success\n"
     expected = {
         "temperatura": 20,

@@ -62,7 +62,8 @@ def test_a_reading_by_keyboard_and_one_from_elsewhere(visit, fresh):
     card.press("Enter")
     expect(page.locator("#history-title")).to_have_text("Candarave")
     page.get_by_label("Temperature (°C)").focus()
-    page.keyboard.type("99\t40\n")
+    for key in ("9", "9", "Tab", "4", "0", "Enter"):
+        page.keyboard.press(key)
     expect(page.locator("#notice")).to_contain_text("outside -30 to 50")
     page.get_by_label("Temperature (°C)").fill("-3.5")
     page.keyboard.press("Enter")

@@ -4,6 +4,7 @@ import json
 import re
 import signal
 import subprocess
+import sys
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -119,7 +120,7 @@ fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH14x", b"lo", 1))  # SIOCSI
 with Pulso(":memory:", "--listen", "0.0.0.0") as pulso:
     print([pulso.call("POST", "/api/simular", key=key).status for key in ("", "{ADMIN_KEY}")])
 """
-    command = ["unshare", "--user", "--map-root-user", "--net", "python3", "-c", script]
+    command = ["unshare", "--user", "--map-root-user", "--net", sys.executable, "-c", script]
     assert subprocess.check_output(command, cwd=ROOT / "tests", text=True, timeout=60) == "[401, 201]\n"
 
 

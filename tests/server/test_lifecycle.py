@@ -8,7 +8,9 @@ from harness.wire import Connection
 
 pytestmark = pytest.mark.sanitized
 
-SCHEMA = "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'};\nCREATE TABLE k.t (k int PRIMARY KEY, n counter);\n"
+SCHEMA = """CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'};
+CREATE TABLE k.t (k int PRIMARY KEY, n counter);
+"""
 
 
 def contents(folder):

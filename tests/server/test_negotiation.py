@@ -128,7 +128,8 @@ def test_the_csharp_drivers_connect(server, keyspace):
         )
         assert (
             rows(
-                f"SELECT * FROM system_schema.functions {where} AND function_name = 'f' AND argument_types = ['int']"
+                f"SELECT * FROM system_schema.functions {where} "
+                "AND function_name = 'f' AND argument_types = ['int']"
             )
             == []
         )

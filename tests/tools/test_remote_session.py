@@ -28,13 +28,13 @@ def table(sibila, make_keyspace):
 
 @pytest.fixture
 def cluster(sibila, make_keyspace):
-    """Three nodes in one data centre and one in another. Each reads its system tables from an ordinary one."""
+    """Three nodes in one data centre and one in another. Their system tables are an ordinary table."""
     keyspace = make_keyspace(sibila)
     with ExitStack() as stack, Connection(sibila.port) as client:
         fronts = [stack.enter_context(Front(sibila.port)) for _ in NODES]
         client.run(
-            f"CREATE TABLE {keyspace}.nodes (viewer int, is_self boolean, host_id uuid, data_center text, native_address inet,"
-            "native_port int, tokens set<text>, PRIMARY KEY ((viewer, is_self), host_id))"
+            f"CREATE TABLE {keyspace}.nodes (viewer int, is_self boolean, host_id uuid, data_center text,"
+            "native_address inet, native_port int, tokens set<text>, PRIMARY KEY ((viewer, is_self), host_id))"
         )
         for viewer, front in enumerate(fronts):
             for node, (centre, token) in enumerate(NODES):
@@ -44,7 +44,7 @@ def cluster(sibila, make_keyspace):
                     "host_id": str(uuid.UUID(int=node)),
                     "data_center": centre,
                 }
-                # A node names an address for itself at which it cannot be reached, as one behind a tunnel does.
+                # A node gives an address at which it cannot be reached, as one behind a tunnel does.
                 row |= {
                     "native_address": "127.0.0.1",
                     "native_port": 1 if node == viewer else fronts[node].port,

@@ -5,7 +5,9 @@
 namespace pulso::api {
 
 Network::Network(NetworkSettings chosen, store::Database opened)
-    : settings(std::move(chosen)), database(std::move(opened)), recorder(settings.retention) {}
+    : settings(std::move(chosen)),
+      database(std::move(opened)),
+      recorder(settings.retention, database.is_embedded) {}
 
 Result<std::unique_ptr<Network>> Network::open(const NetworkSettings& settings) {
   auto network = std::make_unique<Network>(settings, TRY(store::Database::open(settings.database)));

@@ -3,6 +3,12 @@
 
 #include "cli/commands.h"
 
+/// Read by jemalloc. Each arena keeps freed pages of its own, and Pulso's many threads would spread over
+/// several.
+extern "C" {
+const char* malloc_conf = "narenas:1";
+}
+
 namespace pulso::cli {
 namespace {
 

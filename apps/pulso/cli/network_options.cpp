@@ -39,7 +39,7 @@ CLI::Option* define_network(CLI::App& command, api::NetworkSettings& settings) {
 
   store::DatabaseSettings& database = settings.database;
   sibila::Options& options = database.options;
-  options.memory = 96 << 20;
+  options.memory = 64 << 20;
   options.timeout = std::chrono::seconds(10);
   const auto add = [&](const char* flag, const char* variable, std::string& target, const char* help) {
     return command.add_option(flag, target, help)
@@ -71,7 +71,7 @@ CLI::Option* define_network(CLI::App& command, api::NetworkSettings& settings) {
   add_file("--db-tls-key", &sibila::TlsOptions::key_file, "PEM file of its key");
   command.add_option("--memory", options.memory, "For a data folder's caches and write buffers")
       ->transform(CLI::AsSizeValue(false))
-      ->default_str("96M")
+      ->default_str("64M")
       ->group("Database");
   return target;
 }

@@ -1,6 +1,7 @@
 #include "store/database.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/format.h>
 
@@ -73,7 +74,8 @@ Result<Database> Database::open(const DatabaseSettings& settings) {
   TRY(ensure_schema(session, keyspace, settings.replication));
   Statements statements = TRY(prepare_statements(session));
   std::string engine = TRY(name_engine(session));
-  return Database{std::move(session), std::move(statements), keyspace, std::move(engine)};
+  const bool is_embedded = target == ":memory:" || std::filesystem::is_directory(target);
+  return Database{std::move(session), std::move(statements), keyspace, std::move(engine), is_embedded};
 }
 
 const sibila::Prepared& Work::use(Query query) {

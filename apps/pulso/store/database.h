@@ -42,6 +42,8 @@ struct Database {
   std::string keyspace;
   /// Sibila's name and version. Empty on any other server.
   std::string engine;
+  /// It is in this process, so nothing else writes to it.
+  bool is_embedded = false;
 
   static Result<Database> open(const DatabaseSettings& settings);
 };

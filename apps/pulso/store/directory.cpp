@@ -8,6 +8,8 @@ namespace pulso::store {
 namespace {
 
 constexpr std::chrono::seconds kRememberFor(5);
+/// A shorter list costs too little to be worth remembering.
+constexpr std::size_t kLongList = 500;
 
 }  // namespace
 
@@ -21,11 +23,23 @@ Result<> Directory::seed(Work& work) {
 }
 
 Result<std::vector<StationPtr>> Directory::list(Work& work) {
+  const auto now = std::chrono::steady_clock::now();
+  std::unique_lock lock(mutex_);
+  if (long_list_until_ > now) return long_list_;
+  const std::uint64_t edits_before = edits_;
+  lock.unlock();
+
   std::vector<StationPtr> stations;
   const sibila::Rows rows = TRY(work.run_one(&Statements::all_stations));
   for (const sibila::Row row : rows)
     stations.push_back(std::make_shared<const Station>(TRY(to_station(row))));
   std::ranges::sort(stations, {}, &Station::id);
+
+  lock.lock();
+  if (stations.size() < kLongList || edits_ != edits_before) return stations;
+  long_list_ = stations;
+  long_list_until_ = now + kRememberFor;
+  for (const StationPtr& station : stations) remembered_[station->id] = {station, long_list_until_};
   return stations;
 }
 
@@ -68,6 +82,7 @@ Result<> Directory::add(Work& work, const Station& station) {
   const sibila::Rows verdict =
       TRY(work.run_one(&Statements::add_station, station.id, station.name, station.district, station.altitude,
                        station.zone.name(), station.key_digest, station.retired));
+  forget(station.id);
   if (!verdict.applied()) return fail(ErrorCode::kAlreadyExists, "Station {} exists already", station.id);
   return {};
 }
@@ -91,6 +106,7 @@ Result<> Directory::set_key(Work& work, const std::string& id, const std::string
 void Directory::forget(const std::string& id) {
   const std::lock_guard lock(mutex_);
   remembered_.erase(id);
+  long_list_until_ = {};
   ++edits_;
 }
 

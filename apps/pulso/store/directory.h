@@ -37,6 +37,8 @@ class Directory {
 
   std::mutex mutex_;
   std::unordered_map<std::string, Remembered> remembered_;
+  std::vector<StationPtr> long_list_;
+  std::chrono::steady_clock::time_point long_list_until_;
   /// Counts edits, so that a read which an edit overtook is not remembered.
   std::uint64_t edits_ = 0;
 };

@@ -86,6 +86,8 @@ Result<> Recorder::record_in_turn(Work& work, std::span<Day> days, Tally& tally)
     state.is_busy = true;
     day.is_suspect = state.is_suspect;
     day.arrival.now = now;
+    if (state.written && state.written->day == day.arrival.day)
+      day.update = extend_day(day.arrival, state.written->last, state.written);
   }
   lock.unlock();
 
@@ -106,6 +108,7 @@ Result<> Recorder::record_in_turn(Work& work, std::span<Day> days, Tally& tally)
     State& state = states_[day.station->id];
     state.is_busy = false;
     state.is_suspect = !outcome;
+    state.written = outcome && is_sole_writer_ ? day.update->summary : std::nullopt;
   }
   freed_.notify_all();
   return outcome;
@@ -113,6 +116,7 @@ Result<> Recorder::record_in_turn(Work& work, std::span<Day> days, Tally& tally)
 
 Result<> Recorder::plan(Work& work, std::span<Day> days) {
   for (const Day& day : days) {
+    if (day.update) continue;
     work.add(&Statements::newest_key, day.station->id, day.arrival.day);
     work.add(&Statements::summary, day.station->id, day.arrival.day);
   }
@@ -120,6 +124,7 @@ Result<> Recorder::plan(Work& work, std::span<Day> days) {
   auto answer = answers.begin();
   std::vector<Day*> irregular;
   for (Day& day : days) {
+    if (day.update) continue;
     const sibila::Rows& keys = *answer++;
     const std::optional<Instant> newest =
         keys.empty() ? std::nullopt : std::optional(TRY(keys[0].get<Instant>(0)));

@@ -7,6 +7,7 @@
 #include "store/database.h"
 #include "store/retention.h"
 #include "weather/station.h"
+#include "weather/summary.h"
 
 namespace pulso::store {
 
@@ -30,7 +31,8 @@ struct Tally {
 /// are read first, and a station has one upload in progress at a time. Any thread may call it.
 class Recorder {
  public:
-  explicit Recorder(Retention retention) : retention_(retention) {}
+  Recorder(Retention retention, bool is_sole_writer)
+      : retention_(retention), is_sole_writer_(is_sole_writer) {}
 
   /// No two uploads may be of one station. After a failure some readings may be stored: send them all again.
   Result<Tally> record(Work& work, std::vector<Upload> uploads);
@@ -44,6 +46,8 @@ class Recorder {
     /// A write failed, so the day's count and summary may disagree with its readings.
     bool is_suspect = false;
     Instant last_stamp;
+    /// The summary that was last written. With no other writer it stands for both reads of its day.
+    std::optional<DaySummary> written;
   };
   struct Day;
 
@@ -51,6 +55,7 @@ class Recorder {
   Result<> plan(Work& work, std::span<Day> days);
 
   const Retention retention_;
+  const bool is_sole_writer_;
   std::mutex mutex_;
   std::condition_variable freed_;
   std::unordered_map<std::string, State> states_;

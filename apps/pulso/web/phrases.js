@@ -15,7 +15,7 @@ export const PHRASES = {
   previous: ["Anterior", "Previous"],
   next: ["Siguiente", "Next"],
   today: ["{0} hoy", "{0} today"],
-  todayRange: ["mín {0} · máx {1}", "low {0} · high {1}"],
+  todayRange: ["↓ {0} ↑ {1}", "↓ {0} ↑ {1}"],
   nothingToday: ["Sin datos de hoy", "Nothing today"],
   never: ["Sin lecturas", "No readings"],
   silent: ["Sin señal, {0}", "Silent, {0}"],
