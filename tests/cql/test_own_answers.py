@@ -40,6 +40,9 @@ def client(sibila, make_keyspace):
         ("SELECT k FROM t ORDER BY e ANN OF [1, 2] LIMIT 1", "ANN"),
         ("CREATE INDEX ON t (e) USING 'sai'", "ANN"),
         ("CREATE INDEX ON t (v) USING 'sai' WITH OPTIONS = {'case_sensitive': 'false'}", "text analysis"),
+        ("ALTER TABLE t ALTER v DROP MASKED", "masking"),
+        ("ALTER TABLE t DROP COMPACT STORAGE", "COMPACT STORAGE"),
+        ("SELECT * FROM t WHERE expr(i, 'a')", "custom index expressions"),
         ("CREATE ROLE reader", "roles"),
     ],
 )
@@ -79,11 +82,11 @@ def test_a_malformed_value_is_invalid_and_no_server_error(client, column, data):
     assert reply.error == Code.Invalid
 
 
-def test_an_index_on_a_key_column_finds_a_row_whose_newest_cell_expired(client):
+def test_an_index_on_a_key_column_finds_a_row_that_outlives_its_insert(client):
     client.run("CREATE INDEX ON t (c)")
     await_indexes(client, client.run("DESCRIBE TABLES").rows[0][0].decode())
+    client.run("INSERT INTO t (k, c) VALUES (1, 2) USING TTL 5")
     client.run("UPDATE t SET v = 'a' WHERE k = 1 AND c = 2")
-    client.run("UPDATE t USING TTL 5 SET e = [1, 2] WHERE k = 1 AND c = 2")
     assert client.run("SELECT v FROM t WHERE c = 2", Options(now=int(time.time()) + 60)).rows == [[b"a"]]
 
 

@@ -79,6 +79,8 @@ Result<Expression> Binder::hint(const cql::Term& term, const Receiver& receiver)
     return invalid("Cannot assign value {} to {} of type {}", cql::to_cql(term), receiver.name,
                    types::to_cql(*receiver.type));
   }
+  // Outside a selection, a hint only chooses among functions: the value still takes its receiver's type.
+  if (!selecting_ && receiver.type) return bind(term.parts[0], receiver);
   Expression bound = TRY(bind(term.parts[0], {selecting_ ? "[selection]" : receiver.name, type}));
   if (bound.type->is_native() && bound.type != type) {
     // The same bytes under another type, as when an int is taken as a blob.
