@@ -81,7 +81,9 @@ class Reads:
         selectors = [
             self._aggregate(c) if aggregates and table.chance(0.7) else self._selector(c) for c in columns
         ]
-        return ", ".join(selectors)
+        selection = ", ".join(selectors)
+        # Of two slices of one map, Cassandra may leave out the values of one.
+        return self._selection(grouped) if re.search(r"(\w\d)\[.*\1\[", selection) else selection
 
     def _aggregate(self, column: Column) -> str:
         # Cassandra's mean of floats passes through text, which the same sum here need not.

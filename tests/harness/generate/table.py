@@ -24,8 +24,7 @@ class Table:
         self.is_conditional = self.chance(0.25)
         # Once an INSERT's TTL has run out, Cassandra loses a row that an older cell keeps alive, unless that
         # cell's column is selected. So a table with such INSERTs is read with SELECT * alone.
-        self.expires = self.chance(0.7)
-        self.inserts_expire = self.expires and not self.is_conditional and self.chance(0.4)
+        self.inserts_expire = not self.is_conditional and self.chance(0.3)
         self.partition = [self._column(f"k{i}", key_type(random), 2) for i in range(random.choice([1, 1, 2]))]
         self.clustering = [
             self._column(f"c{i}", key_type(random), 4, descending=self.chance(0.4))
@@ -61,8 +60,8 @@ class Table:
         )
 
     def index(self) -> str:
-        # Cassandra's index on a key column loses a row when the row's newest cell expires.
-        column = self.random.choice(self.others if self.expires else self.columns)
+        # Cassandra's index on a key column loses a row when its INSERT's TTL runs out.
+        column = self.random.choice(self.others if self.inserts_expire else self.columns)
         target = column.name
         if column.type.is_collection:
             forms = ["values", "keys", "entries"] if column.type.name == "map" else ["values"]

@@ -51,7 +51,7 @@ class Writes:
             if timed and not conditional
             else []
         )
-        life = [f"TTL {self._random.choice([0, 5, 20, 100])}"] if table.expires and table.chance(0.25) else []
+        life = [f"TTL {self._random.choice([0, 5, 20, 100])}"] if table.chance(0.2) else []
         where = self._row(columns, 0.01 if conditional else 0.08, key)
         condition = self._condition() if conditional else ""
         draw = self._random.random()
