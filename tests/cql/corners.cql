@@ -73,6 +73,8 @@ SELECT v FROM t WHERE k = '' AND c IN ();
 --> v int
 SELECT v, s FROM t WHERE k = '' AND c IN ();
 --> error Invalid: Key may not be empty
+SELECT c FROM t WHERE k = '' AND c IN ();
+--> error Invalid: Key may not be empty
 SELECT v FROM t WHERE k IN () AND c = null;
 --> v int
 SELECT v FROM t WHERE k IN ('a', 'b') AND c IN () ORDER BY c;
@@ -104,6 +106,13 @@ SELECT k, c FROM t WHERE c = 4 AND v = 6;
 SELECT k, c FROM t WHERE token(k) >= token('a') AND c = 4 AND v = 6;
 --> k text | c int
 --> 'a' | 4
+CREATE TABLE maps (k int PRIMARY KEY, m map<int, int>);
+CREATE INDEX ON maps (entries(m)) USING 'sai';
+INSERT INTO maps (k, m) VALUES (1, {1: 1, 2: 2});
+INSERT INTO maps (k, m) VALUES (2, {1: 1});
+SELECT k FROM maps WHERE m[1] = 1 AND m CONTAINS KEY 2;
+--> k int
+--> 1
 
 -- A collection literal has a type of its own only if its elements agree.
 SELECT collection_max(['a', 'ñ']), collection_max(['ñ', 'a']) FROM flat;

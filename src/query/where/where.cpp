@@ -215,7 +215,7 @@ Result<> Where::check_filtering() const {
           restriction->kind != Restriction::Kind::kContains || restriction->operands.size() == 1;
       if (restriction->kind == Restriction::Kind::kIn || (!several && !one_test)) return false;
       return std::ranges::all_of(restriction->columns, [&](const schema::Column* column) {
-        return std::ranges::all_of(restriction->operands, [&](const Operand& operand) {
+        return std::ranges::any_of(restriction->operands, [&](const Operand& operand) {
           return std::ranges::any_of(table_->indexes, [&](const schema::Index& index) {
             return is_member(index) && index_supports(index, *column, operand);
           });

@@ -19,7 +19,7 @@ class Where {
   struct Purpose {
     Verb verb = Verb::kSelect;
     bool only_statics = false;  ///< It selects or writes nothing but static columns.
-    bool selects_statics = false;
+    bool fetches_statics = false;
     bool allow_filtering = false;
   };
 

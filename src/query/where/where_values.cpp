@@ -278,7 +278,7 @@ Result<> Where::fill(model::Read& read, const Scope& scope) const {
   } else {
     model::PartitionKeys keys = TRY(partition_keys(scope));
     if (!keys.empty()) read.slices = TRY(slices(scope));
-    const bool reads_statics = purpose_.selects_statics || restricts(schema::ColumnKind::kStatic);
+    const bool reads_statics = purpose_.fetches_statics || restricts(schema::ColumnKind::kStatic);
     if (keys.empty() || (read.slices.empty() && !(reads_statics && names_rows()))) return {};
     TRY(check_partition_keys(keys));
     read.partitions = std::move(keys);
