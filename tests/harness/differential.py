@@ -15,7 +15,9 @@ from harness.generate.reads import Reads
 from harness.generate.table import Table
 from harness.generate.types import USER_TYPE
 from harness.generate.writes import Writes
+from harness.notation import value
 from harness.programs import Host
+from harness.replies import Opcode
 from harness.script import answer_of, await_indexes, is_error
 from harness.wire import Client, Connection, Options
 
@@ -79,24 +81,54 @@ class Comparison:
         return None
 
     def _ask_both(self, action: Action, options: Options) -> tuple[list[str], list[str]]:
-        def ask(client: Client, page_size: int) -> list[str]:
-            return answer_of(
-                lambda chosen: client.query(action.statement, chosen), replace(options, page_size=page_size)
-            )
+        def ask_sibila() -> list[str]:
+            paged = replace(options, page_size=action.page_size)
+            return answer_of(lambda chosen: self._sibila.query(action.statement, chosen), paged)
 
+        whole = replace(options, page_size=100_000 if action.page_size else 0)
+        self._cassandra.send(
+            Opcode.QUERY, value(action.statement.encode()) + whole.encode(self._cassandra.version)
+        )
         if action.order:
             self._sibila.run(action.order, options)
-        expected = ask(self._cassandra, 100_000 if action.page_size else 0)
+        # Both read at once. A write waits, since Sibila must not make one that Cassandra fails.
+        read = ask_sibila() if action.statement.startswith("SELECT") else None
+        expected = answer_of(lambda _: self._cassandra.receive(), whole)
         if expected and expected[0].startswith(_CASSANDRA_FAILED):
             self.outcomes["Cassandra failed, so not compared"] += 1
             return [], []
-        actual = ask(self._sibila, action.page_size)
+        actual = ask_sibila() if read is None else read
+        if (
+            read
+            and read != expected
+            and not is_error(expected)
+            and read == self._ask_without_indexes(action, whole)
+        ):
+            self.outcomes["Cassandra's index disagreed with its scan"] += 1
+            return [], []
         self.outcomes[
             "refused" if is_error(expected) else "gave rows" if len(expected) > 1 else "gave no rows"
         ] += 1
         if action.statement.startswith("CREATE INDEX"):
             await_indexes(self._cassandra, self._keyspace)
         return expected, actual
+
+    def _ask_without_indexes(self, action: Action, options: Options) -> list[str]:
+        """Cassandra's indexes lose rows that its scans find, as after two writes at one write time."""
+        described = self._cassandra.run("DESCRIBE TABLE t").rows
+        indexes = [
+            (name.decode(), cql.decode())
+            for _, kind, name, cql in described
+            if kind == b"index" and name and cql
+        ]
+        for name, _ in indexes:
+            self._cassandra.run(f"DROP INDEX {name}")
+        scan = action.statement.removesuffix(" ALLOW FILTERING") + " ALLOW FILTERING"
+        answer = answer_of(lambda chosen: self._cassandra.query(scan, chosen), options)
+        for _, cql in indexes:
+            self._cassandra.run(cql)
+        await_indexes(self._cassandra, self._keyspace)
+        return answer
 
     def shrink(
         self, actions: Sequence[Action], found: Difference, seconds: float

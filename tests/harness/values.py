@@ -7,6 +7,7 @@ import struct
 import uuid
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from harness.notation import Reader
 
@@ -127,6 +128,7 @@ def _show_scalar(name: str, data: bytes) -> str:
     return "0x" + data.hex()
 
 
+@lru_cache(maxsize=4096)
 def show(kind: Type, data: bytes | None) -> str:
     if data is None:
         return "null"
