@@ -85,6 +85,17 @@ DELETE v FROM t WHERE k IN ();
 DELETE v FROM t WHERE k = 'a' AND c > 2 AND c < 1;
 DELETE v FROM t WHERE k = 'a' AND c > 2;
 --> error Invalid: Range deletions are not supported for specific columns
+BEGIN BATCH DELETE v FROM t WHERE k = 'a' INSERT INTO t (k, c) VALUES ('a', 4) IF NOT EXISTS APPLY BATCH;
+--> [applied] boolean | k text | c int | s int | z list<int> | e set<int> | v int
+--> false | 'a' | 4 | null | null | null | 6
+BEGIN BATCH DELETE v FROM t WHERE k = 'a' INSERT INTO t (k, c) VALUES ('a', 9) IF NOT EXISTS APPLY BATCH;
+--> error Invalid: Range deletions are not supported for specific columns
+--! bind unset
+DELETE e[?] FROM t WHERE k = 'a';
+--> error Invalid: Range deletions are not supported for specific columns
+SELECT count(*) FROM t WHERE k = 'a';
+--> count bigint
+--> 2
 DELETE FROM t WHERE k = '' AND c IN ();
 --> error Invalid: Key may not be empty
 
@@ -96,6 +107,10 @@ SELECT DISTINCT k FROM t WHERE k = 'a' ORDER BY c DESC;
 SELECT c FROM t WHERE k = 'a' AND v IN (6, null) ALLOW FILTERING;
 --> c int
 --> 4
+SELECT c FROM t WHERE k = 'a' AND token(k) = token('');
+--> c int
+SELECT c FROM t WHERE k = 'a' AND token(k) <= -9223372036854775808;
+--> c int
 
 CREATE INDEX ON flat (e);
 SELECT k FROM flat WHERE e = [1, 2];

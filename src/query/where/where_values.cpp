@@ -263,7 +263,8 @@ Result<std::optional<model::TokenRange>> Where::token_range(const Scope& scope) 
       if (token == ring::kMaxToken && !bound.is_inclusive()) return std::nullopt;
       range.first = bound.is_inclusive() ? token : token + 1;
     }
-    // The ring closes at the minimum token, so as an upper bound that means its end.
+    // The ring closes at the minimum token, so as the upper bound of a scan that means its end.
+    if (!bound.is_lower_bound() && token == ring::kMinToken && !is_key_range_) return std::nullopt;
     if (!bound.is_lower_bound() && token != ring::kMinToken)
       range.last = bound.is_inclusive() ? token : token - 1;
   }

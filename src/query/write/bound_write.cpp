@@ -38,6 +38,8 @@ Result<> Mutations::add(const BoundWrite& write, const Lookup& stored) {
   const model::Deletion deletion{conditional_ && deletes_wide ? timestamp - 1 : timestamp, now_};
   for (const Bytes& key : write.partition_keys) {
     model::Mutation& mutation = mutation_for(write.table, key);
+    if (write.deleted_slices && !write.deleted_slices->empty() && !write.deletes_rows)
+      return invalid("Range deletions are not supported for specific columns");
     if (write.deleted_slices) add_deletions(mutation, *write.deleted_slices, deletion);
     // As in Cassandra, an append to a static list or a step of a static counter is made once for each row.
     for (std::size_t i = 0; write.sets_statics && i < (write.rows ? write.rows->size() : 1); ++i) {

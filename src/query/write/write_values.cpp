@@ -65,8 +65,6 @@ Result<> WritePlan::fill(BoundWrite& write, const Scope& scope) const {
   const bool touches_nothing = write.partition_keys.empty() || (write.rows && write.rows->empty()) ||
                                (write.deleted_slices && write.deleted_slices->empty());
   if (touches_nothing) return {};
-  if (write.deleted_slices && !operations_.empty())
-    return invalid("Range deletions are not supported for specific columns");
   write.changes.reserve(operations_.size());
   for (const Operation& operation : operations_) {
     if (std::optional<Change> change = TRY(evaluate(operation, scope)))

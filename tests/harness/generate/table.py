@@ -48,7 +48,9 @@ class Table:
     def value(self, column: Column) -> str:
         # Cassandra checks no constant against a tuple or a user type.
         if self.chance(0.001) and column.type.name not in ("tuple", "pair"):
-            return self.random.choice(["null", "'stray'", "1.5", "[1]"])
+            return self.random.choice(
+                ["null", "'stray'", "1.5", "[1]" if _holds_no_fields(column.type) else "true"]
+            )
         return self.random.choice(column.values)
 
     def definition(self) -> str:
@@ -145,6 +147,10 @@ class Table:
         return Column(
             name, kind, tuple(kind.value(self.random) for _ in range(values + 1)), static, descending
         )
+
+
+def _holds_no_fields(kind: CqlType) -> bool:
+    return not kind.parts or kind.parts[0].name not in ("tuple", "pair")
 
 
 def names(columns: list[Column]) -> str:

@@ -19,6 +19,8 @@ class Writes:
         self._clock += 0.1
         while True:
             text = self._draft()
+            if re.search(r"c\d [<>]=? null", text):  # Sibila refuses to delete from a null bound
+                continue
             # Cassandra reads only the rows that conditions name, and takes the lists of others for null.
             reads_its_row = "BATCH" not in text and re.search(r" IF .*(EXISTS|\bv\d)", text)
             if " IF " not in text or reads_its_row or not _READS_A_LIST.search(text):
