@@ -19,13 +19,16 @@ start() {
   local output
   exec {output}< <(exec setsid "$@")
   started=("$!" "${started[@]}")
-  read -r -u "$output" _ url
+  read -r -u "$output" _ url || return
   echo "ready $url"
 }
 
 start "$bin/sibila" serve --data "$1" --port "$2" --init examples/tienda.cql
 database=$url
-start "$bin/pulso" serve --db "$database" --port "$3" --demo || exit
+start "$bin/pulso" serve --db "$database" --port "$3" --demo || {
+  echo "PORT=8081 ./dev run puts the dashboard on another port." >&2
+  exit 1
+}
 cat <<END
 
   Dashboard   $url

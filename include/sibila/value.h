@@ -100,7 +100,7 @@ class Value {
 
  private:
   template <typename T>
-  static Variant wrap(T value);
+  static Variant wrap(T value);  // NOLINT(performance-unnecessary-value-param): some types are moved.
   template <typename T>
   Result<T> as_collection() const;
   /// The error for a value that is not of the kind of `wanted`, or is but does not fit.

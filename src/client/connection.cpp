@@ -124,7 +124,7 @@ void Connection::send(const session::Exchange& exchange, Deadline deadline,
 void Connection::send_waiting() {
   while (!waiting_.empty() && !switching_keyspace_ && calls_.size() - free_streams_.size() < kMaxStreams) {
     const session::Exchange& exchange = *waiting_.front().exchange;
-    if (!exchange.keyspace.empty() && exchange.keyspace != keyspace_) {
+    if (!exchange.keyspace.empty() && exchange.keyspace != keyspace_ && !waiting_.front().lacks_keyspace) {
       // Requests in flight still count on the keyspace that they were sent under.
       if (std::ranges::none_of(calls_, [](const Call& call) { return call.done && call.exchange; }))
         switch_keyspace(exchange.keyspace);
@@ -148,8 +148,10 @@ void Connection::switch_keyspace(const std::string& keyspace) {
   ask(protocol::Query{use}, [this](Result<protocol::Reply> reply) {
     switching_keyspace_ = false;
     if (reply || waiting_.empty()) return;
-    // The keyspace has been dropped. Statements that name their own still work.
-    keyspace_ = waiting_.front().exchange->keyspace;
+    // The keyspace has been dropped. Statements that name their own still work, but the others must not run
+    // in the one that this connection was in.
+    if (!keyspace_.empty()) return close({ErrorCode::kConnection, reply.error().message});
+    waiting_.front().lacks_keyspace = true;
   });
 }
 

@@ -39,6 +39,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
     Deadline deadline;
     Completion<protocol::Reply> done;  ///< Null once it has timed out.
     std::shared_ptr<const protocol::Prepared> described;
+    bool lacks_keyspace = false;  ///< Its keyspace is gone, so it is sent under none.
   };
 
   void dial();

@@ -1,5 +1,7 @@
 #include "library/connect.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "client/remote.h"
 #include "node/embedded.h"
@@ -14,6 +16,11 @@ Result<Session> start_session(std::unique_ptr<session::Transport> transport, con
       session::Access::make_session(std::make_unique<session::Dispatcher>(std::move(transport), options));
   if (!keyspace.empty()) TRY(session.execute("USE " + quote(keyspace, '"')));
   return session;
+}
+
+bool looks_like_host(std::string_view target) {
+  if (target.contains('/') || target == ":memory:") return false;
+  return target == "localhost" || target.contains(':') || std::ranges::count(target, '.') >= 2;
 }
 
 Result<Session> connect_remote(const client::Route& route, const Options& options) {
@@ -39,7 +46,12 @@ Result<Session> connect(std::string_view target, const Options& options) {
   if (target.ends_with(".zip") || std::filesystem::is_regular_file(target, unreadable)) {
     return connect_remote(TRY(client::route_from_bundle(std::string(target), options)), options);
   }
-  node::Settings settings{.sync = options.sync ? replica::SyncMode::kAlways : replica::SyncMode::kPeriodic, .memory = options.memory};
+  if (looks_like_host(target) && !std::filesystem::exists(target, unreadable)) {
+    return fail(ErrorCode::kConfiguration, "Write cql://{0} for a server, or ./{0} for a new data folder",
+                target);
+  }
+  node::Settings settings{.sync = options.sync ? replica::SyncMode::kAlways : replica::SyncMode::kPeriodic,
+                          .memory = options.memory};
   if (target != ":memory:") settings.data_folder = target;
   return library::connect(TRY(node::Node::open(std::move(settings))), options);
 }

@@ -48,7 +48,7 @@ Result<std::unique_ptr<Listener>> Listener::bind(EventLoop& loop, const Endpoint
   return fail(ErrorCode::kIo, "Cannot listen on {}: {}", to_string(endpoint), error.code().message());
 }
 
-Listener::~Listener() {
+Listener::~Listener() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   state_->loop.run_and_wait([this] {
     state_->retry.cancel();
     SystemError ignored;

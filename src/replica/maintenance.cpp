@@ -24,6 +24,8 @@ constexpr std::chrono::milliseconds kIdlePoll{200};
 constexpr std::chrono::seconds kRetryAfterFailure{10};
 /// Full passes are an hour apart, or more if they would take over a hundredth of the time.
 constexpr std::chrono::hours kPassInterval{1};
+/// So that a program which never runs for an hour purges too.
+constexpr std::chrono::minutes kFirstPassDelay{5};
 constexpr int kPassRestFactor = 100;
 
 const schema::Index* find_index(const schema::Table& table, schema::Generation generation) {
@@ -198,7 +200,7 @@ Result<> Maintenance::reclaim(const std::set<schema::Generation>& generations) {
 void Maintenance::run() {
   using Steady = std::chrono::steady_clock;
   name_this_thread("maintenance");
-  Steady::time_point pass_started = Steady::now();
+  Steady::time_point pass_started = Steady::now() - kPassInterval + kFirstPassDelay;
   Steady::duration pass_length{};
   bool in_pass = false;
   while (true) {

@@ -147,7 +147,7 @@ void Writer::sync_in_background() {
     }
     const Result<> synced = sync();
     const Turn turn;
-    for (Entry& entry : covered) entry.done(synced ? std::move(entry.outcome) : synced);
+    for (Entry& entry : covered) entry.done(synced ? entry.outcome : synced);
   }
 }
 

@@ -102,9 +102,10 @@ def test_an_observation_split_over_packets_is_shown_whole(station):
     assert values(station) == {"temperatura": 10, "humedad": 60, "viento": 0}
 
 
-def test_a_packet_dated_ahead_does_not_hold_the_latest_reading(station):
-    upload(station, "tempf=50", ago(hours=-9))
-    assert station.get()["ultima"]["ts"] < iso(ago(minutes=-1))
+@pytest.mark.parametrize("hours_behind", [-9, 200_000])
+def test_a_packet_from_a_wrong_clock_takes_its_time_of_arrival(station, hours_behind):
+    upload(station, "tempf=50", ago(hours=hours_behind))
+    assert iso(ago(minutes=1)) < station.get()["ultima"]["ts"] < iso(ago(minutes=-1))
     upload(station, "tempf=59")
     assert values(station)["temperatura"] == 15
 
@@ -131,3 +132,7 @@ def test_a_reset_adds_no_rain_and_leaves_yesterday_alone(station, reset):
     totals = [(minutes, 7 if minutes < reset else 0) for minutes in (-10, -5, 0, 10, 300)]
     days = rain_by_day(station, [(-600, 0), *totals, (400, 0.5)])
     assert days == [(3, 7), (4, 0.5)]
+
+
+def test_a_gauge_that_drops_out_adds_no_rain(station):
+    assert rain_by_day(station, enumerate([0, 20, 0, 20, 0, 0, 21], start=600)) == [(7, 21)]

@@ -151,3 +151,16 @@ def test_real_exports(tmp_path, name, options, rows, valid, first, last, coldest
             for each in pulso.get(f"/api/estaciones/{one}/lecturas?from=2000-01-01&puntos=99999").data
         ]
     assert sum(each["temperatura"] is not None for each in stored) == valid
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("time,temp\n2013-01-22T10:00Z,10.9\n2013-01-22T11:00Z,26.1\n", "--temperature-unit"),
+        ("time,Temp (C),Bar (hPa),Rain (mm),\n2021-03-31T10:00Z,20,1,012.7,,\n", "cells"),
+    ],
+)
+def test_what_would_be_misread_is_refused(tmp_path, text, cause):
+    (tmp_path / "export.csv").write_text(text)
+    done = load(tmp_path / "export.csv", "--station", "A", "--zone", "UTC", "--dry-run")
+    assert done.returncode == 1 and cause in done.stderr

@@ -82,6 +82,14 @@ def test_old_readings_feed_only_the_summary_and_only_once(station):
     assert station.get("/lecturas?horas=2000") == []
 
 
+def test_a_hole_in_an_expired_day_is_filled_later(station):
+    station.post([station.reading(at(40, hour), 10) for hour in (1, 23)])
+    for _ in range(2):
+        station.post([station.reading(at(40, 12), 40), station.reading(at(40, 1) + timedelta(minutes=1), 5)])
+        (day,) = station.get("/resumenes?dias=60")
+        assert (day["lecturas"], day["temperatura"]) == (3, {"min": 5, "media": 20, "max": 40})
+
+
 def test_a_long_span_is_thinned_and_keeps_its_peaks(station):
     readings = [station.reading(ago(minutes=5 * n), {777: 17.5, 1999: 2.5}.get(n, 10)) for n in range(3000)]
     station.post(readings)

@@ -3,6 +3,7 @@
 import json
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -133,6 +134,31 @@ def test_requests_past_the_limits_are_refused(fresh):
     assert fresh.send_bytes(f"GET /{'a' * 20000} HTTP/1.1\r\n\r\n").status == 431
     assert fresh.send_bytes("\x16\x03\x01 \r\n\r\n").status == 400
     assert fresh.get("/health").status == 200
+
+
+def test_a_stalled_upload_holds_up_no_other(fresh):
+    station = fresh.add_station()
+    with socket.create_connection(("127.0.0.1", fresh.port)) as stalled:
+        stalled.sendall(b"POST /api/lecturas HTTP/1.1\r\nContent-Length: 8388608\r\n\r\n" + b" " * 9000)
+        assert station.post([station.reading(ago(minutes=n)) for n in range(500)]).status == 201
+        stalled.setblocking(False)
+        pytest.raises(BlockingIOError, stalled.recv, 1)
+
+
+def test_a_database_that_comes_back_empty_is_not_healthy():
+    with Sibila() as database, Pulso(database.url) as pulso:
+        database.stop()
+        database.start()
+        deadline = time.monotonic() + 60
+        while "restart Pulso" not in pulso.get("/health").json["error"]:
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+
+
+def test_the_demo_says_when_its_port_is_taken(fresh, tmp_path):
+    command = [ROOT / "scripts/demo.sh", tmp_path, "0", str(fresh.port)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1 and "PORT=" in done.stderr and "Dashboard" not in done.stdout
 
 
 def test_a_failed_start_is_one_line(fresh, tmp_path):

@@ -127,3 +127,16 @@ def test_at_a_terminal(tmp_path):
         finally:
             process.kill()
     assert "products" in (tmp_path / ".sibila_history").read_text()
+
+
+@pytest.mark.parametrize("target", ["localhost", "127.0.0.1", "db:9042"])
+def test_a_host_without_its_scheme_makes_no_folder(target, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = run("sibila", "shell", target, "-e", "DESCRIBE KEYSPACES")
+    assert done.returncode == 1 and f"cql://{target}" in done.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_error_after_a_bare_command_names_its_own_line():
+    done = run("sibila", "shell", ":memory:", stdin="\nTIMING OFF\n\nPAGING 5\nSELECT * FROM no.such;")
+    assert done.stderr.startswith("sibila: stdin:5: ")

@@ -69,8 +69,11 @@ int status_of(ErrorCode code) {
 
 }  // namespace
 
-bool Router::is_write(const http::Request& request) const {
-  return (request.method != "GET" && request.method != "HEAD") || is_console_upload(request);
+http::Lane Router::lane_of(const http::Request& request) const {
+  if ((request.method != "GET" && request.method != "HEAD") || is_console_upload(request))
+    return http::Lane::kWrite;
+  return request.path.starts_with("/api/") || request.path.starts_with("/health") ? http::Lane::kRead
+                                                                                  : http::Lane::kAtOnce;
 }
 
 http::Response Router::handle(const http::Request& request) {

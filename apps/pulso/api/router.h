@@ -9,7 +9,7 @@ class Router final : public http::Handler {
  public:
   Router(Network& network, AccessRules rules) : network_(network), rules_(std::move(rules)) {}
 
-  bool is_write(const http::Request& request) const override;
+  http::Lane lane_of(const http::Request& request) const override;
   http::Response handle(const http::Request& request) override;
   http::Response refusal(int status, std::string_view reason) const override;
 

@@ -5,7 +5,7 @@
 namespace pulso::api {
 
 Reply get_health(Call& call) {
-  TRY(call.work.run_one(&store::Statements::node));
+  TRY(call.work.run_one(&store::Statements::setting, "admin_sha256"));
   return json_response(Object().add("status", "ok").done());
 }
 

@@ -9,6 +9,8 @@ namespace pulso::api {
 namespace {
 
 constexpr int kMostRounds = 10'000;
+/// An older packet is from a console whose clock was never set.
+constexpr std::chrono::days kLongestBacklog(30);
 
 Json encode_tally(const store::Tally& tally, std::size_t received) {
   return Object().add("recibidas", received).add("nuevas", tally.added).add("antiguas", tally.expired).done();
@@ -96,7 +98,9 @@ Reply take_console_upload(Call& call) {
   while (const auto objection = call.network.settings.limits.remove_one(packet.reading))
     left_out += "Left out: " + *objection + '\n';
   if (packet.reading.empty()) return answer(200, "success", left_out);
-  const bool has_time = packet.time && *packet.time <= current_time() + store::kClockTolerance;
+  const Instant now = current_time();
+  const bool has_time =
+      packet.time && *packet.time <= now + store::kClockTolerance && *packet.time > now - kLongestBacklog;
   packet.reading.time = has_time ? *packet.time : call.network.recorder.stamp(*station);
   TRY(call.network.recorder.record(call.work, {{station, {packet.reading}}}));
   return answer(200, "success", left_out);

@@ -39,6 +39,9 @@ Result<exports::Export> read(const ImportArguments& arguments, Destination* dest
     if (const StationPtr station = TRY(destination->find(options.station)))
       options.fallback_zone = station->zone.name();
   }
+  for (const Station& station : default_network()) {
+    if (destination == nullptr && station.id == options.station) options.fallback_zone = station.zone.name();
+  }
   std::error_code unsized;
   if (const auto size = std::filesystem::file_size(arguments.file, unsized);
       !unsized && size > exports::kLargestFile)

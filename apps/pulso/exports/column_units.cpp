@@ -160,7 +160,6 @@ class UnitFinder {
     }
     std::string country = country_of(options_.zone);
     if (country.empty()) country = country_of(options_.fallback_zone);
-    if (country.empty() && high < 32) return Finding{"°C", "in °F nearly all would be frost"};
     if (country.empty() || is_among(country, "US PR GU VI AS MP BS BZ KY PW")) return std::nullopt;
     return Finding{"°C", "the values fit, and the station's country uses it"};
   }

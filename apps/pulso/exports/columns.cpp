@@ -94,8 +94,10 @@ Result<const Column*> find_column(const Sheet& sheet, Measure measure,
                    rival->label(), name, name);
   }
   if (best == nullptr && doubtful != nullptr) {
-    return invalid("{0} may not be the outdoor {1}; give --{1}-column {2} if it is, or --{1}-column none",
-                   doubtful->label(), name, doubtful->index + 1);
+    return invalid(
+        "no column is surely the outdoor {0}; choose one with --{0}-column, or give --{0}-column none, or "
+        "--encoding if the names are garbled; {1}",
+        name, sheet.list_columns());
   }
   if (best == nullptr) notes.push_back(fmt::format("{0}: no column; --{0}-column names one", name));
   return best;

@@ -128,9 +128,10 @@ void keep_aligned(std::vector<Row>& rows, std::size_t size, std::size_t named, E
     const bool is_cut = is_short && (writes_empty_ends || (row.line == last_line && short_rows == 0));
     if (row.damage != nullptr) {
       report.skipped.push_back({row.line, row.damage});
-    } else if (is_cut || (row.extent() > named && row.size() != size)) {
-      report.skipped.push_back(
-          {row.line, fmt::format("the header has {} cells, and this row {}", named, row.size())});
+    } else if (is_cut || (row.extent() > named && row.size() != size) ||
+               (size > named && row.size() > size)) {
+      report.skipped.push_back({row.line, fmt::format("the header has {} cells, and this row {}",
+                                                      row.size() > size ? size : named, row.size())});
     } else {
       short_rows += is_short && row.size() > 1 ? 1 : 0;
       return false;

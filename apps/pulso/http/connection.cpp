@@ -20,9 +20,11 @@ using Steady = std::chrono::steady_clock;
 using Parser = beast::http::request_parser<beast::http::string_body>;
 
 constexpr std::size_t kLargestHead = 16 << 10;
-/// Bodies above the first size share the second, and wait for room in it.
+/// Bodies above this size share the two budgets. Past the first one is refused; for the second it waits.
 constexpr std::size_t kSmallBody = 4 << 10;
-constexpr std::size_t kBodyBudget = kLargestBody;
+constexpr std::size_t kReceivedBudget = 6 * kLargestBody;
+constexpr std::size_t kHandledBudget = kLargestBody;
+constexpr const char* kTooBusy = "Pulso is too busy; try again";
 constexpr auto kPatience = 30s;
 constexpr auto kVersionWait = 500ms;
 constexpr auto kLongestQueue = 15s;
@@ -39,7 +41,7 @@ Request to_request(Parser::value_type message) {
 }
 
 asio::awaitable<Response> call_handler(Handler* handler, const Request* request, Steady::time_point queued) {
-  if (Steady::now() - queued > kLongestQueue) co_return handler->refusal(503, "Pulso is too busy; try again");
+  if (Steady::now() - queued > kLongestQueue) co_return handler->refusal(503, kTooBusy);
   co_return handler->handle(*request);
 }
 
@@ -51,7 +53,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
   ~Connection() {
     --shared_->connections;
-    shared_->body_bytes -= body_share_;
+    shared_->received_bytes -= received_share_;
   }
 
   /// False when the connection is over.
@@ -69,24 +71,40 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (!error && !parser.is_done()) error = co_await read_body(parser);
     if (error == beast::http::error::body_limit) {
       co_await turn_away(413, "The request's body is over 8 MiB: send it in parts");
+    } else if (error == asio::error::no_buffer_space) {
+      co_await turn_away(503, kTooBusy);
     } else if (error) {
       co_await turn_away(400, "The request is not whole HTTP: " + error.message());
     }
     if (error) co_return false;
 
     const bool keep_alive = parser.get().keep_alive();
-    Request request = to_request(parser.release());
-    const bool is_head = request.method == "HEAD";
-    Handler& handler = shared_->handler;
-    Response response =
-        co_await asio::co_spawn(handler.is_write(request) ? shared_->writers : shared_->readers,
-                                call_handler(&handler, &request, Steady::now()), asio::use_awaitable);
-    std::string().swap(request.body);
-    shared_->body_bytes -= std::exchange(body_share_, 0);
+    const bool is_head = parser.get().method() == beast::http::verb::head;
+    Response response = co_await answer(to_request(parser.release()));
+    shared_->received_bytes -= std::exchange(received_share_, 0);
     co_return co_await send(std::move(response), keep_alive, is_head) && keep_alive;
   }
 
  private:
+  asio::awaitable<Response> answer(Request request) {
+    Handler& handler = shared_->handler;
+    const Lane lane = handler.lane_of(request);
+    if (lane == Lane::kAtOnce) co_return handler.handle(request);
+    const Steady::time_point queued = Steady::now();
+    while (shared_->handled_bytes + received_share_ > kHandledBudget) {
+      if (Steady::now() - queued > kLongestQueue) co_return handler.refusal(503, kTooBusy);
+      deadline_.expires_after(5ms);
+      co_await deadline_.async_wait(kOutcome);
+    }
+    shared_->handled_bytes += received_share_;
+    auto [thrown, response] =
+        co_await asio::co_spawn(lane == Lane::kWrite ? shared_->writers : shared_->readers,
+                                call_handler(&handler, &request, queued), kOutcome);
+    shared_->handled_bytes -= received_share_;
+    if (thrown) co_return handler.refusal(500, "Pulso failed on this request");
+    co_return std::move(response);
+  }
+
   /// Whatever the socket is waiting for then fails.
   void expire_at(Steady::time_point time) {
     deadline_.expires_at(time);
@@ -117,21 +135,22 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   asio::awaitable<beast::error_code> read_body(Parser& parser) {
-    if (const std::size_t size = parser.content_length().value_or(kLargestBody); size > kSmallBody) {
-      while (shared_->body_bytes + size > kBodyBudget) {
-        deadline_.expires_after(5ms);
-        co_await deadline_.async_wait(kOutcome);
-      }
-      shared_->body_bytes += body_share_ = size;
-      received_.reserve(std::min<std::size_t>(size, 64 << 10));
-    }
-    expire_at(Steady::now() + kPatience);
+    const Steady::time_point limit = Steady::now() + kPatience;
+    expire_at(limit);
     if (beast::iequals(parser.get()[beast::http::field::expect], "100-continue")) {
       constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
       co_await asio::async_write(socket_, asio::buffer(kContinue), kOutcome);
     }
-    const beast::error_code error =
-        std::get<0>(co_await beast::http::async_read(socket_, received_, parser, kOutcome));
+    beast::error_code error;
+    while (!error && !parser.is_done()) {
+      error = std::get<0>(co_await beast::http::async_read_some(socket_, received_, parser, kOutcome));
+      if (Steady::now() > limit) error = asio::error::timed_out;
+      const std::size_t size = parser.get().body().size();
+      if (size <= kSmallBody) continue;
+      received_.reserve(std::min<std::size_t>(size, 64 << 10));
+      shared_->received_bytes += size - std::exchange(received_share_, size);
+      if (shared_->received_bytes > kReceivedBudget) error = asio::error::no_buffer_space;
+    }
     received_.shrink_to_fit();
     co_return error;
   }
@@ -163,7 +182,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   asio::steady_timer deadline_;
   std::shared_ptr<Shared> shared_;
   beast::flat_buffer received_;
-  std::size_t body_share_ = 0;
+  std::size_t received_share_ = 0;
 };
 
 }  // namespace

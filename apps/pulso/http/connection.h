@@ -16,8 +16,9 @@ struct Shared {
   asio::thread_pool& readers;
   asio::thread_pool& writers;
   std::size_t connections = 0;
-  /// Of the large bodies that are being received or handled.
-  std::size_t body_bytes = 0;
+  /// Of the large bodies that are in memory, and of those among them that a thread is handling.
+  std::size_t received_bytes = 0;
+  std::size_t handled_bytes = 0;
 };
 
 /// Answers the socket's requests until either side ends it.

@@ -12,14 +12,16 @@ namespace pulso::http {
 
 inline constexpr std::size_t kLargestBody = 8 << 20;
 
+/// Reads and writes have their own threads, so that a flood of one keeps the other going. What never blocks
+/// is answered at once.
+enum class Lane { kAtOnce, kRead, kWrite };
+
 /// Called from many threads.
 class Handler {
  public:
   virtual ~Handler() = default;
 
-  /// Writes have their own threads, so that a flood of them keeps no reader waiting.
-  virtual bool is_write(const Request& request) const = 0;
-  /// It may block.
+  virtual Lane lane_of(const Request& request) const = 0;
   virtual Response handle(const Request& request) = 0;
   /// The reply to a request that the server itself turns away.
   virtual Response refusal(int status, std::string_view reason) const = 0;

@@ -91,6 +91,12 @@ Result<std::vector<sibila::Rows>> Work::run() {
   spent_ += std::chrono::steady_clock::now() - start;
   answers.reserve(results.size());
   for (Result<sibila::Rows>& result : results) {
+    if (!result && result.error().code == ErrorCode::kInvalid) {
+      return fail(
+          ErrorCode::kUnavailable,
+          "The database refuses a statement: {}. If keyspace {} is gone, restart Pulso to make it again",
+          result.error().message, database_.keyspace);
+    }
     if (!result)
       return fail(ErrorCode::kUnavailable, "The database is not available: {}", result.error().message);
     answers.push_back(*std::move(result));

@@ -40,16 +40,19 @@ DayUpdate rebuild_day(const Arrival& arrival, std::span<const Reading> stored,
       continue;
     }
     rebuilt.add(reading, arrival.day_start);
-    if (is_kept || !summary || reading.time < summary->first || reading.time > summary->last)
+    if (is_kept || !summary || !summary->may_include(reading.time, arrival.day_start)) {
       extended.add(reading, arrival.day_start);
+    } else {
+      extended.temperature.widen(reading[Measure::kTemperature]);
+      extended.humidity.widen(reading[Measure::kHumidity]);
+    }
     if (!is_kept) continue;
     update.inserts.push_back(reading);
     ++update.new_keys;
   }
   for (; old != stored.end(); ++old) rebuilt.add(*old, arrival.day_start);
 
-  const bool covers_summary = !summary || (rebuilt.readings >= summary->readings &&
-                                           rebuilt.first <= summary->first && rebuilt.last >= summary->last);
+  const bool covers_summary = !summary || rebuilt.covers(*summary);
   if (const DaySummary& next = covers_summary ? rebuilt : extended; next != summary) update.summary = next;
 
   const bool is_whole = covers_summary && arrival.retention.keeps(arrival.day_start, arrival.now);

@@ -67,7 +67,8 @@ Result<DaySummary> to_summary(sibila::Row row) {
   Spread& percent = summary.humidity;
   TRY(read_into(row, summary.day, summary.readings, summary.first, summary.last, degrees.count, degrees.min,
                 degrees.mean, degrees.max, percent.count, percent.min, percent.mean, percent.max,
-                summary.rain, summary.gauge, summary.opening_rain));
+                summary.rain, summary.gauge, summary.opening_rain, summary.gauge_before_zero,
+                summary.half_hours));
   return summary;
 }
 
@@ -94,8 +95,11 @@ void append(std::vector<Value>& values, const DaySummary& summary) {
     for (const double figure : {spread.min, spread.mean, spread.max})
       values.push_back(spread.count > 0 ? Value(figure) : Value(sibila::Unset()));
   }
-  values.insert(values.end(), {or_unset(summary.rain), or_unset(summary.gauge),
-                               or_unset(summary.gauge ? std::optional(summary.opening_rain) : std::nullopt)});
+  values.push_back(or_unset(summary.rain));
+  for (const double millimetres :
+       {summary.gauge.value_or(0), summary.opening_rain, summary.gauge_before_zero})
+    values.push_back(summary.gauge ? Value(millimetres) : Value(sibila::Unset()));
+  values.emplace_back(summary.half_hours);
 }
 
 }  // namespace pulso::store

@@ -16,7 +16,7 @@ inline constexpr std::string_view kStationColumns =
 inline constexpr std::string_view kSummaryColumns =
     "dia, lecturas, primera, ultima, temp_n, temp_min, temp_media, temp_max, hum_n, hum_min, hum_media, "
     "hum_max, "
-    "lluvia, pluviometro, lluvia_inicial";
+    "lluvia, pluviometro, lluvia_inicial, pluviometro_previo, medias_horas";
 std::string reading_columns();
 
 sibila::Result<Station> to_station(sibila::Row row);

@@ -19,7 +19,7 @@ Value::Variant Value::wrap(T value) {
     return static_cast<double>(value);
   } else if constexpr (std::convertible_to<T, std::string_view>) {
     return std::string(std::move(value));
-  } else if constexpr (std::same_as<T, List> || std::same_as<T, Map>) {
+  } else if constexpr (std::same_as<T, List> || std::same_as<T, Map>) {  // NOLINT(bugprone-branch-clone)
     return Variant(std::in_place_type<T>, std::move(value));
   } else if constexpr (detail::Pairs<T>) {
     return Map(value.begin(), value.end());

@@ -52,7 +52,7 @@ bool ElementRange::contains(BytesView element) const {
 Result<ElementRange> selected_range(const Expression& selection, const Scope& scope) {
   const auto end = [&](const Expression& part) -> Result<Value> {
     if (part.type == nullptr || is_unset(part, scope)) return std::nullopt;
-    const Value value = TRY(evaluate(part, scope));
+    Value value = TRY(evaluate(part, scope));
     if (!value) return invalid("Invalid null value for slice selection on {}", selection.parts[0].name);
     return value;
   };

@@ -39,7 +39,7 @@ bool Shell::is_command(std::string_view line) {
   return !words.empty() && std::ranges::count(kCommands, words.front()) > 0;
 }
 
-Result<> Shell::run_script(std::string_view script, std::string_view source) {
+Result<> Shell::run_script(std::string_view script, std::string_view source, std::size_t lines_before) {
   if (script.starts_with("\xEF\xBB\xBF")) script.remove_prefix(3);
   cql::Script split = cql::split_script(script);
   if (!split.rest.text.empty()) split.statements.push_back(split.rest);
@@ -50,13 +50,14 @@ Result<> Shell::run_script(std::string_view script, std::string_view source) {
     if (is_command(text) && line_end != std::string_view::npos) {
       // A command ends with its line, so what follows it here is a statement of its own.
       outcome = run_command(text.substr(0, line_end));
-      if (outcome) outcome = run_script(text.substr(line_end), {});
+      if (outcome) TRY(run_script(text.substr(line_end), source, lines_before + line - 1));
     } else {
       outcome = is_command(text) ? run_command(text) : run_statement(text);
     }
     if (outcome) continue;
     if (!source.empty())
-      outcome.error().message = fmt::format("{}:{}: {}", source, line, outcome.error().message);
+      outcome.error().message =
+          fmt::format("{}:{}: {}", source, lines_before + line, outcome.error().message);
     return outcome;
   }
   return {};

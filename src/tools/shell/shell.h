@@ -17,7 +17,7 @@ class Shell {
       : session_(session), format_(format), out_(out), notes_(notes) {}
 
   /// Stops at the first error, and gives it with its line in `source`, unless that name is empty.
-  Result<> run_script(std::string_view script, std::string_view source);
+  Result<> run_script(std::string_view script, std::string_view source, std::size_t lines_before = 0);
 
   /// Whether a line is one of the shell's commands, which need no semicolon.
   static bool is_command(std::string_view line);

@@ -64,6 +64,10 @@ class Terminal {
   unsigned char complete() {
     const LineInfo* line = el_line(editor_.get());
     const std::string before(line->buffer, line->cursor);
+    if (trim(before).empty() || std::ranges::count(pending + before, '\'') % 2 == 1) {
+      el_insertstr(editor_.get(), "\t");
+      return CC_REFRESH;
+    }
     const std::string word = before.substr(before.find_last_of(" \t\n(),;=<>") + 1);
     const std::vector<std::string> choices =
         completions(session_, pending + std::string(line->buffer, line->lastchar), word);
