@@ -75,6 +75,8 @@ SELECT v, s FROM t WHERE k = '' AND c IN ();
 --> error Invalid: Key may not be empty
 SELECT c FROM t WHERE k = '' AND c IN ();
 --> error Invalid: Key may not be empty
+SELECT c FROM t WHERE k = '' AND c IN () AND v = 1 ALLOW FILTERING;
+--> c int
 SELECT v FROM t WHERE k IN () AND c = null;
 --> v int
 SELECT v FROM t WHERE k IN ('a', 'b') AND c IN () ORDER BY c;

@@ -37,13 +37,6 @@ bool selects_only_statics(const Selection& selection) {
          count_inputs(selection, kClustering) + count_inputs(selection, kRegular) == 0;
 }
 
-/// Cassandra fetches every column for a selection that names only the key's.
-bool fetches_statics(const Selection& selection, const schema::Table& table) {
-  using enum schema::ColumnKind;
-  return count_inputs(selection, kStatic) > 0 ||
-         (table.static_size > 0 && count_inputs(selection, kRegular) == 0);
-}
-
 std::size_t described_markers(const Markers& markers) {
   return std::ranges::count_if(markers.specs,
                                [](const protocol::ColumnSpec& spec) { return spec.type != nullptr; });
@@ -60,10 +53,12 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   // Cassandra lets its virtual tables be filtered freely.
   const bool is_virtual =
       planning.schema.find_keyspace(plan->tables[0]->keyspace)->kind == schema::Keyspace::Kind::kVirtual;
-  plan->where = TRY(Where::bind(statement.where, binder,
-                                {.only_statics = selects_only_statics(plan->selection),
-                                 .fetches_statics = fetches_statics(plan->selection, *plan->tables[0]),
-                                 .allow_filtering = statement.allow_filtering || is_virtual}));
+  plan->where =
+      TRY(Where::bind(statement.where, binder,
+                      {.only_statics = selects_only_statics(plan->selection),
+                       .selects_statics = count_inputs(plan->selection, schema::ColumnKind::kStatic) > 0,
+                       .selects_regulars = count_inputs(plan->selection, schema::ColumnKind::kRegular) > 0,
+                       .allow_filtering = statement.allow_filtering || is_virtual}));
   plan->distinct = statement.distinct;
   if (statement.distinct) {
     if (statement.per_partition_limit)

@@ -19,7 +19,8 @@ class Where {
   struct Purpose {
     Verb verb = Verb::kSelect;
     bool only_statics = false;  ///< It selects or writes nothing but static columns.
-    bool fetches_statics = false;
+    bool selects_statics = false;
+    bool selects_regulars = false;
     bool allow_filtering = false;
   };
 

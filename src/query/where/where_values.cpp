@@ -279,7 +279,9 @@ Result<> Where::fill(model::Read& read, const Scope& scope) const {
   } else {
     model::PartitionKeys keys = TRY(partition_keys(scope));
     if (!keys.empty()) read.slices = TRY(slices(scope));
-    const bool reads_statics = purpose_.fetches_statics || restricts(schema::ColumnKind::kStatic);
+    // It reads every column for a statement that names only those of the key.
+    const bool reads_statics = purpose_.selects_statics || restricts(schema::ColumnKind::kStatic) ||
+                               (table_->static_size > 0 && !purpose_.selects_regulars && others_.empty());
     if (keys.empty() || (read.slices.empty() && !(reads_statics && names_rows()))) return {};
     TRY(check_partition_keys(keys));
     read.partitions = std::move(keys);
