@@ -123,6 +123,14 @@ SELECT k, c FROM t WHERE c = 4 AND v = 6;
 SELECT k, c FROM t WHERE token(k) >= token('a') AND c = 4 AND v = 6;
 --> k text | c int
 --> 'a' | 4
+CREATE TABLE wide (a int, b int, v int, PRIMARY KEY ((a, b)));
+CREATE INDEX ON wide (v);
+INSERT INTO wide (a, b, v) VALUES (1, 1, 1);
+SELECT * FROM wide WHERE token(a, b) = token(1, 1) AND a IN (1, 2) AND v = 1 ALLOW FILTERING;
+--> a int | b int | v int
+--> 1 | 1 | 1
+SELECT * FROM wide WHERE a IN (1, 2) AND v = 1 ALLOW FILTERING;
+--> error Invalid: Select on indexed columns and with IN clause for the PRIMARY KEY are not supported
 CREATE TABLE maps (k int PRIMARY KEY, m map<int, int>);
 CREATE INDEX ON maps (entries(m)) USING 'sai';
 INSERT INTO maps (k, m) VALUES (1, {1: 1, 2: 2});

@@ -268,6 +268,8 @@ std::size_t Where::key_prefix_size() const {
 }
 
 bool Where::has_partition_in() const {
+  // Beside a token, a part of the key is only a filter.
+  if (token_ && partition_.size() < table_->partition_key_size) return false;
   return any_is(partition_, Restriction::Kind::kIn);
 }
 
