@@ -1,6 +1,6 @@
 -- Lists, sets and maps.
 CREATE TABLE t (k int PRIMARY KEY, l list<int>, s set<text>, m map<text, int>, fl frozen<list<int>>, fs frozen<set<int>>, fm frozen<map<int, text>>, n map<int, frozen<set<int>>>, v int);
-INSERT INTO t (k, l, s, m, fl, fs, fm, n) VALUES (1, [3, 1, 3], {'b', 'a', 'b'}, {'y': 2, 'x': 1, 'y': 3}, [2, 1], {2, 1}, {2: 'b', 1: 'a'}, {1: {2, 1}, 2: {}}) USING TIMESTAMP 10;
+INSERT INTO t (k, l, s, m, fl, fs, fm, n) VALUES (1, [3, 1, 3], {'b', 'a', 'b'}, {'x': 1, 'y': 3}, [2, 1], {2, 1}, {2: 'b', 1: 'a'}, {1: {2, 1}, 2: {}}) USING TIMESTAMP 10;
 INSERT INTO t (k, l, s, m, fl, fs, fm) VALUES (2, [], {}, {}, [], {}, {});
 SELECT * FROM t;
 --> k int | fl list<int> | fm map<int, text> | fs set<int> | l list<int> | m map<text, int> | n map<int, set<int>> | s set<text> | v int

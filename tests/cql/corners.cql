@@ -131,6 +131,13 @@ SELECT * FROM wide WHERE token(a, b) = token(1, 1) AND a IN (1, 2) AND v = 1 ALL
 --> 1 | 1 | 1
 SELECT * FROM wide WHERE a IN (1, 2) AND v = 1 ALLOW FILTERING;
 --> error Invalid: Select on indexed columns and with IN clause for the PRIMARY KEY are not supported
+CREATE TABLE deep (k int, a int, b int, PRIMARY KEY (k, a, b));
+CREATE INDEX ON deep (b);
+INSERT INTO deep (k, a, b) VALUES (1, 1, 1);
+INSERT INTO deep (k, a, b) VALUES (1, 3, 1);
+SELECT * FROM deep WHERE (a) < (2) AND b = 1 ALLOW FILTERING;
+--> k int | a int | b int
+--> 1 | 1 | 1
 CREATE TABLE maps (k int PRIMARY KEY, m map<int, int>);
 CREATE INDEX ON maps (entries(m)) USING 'sai';
 INSERT INTO maps (k, m) VALUES (1, {1: 1, 2: 2});

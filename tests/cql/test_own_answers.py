@@ -96,6 +96,12 @@ def test_a_condition_compares_a_map_value_by_its_own_type(client):
     assert client.run("UPDATE t SET v = 'b' WHERE k = 1 AND c = 1 IF m['a'] < 0").rows == [[b"\1"]]
 
 
+def test_of_two_values_for_a_key_in_a_map_literal_the_last_is_kept(client):
+    client.run("ALTER TABLE t ADD m map<int, int>")
+    client.run("UPDATE t SET m = {1: 3, 1: 2} WHERE k = 1 AND c = 1")
+    assert client.run("SELECT m[1] FROM t").rows == [[int32(2)]]
+
+
 def test_a_ttl_may_end_after_2038(client):
     client.run("INSERT INTO t (k, c, v) VALUES (1, 1, 'a') USING TTL 630720000", Options(now=1_800_000_000))
     assert client.run("SELECT ttl(v) FROM t", Options(now=1_800_000_001)).rows == [[int32(630_719_999)]]

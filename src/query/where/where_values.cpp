@@ -286,8 +286,12 @@ Result<> Where::fill(model::Read& read, const Scope& scope) const {
     TRY(check_partition_keys(keys));
     read.partitions = std::move(keys);
   }
-  const std::size_t in_slices =
-      is_key_range_ && uses_index_ && any_indexed(clustering_) ? 0 : key_prefix_size();
+  // From the first that an index can serve, clustering restrictions are filters too.
+  const auto prefix = std::span(clustering_).first(key_prefix_size());
+  const auto is_served = [&](const Restriction& one) {
+    return is_key_range_ && uses_index_ && is_indexed(one);
+  };
+  const std::size_t in_slices = std::ranges::find_if(prefix, is_served) - prefix.begin();
   for (const auto filtered : {std::span(partition_).first(is_key_range_ ? partition_.size() : 0),
                               std::span(clustering_).subspan(in_slices), std::span(others_)}) {
     for (const Restriction& restriction : filtered) TRY(add_predicates(read, restriction, scope));
