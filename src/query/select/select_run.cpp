@@ -84,6 +84,7 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
     warnings.emplace_back("Aggregation query used on multiple partition keys (IN restriction)");
   }
   auto shared = std::static_pointer_cast<const SelectPlan>(plan.shared_from_this());
+  // NOLINTNEXTLINE(modernize-make-unique): that would move the builder, which is better made in place.
   return std::unique_ptr<Selecting>(new Selecting{
       std::move(read), PageBuilder(std::move(shared), scope, limits, std::move(start)), std::move(warnings)});
 }

@@ -26,7 +26,7 @@ Result<> append_key_values(KeyValues& out, const Restriction& restriction, const
                    restriction.columns[index]->name);
   };
   if (!value) return null_in(0);
-  if (operand.tuple_size == 0) out.push_back(*std::move(value));
+  if (operand.tuple_size == 0) return out.push_back(*std::move(value)), Result<>();
   for (std::size_t i = 0; i < operand.tuple_size; ++i) {
     const types::FieldValue field = types::tuple_field(*value, i);
     if (!field) return null_in(i);

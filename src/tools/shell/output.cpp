@@ -20,7 +20,7 @@ void for_each_character(std::string_view text, const Visit& visit) {
   for (std::int32_t next = 0; next < size;) {
     const std::int32_t start = next;
     UChar32 character = 0;
-    U8_NEXT_OR_FFFD(text.data(), next, size, character);
+    U8_NEXT_OR_FFFD(text.data(), next, size, character);  // NOLINT(bugprone-inc-dec-in-conditions)
     visit(character, text.substr(start, next - start));
   }
 }
