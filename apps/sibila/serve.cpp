@@ -1,13 +1,15 @@
-#include <csignal>
 #include <fstream>
 #include <iostream>
+#include <thread>
 
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "commands.h"
+#include "happenings.h"
 #include "library/connect.h"
 #include "net/connect.h"
 #include "server/server.h"
@@ -15,6 +17,9 @@
 
 namespace sibila::app {
 namespace {
+
+/// After a decommission, drivers get this long to hear of it and turn to other nodes.
+constexpr std::chrono::seconds kFarewell(2);
 
 struct ServeArguments {
   std::string data = "data";
@@ -55,35 +60,52 @@ void allow_many_files() {
   ::setrlimit(RLIMIT_NOFILE, &files);
 }
 
+Result<node::Settings> settings_for(const ServeArguments& arguments, const net::Endpoint& bound) {
+  node::Settings settings = arguments.node;
+  if (!arguments.ephemeral) settings.data_folder = arguments.data;
+  settings.sync = arguments.sync == "always" ? replica::SyncMode::kAlways : replica::SyncMode::kPeriodic;
+  settings.is_served = true;
+  cluster::Settings& cluster = settings.cluster;
+  cluster.endpoint = net::to_string({net::format_address(TRY(advertised_address(arguments.advertise, bound.host))), bound.port});
+  for (std::string& seed : cluster.seeds) {
+    const std::optional<net::Endpoint> endpoint = net::parse_endpoint(trim(seed), bound.port);
+    if (!endpoint) return fail(ErrorCode::kConfiguration, "A seed is HOST or HOST:PORT, not '{}'", seed);
+    seed = net::to_string(*endpoint);
+  }
+  std::ranges::sort(cluster.seeds);
+  return settings;
+}
+
 Result<> run_server(const ServeArguments& arguments) {
-  // Blocked before any thread starts, so that only sigwait() below takes them.
-  sigset_t endings;
-  sigemptyset(&endings);
-  sigaddset(&endings, SIGINT);
-  sigaddset(&endings, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
   allow_many_files();
   log::set_level(log::Level::kInfo);
 
   const std::string script = arguments.init.empty() ? "" : TRY(read_file(arguments.init));
+  Happenings happenings;
   std::shared_ptr<node::Node> node;
   // The port is taken first, so that a second server on it leaves its folder untouched.
-  std::unique_ptr<server::Server> server = TRY(server::Server::bind(arguments.listen));
-  node::Settings settings = arguments.node;
-  if (!arguments.ephemeral) settings.data_folder = arguments.data;
-  settings.sync = arguments.sync == "always" ? replica::SyncMode::kAlways : replica::SyncMode::kPeriodic;
-  settings.address = TRY(advertised_address(arguments.advertise, server->endpoint().host));
-  settings.port = server->endpoint().port;
-  node = TRY(node::Node::open(settings));
-  if (!arguments.init.empty()) TRY(initialise(node, arguments, script));
-  server->serve(node->engine());
-  std::cout << "ready cql://" << net::to_string(server->endpoint()) << '\n' << std::flush;
+  const std::unique_ptr<server::Server> server = TRY(server::Server::bind(arguments.listen));
+  node::Settings settings = TRY(settings_for(arguments, server->endpoint()));
+  settings.on_ready = [&] { happenings.note_ready(); };
+  settings.on_end = [&](Result<> outcome) { happenings.note_end(std::move(outcome)); };
+  node = TRY(node::Node::open(std::move(settings)));
 
-  int received = 0;
-  sigwait(&endings, &received);
-  log::info("Stopping");
-  server.reset();
-  return {};
+  // A member needs the other nodes' connections to become ready. Alone, clients wait in the port's backlog.
+  const bool is_member = !node->is_alone();
+  if (is_member) server->serve(*node);
+  if (happenings.await_ready()) {
+    if (!arguments.init.empty()) TRY(initialise(node, arguments, script));
+    server->admit_clients();
+    if (!is_member) server->serve(*node);
+    std::cout << "ready cql://" << net::to_string(server->endpoint()) << '\n' << std::flush;
+  }
+  const std::optional<Result<>> end = happenings.await_end();
+  if (end && *end) {
+    log::info("This node has left its cluster");
+    std::this_thread::sleep_for(kFarewell);
+  }
+  if (!end) log::info("Stopping");
+  return end.value_or(Result<>());
 }
 
 }  // namespace
@@ -106,9 +128,19 @@ Action define_serve(CLI::App& command) {
   command.add_option("--memory", arguments->node.memory, "For caches and write buffers, such as 512M")
       ->transform(CLI::AsSizeValue(false))
       ->default_str("1G");
-  command.add_option("--cluster-name", arguments->node.cluster_name);
-  command.add_option("--dc", arguments->node.data_centre, "This node's data centre");
-  command.add_option("--rack", arguments->node.rack);
+  cluster::Settings& cluster = arguments->node.cluster;
+  command.option_defaults()->group("Cluster");
+  CLI::Option* seeds = command.add_option("--seeds", cluster.seeds, "HOST[:PORT],... by which to find or found a cluster")->delimiter(',')->default_str("");
+  command.add_option("--replace", cluster.replaces, "The dead member whose place this new node takes")->needs(seeds);
+  command.add_option("--cluster-name", cluster.cluster_name);
+  command.add_option("--dc", cluster.data_centre, "This node's data centre")->check(CLI::Validator([](const std::string& name) { return name.empty() ? "it cannot be empty" : ""; }, ""));
+  command.add_option("--rack", cluster.rack);
+  const auto add_seconds = [&](const char* flag, std::chrono::seconds& target, const char* help) {
+    command.add_option_function<unsigned>(flag, [&target](unsigned seconds) { target = std::chrono::seconds(seconds); }, help)->default_str(std::to_string(target.count()));
+  };
+  add_seconds("--repair-interval", cluster.repair_interval, "Seconds between rounds of repair");
+  add_seconds("--hint-window", cluster.hint_window, "Seconds for which a missed write is kept");
+  command.add_flag_callback("--no-healing", [&cluster] { cluster.heals = false; }, "No hints and no repair but `sibila repair`, so that a stale read can be seen");
   return [arguments] { return run_server(*arguments); };
 }
 

@@ -25,6 +25,12 @@ void Target::define(CLI::App& command) {
   command.add_option("--tls-name", tls_.server_name, "The name in the servers' certificates")->group(group);
 }
 
+Result<Session> Target::connect_to_one_node() const {
+  Target one = *this;
+  one.options_.discovers_nodes = false;
+  return one.connect();
+}
+
 Result<Session> Target::connect(std::size_t max_in_flight) const {
   Options options = options_;
   options.max_in_flight = max_in_flight;

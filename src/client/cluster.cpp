@@ -95,7 +95,7 @@ Result<> Cluster::adopt(Host& asked, std::span<const Member> members) {
   ring_.clear();
   std::set<const Host*> kept;
   for (const Member& member : members) {
-    if (member.data_centre != local) continue;
+    if (route_.discovers_nodes ? member.data_centre != local : member.host_id != asked.id) continue;
     auto host = std::ranges::find(hosts_, member.host_id, &Host::id);
     if (host == hosts_.end()) {
       const net::Endpoint listed{member.endpoint.host,

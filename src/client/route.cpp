@@ -15,16 +15,9 @@ Result<std::string> read_pem(const std::string& path) {
 }  // namespace
 
 Result<net::Endpoint> parse_endpoint(std::string_view text) {
-  const bool bracketed = text.starts_with('[') && text.contains(']');
-  const std::size_t host_end = std::min(bracketed ? text.find(']') + 1 : text.find(':'), text.size());
-  const std::string_view host = bracketed ? text.substr(1, host_end - 2) : text.substr(0, host_end);
-  const std::string_view rest = text.substr(host_end);
-  const auto port =
-      rest.starts_with(':') ? parse_integer<std::uint16_t>(rest.substr(1)) : std::optional(kDefaultPort);
-  if (host.empty() || port.value_or(0) == 0 || (!rest.empty() && !rest.starts_with(':'))) {
-    return fail(ErrorCode::kConfiguration, "'{}' is not HOST or HOST:PORT", text);
-  }
-  return net::Endpoint{std::string(host), *port};
+  const std::optional<net::Endpoint> endpoint = net::parse_endpoint(text, kDefaultPort);
+  if (!endpoint || endpoint->port == 0) return fail(ErrorCode::kConfiguration, "'{}' is not HOST or HOST:PORT", text);
+  return *endpoint;
 }
 
 Result<Route> route_from_url(std::string_view url, const Options& options) {
@@ -36,7 +29,7 @@ Result<Route> route_from_url(std::string_view url, const Options& options) {
               .username = options.username,
               .password = options.password,
               .local_data_centre = options.local_datacenter,
-              .keyspace = std::string(url.substr(std::min(slash + 1, url.size())))};
+              .keyspace = std::string(url.substr(std::min(slash + 1, url.size()))), .discovers_nodes = options.discovers_nodes};
   for (std::size_t start = 0; start <= slash;) {
     const std::size_t end = std::min(url.find(',', start), slash);
     route.contacts.push_back({TRY(parse_endpoint(url.substr(start, end - start)))});

@@ -19,12 +19,20 @@ namespace sibila::model {
 using Decide = std::move_only_function<Result<std::vector<Mutation>>(
     std::span<const std::vector<RowCopy>> rows, Timestamp write_time)>;
 
+struct WriteOptions {
+  enum class Kind { kSimple, kLoggedBatch, kUnloggedBatch };
+
+  Consistency consistency = Consistency::kOne;
+  Kind kind = Kind::kSimple;
+};
+
 /// A write that depends on what is stored.
 struct Update {
   std::vector<Read> reads;  ///< Each gives at most `expected_rows` rows: here that is a limit.
   Decide decide;
   Consistency consistency = Consistency::kOne;
-  /// Set for a conditional write, which must be linearizable.
+  WriteOptions::Kind kind = WriteOptions::Kind::kSimple;
+/// Set for a conditional write, which must be linearizable.
   std::optional<Consistency> serial_consistency;
 };
 
@@ -46,9 +54,8 @@ class Backend {
   /// Gives `sink` the live rows that pass the filter. `read` and `sink` must last until `done` is called.
   virtual void read(const Read& read, RowSink& sink, Completion<> done) = 0;
 
-  /// Applies all of the mutations or none, and completes once they are durable. Each is for a partition of
-  /// its own, here and in a decision.
-  virtual void write(std::vector<Mutation> mutations, Consistency consistency, Completion<> done) = 0;
+  /// Completes once the mutations are durable. Each is applied whole, and all or none of a logged batch's. Each is for a partition of its own, here and in a decision.
+  virtual void write(std::vector<Mutation> mutations, WriteOptions options, Completion<> done) = 0;
 
   /// Reads, decides and writes with no other write in between. Completes once what it read and what it
   /// wrote are durable.

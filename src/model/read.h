@@ -62,4 +62,20 @@ class RowSink {
   virtual Next accept(const RowView& row) = 0;
 };
 
+/// Keeps up to `limit` rows.
+class CopyingSink final : public RowSink {
+ public:
+  explicit CopyingSink(std::size_t limit) : limit_(limit) {}
+
+  Next accept(const RowView& row) override {
+    rows.emplace_back(row);
+    return rows.size() < limit_ ? Next::kRow : Next::kStop;
+  }
+
+  std::vector<RowCopy> rows;
+
+ private:
+  std::size_t limit_;
+};
+
 }  // namespace sibila::model

@@ -5,11 +5,24 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
+#include "base/text.h"
+
 namespace sibila::net {
 
 std::string to_string(const Endpoint& endpoint) {
   if (endpoint.host.contains(':')) return fmt::format("[{}]:{}", endpoint.host, endpoint.port);
   return fmt::format("{}:{}", endpoint.host, endpoint.port);
+}
+
+std::optional<Endpoint> parse_endpoint(std::string_view text, std::uint16_t default_port) {
+  std::optional<std::uint16_t> port = default_port;
+  if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos && !text.ends_with(']') && !parse_address(text)) {
+    port = parse_integer<std::uint16_t>(text.substr(colon + 1));
+    text = text.substr(0, colon);
+  }
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  if (text.empty() || !port) return std::nullopt;
+  return Endpoint{std::string(text), *port};
 }
 
 std::optional<Bytes> parse_address(std::string_view text) {

@@ -21,6 +21,9 @@ struct Endpoint {
 /// `host:port`, with an IPv6 address in brackets.
 std::string to_string(const Endpoint& endpoint);
 
+/// HOST or HOST:PORT, with an IPv6 address in brackets if it has a port.
+std::optional<Endpoint> parse_endpoint(std::string_view text, std::uint16_t default_port);
+
 /// The 4 or 16 bytes of a numeric address, as CQL's `inet` holds them; nothing for a name.
 std::optional<Bytes> parse_address(std::string_view text);
 /// The reverse. Empty for any other number of bytes.

@@ -1,16 +1,24 @@
 #include "node/node.h"
 
+#include "node/cluster_rows.h"
+#include "node/events.h"
+#include "node/links.h"
 #include "node/system_keyspaces.h"
-#include "replica/record.h"
 #include "storage/memory.h"
-#include "types/literal.h"
+#include "storage/rocks.h"
 
 namespace sibila::node {
 
 Node::Node(Settings settings, Clock& clock)
     : settings_(std::move(settings)), backend_(settings_, traces_, clock.now_seconds()) {}
 
-Node::~Node() = default;
+Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
+  if (!links_) return;
+  // The replica's last jobs refer to the cluster's coroutines, which must neither run nor go before they end.
+  links_->stop();
+  replica_.reset();
+  links_->run_and_wait([this] { cluster_.reset(); });
+}
 
 Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   std::unique_ptr<Node> node(new Node(std::move(settings), clock));
@@ -20,21 +28,74 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   } else {
     node->storage_ = storage::open_memory(replica::merge_records);
   }
-  const std::string address = types::to_text(*types::native(types::TypeKind::kInet), chosen.address);
-  query::Environment environment{
-      node->backend_, clock, system_random(), node->traces_,
-      query::Topology{.cluster_name = chosen.cluster_name,
-                      .local_data_centre = chosen.data_centre,
-                      .nodes_by_data_centre = {{chosen.data_centre, 1}},
-                      .local_endpoint = fmt::format("{}:{}", address, chosen.port)}};
+  query::Environment environment{node->backend_, clock, system_random(), node->traces_, std::bind_front(&Node::topology, node.get())};
   // Memory has nothing to sync, so a write need not wait for the thread that would.
   const replica::SyncMode sync = chosen.data_folder ? chosen.sync : replica::SyncMode::kPeriodic;
   node->replica_ = TRY(replica::Replica::open(*node->storage_, clock, environment.random,
                                               {.sync = sync, .base_schema = system_keyspaces(environment)}));
   node->backend_.attach(*node->replica_);
-  environment.topology.tokens = node->replica_->identity().tokens;
   node->engine_ = std::make_unique<query::Engine>(std::move(environment));
+  node->engine_->on_schema_change([self = node.get()](const protocol::SchemaChange& change) {
+    if (self->is_alone()) self->announce(change);
+  });
+  if (chosen.is_served) {
+    TRY(node->start_cluster(clock));
+  } else if (node->replica_->was_member()) {
+    return fail(ErrorCode::kIo, "{} holds one node's part of a cluster: serve it, and connect with cql://", chosen.data_folder->string());
+  }
   return node;
+}
+
+Result<> Node::start_cluster(Clock& clock) {
+  const bool is_member = replica_->was_member() || !settings_.cluster.seeds.empty();
+  if (is_member) backend_.stop_serving_alone();
+  links_ = std::make_unique<Links>(TRY(net::EventLoop::start("cluster")));
+  links_->on_unreachable = [this](const std::string& endpoint) { cluster_->note_unreachable(endpoint); };
+  cluster::Listener listener{.on_founding = [this] { backend_.stop_serving_alone(); },
+                             .on_status = [this](const cluster::StatusPtr& before, const cluster::StatusPtr& after) {
+                               if (!before) return;
+                               for (const protocol::Notice& event : events_between(*before, *after)) announce(event);
+                             },
+                             .on_ready = settings_.on_ready,
+                             .on_end = settings_.on_end};
+  Result<> outcome;
+  links_->run_and_wait([&] {
+    outcome = [&]() -> Result<> {
+      cluster_ = TRY(cluster::Cluster::open(settings_.cluster, *links_, *replica_, clock, system_random(), std::move(listener)));
+      backend_.attach(*cluster_);
+      return {};
+    }();
+  });
+  if (outcome && !is_member) settings_.on_ready();
+  return outcome;
+}
+
+query::Topology Node::topology() const {
+  const cluster::ViewPtr view = backend_.status()->view;
+  query::Topology topology{.cluster_name = view->state.name(), .owners = [view](std::string_view keyspace) { return owners_of(*view, keyspace); }};
+  for (const cluster::Member* member : view->active()) ++topology.nodes_by_data_centre[member->data_centre()];
+  return topology;
+}
+
+Result<std::size_t> Node::receive(BytesView bytes) {
+  std::vector<Bytes> messages;
+  BytesView rest = bytes;
+  while (const std::optional<BytesView> message = TRY(take_message(rest))) messages.emplace_back(*message);
+  if (!links_) return fail(ErrorCode::kProtocol, "This node cannot be in a cluster");
+  links_->post([this, all = std::move(messages)] {
+    for (const Bytes& message : all) cluster_->receive(message);
+  });
+  return bytes.size() - rest.size();
+}
+
+void Node::on_event(EventListener listener) {
+  const std::lock_guard lock(listener_mutex_);
+  listener_ = std::move(listener);
+}
+
+void Node::announce(const protocol::Notice& event) {
+  const std::lock_guard lock(listener_mutex_);
+  if (listener_) listener_(event);
 }
 
 }  // namespace sibila::node

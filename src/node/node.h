@@ -1,15 +1,20 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
-#include "node/local_backend.h"
+#include "node/node_backend.h"
 #include "query/engine.h"
 
 namespace sibila::node {
 
-/// A whole database, without a network: storage, the replica and the engine, wired together.
+class Links;
+
+/// A whole database, but for its listener: storage, the replica, the cluster and the engine, wired together.
 class Node {
  public:
+  using EventListener = std::function<void(const protocol::Notice&)>;
+
   /// `clock` must outlive the node.
   static Result<std::unique_ptr<Node>> open(Settings settings, Clock& clock = system_clock());
   /// Requires that every request has completed.
@@ -18,15 +23,29 @@ class Node {
   query::Engine& engine() { return *engine_; }
   replica::Replica& replica() { return *replica_; }
   storage::Storage& storage() { return *storage_; }
+  /// False once it is a member of a cluster, or is to become one.
+  bool is_alone() const { return backend_.is_alone(); }
+
+  /// From any thread: bytes from another node. Returns how many it used; after a failure the rest make no sense.
+  Result<std::size_t> receive(BytesView bytes);
+  /// `listener` is called on any thread, until another takes its place.
+  void on_event(EventListener listener);
 
  private:
   Node(Settings settings, Clock& clock);
+  Result<> start_cluster(Clock& clock);
+  query::Topology topology() const;
+  void announce(const protocol::Notice& event);
 
   Settings settings_;
   RecentTraces traces_;
-  LocalBackend backend_;
+  NodeBackend backend_;
+  std::mutex listener_mutex_;
+  EventListener listener_;
+  std::unique_ptr<Links> links_;
   std::unique_ptr<storage::Storage> storage_;
   std::unique_ptr<replica::Replica> replica_;
+  std::unique_ptr<cluster::Cluster> cluster_;
   std::unique_ptr<query::Engine> engine_;
 };
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "cluster/settings.h"
 #include "replica/writer.h"
 #include "storage/rocks.h"
 
@@ -15,12 +16,12 @@ struct Settings {
   replica::SyncMode sync = replica::SyncMode::kAlways;
   std::size_t memory = storage::kDefaultMemory;
 
-  std::string cluster_name = "Test Cluster";
-  std::string data_centre = "datacenter1";
-  std::string rack = "rack1";
-  /// Where clients reach this node: an inet value, and a port.
-  Bytes address{127, 0, 0, 1};
-  std::uint16_t port = 9042;
+  cluster::Settings cluster;
+  /// Whether other nodes can reach it. If not, it cannot be a member of a cluster.
+  bool is_served = false;
+  /// Those of cluster::Listener. A node that serves alone is ready at once.
+  std::function<void()> on_ready = [] {};
+  std::function<void(Result<>)> on_end = [](const Result<>&) {};
 };
 
 }  // namespace sibila::node

@@ -27,6 +27,18 @@ CREATE TABLE system.local (
   rpc_address inet, rpc_port int, schema_version uuid, tokens set<text>, truncated_at map<uuid, blob>);
 CREATE TABLE system.engine (name text PRIMARY KEY, version text)
   WITH comment = 'the product that answers; Apache Cassandra has no such table';
+CREATE TABLE system.nodes (
+  endpoint text, host_id uuid, data_center text, rack text, status text, is_up boolean, share double,
+  live_bytes bigint, dead_bytes bigint, hint_bytes bigint, step_percent int, PRIMARY KEY (endpoint, host_id))
+  WITH comment = 'the members of the cluster, as this node sees them';
+CREATE TABLE system.cluster (
+  name text PRIMARY KEY, epoch bigint, step text, wants_repair boolean, repair_round bigint,
+  is_round_partial boolean, last_whole_repair timestamp) WITH comment = 'what the cluster is doing';
+CREATE TABLE system.ranges (
+  keyspace_name text, last_token bigint, replicas frozen<list<text>>, PRIMARY KEY (keyspace_name, last_token))
+  WITH comment = 'the replicas of the tokens up to each one of the ring';
+CREATE TABLE system.operations (name text PRIMARY KEY, node text, is_forced boolean)
+  WITH comment = 'insert a row to start a repair, a decommission or a removenode';
 CREATE TABLE system.peers (
   peer inet PRIMARY KEY, data_center text, host_id uuid, preferred_ip inet, rack text, release_version text,
   rpc_address inet, schema_version uuid, tokens set<text>);

@@ -161,10 +161,22 @@ void encode_reply(FrameWriter& writer, Addressee to, const Reply& reply, const K
   writer.end();
 }
 
-void encode_event(FrameWriter& writer, int version, const SchemaChange& change) {
+std::string_view name_of(const Notice& event) {
+  const auto* change = std::get_if<NodeChange>(&event);
+  return change == nullptr ? kSchemaEvent : change->is_of_topology() ? kTopologyEvent : kStatusEvent;
+}
+
+void encode_event(FrameWriter& writer, int version, const Notice& event) {
+  constexpr std::array kChanges{"NEW_NODE", "REMOVED_NODE", "UP", "DOWN"};
   Bytes& out = begin_response(writer, {version, kEventStream}, Opcode::kEvent);
-  append_string(out, kSchemaEvent);
-  append_change(out, change);
+  append_string(out, name_of(event));
+  if (const auto* change = std::get_if<NodeChange>(&event)) {
+    append_string(out, kChanges.at(static_cast<std::size_t>(change->kind)));
+    out.append(1, static_cast<char>(change->address.size())).append(change->address);
+    append_int(out, change->port);
+  } else {
+    append_change(out, std::get<SchemaChange>(event));
+  }
   writer.end();
 }
 

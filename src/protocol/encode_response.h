@@ -25,7 +25,9 @@ void encode_ready(FrameWriter& writer, Addressee to);
 void encode_supported(FrameWriter& writer, Addressee to);
 void encode_error(FrameWriter& writer, Addressee to, const Error& error);
 void encode_reply(FrameWriter& writer, Addressee to, const Reply& reply, const KnownColumns& known);
-void encode_event(FrameWriter& writer, int version, const SchemaChange& change);
+/// As REGISTER names it.
+std::string_view name_of(const Notice& event);
+void encode_event(FrameWriter& writer, int version, const Notice& event);
 
 /// Gives `specs` their id.
 ColumnsPtr make_columns(std::vector<ColumnSpec> specs);

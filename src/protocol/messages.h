@@ -114,6 +114,19 @@ struct SchemaChange {
   std::vector<std::string> argument_types;
 };
 
+/// Of the ring or of a node's state.
+struct NodeChange {
+  enum class Kind { kJoined, kRemoved, kUp, kDown };
+
+  Kind kind = Kind::kUp;
+  Bytes address;  ///< An inet value.
+  std::uint16_t port = 0;
+
+  bool is_of_topology() const { return kind == Kind::kJoined || kind == Kind::kRemoved; }
+};
+
+using Notice = std::variant<SchemaChange, NodeChange>;
+
 /// The successful outcome of a statement.
 struct Reply {
   std::variant<Done, Rows, KeyspaceSet, Prepared, SchemaChange> result;

@@ -23,10 +23,9 @@ struct Client {
 /// What statements need to know of the cluster.
 struct Topology {
   std::string cluster_name;
-  std::string local_data_centre;
   std::map<std::string, int> nodes_by_data_centre;
-  std::string local_endpoint;       ///< ADDRESS:PORT.
-  std::vector<ring::Token> tokens;  ///< This node's, ascending.
+  /// For the token that ends each range: the replicas of that keyspace, as ADDRESS:PORT.
+  std::function<std::map<ring::Token, std::vector<std::string>>(std::string_view keyspace)> owners;
 };
 
 struct Trace {
@@ -58,7 +57,7 @@ struct Environment {
   Clock& clock;
   Random& random;
   TraceLog& traces;
-  Topology topology;
+  std::function<Topology()> topology;
 };
 
 }  // namespace sibila::query

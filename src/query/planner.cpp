@@ -34,7 +34,7 @@ class DirectPlan final : public Plan {
   Result<protocol::Reply> run_describe(const cql::Describe& asked, const Request& request) const {
     const Environment& environment = request.environment;
     return protocol::Reply{TRY(describe::run(asked, *environment.backend.schema(), keyspace_, request.options,
-                                             environment.topology))};
+                                             environment.topology()))};
   }
 
   void change_schema(const Environment& environment, Completion<protocol::Reply> done) const {

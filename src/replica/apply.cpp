@@ -15,27 +15,6 @@ namespace {
 using model::CellWrite;
 using storage::Family;
 
-Bytes place_of(const model::RowWrite& row) {
-  return row.is_static ? static_place() : row_place(row.clustering.key);
-}
-
-DeletionList deletions_of(const model::Mutation& mutation) {
-  DeletionList deletions;
-  if (mutation.deletion) deletions.add(static_place(), Bytes(1, kRangeTag), *mutation.deletion);
-  for (const model::RangeDeletion& range : mutation.ranges) {
-    deletions.add(row_place(range.slice.start), row_place(range.slice.end), range.deletion);
-  }
-  for (const model::RowWrite& row : mutation.rows) {
-    if (row.deletion) deletions.add(place_of(row), model::after_prefix(place_of(row)), *row.deletion);
-  }
-  return deletions;
-}
-
-Cell cell_of(const CellWrite& write) {
-  const Cell::Kind kind = write.kind == CellWrite::Kind::kSet ? Cell::Kind::kValue : Cell::Kind::kTombstone;
-  return {write.column, kind, write.stamp, write.value};
-}
-
 /// Sorts by column, and keeps the winner of each.
 void settle_cells(std::vector<Cell>& cells) {
   std::ranges::sort(cells, [](const Cell& a, const Cell& b) {
@@ -84,6 +63,23 @@ class Applier::Partition {
     }
     settle_cells(record.cells);
     return store(key, row_key_size, record, has_elements && !record.originals.empty());
+  }
+
+ /// With `led`, counters' cells hold increments, and the record that is stored in their place goes there.
+  Result<> write_record(BytesView suffix, BytesView encoded, PartitionPatch* led) {
+    const Bytes key = concat(prefix_, suffix);
+    const BytesView place = TRY(place_in(table_, suffix));
+    Record& record = applier_.record_;
+    TRY(decode_record(encoded, record));
+    if (place != suffix && (record.cells.size() != 1 || suffix.size() < place.size() + sizeof(schema::ColumnId))) return damaged("collection");
+    if (led != nullptr) {
+      for (Cell& cell : record.cells) {
+        if (cell.kind != Cell::Kind::kCounter) continue;
+        cell = TRY(increment(key, {.column = cell.column, .value = big_endian(counter_total(cell.value)), .stamp = cell.stamp}));
+      }
+      encode_record(record, led->records[Bytes(suffix)]);
+    }
+    return store(key, prefix_.size() + place.size(), record, place == suffix && record.empty());
   }
 
  private:
@@ -142,19 +138,35 @@ Result<bool> Applier::has_dead(Edit& edit, schema::Generation table) {
   return has_dead_[table] = cursor->valid();
 }
 
+Result<DeadPartition> Applier::delete_rows(Edit& edit, const schema::Table& table, BytesView prefix, const DeletionList& deletions) {
+  DeadPartition dead = TRY(DeadPartition::open(edit, prefix, !TRY(has_dead(edit, table.generation))));
+  if (deletions.empty()) return dead;
+  note_dead(table.generation);
+  TRY(dead.add(deletions));
+  TRY(unswept_.remove_covered(edit, table, prefix, deletions));
+  return dead;
+}
+
+Result<> Applier::apply(Edit& edit, const Catalog& catalog, const Patch& patch, Patch* led) {
+  for (const auto& [prefix, changes] : patch) {
+    const schema::Table* table = catalog.find(generation_of(prefix));
+    if (table == nullptr) return fail(ErrorCode::kBootstrapping, "The table has been dropped or truncated");
+    DeadPartition dead = TRY(delete_rows(edit, *table, prefix, changes.deletions));
+    Partition partition(*this, edit, *table, prefix, dead, changes.deletions);
+    PartitionPatch* stored = led != nullptr ? &((*led)[prefix] = {changes.deletions}) : nullptr;
+    for (const auto& [suffix, record] : changes.records) TRY(partition.write_record(suffix, record, stored));
+  }
+  return {};
+}
+
 Result<> Applier::apply(Edit& edit, const Catalog& catalog, std::span<const model::Mutation> mutations) {
   for (const model::Mutation& mutation : mutations) {
     // The catalog's table, which may have gained an index since the mutation was made.
     const schema::Table* table = catalog.find(mutation.table->generation);
     if (table == nullptr) continue;
     const Bytes prefix = partition_prefix(table->generation, mutation.partition_key);
-    DeadPartition dead = TRY(DeadPartition::open(edit, prefix, !TRY(has_dead(edit, table->generation))));
     const DeletionList deletions = deletions_of(mutation);
-    if (!deletions.empty()) {
-      note_dead(table->generation);
-      TRY(dead.add(deletions));
-      TRY(unswept_.remove_covered(edit, *table, prefix, deletions));
-    }
+    DeadPartition dead = TRY(delete_rows(edit, *table, prefix, deletions));
     Partition partition(*this, edit, *table, prefix, dead, deletions);
     for (const model::RowWrite& row : mutation.rows) TRY(partition.write_row(row));
   }

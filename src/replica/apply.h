@@ -4,7 +4,9 @@
 #include <unordered_map>
 
 #include "model/mutation.h"
+#include "replica/dead.h"
 #include "replica/metadata.h"
+#include "replica/patch.h"
 #include "replica/record.h"
 #include "replica/unswept.h"
 
@@ -18,14 +20,18 @@ class Applier {
   /// No two of the mutations may be for one partition.
   Result<> apply(Edit& edit, const Catalog& catalog, std::span<const model::Mutation> mutations);
 
-  /// Call it before burying anything of that table.
+  /// With `led`, this node leads the patch's increments, and leaves there what the other replicas need.
+ Result<> apply(Edit& edit, const Catalog& catalog, const Patch& patch, Patch* led);
+
+ /// Call it before burying anything of that table.
   void note_dead(schema::Generation table) { has_dead_[table] = true; }
   void forget(schema::Generation table) { has_dead_.erase(table); }
 
  private:
   class Partition;
 
-  Result<bool> has_dead(Edit& edit, schema::Generation table);
+  Result<DeadPartition> delete_rows(Edit& edit, const schema::Table& table, BytesView prefix, const DeletionList& deletions);
+ Result<bool> has_dead(Edit& edit, schema::Generation table);
 
   Unswept& unswept_;
   Bytes shard_id_;

@@ -101,7 +101,7 @@ Result<> DeadPartition::add(const DeletionList& deletions) {
 void DeadPartition::bury(BytesView suffix, Record record) {
   if (record.empty()) return;
   record.originals = {};
-  for (Cell& cell : record.cells) cell.value = {};
+  for (Cell& cell : record.cells) cell.drop_value();
   Bytes value;
   encode_record(record, value);
   edit_.batch.merge(Family::kDead, concat(prefix_, suffix), value);

@@ -79,6 +79,17 @@ void Maintenance::report(Waste waste) {
     std::ranges::move(waste.stale_entries, std::back_inserter(suspect_entries_));
 }
 
+void Maintenance::set_horizons(Horizons agreed) {
+  const std::lock_guard lock(mutex_);
+  horizons_ = agreed;
+}
+
+Horizons Maintenance::horizons() {
+  const Seconds now = parts_.clock.now_seconds();
+  const std::lock_guard lock(mutex_);
+  return horizons_.value_or(Horizons{now, now});
+}
+
 void Maintenance::plan_full_pass() {
   const CatalogPtr catalog = parts_.metadata.catalog();
   const std::lock_guard lock(mutex_);
@@ -151,13 +162,13 @@ Result<> Maintenance::do_chore(Edit& edit, Chore chore, KeyRange& range) {
     range.lower = range.upper;
     return {};
   }
-  const Seconds now = parts_.clock.now_seconds();
-  if (chore == Chore::kPurge) return purge(edit, range, now - table->options.gc_grace_seconds, kKeysPerStep);
+  const Horizons past = horizons();
+ if (chore == Chore::kPurge) return purge(edit, range, past.purge_before(*table), kKeysPerStep);
   if (chore == Chore::kCheckEntries) {
     return check_entries(edit,
                          TRY(take_keys(edit.view(Family::kLive), Family::kLive, range, kKeysPerStep / 4)));
   }
-  TRY(bury_dead(edit, *table, range, now, kKeysPerStep));
+  TRY(bury_dead(edit, *table, range, past.expired, kKeysPerStep));
   if (edit.batch.touches(Family::kDead)) parts_.applier.note_dead(table->generation);
   return {};
 }

@@ -30,7 +30,8 @@ class Maintenance {
 
   /// From any thread.
   void report(Waste waste);
-  /// Queues a visit to every key of every table and index.
+  void set_horizons(Horizons agreed);
+ /// Queues a visit to every key of every table and index.
   void plan_full_pass();
   /// Blocks until nothing is left to do.
   Result<> catch_up();
@@ -45,7 +46,8 @@ class Maintenance {
   Result<> do_chore(Edit& edit, Chore chore, KeyRange& range);
   Result<> check_entries(Edit& edit, const std::vector<Bytes>& entries);
   Result<> reclaim(const std::set<schema::Generation>& generations);
-  void plan(Chore chore, KeyRange range);
+  Horizons horizons();
+ void plan(Chore chore, KeyRange range);
   void run();
 
   Parts parts_;
@@ -56,7 +58,8 @@ class Maintenance {
   /// By chore and lower key: the upper key.
   std::map<std::pair<Chore, Bytes>, Bytes> chores_;
   std::vector<Bytes> suspect_entries_;
-  bool stopping_ = false;
+  std::optional<Horizons> horizons_;
+ bool stopping_ = false;
   std::thread thread_;
 };
 

@@ -21,6 +21,14 @@ enum class Section : char {
   kBuilding = 'B',  ///< By an index's generation: the table's key where its build goes on.
   kRetired = 'R',   ///< By generation: data to reclaim.
   kUnswept = 'U',   ///< By a partition's prefix.
+
+  // Of a member of a cluster.
+  kCluster = 'C',  ///< The cluster's state.
+  kVote = 'V',  ///< Its acceptor for the next state.
+  kAcceptor = 'P',  ///< By a partition's prefix.
+  kHint = 'H',  ///< By host id and time.
+  kBatch = 'G',  ///< By id: an entry of the batch log.
+  kStreaming = 'S',  ///< The movement for which it has erased what it does not hold.
 };
 
 Bytes section_key(Section section, BytesView rest);
@@ -54,7 +62,9 @@ class Metadata {
   /// The log's changes apply to `base`, whose keyspaces are not stored.
   Result<> load(storage::View& view, schema::Schema base);
 
-  /// From any thread.
+  const schema::Schema& base() const { return base_; }
+
+ /// From any thread.
   CatalogPtr catalog() const { return catalog_.load(); }
 
   /// Each commits the job's batch, then publishes a new catalog.

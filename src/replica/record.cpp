@@ -99,7 +99,7 @@ Result<> decode_record(BytesView bytes, Record& record) {
     Cell& cell = record.cells.emplace_back(static_cast<schema::ColumnId>(head >> kColumnShift),
                                            static_cast<Cell::Kind>(head & kKindMask));
     cell.stamp = (head & kOwnStamp) != 0 ? take_stamp(reader, shared.timestamp) : shared;
-    if (cell.kind != Cell::Kind::kTombstone) cell.value = reader.take_sized();
+    if (cell.has_value()) cell.value = reader.take_sized();
     if (cell.kind == Cell::Kind::kCounter && cell.value.size() % kShardSize != 0) reader.mark_failed();
   }
   if (!reader.ok()) return damaged("row");
@@ -119,7 +119,7 @@ void encode_record(const Record& record, Bytes& out) {
     append_varint(out, std::uint64_t{cell.column} << kColumnShift | (own_stamp ? kOwnStamp : 0) |
                            static_cast<std::uint64_t>(cell.kind));
     if (own_stamp) append_stamp(out, cell.stamp, shared.timestamp);
-    if (cell.kind != Cell::Kind::kTombstone) append_sized(out, cell.value);
+    if (cell.has_value()) append_sized(out, cell.value);
   }
 }
 
@@ -129,7 +129,7 @@ bool beats(const Cell& a, const Cell& b) {
   // A counter's tombstone wins whenever it was written.
   if (a_dead != b_dead && (a.kind == Cell::Kind::kCounter || b.kind == Cell::Kind::kCounter)) return a_dead;
   const auto order = rank_of(a.stamp, a_dead) <=> rank_of(b.stamp, b_dead);
-  return order != 0 ? order > 0 : a.value > b.value;
+  return order != 0 ? order > 0 : std::pair(a.kind, a.value) > std::pair(b.kind, b.value);
 }
 
 bool beats(const Stamp& a, const Stamp& b) {

@@ -16,14 +16,20 @@ inline constexpr Timestamp kNoTimestamp = std::numeric_limits<Timestamp>::min();
 
 struct Cell {
   /// In a row's record, a tombstone on a multi-cell column hides its elements up to that write time.
-  enum class Kind : std::uint8_t { kValue, kCounter, kTombstone };
+  /// An expired cell that has lost its value still ranks as it did.
+ enum class Kind : std::uint8_t { kValue, kCounter, kTombstone, kExpired };
 
   schema::ColumnId column = 0;
   Kind kind = Kind::kValue;
   model::Stamp stamp;
   BytesView value;
 
-  bool is_live(Seconds now) const { return kind != Kind::kTombstone && now < stamp.expires_at; }
+  bool has_value() const { return kind == Kind::kValue || kind == Kind::kCounter; }
+  bool is_live(Seconds now) const { return has_value() && now < stamp.expires_at; }
+  void drop_value() {
+    if (has_value()) kind = Kind::kExpired;
+    value = {};
+  }
 };
 
 /// Its views point into the bytes that it was made from.

@@ -10,21 +10,6 @@ constexpr std::size_t kKeysOnCaller = 2'000;
 constexpr std::size_t kKeysPerTurn = 50'000;
 constexpr std::size_t kReaderThreads = 4;
 
-class CopyingSink final : public model::RowSink {
- public:
-  explicit CopyingSink(std::size_t limit) : limit_(limit) {}
-
-  Next accept(const model::RowView& row) override {
-    rows.emplace_back(row);
-    return rows.size() < limit_ ? Next::kRow : Next::kStop;
-  }
-
-  std::vector<model::RowCopy> rows;
-
- private:
-  std::size_t limit_;
-};
-
 }  // namespace
 
 struct Replica::Reading {
@@ -61,6 +46,11 @@ Result<std::unique_ptr<Replica>> Replica::open(storage::Storage& storage, Clock&
       std::make_unique<Maintenance>(Maintenance::Parts{storage, replica->writer_, replica->metadata_,
                                                        replica->unswept_, replica->applier_, clock},
                                     settings.threaded);
+  Bytes state;
+  if (TRY(view->get(storage::Family::kMetadata, section_key(Section::kCluster, {}), state))) {
+    replica->was_member_ = true;
+    replica->set_horizons({});
+  }
   return replica;
 }
 
@@ -103,15 +93,30 @@ void Replica::advance(std::unique_ptr<Reading> reading) {
   done(complete ? Result<>() : Failure(std::move(complete).error()));
 }
 
-void Replica::write(std::vector<model::Mutation> mutations, Consistency /*consistency*/, Completion<> done) {
+void Replica::write(std::vector<model::Mutation> mutations, model::WriteOptions /*options*/, Completion<> done) {
   auto job = [this, all = std::move(mutations)](Edit& edit) {
     return applier_.apply(edit, *metadata_.catalog(), all);
   };
   writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }
 
+void Replica::inspect(Inspection look, Completion<> done) {
+  auto task = [view = storage_.snapshot(), work = std::move(look), answer = std::move(done)]() mutable {
+    Result<> outcome = work(*view);
+    view.reset();
+    answer(std::move(outcome));
+  };
+  threaded_ ? readers_.post(std::move(task)) : task();
+}
+
+Result<Patch> Replica::lead(Edit& edit, const Patch& increments) {
+  Patch shards;
+  TRY(applier_.apply(edit, *metadata_.catalog(), increments, &shards));
+  return shards;
+}
+
 Result<std::vector<model::RowCopy>> Replica::read_in_job(Edit& edit, const model::Read& read) {
-  CopyingSink sink(read.expected_rows);
+  model::CopyingSink sink(read.expected_rows);
   Scan scan(read, sink, edit.view(storage::Family::kLive), unswept_.any_since(unswept_.mark()), false);
   TRY(scan.run(SIZE_MAX));
   maintenance_->report(std::move(scan.waste()));

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "base/log.h"
 #include "base/overloaded.h"
+#include "node/links.h"
 #include "base/text.h"
 #include "protocol/result_codes.h"
 
@@ -18,16 +20,27 @@ constexpr std::chrono::seconds kCloseWait{2};
 
 }  // namespace
 
-Connection::Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, query::Engine& engine,
-                       std::function<void(Connection&)> on_end)
+Connection::Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, node::Node& node, const std::atomic<bool>& admits_clients, std::function<void(Connection&)> on_end)
     : loop_(loop),
       stream_(std::move(stream)),
-      engine_(engine),
+      node_(node), admits_clients_(admits_clients),
       on_end_(std::move(on_end)),
       close_deadline_(loop),
       client_{.address = net::parse_address(stream_->peer().host).value_or("")} {}
 
+std::size_t Connection::take_from_node(BytesView bytes) {
+  const Result<std::size_t> used = node_.receive(bytes);
+  if (used) return *used;
+  log::warning("Closing a connection from {}. {}", stream_->peer().host, used.error().message);
+  drain();
+  return bytes.size();
+}
+
 std::size_t Connection::on_received(BytesView bytes) {
+  if (!started_ && !bytes.empty() && bytes.size() < node::kLinkMagic.size() && node::kLinkMagic.starts_with(bytes)) return 0;
+  is_from_node_ = is_from_node_ || (!started_ && bytes.starts_with(node::kLinkMagic));
+  if (is_from_node_ && !closing_) return take_from_node(bytes);
+  if (!admits_clients_) drain();
   BytesView rest = bytes;
   while (!closing_ && !is_full()) {
     const Result<std::optional<protocol::Frame>> frame = reader_.next(rest);
@@ -99,12 +112,11 @@ Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addres
 Result<> Connection::subscribe(const protocol::Register& wanted, protocol::Addressee to) {
   for (const std::string& name : wanted.events) {
     const std::string event = to_upper(name);
-    if (event == protocol::kSchemaEvent) {
-      wants_schema_events_ = true;
-    } else if (event != protocol::kStatusEvent && event != protocol::kTopologyEvent) {
+    if (event != protocol::kSchemaEvent && event != protocol::kStatusEvent && event != protocol::kTopologyEvent) {
       return fail(ErrorCode::kProtocol, "Invalid value for an event type: expected {}, {} or {}",
                   protocol::kSchemaEvent, protocol::kStatusEvent, protocol::kTopologyEvent);
-    }
+}
+ wanted_events_.insert(event);
   }
   protocol::encode_ready(writer_, to);
   return {};
@@ -131,7 +143,7 @@ void Connection::run(const Statement& statement, const protocol::Frame& frame) {
   ++in_flight_;
   bytes_in_flight_ += pending.size;
   const bool traced = (frame.header.flags & protocol::frame_flag::kTracing) != 0;
-  engine_.run(
+  node_.engine().run(
       client_, statement, traced, [request = std::move(pending)](Result<protocol::Reply> reply) mutable {
         net::EventLoop& loop = request.connection->loop_;
         if (loop.is_current()) return request.complete(reply);
@@ -151,11 +163,11 @@ void Connection::answer(protocol::Addressee to, const Result<protocol::Reply>& r
   plan_flush();
 }
 
-void Connection::announce(const protocol::SchemaChange& change) {
-  if (!wants_schema_events_ || closing_) return;
+void Connection::announce(const protocol::Notice& event) {
+ if (!wanted_events_.contains(protocol::name_of(event)) || closing_) return;
   // Events cannot be held back as replies are, so a client that never reads is let go.
   if (stream_->unsent() > protocol::kMaxResponseSize) return on_closed({});
-  protocol::encode_event(writer_, client_.protocol_version, change);
+  protocol::encode_event(writer_, client_.protocol_version, event);
   plan_flush();
 }
 

@@ -2,24 +2,25 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 
 #include "net/event_loop.h"
 #include "net/stream.h"
 #include "protocol/encode_response.h"
 #include "protocol/requests.h"
-#include "query/engine.h"
+#include "node/node.h"
 
 namespace sibila::server {
 
-/// One client. All of it happens on its loop, and its requests run there too.
+/// One client, or another node of the cluster, which its first bytes tell. All of it happens on its loop, and its requests run there too.
 class Connection final : public net::StreamHandler, public std::enable_shared_from_this<Connection> {
  public:
   /// `on_end` is called once the stream has closed and every request has been answered.
-  Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, query::Engine& engine,
-             std::function<void(Connection&)> on_end);
+  Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, node::Node& node, const std::atomic<bool>& admits_clients, std::function<void(Connection&)> on_end);
 
   void start() { stream_->start(*this); }
-  void announce(const protocol::SchemaChange& change);
+  void announce(const protocol::Notice& event);
+ bool is_from_node() const { return is_from_node_; }
   /// Takes no more requests, answers those in flight, and closes.
   void drain();
 
@@ -28,7 +29,8 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   void on_drained() override { settle(); }
   void on_closed(const Error& reason) override;
 
-  void handle(const protocol::Frame& frame);
+  std::size_t take_from_node(BytesView bytes);
+ void handle(const protocol::Frame& frame);
   Result<> start_up(const protocol::Startup& startup, protocol::Addressee to);
   Result<> subscribe(const protocol::Register& wanted, protocol::Addressee to);
   template <typename Statement>
@@ -44,7 +46,8 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
 
   net::EventLoop& loop_;
   std::unique_ptr<net::Stream> stream_;
-  query::Engine& engine_;
+  node::Node& node_;
+ const std::atomic<bool>& admits_clients_;
   std::function<void(Connection&)> on_end_;
   net::Timer close_deadline_;
 
@@ -52,7 +55,8 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   protocol::FrameWriter writer_;
   query::Client client_;
   bool started_ = false;
-  bool wants_schema_events_ = false;
+  bool is_from_node_ = false;
+ std::set<std::string, std::less<>> wanted_events_;
 
   std::size_t in_flight_ = 0;
   std::size_t bytes_in_flight_ = 0;

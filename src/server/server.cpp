@@ -1,5 +1,7 @@
 #include "server/server.h"
 
+#include <thread>
+
 #include <sched.h>
 
 #include "server/connection.h"
@@ -24,42 +26,46 @@ Result<std::unique_ptr<Server>> Server::bind(const net::Endpoint& endpoint) {
 
 Server::~Server() {
   listener_.reset();
-  for (Lane& lane : lanes_) {
-    lane.loop->run_and_wait([&lane] {
-      for (const auto& [address, connection] : lane.connections) connection->drain();
-    });
-  }
-  std::unique_lock lock(mutex_);
-  all_ended_.wait(lock, [this] { return open_connections_ == 0; });
+  // Clients' last requests may need other nodes' replies.
+  drain(false);
+  drain(true);
+  if (node_ != nullptr) node_->on_event(nullptr);
 }
 
-void Server::serve(query::Engine& engine) {
-  engine.on_schema_change([this](const protocol::SchemaChange& change) {
+void Server::drain(bool nodes_too) {
+  for (bool is_any_left = true; std::exchange(is_any_left, false);) {
     for (Lane& lane : lanes_) {
-      lane.loop->post([&lane, change] {
-        for (const auto& [address, connection] : lane.connections) connection->announce(change);
+      lane.loop->run_and_wait([&] {
+        for (const auto& [address, connection] : lane.connections) {
+          if (connection->is_from_node() && !nodes_too) continue;
+          connection->drain();
+          is_any_left = true;
+        }
+      });
+    }
+    if (is_any_left) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+void Server::serve(node::Node& node) {
+  node_ = &node;
+  node.on_event([this](const protocol::Notice& event) {
+    for (Lane& lane : lanes_) {
+      lane.loop->post([&lane, event] {
+        for (const auto& [address, connection] : lane.connections) connection->announce(event);
       });
     }
   });
   std::vector<net::EventLoop*> loops;
   loops.reserve(lanes_.size());
   for (const Lane& lane : lanes_) loops.push_back(lane.loop.get());
-  listener_->accept(std::move(loops), [this, &engine](std::size_t lane, std::unique_ptr<net::Stream> stream) {
-    adopt(lanes_[lane], std::move(stream), engine);
-  });
+  listener_->accept(std::move(loops), [this](std::size_t lane, std::unique_ptr<net::Stream> stream) { adopt(lanes_[lane], std::move(stream)); });
 }
 
-void Server::adopt(Lane& lane, std::unique_ptr<net::Stream> stream, query::Engine& engine) {
-  const auto connection =
-      std::make_shared<Connection>(*lane.loop, std::move(stream), engine, [this, &lane](Connection& ended) {
-        lane.connections.erase(&ended);
-        const std::lock_guard lock(mutex_);
-        if (--open_connections_ == 0) all_ended_.notify_all();
-      });
+void Server::adopt(Lane& lane, std::unique_ptr<net::Stream> stream) {
+  const auto connection = std::make_shared<Connection>(*lane.loop, std::move(stream), *node_, admits_clients_, [&lane](Connection& ended) { lane.connections.erase(&ended); });
   lane.connections.emplace(connection.get(), connection);
   connection->start();
-  const std::lock_guard lock(mutex_);
-  ++open_connections_;
 }
 
 }  // namespace sibila::server

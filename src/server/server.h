@@ -1,13 +1,12 @@
 #pragma once
 
-#include <condition_variable>
+#include <atomic>
 #include <memory>
-#include <mutex>
 #include <unordered_map>
 #include <vector>
 
 #include "net/listener.h"
-#include "query/engine.h"
+#include "node/node.h"
 
 namespace sibila::server {
 
@@ -23,8 +22,9 @@ class Server {
 
   const net::Endpoint& endpoint() const { return listener_->endpoint(); }
 
-  /// `engine` must outlive the server, and take no statement from elsewhere once that is gone.
-  void serve(query::Engine& engine);
+  /// Starts to accept connections. Those of clients are closed until admit_clients(). `node` must outlive the server.
+  void serve(node::Node& node);
+  void admit_clients() { admits_clients_ = true; }
 
  private:
   struct Lane {
@@ -33,11 +33,12 @@ class Server {
   };
 
   Server() = default;
-  void adopt(Lane& lane, std::unique_ptr<net::Stream> stream, query::Engine& engine);
+  void adopt(Lane& lane, std::unique_ptr<net::Stream> stream);
+ /// Returns once those have ended.
+ void drain(bool nodes_too);
 
-  std::mutex mutex_;
-  std::condition_variable all_ended_;
-  std::size_t open_connections_ = 0;
+  node::Node* node_ = nullptr;
+ std::atomic<bool> admits_clients_ = false;
   std::vector<Lane> lanes_;
   std::unique_ptr<net::Listener> listener_;
 };

@@ -209,6 +209,12 @@ class Memory final : public MemoryStorage {
   }
 
   bool is_stalled() const override { return false; }
+
+  std::uint64_t size_of(Family family) override {
+    constexpr std::uint64_t kBytesOfKey = 200;
+    const std::lock_guard lock(state_.mutex);
+    return state_.keys(family).size() * kBytesOfKey;
+  }
   Result<> flush() override { return sync(); }
 
   Result<> discard(Family family, BytesView lower, BytesView upper) override {

@@ -146,6 +146,15 @@ class Rocks final : public Storage {
   Result<> sync() override { return checked(database_->FlushWAL(true)); }
   bool is_stalled() const override { return setup_.stalls->is_stalled(); }
 
+  std::uint64_t size_of(Family family) override {
+    using Properties = rocksdb::DB::Properties;
+    std::uint64_t in_files = 0;
+    std::uint64_t in_memory = 0;
+    database_->GetIntProperty(handle_of(handles_, family), Properties::kLiveSstFilesSize, &in_files);
+    database_->GetIntProperty(handle_of(handles_, family), Properties::kCurSizeAllMemTables, &in_memory);
+    return in_files + in_memory;
+  }
+
   Result<> flush() override {
     rocksdb::FlushOptions options;
     options.allow_write_stall = true;

@@ -77,7 +77,10 @@ class Storage {
   /// Whether write() would wait for compactions to catch up.
   virtual bool is_stalled() const = 0;
 
-  /// Moves recent writes from the log into sorted files. Blocks.
+  /// About how many bytes it takes. Quick.
+ virtual std::uint64_t size_of(Family family) = 0;
+
+ /// Moves recent writes from the log into sorted files. Blocks.
   virtual Result<> flush() = 0;
   /// Frees the keys in [lower, upper), which nobody will read or write again. Blocks.
   virtual Result<> discard(Family family, BytesView lower, BytesView upper) = 0;

@@ -65,9 +65,10 @@ Result<schema::Replication> read_replication(cql::PropertyMap options, const sch
 }
 
 void warn_of_missing_nodes(const schema::Keyspace& keyspace, Draft& draft) {
-  for (const auto& [centre, factor] : keyspace.replication.factors) {
-    int nodes = 0;
-    for (const auto& [name, count] : draft.environment().topology.nodes_by_data_centre) {
+  const Topology topology = draft.environment().topology();
+for (const auto& [centre, factor] : keyspace.replication.factors) {
+ int nodes = 0;
+ for (const auto& [name, count] : topology.nodes_by_data_centre) {
       if (centre.empty() || name == centre) nodes += count;
     }
     if (factor <= nodes) continue;
@@ -83,7 +84,7 @@ Result<> configure(schema::Keyspace& keyspace, const cql::Properties& properties
       TRY(boolean_property(properties, "durable_writes")).value_or(keyspace.durable_writes);
   const cql::PropertyMap* options = TRY(map_property(properties, "replication"));
   if (options != nullptr && !options->empty()) {
-    keyspace.replication = TRY(read_replication(*options, keyspace, draft.environment().topology));
+    keyspace.replication = TRY(read_replication(*options, keyspace, draft.environment().topology()));
     warn_of_missing_nodes(keyspace, draft);
   }
   if (keyspace.replication.factors.empty()) return invalid("Missing mandatory option 'replication'");

@@ -140,22 +140,21 @@ class Description {
   std::vector<Item> items_;
 };
 
-protocol::Rows describe_cluster(const Topology& topology, bool with_ranges) {
+protocol::Rows describe_cluster(const Topology& topology, const schema::KeyspacePtr& keyspace) {
   std::vector specs{described_column("cluster"), described_column("partitioner"), described_column("snitch")};
   protocol::Rows rows{.count = 1};
   for (const std::string_view value :
        {std::string_view(topology.cluster_name), {"Murmur3Partitioner"}, {"SimpleSnitch"}}) {
     append_value(rows.data, value);
   }
-  if (with_ranges) {
+  if (keyspace && keyspace->kind == schema::Keyspace::Kind::kUser) {
     const types::TypePtr& text = specs[0].type;
     specs.push_back(
         described_column("range_ownership", types::map_of(text, types::list_of(text, true), true)));
-    const Bytes owners = types::pack_list(std::span(&topology.local_endpoint, 1));
-    std::set<std::string> range_ends;
-    for (const ring::Token token : topology.tokens) range_ends.insert(std::to_string(token));
+    std::map<std::string, Bytes> range_ends;
+ for (const auto& [token, owners] : topology.owners(keyspace->name)) range_ends[std::to_string(token)] = types::pack_list(owners);
     types::CollectionBuilder ranges;
-    for (const std::string& end : range_ends) ranges.add(end, owners);
+    for (const auto& [end, owners] : range_ends) ranges.add(end, owners);
     append_value(rows.data, std::move(ranges).finish());
   }
   rows.columns = protocol::make_columns(std::move(specs));
@@ -167,10 +166,7 @@ protocol::Rows describe_cluster(const Topology& topology, bool with_ranges) {
 Result<protocol::Rows> run(const cql::Describe& statement, const schema::Schema& schema,
                            std::string_view current_keyspace, const protocol::QueryOptions& options,
                            const Topology& topology) {
-  if (statement.kind == Kind::kCluster) {
-    const schema::KeyspacePtr keyspace = schema.find_keyspace(current_keyspace);
-    return describe_cluster(topology, keyspace && keyspace->kind == schema::Keyspace::Kind::kUser);
-  }
+  if (statement.kind == Kind::kCluster) return describe_cluster(topology, schema.find_keyspace(current_keyspace));
   Description description(statement, schema, current_keyspace);
   const std::vector<Description::Item> items = TRY(description.gather());
   std::size_t next = 0;

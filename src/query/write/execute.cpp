@@ -46,7 +46,7 @@ Result<> start_writes(const WriteSet& set, const Request& request, Completion<pr
   protocol::Reply reply;
   if (set.batch) reply.warnings = TRY(check_batch_size(mutations, *set.batch));
   request.environment.backend.write(
-      std::move(mutations), options.consistency,
+      std::move(mutations), {options.consistency, set.kind()},
       [warnings = std::move(reply.warnings), answer = std::move(done)](Result<> outcome) mutable {
         if (!outcome) return answer(Failure(std::move(outcome).error()));
         answer(protocol::Reply{.warnings = std::move(warnings)});

@@ -13,6 +13,12 @@ struct WriteSet {
   Seconds now = 0;
   std::optional<cql::Batch::Kind> batch;
   std::optional<Timestamp> timestamp;  ///< The batch's own.
+
+  model::WriteOptions::Kind kind() const {
+    using Kind = model::WriteOptions::Kind;
+    if (!batch) return Kind::kSimple;
+    return *batch == cql::Batch::Kind::kLogged ? Kind::kLoggedBatch : Kind::kUnloggedBatch;
+  }
 };
 
 void execute_writes(const WriteSet& set, const Request& request, Completion<protocol::Reply> done);

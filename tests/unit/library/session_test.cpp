@@ -31,7 +31,8 @@ class Sessions : public testing::TestWithParam<bool> {
   void start_server(std::uint16_t port) {
     node_ = must(node::Node::open({.data_folder = folder_.path()}));
     server_ = must(server::Server::bind({"127.0.0.1", port}));
-    server_->serve(node_->engine());
+    server_->admit_clients();
+ server_->serve(*node_);
   }
 
   Rows run(Statement statement) { return must(session_->execute(std::move(statement))); }

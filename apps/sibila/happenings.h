@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <mutex>
+#include <optional>
+
+#include "base/result.h"
+
+namespace sibila::app {
+
+/// What a server's main thread waits for: SIGINT, SIGTERM, and news from its node. Make it before any thread starts,
+/// so that only this takes the signals.
+class Happenings {
+ public:
+  Happenings();
+
+  /// From any thread.
+  void note_ready();
+  void note_end(Result<> outcome);
+
+  bool ends_within(std::chrono::milliseconds time);
+ /// False if the end comes first.
+  bool await_ready();
+  /// The node's own end; nothing after a signal.
+  std::optional<Result<>> await_end();
+
+ private:
+  void wait();
+
+  sigset_t signals_{};
+  pthread_t thread_ = pthread_self();
+  std::atomic<bool> is_ready_ = false;
+  std::atomic<bool> is_over_ = false;
+  std::mutex mutex_;
+  std::optional<Result<>> end_;
+};
+
+}  // namespace sibila::app

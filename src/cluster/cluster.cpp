@@ -1,0 +1,230 @@
+#include "cluster/cluster.h"
+
+#include <atomic>
+
+#include "cluster/coordinator/coordinator.h"
+#include "cluster/coordinator/service.h"
+#include "cluster/metadata/membership.h"
+#include "cluster/paxos/acceptor.h"
+#include "cluster/repair/driver.h"
+#include "cluster/repair/pull.h"
+#include "cluster/repair/steps.h"
+
+namespace sibila::cluster {
+namespace {
+
+/// How long a node that starts waits to hear from the others, before it serves without them.
+constexpr Duration kGreetingTime = 400ms;
+
+class Parts final : public Cluster {
+ public:
+  Parts(Settings settings, Host& host, replica::Replica& replica, Clock& clock, Random& random, Listener listener)
+      : context_(std::move(settings), host, replica, clock, random), listener_(std::move(listener)) {
+    serve_data(context_);
+    serve_paxos(context_);
+    serve_comparisons(context_);
+    context_.messenger.serve<wire::Blob>(wire::PING, Messenger::Guard::kMember, [this](const wire::Blob& from) { return answer_ping(from.data()); });
+    context_.messenger.on_reply = [this](const wire::Envelope& reply) { note_reply(reply); };
+    context_.liveness.on_change = [this] { publish(); };
+    log_.check = [this](const wire::State& next) { return check_not_restored(next); };
+    log_.on_view = [this](ViewPtr view) { adopt(std::move(view)); };
+    membership_.on_founding = [this] { listener_.on_founding(); };
+  }
+
+  ~Parts() override { context_.runtime.stop(); }
+
+  Result<> start() {
+    TRY(hints_.load());
+    const Settings& settings = context_.settings;
+    if (ViewPtr stored = TRY(log_.load())) {
+      const Member* self = stored->find(context_.self);
+      if (self == nullptr || self->status() == Member::LEFT || self->status() == Member::GONE)
+        return fail(ErrorCode::kConfiguration, "This node has left its cluster. Start it with an empty folder");
+      if (stored->state.name() != settings.cluster_name || self->data_centre() != settings.data_centre || self->rack() != settings.rack) {
+        return fail(ErrorCode::kConfiguration, "This node's place cannot change: start it with --cluster-name '{}' --dc {} --rack {}",
+                    stored->state.name(), self->data_centre(), self->rack());
+      }
+      adopt(std::move(stored));
+    } else if (!settings.seeds.empty()) {
+      context_.runtime.spawn(membership_.enter_cluster(), [this](Result<> entered) {
+        if (!entered) end(std::move(entered));
+      });
+    }
+    return {};
+  }
+
+  void receive(BytesView message) override {
+    if (!is_halted_) context_.messenger.receive(message);
+  }
+
+  void note_unreachable(const std::string& endpoint) override {
+    if (context_.view) context_.liveness.note_unreachable(endpoint);
+    context_.messenger.give_up_on(endpoint);
+  }
+
+  StatusPtr status() const override { return status_.load(); }
+  schema::SchemaPtr schema() const override {
+    const StatusPtr known = status();
+    return known ? known->view->schema : context_.replica.schema();
+  }
+
+  void change_schema(model::SchemaEdit edit, Completion<> done) override {
+    const auto shared = std::make_shared<model::SchemaEdit>(std::move(edit));
+    run(std::move(done), [this, shared] {
+      return log_.propose([shared](Log::Draft& draft) -> Result<bool> {
+        draft.schema = TRY((*shared)(*draft.view.schema));
+        return draft.schema.has_value();
+      }, true);
+    });
+  }
+
+  void read(const model::Read& read, model::RowSink& sink, Completion<> done) override {
+    run(std::move(done), [this, &read, &sink] { return coordinator_.read(read, sink); });
+  }
+
+  void write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) override {
+    run(std::move(done), [this, all = std::move(mutations), options]() mutable { return coordinator_.write(std::move(all), options); });
+  }
+
+  void update(model::Update update, Completion<> done) override {
+    run(std::move(done), [this, work = std::move(update)]() mutable { return coordinator_.update(std::move(work)); });
+  }
+
+  void repair(Completion<> done) override {
+    run(std::move(done), [this] {
+      return log_.propose([](Log::Draft& draft) -> Result<bool> { return draft.state.set_wants_repair(true), true; }, true);
+    });
+  }
+
+  void decommission(bool is_forced, Completion<> done) override {
+    run(std::move(done), [this, is_forced] { return membership_.decommission(is_forced); });
+  }
+
+  void remove(std::string member, bool is_forced, Completion<> done) override {
+    run(std::move(done), [this, name = std::move(member), is_forced] { return membership_.remove(name, is_forced); });
+  }
+
+ private:
+  template <typename Make>
+  void run(Completion<> done, Make make) {
+    context_.runtime.host.post([this, start = std::move(make), answer = std::move(done)]() mutable {
+      if (is_halted_) return answer(fail(ErrorCode::kBootstrapping, "This node is no longer a member"));
+      // Only while a node that served alone is founding its cluster.
+      if (!context_.view) return run(std::move(answer), std::move(start));
+      context_.runtime.spawn(start(), std::move(answer));
+    });
+  }
+
+  Async<wire::Ping> answer_ping(Bytes from) {
+    if (const Member* sender = context_.view->find(from); sender != nullptr && !context_.liveness.is_up(*sender))
+      context_.liveness.ping_once_more(*sender);
+    wire::Ping ping;
+    ping.set_time(context_.clock.now());
+    ping.set_live_bytes(context_.replica.storage().size_of(storage::Family::kLive));
+    ping.set_dead_bytes(context_.replica.storage().size_of(storage::Family::kDead));
+    ping.set_hint_bytes(hints_.bytes());
+    ping.set_step_percent(steps_.percent_done());
+    co_return ping;
+  }
+
+  void note_reply(const wire::Envelope& reply) {
+    context_.liveness.note_reply(reply);
+    if (reply.epoch() <= context_.view->epoch()) return;
+    if (reply.has_error_code() && reply.error_code() == static_cast<int>(kRemoved)) return end(removed());
+    if (!catching_up_from_.insert(reply.from()).second) return;
+    context_.runtime.spawn(context_.messenger.catch_up(reply), [this, id = reply.from()](const Result<>&) { catching_up_from_.erase(id); });
+  }
+
+  static Failure removed() {
+    return fail(ErrorCode::kConfiguration, "This node has been removed from its cluster. To join again, start it with an empty folder");
+  }
+
+  /// Every member took part in the last whole round, so a folder from before it is an old copy.
+  Result<> check_not_restored(const wire::State& next) {
+    const ViewPtr& view = context_.view;
+    if (!view || view->epoch() >= next.whole_round().epoch()) return {};
+    const Failure refusal = fail(ErrorCode::kConfiguration,
+                                 "This folder is older than the cluster's last repair, and could bring deleted data back. Start the node with an empty folder and --replace {}",
+                                 view->find(context_.self)->endpoint());
+    end(refusal);
+    return refusal;
+  }
+
+  void adopt(ViewPtr view) {
+    const ViewPtr before = context_.view;
+    if (view->has_removed(context_.self)) return end(removed());
+    context_.view = std::move(view);
+    publish();
+    const View& now = *context_.view;
+    if (now.find(context_.self)->status() == Member::LEFT) return end({});
+    steps_.follow_view();
+    if (!before) {
+      Runtime& runtime = context_.runtime;
+      runtime.spawn(context_.liveness.run());
+      runtime.spawn(hints_.run());
+      runtime.spawn(batches_.run());
+      runtime.spawn(drive_steps(context_, log_));
+      runtime.spawn(become_ready());
+      return;
+    }
+    for (const Member* member : now.active()) {
+      const Member* known = before->find(member->id());
+      // Drivers ask any node whether all have the new schema.
+      if (known == nullptr || known->endpoint() != member->endpoint() || now.state.schema_epoch() > before->epoch()) context_.liveness.ping(*member);
+    }
+  }
+
+  Async<> become_ready() {
+    const Duration deadline = context_.runtime.now() + kGreetingTime;
+    const auto is_waiting = [&](const View& view) {
+      const bool has_met_all = context_.liveness.up_among(view.voters()).size() == view.voters().size();
+      return view.find(context_.self)->status() == Member::JOINING || (!has_met_all && context_.runtime.now() < deadline);
+    };
+    context_.runtime.spawn(membership_.announce_endpoint());
+    while (is_waiting(*context_.view)) co_await context_.runtime.sleep(10ms);
+    if (!has_ended_) listener_.on_ready();
+    co_return {};
+  }
+
+  void publish() {
+    context_.replica.set_horizons(context_.horizons());
+    const auto next = std::make_shared<const Status>(context_.view, context_.liveness.peers());
+    listener_.on_status(status_.exchange(next), next);
+  }
+
+  /// A node that has left in good order still coordinates, for its last clients.
+  void end(Result<> outcome) {
+    is_halted_ = is_halted_ || !outcome;
+    if (!std::exchange(has_ended_, true)) listener_.on_end(std::move(outcome));
+  }
+
+  Context context_;
+  Listener listener_;
+  Log log_{context_};
+  Membership membership_{context_, log_};
+  Hints hints_{context_};
+  Writes writes_{context_, hints_};
+  BatchLog batches_{context_, writes_};
+  Proposer paxos_{context_, writes_};
+  Coordinator coordinator_{context_, writes_, batches_, paxos_};
+  Steps steps_{context_, hints_, batches_, paxos_};
+  std::atomic<StatusPtr> status_;
+  std::set<Bytes> catching_up_from_;
+  bool has_ended_ = false;
+  bool is_halted_ = false;
+};
+
+}  // namespace
+
+bool Status::is_up(const Member& member) const {
+  const auto peer = peers.find(member.id());
+  return peer != peers.end() && peer->second.is_up && member.status() != Member::GONE;
+}
+
+Result<std::unique_ptr<Cluster>> Cluster::open(Settings settings, Host& host, replica::Replica& replica, Clock& clock, Random& random, Listener listener) {
+  auto parts = std::make_unique<Parts>(std::move(settings), host, replica, clock, random, std::move(listener));
+  TRY(parts->start());
+  return parts;
+}
+
+}  // namespace sibila::cluster

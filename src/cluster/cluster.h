@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "cluster/host.h"
+#include "cluster/liveness.h"
+#include "cluster/settings.h"
+#include "replica/replica.h"
+
+namespace sibila::cluster {
+
+/// What one node knows of its cluster at one moment. Immutable.
+struct Status {
+  ViewPtr view;
+  /// By host id, this node's too.
+  std::map<Bytes, Liveness::Peer> peers;
+
+  bool is_up(const Member& member) const;
+};
+using StatusPtr = std::shared_ptr<const Status>;
+
+/// All are called on the host's thread.
+struct Listener {
+  /// A node that served alone is about to become a member. Nothing else may use the replica after this.
+  std::function<void()> on_founding = [] {};
+  std::function<void(StatusPtr before, StatusPtr after)> on_status = [](const StatusPtr&, const StatusPtr&) {};
+  /// Once, when this node holds its ranges and can coordinate.
+  std::function<void()> on_ready = [] {};
+  /// Once, when it has left; or, with the reason, when it has been removed or cannot join.
+  std::function<void(Result<>)> on_end = [](const Result<>&) {};
+};
+
+/// One node's part in a cluster, and the Backend of its statements once it is a member. The Backend's calls and the
+/// operations may come from any thread; all else is for the host's.
+class Cluster : public model::Backend {
+ public:
+  /// Stop the host's tasks and then destroy the replica, before this is destroyed.
+  static Result<std::unique_ptr<Cluster>> open(Settings settings, Host& host, replica::Replica& replica, Clock& clock,
+                                               Random& random, Listener listener);
+
+  virtual void receive(BytesView message) = 0;
+  /// A connection to it was refused or broke.
+  virtual void note_unreachable(const std::string& endpoint) = 0;
+
+  /// Null until this node is a member.
+  virtual StatusPtr status() const = 0;
+
+  /// Each of these completes once the cluster has agreed to start on it.
+  virtual void repair(Completion<> done) = 0;
+  virtual void decommission(bool is_forced, Completion<> done) = 0;
+  virtual void remove(std::string member, bool is_forced, Completion<> done) = 0;
+};
+
+}  // namespace sibila::cluster

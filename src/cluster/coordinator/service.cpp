@@ -1,0 +1,98 @@
+#include "cluster/coordinator/service.h"
+
+#include "cluster/coordinator/row_codec.h"
+
+namespace sibila::cluster {
+namespace {
+
+constexpr std::size_t kBytesInReply = 1 << 20;
+
+class EncodingSink final : public model::RowSink {
+ public:
+  explicit EncodingSink(std::size_t limit) : limit_(limit) { reply.set_is_complete(true); }
+
+  Next accept(const model::RowView& row) override {
+    bytes_ += (*reply.add_rows() = encode_row(row)).size();
+    reply.set_is_complete(static_cast<std::size_t>(reply.rows_size()) < limit_ && bytes_ < kBytesInReply);
+    return reply.is_complete() ? Next::kRow : Next::kStop;
+  }
+
+  wire::Rows reply;
+
+ private:
+  std::size_t limit_;
+  std::size_t bytes_ = 0;
+};
+
+Result<model::Read> to_read(const wire::Read& request, const View& view) {
+  model::Read read{.table = view.table(request.generation()),
+                   .partitions = model::TokenRange{request.first_token(), request.last_token()},
+                   .reversed = request.reversed(),
+                   .static_only_rows = request.static_only_rows(),
+                   .expected_rows = request.limit(),
+                   .now = request.now()};
+  if (!read.table) return fail(kStale, "The table has been dropped or truncated");
+  if (request.has_partition_key()) read.partitions = model::PartitionKeys{request.partition_key()};
+  for (int i = 0; i + 1 < request.slice_ends_size(); i += 2) read.slices.push_back({request.slice_ends(i), request.slice_ends(i + 1)});
+  for (const wire::Predicate& test : request.filter()) {
+    const schema::Column* column = read.table->find_column(test.column());
+    if (column == nullptr) return invalid("A column of the query has been dropped");
+    read.filter.push_back({column, static_cast<model::Predicate::Kind>(test.kind()), {test.values().begin(), test.values().end()}});
+  }
+  for (const schema::Index& index : read.table->indexes) {
+    const auto is_served = [&](const model::Predicate& test) { return model::serves(index, test); };
+    if (index.name == request.index() && std::ranges::any_of(read.filter, is_served)) read.index = &index;
+  }
+  if (request.has_after_partition()) read.after = {request.after_partition()};
+  if (request.has_after_clustering() && read.after) read.after->clustering_key = request.after_clustering();
+  return read;
+}
+
+Async<wire::Rows> read_rows(Context& context, wire::Read request) {
+  const model::Read read = co_await to_read(request, *context.view);
+  EncodingSink sink(request.limit());
+  co_await completion_of(context.runtime, [&](Completion<> done) { context.replica.read(read, sink, std::move(done)); });
+  if (!context.replica.holds(request.generation())) co_return fail(kStale, "The table has been dropped or truncated");
+  co_return std::move(sink.reply);
+}
+
+Async<wire::Blob> fetch_states(Context& context, wire::Fetch request) {
+  wire::Blob reply;
+  co_await context.inspect([&](storage::View& view) -> Result<> {
+    replica::Patch patch;
+    for (const Bytes& key : request.row_keys()) TRY(replica::add_row_state(view, key, patch));
+    reply.set_data(replica::encode_patch(patch));
+    return {};
+  });
+  co_return reply;
+}
+
+Async<wire::Nothing> take_write(Context& context, wire::Blob request) {
+  const replica::Patch patch = co_await replica::decode_patch(request.data());
+  co_await context.write([&](replica::Edit& edit) { return context.replica.apply(edit, patch); }, replica::Writer::Durability::kAsConfigured);
+  co_return wire::Nothing();
+}
+
+/// Always synced: a shard that others hold and its owner has lost would hide the owner's next increments.
+Async<wire::Blob> take_increments(Context& context, wire::Blob request) {
+  const replica::Patch increments = co_await replica::decode_patch(request.data());
+  wire::Blob reply;
+  co_await context.write([&](replica::Edit& edit) -> Result<> {
+    reply.set_data(replica::encode_patch(TRY(context.replica.lead(edit, increments))));
+    return {};
+  });
+  co_return reply;
+}
+
+}  // namespace
+
+void serve_data(Context& context) {
+  using Guard = Messenger::Guard;
+  Messenger& messenger = context.messenger;
+  messenger.serve<wire::Read>(wire::READ, Guard::kFenced, [&context](wire::Read request) { return read_rows(context, std::move(request)); });
+  messenger.serve<wire::Fetch>(wire::FETCH, Guard::kFenced, [&context](wire::Fetch request) { return fetch_states(context, std::move(request)); });
+  messenger.serve<wire::Blob>(wire::WRITE, Guard::kFenced, [&context](wire::Blob request) { return take_write(context, std::move(request)); });
+  messenger.serve<wire::Blob>(wire::INCREMENT, Guard::kOnce, [&context](wire::Blob request) { return take_increments(context, std::move(request)); });
+}
+
+}  // namespace sibila::cluster

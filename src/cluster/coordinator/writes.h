@@ -1,0 +1,54 @@
+#pragma once
+
+#include "cluster/hints/hints.h"
+#include "cluster/quorum.h"
+
+namespace sibila::cluster {
+
+/// A write of one partition, on its way.
+struct Outgoing {
+  schema::TablePtr table;
+  Bytes partition_key;
+  replica::PartitionPatch patch;
+  /// From Context::begin_write().
+  std::shared_ptr<const std::uint64_t> round;
+  /// A client's write that meets a TRUNCATE goes into the emptied table. One that is being replayed is dropped.
+  bool is_fresh = true;
+
+  ring::Token token() const { return ring::token_of(partition_key); }
+  Bytes encode(schema::Generation generation) const;
+};
+
+/// Takes writes to their replicas.
+class Writes {
+ public:
+  Writes(Context& context, Hints& hints) : context_(context), hints_(hints) {}
+
+  /// Tries again while the ring changes. Its failure is a timeout of that `write_type`.
+  Async<> replicate(Outgoing write, Consistency level, std::string write_type);
+  /// One replica turns the increments into its own shards, which are then an ordinary write.
+  Async<> increment(Outgoing write, Consistency level);
+
+  struct Spread {
+    Members answered;
+    bool is_met = false;
+    bool is_stale = false;
+  };
+  struct Hint {
+    Bytes patch;
+    std::shared_ptr<const std::uint64_t> round;
+  };
+  /// Sends `request` to every replica that is up, and waits until the quorum is met or cannot be. Each replica that
+  /// does not take it, sooner or later, gets the hint.
+  Async<Spread> spread(ViewPtr view, const Members& replicas, const Quorum& quorum, wire::Kind kind,
+                       const google::protobuf::MessageLite& request, Hint hint);
+
+ private:
+  Context& context_;
+  Hints& hints_;
+};
+
+/// Those that are up: this node, then its data centre's, then the others.
+Members by_nearness(const Context& context, Members members);
+
+}  // namespace sibila::cluster

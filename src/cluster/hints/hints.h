@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cluster/context.h"
+
+namespace sibila::cluster {
+
+/// Writes that a replica missed, kept on disk until it is back. They only hasten what repair would do, so one
+/// that is too old, or finds no room, is dropped.
+class Hints {
+ public:
+  explicit Hints(Context& context) : context_(context) {}
+  Result<> load();
+
+  /// `patch` is of one partition, and was made in repair round `round`.
+  void keep(const Member& target, const Bytes& patch, std::uint64_t round);
+  /// Delivers them, for ever.
+  Async<> run();
+  /// To those that are up.
+  Async<> deliver_all();
+
+  std::size_t bytes() const { return bytes_; }
+
+ private:
+  Async<> deliver_to(Bytes id);
+  /// Succeeds too if the hint is of no more use.
+  Async<> deliver(Bytes id, Bytes stored);
+
+  Context& context_;
+  Turnstile turns_{context_.runtime};
+  /// By target: how many have been kept since its last delivery began.
+  std::map<Bytes, std::size_t> waiting_;
+  std::size_t bytes_ = 0;
+  Timestamp last_number_ = 0;
+};
+
+}  // namespace sibila::cluster

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <set>
+
+#include "base/clock.h"
+#include "cluster/runtime.h"
+#include "cluster/view.h"
+
+namespace sibila::cluster {
+
+struct Context;
+
+/// Who answers this node. It steers requests and decides nothing: it may be wrong either way.
+class Liveness {
+ public:
+  struct Peer {
+    bool is_up = false;
+    std::uint64_t epoch = 0;
+    wire::Ping last_ping;
+    Duration pinged_at{};
+    Duration heard_at{};
+    /// The usual time between its answers to pings.
+    Duration rhythm{};
+  };
+
+  explicit Liveness(Context& context) : context_(context) {}
+
+  /// Pings every member, for ever.
+  Async<> run();
+  void ping(const Member& member);
+ /// For one that has just pinged this node and is thought to be down. Two such never ping each other for ever.
+ void ping_once_more(const Member& member);
+  void note_reply(const wire::Envelope& reply);
+  void note_unreachable(const std::string& endpoint);
+
+  bool is_up(const Member& member) const;
+  Members up_among(Members members) const;
+  const std::map<Bytes, Peer>& peers() const { return peers_; }
+
+  /// A time that a majority's clocks have reached, so that one wrong clock cannot make data expire.
+  std::optional<Timestamp> majority_time() const;
+  /// This node's clock, unless that is far from the majority's.
+  Timestamp sane_time() const;
+
+  /// After each round of pings, and when a member comes or goes.
+  std::function<void()> on_change;
+
+ private:
+  Context& context_;
+  std::map<Bytes, Peer> peers_;
+ std::set<Bytes> pinged_again_;
+};
+
+}  // namespace sibila::cluster

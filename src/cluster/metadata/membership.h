@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cluster/metadata/log.h"
+
+namespace sibila::cluster {
+
+/// How nodes find, found, join and leave a cluster.
+class Membership {
+ public:
+  Membership(Context& context, Log& log);
+
+  /// Ends once this node is in a cluster's state, or fails with the reason why it never can be.
+  Async<> enter_cluster();
+  /// Tells the cluster if this member has come back at another address.
+  Async<> announce_endpoint();
+
+  Async<> decommission(bool is_forced);
+  /// Of a dead member. `is_forced` removes every member that is down, without a majority.
+  Async<> remove(std::string name, bool is_forced);
+
+  /// Called before a node that served alone becomes a cluster.
+  std::function<void()> on_founding;
+
+ private:
+  Async<wire::Hello> greet();
+  Async<wire::Entry> let_in(wire::Join join);
+  Async<> found();
+  /// False if it has to be tried again.
+  Async<bool> ask_seeds();
+  Async<bool> join_through(std::string seed);
+  Member describe_self() const;
+  bool has_data() const;
+  void say_once(const std::string& reason);
+
+  Context& context_;
+  Log& log_;
+  Turnstile founding_;
+  std::string last_said_;
+};
+
+}  // namespace sibila::cluster

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cluster/context.h"
+
+/// This node's part in other nodes' Paxos rounds. It keeps a promise and the last accepted value for each partition
+/// that has had a conditional write since the last rounds of repair.
+namespace sibila::cluster {
+
+void serve_paxos(Context& context);
+
+/// Whether it has a write that a proposer must see through. After a whole round of repair, one has either reached
+/// every replica or been superseded.
+inline bool is_owed(const wire::Decision& decision, const View& view) {
+  return !decision.patch().empty() && decision.round() >= view.state.whole_round().number();
+}
+
+/// Merges another replica's acceptors for those rows' keys into this node's.
+Async<> pull_acceptors(Context& context, const View& view, const Member& source, replica::KeyRange keys);
+
+/// The prefixes of the partitions where this node has accepted a write and not heard that it was chosen.
+Async<std::vector<Bytes>> unfinished_partitions(Context& context);
+
+/// Erases what no round can need again.
+Async<> forget_acceptors(Context& context);
+
+}  // namespace sibila::cluster

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cluster/coordinator/writes.h"
+
+namespace sibila::cluster {
+
+/// Conditional writes. A partition has one Paxos register, which holds its latest decision. A proposer first sees
+/// that decision applied on a quorum, then reads, and then proposes the next.
+class Proposer {
+ public:
+  Proposer(Context& context, Writes& writes) : context_(context), writes_(writes), turns_(context.runtime) {}
+
+  /// Its reads must be of one partition. A timeout means that it may or may not have been applied.
+  Async<> update(model::Update& update);
+  /// Afterwards every earlier write to the partition is on a quorum, or never will be anywhere.
+  Async<> settle(schema::TablePtr table, Bytes partition_key, Consistency serial);
+
+ private:
+  class Attempt;
+
+  Context& context_;
+  Writes& writes_;
+  /// Rivals on one node need not duel.
+  Turnstile turns_;
+  Timestamp last_ballot_ = 0;
+};
+
+inline Consistency quorum_level(Consistency serial) {
+  return serial == Consistency::kLocalSerial ? Consistency::kLocalQuorum : Consistency::kQuorum;
+}
+
+}  // namespace sibila::cluster

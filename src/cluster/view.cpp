@@ -1,0 +1,115 @@
+#include "cluster/view.h"
+
+#include <algorithm>
+
+namespace sibila::cluster {
+
+ring::Site site_of(const Member& member) {
+  return {member.data_centre(), member.rack(), {member.tokens().begin(), member.tokens().end()}};
+}
+
+void append_range(std::vector<model::TokenRange>& ranges, model::TokenRange range) {
+  if (!ranges.empty() && ranges.back().last + 1 == range.first) {
+    ranges.back().last = range.last;
+  } else {
+    ranges.push_back(range);
+  }
+}
+
+Layout::Layout(const wire::State& state, const wire::Layout& layout) {
+  std::vector<ring::Site> sites;
+  for (const Member& member : state.members()) {
+    if (std::ranges::count(layout.members(), member.id()) == 0) continue;
+    members_.push_back(&member);
+    sites.push_back(site_of(member));
+  }
+  placement_ = ring::Placement(std::move(sites));
+  for (const wire::Replication& keyspace : layout.keyspaces()) {
+    for (const wire::Factor& factor : keyspace.factors()) factors_[keyspace.keyspace()][factor.data_centre()] = factor.copies();
+  }
+}
+
+const ring::Factors& Layout::factors(std::string_view keyspace) const {
+  static const ring::Factors none;
+  const auto found = factors_.find(keyspace);
+  return found == factors_.end() ? none : found->second;
+}
+
+Members Layout::replicas(std::string_view keyspace, ring::Token token) const {
+  Members replicas;
+  for (const std::size_t site : placement_.replicas(token, factors(keyspace))) replicas.push_back(members_[site]);
+  return replicas;
+}
+
+View::View(wire::State agreed, schema::SchemaPtr its_schema)
+    : state(std::move(agreed)),
+      schema(std::move(its_schema)),
+      layout(state, state.layout()),
+      target(state.has_target() ? std::optional(Layout(state, state.target())) : std::nullopt) {
+  for (const auto& [keyspace_name, keyspace] : schema->keyspaces) {
+    if (keyspace->kind != schema::Keyspace::Kind::kUser) continue;
+    for (const auto& [table_name, table] : keyspace->tables) tables_[table->generation] = table;
+  }
+}
+
+const Member* View::find(BytesView id) const {
+  const auto found = std::ranges::lower_bound(state.members(), id, {}, &Member::id);
+  return found != state.members().end() && found->id() == id ? &*found : nullptr;
+}
+
+bool View::has_removed(BytesView id) const {
+  const Member* member = find(id);
+  return member != nullptr ? member->status() == Member::GONE : std::ranges::count(state.removed(), id) > 0;
+}
+
+Members View::voters() const {
+  Members voters = active();
+  std::erase_if(voters, [](const Member* member) { return member->status() == Member::JOINING; });
+  return voters;
+}
+
+Members View::active() const {
+  Members active;
+  for (const Member& member : state.members()) {
+    if (member.status() != Member::GONE && member.status() != Member::LEFT) active.push_back(&member);
+  }
+  return active;
+}
+
+std::vector<const Layout*> View::for_writes() const {
+  return target ? std::vector{&layout, &*target} : std::vector{&layout};
+}
+
+Members View::write_replicas(std::string_view keyspace, ring::Token token) const {
+  Members all = layout.replicas(keyspace, token);
+  for (const Member* member : target ? target->replicas(keyspace, token) : Members()) {
+    if (!includes(all, member->id())) all.push_back(member);
+  }
+  return all;
+}
+
+std::vector<model::TokenRange> View::ranges() const {
+  std::vector<ring::Token> ends{ring::kMaxToken};
+  for (const Layout* each : for_writes()) {
+    for (const auto& [token, site] : each->placement().ring()) ends.push_back(token);
+  }
+  std::ranges::sort(ends);
+  std::vector<model::TokenRange> ranges;
+  for (const ring::Token end : ends) {
+    if (ranges.empty() || end > ranges.back().last) ranges.push_back({ranges.empty() ? ring::kMinToken : ranges.back().last + 1, end});
+  }
+  return ranges;
+}
+
+schema::TablePtr View::table(schema::Generation generation) const {
+  const auto found = tables_.find(generation);
+  return found == tables_.end() ? nullptr : found->second;
+}
+
+Result<schema::TablePtr> View::current(const schema::Table& table) const {
+  schema::TablePtr found = schema->find_table(table.keyspace, table.name);
+  if (!found || found->id != table.id) return invalid("table {} does not exist", table.name);
+  return found;
+}
+
+}  // namespace sibila::cluster

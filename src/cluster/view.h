@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+
+#include "messages.pb.h"
+#include "model/read.h"
+#include "ring/placement.h"
+#include "schema/schema.h"
+
+namespace sibila::cluster {
+
+using wire::Member;
+using Members = std::vector<const Member*>;
+
+/// Where the copies are, under one layout.
+class Layout {
+ public:
+  Layout(const wire::State& state, const wire::Layout& layout);
+
+  /// Empty for a keyspace that it does not know.
+  const ring::Factors& factors(std::string_view keyspace) const;
+  Members replicas(std::string_view keyspace, ring::Token token) const;
+  const Members& members() const { return members_; }
+  const ring::Placement& placement() const { return placement_; }
+
+ private:
+  Members members_;
+  ring::Placement placement_;
+  std::map<std::string, ring::Factors, std::less<>> factors_;
+};
+
+/// The cluster at one epoch. Immutable, so any thread may read it.
+class View {
+ public:
+  View(wire::State agreed, schema::SchemaPtr its_schema);
+  View(const View&) = delete;
+  View& operator=(const View&) = delete;
+
+  std::uint64_t epoch() const { return state.epoch(); }
+  /// Null if there is none.
+  const Member* find(BytesView id) const;
+  bool has_removed(BytesView id) const;
+  /// Those whose majority changes the state.
+  Members voters() const;
+  /// All that are neither gone nor have left.
+  Members active() const;
+
+  const Layout& for_reads() const { return state.step() == wire::SWITCH ? *target : layout; }
+  /// A write must meet its level under each.
+  std::vector<const Layout*> for_writes() const;
+  /// Under either layout, once each.
+  Members write_replicas(std::string_view keyspace, ring::Token token) const;
+
+  /// All tokens, cut wherever either layout may change replicas.
+  std::vector<model::TokenRange> ranges() const;
+
+  /// The table with that generation, or null if it is retired.
+  schema::TablePtr table(schema::Generation generation) const;
+  const std::map<schema::Generation, schema::TablePtr>& tables() const { return tables_; }
+  /// The version of `table` at this epoch, which TRUNCATE or ALTER may have changed. Fails if it has been dropped.
+  Result<schema::TablePtr> current(const schema::Table& table) const;
+
+  const wire::State state;
+  const schema::SchemaPtr schema;
+  const Layout layout;
+  const std::optional<Layout> target;
+
+ private:
+  std::map<schema::Generation, schema::TablePtr> tables_;
+};
+
+using ViewPtr = std::shared_ptr<const View>;
+
+inline bool includes(const Members& members, BytesView id) {
+  return std::ranges::any_of(members, [&](const Member* member) { return member->id() == id; });
+}
+
+ring::Site site_of(const Member& member);
+
+/// Adds a range that comes after the others, joined to the last if they touch.
+void append_range(std::vector<model::TokenRange>& ranges, model::TokenRange range);
+
+}  // namespace sibila::cluster

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "cluster/host.h"
+#include "net/event_loop.h"
+#include "net/stream.h"
+
+namespace sibila::node {
+
+/// Opens each message between nodes, which share the clients' port. It is no version of the native protocol.
+/// A version, a 32-bit size and a CRC-32 of the message follow.
+inline constexpr BytesView kLinkMagic = "SIBL";
+
+/// Takes the first whole message from `input`; nothing if it has not all come.
+Result<std::optional<BytesView>> take_message(BytesView& input);
+
+/// The cluster code's Host: an event loop, and a connection out to each node. Replies come by the other's.
+class Links final : public cluster::Host {
+ public:
+  explicit Links(std::unique_ptr<net::EventLoop> loop);
+  ~Links() override;
+
+  cluster::Duration steady_now() const override;
+  void post(Task task) override;
+  void wake_at(cluster::Duration time, Task task) override;
+  void send(const std::string& endpoint, Bytes message) override;
+  void reconnect(const std::string& endpoint) override;
+
+  /// From another thread. Runs `task` on the loop even after stop().
+  void run_and_wait(Task task) { loop_->run_and_wait(std::move(task)); }
+  /// From another thread. No task or timer runs after it.
+  void stop();
+
+  std::function<void(const std::string& endpoint)> on_unreachable;
+
+ private:
+  class Link;
+
+  std::unique_ptr<net::EventLoop> loop_;
+  std::optional<net::Timer> timer_;
+  std::map<std::string, std::shared_ptr<Link>> links_;
+  bool is_stopped_ = false;
+};
+
+}  // namespace sibila::node

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "base/result.h"
+#include "sibila/session.h"
+
+namespace sibila::tools {
+
+/// system.cluster and system.nodes.
+struct ClusterSurvey {
+  struct Node {
+    std::string endpoint;
+    Uuid id;
+    std::string data_centre;
+    std::string rack;
+    std::string status;
+    bool is_up = false;
+    double share = 0;
+    std::optional<std::int64_t> live_bytes, dead_bytes, hint_bytes;
+    std::optional<int> step_percent;
+  };
+
+  std::string name;
+  std::string step;
+  bool wants_repair = false;
+  std::int64_t repair_round = 0;
+  bool is_round_partial = false;
+  std::optional<Instant> last_whole_repair;
+  std::vector<Node> nodes;
+
+  static Result<ClusterSurvey> take(Session& session);
+
+  /// Such as "Moving ranges: 40%, waiting for 127.0.0.2:9042, which is down". Empty while it is idle.
+  std::string activity() const;
+};
+
+}  // namespace sibila::tools

@@ -1,0 +1,28 @@
+#include <iostream>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "simulation/trial.h"
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  using namespace sibila;
+  const auto first = parse_integer<std::uint64_t>(argc > 1 ? argv[1] : "");
+  const auto count = parse_integer<std::uint64_t>(argc > 2 ? argv[2] : "1");
+  if (!first || !count) {
+    std::cerr << "usage: simulate FIRST_SEED [COUNT]\n";
+    return 2;
+  }
+  log::set_level(log::Level::kError);
+  std::uint64_t failed = 0;
+  simulation::Verdict total;
+  for (std::uint64_t seed = *first; seed < *first + *count; ++seed) {
+    const simulation::Verdict verdict = simulation::run_trial(seed);
+    total = {{}, total.fingerprint * 31 + verdict.fingerprint, std::max(total.nodes, verdict.nodes), total.acknowledged + verdict.acknowledged, total.epochs + verdict.epochs};
+    if (verdict.violations.empty()) continue;
+    ++failed;
+    std::cout << "Seed " << seed << ": " << verdict.violations.front() << '\n' << std::flush;
+  }
+  std::cout << fmt::format("{} of {} seeds failed; {} acknowledged requests, {} epochs, up to {} nodes; fingerprint {:016x}\n", failed, *count,
+                           total.acknowledged, total.epochs, total.nodes, total.fingerprint);
+  return failed == 0 ? 0 : 1;
+}

@@ -1,0 +1,130 @@
+#include "simulation/checks.h"
+
+#include "cluster/context.h"
+
+namespace sibila::simulation {
+namespace {
+
+using Fate = Call::Fate;
+
+class Counters final : public Check {
+ public:
+  explicit Counters(Trial& trial) : trial_(trial) {}
+
+  std::string table() const override { return "counters (k int PRIMARY KEY, n counter)"; }
+
+  void make_request() override {
+    const std::size_t key = trial_.world.pick(increments_.size());
+    const std::string where = fmt::format(" WHERE k = {}", key);
+    if (trial_.world.chance(0.3)) {
+      return trial_.world.submit(trial_.any_machine(), "SELECT n FROM counters" + where, Consistency::kQuorum,
+                                 [this, key, began = trial_.world.now](const Result<Table>& rows) {
+                                   if (rows) compare(key, *rows, began);
+                                 });
+    }
+    increment("UPDATE counters SET n = n + 1" + where, increments_[key].emplace_back(trial_.world.now));
+  }
+
+  void judge() override {
+    for (std::size_t key = 0; key < increments_.size(); ++key)
+      compare(key, trial_.final_read(fmt::format("SELECT n FROM counters WHERE k = {}", key)), Duration::max());
+  }
+
+ private:
+  void increment(const std::string& cql, Call& call) {
+    trial_.world.submit(trial_.any_machine(), cql, Consistency::kQuorum, [this, cql, &call](const Result<Table>& outcome) {
+      if (!outcome && trial_.fault == Fault::kRetriedIncrements) return increment(cql, call);
+      call.finish(trial_, outcome);
+    });
+  }
+
+  void compare(std::size_t key, const Table& rows, Duration began) {
+    const std::int64_t value = rows.empty() ? 0 : *rows[0][0];
+    const auto least = std::ranges::count_if(increments_[key], [&](const Call& call) { return call.was_acknowledged_by(began); });
+    const auto most = std::ranges::count_if(increments_[key], [](const Call& call) { return call.fate != Fate::kRefused; });
+    if (value < least || value > most) trial_.violate("counter: {} is {}, outside {} to {}", key, value, least, most);
+  }
+
+  Trial& trial_;
+  std::array<std::deque<Call>, 3> increments_;
+};
+
+class Batches final : public Check {
+ public:
+  explicit Batches(Trial& trial) : trial_(trial) {}
+
+  std::string table() const override { return "parts (batch int, part int, PRIMARY KEY ((batch, part)))"; }
+
+  void make_request() override {
+    std::string cql = trial_.fault == Fault::kUnloggedBatches ? "BEGIN UNLOGGED BATCH " : "BEGIN BATCH ";
+    for (int part = 0; part < kParts; ++part) cql += fmt::format("INSERT INTO parts (batch, part) VALUES ({}, {}); ", batches_.size(), part);
+    trial_.world.submit(trial_.any_machine(), cql + "APPLY BATCH", Consistency::kQuorum,
+                        [this, &call = batches_.emplace_back(trial_.world.now)](const Result<Table>& outcome) { call.finish(trial_, outcome); });
+  }
+
+  void judge() override {
+    std::vector<int> parts(batches_.size());
+    for (const auto& row : trial_.final_read("SELECT batch FROM parts")) ++parts.at(static_cast<std::size_t>(*row[0]));
+    for (std::size_t i = 0; i < batches_.size(); ++i) {
+      if (parts[i] % kParts != 0) trial_.violate("batch: {} has {} of its parts", i, parts[i]);
+      if (parts[i] == 0 && batches_[i].fate == Fate::kAcknowledged) trial_.violate("lost: batch {}", i);
+      if (parts[i] != 0 && batches_[i].fate == Fate::kRefused) trial_.violate("unavailable: batch {} was written", i);
+    }
+  }
+
+ private:
+  static constexpr int kParts = 3;
+
+  Trial& trial_;
+  std::deque<Call> batches_;
+};
+
+}  // namespace
+
+Machine& Trial::ready_machine() {
+  return *std::ranges::find_if(world.machines, [](const Machine& machine) { return machine.is_ready && !machine.end; });
+}
+
+Table Trial::final_read(const std::string& cql) {
+  const Result<Table> rows = world.execute(ready_machine(), cql, Consistency::kAll);
+  if (!rows) violate("stuck: {} fails: {}", cql, rows.error().message);
+  return rows.value_or(Table());
+}
+
+void Call::finish(Trial& trial, const Result<Table>& outcome) {
+  ended = trial.world.now;
+  const ErrorCode code = outcome ? ErrorCode::kServer : outcome.error().code;
+  fate = outcome ? Fate::kAcknowledged : code == ErrorCode::kUnavailable || code == ErrorCode::kConnection ? Fate::kRefused : Fate::kUnknown;
+  trial.acknowledged += outcome ? 1 : 0;
+  if (code == ErrorCode::kSyntax || code == ErrorCode::kInvalid) trial.violate("stuck: {}", outcome.error().message);
+}
+
+std::unique_ptr<Check> check_counters(Trial& trial) {
+  return std::make_unique<Counters>(trial);
+}
+
+std::unique_ptr<Check> check_batches(Trial& trial) {
+  return std::make_unique<Batches>(trial);
+}
+
+void check_converged(Trial& trial) {
+  const cluster::ViewPtr view = trial.world.newest_view();
+  std::map<Bytes, Machine*> machines;
+  for (Machine& machine : trial.world.machines) {
+    if (machine.is_running()) machines[machine.replica->identity().host_id] = &machine;
+  }
+  const replica::Horizons horizons{trial.ready_machine().now_seconds(), view->state.repaired_before()};
+  for (const auto& [generation, table] : view->tables()) {
+    for (const model::TokenRange& range : view->ranges()) {
+      std::set<Bytes> digests;
+      for (const cluster::Member* member : view->layout.replicas(table->keyspace, range.last)) {
+        replica::Patch state = replica::read_excerpt(*machines.at(member->id())->disk->latest(), *table, cluster::keys_between(generation, range), SIZE_MAX, SIZE_MAX)->patch;
+        SIBILA_CHECK(replica::normalise(state, *table, horizons));
+        digests.insert(replica::digest_of(state).value());
+      }
+      if (digests.size() > 1) return trial.violate("diverged: {} up to token {}", table->name, range.last);
+    }
+  }
+}
+
+}  // namespace sibila::simulation

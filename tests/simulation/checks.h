@@ -1,0 +1,62 @@
+#pragma once
+
+#include "simulation/world.h"
+
+/// Each check has a table, makes clients' requests to it, and judges what they were told.
+namespace sibila::simulation {
+
+/// Faults that a test plants, to see that a check can fail.
+enum class Fault { kNone, kIgnoredSyncs, kReadsAtOne, kLocalConditions, kEarlyPurge, kRetriedIncrements, kUnloggedBatches, kNoRepair };
+
+struct Trial {
+  World& world;
+  Fault fault = Fault::kNone;
+  /// A disk may be destroyed, and with it what only one replica had.
+  bool loses_disks = false;
+  /// Each opens with the name of the promise that was broken.
+  std::vector<std::string> violations;
+  std::size_t acknowledged = 0;
+
+  Machine& any_machine() { return world[world.pick(world.machines.size())]; }
+  Machine& ready_machine();
+  /// At ALL, once all is calm.
+  Table final_read(const std::string& cql);
+
+  template <typename... Args>
+  void violate(fmt::format_string<Args...> format, Args&&... arguments) {
+    violations.push_back(fmt::format(format, std::forward<Args>(arguments)...) + fmt::format(" at {} ms", world.now / 1ms));
+  }
+};
+
+/// A request, as its client saw it.
+struct Call {
+  enum class Fate { kUnknown, kAcknowledged, kRefused };
+
+  Duration began{};
+  Duration ended = Duration::max();
+  Fate fate = Fate::kUnknown;
+
+  void finish(Trial& trial, const Result<Table>& outcome);
+  bool was_acknowledged_by(Duration time) const { return fate == Fate::kAcknowledged && ended < time; }
+};
+
+class Check {
+ public:
+  virtual ~Check() = default;
+
+  virtual std::string table() const = 0;
+  virtual void make_request() = 0;
+  virtual void judge() = 0;
+};
+
+/// No acknowledged write is lost, nothing deleted returns, and reads + writes > copies gives the latest value.
+std::unique_ptr<Check> check_rows(Trial& trial);
+std::unique_ptr<Check> check_linearizable(Trial& trial);
+/// A counter lies between its acknowledged and attempted sums.
+std::unique_ptr<Check> check_counters(Trial& trial);
+std::unique_ptr<Check> check_batches(Trial& trial);
+
+/// Every range's replicas hold the same state.
+void check_converged(Trial& trial);
+
+}  // namespace sibila::simulation

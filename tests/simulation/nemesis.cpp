@@ -1,0 +1,113 @@
+#include "simulation/nemesis.h"
+
+#include "types/uuid.h"
+
+namespace sibila::simulation {
+
+void Nemesis::restart(Machine& machine) {
+  if (!destroyed_.contains(machine.number) && !machine.end) machine.start();
+}
+
+void Nemesis::strike() {
+  Machine& victim = trial_.any_machine();
+  remove_destroyed();
+  switch (world_.pick(13)) {
+    case 0: victim.crash(); [[fallthrough]];
+    case 1:
+      victim.disk->loses_power_at_sync = victim.is_running();
+      return world_.after(world_.up_to(4s), [this, &victim] { restart(victim); });
+    case 2:
+      if (!world_.chance(0.2)) return;
+      for (Machine& machine : world_.machines) machine.crash();
+      for (Machine& machine : world_.machines) world_.after(world_.up_to(500ms), [this, &machine] { restart(machine); });
+      return;
+    case 3: victim.paused_until = world_.now + world_.up_to(4s); return;
+    case 4: return cut_links();
+    case 5:
+    case 6:
+      world_.cuts.clear();
+      world_.loss = world_.lateness = 0;
+      for (Machine& machine : world_.machines) restart(machine);
+      return;
+    case 7:
+      world_.loss = world_.chance(0.5) ? 0.01 : 0.1;
+      world_.lateness = world_.chance(0.5) ? 0 : 0.03;
+      return;
+    case 8:
+      for (Machine& machine : world_.machines) machine.clock_error = world_.up_to(400ms) - 200ms;
+      if (world_.chance(0.5)) victim.clock_error = (world_.chance(0.5) ? 30 : -30) * 24h;
+      return;
+    case 9:
+      if (world_.newest_view() && world_.newest_view()->voters().size() >= 5) {
+        world_.submit(victim, fmt::format("ALTER KEYSPACE ks WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': {}}}", 2 + world_.pick(3)),
+                      Consistency::kOne, [](const Result<Table>&) {});
+      }
+      return;
+    default: return change_members();
+  }
+}
+
+void Nemesis::cut_links() {
+  const std::size_t count = world_.machines.size();
+  const bool is_one_way = world_.chance(0.3);
+  const bool is_gradual = world_.chance(0.3);
+  std::vector<bool> is_apart(count);
+  for (std::size_t picks = 1 + world_.pick((count + 1) / 2); picks > 0; --picks) is_apart[world_.pick(count)] = true;
+  for (std::size_t from = 0; from < count; ++from) {
+    for (std::size_t to = 0; to < count; ++to) {
+      if (is_apart[from] == is_apart[to] || (is_one_way && is_apart[from])) continue;
+      // Link by link, and mended in another order.
+      const Duration delay = is_gradual ? world_.up_to(1s) : 0s;
+      world_.after(delay, [this, from, to] { world_.cuts.emplace(from, to); });
+      world_.after(is_gradual ? delay + world_.up_to(3s) : 5s, [this, from, to] { world_.cuts.erase({from, to}); });
+    }
+  }
+}
+
+void Nemesis::change_members() {
+  const cluster::ViewPtr view = world_.newest_view();
+  Machine& chosen = trial_.any_machine();
+  cluster::Settings settings = settings_;
+  settings.data_centre = chosen.settings.data_centre;
+  settings.rack = chosen.settings.rack;
+  for (const Machine& machine : world_.machines) settings.seeds.push_back(machine.settings.endpoint);
+  if (world_.chance(0.35)) {
+    world_.add_machine(settings);
+    return;
+  }
+  // One shrinking in a run, so that enough nodes for every copy, and a copy of every quorum's write, are left.
+  if (!view || has_shrunk_ || !chosen.is_ready || view->voters().size() < 5 || view->target) return;
+  has_shrunk_ = true;
+  if (!trial_.loses_disks) return chosen.cluster->decommission(true, [](const Result<>&) {});
+  unremoved_id_ = chosen.replica->identity().host_id;
+  destroyed_.insert(chosen.number);
+  chosen.crash();
+  is_replaced_ = world_.chance(0.5);
+  settings.replaces = chosen.settings.endpoint;
+  if (is_replaced_) world_.add_machine(settings);
+}
+
+void Nemesis::remove_destroyed() {
+  const cluster::ViewPtr view = world_.newest_view();
+  if (unremoved_id_ && view && view->has_removed(*unremoved_id_)) unremoved_id_.reset();
+  if (Machine& asked = trial_.any_machine(); unremoved_id_ && !is_replaced_ && asked.is_ready)
+    asked.cluster->remove(types::format_uuid(*unremoved_id_), false, [](const Result<>&) {});
+}
+
+void Nemesis::relent() {
+  // What was planned for later has happened by then.
+  world_.run_for(5s);
+  world_.cuts.clear();
+  world_.loss = world_.lateness = 0;
+  for (Machine& machine : world_.machines) {
+    machine.disk->loses_power_at_sync = false;
+    machine.clock_error = {};
+    restart(machine);
+  }
+  for (int tries = 0; unremoved_id_ && tries < 100; ++tries) {
+    world_.run_for(500ms);
+    remove_destroyed();
+  }
+}
+
+}  // namespace sibila::simulation

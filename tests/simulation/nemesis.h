@@ -1,0 +1,33 @@
+#pragma once
+
+#include "simulation/checks.h"
+
+namespace sibila::simulation {
+
+/// Breaks the network, the machines and their clocks, and changes the cluster's members and replication.
+class Nemesis {
+ public:
+  Nemesis(Trial& trial, cluster::Settings settings) : trial_(trial), world_(trial.world), settings_(std::move(settings)) {}
+
+  void strike();
+  /// Ends every fault, starts what is stopped, and sees a destroyed machine's removal through.
+  void relent();
+
+ private:
+  void cut_links();
+  void change_members();
+  void remove_destroyed();
+  void restart(Machine& machine);
+
+  Trial& trial_;
+  World& world_;
+  cluster::Settings settings_;
+  /// Machines whose disks are gone.
+  std::set<std::size_t> destroyed_;
+  /// The last of them, until the cluster has been told.
+  std::optional<Bytes> unremoved_id_;
+  bool is_replaced_ = false;
+  bool has_shrunk_ = false;
+};
+
+}  // namespace sibila::simulation

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "simulation/checks.h"
+
+namespace sibila::simulation {
+
+struct Verdict {
+  std::vector<std::string> violations;
+  std::uint64_t fingerprint = 0;
+  std::size_t nodes = 0;
+  std::size_t acknowledged = 0;
+  std::uint64_t epochs = 0;
+};
+
+/// Forms a cluster, runs clients and the nemesis on it together, lets it heal, and judges it. Every 200th seed has 50
+/// nodes, and the others 3 to 7.
+Verdict run_trial(std::uint64_t seed, Fault fault = Fault::kNone);
+
+}  // namespace sibila::simulation

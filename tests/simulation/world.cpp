@@ -1,0 +1,245 @@
+#include "simulation/world.h"
+
+#include "base/text.h"
+#include "cluster/metadata/transitions.h"
+#include "replica/keys.h"
+
+namespace sibila::simulation {
+namespace {
+
+constexpr Timestamp kBeginning = 1'800'000'000 * kMicrosPerSecond;
+constexpr Duration kClientPatience = 15s;
+
+Table to_table(const protocol::Reply& reply) {
+  const auto* rows = std::get_if<protocol::Rows>(&reply.result);
+  if (rows == nullptr) return {};
+  Table table(static_cast<std::size_t>(rows->count));
+  ByteReader reader(rows->data);
+  for (auto& row : table) {
+    row.resize(rows->columns->specs.size());
+    for (std::optional<std::int64_t>& cell : row) {
+      const std::optional<BytesView> value = reader.take_value();
+      if (!value) continue;
+      cell = value->size() == 8 ? load_big_endian<std::int64_t>(value->data()) : value->size() == 4 ? load_big_endian<std::int32_t>(value->data()) : value->at(0);
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+Machine::Machine(World& world, std::size_t its_number, cluster::Settings chosen)
+    : number(its_number), settings(std::move(chosen)), world_(world), random_(world.random.next()) {
+  settings.endpoint = World::endpoint_of(number);
+}
+
+Machine::~Machine() {
+  crash();
+}
+
+void Machine::start() {
+  if (is_running()) return;
+  end.reset();
+  replica = replica::Replica::open(*disk, *this, random_, {.threaded = false}).value();
+  auto opened = cluster::Cluster::open(settings, *this, *replica, *this, random_,
+                                       {.on_ready = [this] { is_ready = true; },
+                                        .on_end = [this](Result<> outcome) {
+                                          world_.schedule(world_.now + (outcome ? 2s : 0s), this, [this] { disk->has_lost_power = true; });
+                                          end = std::move(outcome);
+                                        }});
+  if (!opened) {
+    end = Failure(opened.error());
+    return crash();
+  }
+  cluster = *std::move(opened);
+  engine = std::make_unique<query::Engine>(query::Environment{*cluster, *this, random_, *this, [this] {
+    query::Topology topology;
+    for (const Machine& each : world_.machines) ++topology.nodes_by_data_centre[each.settings.data_centre];
+    return topology;
+  }});
+}
+
+void Machine::crash() {
+  cluster.reset();
+  engine.reset();
+  replica.reset();
+  ++boot_;
+  disk->power_cycle();
+  is_ready = false;
+  paused_until = {};
+}
+
+std::size_t Machine::count_keys(const std::string& table, storage::Family family) {
+  const replica::KeyRange keys = replica::keys_of(replica->schema()->find_table("ks", table)->generation);
+  const auto view = disk->latest();
+  const auto cursor = view->cursor(family, storage::Reach::kBulk);
+  std::size_t count = 0;
+  for (cursor->seek(keys.lower, keys.upper); cursor->valid(); cursor->next()) ++count;
+  return count;
+}
+
+void Machine::maintain() {
+  if (!is_running() || disk->loses_power_at_sync) return;
+  replica->maintenance().plan_full_pass();
+  SIBILA_CHECK(replica->maintenance().catch_up());
+}
+
+void Machine::post(Task task) {
+  world_.schedule(world_.now, this, std::move(task));
+}
+
+void Machine::wake_at(Duration time, Task task) {
+  world_.schedule(time, this, [this, alarm = ++alarm_, wake = std::move(task)]() mutable {
+    if (alarm == alarm_) wake();
+  });
+}
+
+void Machine::send(const std::string& endpoint, Bytes message) {
+  if (!disk->has_lost_power) world_.deliver(*this, endpoint, message);
+}
+
+Duration Machine::steady_now() const {
+  return world_.now;
+}
+
+Timestamp Machine::now() const {
+  return kBeginning + (world_.now + clock_error).count();
+}
+
+World::~World() {
+  machines.clear();
+}
+
+std::string World::endpoint_of(std::size_t number) {
+  return fmt::format("10.0.0.{}:9042", number);
+}
+
+Machine& World::add_machine(cluster::Settings settings) {
+  if (settings.seeds.empty()) settings.seeds = {endpoint_of(0), endpoint_of(1), endpoint_of(2)};
+  Machine& machine = machines.emplace_back(*this, machines.size(), std::move(settings));
+  machine.start();
+  return machine;
+}
+
+void World::isolate(std::size_t number) {
+  for (std::size_t other = 0; other < machines.size(); ++other) cuts.insert({{number, other}, {other, number}});
+}
+
+void World::schedule(Duration time, Machine* machine, Task task) {
+  events_.emplace(std::max(time, now), Event{machine, machine != nullptr ? machine->boot_ : 0, std::move(task)});
+}
+
+void World::after(Duration delay, Task task) {
+  schedule(now + delay, nullptr, std::move(task));
+}
+
+void World::deliver(Machine& from, const std::string& endpoint, const Bytes& message) {
+  const std::size_t to = parse_integer<std::size_t>(BytesView(endpoint).substr(7, endpoint.size() - 12)).value();
+  bytes_sent += message.size();
+  fingerprint = fingerprint * 1'000'003 + static_cast<std::uint64_t>(now.count()) * 31 + message.size() + to;
+  cluster::wire::Envelope envelope;
+  if (cuts.contains({from.number, to}) || (filter && envelope.ParseFromString(message) && filter(from.number, to, envelope))) return;
+  for (int copies = chance(loss) ? 0 : chance(duplication) ? 2 : 1; copies > 0; --copies) {
+    after(100us + up_to(chance(lateness) ? Duration(3s) : Duration(2ms)), [this, &from, boot = from.boot_, to, message] {
+      if (to < machines.size() && machines[to].is_running()) {
+        schedule(now, &machines[to], [this, to, message] { machines[to].cluster->receive(message); });
+      } else if (boot == from.boot_) {
+        schedule(now, &from, [&from, to] { from.cluster->note_unreachable(endpoint_of(to)); });
+      }
+    });
+  }
+}
+
+void World::step() {
+  auto next = events_.extract(events_.begin());
+  now = next.key();
+  Event& event = next.mapped();
+  if (event.machine == nullptr) return event.task();
+  Machine& machine = *event.machine;
+  if (event.boot != machine.boot_) return;
+  if (machine.paused_until > now) return schedule(machine.paused_until, &machine, std::move(event.task));
+  {
+    const Turn turn;
+    event.task();
+  }
+  if (machine.disk->has_lost_power) machine.crash();
+}
+
+void World::run_for(Duration time) {
+  const Duration end = now + time;
+  while (!events_.empty() && events_.begin()->first <= end) step();
+  now = end;
+}
+
+bool World::run_until(const std::function<bool()>& holds, Duration limit) {
+  const Duration start = now;
+  for (; !holds(); run_for(std::clamp<Duration>((now - start) / 4, 1ms, 100ms))) {
+    if (now - start > limit) return false;
+  }
+  return true;
+}
+
+void World::submit(Machine& at, std::string cql, Consistency level, Completion<Table> done) {
+  const auto pending = std::make_shared<Completion<Table>>(std::move(done));
+  const auto finish = [pending](Result<Table> outcome) {
+    if (*pending) std::exchange(*pending, nullptr)(std::move(outcome));
+  };
+  if (!at.is_ready) return after(1ms, [finish] { finish(fail(ErrorCode::kConnection, "The node is not running")); });
+  after(kClientPatience, [finish] { finish(fail(ErrorCode::kTimeout, "The node did not answer")); });
+  schedule(now, &at, [this, &at, text = std::move(cql), level, finish] {
+    at.engine->run({"ks"}, protocol::Query{text, {.consistency = level}}, false, [this, &at, finish](const Result<protocol::Reply>& reply) {
+      if (at.disk->has_lost_power) return;
+      after(50us, [finish, outcome = reply ? Result<Table>(to_table(*reply)) : Failure(reply.error())] { finish(outcome); });
+    });
+  });
+}
+
+Result<Table> World::execute(Machine& at, std::string cql, Consistency level) {
+  std::optional<Result<Table>> outcome;
+  submit(at, std::move(cql), level, [&](Result<Table> result) { outcome = std::move(result); });
+  run_until([&] { return outcome.has_value(); });
+  return *std::move(outcome);
+}
+
+Result<> World::operate(const std::function<void(Completion<>)>& start) {
+  const auto outcome = std::make_shared<std::optional<Result<>>>();
+  start([outcome](Result<> result) { *outcome = std::move(result); });
+  run_until([&] { return outcome->has_value(); }, 2 * kClientPatience);
+  return outcome->value_or(fail(ErrorCode::kTimeout, "The node did not answer"));
+}
+
+cluster::ViewPtr World::newest_view() {
+  cluster::ViewPtr newest;
+  for (const Machine& machine : machines) {
+    const cluster::StatusPtr status = machine.is_running() ? machine.cluster->status() : nullptr;
+    if (status && (!newest || status->view->epoch() > newest->epoch())) newest = status->view;
+  }
+  return newest;
+}
+
+bool World::is_calm() {
+  const cluster::ViewPtr view = newest_view();
+  if (!view || view->state.step() != cluster::wire::IDLE || view->state.wants_repair() || cluster::needs_movement(*view)) return false;
+  const cluster::Members active = view->active();
+  std::size_t calm = 0;
+  for (const Machine& machine : machines) {
+    if (!machine.is_running() || machine.end) continue;
+    const cluster::StatusPtr status = machine.cluster->status();
+    if (!machine.is_ready || status->view->epoch() != view->epoch()) return false;
+    calm += std::ranges::all_of(active, [&](const cluster::Member* member) { return status->is_up(*member); }) ? 1 : 0;
+  }
+  return calm == active.size();
+}
+
+bool World::repair() {
+  for (int tries = 0; tries < 5; ++tries) {
+    if (!run_until([this] { return is_calm(); })) return false;
+    const std::uint64_t before = newest_view()->state.round().number();
+    Machine& asked = *std::ranges::find_if(machines, [](const Machine& machine) { return machine.is_ready && !machine.end; });
+    if (!operate([&](Completion<> done) { asked.cluster->repair(std::move(done)); }) || !run_until([this] { return is_calm(); })) continue;
+    if (newest_view()->state.whole_round().number() > before) return true;
+  }
+  return false;
+}
+
+}  // namespace sibila::simulation

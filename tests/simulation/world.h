@@ -1,0 +1,132 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "cluster/cluster.h"
+#include "query/engine.h"
+#include "simulation/disk.h"
+
+/// A whole cluster's real code on one thread, with simulated time, network and disks. A seed decides all of it.
+namespace sibila::simulation {
+
+using namespace std::chrono_literals;
+using cluster::Duration;
+
+/// Every value in a simulation is an integer or a boolean.
+using Table = std::vector<std::vector<std::optional<std::int64_t>>>;
+
+class World;
+
+/// One machine, through all its crashes.
+class Machine final : public cluster::Host, public Clock, query::TraceLog {
+ public:
+  Machine(World& world, std::size_t its_number, cluster::Settings chosen);
+  ~Machine() override;
+
+  void start();
+  void crash();
+  bool is_running() const { return cluster != nullptr; }
+  /// The keys that it holds of a table, in one family.
+  std::size_t count_keys(const std::string& table, storage::Family family);
+  /// Sweeps, buries and purges all that it may.
+  void maintain();
+
+  void post(Task task) override;
+  void wake_at(Duration time, Task task) override;
+  void send(const std::string& endpoint, Bytes message) override;
+  void reconnect(const std::string& /*endpoint*/) override {}
+  Duration steady_now() const override;
+  Timestamp now() const override;
+
+  const std::size_t number;
+  cluster::Settings settings;
+  std::unique_ptr<Disk> disk = std::make_unique<Disk>();
+  Duration clock_error{};
+  /// As under SIGSTOP.
+  Duration paused_until{};
+  bool is_ready = false;
+  std::optional<Result<>> end;
+
+  std::unique_ptr<replica::Replica> replica;
+  std::unique_ptr<cluster::Cluster> cluster;
+  std::unique_ptr<query::Engine> engine;
+
+ private:
+  friend World;
+  void record(query::Trace /*trace*/) override {}
+
+  World& world_;
+  Random random_;
+  std::uint64_t boot_ = 0;
+  std::uint64_t alarm_ = 0;
+};
+
+class World {
+ public:
+  explicit World(std::uint64_t seed) : random(seed) {}
+  ~World();
+
+  /// Started, with the first three machines as its seeds unless the settings have others.
+  Machine& add_machine(cluster::Settings settings);
+  Machine& operator[](std::size_t number) { return machines[number]; }
+  static std::string endpoint_of(std::size_t number);
+
+  void after(Duration delay, Task task);
+  void run_for(Duration time);
+  /// False if that much time passes first.
+  bool run_until(const std::function<bool()>& holds, Duration limit = 120s);
+
+  /// `done` is called once: with kConnection if the node is not running, and kTimeout if it never answers.
+  void submit(Machine& at, std::string cql, Consistency level, Completion<Table> done);
+  Result<Table> execute(Machine& at, std::string cql, Consistency level = Consistency::kQuorum);
+  /// Runs an operation of the machine's cluster to its reply.
+  Result<> operate(const std::function<void(Completion<>)>& start);
+
+  /// The newest that a running machine has.
+  cluster::ViewPtr newest_view();
+  /// Whether all members are running, ready, see each other, have the newest view, and no step is under way.
+  bool is_calm();
+  /// Runs a round of repair, and more until one is whole. False if none is.
+  bool repair();
+
+  /// From 0 to `count` - 1.
+  std::size_t pick(std::size_t count) { return random.next() % count; }
+  bool chance(double share) { return static_cast<double>(random.next() >> 11) < share * 0x1p53; }
+  Duration up_to(Duration longest) { return Duration(pick(static_cast<std::size_t>(longest.count()) + 1)); }
+
+  void isolate(std::size_t number);
+
+  Random random;
+  Duration now{};
+  std::deque<Machine> machines;
+
+  /// From the first to the second, nothing arrives.
+  std::set<std::pair<std::size_t, std::size_t>> cuts;
+  double loss = 0;
+  double duplication = 0;
+  /// The share of messages that take up to seconds.
+  double lateness = 0;
+  /// Says of a message from one machine to another that it is lost.
+  std::function<bool(std::size_t, std::size_t, const cluster::wire::Envelope&)> filter;
+
+  std::uint64_t bytes_sent = 0;
+  /// Of every message and its time.
+  std::uint64_t fingerprint = 0;
+
+ private:
+  friend Machine;
+  struct Event {
+    Machine* machine;  ///< If not null, it happens only in that boot of that machine.
+    std::uint64_t boot;
+    Task task;
+  };
+
+  void schedule(Duration time, Machine* machine, Task task);
+  void deliver(Machine& from, const std::string& endpoint, const Bytes& message);
+  void step();
+
+  std::multimap<Duration, Event> events_;
+};
+
+}  // namespace sibila::simulation
