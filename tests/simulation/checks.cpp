@@ -53,18 +53,18 @@ class Batches final : public Check {
  public:
   explicit Batches(Trial& trial) : trial_(trial) {}
 
-  std::string table() const override { return "parts (batch int, part int, PRIMARY KEY ((batch, part)))"; }
+  std::string table() const override { return "parts (whole int, part int, PRIMARY KEY ((whole, part)))"; }
 
   void make_request() override {
     std::string cql = trial_.fault == Fault::kUnloggedBatches ? "BEGIN UNLOGGED BATCH " : "BEGIN BATCH ";
-    for (int part = 0; part < kParts; ++part) cql += fmt::format("INSERT INTO parts (batch, part) VALUES ({}, {}); ", batches_.size(), part);
+    for (int part = 0; part < kParts; ++part) cql += fmt::format("INSERT INTO parts (whole, part) VALUES ({}, {}); ", batches_.size(), part);
     trial_.world.submit(trial_.any_machine(), cql + "APPLY BATCH", Consistency::kQuorum,
                         [this, &call = batches_.emplace_back(trial_.world.now)](const Result<Table>& outcome) { call.finish(trial_, outcome); });
   }
 
   void judge() override {
     std::vector<int> parts(batches_.size());
-    for (const auto& row : trial_.final_read("SELECT batch FROM parts")) ++parts.at(static_cast<std::size_t>(*row[0]));
+    for (const auto& row : trial_.final_read("SELECT whole FROM parts")) ++parts.at(static_cast<std::size_t>(*row[0]));
     for (std::size_t i = 0; i < batches_.size(); ++i) {
       if (parts[i] % kParts != 0) trial_.violate("batch: {} has {} of its parts", i, parts[i]);
       if (parts[i] == 0 && batches_[i].fate == Fate::kAcknowledged) trial_.violate("lost: batch {}", i);
