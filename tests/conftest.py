@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 from harness.cassandra import Cassandra
+from harness.cluster import Nodes
 from harness.programs import Sibila
 from harness.wire import Connection
 
@@ -13,6 +14,13 @@ def sibila(tmp_path_factory):
     """One server for the tests that leave it running."""
     with Sibila(tmp_path_factory.mktemp("sibila") / "data", "--sync", "periodic") as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def three_nodes(tmp_path_factory):
+    """The first node of a cluster, for the tests that leave it running."""
+    with Nodes(tmp_path_factory.mktemp("cluster"), 3, "--sync", "periodic", "--repair-interval", "5") as nodes:
+        yield nodes[0]
 
 
 @pytest.fixture(scope="session")

@@ -34,6 +34,13 @@ def test_in_process(script, orders):
         assert_none(differences(host, script, after_change=orders.split()))
 
 
+@each_script
+@pytest.mark.parametrize("page_size", [5000, 2])
+def test_on_three_nodes_at_quorum(three_nodes, script, page_size):
+    with Connection(three_nodes.port) as client:
+        assert_none(differences(client, script, page_size=page_size, copies=3))
+
+
 @pytest.mark.shared
 @pytest.mark.parametrize("name", ["weather", "shop", "reports"])
 def test_reference_cases(sibila, name):

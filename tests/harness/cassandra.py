@@ -144,7 +144,9 @@ class Cassandra:
         heap: str | None = None,
         benchmark: bool = False,
         sync: Literal["periodic", "always"] = "periodic",
+        settings: dict[str, object] | None = None,
     ) -> None:
+        self._overrides = settings or {}
         self.port = port or free_port()
         self._heap = heap or ("8G" if benchmark else "2G")
         self._benchmark = benchmark
@@ -166,8 +168,8 @@ class Cassandra:
         jars = fetch()
         if _listening(self.port):
             raise CassandraError(f"port {self.port} is in use")
-        folder = self._folder = Path(tempfile.mkdtemp(prefix="sibila-cassandra-"))
-        (folder / "triggers").mkdir()
+        folder = self._folder = self._folder or Path(tempfile.mkdtemp(prefix="sibila-cassandra-"))
+        (folder / "triggers").mkdir(exist_ok=True)
         (folder / "logback.xml").write_text(_LOGBACK)
         (folder / "cassandra.yaml").write_text(json.dumps(self._settings(), indent=1))  # JSON is YAML
         with (folder / "log").open("wb") as log:
@@ -195,10 +197,14 @@ class Cassandra:
         assert self._process, "Cassandra is not running"
         return self._process.wait()
 
-    def stop(self) -> None:
+    def kill(self) -> None:
+        """Keeps its folder, for another start."""
         if self._process:
-            self._process.kill()  # its data is thrown away, so there is nothing to drain
+            self._process.kill()
             self._process.wait()
+
+    def stop(self) -> None:
+        self.kill()
         if self._folder:
             shutil.rmtree(self._folder)
         self._process = self._folder = None
@@ -229,6 +235,7 @@ class Cassandra:
             "auto_snapshot": False,
             **(periodic if self._sync == "periodic" else {"commitlog_sync": "batch"}),
             **(_BENCHMARK_SETTINGS if self._benchmark else _TEST_SETTINGS),
+            **self._overrides,
         }
 
     def _command(self, jars: Path, folder: Path) -> list[str]:

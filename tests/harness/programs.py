@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -33,11 +34,19 @@ def run(name: str, *arguments: str | Path, stdin: str = "") -> subprocess.Comple
     )
 
 
+def run_in_own_network(*python_arguments: str) -> str:
+    """Python's output, from namespaces where it may make any network, and reach nothing outside it."""
+    as_root = [] if os.geteuid() == 0 else ["--user", "--map-root-user"]
+    command = ["unshare", *as_root, "--net", "--mount", "--pid", "--fork", "--kill-child", sys.executable, *python_arguments]
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "tests"), "PATH": os.environ["PATH"] + ":/usr/sbin"}
+    return subprocess.check_output(command, env=environment, text=True, timeout=300)
+
+
 class Service:
     """A program that prints `ready URL`, on a free port that it keeps over restarts. A context manager."""
 
-    def __init__(self, name: str, *arguments: str | Path, environment: dict[str, str] | None = None) -> None:
-        self._command = [program(name), "serve", *map(str, arguments)]
+    def __init__(self, name: str, *arguments: str | Path, environment: dict[str, str] | None = None, wrapper: Sequence[str] = ()) -> None:
+        self._command = [*wrapper, program(name), "serve", *map(str, arguments)]
         self._environment = {**os.environ, **(environment or {})}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process: subprocess.Popen[bytes] | None = None
@@ -76,6 +85,13 @@ class Service:
             finally:
                 process.kill()
             assert process.returncode == (0 if how == signal.SIGTERM else -how), self.log
+
+    def wait(self) -> int:
+        """For it to end by itself."""
+        assert self._process
+        self._process.communicate(timeout=60)
+        status, self._process = self._process.returncode, None
+        return status
 
     def kill(self) -> None:
         self.stop(signal.SIGKILL)

@@ -17,7 +17,7 @@ from harness.notation import UNSET, Value, int32, int64
 from harness.programs import ROOT
 from harness.replies import Code, Column, Reply
 from harness.values import show
-from harness.wire import Client, Connection, Options
+from harness.wire import ONE, QUORUM, Client, Connection, Options
 
 SCRIPTS = sorted((ROOT / "tests" / "cql").glob("*.cql"))
 ANSWER = "--> "
@@ -116,15 +116,16 @@ def play(
     *,
     page_size: int = 5000,
     after_change: Sequence[str] = (),
+    copies: int = 1,
 ) -> Iterator[list[str]]:
     """Each step's answer, in a fresh keyspace. `after_change` are orders for a Host."""
     client.run(f"DROP KEYSPACE IF EXISTS {keyspace}")
-    replication = "{'class': 'SimpleStrategy', 'replication_factor': 1}"
+    replication = f"{{'class': 'SimpleStrategy', 'replication_factor': {copies}}}"
     client.run(f"CREATE KEYSPACE {keyspace} WITH replication = {replication}")
     client.run(f"USE {keyspace}")
     now = int(time.time()) + 600  # ahead, so that nothing expires by the server's own clock
     for step in steps:
-        options = Options(page_size=page_size)
+        options = Options(page_size=page_size, consistency=QUORUM if copies > 1 else ONE)
         for name, argument in step.directives:
             if name == "sleep":
                 now += int(argument)
@@ -195,10 +196,11 @@ def differences(
     *,
     page_size: int = 5000,
     after_change: Sequence[str] = (),
+    copies: int = 1,
     words: int = OPENING_WORDS,
 ) -> list[str]:
     steps = read_steps(script.read_text())
-    played = list(play(client, script.stem, steps, page_size=page_size, after_change=after_change))
+    played = list(play(client, script.stem, steps, page_size=page_size, after_change=after_change, copies=copies))
     return [
         "\n".join(
             [

@@ -3,13 +3,14 @@ from harness.pulso import Pulso
 
 
 @pytest.fixture(
-    scope="session", params=["embedded", "sibila", pytest.param("cassandra", marks=pytest.mark.cassandra)]
+    scope="session", params=["embedded", "sibila", "three_nodes", pytest.param("cassandra", marks=pytest.mark.cassandra)]
 )
 def pulso(request, tmp_path_factory):
     """On each database in turn."""
     is_embedded = request.param == "embedded"
     target = tmp_path_factory.mktemp("pulso") if is_embedded else request.getfixturevalue(request.param).url
-    with Pulso(target, "--keyspace", "pulso_api") as service:
+    copies = "3" if request.param == "three_nodes" else "1"
+    with Pulso(target, "--keyspace", "pulso_api", "--replication", copies) as service:
         service.database = request.param
         yield service
 

@@ -5,13 +5,12 @@ import re
 import signal
 import socket
 import subprocess
-import sys
 import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from harness.delay import Delay
-from harness.programs import ROOT, Sibila, run
+from harness.programs import ROOT, Sibila, run, run_in_own_network
 from harness.pulso import ADMIN_KEY, Pulso, ago
 
 pytestmark = pytest.mark.sanitized
@@ -112,6 +111,7 @@ def test_history_takes_at_most_two_round_trips(sibila):
         assert link.round_trips - before <= 2
 
 
+@pytest.mark.namespaces
 def test_off_loopback_even_a_demo_station_needs_a_key():
     """The network namespace is the test's own, so that nothing else can reach the port."""
     script = f"""
@@ -121,8 +121,7 @@ fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH14x", b"lo", 1))  # SIOCSI
 with Pulso(":memory:", "--listen", "0.0.0.0") as pulso:
     print([pulso.call("POST", "/api/simular", key=key).status for key in ("", "{ADMIN_KEY}")])
 """
-    command = ["unshare", "--user", "--map-root-user", "--net", sys.executable, "-c", script]
-    assert subprocess.check_output(command, cwd=ROOT / "tests", text=True, timeout=60) == "[401, 201]\n"
+    assert run_in_own_network("-c", script) == "[401, 201]\n"
 
 
 def test_requests_past_the_limits_are_refused(fresh):

@@ -1,0 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from harness.programs import run
+
+
+def test_three_hundred_seeds():
+    with ThreadPoolExecutor(2) as pool:
+        for done in pool.map(lambda first: run("simulate", str(first), "50"), range(0, 300, 50)):
+            assert done.returncode == 0 and done.stdout.startswith("0 of 50 seeds failed"), done.stdout

@@ -1,0 +1,155 @@
+#include "unit/cluster/scenario.h"
+
+namespace sibila::simulation {
+namespace {
+
+using Healing = Scenario;
+namespace wire = cluster::wire;
+
+TEST_F(Healing, HintsOutliveTheirKeepersCrash) {
+  settings = {};
+  form(3);
+  world[2].crash();
+  world.run_for(1s);
+  run("INSERT INTO t (k, c) VALUES (1, 1)", kQuorum);
+  world.run_for(1s);
+  world[0].crash();
+  for (const std::size_t number : {0, 2}) world[number].start();
+  EXPECT_TRUE(world.run_until([&] { return live_keys(2) == 1; }, 5s));
+}
+
+TEST_F(Healing, AWriteAtAnyThatNoReplicaTookArrivesLater) {
+  form(3, 1);
+  for (const std::size_t number : {1, 2}) world[number].crash();
+  world.run_for(1s);
+  for (int k = 0; k < 20; ++k) run(fmt::format("INSERT INTO t (k, c) VALUES ({}, 1)", k), kAny);
+  for (const std::size_t number : {1, 2}) world[number].start();
+  world.run_for(15s);
+  EXPECT_EQ(run("SELECT count(*) FROM t"), (Table{{20}}));
+}
+
+TEST_F(Healing, AnAbsentNodeHoldsPurgingBackAndBringsNothingBack) {
+  settings = {.repair_interval = 60s, .hint_window = 1s};
+  form(3);
+  fill(10);
+  world[2].crash();
+  for (int k = 0; k < 10; ++k) run(fmt::format("DELETE FROM t WHERE k = {}", k), kQuorum);
+  world.run_for(10min);
+  world[0].maintain();
+  EXPECT_GE(dead_keys(0), 10U);
+  world[2].start();
+  world.run_for(4min);
+  for (const std::size_t number : {0, 1, 2}) {
+    world[number].maintain();
+    EXPECT_EQ(live_keys(number) + dead_keys(number), 0U);
+  }
+}
+
+TEST_F(Healing, ALateWriteStaysDeadAfterItsDeletionIsSweptAndPurged) {
+  form(3);
+  run("DELETE FROM t USING TIMESTAMP 20 WHERE k = 1");
+  for (Machine& machine : world.machines) machine.maintain();
+  run_only_on({1}, "INSERT INTO t (k, c) VALUES (1, 1) USING TIMESTAMP 10");
+  purge();
+  EXPECT_EQ(dead_keys(1), 0U);
+  EXPECT_EQ(run("SELECT c FROM t"), Table());
+}
+
+TEST_F(Healing, AnOldHintAndAnOldBatchBringNothingBack) {
+  settings = {};
+  form(3);
+  // Node 0 keeps its hints for node 2, and its batch, until after the purge.
+  world.filter = [](std::size_t from, std::size_t to, const wire::Envelope& message) {
+    return (from == 0 && to == 2 && message.kind() == wire::WRITE && !message.is_reply()) || message.kind() == wire::DROP_BATCH;
+  };
+  run("BEGIN BATCH INSERT INTO t (k, c) VALUES (1, 1); INSERT INTO t (k, c) VALUES (2, 1); APPLY BATCH", kQuorum);
+  run("DELETE FROM t WHERE k IN (1, 2)", kAll, 1);
+  purge();
+  EXPECT_EQ(dead_keys(2), 0U);
+  world.filter = nullptr;
+  world.run_for(20s);
+  EXPECT_EQ(run("SELECT c FROM t"), Table());
+}
+
+TEST_F(Healing, ARestoredFolderIsRefusedAndTheNodeReplaced) {
+  form(3);
+  fill(10);
+  std::unique_ptr<Disk> backup = world[2].disk->copy();
+  run("DELETE FROM t WHERE k = 1");
+  purge();
+  world[2].crash();
+  world[2].disk = std::move(backup);
+  world[2].start();
+  world.run_for(2s);
+  ASSERT_TRUE(world[2].end && !*world[2].end);
+  EXPECT_THAT(world[2].end->error().message, HasSubstr("--replace"));
+  world[2].disk = std::make_unique<Disk>();
+  world[2].settings.replaces = World::endpoint_of(2);
+  world[2].start();
+  calm();
+  EXPECT_EQ(live_keys(2), 9U);
+}
+
+TEST_F(Healing, AClockThatJumpsAheadAndBackLosesNothing) {
+  form(3);
+  run("INSERT INTO t (k, c, a) VALUES (1, 1, 1) USING TTL 86400");
+  world[1].clock_error = 30 * 24h;
+  purge();
+  world[1].clock_error = {};
+  purge();
+  for (const std::size_t at : {0, 1, 2}) EXPECT_EQ(run("SELECT a FROM t", kOne, at), (Table{{1}}));
+}
+
+TEST_F(Healing, RepairTrafficFollowsTheDifferences) {
+  form(3);
+  for (int k = 0; k < 40; ++k) {
+    std::string batch = "BEGIN BATCH ";
+    for (int c = 0; c < 250; ++c) batch += fmt::format("INSERT INTO t (k, c, a) VALUES ({}, {}, 1); ", k, c);
+    run(batch + "APPLY BATCH");
+  }
+  const auto traffic_of_repair = [&] {
+    std::size_t bytes = 0;
+    world.filter = [&](std::size_t, std::size_t, const wire::Envelope& message) {
+      return bytes += message.kind() == wire::COMPARE ? message.ByteSizeLong() : 0, false;
+    };
+    EXPECT_TRUE(world.repair());
+    world.filter = nullptr;
+    return bytes;
+  };
+  const std::size_t when_equal = traffic_of_repair();
+  run_only_on({0}, "UPDATE t SET a = 2 WHERE k = 7 AND c = 7");
+  const std::size_t for_one_row = traffic_of_repair();
+  EXPECT_EQ(run("SELECT a FROM t WHERE k = 7 AND c = 7", kOne, 2), (Table{{2}}));
+  EXPECT_LT(when_equal, 8'000U);
+  EXPECT_LT(for_one_row, 60'000U);
+}
+
+TEST_F(Healing, OverlappingRangeDeletionsStayFewAndReachAnAbsentReplica) {
+  form(3);
+  run("INSERT INTO t (k, c) VALUES (1, 5)");
+  world[2].crash();
+  world.run_for(1s);
+  for (int c = 0; c < 500; ++c) run(fmt::format("DELETE FROM t WHERE k = 1 AND c < {}", c), kQuorum);
+  world[2].start();
+  ASSERT_TRUE(world.repair());
+  EXPECT_EQ(live_keys(2), 0U);
+  EXPECT_EQ(dead_keys(2), 2U);
+}
+
+TEST_F(Healing, ACountersOwnerCannotForgetWhatItReplicated) {
+  form(3);
+  run("CREATE TABLE counters (k int PRIMARY KEY, n counter)");
+  const std::string increment = "UPDATE counters SET n = n + 1 WHERE k = 1";
+  world.duplication = 1;
+  for (int i = 0; i < 5; ++i) world.submit(world[0], increment, kAll, [](const Result<Table>& done) { EXPECT_TRUE(done); });
+  world.run_for(1s);
+  run(increment);
+  world[0].crash();
+  world[0].start();
+  calm();
+  run(increment);
+  EXPECT_EQ(run("SELECT n FROM counters"), (Table{{7}}));
+}
+
+}  // namespace
+}  // namespace sibila::simulation

@@ -1,0 +1,147 @@
+#include "unit/cluster/scenario.h"
+
+namespace sibila::simulation {
+namespace {
+
+using Membership = Scenario;
+namespace wire = cluster::wire;
+
+TEST_F(Membership, AJoinMovesItsShareAndLoadEndsEven) {
+  form(6);
+  fill(1400);
+  std::size_t streamed = 0;
+  world.filter = [&](std::size_t, std::size_t, const wire::Envelope& message) {
+    if (message.kind() != wire::COMPARE || !message.is_reply()) return false;
+    streamed += replica::decode_patch(cluster::parse<wire::Difference>(message.body())->patch())->size();
+    return false;
+  };
+  world.add_machine(settings);
+  calm();
+  world.run_for(1s);
+  EXPECT_EQ(streamed, live_keys(6));
+  for (std::size_t number = 0; number < 7; ++number) EXPECT_NEAR(static_cast<double>(live_keys(number)), 600, 60);
+}
+
+TEST_F(Membership, StreamingResumesAfterACrash) {
+  form(3);
+  fill(300);
+  std::size_t streamed = 0;
+  std::size_t allowed = 100;
+  world.filter = [&](std::size_t, std::size_t, const wire::Envelope& message) {
+    if (message.kind() != wire::COMPARE || !message.is_reply()) return false;
+    if (streamed >= allowed) return true;
+    streamed += replica::decode_patch(cluster::parse<wire::Difference>(message.body())->patch())->size();
+    return false;
+  };
+  Machine& joiner = world.add_machine(settings);
+  world.run_for(3s);
+  EXPECT_FALSE(joiner.is_ready);
+  ASSERT_TRUE(joiner.disk->sync());
+  joiner.crash();
+  allowed = SIZE_MAX;
+  joiner.start();
+  calm();
+  EXPECT_EQ(streamed, live_keys(3));
+}
+
+TEST_F(Membership, AnOldOwnersStaleRowsDoNotReturnWithItsRange) {
+  form(3);
+  fill(50);
+  std::unique_ptr<Disk> rows = world[0].disk->copy();
+  world.add_machine(settings);
+  calm();
+  for (int k = 0; k < 50; ++k) run(fmt::format("DELETE FROM t WHERE k = {}", k));
+  purge();
+  // As if it had never got round to erasing the ranges that it lost.
+  const cluster::ViewPtr view = world.newest_view();
+  const auto old = rows->latest();
+  const auto cursor = old->cursor(storage::Family::kLive, storage::Reach::kBulk);
+  storage::Batch stale;
+  for (cursor->seek("", "\xFF"); cursor->valid(); cursor->next()) {
+    if (!cluster::includes(view->layout.replicas("ks", replica::token_in(cursor->key())), world[0].replica->identity().host_id))
+      stale.put(storage::Family::kLive, cursor->key(), cursor->value());
+  }
+  ASSERT_TRUE(!stale.empty() && world[0].disk->write(stale));
+  ASSERT_TRUE(decommission(3));
+  calm();
+  EXPECT_EQ(run("SELECT k FROM t"), Table());
+}
+
+TEST_F(Membership, ACoordinatorThatMissedATruncateIsTurnedBack) {
+  form(3);
+  world.filter = [](std::size_t, std::size_t to, const wire::Envelope& message) { return to == 0 && (message.kind() == wire::LEARN || message.kind() == wire::PING); };
+  run("TRUNCATE t", kAll, 1);
+  ASSERT_LT(world[0].cluster->status()->view->epoch(), world.newest_view()->epoch());
+  run("INSERT INTO t (k, c) VALUES (1, 1)", kQuorum, 0);
+  EXPECT_EQ(run("SELECT c FROM t", kQuorum, 1), (Table{{1}}));
+}
+
+TEST_F(Membership, WritesDuringAMovementAreReadAfterIt) {
+  form(3, 1);
+  for (int i = 0; i < 3; ++i) world.add_machine(settings);
+  for (int k = 0; k < 300; ++k) {
+    run(fmt::format("INSERT INTO t (k, c) VALUES ({}, 1)", k), kOne, k % 3);
+    ASSERT_EQ(run(fmt::format("SELECT c FROM t WHERE k = {}", k), kOne, (k + 1) % 3).size(), 1U);
+  }
+  calm();
+  EXPECT_EQ(run("SELECT count(*) FROM t", kOne, 5), (Table{{300}}));
+}
+
+TEST_F(Membership, MoreCopiesComeWithNoSpellOfEmptyReads) {
+  form(3, 1);
+  fill(60);
+  run("ALTER KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}");
+  for (std::size_t i = 0; !world.is_calm(); ++i) ASSERT_EQ(run("SELECT count(*) FROM t", kOne, i % 3), (Table{{60}}));
+  for (const std::size_t number : {0, 1, 2}) EXPECT_EQ(live_keys(number), 60U);
+}
+
+TEST_F(Membership, ALostMajorityIsRecoveredByForceAndItsNodesStayOut) {
+  form(3);
+  fill(5);
+  for (const std::size_t number : {1, 2}) world[number].crash();
+  world.run_for(1s);
+  EXPECT_THAT(remove(1).error().message, HasSubstr("majority"));
+  ASSERT_TRUE(remove(1, true));
+  calm();
+  run("ALTER KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
+  calm();
+  EXPECT_EQ(run("SELECT count(*) FROM t"), (Table{{5}}));
+  world[1].start();
+  world.run_for(2s);
+  ASSERT_TRUE(world[1].end);
+  EXPECT_THAT(world[1].end->error().message, HasSubstr("removed"));
+}
+
+TEST_F(Membership, WhatWouldLoseCopiesIsRefused) {
+  form(3);
+  EXPECT_THAT(decommission(2).error().message, HasSubstr("--force"));
+  EXPECT_THAT(remove(2).error().message, HasSubstr("is up"));
+  world[2].crash();
+  world[2].disk = std::make_unique<Disk>();
+  world[2].start();
+  world.run_for(2s);
+  ASSERT_TRUE(world[2].end);
+  EXPECT_THAT(world[2].end->error().message, HasSubstr("--replace"));
+}
+
+TEST_F(Membership, SeedsThatDisagreeFoundNothing) {
+  world.add_machine({.seeds = {World::endpoint_of(0), World::endpoint_of(1)}});
+  world.add_machine({.seeds = {World::endpoint_of(0), World::endpoint_of(1), World::endpoint_of(2)}});
+  world.run_for(10s);
+  EXPECT_EQ(world.newest_view(), nullptr);
+}
+
+TEST_F(Membership, RivalSchemaChangesAllTakeEffectOnce) {
+  form(3);
+  int made = 0;
+  for (std::size_t at = 0; at < 3; ++at) {
+    world.submit(world[at], "CREATE TABLE one (k int PRIMARY KEY)", kOne, [&](const Result<Table>& done) { made += done ? 1 : 0; });
+    world.submit(world[at], fmt::format("ALTER TABLE t ADD new{} int", at), kOne, [](const Result<Table>& done) { EXPECT_TRUE(done); });
+  }
+  world.run_for(5s);
+  EXPECT_EQ(made, 1);
+  for (const std::size_t at : {0, 1, 2}) EXPECT_EQ(run("SELECT new0, new1, new2 FROM t", kAll, at), Table());
+}
+
+}  // namespace
+}  // namespace sibila::simulation
