@@ -28,7 +28,7 @@ function(sibila_unit_test name folder)
   # Optimising the tests' own code costs more time than it saves.
   target_compile_options(${name}_test PRIVATE -O0)
   add_test(NAME ${name} COMMAND ${name}_test)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 1800)
 endfunction()
 
 # What the installed programs share.

@@ -19,7 +19,9 @@ def sibila(tmp_path_factory):
 @pytest.fixture(scope="session")
 def three_nodes(tmp_path_factory):
     """The first node of a cluster, for the tests that leave it running."""
-    with Nodes(tmp_path_factory.mktemp("cluster"), 3, "--sync", "periodic", "--repair-interval", "5") as nodes:
+    with Nodes(
+        tmp_path_factory.mktemp("cluster"), 3, "--sync", "periodic", "--repair-interval", "5"
+    ) as nodes:
         yield nodes[0]
 
 

@@ -17,12 +17,17 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   simulation::Verdict total;
   for (std::uint64_t seed = *first; seed < *first + *count; ++seed) {
     const simulation::Verdict verdict = simulation::run_trial(seed);
-    total = {{}, total.fingerprint * 31 + verdict.fingerprint, std::max(total.nodes, verdict.nodes), total.acknowledged + verdict.acknowledged, total.epochs + verdict.epochs};
+    total = {{},
+             total.fingerprint * 31 + verdict.fingerprint,
+             std::max(total.nodes, verdict.nodes),
+             total.acknowledged + verdict.acknowledged,
+             total.epochs + verdict.epochs};
     if (verdict.violations.empty()) continue;
     ++failed;
     std::cout << "Seed " << seed << ": " << verdict.violations.front() << '\n' << std::flush;
   }
-  std::cout << fmt::format("{} of {} seeds failed; {} acknowledged requests, {} epochs, up to {} nodes; fingerprint {:016x}\n", failed, *count,
-                           total.acknowledged, total.epochs, total.nodes, total.fingerprint);
+  std::cout << fmt::format(
+      "{} of {} seeds failed; {} acknowledged requests, {} epochs, up to {} nodes; fingerprint {:016x}\n",
+      failed, *count, total.acknowledged, total.epochs, total.nodes, total.fingerprint);
   return failed == 0 ? 0 : 1;
 }

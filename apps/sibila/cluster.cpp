@@ -30,7 +30,8 @@ Result<std::vector<std::string>> parse_nodes(std::string_view text) {
     const int count = parse_integer<int>(group.substr(colon + 1)).value_or(0);
     if (count < 1 || colon == 0 || count > kMostLocalNodes - std::ssize(centres))
       return invalid("--nodes is a number up to {}, or data centres such as dc1:3,dc2:3", kMostLocalNodes);
-    centres.insert(centres.end(), static_cast<std::size_t>(count), colon == std::string_view::npos ? "datacenter1" : std::string(group.substr(0, colon)));
+    centres.insert(centres.end(), static_cast<std::size_t>(count),
+                   colon == std::string_view::npos ? "datacenter1" : std::string(group.substr(0, colon)));
   }
   if (centres.empty()) return invalid("--nodes is empty");
   return centres;
@@ -44,14 +45,19 @@ Result<std::uint16_t> free_port() {
 Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments, std::uint16_t port) {
   const std::vector<std::string> centres = TRY(parse_nodes(arguments.nodes));
   const int count = static_cast<int>(centres.size());
-  if (LocalNode(arguments.data, count + 1).exists()) return invalid("{} holds a cluster of more than {} nodes", arguments.data, count);
+  if (LocalNode(arguments.data, count + 1).exists())
+    return invalid("{} holds a cluster of more than {} nodes", arguments.data, count);
   std::filesystem::create_directories(arguments.data);
   std::vector<std::string> seeds;
-  for (int number = 1; number <= std::min(count, kLocalSeeds); ++number) seeds.push_back(fmt::format("127.0.0.{}", number));
+  for (int number = 1; number <= std::min(count, kLocalSeeds); ++number)
+    seeds.push_back(fmt::format("127.0.0.{}", number));
   std::vector<LocalNode> nodes;
   for (int number = 1; number <= count; ++number) {
-    std::vector<std::string> options{"--listen", fmt::format("127.0.0.{}", number), "--port", std::to_string(port), "--seeds", join(seeds, ","),
-                                     "--dc", centres[number - 1], "--memory", "256M"};
+    std::vector<std::string> options{"--listen", fmt::format("127.0.0.{}", number),
+                                     "--port",   std::to_string(port),
+                                     "--seeds",  join(seeds, ","),
+                                     "--dc",     centres[number - 1],
+                                     "--memory", "256M"};
     if (!arguments.heals) options.emplace_back("--no-healing");
     TRY(nodes.emplace_back(arguments.data, number).save_arguments(options));
   }
@@ -77,7 +83,10 @@ Result<> run_cluster(const ClusterArguments& arguments) {
   const Result<bool> started = start_all(nodes, happenings);
   if (started.value_or(false)) {
     std::cout << "ready cql://127.0.0.1:" << port << '\n' << std::flush;
-    std::cerr << fmt::format("Nodes 1 to {0} are on 127.0.0.1 to 127.0.0.{0}, with their data and logs in {1}. Ctrl-C stops them all.\n", nodes.size(), arguments.data);
+    std::cerr << fmt::format(
+        "Nodes 1 to {0} are on 127.0.0.1 to 127.0.0.{0}, with their data and logs in {1}. Ctrl-C stops them "
+        "all.\n",
+        nodes.size(), arguments.data);
     happenings.await_end();
   }
   for (const LocalNode& node : nodes) node.ask_to_stop();
@@ -88,7 +97,9 @@ Result<> run_cluster(const ClusterArguments& arguments) {
 
 Result<> act_on_one(const ClusterArguments& arguments, bool starts) {
   LocalNode node(arguments.data, arguments.number);
-  if (!node.exists()) return invalid("There is no node {} in {}; --data names the cluster's folder", arguments.number, arguments.data);
+  if (!node.exists())
+    return invalid("There is no node {} in {}; --data names the cluster's folder", arguments.number,
+                   arguments.data);
   if (starts) {
     Happenings happenings;
     TRY(start_all({&node, 1}, happenings));
@@ -103,15 +114,22 @@ Result<> act_on_one(const ClusterArguments& arguments, bool starts) {
 
 Action define_cluster(CLI::App& command) {
   const auto arguments = std::make_shared<ClusterArguments>();
-  command.add_option("--nodes", arguments->nodes, "How many, or data centres such as dc1:3,dc2:3")->capture_default_str();
+  command.add_option("--nodes", arguments->nodes, "How many, or data centres such as dc1:3,dc2:3")
+      ->capture_default_str();
   command.add_option("--data", arguments->data, "The folder for their data and logs")->capture_default_str();
   command.add_option("--port", arguments->port, "Of every node; 0 picks a free one")->capture_default_str();
-  command.add_flag_callback("--no-healing", [arguments] { arguments->heals = false; }, "No hints and no repair but `sibila repair`, so that a stale read can be seen");
+  command.add_flag_callback(
+      "--no-healing", [arguments] { arguments->heals = false; },
+      "No hints and no repair but `sibila repair`, so that a stale read can be seen");
   command.require_subcommand(0, 1);
   CLI::App* stop = command.add_subcommand("stop", "Stop one node");
   CLI::App* start = command.add_subcommand("start", "Start it again");
-  for (CLI::App* verb : {stop, start}) verb->fallthrough()->add_option("N", arguments->number, "Its number, from 1")->required();
-  return [arguments, stop, start] { return stop->parsed() || start->parsed() ? act_on_one(*arguments, start->parsed()) : run_cluster(*arguments); };
+  for (CLI::App* verb : {stop, start})
+    verb->fallthrough()->add_option("N", arguments->number, "Its number, from 1")->required();
+  return [arguments, stop, start] {
+    return stop->parsed() || start->parsed() ? act_on_one(*arguments, start->parsed())
+                                             : run_cluster(*arguments);
+  };
 }
 
 }  // namespace sibila::app

@@ -27,11 +27,11 @@ class Target {
   void define(CLI::App& command);
   Result<Session> connect(std::size_t max_in_flight = Options().max_in_flight) const;
 
- /// With every statement going to the node that is named.
- Result<Session> connect_to_one_node() const;
+  /// With every statement going to the node that is named.
+  Result<Session> connect_to_one_node() const;
 
  private:
- std::string name_ = "cql://127.0.0.1:9042";
+  std::string name_ = "cql://127.0.0.1:9042";
   Options options_;
   bool use_tls_ = false;
   TlsOptions tls_;

@@ -10,8 +10,8 @@
 
 namespace sibila::app {
 
-/// What a server's main thread waits for: SIGINT, SIGTERM, and news from its node. Make it before any thread starts,
-/// so that only this takes the signals.
+/// What a server's main thread waits for: SIGINT, SIGTERM, and news from its node. Make it before any thread
+/// starts, so that only this takes the signals.
 class Happenings {
  public:
   Happenings();
@@ -21,7 +21,7 @@ class Happenings {
   void note_end(Result<> outcome);
 
   bool ends_within(std::chrono::milliseconds time);
- /// False if the end comes first.
+  /// False if the end comes first.
   bool await_ready();
   /// The node's own end; nothing after a signal.
   std::optional<Result<>> await_end();

@@ -15,14 +15,17 @@
 namespace sibila::app {
 
 LocalNode::LocalNode(const std::filesystem::path& cluster_folder, int number)
-    : data_(std::filesystem::weakly_canonical(std::filesystem::absolute(cluster_folder)) / fmt::format("node{}", number)), number_(number) {}
+    : data_(std::filesystem::weakly_canonical(std::filesystem::absolute(cluster_folder)) /
+            fmt::format("node{}", number)),
+      number_(number) {}
 
 bool LocalNode::exists() const {
   return std::filesystem::exists(file(".arguments"));
 }
 
 Result<> LocalNode::save_arguments(const std::vector<std::string>& arguments) const {
-  if (!(std::ofstream(file(".arguments")) << join(arguments, "\n") << '\n' << std::flush)) return fail(ErrorCode::kIo, "Cannot write {}", file(".arguments"));
+  if (!(std::ofstream(file(".arguments")) << join(arguments, "\n") << '\n' << std::flush))
+    return fail(ErrorCode::kIo, "Cannot write {}", file(".arguments"));
   return {};
 }
 
@@ -31,7 +34,9 @@ std::optional<int> LocalNode::running_pid() const {
   if (!pid) return std::nullopt;
   std::string command;
   std::getline(std::ifstream(fmt::format("/proc/{}/cmdline", *pid)), command, '\n');
-  return command.contains(std::string("serve") + '\0' + "--data" + '\0' + data_.string() + '\0') ? pid : std::nullopt;
+  return command.contains(std::string("serve") + '\0' + "--data" + '\0' + data_.string() + '\0')
+             ? pid
+             : std::nullopt;
 }
 
 Result<> LocalNode::launch() {
@@ -44,17 +49,20 @@ Result<> LocalNode::launch() {
   argv.push_back(nullptr);
 
   std::array<int, 2> pipe{};
-  if (::pipe2(pipe.data(), O_CLOEXEC) != 0) return fail(ErrorCode::kIo, "Cannot make a pipe: {}", std::strerror(errno));
+  if (::pipe2(pipe.data(), O_CLOEXEC) != 0)
+    return fail(ErrorCode::kIo, "Cannot make a pipe: {}", std::strerror(errno));
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&files, pipe[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, file(".log").c_str(), O_WRONLY | O_CREAT | O_APPEND, 0644);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, file(".log").c_str(), O_WRONLY | O_CREAT | O_APPEND,
+                                   0644);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
   pid_t pid = 0;
-  const int error = posix_spawn(&pid, std::filesystem::read_symlink("/proc/self/exe").c_str(), &files, &attributes, argv.data(), environ);
+  const int error = posix_spawn(&pid, std::filesystem::read_symlink("/proc/self/exe").c_str(), &files,
+                                &attributes, argv.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   ::close(pipe[1]);

@@ -9,8 +9,8 @@
 
 namespace sibila::app {
 
-/// One node of `sibila cluster`. Beside its data are its arguments, its process id and its log, so that any process
-/// can stop it and start it again.
+/// One node of `sibila cluster`. Beside its data are its arguments, its process id and its log, so that any
+/// process can stop it and start it again.
 class LocalNode {
  public:
   LocalNode(const std::filesystem::path& cluster_folder, int number);
@@ -22,7 +22,7 @@ class LocalNode {
   /// Does nothing if it is running. It outlives this process.
   Result<> launch();
   /// After launch(). If it has ended instead, fails with the last line of its log.
- Result<bool> is_ready();
+  Result<bool> is_ready();
 
   void ask_to_stop() const;
   void await_stop() const;

@@ -16,9 +16,11 @@ int run(int argc, char** argv) {
   const std::map<std::string, Action> actions{
       {"serve", define_serve(*program.add_subcommand("serve", "Run the database"))},
       {"cluster", define_cluster(*program.add_subcommand("cluster", "Run several nodes on this machine"))},
-      {"status", define_status(*program.add_subcommand("status", "Show a cluster's nodes, or a partition's replicas"))},
+      {"status",
+       define_status(*program.add_subcommand("status", "Show a cluster's nodes, or a partition's replicas"))},
       {"repair", define_repair(*program.add_subcommand("repair", "Bring all replicas together now"))},
-      {"decommission", define_decommission(*program.add_subcommand("decommission", "Make a running node hand over its data and leave"))},
+      {"decommission", define_decommission(*program.add_subcommand(
+                           "decommission", "Make a running node hand over its data and leave"))},
       {"removenode", define_removenode(*program.add_subcommand("removenode", "Remove a dead node"))},
       {"shell", define_shell(*program.add_subcommand("shell", "Run CQL, from the terminal or a script"))},
       {"bench", define_bench(*program.add_subcommand("bench", "Put load on any CQL server, and measure it"))},

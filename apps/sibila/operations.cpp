@@ -15,7 +15,8 @@ struct OperationArguments {
   bool is_forced = false;
 };
 
-Action on_one_node(CLI::App& command, const std::shared_ptr<OperationArguments>& arguments, std::function<Result<>(Session&)> work) {
+Action on_one_node(CLI::App& command, const std::shared_ptr<OperationArguments>& arguments,
+                   std::function<Result<>(Session&)> work) {
   arguments->target.define(command);
   return [arguments, run = std::move(work)]() -> Result<> {
     Session session = TRY(arguments->target.connect_to_one_node());
@@ -27,30 +28,42 @@ Action on_one_node(CLI::App& command, const std::shared_ptr<OperationArguments>&
 
 Action define_status(CLI::App& command) {
   const auto arguments = std::make_shared<OperationArguments>();
-  CLI::Option* table = command.add_option("--table", arguments->table, "KEYSPACE.TABLE, to show a partition's replicas");
-  table->needs(command.add_option("--key", arguments->key, "Once for each column of its partition key")->allow_extra_args(false)->needs(table));
+  CLI::Option* table =
+      command.add_option("--table", arguments->table, "KEYSPACE.TABLE, to show a partition's replicas");
+  table->needs(command.add_option("--key", arguments->key, "Once for each column of its partition key")
+                   ->allow_extra_args(false)
+                   ->needs(table));
   return on_one_node(command, arguments, [arguments](Session& session) {
-    return arguments->table.empty() ? tools::show_status(session, std::cout) : tools::show_replicas(session, arguments->table, arguments->key, std::cout);
+    return arguments->table.empty()
+               ? tools::show_status(session, std::cout)
+               : tools::show_replicas(session, arguments->table, arguments->key, std::cout);
   });
 }
 
 Action define_repair(CLI::App& command) {
-  return on_one_node(command, std::make_shared<OperationArguments>(), [](Session& session) { return tools::repair(session, std::cout); });
+  return on_one_node(command, std::make_shared<OperationArguments>(),
+                     [](Session& session) { return tools::repair(session, std::cout); });
 }
 
 Action define_decommission(CLI::App& command) {
   const auto arguments = std::make_shared<OperationArguments>();
   command.add_flag("--force", arguments->is_forced, "Even if fewer nodes than copies are left");
-  Action action = on_one_node(command, arguments, [arguments](Session& session) { return tools::decommission(session, arguments->is_forced, std::cout); });
-  command.get_option("TARGET")->required()->default_str("")->description("cql://HOST[:PORT] of the node that leaves");
+  Action action = on_one_node(command, arguments, [arguments](Session& session) {
+    return tools::decommission(session, arguments->is_forced, std::cout);
+  });
+  command.get_option("TARGET")->required()->default_str("")->description(
+      "cql://HOST[:PORT] of the node that leaves");
   return action;
 }
 
 Action define_removenode(CLI::App& command) {
   const auto arguments = std::make_shared<OperationArguments>();
   command.add_option("NODE", arguments->node, "The dead node's address or host id")->required();
-  command.add_flag("--force", arguments->is_forced, "If the majority is lost for good: remove every node that is down, without their consent");
-  return on_one_node(command, arguments, [arguments](Session& session) { return tools::remove_node(session, arguments->node, arguments->is_forced, std::cout); });
+  command.add_flag("--force", arguments->is_forced,
+                   "If the majority is lost for good: remove every node that is down, without their consent");
+  return on_one_node(command, arguments, [arguments](Session& session) {
+    return tools::remove_node(session, arguments->node, arguments->is_forced, std::cout);
+  });
 }
 
 }  // namespace sibila::app

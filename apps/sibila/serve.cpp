@@ -66,7 +66,8 @@ Result<node::Settings> settings_for(const ServeArguments& arguments, const net::
   settings.sync = arguments.sync == "always" ? replica::SyncMode::kAlways : replica::SyncMode::kPeriodic;
   settings.is_served = true;
   cluster::Settings& cluster = settings.cluster;
-  cluster.endpoint = net::to_string({net::format_address(TRY(advertised_address(arguments.advertise, bound.host))), bound.port});
+  cluster.endpoint = net::to_string(
+      {net::format_address(TRY(advertised_address(arguments.advertise, bound.host))), bound.port});
   for (std::string& seed : cluster.seeds) {
     const std::optional<net::Endpoint> endpoint = net::parse_endpoint(trim(seed), bound.port);
     if (!endpoint) return fail(ErrorCode::kConfiguration, "A seed is HOST or HOST:PORT, not '{}'", seed);
@@ -130,17 +131,28 @@ Action define_serve(CLI::App& command) {
       ->default_str("1G");
   cluster::Settings& cluster = arguments->node.cluster;
   command.option_defaults()->group("Cluster");
-  CLI::Option* seeds = command.add_option("--seeds", cluster.seeds, "HOST[:PORT],... by which to find or found a cluster")->delimiter(',')->default_str("");
-  command.add_option("--replace", cluster.replaces, "The dead member whose place this new node takes")->needs(seeds);
+  CLI::Option* seeds =
+      command.add_option("--seeds", cluster.seeds, "HOST[:PORT],... by which to find or found a cluster")
+          ->delimiter(',')
+          ->default_str("");
+  command.add_option("--replace", cluster.replaces, "The dead member whose place this new node takes")
+      ->needs(seeds);
   command.add_option("--cluster-name", cluster.cluster_name);
-  command.add_option("--dc", cluster.data_centre, "This node's data centre")->check(CLI::Validator([](const std::string& name) { return name.empty() ? "it cannot be empty" : ""; }, ""));
+  command.add_option("--dc", cluster.data_centre, "This node's data centre")
+      ->check(CLI::Validator([](const std::string& name) { return name.empty() ? "it cannot be empty" : ""; },
+                             ""));
   command.add_option("--rack", cluster.rack);
   const auto add_seconds = [&](const char* flag, std::chrono::seconds& target, const char* help) {
-    command.add_option_function<unsigned>(flag, [&target](unsigned seconds) { target = std::chrono::seconds(seconds); }, help)->default_str(std::to_string(target.count()));
+    command
+        .add_option_function<unsigned>(
+            flag, [&target](unsigned seconds) { target = std::chrono::seconds(seconds); }, help)
+        ->default_str(std::to_string(target.count()));
   };
   add_seconds("--repair-interval", cluster.repair_interval, "Seconds between rounds of repair");
   add_seconds("--hint-window", cluster.hint_window, "Seconds for which a missed write is kept");
-  command.add_flag_callback("--no-healing", [&cluster] { cluster.heals = false; }, "No hints and no repair but `sibila repair`, so that a stale read can be seen");
+  command.add_flag_callback(
+      "--no-healing", [&cluster] { cluster.heals = false; },
+      "No hints and no repair but `sibila repair`, so that a stale read can be seen");
   return [arguments] { return run_server(*arguments); };
 }
 

@@ -11,8 +11,12 @@ void Target::define(CLI::App& command) {
   command.add_option("-p,--password", options_.password)->envname("SIBILA_PASSWORD")->group(group);
   command.add_option("--local-dc", options_.local_datacenter, "Default: that of the first node reached")
       ->group(group);
-  command.add_flag_callback("--one-node", [this] { options_.discovers_nodes = false; }, "Send every statement to the node that is named")->group(group);
- command.add_option("--timeout", timeout_seconds_, "Seconds to wait for a reply")
+  command
+      .add_flag_callback(
+          "--one-node", [this] { options_.discovers_nodes = false; },
+          "Send every statement to the node that is named")
+      ->group(group);
+  command.add_option("--timeout", timeout_seconds_, "Seconds to wait for a reply")
       ->check(CLI::Range(0.001, 86400.0))
       ->capture_default_str()
       ->group(group);

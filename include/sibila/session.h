@@ -53,8 +53,8 @@ struct Options {
   std::optional<TlsOptions> tls;
   /// Only this data centre's nodes get statements. If empty, that of the first node reached.
   std::string local_datacenter;
- /// If false, only the first node reached gets statements.
- bool discovers_nodes = true;
+  /// If false, only the first node reached gets statements.
+  bool discovers_nodes = true;
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(5);
   /// The wait for each page of a result, retries included.
   std::chrono::milliseconds timeout = std::chrono::seconds(12);

@@ -16,7 +16,8 @@ Result<std::string> read_pem(const std::string& path) {
 
 Result<net::Endpoint> parse_endpoint(std::string_view text) {
   const std::optional<net::Endpoint> endpoint = net::parse_endpoint(text, kDefaultPort);
-  if (!endpoint || endpoint->port == 0) return fail(ErrorCode::kConfiguration, "'{}' is not HOST or HOST:PORT", text);
+  if (!endpoint || endpoint->port == 0)
+    return fail(ErrorCode::kConfiguration, "'{}' is not HOST or HOST:PORT", text);
   return *endpoint;
 }
 
@@ -29,7 +30,8 @@ Result<Route> route_from_url(std::string_view url, const Options& options) {
               .username = options.username,
               .password = options.password,
               .local_data_centre = options.local_datacenter,
-              .keyspace = std::string(url.substr(std::min(slash + 1, url.size()))), .discovers_nodes = options.discovers_nodes};
+              .keyspace = std::string(url.substr(std::min(slash + 1, url.size()))),
+              .discovers_nodes = options.discovers_nodes};
   for (std::size_t start = 0; start <= slash;) {
     const std::size_t end = std::min(url.find(',', start), slash);
     route.contacts.push_back({TRY(parse_endpoint(url.substr(start, end - start)))});

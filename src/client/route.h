@@ -27,7 +27,7 @@ struct Route {
   std::string password;
   std::string local_data_centre;
   std::string keyspace;
- bool discovers_nodes = true;
+  bool discovers_nodes = true;
 };
 
 inline constexpr std::string_view kUrlScheme = "cql://";

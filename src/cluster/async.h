@@ -20,7 +20,8 @@ struct Frame {
   /// What runs now that this frame has ended. The frames that a failure passes are never resumed.
   std::coroutine_handle<> end() {
     Frame* frame = this;
-    for (; frame->error && frame->heir != nullptr; frame = frame->heir) frame->heir->error = std::move(frame->error);
+    for (; frame->error && frame->heir != nullptr; frame = frame->heir)
+      frame->heir->error = std::move(frame->error);
     if (frame->on_end) frame->on_end();
     return frame->waiter;
   }
@@ -43,8 +44,8 @@ struct AwaitedResult {
 
 /// A coroutine that gives a T or fails. It starts when it is awaited, and is destroyed with this object.
 ///
-/// Inside one, `co_await` does what TRY does elsewhere, for an Async and for a Result alike: it gives the value, or
-/// ends the coroutine with the error. `co_await work.attempt()` gives the Result instead.
+/// Inside one, `co_await` does what TRY does elsewhere, for an Async and for a Result alike: it gives the
+/// value, or ends the coroutine with the error. `co_await work.attempt()` gives the Result instead.
 template <typename T = void>
 class [[nodiscard]] Async {
  public:
@@ -67,12 +68,18 @@ class [[nodiscard]] Async {
     }
 
     template <typename U>
-    auto await_transform(Result<U> result) { return detail::AwaitedResult<U>{std::move(result), *this}; }
+    auto await_transform(Result<U> result) {
+      return detail::AwaitedResult<U>{std::move(result), *this};
+    }
     template <typename U>
-    auto await_transform(Async<U> work) { return typename Async<U>::template Awaiter<true>{std::move(work), this}; }
+    auto await_transform(Async<U> work) {
+      return typename Async<U>::template Awaiter<true>{std::move(work), this};
+    }
     template <typename Awaiter>
       requires requires(Awaiter awaiter) { awaiter.await_ready(); }
-    Awaiter await_transform(Awaiter awaiter) { return awaiter; }
+    Awaiter await_transform(Awaiter awaiter) {
+      return awaiter;
+    }
   };
 
   template <bool kPassesFailureOn>

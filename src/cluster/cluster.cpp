@@ -18,12 +18,14 @@ constexpr Duration kGreetingTime = 400ms;
 
 class Parts final : public Cluster {
  public:
-  Parts(Settings settings, Host& host, replica::Replica& replica, Clock& clock, Random& random, Listener listener)
+  Parts(Settings settings, Host& host, replica::Replica& replica, Clock& clock, Random& random,
+        Listener listener)
       : context_(std::move(settings), host, replica, clock, random), listener_(std::move(listener)) {
     serve_data(context_);
     serve_paxos(context_);
     serve_comparisons(context_);
-    context_.messenger.serve<wire::Blob>(wire::PING, Messenger::Guard::kMember, [this](const wire::Blob& from) { return answer_ping(from.data()); });
+    context_.messenger.serve<wire::Blob>(wire::PING, Messenger::Guard::kMember,
+                                         [this](const wire::Blob& from) { return answer_ping(from.data()); });
     context_.messenger.on_reply = [this](const wire::Envelope& reply) { note_reply(reply); };
     context_.liveness.on_change = [this] { publish(); };
     log_.check = [this](const wire::State& next) { return check_not_restored(next); };
@@ -39,9 +41,12 @@ class Parts final : public Cluster {
     if (ViewPtr stored = TRY(log_.load())) {
       const Member* self = stored->find(context_.self);
       if (self == nullptr || self->status() == Member::LEFT || self->status() == Member::GONE)
-        return fail(ErrorCode::kConfiguration, "This node has left its cluster. Start it with an empty folder");
-      if (stored->state.name() != settings.cluster_name || self->data_centre() != settings.data_centre || self->rack() != settings.rack) {
-        return fail(ErrorCode::kConfiguration, "This node's place cannot change: start it with --cluster-name '{}' --dc {} --rack {}",
+        return fail(ErrorCode::kConfiguration,
+                    "This node has left its cluster. Start it with an empty folder");
+      if (stored->state.name() != settings.cluster_name || self->data_centre() != settings.data_centre ||
+          self->rack() != settings.rack) {
+        return fail(ErrorCode::kConfiguration,
+                    "This node's place cannot change: start it with --cluster-name '{}' --dc {} --rack {}",
                     stored->state.name(), self->data_centre(), self->rack());
       }
       adopt(std::move(stored));
@@ -71,10 +76,12 @@ class Parts final : public Cluster {
   void change_schema(model::SchemaEdit edit, Completion<> done) override {
     const auto shared = std::make_shared<model::SchemaEdit>(std::move(edit));
     run(std::move(done), [this, shared] {
-      return log_.propose([shared](Log::Draft& draft) -> Result<bool> {
-        draft.schema = TRY((*shared)(*draft.view.schema));
-        return draft.schema.has_value();
-      }, true);
+      return log_.propose(
+          [shared](Log::Draft& draft) -> Result<bool> {
+            draft.schema = TRY((*shared)(*draft.view.schema));
+            return draft.schema.has_value();
+          },
+          true);
     });
   }
 
@@ -82,17 +89,22 @@ class Parts final : public Cluster {
     run(std::move(done), [this, &read, &sink] { return coordinator_.read(read, sink); });
   }
 
-  void write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) override {
-    run(std::move(done), [this, all = std::move(mutations), options]() mutable { return coordinator_.write(std::move(all), options); });
+  void write(std::vector<model::Mutation> mutations, model::WriteOptions options,
+             Completion<> done) override {
+    run(std::move(done), [this, all = std::move(mutations), options]() mutable {
+      return coordinator_.write(std::move(all), options);
+    });
   }
 
   void update(model::Update update, Completion<> done) override {
-    run(std::move(done), [this, work = std::move(update)]() mutable { return coordinator_.update(std::move(work)); });
+    run(std::move(done),
+        [this, work = std::move(update)]() mutable { return coordinator_.update(std::move(work)); });
   }
 
   void repair(Completion<> done) override {
     run(std::move(done), [this] {
-      return log_.propose([](Log::Draft& draft) -> Result<bool> { return draft.state.set_wants_repair(true), true; }, true);
+      return log_.propose(
+          [](Log::Draft& draft) -> Result<bool> { return draft.state.set_wants_repair(true), true; }, true);
     });
   }
 
@@ -101,7 +113,8 @@ class Parts final : public Cluster {
   }
 
   void remove(std::string member, bool is_forced, Completion<> done) override {
-    run(std::move(done), [this, name = std::move(member), is_forced] { return membership_.remove(name, is_forced); });
+    run(std::move(done),
+        [this, name = std::move(member), is_forced] { return membership_.remove(name, is_forced); });
   }
 
  private:
@@ -116,7 +129,8 @@ class Parts final : public Cluster {
   }
 
   Async<wire::Ping> answer_ping(Bytes from) {
-    if (const Member* sender = context_.view->find(from); sender != nullptr && !context_.liveness.is_up(*sender))
+    if (const Member* sender = context_.view->find(from);
+        sender != nullptr && !context_.liveness.is_up(*sender))
       context_.liveness.ping_once_more(*sender);
     wire::Ping ping;
     ping.set_time(context_.clock.now());
@@ -132,11 +146,13 @@ class Parts final : public Cluster {
     if (reply.epoch() <= context_.view->epoch()) return;
     if (reply.has_error_code() && reply.error_code() == static_cast<int>(kRemoved)) return end(removed());
     if (!catching_up_from_.insert(reply.from()).second) return;
-    context_.runtime.spawn(context_.messenger.catch_up(reply), [this, id = reply.from()](const Result<>&) { catching_up_from_.erase(id); });
+    context_.runtime.spawn(context_.messenger.catch_up(reply),
+                           [this, id = reply.from()](const Result<>&) { catching_up_from_.erase(id); });
   }
 
   static Failure removed() {
-    return fail(ErrorCode::kConfiguration, "This node has been removed from its cluster. To join again, start it with an empty folder");
+    return fail(ErrorCode::kConfiguration,
+                "This node has been removed from its cluster. To join again, start it with an empty folder");
   }
 
   /// Every member took part in the last whole round, so a folder from before it is an old copy.
@@ -144,7 +160,8 @@ class Parts final : public Cluster {
     const ViewPtr& view = context_.view;
     if (!view || view->epoch() >= next.whole_round().epoch()) return {};
     const Failure refusal = fail(ErrorCode::kConfiguration,
-                                 "This folder is older than the cluster's last repair, and could bring deleted data back. Start the node with an empty folder and --replace {}",
+                                 "This folder is older than the cluster's last repair, and could bring "
+                                 "deleted data back. Start the node with an empty folder and --replace {}",
                                  view->find(context_.self)->endpoint());
     end(refusal);
     return refusal;
@@ -152,7 +169,7 @@ class Parts final : public Cluster {
 
   void adopt(ViewPtr view) {
     const ViewPtr before = context_.view;
-    if (view->has_removed(context_.self)) return end(removed());
+    if (view->find(context_.self) == nullptr || view->has_removed(context_.self)) return end(removed());
     context_.view = std::move(view);
     publish();
     const View& now = *context_.view;
@@ -170,7 +187,9 @@ class Parts final : public Cluster {
     for (const Member* member : now.active()) {
       const Member* known = before->find(member->id());
       // Drivers ask any node whether all have the new schema.
-      if (known == nullptr || known->endpoint() != member->endpoint() || now.state.schema_epoch() > before->epoch()) context_.liveness.ping(*member);
+      if (known == nullptr || known->endpoint() != member->endpoint() ||
+          now.state.schema_epoch() > before->epoch())
+        context_.liveness.ping(*member);
     }
   }
 
@@ -178,7 +197,8 @@ class Parts final : public Cluster {
     const Duration deadline = context_.runtime.now() + kGreetingTime;
     const auto is_waiting = [&](const View& view) {
       const bool has_met_all = context_.liveness.up_among(view.voters()).size() == view.voters().size();
-      return view.find(context_.self)->status() == Member::JOINING || (!has_met_all && context_.runtime.now() < deadline);
+      return view.find(context_.self)->status() == Member::JOINING ||
+             (!has_met_all && context_.runtime.now() < deadline);
     };
     context_.runtime.spawn(membership_.announce_endpoint());
     while (is_waiting(*context_.view)) co_await context_.runtime.sleep(10ms);
@@ -221,8 +241,10 @@ bool Status::is_up(const Member& member) const {
   return peer != peers.end() && peer->second.is_up && member.status() != Member::GONE;
 }
 
-Result<std::unique_ptr<Cluster>> Cluster::open(Settings settings, Host& host, replica::Replica& replica, Clock& clock, Random& random, Listener listener) {
-  auto parts = std::make_unique<Parts>(std::move(settings), host, replica, clock, random, std::move(listener));
+Result<std::unique_ptr<Cluster>> Cluster::open(Settings settings, Host& host, replica::Replica& replica,
+                                               Clock& clock, Random& random, Listener listener) {
+  auto parts =
+      std::make_unique<Parts>(std::move(settings), host, replica, clock, random, std::move(listener));
   TRY(parts->start());
   return parts;
 }

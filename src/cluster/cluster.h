@@ -24,20 +24,21 @@ using StatusPtr = std::shared_ptr<const Status>;
 struct Listener {
   /// A node that served alone is about to become a member. Nothing else may use the replica after this.
   std::function<void()> on_founding = [] {};
-  std::function<void(StatusPtr before, StatusPtr after)> on_status = [](const StatusPtr&, const StatusPtr&) {};
+  std::function<void(StatusPtr before, StatusPtr after)> on_status = [](const StatusPtr&, const StatusPtr&) {
+  };
   /// Once, when this node holds its ranges and can coordinate.
   std::function<void()> on_ready = [] {};
   /// Once, when it has left; or, with the reason, when it has been removed or cannot join.
   std::function<void(Result<>)> on_end = [](const Result<>&) {};
 };
 
-/// One node's part in a cluster, and the Backend of its statements once it is a member. The Backend's calls and the
-/// operations may come from any thread; all else is for the host's.
+/// One node's part in a cluster, and the Backend of its statements once it is a member. The Backend's calls
+/// and the operations may come from any thread; all else is for the host's.
 class Cluster : public model::Backend {
  public:
   /// Stop the host's tasks and then destroy the replica, before this is destroyed.
-  static Result<std::unique_ptr<Cluster>> open(Settings settings, Host& host, replica::Replica& replica, Clock& clock,
-                                               Random& random, Listener listener);
+  static Result<std::unique_ptr<Cluster>> open(Settings settings, Host& host, replica::Replica& replica,
+                                               Clock& clock, Random& random, Listener listener);
 
   virtual void receive(BytesView message) = 0;
   /// A connection to it was refused or broke.

@@ -35,7 +35,8 @@ Async<> Context::back_off(Duration longest) {
 
 replica::Horizons Context::horizons() const {
   replica::Horizons agreed;
-  if (const std::optional<Timestamp> time = liveness.majority_time()) agreed.expired = *time / kMicrosPerSecond;
+  if (const std::optional<Timestamp> time = liveness.majority_time())
+    agreed.expired = *time / kMicrosPerSecond;
   if (view && view->state.repaired_before() != 0) agreed.repaired = view->state.repaired_before();
   return agreed;
 }
@@ -51,20 +52,24 @@ std::shared_ptr<const std::uint64_t> Context::begin_write() {
 }
 
 bool Context::has_writes_before(std::uint64_t round) const {
-  return std::ranges::any_of(writes_by_round_, [&](const auto& entry) { return entry.first < round && !entry.second.expired(); });
+  return std::ranges::any_of(
+      writes_by_round_, [&](const auto& entry) { return entry.first < round && !entry.second.expired(); });
 }
 
 replica::KeyRange keys_between(schema::Generation generation, model::TokenRange tokens) {
   return {replica::token_prefix(generation, tokens.first),
-          tokens.last == ring::kMaxToken ? replica::keys_of(generation).upper : replica::token_prefix(generation, tokens.last + 1)};
+          tokens.last == ring::kMaxToken ? replica::keys_of(generation).upper
+                                         : replica::token_prefix(generation, tokens.last + 1)};
 }
 
-Async<std::vector<std::pair<Bytes, Bytes>>> load_entries(Context& context, replica::KeyRange range, std::size_t limit) {
+Async<std::vector<std::pair<Bytes, Bytes>>> load_entries(Context& context, replica::KeyRange range,
+                                                         std::size_t limit) {
   std::vector<std::pair<Bytes, Bytes>> entries;
   co_await context.inspect([&](storage::View& view) {
     const auto cursor = view.cursor(storage::Family::kMetadata, storage::Reach::kBulk);
     std::size_t bytes = 0;
-    for (cursor->seek(range.lower, range.upper); cursor->valid() && entries.size() < limit && bytes < (1U << 20); cursor->next())
+    for (cursor->seek(range.lower, range.upper);
+         cursor->valid() && entries.size() < limit && bytes < (1U << 20); cursor->next())
       bytes += entries.emplace_back(cursor->key(), cursor->value()).second.size();
     return cursor->status();
   });

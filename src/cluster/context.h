@@ -15,10 +15,11 @@ struct Context {
   Context(Settings chosen, Host& host, replica::Replica& local, Clock& wall_clock, Random& chance);
 
   /// Runs a job in the replica's writer. It is queued as soon as this is awaited.
-  Async<> write(replica::Writer::Job job, replica::Writer::Durability durability = replica::Writer::Durability::kSynced);
+  Async<> write(replica::Writer::Job job,
+                replica::Writer::Durability durability = replica::Writer::Durability::kSynced);
   /// As write(), unsynced, and only if no fence has gone up since `seen`: for data that was read under it.
- Async<> write_under(const View& seen, replica::Writer::Job job);
- /// Runs `look` on a snapshot, where it may block.
+  Async<> write_under(const View& seen, replica::Writer::Job job);
+  /// Runs `look` on a snapshot, where it may block.
   Async<> inspect(replica::Replica::Inspection look);
 
   /// Waits for a random time of up to `longest`, so that rivals fall out of step.
@@ -53,7 +54,8 @@ struct Context {
 replica::KeyRange keys_between(schema::Generation generation, model::TokenRange tokens);
 
 /// The entries of the metadata family in `range`, in order, up to about `limit` of them or a megabyte.
-Async<std::vector<std::pair<Bytes, Bytes>>> load_entries(Context& context, replica::KeyRange range, std::size_t limit);
+Async<std::vector<std::pair<Bytes, Bytes>>> load_entries(Context& context, replica::KeyRange range,
+                                                         std::size_t limit);
 
 /// The keys of a section that start with `start`, or lie in `range`.
 replica::KeyRange section_keys(replica::Section section, BytesView start = {});

@@ -11,8 +11,8 @@ namespace sibila::cluster {
 /// Steady time, from any start.
 using Duration = std::chrono::microseconds;
 
-/// The world around a node's cluster code: an event loop and TCP, or the simulator. All of that code runs on the
-/// host's one thread.
+/// The world around a node's cluster code: an event loop and TCP, or the simulator. All of that code runs on
+/// the host's one thread.
 class Host {
  public:
   virtual ~Host() = default;
@@ -24,8 +24,9 @@ class Host {
   virtual void wake_at(Duration time, Task task) = 0;
   /// The message may be lost, delayed, overtaken or repeated.
   virtual void send(const std::string& endpoint, Bytes message) = 0;
- /// Nothing has come from there for a while. After a cut link, a new connection is quicker than TCP's retries.
- virtual void reconnect(const std::string& endpoint) = 0;
+  /// Nothing has come from there for a while. After a cut link, a new connection is quicker than TCP's
+  /// retries.
+  virtual void reconnect(const std::string& endpoint) = 0;
 };
 
 }  // namespace sibila::cluster

@@ -18,10 +18,11 @@ Async<> Liveness::run() {
     const View& view = *context_.view;
     std::erase_if(peers_, [&](const auto& entry) { return view.find(entry.first) == nullptr; });
     for (auto& [id, peer] : peers_) {
-      if (context_.runtime.now() - peer.heard_at > kMissedBeats * std::max(peer.rhythm, kPingInterval)) peer.is_up = false;
+      if (context_.runtime.now() - peer.heard_at > kMissedBeats * std::max(peer.rhythm, kPingInterval))
+        peer.is_up = false;
     }
     pinged_again_.clear();
- for (const Member* member : view.active()) ping(*member);
+    for (const Member* member : view.active()) ping(*member);
     on_change();
     co_await context_.runtime.sleep(kPingInterval);
   }
@@ -30,19 +31,22 @@ Async<> Liveness::run() {
 void Liveness::ping(const Member& member) {
   wire::Blob self;
   self.set_data(context_.self);
-  context_.messenger.send<wire::Ping>({*context_.view, member}, wire::PING, self, [this, id = member.id(), endpoint = member.endpoint()](Result<wire::Ping> reply) {
-    if (!reply) {
-      const auto known = peers_.find(id);
-      if (reply.error().code == ErrorCode::kTimeout && (known == peers_.end() || !known->second.is_up)) context_.runtime.host.reconnect(endpoint);
-      return;
-    }
-    Peer& peer = peers_[id];
-    const Duration now = context_.runtime.now();
-    if (peer.is_up) peer.rhythm += (std::min(now - peer.pinged_at, kSlowestRhythm) - peer.rhythm) / 8;
-    peer.pinged_at = peer.heard_at = now;
-    peer.last_ping = *std::move(reply);
-    if (!std::exchange(peer.is_up, true)) on_change();
-  });
+  context_.messenger.send<wire::Ping>(
+      {*context_.view, member}, wire::PING, self,
+      [this, id = member.id(), endpoint = member.endpoint()](Result<wire::Ping> reply) {
+        if (!reply) {
+          const auto known = peers_.find(id);
+          if (reply.error().code == ErrorCode::kTimeout && (known == peers_.end() || !known->second.is_up))
+            context_.runtime.host.reconnect(endpoint);
+          return;
+        }
+        Peer& peer = peers_[id];
+        const Duration now = context_.runtime.now();
+        if (peer.is_up) peer.rhythm += (std::min(now - peer.pinged_at, kSlowestRhythm) - peer.rhythm) / 8;
+        peer.pinged_at = peer.heard_at = now;
+        peer.last_ping = *std::move(reply);
+        if (!std::exchange(peer.is_up, true)) on_change();
+      });
 }
 
 void Liveness::ping_once_more(const Member& member) {
@@ -85,7 +89,8 @@ std::optional<Timestamp> Liveness::majority_time() const {
     if (voter->id() == context_.self) {
       times.push_back(context_.clock.now());
     } else if (peer != peers_.end()) {
-      times.push_back(peer->second.last_ping.time() + (context_.runtime.now() - peer->second.pinged_at).count());
+      times.push_back(peer->second.last_ping.time() +
+                      (context_.runtime.now() - peer->second.pinged_at).count());
     }
   }
   if (times.size() <= voters.size() / 2) return std::nullopt;

@@ -28,8 +28,9 @@ class Liveness {
   /// Pings every member, for ever.
   Async<> run();
   void ping(const Member& member);
- /// For one that has just pinged this node and is thought to be down. Two such never ping each other for ever.
- void ping_once_more(const Member& member);
+  /// For one that has just pinged this node and is thought to be down. Two such never ping each other for
+  /// ever.
+  void ping_once_more(const Member& member);
   void note_reply(const wire::Envelope& reply);
   void note_unreachable(const std::string& endpoint);
 
@@ -48,7 +49,7 @@ class Liveness {
  private:
   Context& context_;
   std::map<Bytes, Peer> peers_;
- std::set<Bytes> pinged_again_;
+  std::set<Bytes> pinged_again_;
 };
 
 }  // namespace sibila::cluster

@@ -4,6 +4,10 @@ namespace sibila::cluster {
 namespace {
 
 constexpr std::size_t kServedRemembered = 20'000;
+/// With this much being served, as when the disk stalls, requests for data are refused. Their senders keep
+/// hints.
+constexpr std::size_t kMostBytesInService = std::size_t{64} << 20;
+constexpr std::size_t kBytesOfRequest = 2048;
 
 }  // namespace
 
@@ -39,7 +43,8 @@ void Messenger::receive(BytesView message) {
 void Messenger::dispatch(wire::Envelope envelope) {
   if (!envelope.is_reply()) {
     const auto service = services_.find(envelope.kind());
-    if (service == services_.end() || (service->second.guard == Guard::kOnce && !is_first_time(envelope))) return;
+    if (service == services_.end() || (service->second.guard == Guard::kOnce && !is_first_time(envelope)))
+      return;
     return runtime_.spawn(answer(std::move(envelope), service->second));
   }
   // Calls are numbered afresh at each start.
@@ -57,7 +62,8 @@ bool Messenger::is_first_time(const wire::Envelope& request) {
   if (request.to_boot() != boot_) return false;
   Served& served = served_[request.from_boot()];
   if (request.call() <= served.floor || !served.calls.insert(request.call()).second) return false;
-  if (served.calls.size() > kServedRemembered) served.floor = served.calls.extract(served.calls.begin()).value();
+  if (served.calls.size() > kServedRemembered)
+    served.floor = served.calls.extract(served.calls.begin()).value();
   return true;
 }
 
@@ -73,11 +79,20 @@ void Messenger::give_up_on(const std::string& endpoint) {
   for (const auto& [id, call] : calls_) {
     if (call.endpoint == endpoint) lost.push_back(id);
   }
-  for (const std::uint64_t id : lost) finish(id, fail(ErrorCode::kConnection, "Node {} cannot be reached", endpoint));
+  for (const std::uint64_t id : lost)
+    finish(id, fail(ErrorCode::kConnection, "Node {} cannot be reached", endpoint));
 }
 
 Async<> Messenger::answer(wire::Envelope request, const Service& service) {
-  Result<Bytes> outcome = co_await guard_and_run(request, service).attempt();
+  const std::size_t weight = kBytesOfRequest + request.body().size();
+  Result<Bytes> outcome;
+  if (service.guard >= Guard::kFenced && bytes_in_service_ > kMostBytesInService) {
+    outcome = fail(ErrorCode::kOverloaded, "Node {} is overloaded", endpoint_);
+  } else {
+    bytes_in_service_ += weight;
+    outcome = co_await guard_and_run(request, service).attempt();
+    bytes_in_service_ -= weight;
+  }
   wire::Envelope reply;
   reply.set_is_reply(true);
   reply.set_to(request.from());
@@ -94,11 +109,14 @@ Async<> Messenger::answer(wire::Envelope request, const Service& service) {
 Async<Bytes> Messenger::guard_and_run(const wire::Envelope& request, const Service& service) {
   if (service.guard >= Guard::kMember) {
     if (!view_ || request.cluster_id() != view_->state.cluster_id() || request.to() != self_)
-      co_return fail(ErrorCode::kConnection, "The node at {} is another one now, or of another cluster", endpoint_);
-    if (view_->has_removed(request.from())) co_return fail(kRemoved, "This node has been removed from its cluster");
+      co_return fail(ErrorCode::kConnection, "The node at {} is another one now, or of another cluster",
+                     endpoint_);
+    if (view_->has_removed(request.from()))
+      co_return fail(kRemoved, "This node has been removed from its cluster");
   }
   if (service.guard >= Guard::kCaughtUp && request.epoch() > view_->epoch()) co_await catch_up(request);
-  if (service.guard >= Guard::kFenced && request.epoch() < view_->state.fence()) co_return fail(kStale, "The ring has changed");
+  if (service.guard >= Guard::kFenced && request.epoch() < view_->state.fence())
+    co_return fail(kStale, "The ring has changed");
   co_return co_await service.run(request);
 }
 

@@ -28,7 +28,8 @@ Result<Message> parse(BytesView bytes) {
 
 /// Where a request goes, and the epoch by which it was sent there.
 struct Address {
-  Address(const View& view, const Member& member) : endpoint(member.endpoint()), id(member.id()), epoch(view.epoch()) {}
+  Address(const View& view, const Member& member)
+      : endpoint(member.endpoint()), id(member.id()), epoch(view.epoch()) {}
   /// Whoever is there.
   explicit Address(std::string where) : endpoint(std::move(where)) {}
 
@@ -56,12 +57,14 @@ class Messenger {
   /// `handler` takes a Request, and perhaps its epoch too, and gives an Async of its reply.
   template <typename Request, typename Handler>
   void serve(wire::Kind kind, Guard guard, Handler handler) {
-    services_[kind] = {guard, [handler](const wire::Envelope& envelope) { return serve_one<Request>(handler, envelope); }};
+    services_[kind] = {
+        guard, [handler](const wire::Envelope& envelope) { return serve_one<Request>(handler, envelope); }};
   }
 
   /// `done` is never called inline. Silence is kTimeout, and a node that cannot be reached kConnection.
   template <typename Reply>
-  void send(const Address& to, wire::Kind kind, const google::protobuf::MessageLite& request, Completion<Reply> done) {
+  void send(const Address& to, wire::Kind kind, const google::protobuf::MessageLite& request,
+            Completion<Reply> done) {
     send_bytes(to, kind, request.SerializeAsString(), [answer = std::move(done)](Result<Bytes> body) mutable {
       if (answer) answer(body ? parse<Reply>(*body) : Failure(std::move(body).error()));
     });
@@ -69,7 +72,8 @@ class Messenger {
 
   template <typename Reply = wire::Nothing, typename Request>
   Async<Reply> call(Address to, wire::Kind kind, Request request) {
-    co_return co_await completion_of<Reply>(runtime_, [&](Completion<Reply> done) { send(to, kind, request, std::move(done)); });
+    co_return co_await completion_of<Reply>(
+        runtime_, [&](Completion<Reply> done) { send(to, kind, request, std::move(done)); });
   }
 
   void receive(BytesView message);
@@ -121,6 +125,7 @@ class Messenger {
   const std::string endpoint_;
   const std::uint64_t boot_;
   std::map<wire::Kind, Service> services_;
+  std::size_t bytes_in_service_ = 0;
   std::uint64_t last_call_ = 0;
   std::map<std::uint64_t, Call> calls_;
   std::map<Bytes, std::uint64_t> boots_;

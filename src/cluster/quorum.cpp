@@ -5,17 +5,20 @@
 namespace sibila::cluster {
 
 int Quorum::Group::count_of(const Members& some) const {
-  return static_cast<int>(std::ranges::count_if(members, [&](const Member* member) { return std::ranges::count(some, member) > 0; }));
+  return static_cast<int>(std::ranges::count_if(
+      members, [&](const Member* member) { return std::ranges::count(some, member) > 0; }));
 }
 
-void Quorum::add_groups(const Layout& layout, std::string_view keyspace, ring::Token token, const std::string& local) {
+void Quorum::add_groups(const Layout& layout, std::string_view keyspace, ring::Token token,
+                        const std::string& local) {
   const Members replicas = layout.replicas(keyspace, token);
   const ring::Factors& factors = layout.factors(keyspace);
   int copies = 0;
   for (const auto& [centre, factor] : factors) copies += factor;
   const auto add_centre = [&](const std::string& centre, int needed) {
     Members inside = replicas;
-    if (!centre.empty()) std::erase_if(inside, [&](const Member* member) { return member->data_centre() != centre; });
+    if (!centre.empty())
+      std::erase_if(inside, [&](const Member* member) { return member->data_centre() != centre; });
     groups_.push_back({std::move(inside), needed});
   };
   switch (level_) {
@@ -29,23 +32,30 @@ void Quorum::add_groups(const Layout& layout, std::string_view keyspace, ring::T
     case Consistency::kLocalOne: return add_centre(local, 1);
     case Consistency::kLocalQuorum:
     case Consistency::kLocalSerial:
-      return add_centre(local, (factors.contains("") ? copies : factors.contains(local) ? factors.at(local) : 0) / 2 + 1);
+      return add_centre(local, (factors.contains("")      ? copies
+                                : factors.contains(local) ? factors.at(local)
+                                                          : 0) /
+                                       2 +
+                                   1);
     case Consistency::kEachQuorum:
       for (const auto& [centre, factor] : factors) add_centre(centre, factor / 2 + 1);
   }
 }
 
-Quorum Quorum::to_read(const Context& context, const View& view, std::string_view keyspace, ring::Token token, Consistency level) {
+Quorum Quorum::to_read(const Context& context, const View& view, std::string_view keyspace, ring::Token token,
+                       Consistency level) {
   Quorum quorum;
   quorum.level_ = level;
   quorum.add_groups(view.for_reads(), keyspace, token, context.settings.data_centre);
   return quorum;
 }
 
-Quorum Quorum::to_write(const Context& context, const View& view, std::string_view keyspace, ring::Token token, Consistency level) {
+Quorum Quorum::to_write(const Context& context, const View& view, std::string_view keyspace,
+                        ring::Token token, Consistency level) {
   Quorum quorum;
   quorum.level_ = level;
-  for (const Layout* layout : view.for_writes()) quorum.add_groups(*layout, keyspace, token, context.settings.data_centre);
+  for (const Layout* layout : view.for_writes())
+    quorum.add_groups(*layout, keyspace, token, context.settings.data_centre);
   return quorum;
 }
 
@@ -57,11 +67,13 @@ Quorum Quorum::majority_of(Members voters) {
 }
 
 bool Quorum::is_met_by(const Members& members) const {
-  return std::ranges::all_of(groups_, [&](const Group& group) { return group.count_of(members) >= group.needed; });
+  return std::ranges::all_of(groups_,
+                             [&](const Group& group) { return group.count_of(members) >= group.needed; });
 }
 
 const Quorum::Group& Quorum::first_unmet(const Members& members) const {
-  const auto unmet = std::ranges::find_if(groups_, [&](const Group& group) { return group.count_of(members) < group.needed; });
+  const auto unmet = std::ranges::find_if(
+      groups_, [&](const Group& group) { return group.count_of(members) < group.needed; });
   return unmet != groups_.end() ? *unmet : groups_.front();
 }
 
@@ -78,7 +90,9 @@ Members Quorum::members() const {
 Members Quorum::choose(const Members& candidates) const {
   Members chosen;
   for (const Member* candidate : candidates) {
-    const auto wants = [&](const Group& group) { return group.count_of({candidate}) > 0 && group.count_of(chosen) < group.needed; };
+    const auto wants = [&](const Group& group) {
+      return group.count_of({candidate}) > 0 && group.count_of(chosen) < group.needed;
+    };
     if (std::ranges::any_of(groups_, wants)) chosen.push_back(candidate);
   }
   return chosen;
@@ -89,7 +103,8 @@ Result<> Quorum::check_available(const Liveness& liveness) const {
   if (is_met_by(up)) return {};
   const Group& group = first_unmet(up);
   return fail_with(ErrorCode::kUnavailable,
-                   fmt::format("Cannot achieve consistency level {}: it needs {} replicas, and {} are up", ring::name_of(level_), group.needed, group.count_of(up)),
+                   fmt::format("Cannot achieve consistency level {}: it needs {} replicas, and {} are up",
+                               ring::name_of(level_), group.needed, group.count_of(up)),
                    {.consistency = level_, .required = group.needed, .received = group.count_of(up)});
 }
 
@@ -97,7 +112,11 @@ Failure Quorum::timeout(ErrorCode code, const Members& answered, std::string wri
   const Group& group = first_unmet(answered);
   const int received = group.count_of(answered);
   return fail_with(code, fmt::format("Operation timed out - received only {} responses.", received),
-                   {.consistency = level_, .required = group.needed, .received = received, .data_present = received > 0, .write_type = std::move(write_type)});
+                   {.consistency = level_,
+                    .required = group.needed,
+                    .received = received,
+                    .data_present = received > 0,
+                    .write_type = std::move(write_type)});
 }
 
 wire::Vote vote_on(const wire::Ballot& ballot, wire::Acceptor& state) {

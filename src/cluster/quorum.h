@@ -7,9 +7,11 @@ namespace sibila::cluster {
 /// Whose answers a consistency level needs: so many of each group.
 class Quorum {
  public:
-  static Quorum to_read(const Context& context, const View& view, std::string_view keyspace, ring::Token token, Consistency level);
+  static Quorum to_read(const Context& context, const View& view, std::string_view keyspace,
+                        ring::Token token, Consistency level);
   /// While ranges move, the level must be met among the old replicas and among the new.
-  static Quorum to_write(const Context& context, const View& view, std::string_view keyspace, ring::Token token, Consistency level);
+  static Quorum to_write(const Context& context, const View& view, std::string_view keyspace,
+                         ring::Token token, Consistency level);
   static Quorum majority_of(Members voters);
 
   bool is_met_by(const Members& members) const;
@@ -31,7 +33,8 @@ class Quorum {
     int count_of(const Members& some) const;
   };
 
-  void add_groups(const Layout& layout, std::string_view keyspace, ring::Token token, const std::string& local);
+  void add_groups(const Layout& layout, std::string_view keyspace, ring::Token token,
+                  const std::string& local);
   const Group& first_unmet(const Members& members) const;
 
   Consistency level_ = Consistency::kQuorum;
@@ -53,8 +56,9 @@ struct Poll {
 
 /// Asks `asked`, and `spares` too if one of those fails or is slow, until the quorum has agreed or cannot.
 template <typename Reply, typename Request>
-Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum, wire::Kind kind, const Request& request,
-                        Members asked, Members spares = {}, Duration timeout = kCallTimeout) {
+Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum, wire::Kind kind,
+                        const Request& request, Members asked, Members spares = {},
+                        Duration timeout = kCallTimeout) {
   constexpr Duration kHedgeDelay = 30ms;
   // From nobody, it says that the spares are due.
   const Mailbox<std::pair<const Member*, Result<Reply>>> box(context.runtime);
@@ -62,7 +66,8 @@ Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum
     for (const Member* member : members) {
       Address to(view, *member);
       to.timeout = timeout;
-      context.messenger.send<Reply>(to, kind, request, [box, member](Result<Reply> reply) { box.put({member, std::move(reply)}); });
+      context.messenger.send<Reply>(
+          to, kind, request, [box, member](Result<Reply> reply) { box.put({member, std::move(reply)}); });
     }
   };
   ask(asked);
@@ -72,7 +77,8 @@ Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum
   Poll<Reply> outcome;
   Members hopes = std::move(asked);
   hopes.insert(hopes.end(), spares.begin(), spares.end());
-  while (!(outcome.is_met = quorum.is_met_by(outcome.agreed)) && quorum.is_met_by(hopes) && !outcome.is_stale() && outcome.refusals.empty()) {
+  while (!(outcome.is_met = quorum.is_met_by(outcome.agreed)) && quorum.is_met_by(hopes) &&
+         !outcome.is_stale() && outcome.refusals.empty()) {
     auto [member, reply] = co_await box.next();
     bool agrees = member != nullptr && reply.has_value();
     if constexpr (std::same_as<Reply, wire::Vote>) agrees = agrees && reply->agrees();
@@ -93,8 +99,8 @@ Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum
   co_return outcome;
 }
 
-/// One phase of Paxos at an acceptor, which changes `state`. A ballot is promised only once, so no two proposers
-/// ever win the same number.
+/// One phase of Paxos at an acceptor, which changes `state`. A ballot is promised only once, so no two
+/// proposers ever win the same number.
 wire::Vote vote_on(const wire::Ballot& ballot, wire::Acceptor& state);
 
 }  // namespace sibila::cluster

@@ -10,13 +10,16 @@ Runtime::TimerId Runtime::after(Duration delay, Task task) {
 }
 
 void Runtime::run_timers() {
-  while (!timers_.empty() && timers_.begin()->first.first <= now()) timers_.extract(timers_.begin()).mapped()();
+  while (!timers_.empty() && timers_.begin()->first.first <= now())
+    timers_.extract(timers_.begin()).mapped()();
   armed_for_ = timers_.empty() ? Duration::max() : timers_.begin()->first.first;
   if (!timers_.empty()) host.wake_at(armed_for_, [this] { run_timers(); });
 }
 
 Async<> Runtime::sleep(Duration delay) {
-  return completion_of(*this, [this, delay](Completion<> done) { after(delay, [wake = std::move(done)]() mutable { wake({}); }); });
+  return completion_of(*this, [this, delay](Completion<> done) {
+    after(delay, [wake = std::move(done)]() mutable { wake({}); });
+  });
 }
 
 void Runtime::stop() {

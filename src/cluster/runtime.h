@@ -9,7 +9,8 @@
 
 namespace sibila::cluster {
 
-/// Timers, and the coroutines that nobody awaits. Destroying it destroys them where they stand, as a crash would.
+/// Timers, and the coroutines that nobody awaits. Destroying it destroys them where they stand, as a crash
+/// would.
 class Runtime {
  public:
   using TimerId = std::pair<Duration, std::uint64_t>;

@@ -13,7 +13,8 @@ struct Settings {
   /// Where clients and other nodes reach this one, as ADDRESS:PORT.
   std::string endpoint = "127.0.0.1:9042";
 
-  /// Endpoints to find the cluster by. Without any, a node that is no member serves alone until another joins it.
+  /// Endpoints to find the cluster by. Without any, a node that is no member serves alone until another joins
+  /// it.
   std::vector<std::string> seeds;
   /// The endpoint or host id of a dead member whose place this new node takes.
   std::string replaces;

@@ -25,7 +25,8 @@ Layout::Layout(const wire::State& state, const wire::Layout& layout) {
   }
   placement_ = ring::Placement(std::move(sites));
   for (const wire::Replication& keyspace : layout.keyspaces()) {
-    for (const wire::Factor& factor : keyspace.factors()) factors_[keyspace.keyspace()][factor.data_centre()] = factor.copies();
+    for (const wire::Factor& factor : keyspace.factors())
+      factors_[keyspace.keyspace()][factor.data_centre()] = factor.copies();
   }
 }
 
@@ -37,7 +38,8 @@ const ring::Factors& Layout::factors(std::string_view keyspace) const {
 
 Members Layout::replicas(std::string_view keyspace, ring::Token token) const {
   Members replicas;
-  for (const std::size_t site : placement_.replicas(token, factors(keyspace))) replicas.push_back(members_[site]);
+  for (const std::size_t site : placement_.replicas(token, factors(keyspace)))
+    replicas.push_back(members_[site]);
   return replicas;
 }
 
@@ -77,13 +79,15 @@ Members View::active() const {
 }
 
 std::vector<const Layout*> View::for_writes() const {
-  return target ? std::vector{&layout, &*target} : std::vector{&layout};
+  return target && state.step() != wire::ERASE ? std::vector{&layout, &*target} : std::vector{&layout};
 }
 
 Members View::write_replicas(std::string_view keyspace, ring::Token token) const {
-  Members all = layout.replicas(keyspace, token);
-  for (const Member* member : target ? target->replicas(keyspace, token) : Members()) {
-    if (!includes(all, member->id())) all.push_back(member);
+  Members all;
+  for (const Layout* each : for_writes()) {
+    for (const Member* member : each->replicas(keyspace, token)) {
+      if (std::ranges::count(all, member) == 0) all.push_back(member);
+    }
   }
   return all;
 }
@@ -96,7 +100,8 @@ std::vector<model::TokenRange> View::ranges() const {
   std::ranges::sort(ends);
   std::vector<model::TokenRange> ranges;
   for (const ring::Token end : ends) {
-    if (ranges.empty() || end > ranges.back().last) ranges.push_back({ranges.empty() ? ring::kMinToken : ranges.back().last + 1, end});
+    if (ranges.empty() || end > ranges.back().last)
+      ranges.push_back({ranges.empty() ? ring::kMinToken : ranges.back().last + 1, end});
   }
   return ranges;
 }

@@ -57,7 +57,8 @@ class View {
   /// The table with that generation, or null if it is retired.
   schema::TablePtr table(schema::Generation generation) const;
   const std::map<schema::Generation, schema::TablePtr>& tables() const { return tables_; }
-  /// The version of `table` at this epoch, which TRUNCATE or ALTER may have changed. Fails if it has been dropped.
+  /// The version of `table` at this epoch, which TRUNCATE or ALTER may have changed. Fails if it has been
+  /// dropped.
   Result<schema::TablePtr> current(const schema::Table& table) const;
 
   const wire::State state;

@@ -32,7 +32,7 @@ struct Update {
   Decide decide;
   Consistency consistency = Consistency::kOne;
   WriteOptions::Kind kind = WriteOptions::Kind::kSimple;
-/// Set for a conditional write, which must be linearizable.
+  /// Set for a conditional write, which must be linearizable.
   std::optional<Consistency> serial_consistency;
 };
 
@@ -54,7 +54,8 @@ class Backend {
   /// Gives `sink` the live rows that pass the filter. `read` and `sink` must last until `done` is called.
   virtual void read(const Read& read, RowSink& sink, Completion<> done) = 0;
 
-  /// Completes once the mutations are durable. Each is applied whole, and all or none of a logged batch's. Each is for a partition of its own, here and in a decision.
+  /// Completes once the mutations are durable. Each is applied whole, and all or none of a logged batch's.
+  /// Each is for a partition of its own, here and in a decision.
   virtual void write(std::vector<Mutation> mutations, WriteOptions options, Completion<> done) = 0;
 
   /// Reads, decides and writes with no other write in between. Completes once what it read and what it

@@ -16,7 +16,8 @@ std::string to_string(const Endpoint& endpoint) {
 
 std::optional<Endpoint> parse_endpoint(std::string_view text, std::uint16_t default_port) {
   std::optional<std::uint16_t> port = default_port;
-  if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos && !text.ends_with(']') && !parse_address(text)) {
+  if (const std::size_t colon = text.rfind(':');
+      colon != std::string_view::npos && !text.ends_with(']') && !parse_address(text)) {
     port = parse_integer<std::uint16_t>(text.substr(colon + 1));
     text = text.substr(0, colon);
   }

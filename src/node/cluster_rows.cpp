@@ -31,17 +31,21 @@ ComputedRow driver_row(const Status& status, const Member& member, bool is_self)
   for (const ring::Token token : member.tokens()) tokens.push_back(std::to_string(token));
   std::ranges::sort(tokens);
   const auto peer = status.peers.find(member.id());
-  const bool has_schema = is_self || (peer != status.peers.end() && peer->second.epoch >= view.state.schema_epoch());
+  const bool has_schema =
+      is_self || (peer != status.peers.end() && peer->second.epoch >= view.state.schema_epoch());
   ComputedRow row{{"data_center", member.data_centre()},
                   {"host_id", member.id()},
                   {"rack", member.rack()},
                   {"release_version", Bytes(kCassandraRelease)},
                   {"tokens", types::pack_list(tokens)}};
   // Drivers wait for the versions of the nodes that they think are up, so one that is down has none.
-  if (has_schema || status.is_up(member)) row["schema_version"] = has_schema ? view.schema->version : member.id();
+  if (has_schema || status.is_up(member))
+    row["schema_version"] = has_schema ? view.schema->version : member.id();
   const auto [address, port] = address_of(member);
-  for (const char* column : {"peer", "broadcast_address", "listen_address", "rpc_address", "native_address"}) row[column] = address;
-  for (const char* column : {"peer_port", "broadcast_port", "listen_port", "rpc_port", "native_port"}) row[column] = types::encode_int(port);
+  for (const char* column : {"peer", "broadcast_address", "listen_address", "rpc_address", "native_address"})
+    row[column] = address;
+  for (const char* column : {"peer_port", "broadcast_port", "listen_port", "rpc_port", "native_port"})
+    row[column] = types::encode_int(port);
   return row;
 }
 
@@ -66,14 +70,16 @@ std::vector<ComputedRow> node_rows(const Status& status) {
   std::vector<ComputedRow> rows;
   for (const Member& member : status.view->state.members()) {
     if (member.status() == Member::LEFT) continue;
-    const auto site = static_cast<std::size_t>(std::ranges::find(layout.members(), &member) - layout.members().begin());
-    ComputedRow& row = rows.emplace_back(ComputedRow{{"endpoint", member.endpoint()},
-                                                     {"host_id", member.id()},
-                                                     {"data_center", member.data_centre()},
-                                                     {"rack", member.rack()},
-                                                     {"status", kStatuses.at(member.status())},
-                                                     {"is_up", as_boolean(status.is_up(member))},
-                                                     {"share", as_bigint(std::bit_cast<std::uint64_t>(site < shares.size() ? shares[site] : 0.0))}});
+    const auto site =
+        static_cast<std::size_t>(std::ranges::find(layout.members(), &member) - layout.members().begin());
+    ComputedRow& row = rows.emplace_back(ComputedRow{
+        {"endpoint", member.endpoint()},
+        {"host_id", member.id()},
+        {"data_center", member.data_centre()},
+        {"rack", member.rack()},
+        {"status", kStatuses.at(member.status())},
+        {"is_up", as_boolean(status.is_up(member))},
+        {"share", as_bigint(std::bit_cast<std::uint64_t>(site < shares.size() ? shares[site] : 0.0))}});
     const auto peer = status.peers.find(member.id());
     if (peer == status.peers.end()) continue;
     const cluster::wire::Ping& ping = peer->second.last_ping;
@@ -86,7 +92,7 @@ std::vector<ComputedRow> node_rows(const Status& status) {
 }
 
 ComputedRow cluster_row(const cluster::wire::State& state) {
-  constexpr std::array kSteps{"idle", "stream", "switch", "settle", "flush", "repair"};
+  constexpr std::array kSteps{"idle", "erase", "stream", "switch", "settle", "flush", "repair"};
   ComputedRow row{{"name", state.name()},
                   {"epoch", as_bigint(state.epoch())},
                   {"step", kSteps.at(state.step())},
@@ -99,29 +105,35 @@ ComputedRow cluster_row(const cluster::wire::State& state) {
 
 }  // namespace
 
-std::map<ring::Token, std::vector<std::string>> owners_of(const cluster::View& view, std::string_view keyspace) {
+std::map<ring::Token, std::vector<std::string>> owners_of(const cluster::View& view,
+                                                          std::string_view keyspace) {
   std::map<ring::Token, std::vector<std::string>> owners;
   for (const auto& [token, site] : view.for_reads().placement().ring()) {
     std::vector<std::string>& endpoints = owners[token];
     endpoints.clear();
-    for (const Member* replica : view.for_reads().replicas(keyspace, token)) endpoints.push_back(replica->endpoint());
+    for (const Member* replica : view.for_reads().replicas(keyspace, token))
+      endpoints.push_back(replica->endpoint());
   }
   return owners;
 }
 
-std::vector<ComputedRow> cluster_rows(std::string_view table, const Status& status, BytesView self, Seconds started_at) {
+std::vector<ComputedRow> cluster_rows(std::string_view table, const Status& status, BytesView self,
+                                      Seconds started_at) {
   const cluster::View& view = *status.view;
   if (table == "local") return {local_row(status, *view.find(self), started_at)};
   if (table == "nodes") return node_rows(status);
   if (table == "cluster") return {cluster_row(view.state)};
   std::vector<ComputedRow> rows;
   for (const Member* member : view.voters()) {
-    if (table.starts_with("peers") && member->id() != self) rows.push_back(driver_row(status, *member, false));
+    if (table.starts_with("peers") && member->id() != self)
+      rows.push_back(driver_row(status, *member, false));
   }
   if (table != "ranges") return rows;
   for (const cluster::wire::Replication& replication : view.state.layout().keyspaces()) {
     for (const auto& [token, endpoints] : owners_of(view, replication.keyspace()))
-      rows.push_back({{"keyspace_name", replication.keyspace()}, {"last_token", big_endian(token)}, {"replicas", types::pack_list(endpoints)}});
+      rows.push_back({{"keyspace_name", replication.keyspace()},
+                      {"last_token", big_endian(token)},
+                      {"replicas", types::pack_list(endpoints)}});
   }
   return rows;
 }

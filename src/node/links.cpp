@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include "base/wait.h"
 #include "net/connect.h"
 
 namespace sibila::node {
@@ -14,7 +15,8 @@ constexpr std::size_t kMostUnsent = std::size_t{64} << 20;
 constexpr std::chrono::seconds kDialTimeout(2);
 
 std::uint32_t checksum_of(BytesView message) {
-  return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(message.data()), message.size()));
+  return static_cast<std::uint32_t>(
+      crc32_z(0, reinterpret_cast<const Bytef*>(message.data()), message.size()));
 }
 
 }  // namespace
@@ -26,8 +28,11 @@ Result<std::optional<BytesView>> take_message(BytesView& input) {
   const std::size_t size = reader.take_big_endian<std::uint32_t>();
   const auto checksum = reader.take_big_endian<std::uint32_t>();
   if (!reader.ok()) return std::nullopt;
-  if (magic != kLinkMagic || size > kLargestMessage) return fail(ErrorCode::kProtocol, "Its message is malformed");
-  if (version != kLinkVersion) return fail(ErrorCode::kProtocol, "It speaks version {} between nodes, and this one {}", version, kLinkVersion);
+  if (magic != kLinkMagic || size > kLargestMessage)
+    return fail(ErrorCode::kProtocol, "Its message is malformed");
+  if (version != kLinkVersion)
+    return fail(ErrorCode::kProtocol, "It speaks version {} between nodes, and this one {}", version,
+                kLinkVersion);
   const BytesView message = reader.take(size);
   if (!reader.ok()) return std::nullopt;
   if (checksum_of(message) != checksum) return fail(ErrorCode::kProtocol, "Its message fails its checksum");
@@ -37,10 +42,12 @@ Result<std::optional<BytesView>> take_message(BytesView& input) {
 
 class Links::Link final : public net::StreamHandler, public std::enable_shared_from_this<Link> {
  public:
-  Link(Links& owner, std::string endpoint) : opened_at(owner.steady_now()), owner_(owner), endpoint_(std::move(endpoint)) {}
+  Link(Links& owner, std::string endpoint)
+      : opened_at(owner.steady_now()), owner_(owner), endpoint_(std::move(endpoint)) {}
 
   void dial() {
-    net::connect(*owner_.loop_, net::parse_endpoint(endpoint_, 0).value_or(net::Endpoint()), {.timeout = kDialTimeout},
+    net::connect(*owner_.loop_, net::parse_endpoint(endpoint_, 0).value_or(net::Endpoint()),
+                 {.timeout = kDialTimeout},
                  [weak = weak_from_this()](Result<std::unique_ptr<net::Stream>> stream) {
                    const std::shared_ptr<Link> self = weak.lock();
                    if (!self) return;
@@ -52,7 +59,9 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   }
 
   void send(BytesView message) {
-    if (gathered_.size() + (stream_ ? stream_->unsent() : 0) > kMostUnsent || message.size() > kLargestMessage) return;
+    if (gathered_.size() + (stream_ ? stream_->unsent() : 0) > kMostUnsent ||
+        message.size() > kLargestMessage)
+      return;
     const bool is_first = gathered_.empty();
     gathered_.append(kLinkMagic).push_back(kLinkVersion);
     append_big_endian(gathered_, static_cast<std::uint32_t>(message.size()));
@@ -92,11 +101,15 @@ Links::~Links() {
 }
 
 void Links::stop() {
-  loop_->run_and_wait([this] {
-    is_stopped_ = true;
-    timer_.reset();
-    links_.clear();
-  });
+  static_cast<void>(wait_for([this](Completion<> done) {
+    loop_->post([this, stopped = std::move(done)]() mutable {
+      is_stopped_ = true;
+      timer_.reset();
+      links_.clear();
+      // After the work that earlier tasks of this turn have deferred.
+      Turn::defer([last = std::move(stopped)]() mutable { last({}); });
+    });
+  }));
 }
 
 cluster::Duration Links::steady_now() const {

@@ -28,7 +28,8 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   } else {
     node->storage_ = storage::open_memory(replica::merge_records);
   }
-  query::Environment environment{node->backend_, clock, system_random(), node->traces_, std::bind_front(&Node::topology, node.get())};
+  query::Environment environment{node->backend_, clock, system_random(), node->traces_,
+                                 std::bind_front(&Node::topology, node.get())};
   // Memory has nothing to sync, so a write need not wait for the thread that would.
   const replica::SyncMode sync = chosen.data_folder ? chosen.sync : replica::SyncMode::kPeriodic;
   node->replica_ = TRY(replica::Replica::open(*node->storage_, clock, environment.random,
@@ -41,7 +42,8 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   if (chosen.is_served) {
     TRY(node->start_cluster(clock));
   } else if (node->replica_->was_member()) {
-    return fail(ErrorCode::kIo, "{} holds one node's part of a cluster: serve it, and connect with cql://", chosen.data_folder->string());
+    return fail(ErrorCode::kIo, "{} holds one node's part of a cluster: serve it, and connect with cql://",
+                chosen.data_folder->string());
   }
   return node;
 }
@@ -52,16 +54,19 @@ Result<> Node::start_cluster(Clock& clock) {
   links_ = std::make_unique<Links>(TRY(net::EventLoop::start("cluster")));
   links_->on_unreachable = [this](const std::string& endpoint) { cluster_->note_unreachable(endpoint); };
   cluster::Listener listener{.on_founding = [this] { backend_.stop_serving_alone(); },
-                             .on_status = [this](const cluster::StatusPtr& before, const cluster::StatusPtr& after) {
-                               if (!before) return;
-                               for (const protocol::Notice& event : events_between(*before, *after)) announce(event);
-                             },
+                             .on_status =
+                                 [this](const cluster::StatusPtr& before, const cluster::StatusPtr& after) {
+                                   if (!before) return;
+                                   for (const protocol::Notice& event : events_between(*before, *after))
+                                     announce(event);
+                                 },
                              .on_ready = settings_.on_ready,
                              .on_end = settings_.on_end};
   Result<> outcome;
   links_->run_and_wait([&] {
     outcome = [&]() -> Result<> {
-      cluster_ = TRY(cluster::Cluster::open(settings_.cluster, *links_, *replica_, clock, system_random(), std::move(listener)));
+      cluster_ = TRY(cluster::Cluster::open(settings_.cluster, *links_, *replica_, clock, system_random(),
+                                            std::move(listener)));
       backend_.attach(*cluster_);
       return {};
     }();
@@ -72,7 +77,9 @@ Result<> Node::start_cluster(Clock& clock) {
 
 query::Topology Node::topology() const {
   const cluster::ViewPtr view = backend_.status()->view;
-  query::Topology topology{.cluster_name = view->state.name(), .owners = [view](std::string_view keyspace) { return owners_of(*view, keyspace); }};
+  query::Topology topology{.cluster_name = view->state.name(), .owners = [view](std::string_view keyspace) {
+                             return owners_of(*view, keyspace);
+                           }};
   for (const cluster::Member* member : view->active()) ++topology.nodes_by_data_centre[member->data_centre()];
   return topology;
 }

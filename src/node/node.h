@@ -26,7 +26,8 @@ class Node {
   /// False once it is a member of a cluster, or is to become one.
   bool is_alone() const { return backend_.is_alone(); }
 
-  /// From any thread: bytes from another node. Returns how many it used; after a failure the rest make no sense.
+  /// From any thread: bytes from another node. Returns how many it used; after a failure the rest make no
+  /// sense.
   Result<std::size_t> receive(BytesView bytes);
   /// `listener` is called on any thread, until another takes its place.
   void on_event(EventListener listener);

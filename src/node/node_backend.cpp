@@ -56,7 +56,8 @@ cluster::StatusPtr NodeBackend::status() const {
   peer.last_ping.set_dead_bytes(replica_->storage().size_of(storage::Family::kDead));
   const schema::SchemaPtr current = replica_->schema();
   return std::make_shared<const cluster::Status>(
-      std::make_shared<const cluster::View>(cluster::first_state({}, settings_.cluster.cluster_name, self, *current), current),
+      std::make_shared<const cluster::View>(
+          cluster::first_state({}, settings_.cluster.cluster_name, self, *current), current),
       std::map<Bytes, cluster::Liveness::Peer>{{self.id(), peer}});
 }
 
@@ -71,17 +72,20 @@ void NodeBackend::read(const model::Read& read, model::RowSink& sink, Completion
   }
   // Alone, the replica keeps all its rows until long after a cluster is founded, so a read needs no lock.
   if (!is_alone_) return cluster_.load()->read(read, sink, std::move(done));
-  if (Result<> available = check_available(*read.table, read.consistency); !available) return done(std::move(available));
+  if (Result<> available = check_available(*read.table, read.consistency); !available)
+    return done(std::move(available));
   replica_->read(read, sink, std::move(done));
 }
 
-void NodeBackend::write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) {
+void NodeBackend::write(std::vector<model::Mutation> mutations, model::WriteOptions options,
+                        Completion<> done) {
   if (std::ranges::any_of(mutations, is_of_system, &model::Mutation::table)) {
     if (mutations.size() > 1) return done(invalid("An operation cannot be in a batch"));
     return operate(mutations.front(), std::move(done));
   }
   for (const model::Mutation& mutation : mutations) {
-    if (Result<> available = check_available(*mutation.table, options.consistency); !available) return done(std::move(available));
+    if (Result<> available = check_available(*mutation.table, options.consistency); !available)
+      return done(std::move(available));
   }
   route([&](model::Backend& backend) { backend.write(std::move(mutations), options, std::move(done)); });
 }
@@ -89,8 +93,10 @@ void NodeBackend::write(std::vector<model::Mutation> mutations, model::WriteOpti
 void NodeBackend::update(model::Update update, Completion<> done) {
   for (const model::Read& read : update.reads) {
     if (is_of_system(read.table)) return done(invalid("An operation cannot have a condition"));
-    for (const Consistency level : {update.serial_consistency ? Consistency::kQuorum : update.consistency, update.consistency}) {
-      if (Result<> available = check_available(*read.table, level); !available) return done(std::move(available));
+    for (const Consistency level :
+         {update.serial_consistency ? Consistency::kQuorum : update.consistency, update.consistency}) {
+      if (Result<> available = check_available(*read.table, level); !available)
+        return done(std::move(available));
     }
   }
   route([&](model::Backend& backend) { backend.update(std::move(update), std::move(done)); });
@@ -99,12 +105,14 @@ void NodeBackend::update(model::Update update, Completion<> done) {
 void NodeBackend::operate(const model::Mutation& mutation, Completion<> done) {
   const auto value_of = [&](std::string_view column) {
     const std::vector<model::CellWrite>& cells = mutation.rows.front().cells;
-    const auto cell = std::ranges::find(cells, mutation.table->find_column(column)->id, &model::CellWrite::column);
+    const auto cell =
+        std::ranges::find(cells, mutation.table->find_column(column)->id, &model::CellWrite::column);
     return cell != cells.end() ? cell->value : Bytes();
   };
   const Bytes& name = mutation.partition_key;
   const bool is_forced = value_of("is_forced") == "\1";
-  if (name != "repair" && name != "decommission" && name != "removenode") return done(invalid("The operations are repair, decommission and removenode"));
+  if (name != "repair" && name != "decommission" && name != "removenode")
+    return done(invalid("The operations are repair, decommission and removenode"));
   if (is_alone_) return done(name == "repair" ? Result<>() : invalid("This node is in no cluster"));
   cluster::Cluster& cluster = *cluster_;
   if (name == "repair") return cluster.repair(std::move(done));
@@ -146,7 +154,8 @@ std::vector<ComputedRow> NodeBackend::built_indexes() const {
     for (const auto& [name, table] : keyspace->tables) {
       for (const schema::Index& index : table->indexes) {
         // Cassandra keeps the keyspace's name in this column.
-        if (replica_->is_built(index)) rows.push_back({{"table_name", keyspace_name}, {"index_name", index.name}});
+        if (replica_->is_built(index))
+          rows.push_back({{"table_name", keyspace_name}, {"index_name", index.name}});
       }
     }
   }

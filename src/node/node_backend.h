@@ -9,7 +9,8 @@
 
 namespace sibila::node {
 
-/// Sends each statement's work to the system tables; to the replica, while the node serves alone; or to the cluster.
+/// Sends each statement's work to the system tables; to the replica, while the node serves alone; or to the
+/// cluster.
 class NodeBackend final : public model::Backend {
  public:
   NodeBackend(const Settings& settings, const RecentTraces& traces, Seconds started_at)
@@ -25,7 +26,9 @@ class NodeBackend final : public model::Backend {
   /// A node that serves alone shows as a cluster of one.
   cluster::StatusPtr status() const;
 
-  schema::SchemaPtr schema() const override { return is_alone_ || cluster_ == nullptr ? replica_->schema() : cluster_.load()->schema(); }
+  schema::SchemaPtr schema() const override {
+    return is_alone_ || cluster_ == nullptr ? replica_->schema() : cluster_.load()->schema();
+  }
   void change_schema(model::SchemaEdit edit, Completion<> done) override;
   void read(const model::Read& read, model::RowSink& sink, Completion<> done) override;
   void write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) override;

@@ -50,6 +50,10 @@ CREATE TABLE system."IndexInfo" (
   table_name text, index_name text, value blob, PRIMARY KEY (table_name, index_name));
 CREATE TABLE system.built_views (
   keyspace_name text, view_name text, status_replicated boolean, PRIMARY KEY (keyspace_name, view_name));
+CREATE TABLE system.table_estimates (
+  keyspace_name text, table_name text, range_type text, range_start text, range_end text,
+  mean_partition_size bigint, partitions_count bigint,
+  PRIMARY KEY (keyspace_name, table_name, range_type, range_start, range_end));
 CREATE TABLE system.size_estimates (
   keyspace_name text, table_name text, range_start text, range_end text, mean_partition_size bigint,
   partitions_count bigint, PRIMARY KEY (keyspace_name, table_name, range_start, range_end));

@@ -65,17 +65,21 @@ class Applier::Partition {
     return store(key, row_key_size, record, has_elements && !record.originals.empty());
   }
 
- /// With `led`, counters' cells hold increments, and the record that is stored in their place goes there.
+  /// With `led`, counters' cells hold increments, and the record that is stored in their place goes there.
   Result<> write_record(BytesView suffix, BytesView encoded, PartitionPatch* led) {
     const Bytes key = concat(prefix_, suffix);
     const BytesView place = TRY(place_in(table_, suffix));
     Record& record = applier_.record_;
     TRY(decode_record(encoded, record));
-    if (place != suffix && (record.cells.size() != 1 || suffix.size() < place.size() + sizeof(schema::ColumnId))) return damaged("collection");
+    if (place != suffix &&
+        (record.cells.size() != 1 || suffix.size() < place.size() + sizeof(schema::ColumnId)))
+      return damaged("collection");
     if (led != nullptr) {
       for (Cell& cell : record.cells) {
         if (cell.kind != Cell::Kind::kCounter) continue;
-        cell = TRY(increment(key, {.column = cell.column, .value = big_endian(counter_total(cell.value)), .stamp = cell.stamp}));
+        cell = TRY(increment(
+            key,
+            {.column = cell.column, .value = big_endian(counter_total(cell.value)), .stamp = cell.stamp}));
       }
       encode_record(record, led->records[Bytes(suffix)]);
     }
@@ -138,7 +142,8 @@ Result<bool> Applier::has_dead(Edit& edit, schema::Generation table) {
   return has_dead_[table] = cursor->valid();
 }
 
-Result<DeadPartition> Applier::delete_rows(Edit& edit, const schema::Table& table, BytesView prefix, const DeletionList& deletions) {
+Result<DeadPartition> Applier::delete_rows(Edit& edit, const schema::Table& table, BytesView prefix,
+                                           const DeletionList& deletions) {
   DeadPartition dead = TRY(DeadPartition::open(edit, prefix, !TRY(has_dead(edit, table.generation))));
   if (deletions.empty()) return dead;
   note_dead(table.generation);

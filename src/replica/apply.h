@@ -21,17 +21,18 @@ class Applier {
   Result<> apply(Edit& edit, const Catalog& catalog, std::span<const model::Mutation> mutations);
 
   /// With `led`, this node leads the patch's increments, and leaves there what the other replicas need.
- Result<> apply(Edit& edit, const Catalog& catalog, const Patch& patch, Patch* led);
+  Result<> apply(Edit& edit, const Catalog& catalog, const Patch& patch, Patch* led);
 
- /// Call it before burying anything of that table.
+  /// Call it before burying anything of that table.
   void note_dead(schema::Generation table) { has_dead_[table] = true; }
   void forget(schema::Generation table) { has_dead_.erase(table); }
 
  private:
   class Partition;
 
-  Result<DeadPartition> delete_rows(Edit& edit, const schema::Table& table, BytesView prefix, const DeletionList& deletions);
- Result<bool> has_dead(Edit& edit, schema::Generation table);
+  Result<DeadPartition> delete_rows(Edit& edit, const schema::Table& table, BytesView prefix,
+                                    const DeletionList& deletions);
+  Result<bool> has_dead(Edit& edit, schema::Generation table);
 
   Unswept& unswept_;
   Bytes shard_id_;

@@ -29,7 +29,7 @@ class DeletionList {
   const Fragments& fragments() const { return fragments_; }
   bool empty() const { return fragments_.empty(); }
   void clear() { fragments_.clear(); }
- bool operator==(const DeletionList&) const = default;
+  bool operator==(const DeletionList&) const = default;
 
   Bytes encode() const;
   /// Adds what encode() gave.

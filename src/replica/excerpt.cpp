@@ -7,10 +7,13 @@ namespace {
 
 using storage::Family;
 
-/// Calls `visit(end, fragment)` for the stored deletions that overlap the places in [low, high), while it says to.
+/// Calls `visit(end, fragment)` for the stored deletions that overlap the places in [low, high), while it
+/// says to.
 template <typename Visit>
-Result<> visit_fragments(storage::Cursor& dead, BytesView prefix, BytesView low, BytesView high, Visit visit) {
-  for (dead.seek(concat(concat(prefix, kRangeTag), concat(low, '\0')), concat(prefix, kEndTag)); dead.valid(); dead.next()) {
+Result<> visit_fragments(storage::Cursor& dead, BytesView prefix, BytesView low, BytesView high,
+                         Visit visit) {
+  for (dead.seek(concat(concat(prefix, kRangeTag), concat(low, '\0')), concat(prefix, kEndTag)); dead.valid();
+       dead.next()) {
     ByteReader reader(dead.value());
     const DeletionList::Fragment fragment = take_fragment(reader);
     if (!reader.ok()) return damaged("deletion");
@@ -22,8 +25,14 @@ Result<> visit_fragments(storage::Cursor& dead, BytesView prefix, BytesView low,
 /// Each of its three walks may bring the end nearer; what lies past the last end is then cut off.
 class ExcerptReader {
  public:
-  ExcerptReader(storage::View& view, const schema::Table& table, const KeyRange& range, std::size_t budget, std::size_t byte_budget)
-      : view_(view), table_(table), lower_(range.lower), budget_(budget), byte_budget_(byte_budget), excerpt_{.reached = range.upper} {}
+  ExcerptReader(storage::View& view, const schema::Table& table, const KeyRange& range, std::size_t budget,
+                std::size_t byte_budget)
+      : view_(view),
+        table_(table),
+        lower_(range.lower),
+        budget_(budget),
+        byte_budget_(byte_budget),
+        excerpt_{.reached = range.upper} {}
 
   Result<Excerpt> read() && {
     TRY(walk_live());
@@ -39,7 +48,9 @@ class ExcerptReader {
     Bytes last_row;
   };
 
-  BytesView low_in(BytesView prefix) const { return lower_.starts_with(prefix) ? BytesView(lower_).substr(prefix.size()) : ""; }
+  BytesView low_in(BytesView prefix) const {
+    return lower_.starts_with(prefix) ? BytesView(lower_).substr(prefix.size()) : "";
+  }
   BytesView high_in(BytesView prefix) const {
     if (excerpt_.reached <= prefix) return "";
     return excerpt_.reached.starts_with(prefix) ? BytesView(excerpt_.reached).substr(prefix.size()) : "\xFF";
@@ -73,7 +84,8 @@ class ExcerptReader {
         TRY(excerpt_.patch[Bytes(prefix)].deletions.add_encoded(cursor->value()));
         continue;
       }
-      if (spent.keys == 0 && prefix < lower_) TRY(load_unswept(view_, prefix, excerpt_.patch[Bytes(prefix)].deletions));
+      if (spent.keys == 0 && prefix < lower_)
+        TRY(load_unswept(view_, prefix, excerpt_.patch[Bytes(prefix)].deletions));
       if (!TRY(take_record(spent, prefix, *cursor))) break;
     }
     return cursor->status();
@@ -92,14 +104,18 @@ class ExcerptReader {
       const Bytes first = std::max(lower_, concat(prefix, kStaticTag));
       const Bytes last = std::min(excerpt_.reached, concat(prefix, kRangeTag));
       if (first < last) {
-        for (cursor->seek(first, last); cursor->valid() && TRY(take_record(records, prefix, *cursor));) cursor->next();
+        for (cursor->seek(first, last); cursor->valid() && TRY(take_record(records, prefix, *cursor));)
+          cursor->next();
         TRY(cursor->status());
       }
-      TRY(visit_fragments(*cursor, prefix, low_in(prefix), Bytes(high_in(prefix)), [&](BytesView end, const DeletionList::Fragment& fragment) {
-        if (!spend(fragments, prefix + fragment.start, end.size() + fragment.start.size())) return false;
-        excerpt_.patch[prefix].deletions.add(fragment.start, end, fragment.deletion);
-        return true;
-      }));
+      TRY(visit_fragments(*cursor, prefix, low_in(prefix), Bytes(high_in(prefix)),
+                          [&](BytesView end, const DeletionList::Fragment& fragment) {
+                            if (!spend(fragments, prefix + fragment.start,
+                                       end.size() + fragment.start.size()))
+                              return false;
+                            excerpt_.patch[prefix].deletions.add(fragment.start, end, fragment.deletion);
+                            return true;
+                          }));
       next = concat(prefix, kEndTag);
     }
     return cursor->status();
@@ -111,7 +127,8 @@ class ExcerptReader {
       partition.records.erase(partition.records.lower_bound(high), partition.records.end());
       DeletionList inside;
       for (const auto& [end, fragment] : partition.deletions.fragments())
-        inside.add(std::max<BytesView>(fragment.start, low_in(prefix)), std::min<BytesView>(end, high), fragment.deletion);
+        inside.add(std::max<BytesView>(fragment.start, low_in(prefix)), std::min<BytesView>(end, high),
+                   fragment.deletion);
       partition.deletions = std::move(inside);
     }
   }
@@ -145,9 +162,10 @@ Result<> add_row_state(storage::View& view, BytesView row_key, Patch& patch) {
       TRY(partition.merge_record(cursor->key().substr(prefix.size()), cursor->value()));
     TRY(cursor->status());
     if (family == Family::kLive) continue;
-    TRY(visit_fragments(*cursor, prefix, place, concat(place, '\0'), [&](BytesView end, const DeletionList::Fragment& fragment) {
-      return partition.deletions.add(fragment.start, end, fragment.deletion), true;
-    }));
+    TRY(visit_fragments(*cursor, prefix, place, concat(place, '\0'),
+                        [&](BytesView end, const DeletionList::Fragment& fragment) {
+                          return partition.deletions.add(fragment.start, end, fragment.deletion), true;
+                        }));
   }
   return {};
 }
@@ -155,7 +173,8 @@ Result<> add_row_state(storage::View& view, BytesView row_key, Patch& patch) {
 Result<> erase_some(Edit& edit, Family family, KeyRange& range, std::size_t budget) {
   if (range.lower >= range.upper) return {};
   const auto cursor = edit.view(family).cursor(family, storage::Reach::kBulk);
-  for (cursor->seek(range.lower, range.upper); cursor->valid() && budget > 0; cursor->next(), --budget) edit.batch.erase(family, cursor->key());
+  for (cursor->seek(range.lower, range.upper); cursor->valid() && budget > 0; cursor->next(), --budget)
+    edit.batch.erase(family, cursor->key());
   TRY(cursor->status());
   range.lower = cursor->valid() ? cursor->key() : range.upper;
   return {};

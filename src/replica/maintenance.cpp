@@ -163,7 +163,7 @@ Result<> Maintenance::do_chore(Edit& edit, Chore chore, KeyRange& range) {
     return {};
   }
   const Horizons past = horizons();
- if (chore == Chore::kPurge) return purge(edit, range, past.purge_before(*table), kKeysPerStep);
+  if (chore == Chore::kPurge) return purge(edit, range, past.purge_before(*table), kKeysPerStep);
   if (chore == Chore::kCheckEntries) {
     return check_entries(edit,
                          TRY(take_keys(edit.view(Family::kLive), Family::kLive, range, kKeysPerStep / 4)));

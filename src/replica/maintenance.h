@@ -31,7 +31,7 @@ class Maintenance {
   /// From any thread.
   void report(Waste waste);
   void set_horizons(Horizons agreed);
- /// Queues a visit to every key of every table and index.
+  /// Queues a visit to every key of every table and index.
   void plan_full_pass();
   /// Blocks until nothing is left to do.
   Result<> catch_up();
@@ -47,7 +47,7 @@ class Maintenance {
   Result<> check_entries(Edit& edit, const std::vector<Bytes>& entries);
   Result<> reclaim(const std::set<schema::Generation>& generations);
   Horizons horizons();
- void plan(Chore chore, KeyRange range);
+  void plan(Chore chore, KeyRange range);
   void run();
 
   Parts parts_;
@@ -59,7 +59,7 @@ class Maintenance {
   std::map<std::pair<Chore, Bytes>, Bytes> chores_;
   std::vector<Bytes> suspect_entries_;
   std::optional<Horizons> horizons_;
- bool stopping_ = false;
+  bool stopping_ = false;
   std::thread thread_;
 };
 

@@ -23,12 +23,11 @@ enum class Section : char {
   kUnswept = 'U',   ///< By a partition's prefix.
 
   // Of a member of a cluster.
-  kCluster = 'C',  ///< The cluster's state.
-  kVote = 'V',  ///< Its acceptor for the next state.
+  kCluster = 'C',   ///< The cluster's state.
+  kVote = 'V',      ///< Its acceptor for the next state.
   kAcceptor = 'P',  ///< By a partition's prefix.
-  kHint = 'H',  ///< By host id and time.
-  kBatch = 'G',  ///< By id: an entry of the batch log.
-  kStreaming = 'S',  ///< The movement for which it has erased what it does not hold.
+  kHint = 'H',      ///< By host id and time.
+  kBatch = 'G',     ///< By id: an entry of the batch log.
 };
 
 Bytes section_key(Section section, BytesView rest);
@@ -64,7 +63,7 @@ class Metadata {
 
   const schema::Schema& base() const { return base_; }
 
- /// From any thread.
+  /// From any thread.
   CatalogPtr catalog() const { return catalog_.load(); }
 
   /// Each commits the job's batch, then publishes a new catalog.

@@ -10,7 +10,9 @@ DeletionList unpurged(const DeletionList& deletions, Seconds purge_before) {
   const auto& fragments = deletions.fragments();
   for (auto at = fragments.begin(); at != fragments.end(); ++at) {
     const DeletionList::Fragment& first = at->second;
-    while (std::next(at) != fragments.end() && std::next(at)->second == DeletionList::Fragment{at->first, first.deletion}) ++at;
+    while (std::next(at) != fragments.end() &&
+           std::next(at)->second == DeletionList::Fragment{at->first, first.deletion})
+      ++at;
     if (first.deletion.made_at >= purge_before) kept.add(first.start, at->first, first.deletion);
   }
   return kept;
@@ -20,7 +22,8 @@ void forget_past(Record& record, const schema::Table& table, Horizons horizons) 
   const Seconds purge_before = horizons.purge_before(table);
   if (record.marker && record.marker->expires_at < purge_before) record.marker.reset();
   std::erase_if(record.cells, [&](const Cell& cell) {
-    return cell.stamp.expires_at < purge_before || (cell.column < table.next_column_id && table.find_column(cell.column) == nullptr);
+    return cell.stamp.expires_at < purge_before ||
+           (cell.column < table.next_column_id && table.find_column(cell.column) == nullptr);
   });
   for (Cell& cell : record.cells) {
     if (!cell.is_live(horizons.expired)) cell.drop_value();
@@ -40,13 +43,15 @@ Result<> normalise_records(PartitionPatch& partition, const schema::Table& table
     if (place.size() == suffix.size()) {
       row = record;
       row_suffix = suffix;
-    } else if (const Cell* cleared = follows_row && !record.cells.empty() ? row.find(record.cells[0].column) : nullptr) {
+    } else if (const Cell* cleared =
+                   follows_row && !record.cells.empty() ? row.find(record.cells[0].column) : nullptr) {
       record.drop_through(cleared->stamp.timestamp);
     }
     forget_past(record, table, horizons);
     if (record.empty()) continue;
     // An element needs its row's record if that alone has the clustering values as they were written.
-    if (follows_row && !row.originals.empty() && !kept.contains(place)) encode_record({.originals = row.originals}, kept[Bytes(place)]);
+    if (follows_row && !row.originals.empty() && !kept.contains(place))
+      encode_record({.originals = row.originals}, kept[Bytes(place)]);
     encode_record(record, kept[suffix]);
   }
   partition.records = std::move(kept);
@@ -60,7 +65,9 @@ Result<> normalise(Patch& patch, const schema::Table& table, Horizons horizons) 
     TRY(normalise_records(partition, table, horizons));
     partition.deletions = unpurged(partition.deletions, horizons.purge_before(table));
   }
-  std::erase_if(patch, [](const auto& entry) { return entry.second.records.empty() && entry.second.deletions.empty(); });
+  std::erase_if(patch, [](const auto& entry) {
+    return entry.second.records.empty() && entry.second.deletions.empty();
+  });
   return {};
 }
 

@@ -15,7 +15,8 @@ Bytes place_of(const model::RowWrite& row) {
 
 Result<bool> load_row(RowLoader& loader, const PartitionPatch& partition, const Bytes& place) {
   TRY(loader.begin(place, partition.deletions));
-  for (auto record = partition.records.lower_bound(place); record != partition.records.end() && record->first.starts_with(place); ++record) {
+  for (auto record = partition.records.lower_bound(place);
+       record != partition.records.end() && record->first.starts_with(place); ++record) {
     TRY(loader.add(record->first, record->second, false));
   }
   return loader.finish(false);
@@ -53,7 +54,8 @@ Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earlies
   PartitionPatch patch;
   const DeletionList deletions = deletions_of(mutation);
   for (const auto& [end, fragment] : deletions.fragments()) {
-    patch.deletions.add(fragment.start, end, {fragment.deletion.timestamp, std::max(fragment.deletion.made_at, earliest_death)});
+    patch.deletions.add(fragment.start, end,
+                        {fragment.deletion.timestamp, std::max(fragment.deletion.made_at, earliest_death)});
   }
   Bytes encoded;
   const auto add = [&](BytesView suffix, Record record) {
@@ -70,7 +72,8 @@ Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earlies
     for (const model::CellWrite& write : row.cells) {
       if (write.kind == model::CellWrite::Kind::kIncrement) {
         const Bytes nobody = big_endian(std::uint64_t{0}) + big_endian(++increments);
-        const Bytes shard = increment_counter({}, nobody, load_big_endian<std::int64_t>(write.value.data()), 0);
+        const Bytes shard =
+            increment_counter({}, nobody, load_big_endian<std::int64_t>(write.value.data()), 0);
         TRY(add(place, {.cells = {{write.column, Cell::Kind::kCounter, write.stamp, shard}}}));
       } else if (!write.element) {
         TRY(add(place, {.cells = {cell_of(write)}}));
@@ -88,7 +91,8 @@ Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earlies
 Result<> merge_into(Patch& patch, const Patch& other) {
   for (const auto& [prefix, partition] : other) {
     PartitionPatch& into = patch[prefix];
-    for (const auto& [end, fragment] : partition.deletions.fragments()) into.deletions.add(fragment.start, end, fragment.deletion);
+    for (const auto& [end, fragment] : partition.deletions.fragments())
+      into.deletions.add(fragment.start, end, fragment.deletion);
     for (const auto& [suffix, record] : partition.records) TRY(into.merge_record(suffix, record));
   }
   return {};
@@ -139,7 +143,8 @@ Result<std::optional<model::RowCopy>> live_row(const schema::Table& table, const
   const bool has_statics = TRY(load_row(statics, partition.second, static_place()));
   const bool is_live = clustering_key && TRY(load_row(row, partition.second, row_place(*clustering_key)));
   if (!is_live && !has_statics) return std::nullopt;
-  if (is_live) key_values->insert(key_values->end(), row.clustering_values().begin(), row.clustering_values().end());
+  if (is_live)
+    key_values->insert(key_values->end(), row.clustering_values().begin(), row.clustering_values().end());
   return model::RowCopy({.token = token_in(partition.first),
                          .partition_key = partition_key,
                          .clustering_key = is_live ? *clustering_key : BytesView(),

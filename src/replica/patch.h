@@ -16,7 +16,7 @@ struct PartitionPatch {
   std::map<Bytes, Bytes, std::less<>> records;
 
   Result<> merge_record(BytesView suffix, BytesView record);
- bool operator==(const PartitionPatch&) const = default;
+  bool operator==(const PartitionPatch&) const = default;
 };
 
 /// By the partitions' prefixes, which name their tables' generations and their tokens.
@@ -34,8 +34,8 @@ struct Horizons {
   }
 };
 
-/// Nothing in it counts as having died before `earliest_death`, so that a slow clock cannot make a deletion fit
-/// for purging at birth. A counter's increments become shards of nobody, for Replica::lead().
+/// Nothing in it counts as having died before `earliest_death`, so that a slow clock cannot make a deletion
+/// fit for purging at birth. A counter's increments become shards of nobody, for Replica::lead().
 Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earliest_death);
 
 Result<> merge_into(Patch& patch, const Patch& other);

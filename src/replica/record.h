@@ -17,7 +17,7 @@ inline constexpr Timestamp kNoTimestamp = std::numeric_limits<Timestamp>::min();
 struct Cell {
   /// In a row's record, a tombstone on a multi-cell column hides its elements up to that write time.
   /// An expired cell that has lost its value still ranks as it did.
- enum class Kind : std::uint8_t { kValue, kCounter, kTombstone, kExpired };
+  enum class Kind : std::uint8_t { kValue, kCounter, kTombstone, kExpired };
 
   schema::ColumnId column = 0;
   Kind kind = Kind::kValue;

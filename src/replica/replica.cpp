@@ -93,7 +93,8 @@ void Replica::advance(std::unique_ptr<Reading> reading) {
   done(complete ? Result<>() : Failure(std::move(complete).error()));
 }
 
-void Replica::write(std::vector<model::Mutation> mutations, model::WriteOptions /*options*/, Completion<> done) {
+void Replica::write(std::vector<model::Mutation> mutations, model::WriteOptions /*options*/,
+                    Completion<> done) {
   auto job = [this, all = std::move(mutations)](Edit& edit) {
     return applier_.apply(edit, *metadata_.catalog(), all);
   };

@@ -19,7 +19,8 @@ struct Settings {
   schema::Schema base_schema;
 };
 
-/// One node's data. It is the whole Backend of a node that serves alone, so consistency levels mean nothing to it.
+/// One node's data. It is the whole Backend of a node that serves alone, so consistency levels mean nothing
+/// to it.
 class Replica final : public model::Backend {
  public:
   /// `storage` must merge by merge_records(). It, `clock` and `random` must outlive the replica.
@@ -43,10 +44,14 @@ class Replica final : public model::Backend {
   using Inspection = std::move_only_function<Result<>(storage::View&)>;
   /// Runs `look` on a snapshot, on a thread that may block.
   void inspect(Inspection look, Completion<> done);
-  void submit(Writer::Job job, Writer::Durability durability, Completion<> done) { writer_.submit(std::move(job), durability, std::move(done)); }
+  void submit(Writer::Job job, Writer::Durability durability, Completion<> done) {
+    writer_.submit(std::move(job), durability, std::move(done));
+  }
 
   /// These three are for jobs. A patch of a retired generation fails with kBootstrapping.
-  Result<> apply(Edit& edit, const Patch& patch) { return applier_.apply(edit, *metadata_.catalog(), patch, nullptr); }
+  Result<> apply(Edit& edit, const Patch& patch) {
+    return applier_.apply(edit, *metadata_.catalog(), patch, nullptr);
+  }
   /// Adds the increments to this node's shards, and gives those.
   Result<Patch> lead(Edit& edit, const Patch& increments);
   Result<> set_schema(Edit& edit, schema::Schema next) { return metadata_.change(edit, std::move(next)); }
@@ -54,8 +59,8 @@ class Replica final : public model::Backend {
   /// From now on it buries and purges by these, and not by its own clock.
   void set_horizons(Horizons agreed) { maintenance_->set_horizons(agreed); }
   /// Whether it was one when it was opened.
- bool was_member() const { return was_member_; }
- bool holds(schema::Generation generation) const { return metadata_.catalog()->find(generation) != nullptr; }
+  bool was_member() const { return was_member_; }
+  bool holds(schema::Generation generation) const { return metadata_.catalog()->find(generation) != nullptr; }
   const schema::Schema& base_schema() const { return metadata_.base(); }
   storage::Storage& storage() { return storage_; }
 
@@ -73,7 +78,7 @@ class Replica final : public model::Backend {
   Random& random_;
   const Identity identity_;
   const bool threaded_;
- bool was_member_ = false;
+  bool was_member_ = false;
   std::atomic<std::uint64_t> keys_read_ = 0;
   Metadata metadata_;
   Unswept unswept_;

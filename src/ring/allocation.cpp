@@ -19,7 +19,8 @@ double unevenness(const Points& points, std::size_t sites) {
   std::vector<std::array<double, 3>> totals(sites);
   const std::size_t copies = std::min(kUsualCopies, sites);
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const double width = static_cast<double>(points[i].first - (i == 0 ? points.back() : points[i - 1]).first) / 0x1p64;
+    const double width =
+        static_cast<double>(points[i].first - (i == 0 ? points.back() : points[i - 1]).first) / 0x1p64;
     totals[points[i].second][0] += 1.0 / static_cast<double>(points.size());
     totals[points[i].second][1] += width;
     std::array<std::size_t, kUsualCopies> owners{};
@@ -31,13 +32,15 @@ double unevenness(const Points& points, std::size_t sites) {
     }
   }
   double sum = 0;
-  for (const auto& [due, one, three] : totals) sum += (one - due) * (one - due) + 4 * (three - due) * (three - due);
+  for (const auto& [due, one, three] : totals)
+    sum += (one - due) * (one - due) + 4 * (three - due) * (three - due);
   return sum;
 }
 
 }  // namespace
 
-std::vector<Token> allocate_tokens(const std::vector<Site>& sites, const std::string& data_centre, Random& random) {
+std::vector<Token> allocate_tokens(const std::vector<Site>& sites, const std::string& data_centre,
+                                   Random& random) {
   Points points;
   std::size_t own = 0;
   for (const Site& site : sites) {
@@ -47,7 +50,9 @@ std::vector<Token> allocate_tokens(const std::vector<Site>& sites, const std::st
   }
   std::ranges::sort(points);
   const auto is_free = [&](Token token) {
-    return token != kMinToken && std::ranges::none_of(sites, [&](const Site& site) { return std::ranges::count(site.tokens, token) > 0; });
+    return token != kMinToken && std::ranges::none_of(sites, [&](const Site& site) {
+             return std::ranges::count(site.tokens, token) > 0;
+           });
   };
 
   std::vector<Token> tokens;
@@ -58,7 +63,8 @@ std::vector<Token> allocate_tokens(const std::vector<Site>& sites, const std::st
     for (int i = 0; own > 0 && i < kCandidates; ++i) {
       const std::pair candidate(random.next(), own);
       const auto place = points.insert(std::ranges::upper_bound(points, candidate), candidate);
-      if (const double score = unevenness(points, own + 1); score < least) std::tie(least, best) = std::pair(score, candidate.first);
+      if (const double score = unevenness(points, own + 1); score < least)
+        std::tie(least, best) = std::pair(score, candidate.first);
       points.erase(place);
     }
     if (!is_free(static_cast<Token>(best))) continue;

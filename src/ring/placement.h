@@ -43,7 +43,9 @@ class Placement {
   std::map<std::string, Centre> centres_;
 };
 
-/// Tokens for a new site in `data_centre`, chosen so that its sites end with even shares of one copy and of three.
-std::vector<Token> allocate_tokens(const std::vector<Site>& sites, const std::string& data_centre, Random& random);
+/// Tokens for a new site in `data_centre`, chosen so that its sites end with even shares of one copy and of
+/// three.
+std::vector<Token> allocate_tokens(const std::vector<Site>& sites, const std::string& data_centre,
+                                   Random& random);
 
 }  // namespace sibila::ring

@@ -4,8 +4,8 @@
 
 #include "base/log.h"
 #include "base/overloaded.h"
-#include "node/links.h"
 #include "base/text.h"
+#include "node/links.h"
 #include "protocol/result_codes.h"
 
 namespace sibila::server {
@@ -20,10 +20,12 @@ constexpr std::chrono::seconds kCloseWait{2};
 
 }  // namespace
 
-Connection::Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, node::Node& node, const std::atomic<bool>& admits_clients, std::function<void(Connection&)> on_end)
+Connection::Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, node::Node& node,
+                       const std::atomic<bool>& admits_clients, std::function<void(Connection&)> on_end)
     : loop_(loop),
       stream_(std::move(stream)),
-      node_(node), admits_clients_(admits_clients),
+      node_(node),
+      admits_clients_(admits_clients),
       on_end_(std::move(on_end)),
       close_deadline_(loop),
       client_{.address = net::parse_address(stream_->peer().host).value_or("")} {}
@@ -37,7 +39,9 @@ std::size_t Connection::take_from_node(BytesView bytes) {
 }
 
 std::size_t Connection::on_received(BytesView bytes) {
-  if (!started_ && !bytes.empty() && bytes.size() < node::kLinkMagic.size() && node::kLinkMagic.starts_with(bytes)) return 0;
+  if (!started_ && !bytes.empty() && bytes.size() < node::kLinkMagic.size() &&
+      node::kLinkMagic.starts_with(bytes))
+    return 0;
   is_from_node_ = is_from_node_ || (!started_ && bytes.starts_with(node::kLinkMagic));
   if (is_from_node_ && !closing_) return take_from_node(bytes);
   if (!admits_clients_) drain();
@@ -112,11 +116,12 @@ Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addres
 Result<> Connection::subscribe(const protocol::Register& wanted, protocol::Addressee to) {
   for (const std::string& name : wanted.events) {
     const std::string event = to_upper(name);
-    if (event != protocol::kSchemaEvent && event != protocol::kStatusEvent && event != protocol::kTopologyEvent) {
+    if (event != protocol::kSchemaEvent && event != protocol::kStatusEvent &&
+        event != protocol::kTopologyEvent) {
       return fail(ErrorCode::kProtocol, "Invalid value for an event type: expected {}, {} or {}",
                   protocol::kSchemaEvent, protocol::kStatusEvent, protocol::kTopologyEvent);
-}
- wanted_events_.insert(event);
+    }
+    wanted_events_.insert(event);
   }
   protocol::encode_ready(writer_, to);
   return {};
@@ -164,7 +169,7 @@ void Connection::answer(protocol::Addressee to, const Result<protocol::Reply>& r
 }
 
 void Connection::announce(const protocol::Notice& event) {
- if (!wanted_events_.contains(protocol::name_of(event)) || closing_) return;
+  if (!wanted_events_.contains(protocol::name_of(event)) || closing_) return;
   // Events cannot be held back as replies are, so a client that never reads is let go.
   if (stream_->unsent() > protocol::kMaxResponseSize) return on_closed({});
   protocol::encode_event(writer_, client_.protocol_version, event);

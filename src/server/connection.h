@@ -6,21 +6,23 @@
 
 #include "net/event_loop.h"
 #include "net/stream.h"
+#include "node/node.h"
 #include "protocol/encode_response.h"
 #include "protocol/requests.h"
-#include "node/node.h"
 
 namespace sibila::server {
 
-/// One client, or another node of the cluster, which its first bytes tell. All of it happens on its loop, and its requests run there too.
+/// One client, or another node of the cluster, which its first bytes tell. All of it happens on its loop, and
+/// its requests run there too.
 class Connection final : public net::StreamHandler, public std::enable_shared_from_this<Connection> {
  public:
   /// `on_end` is called once the stream has closed and every request has been answered.
-  Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, node::Node& node, const std::atomic<bool>& admits_clients, std::function<void(Connection&)> on_end);
+  Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, node::Node& node,
+             const std::atomic<bool>& admits_clients, std::function<void(Connection&)> on_end);
 
   void start() { stream_->start(*this); }
   void announce(const protocol::Notice& event);
- bool is_from_node() const { return is_from_node_; }
+  bool is_from_node() const { return is_from_node_; }
   /// Takes no more requests, answers those in flight, and closes.
   void drain();
 
@@ -30,7 +32,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   void on_closed(const Error& reason) override;
 
   std::size_t take_from_node(BytesView bytes);
- void handle(const protocol::Frame& frame);
+  void handle(const protocol::Frame& frame);
   Result<> start_up(const protocol::Startup& startup, protocol::Addressee to);
   Result<> subscribe(const protocol::Register& wanted, protocol::Addressee to);
   template <typename Statement>
@@ -47,7 +49,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   net::EventLoop& loop_;
   std::unique_ptr<net::Stream> stream_;
   node::Node& node_;
- const std::atomic<bool>& admits_clients_;
+  const std::atomic<bool>& admits_clients_;
   std::function<void(Connection&)> on_end_;
   net::Timer close_deadline_;
 
@@ -56,7 +58,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   query::Client client_;
   bool started_ = false;
   bool is_from_node_ = false;
- std::set<std::string, std::less<>> wanted_events_;
+  std::set<std::string, std::less<>> wanted_events_;
 
   std::size_t in_flight_ = 0;
   std::size_t bytes_in_flight_ = 0;

@@ -59,11 +59,15 @@ void Server::serve(node::Node& node) {
   std::vector<net::EventLoop*> loops;
   loops.reserve(lanes_.size());
   for (const Lane& lane : lanes_) loops.push_back(lane.loop.get());
-  listener_->accept(std::move(loops), [this](std::size_t lane, std::unique_ptr<net::Stream> stream) { adopt(lanes_[lane], std::move(stream)); });
+  listener_->accept(std::move(loops), [this](std::size_t lane, std::unique_ptr<net::Stream> stream) {
+    adopt(lanes_[lane], std::move(stream));
+  });
 }
 
 void Server::adopt(Lane& lane, std::unique_ptr<net::Stream> stream) {
-  const auto connection = std::make_shared<Connection>(*lane.loop, std::move(stream), *node_, admits_clients_, [&lane](Connection& ended) { lane.connections.erase(&ended); });
+  const auto connection =
+      std::make_shared<Connection>(*lane.loop, std::move(stream), *node_, admits_clients_,
+                                   [&lane](Connection& ended) { lane.connections.erase(&ended); });
   lane.connections.emplace(connection.get(), connection);
   connection->start();
 }

@@ -22,7 +22,8 @@ class Server {
 
   const net::Endpoint& endpoint() const { return listener_->endpoint(); }
 
-  /// Starts to accept connections. Those of clients are closed until admit_clients(). `node` must outlive the server.
+  /// Starts to accept connections. Those of clients are closed until admit_clients(). `node` must outlive the
+  /// server.
   void serve(node::Node& node);
   void admit_clients() { admits_clients_ = true; }
 
@@ -34,11 +35,11 @@ class Server {
 
   Server() = default;
   void adopt(Lane& lane, std::unique_ptr<net::Stream> stream);
- /// Returns once those have ended.
- void drain(bool nodes_too);
+  /// Returns once those have ended.
+  void drain(bool nodes_too);
 
   node::Node* node_ = nullptr;
- std::atomic<bool> admits_clients_ = false;
+  std::atomic<bool> admits_clients_ = false;
   std::vector<Lane> lanes_;
   std::unique_ptr<net::Listener> listener_;
 };

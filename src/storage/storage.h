@@ -78,9 +78,9 @@ class Storage {
   virtual bool is_stalled() const = 0;
 
   /// About how many bytes it takes. Quick.
- virtual std::uint64_t size_of(Family family) = 0;
+  virtual std::uint64_t size_of(Family family) = 0;
 
- /// Moves recent writes from the log into sorted files. Blocks.
+  /// Moves recent writes from the log into sorted files. Blocks.
   virtual Result<> flush() = 0;
   /// Frees the keys in [lower, upper), which nobody will read or write again. Blocks.
   virtual Result<> discard(Family family, BytesView lower, BytesView upper) = 0;

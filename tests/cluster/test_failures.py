@@ -38,7 +38,11 @@ def test_a_frozen_node_times_all_out_and_not_quorum(nodes, make_table):
         make_table(execute)
         with nodes[2].frozen(), pytest.raises(WriteTimeout) as late:
             execute("INSERT INTO ks.t (k, v) VALUES (1, 1)", "ALL")
-        assert (late.value.required_responses, late.value.received_responses, late.value.write_type) == (3, 2, WriteType.SIMPLE)
+        assert (late.value.required_responses, late.value.received_responses, late.value.write_type) == (
+            3,
+            2,
+            WriteType.SIMPLE,
+        )
         nodes[0].await_states(3)
         with nodes[1].frozen():
             with pytest.raises(ReadTimeout):
@@ -59,7 +63,10 @@ def test_every_node_killed_at_once_loses_nothing(nodes, make_table):
 
 
 def test_rows_deleted_during_a_long_absence_stay_deleted(tmp_path, make_table):
-    with Nodes(tmp_path, 3, "--hint-window", "1", "--repair-interval", "1") as nodes, nodes[0].client() as execute:
+    with (
+        Nodes(tmp_path, 3, "--hint-window", "1", "--repair-interval", "1") as nodes,
+        nodes[0].client() as execute,
+    ):
         make_table(execute)
         execute("INSERT INTO ks.t (k, v) VALUES (1, 1)", "ALL")
         nodes[2].kill()
@@ -76,7 +83,12 @@ def test_rows_deleted_during_a_long_absence_stay_deleted(tmp_path, make_table):
 @pytest.mark.cassandra
 def test_on_cassandra_they_come_back():
     first, second = free_port(), free_port()
-    seeds = [{"class_name": "org.apache.cassandra.locator.SimpleSeedProvider", "parameters": [{"seeds": f"127.0.0.1:{first},127.0.0.1:{second}"}]}]
+    seeds = [
+        {
+            "class_name": "org.apache.cassandra.locator.SimpleSeedProvider",
+            "parameters": [{"seeds": f"127.0.0.1:{first},127.0.0.1:{second}"}],
+        }
+    ]
     common = {"seed_provider": seeds, "max_hint_window": "1s"}
     one, every = Options(consistency=ConsistencyLevel.ONE), Options(consistency=ConsistencyLevel.ALL)
     with (
@@ -84,7 +96,9 @@ def test_on_cassandra_they_come_back():
         Cassandra(heap="512M", settings=common | {"storage_port": second}) as leaves,
         Connection(stays.port) as client,
     ):
-        client.run("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 2}")
+        client.run(
+            "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 2}"
+        )
         client.run("CREATE TABLE ks.t (k int PRIMARY KEY) WITH gc_grace_seconds = 1")
         eventually(lambda: client.query("INSERT INTO ks.t (k) VALUES (1)", every).error is None)
         leaves.kill()
@@ -97,7 +111,17 @@ def test_on_cassandra_they_come_back():
 
 
 def test_a_node_of_another_cluster_is_refused(nodes, tmp_path):
-    done = run("sibila", "serve", "--ephemeral", "--port", "0", "--cluster-name", "Other", "--seeds", f"127.0.0.1:{nodes.port}")
+    done = run(
+        "sibila",
+        "serve",
+        "--ephemeral",
+        "--port",
+        "0",
+        "--cluster-name",
+        "Other",
+        "--seeds",
+        f"127.0.0.1:{nodes.port}",
+    )
     assert done.returncode == 1 and "'Test Cluster'" in done.stderr
     nodes[2].stop()
     assert "cql://" in run("sibila", "shell", tmp_path / "127.0.0.3", "-e", "DESCRIBE KEYSPACES").stderr
@@ -119,7 +143,9 @@ def test_malformed_messages_between_nodes_do_no_harm(nodes):
     with socket.create_connection(("127.0.0.1", nodes.port)) as connection:
         sender = f"127.0.0.2:{nodes.port}".encode()
         for kind in range(20):
-            connection.sendall(message(bytes([0x1A, len(sender)]) + sender + bytes([0x48, kind]) + b"\x62\x02\xff\xff"))
+            connection.sendall(
+                message(bytes([0x1A, len(sender)]) + sender + bytes([0x48, kind]) + b"\x62\x02\xff\xff")
+            )
         connection.sendall(message(b"\xff" * 99))
     assert "checksum" in nodes[0].log
     assert run("sibila", "repair", nodes[0].url).stdout.endswith("Repaired\n")

@@ -17,9 +17,13 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def judge():
-    folder = shutil.copytree(Path(__file__).parent / "porcupine", ROOT / "build/porcupine", dirs_exist_ok=True)
+    folder = shutil.copytree(
+        Path(__file__).parent / "porcupine", ROOT / "build/porcupine", dirs_exist_ok=True
+    )
     subprocess.run(["go", "build", "-mod=mod", "-o", "judge"], cwd=folder, check=True)
-    return lambda history: subprocess.check_output([folder / "judge"], input=json.dumps(history), text=True).strip()
+    return lambda history: subprocess.check_output(
+        [folder / "judge"], input=json.dumps(history), text=True
+    ).strip()
 
 
 def act_as_client(execute, number, history, enough):
@@ -31,7 +35,9 @@ def act_as_client(execute, number, history, enough):
             if call["reads"]:
                 call["saw"] = execute(f"SELECT v FROM ks.t WHERE k = {call['key']}", "SERIAL")[0][0]
             else:
-                (row,) = execute("UPDATE ks.t SET v = {writes} WHERE k = {key} IF v = {expects}".format(**call))
+                (row,) = execute(
+                    "UPDATE ks.t SET v = {writes} WHERE k = {key} IF v = {expects}".format(**call)
+                )
                 call["saw"] = call["expects"] if row[0] else row[1]
                 assert row[0] or row[1] != call["expects"]
             history.append(call | {"ended": time.monotonic_ns()})
@@ -49,7 +55,10 @@ def test_conditional_writes_are_linearizable(judge, nodes, make_table):
         make_table(first)
         for key in range(8):
             first(f"INSERT INTO ks.t (k, v) VALUES ({key}, 0) IF NOT EXISTS")
-        clients = [threading.Thread(target=act_as_client, args=(execute, number, history, enough)) for number, execute in enumerate([first, second, third] * 3)]
+        clients = [
+            threading.Thread(target=act_as_client, args=(execute, number, history, enough))
+            for number, execute in enumerate([first, second, third] * 3)
+        ]
         for client in clients:
             client.start()
         try:

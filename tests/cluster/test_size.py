@@ -17,7 +17,9 @@ def test_from_three_nodes_to_four_and_back_under_load(nodes, make_table):
         make_table(execute)
     with Cluster(port=nodes.port, topology_event_refresh_window=0) as cluster:
         session = cluster.connect("ks")
-        insert, select = map(session.prepare, ["INSERT INTO t (k, v) VALUES (?, 1)", "SELECT v FROM t WHERE k = ?"])
+        insert, select = map(
+            session.prepare, ["INSERT INTO t (k, v) VALUES (?, 1)", "SELECT v FROM t WHERE k = ?"]
+        )
         insert.consistency_level = select.consistency_level = ConsistencyLevel.QUORUM
         keys, failures, enough = itertools.count(), [], threading.Event()
 
@@ -71,8 +73,17 @@ def test_a_dead_node_is_replaced_and_another_removed(nodes, make_table):
     nodes[0].await_states(2, 1)
     assert run("sibila", "removenode", "127.0.0.2", nodes[0].url).stdout.endswith("Removed\n")
     nodes[0].await_states(2)
-    nodes[1].start()
-    assert nodes[1].wait() == 1 and "removed" in nodes[1].log
+    done = run(
+        "sibila",
+        "serve",
+        "--listen",
+        "127.0.0.2",
+        "--port",
+        str(nodes.port),
+        "--data",
+        nodes.folder / "127.0.0.2",
+    )
+    assert done.returncode == 1 and "removed" in done.stderr
 
 
 def test_a_node_comes_back_at_another_address(nodes, tmp_path):
@@ -86,21 +97,47 @@ def test_a_node_comes_back_at_another_address(nodes, tmp_path):
 def test_the_drivers_replica_maps_equal_ours(tmp_path):
     nodes = Nodes(tmp_path, 0)
     for number, (centre, rack) in enumerate(["a1", "a1", "a1", "a2", "b1", "b2", "b3"], 1):
-        nodes.append(Node(f"127.0.0.{number}", nodes.port, tmp_path, "--seeds", "127.0.0.1", "--dc", centre, "--rack", rack))
+        nodes.append(
+            Node(
+                f"127.0.0.{number}",
+                nodes.port,
+                tmp_path,
+                "--seeds",
+                "127.0.0.1",
+                "--dc",
+                centre,
+                "--rack",
+                rack,
+            )
+        )
     with nodes, Cluster(port=nodes.port) as cluster:
         session = cluster.connect()
-        strategies = ["'SimpleStrategy', 'replication_factor': 3", "'NetworkTopologyStrategy', 'a': 3, 'b': 2", "'NetworkTopologyStrategy', 'a': 2"]
+        strategies = [
+            "'SimpleStrategy', 'replication_factor': 3",
+            "'NetworkTopologyStrategy', 'a': 3, 'b': 2",
+            "'NetworkTopologyStrategy', 'a': 2",
+        ]
         for number, strategy in enumerate(strategies):
             session.execute(f"CREATE KEYSPACE ks{number} WITH replication = {{'class': {strategy}}}")
-            ranges = list(session.execute(f"SELECT last_token, replicas FROM system.ranges WHERE keyspace_name = 'ks{number}'"))
+            ranges = list(
+                session.execute(
+                    f"SELECT last_token, replicas FROM system.ranges WHERE keyspace_name = 'ks{number}'"
+                )
+            )
             assert len(ranges) == 7 * 16
             for token, replicas in ranges:
                 theirs = cluster.metadata.token_map.get_replicas(f"ks{number}", Murmur3Token(token - 1))
                 assert sorted(str(host.endpoint) for host in theirs) == sorted(replicas)
         session.execute("CREATE TABLE ks1.t (a text, b date, PRIMARY KEY ((a, b)))")
-        key = session.prepare("SELECT * FROM ks1.t WHERE a = ? AND b = ?").bind(["x", "2026-11-15"]).routing_key
-        shown = run("sibila", "status", nodes[0].url, "--table", "ks1.t", "--key", "x", "--key", "2026-11-15").stdout
-        assert sorted(line.split()[0] for line in shown.splitlines()[1:]) == sorted(str(host.endpoint) for host in cluster.metadata.get_replicas("ks1", key))
+        key = (
+            session.prepare("SELECT * FROM ks1.t WHERE a = ? AND b = ?").bind(["x", "2026-11-15"]).routing_key
+        )
+        shown = run(
+            "sibila", "status", nodes[0].url, "--table", "ks1.t", "--key", "x", "--key", "2026-11-15"
+        ).stdout
+        assert sorted(line.split()[0] for line in shown.splitlines()[1:]) == sorted(
+            str(host.endpoint) for host in cluster.metadata.get_replicas("ks1", key)
+        )
 
 
 def test_a_driver_hears_of_another_nodes_changes(nodes, make_table):
@@ -108,7 +145,9 @@ def test_a_driver_hears_of_another_nodes_changes(nodes, make_table):
         cluster.connect()
         with nodes[1].client() as execute:
             make_table(execute)
-        eventually(lambda: "ks" in cluster.metadata.keyspaces and "t" in cluster.metadata.keyspaces["ks"].tables)
+        eventually(
+            lambda: "ks" in cluster.metadata.keyspaces and "t" in cluster.metadata.keyspaces["ks"].tables
+        )
         nodes[2].stop()
         eventually(lambda: not cluster.metadata.get_host("127.0.0.3", nodes.port).is_up)
         nodes[2].start()

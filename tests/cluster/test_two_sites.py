@@ -30,23 +30,40 @@ def cut_and_mend(folder):
         shell(f"ip address add {net}.254/24 dev to-{site} && ip link set to-{site} up")
         for host in (f"{net}.{number}" for number in (1, 2, 3)):
             shell(f"ip -n {site} address add {host}/24 dev out")
-            nodes.append(Node(host, 9042, folder, "--dc", site, "--seeds", "10.1.0.1,10.2.0.1", wrapper=["ip", "netns", "exec", site]))
-        shell(f"ip -n {site} link set out up && ip -n {site} link set lo up && ip -n {site} route add default via {net}.254")
+            nodes.append(
+                Node(
+                    host,
+                    9042,
+                    folder,
+                    "--dc",
+                    site,
+                    "--seeds",
+                    "10.1.0.1,10.2.0.1",
+                    wrapper=["ip", "netns", "exec", site],
+                )
+            )
+        shell(f"ip -n {site} link set out up && ip -n {site} link set lo up")
+        shell(f"ip -n {site} route add default via {net}.254")
     route(True)
     with nodes, ExitStack() as stack:
         clients = [stack.enter_context(node.client()) for node in nodes]
-        clients[0]("CREATE KEYSPACE ks WITH replication = {'class': 'NetworkTopologyStrategy', 'dc1': 3, 'dc2': 3}")
+        clients[0](
+            "CREATE KEYSPACE ks WITH replication = {'class': 'NetworkTopologyStrategy', 'dc1': 3, 'dc2': 3}"
+        )
         clients[0]("CREATE TABLE ks.t (k int PRIMARY KEY)")
         clients[3]("INSERT INTO ks.t (k) VALUES (0)", "EACH_QUORUM")
         route(False)
         for key, execute in enumerate(clients, 1):
             execute(f"INSERT INTO ks.t (k) VALUES ({key})", "LOCAL_QUORUM")
-            assert execute(f"INSERT INTO ks.t (k) VALUES ({-key}) IF NOT EXISTS", "LOCAL_QUORUM", "LOCAL_SERIAL") == [(True,)]
+            assert execute(
+                f"INSERT INTO ks.t (k) VALUES ({-key}) IF NOT EXISTS", "LOCAL_QUORUM", "LOCAL_SERIAL"
+            ) == [(True,)]
         for node, execute in zip(nodes, clients, strict=True):
             node.await_states(3, 3)
             assert execute("SELECT count(*) FROM ks.t", "LOCAL_QUORUM") == [(7,)]
             for level in ("QUORUM", "EACH_QUORUM"):
-                pytest.raises(Unavailable, execute, "INSERT INTO ks.t (k) VALUES (99)", level)
+                with pytest.raises(Unavailable):
+                    execute("INSERT INTO ks.t (k) VALUES (99)", level)
         route(True)
         for execute in clients:
             eventually(lambda execute=execute: execute("SELECT count(*) FROM ks.t", "LOCAL_ONE") == [(13,)])

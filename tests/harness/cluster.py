@@ -26,7 +26,9 @@ def eventually(holds: Callable[[], object], seconds: float = 90) -> None:
 
 
 class Node(Service):
-    def __init__(self, host: str, port: int, folder: Path, *arguments: str, wrapper: Sequence[str] = ()) -> None:
+    def __init__(
+        self, host: str, port: int, folder: Path, *arguments: str, wrapper: Sequence[str] = ()
+    ) -> None:
         super().__init__("sibila", "--listen", host, "--data", folder / host, *arguments, wrapper=wrapper)
         self.host, self.port = host, port
 
@@ -47,13 +49,28 @@ class Node(Service):
     @contextmanager
     def client(self) -> Iterator[Callable[..., list[tuple[Any, ...]]]]:
         """Runs statements with this node as their coordinator, and never retries one."""
-        profile = ExecutionProfile(WhiteListRoundRobinPolicy([self.host]), FallthroughRetryPolicy(), row_factory=tuple_factory, request_timeout=60)
-        with Cluster([self.host], self.port, execution_profiles={EXEC_PROFILE_DEFAULT: profile}, reconnection_policy=ConstantReconnectionPolicy(0.1, None), max_schema_agreement_wait=0) as cluster:
+        profile = ExecutionProfile(
+            WhiteListRoundRobinPolicy([self.host]),
+            FallthroughRetryPolicy(),
+            row_factory=tuple_factory,
+            request_timeout=60,
+        )
+        with Cluster(
+            [self.host],
+            self.port,
+            execution_profiles={EXEC_PROFILE_DEFAULT: profile},
+            reconnection_policy=ConstantReconnectionPolicy(0.1, None),
+            max_schema_agreement_wait=0,
+        ) as cluster:
             session = cluster.connect()
 
             def execute(cql: str, level: str = "QUORUM", serial: str = "SERIAL") -> list[tuple[Any, ...]]:
                 levels = ConsistencyLevel.name_to_value
-                return list(session.execute(SimpleStatement(cql, None, levels[level], serial_consistency_level=levels[serial])))
+                return list(
+                    session.execute(
+                        SimpleStatement(cql, None, levels[level], serial_consistency_level=levels[serial])
+                    )
+                )
 
             yield execute
 

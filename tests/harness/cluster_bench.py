@@ -28,7 +28,7 @@ def start_once() -> tuple[float, float]:
 
 def main() -> int:
     times, sizes = zip(*(start_once() for _ in range(3)), strict=True)
-    print(f"Three nodes are ready in {statistics.median(times):.0f} ms, in {statistics.median(sizes):.0f} MB together")
+    print(f"Ready in {statistics.median(times):.0f} ms, in {statistics.median(sizes):.0f} MB together")
     return 0
 
 

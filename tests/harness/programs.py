@@ -37,7 +37,17 @@ def run(name: str, *arguments: str | Path, stdin: str = "") -> subprocess.Comple
 def run_in_own_network(*python_arguments: str) -> str:
     """Python's output, from namespaces where it may make any network, and reach nothing outside it."""
     as_root = [] if os.geteuid() == 0 else ["--user", "--map-root-user"]
-    command = ["unshare", *as_root, "--net", "--mount", "--pid", "--fork", "--kill-child", sys.executable, *python_arguments]
+    command = [
+        "unshare",
+        *as_root,
+        "--net",
+        "--mount",
+        "--pid",
+        "--fork",
+        "--kill-child",
+        sys.executable,
+        *python_arguments,
+    ]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests"), "PATH": os.environ["PATH"] + ":/usr/sbin"}
     return subprocess.check_output(command, env=environment, text=True, timeout=300)
 
@@ -45,7 +55,13 @@ def run_in_own_network(*python_arguments: str) -> str:
 class Service:
     """A program that prints `ready URL`, on a free port that it keeps over restarts. A context manager."""
 
-    def __init__(self, name: str, *arguments: str | Path, environment: dict[str, str] | None = None, wrapper: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        name: str,
+        *arguments: str | Path,
+        environment: dict[str, str] | None = None,
+        wrapper: Sequence[str] = (),
+    ) -> None:
         self._command = [*wrapper, program(name), "serve", *map(str, arguments)]
         self._environment = {**os.environ, **(environment or {})}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115

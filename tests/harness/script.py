@@ -200,7 +200,9 @@ def differences(
     words: int = OPENING_WORDS,
 ) -> list[str]:
     steps = read_steps(script.read_text())
-    played = list(play(client, script.stem, steps, page_size=page_size, after_change=after_change, copies=copies))
+    played = list(
+        play(client, script.stem, steps, page_size=page_size, after_change=after_change, copies=copies)
+    )
     return [
         "\n".join(
             [

@@ -3,7 +3,8 @@ from harness.pulso import Pulso
 
 
 @pytest.fixture(
-    scope="session", params=["embedded", "sibila", "three_nodes", pytest.param("cassandra", marks=pytest.mark.cassandra)]
+    scope="session",
+    params=["embedded", "sibila", "three_nodes", pytest.param("cassandra", marks=pytest.mark.cassandra)],
 )
 def pulso(request, tmp_path_factory):
     """On each database in turn."""

@@ -141,7 +141,8 @@ def test_a_stalled_upload_holds_up_no_other(fresh):
         stalled.sendall(b"POST /api/lecturas HTTP/1.1\r\nContent-Length: 8388608\r\n\r\n" + b" " * 9000)
         assert station.post([station.reading(ago(minutes=n)) for n in range(500)]).status == 201
         stalled.setblocking(False)
-        pytest.raises(BlockingIOError, stalled.recv, 1)
+        with pytest.raises(BlockingIOError):
+            stalled.recv(1)
 
 
 def test_a_database_that_comes_back_empty_is_not_healthy():

@@ -27,22 +27,28 @@ class Counters final : public Check {
 
   void judge() override {
     for (std::size_t key = 0; key < increments_.size(); ++key)
-      compare(key, trial_.final_read(fmt::format("SELECT n FROM counters WHERE k = {}", key)), Duration::max());
+      compare(key, trial_.final_read(fmt::format("SELECT n FROM counters WHERE k = {}", key)),
+              Duration::max());
   }
 
  private:
   void increment(const std::string& cql, Call& call) {
-    trial_.world.submit(trial_.any_machine(), cql, Consistency::kQuorum, [this, cql, &call](const Result<Table>& outcome) {
-      if (!outcome && trial_.fault == Fault::kRetriedIncrements) return increment(cql, call);
-      call.finish(trial_, outcome);
-    });
+    trial_.world.submit(trial_.any_machine(), cql, Consistency::kQuorum,
+                        [this, cql, &call](const Result<Table>& outcome) {
+                          if (!outcome && trial_.fault == Fault::kRetriedIncrements)
+                            return increment(cql, call);
+                          call.finish(trial_, outcome);
+                        });
   }
 
   void compare(std::size_t key, const Table& rows, Duration began) {
     const std::int64_t value = rows.empty() ? 0 : *rows[0][0];
-    const auto least = std::ranges::count_if(increments_[key], [&](const Call& call) { return call.was_acknowledged_by(began); });
-    const auto most = std::ranges::count_if(increments_[key], [](const Call& call) { return call.fate != Fate::kRefused; });
-    if (value < least || value > most) trial_.violate("counter: {} is {}, outside {} to {}", key, value, least, most);
+    const auto least = std::ranges::count_if(
+        increments_[key], [&](const Call& call) { return call.was_acknowledged_by(began); });
+    const auto most =
+        std::ranges::count_if(increments_[key], [](const Call& call) { return call.fate != Fate::kRefused; });
+    if (value < least || value > most)
+      trial_.violate("counter: {} is {}, outside {} to {}", key, value, least, most);
   }
 
   Trial& trial_;
@@ -57,18 +63,22 @@ class Batches final : public Check {
 
   void make_request() override {
     std::string cql = trial_.fault == Fault::kUnloggedBatches ? "BEGIN UNLOGGED BATCH " : "BEGIN BATCH ";
-    for (int part = 0; part < kParts; ++part) cql += fmt::format("INSERT INTO parts (whole, part) VALUES ({}, {}); ", batches_.size(), part);
+    for (int part = 0; part < kParts; ++part)
+      cql += fmt::format("INSERT INTO parts (whole, part) VALUES ({}, {}); ", batches_.size(), part);
     trial_.world.submit(trial_.any_machine(), cql + "APPLY BATCH", Consistency::kQuorum,
-                        [this, &call = batches_.emplace_back(trial_.world.now)](const Result<Table>& outcome) { call.finish(trial_, outcome); });
+                        [this, &call = batches_.emplace_back(trial_.world.now)](
+                            const Result<Table>& outcome) { call.finish(trial_, outcome); });
   }
 
   void judge() override {
     std::vector<int> parts(batches_.size());
-    for (const auto& row : trial_.final_read("SELECT whole FROM parts")) ++parts.at(static_cast<std::size_t>(*row[0]));
+    for (const auto& row : trial_.final_read("SELECT whole FROM parts"))
+      ++parts.at(static_cast<std::size_t>(*row[0]));
     for (std::size_t i = 0; i < batches_.size(); ++i) {
       if (parts[i] % kParts != 0) trial_.violate("batch: {} has {} of its parts", i, parts[i]);
       if (parts[i] == 0 && batches_[i].fate == Fate::kAcknowledged) trial_.violate("lost: batch {}", i);
-      if (parts[i] != 0 && batches_[i].fate == Fate::kRefused) trial_.violate("unavailable: batch {} was written", i);
+      if (parts[i] != 0 && batches_[i].fate == Fate::kRefused)
+        trial_.violate("unavailable: batch {} was written", i);
     }
   }
 
@@ -82,7 +92,8 @@ class Batches final : public Check {
 }  // namespace
 
 Machine& Trial::ready_machine() {
-  return *std::ranges::find_if(world.machines, [](const Machine& machine) { return machine.is_ready && !machine.end; });
+  return *std::ranges::find_if(world.machines,
+                               [](const Machine& machine) { return machine.is_ready && !machine.end; });
 }
 
 Table Trial::final_read(const std::string& cql) {
@@ -94,9 +105,12 @@ Table Trial::final_read(const std::string& cql) {
 void Call::finish(Trial& trial, const Result<Table>& outcome) {
   ended = trial.world.now;
   const ErrorCode code = outcome ? ErrorCode::kServer : outcome.error().code;
-  fate = outcome ? Fate::kAcknowledged : code == ErrorCode::kUnavailable || code == ErrorCode::kConnection ? Fate::kRefused : Fate::kUnknown;
+  fate = outcome                                                             ? Fate::kAcknowledged
+         : code == ErrorCode::kUnavailable || code == ErrorCode::kConnection ? Fate::kRefused
+                                                                             : Fate::kUnknown;
   trial.acknowledged += outcome ? 1 : 0;
-  if (code == ErrorCode::kSyntax || code == ErrorCode::kInvalid) trial.violate("stuck: {}", outcome.error().message);
+  if (code == ErrorCode::kSyntax || code == ErrorCode::kInvalid)
+    trial.violate("stuck: {}", outcome.error().message);
 }
 
 std::unique_ptr<Check> check_counters(Trial& trial) {
@@ -118,7 +132,12 @@ void check_converged(Trial& trial) {
     for (const model::TokenRange& range : view->ranges()) {
       std::set<Bytes> digests;
       for (const cluster::Member* member : view->layout.replicas(table->keyspace, range.last)) {
-        replica::Patch state = replica::read_excerpt(*machines.at(member->id())->disk->latest(), *table, cluster::keys_between(generation, range), SIZE_MAX, SIZE_MAX)->patch;
+        if (!machines.contains(member->id()))
+          return trial.violate("stuck: {} is not running", member->endpoint());
+        replica::Patch state =
+            replica::read_excerpt(*machines.at(member->id())->disk->latest(), *table,
+                                  cluster::keys_between(generation, range), SIZE_MAX, SIZE_MAX)
+                ->patch;
         SIBILA_CHECK(replica::normalise(state, *table, horizons));
         digests.insert(replica::digest_of(state).value());
       }

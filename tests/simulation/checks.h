@@ -6,7 +6,16 @@
 namespace sibila::simulation {
 
 /// Faults that a test plants, to see that a check can fail.
-enum class Fault { kNone, kIgnoredSyncs, kReadsAtOne, kLocalConditions, kEarlyPurge, kRetriedIncrements, kUnloggedBatches, kNoRepair };
+enum class Fault {
+  kNone,
+  kIgnoredSyncs,
+  kReadsAtOne,
+  kLocalConditions,
+  kEarlyPurge,
+  kRetriedIncrements,
+  kUnloggedBatches,
+  kNoRepair
+};
 
 struct Trial {
   World& world;
@@ -24,7 +33,8 @@ struct Trial {
 
   template <typename... Args>
   void violate(fmt::format_string<Args...> format, Args&&... arguments) {
-    violations.push_back(fmt::format(format, std::forward<Args>(arguments)...) + fmt::format(" at {} ms", world.now / 1ms));
+    violations.push_back(fmt::format(format, std::forward<Args>(arguments)...) +
+                         fmt::format(" at {} ms", world.now / 1ms));
   }
 };
 
@@ -49,7 +59,8 @@ class Check {
   virtual void judge() = 0;
 };
 
-/// No acknowledged write is lost, nothing deleted returns, and reads + writes > copies gives the latest value.
+/// No acknowledged write is lost, nothing deleted returns, and reads + writes > copies gives the latest
+/// value.
 std::unique_ptr<Check> check_rows(Trial& trial);
 std::unique_ptr<Check> check_linearizable(Trial& trial);
 /// A counter lies between its acknowledged and attempted sums.

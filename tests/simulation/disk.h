@@ -15,7 +15,9 @@ class Disk final : public storage::Storage {
   bool is_stalled() const override { return false; }
   std::uint64_t size_of(storage::Family family) override { return memory_->size_of(family); }
   Result<> flush() override { return sync(); }
-  Result<> discard(storage::Family family, BytesView lower, BytesView upper) override { return memory_->discard(family, lower, upper); }
+  Result<> discard(storage::Family family, BytesView lower, BytesView upper) override {
+    return memory_->discard(family, lower, upper);
+  }
   void cancel_discards() override {}
 
   Result<> sync() override {
@@ -34,7 +36,8 @@ class Disk final : public storage::Storage {
     const auto view = latest();
     for (const auto family : {storage::Family::kMetadata, storage::Family::kLive, storage::Family::kDead}) {
       const auto cursor = view->cursor(family, storage::Reach::kBulk);
-      for (cursor->seek("", "\xFF"); cursor->valid(); cursor->next()) all.put(family, cursor->key(), cursor->value());
+      for (cursor->seek("", "\xFF"); cursor->valid(); cursor->next())
+        all.put(family, cursor->key(), cursor->value());
     }
     SIBILA_CHECK(other->write(all) && other->sync());
     return other;

@@ -19,7 +19,8 @@ void Nemesis::strike() {
     case 2:
       if (!world_.chance(0.2)) return;
       for (Machine& machine : world_.machines) machine.crash();
-      for (Machine& machine : world_.machines) world_.after(world_.up_to(500ms), [this, &machine] { restart(machine); });
+      for (Machine& machine : world_.machines)
+        world_.after(world_.up_to(500ms), [this, &machine] { restart(machine); });
       return;
     case 3: victim.paused_until = world_.now + world_.up_to(4s); return;
     case 4: return cut_links();
@@ -39,7 +40,10 @@ void Nemesis::strike() {
       return;
     case 9:
       if (world_.newest_view() && world_.newest_view()->voters().size() >= 5) {
-        world_.submit(victim, fmt::format("ALTER KEYSPACE ks WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': {}}}", 2 + world_.pick(3)),
+        world_.submit(victim,
+                      fmt::format("ALTER KEYSPACE ks WITH replication = {{'class': 'SimpleStrategy', "
+                                  "'replication_factor': {}}}",
+                                  2 + world_.pick(3)),
                       Consistency::kOne, [](const Result<Table>&) {});
       }
       return;
@@ -52,14 +56,16 @@ void Nemesis::cut_links() {
   const bool is_one_way = world_.chance(0.3);
   const bool is_gradual = world_.chance(0.3);
   std::vector<bool> is_apart(count);
-  for (std::size_t picks = 1 + world_.pick((count + 1) / 2); picks > 0; --picks) is_apart[world_.pick(count)] = true;
+  for (std::size_t picks = 1 + world_.pick((count + 1) / 2); picks > 0; --picks)
+    is_apart[world_.pick(count)] = true;
   for (std::size_t from = 0; from < count; ++from) {
     for (std::size_t to = 0; to < count; ++to) {
       if (is_apart[from] == is_apart[to] || (is_one_way && is_apart[from])) continue;
       // Link by link, and mended in another order.
       const Duration delay = is_gradual ? world_.up_to(1s) : 0s;
       world_.after(delay, [this, from, to] { world_.cuts.emplace(from, to); });
-      world_.after(is_gradual ? delay + world_.up_to(3s) : 5s, [this, from, to] { world_.cuts.erase({from, to}); });
+      world_.after(is_gradual ? delay + world_.up_to(3s) : 5s,
+                   [this, from, to] { world_.cuts.erase({from, to}); });
     }
   }
 }
@@ -75,7 +81,8 @@ void Nemesis::change_members() {
     world_.add_machine(settings);
     return;
   }
-  // One shrinking in a run, so that enough nodes for every copy, and a copy of every quorum's write, are left.
+  // One shrinking in a run, so that enough nodes for every copy, and a copy of every quorum's write, are
+  // left.
   if (!view || has_shrunk_ || !chosen.is_ready || view->voters().size() < 5 || view->target) return;
   has_shrunk_ = true;
   if (!trial_.loses_disks) return chosen.cluster->decommission(true, [](const Result<>&) {});

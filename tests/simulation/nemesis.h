@@ -7,7 +7,8 @@ namespace sibila::simulation {
 /// Breaks the network, the machines and their clocks, and changes the cluster's members and replication.
 class Nemesis {
  public:
-  Nemesis(Trial& trial, cluster::Settings settings) : trial_(trial), world_(trial.world), settings_(std::move(settings)) {}
+  Nemesis(Trial& trial, cluster::Settings settings)
+      : trial_(trial), world_(trial.world), settings_(std::move(settings)) {}
 
   void strike();
   /// Ends every fault, starts what is stopped, and sees a destroyed machine's removal through.

@@ -18,12 +18,14 @@ std::string form(World& world, std::uint64_t seed, cluster::Settings settings) {
     world.add_machine(settings);
   }
   if (has_centres) return "'NetworkTopologyStrategy', 'dc1': 2, 'dc2': 2";
-  return world.chance(0.5) ? "'NetworkTopologyStrategy', 'dc1': 3" : "'SimpleStrategy', 'replication_factor': 3";
+  return world.chance(0.5) ? "'NetworkTopologyStrategy', 'dc1': 3"
+                           : "'SimpleStrategy', 'replication_factor': 3";
 }
 
 void maintain_one(Trial& trial) {
   Machine& machine = trial.any_machine();
-  if (trial.fault == Fault::kEarlyPurge && machine.is_running()) machine.replica->set_horizons({machine.now_seconds() + 1, machine.now_seconds() + 1});
+  if (trial.fault == Fault::kEarlyPurge && machine.is_running())
+    machine.replica->set_horizons({machine.now_seconds() + 1, machine.now_seconds() + 1});
   machine.maintain();
 }
 
@@ -32,7 +34,8 @@ void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check
   const Duration end = world.now + kStormLength;
   const Duration between_strikes = world.chance(0.5) ? 1s : 3s;
   world.duplication = 0.02;
-  for (Duration next_strike = world.now; world.now < end; world.run_for(world.up_to(world.chance(0.3) ? 2ms : 80ms))) {
+  for (Duration next_strike = world.now; world.now < end;
+       world.run_for(world.up_to(world.chance(0.3) ? 2ms : 80ms))) {
     checks[world.chance(0.4) ? 0 : world.pick(checks.size())]->make_request();
     if (world.chance(0.05)) maintain_one(trial);
     if (world.now < next_strike) continue;
@@ -43,17 +46,22 @@ void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check
 
 void run(Trial& trial, std::uint64_t seed) {
   World& world = trial.world;
-  const cluster::Settings settings{.heals = trial.fault != Fault::kNoRepair,
-                                   .repair_interval = std::chrono::seconds(seed % 200 == 199 ? 15 : 1 + world.pick(6)),
-                                   .hint_window = world.chance(0.5) ? 1s : 1h};
+  const cluster::Settings settings{
+      .heals = trial.fault != Fault::kNoRepair,
+      .repair_interval = std::chrono::seconds(seed % 200 == 199 ? 15 : 1 + world.pick(6)),
+      .hint_window = world.chance(0.5) ? 1s : 1h};
   const std::string replication = form(world, seed, settings);
-  if (!world.run_until([&] { return world.is_calm(); })) return trial.violate("stuck: the cluster did not form");
+  if (!world.run_until([&] { return world.is_calm(); }))
+    return trial.violate("stuck: the cluster did not form");
 
-  const std::array checks{check_rows(trial), check_linearizable(trial), check_counters(trial), check_batches(trial)};
+  const std::array checks{check_rows(trial), check_linearizable(trial), check_counters(trial),
+                          check_batches(trial)};
   std::vector<std::string> schema{"CREATE KEYSPACE ks WITH replication = {'class': " + replication + "}"};
-  for (const auto& check : checks) schema.push_back("CREATE TABLE " + check->table() + " WITH gc_grace_seconds = 0");
+  for (const auto& check : checks)
+    schema.push_back("CREATE TABLE " + check->table() + " WITH gc_grace_seconds = 0");
   for (const std::string& cql : schema) {
-    if (const Result<Table> made = world.execute(trial.any_machine(), cql); !made) return trial.violate("stuck: {}", made.error().message);
+    if (const Result<Table> made = world.execute(trial.any_machine(), cql); !made)
+      return trial.violate("stuck: {}", made.error().message);
   }
   for (Machine& machine : world.machines) machine.disk->ignores_syncs = trial.fault == Fault::kIgnoredSyncs;
 
@@ -62,10 +70,14 @@ void run(Trial& trial, std::uint64_t seed) {
   nemesis.relent();
   // Until the last requests and late messages have ended.
   world.run_for(6s);
-  if (trial.fault == Fault::kNoRepair) return world.run_until([&] { return world.is_calm(); }) ? check_converged(trial) : void();
-  if (!world.repair()) return trial.violate("stuck: no whole repair; the step is {}", static_cast<int>(world.newest_view()->state.step()));
+  if (trial.fault == Fault::kNoRepair)
+    return world.run_until([&] { return world.is_calm(); }) ? check_converged(trial) : void();
+  if (!world.repair())
+    return trial.violate("stuck: no whole repair; the step is {}",
+                         static_cast<int>(world.newest_view()->state.step()));
   for (Machine& machine : world.machines) {
-    if (machine.end && !*machine.end && !machine.end->error().message.contains("its cluster")) trial.violate("stuck: {}", machine.end->error().message);
+    if (machine.end && !*machine.end && !machine.end->error().message.contains("its cluster"))
+      trial.violate("stuck: {}", machine.end->error().message);
     machine.maintain();
   }
   check_converged(trial);
@@ -79,7 +91,8 @@ Verdict run_trial(std::uint64_t seed, Fault fault) {
   Trial trial{world, fault, world.chance(0.4)};
   run(trial, seed);
   const cluster::ViewPtr view = world.newest_view();
-  return {trial.violations, world.fingerprint, world.machines.size(), trial.acknowledged, view ? view->epoch() : 0};
+  return {trial.violations, world.fingerprint, world.machines.size(), trial.acknowledged,
+          view ? view->epoch() : 0};
 }
 
 }  // namespace sibila::simulation

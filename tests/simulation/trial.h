@@ -12,8 +12,8 @@ struct Verdict {
   std::uint64_t epochs = 0;
 };
 
-/// Forms a cluster, runs clients and the nemesis on it together, lets it heal, and judges it. Every 200th seed has 50
-/// nodes, and the others 3 to 7.
+/// Forms a cluster, runs clients and the nemesis on it together, lets it heal, and judges it. Every 200th
+/// seed has 50 nodes, and the others 3 to 7.
 Verdict run_trial(std::uint64_t seed, Fault fault = Fault::kNone);
 
 }  // namespace sibila::simulation

@@ -20,7 +20,9 @@ Table to_table(const protocol::Reply& reply) {
     for (std::optional<std::int64_t>& cell : row) {
       const std::optional<BytesView> value = reader.take_value();
       if (!value) continue;
-      cell = value->size() == 8 ? load_big_endian<std::int64_t>(value->data()) : value->size() == 4 ? load_big_endian<std::int32_t>(value->data()) : value->at(0);
+      cell = value->size() == 8   ? load_big_endian<std::int64_t>(value->data())
+             : value->size() == 4 ? load_big_endian<std::int32_t>(value->data())
+                                  : value->at(0);
     }
   }
   return table;
@@ -43,20 +45,24 @@ void Machine::start() {
   replica = replica::Replica::open(*disk, *this, random_, {.threaded = false}).value();
   auto opened = cluster::Cluster::open(settings, *this, *replica, *this, random_,
                                        {.on_ready = [this] { is_ready = true; },
-                                        .on_end = [this](Result<> outcome) {
-                                          world_.schedule(world_.now + (outcome ? 2s : 0s), this, [this] { disk->has_lost_power = true; });
-                                          end = std::move(outcome);
-                                        }});
+                                        .on_end =
+                                            [this](Result<> outcome) {
+                                              world_.schedule(world_.now + (outcome ? 2s : 0s), this,
+                                                              [this] { disk->has_lost_power = true; });
+                                              end = std::move(outcome);
+                                            }});
   if (!opened) {
     end = Failure(opened.error());
     return crash();
   }
   cluster = *std::move(opened);
-  engine = std::make_unique<query::Engine>(query::Environment{*cluster, *this, random_, *this, [this] {
-    query::Topology topology;
-    for (const Machine& each : world_.machines) ++topology.nodes_by_data_centre[each.settings.data_centre];
-    return topology;
-  }});
+  engine = std::make_unique<query::Engine>(
+      query::Environment{*cluster, *this, random_, *this, [this] {
+                           query::Topology topology;
+                           for (const Machine& each : world_.machines)
+                             ++topology.nodes_by_data_centre[each.settings.data_centre];
+                           return topology;
+                         }});
 }
 
 void Machine::crash() {
@@ -122,11 +128,13 @@ Machine& World::add_machine(cluster::Settings settings) {
 }
 
 void World::isolate(std::size_t number) {
-  for (std::size_t other = 0; other < machines.size(); ++other) cuts.insert({{number, other}, {other, number}});
+  for (std::size_t other = 0; other < machines.size(); ++other)
+    cuts.insert({{number, other}, {other, number}});
 }
 
 void World::schedule(Duration time, Machine* machine, Task task) {
-  events_.emplace(std::max(time, now), Event{machine, machine != nullptr ? machine->boot_ : 0, std::move(task)});
+  events_.emplace(std::max(time, now),
+                  Event{machine, machine != nullptr ? machine->boot_ : 0, std::move(task)});
 }
 
 void World::after(Duration delay, Task task) {
@@ -134,19 +142,23 @@ void World::after(Duration delay, Task task) {
 }
 
 void World::deliver(Machine& from, const std::string& endpoint, const Bytes& message) {
-  const std::size_t to = parse_integer<std::size_t>(BytesView(endpoint).substr(7, endpoint.size() - 12)).value();
+  const std::size_t to =
+      parse_integer<std::size_t>(BytesView(endpoint).substr(7, endpoint.size() - 12)).value();
   bytes_sent += message.size();
   fingerprint = fingerprint * 1'000'003 + static_cast<std::uint64_t>(now.count()) * 31 + message.size() + to;
   cluster::wire::Envelope envelope;
-  if (cuts.contains({from.number, to}) || (filter && envelope.ParseFromString(message) && filter(from.number, to, envelope))) return;
+  if (cuts.contains({from.number, to}) ||
+      (filter && envelope.ParseFromString(message) && filter(from.number, to, envelope)))
+    return;
   for (int copies = chance(loss) ? 0 : chance(duplication) ? 2 : 1; copies > 0; --copies) {
-    after(100us + up_to(chance(lateness) ? Duration(3s) : Duration(2ms)), [this, &from, boot = from.boot_, to, message] {
-      if (to < machines.size() && machines[to].is_running()) {
-        schedule(now, &machines[to], [this, to, message] { machines[to].cluster->receive(message); });
-      } else if (boot == from.boot_) {
-        schedule(now, &from, [&from, to] { from.cluster->note_unreachable(endpoint_of(to)); });
-      }
-    });
+    after(100us + up_to(chance(lateness) ? Duration(3s) : Duration(2ms)),
+          [this, &from, boot = from.boot_, to, message] {
+            if (to < machines.size() && machines[to].is_running()) {
+              schedule(now, &machines[to], [this, to, message] { machines[to].cluster->receive(message); });
+            } else if (boot == from.boot_) {
+              schedule(now, &from, [&from, to] { from.cluster->note_unreachable(endpoint_of(to)); });
+            }
+          });
   }
 }
 
@@ -184,13 +196,16 @@ void World::submit(Machine& at, std::string cql, Consistency level, Completion<T
   const auto finish = [pending](Result<Table> outcome) {
     if (*pending) std::exchange(*pending, nullptr)(std::move(outcome));
   };
-  if (!at.is_ready) return after(1ms, [finish] { finish(fail(ErrorCode::kConnection, "The node is not running")); });
+  if (!at.is_ready)
+    return after(1ms, [finish] { finish(fail(ErrorCode::kConnection, "The node is not running")); });
   after(kClientPatience, [finish] { finish(fail(ErrorCode::kTimeout, "The node did not answer")); });
   schedule(now, &at, [this, &at, text = std::move(cql), level, finish] {
-    at.engine->run({"ks"}, protocol::Query{text, {.consistency = level}}, false, [this, &at, finish](const Result<protocol::Reply>& reply) {
-      if (at.disk->has_lost_power) return;
-      after(50us, [finish, outcome = reply ? Result<Table>(to_table(*reply)) : Failure(reply.error())] { finish(outcome); });
-    });
+    at.engine->run({"ks"}, protocol::Query{text, {.consistency = level}}, false,
+                   [this, &at, finish](const Result<protocol::Reply>& reply) {
+                     if (at.disk->has_lost_power) return;
+                     after(50us, [finish, outcome = reply ? Result<Table>(to_table(*reply))
+                                                          : Failure(reply.error())] { finish(outcome); });
+                   });
   });
 }
 
@@ -219,14 +234,18 @@ cluster::ViewPtr World::newest_view() {
 
 bool World::is_calm() {
   const cluster::ViewPtr view = newest_view();
-  if (!view || view->state.step() != cluster::wire::IDLE || view->state.wants_repair() || cluster::needs_movement(*view)) return false;
+  if (!view || view->state.step() != cluster::wire::IDLE || view->state.wants_repair() ||
+      cluster::needs_movement(*view))
+    return false;
   const cluster::Members active = view->active();
   std::size_t calm = 0;
   for (const Machine& machine : machines) {
     if (!machine.is_running() || machine.end) continue;
     const cluster::StatusPtr status = machine.cluster->status();
     if (!machine.is_ready || status->view->epoch() != view->epoch()) return false;
-    calm += std::ranges::all_of(active, [&](const cluster::Member* member) { return status->is_up(*member); }) ? 1 : 0;
+    calm += std::ranges::all_of(active, [&](const cluster::Member* member) { return status->is_up(*member); })
+                ? 1
+                : 0;
   }
   return calm == active.size();
 }
@@ -235,8 +254,11 @@ bool World::repair() {
   for (int tries = 0; tries < 5; ++tries) {
     if (!run_until([this] { return is_calm(); })) return false;
     const std::uint64_t before = newest_view()->state.round().number();
-    Machine& asked = *std::ranges::find_if(machines, [](const Machine& machine) { return machine.is_ready && !machine.end; });
-    if (!operate([&](Completion<> done) { asked.cluster->repair(std::move(done)); }) || !run_until([this] { return is_calm(); })) continue;
+    Machine& asked = *std::ranges::find_if(
+        machines, [](const Machine& machine) { return machine.is_ready && !machine.end; });
+    if (!operate([&](Completion<> done) { asked.cluster->repair(std::move(done)); }) ||
+        !run_until([this] { return is_calm(); }))
+      continue;
     if (newest_view()->state.whole_round().number() > before) return true;
   }
   return false;

@@ -7,7 +7,8 @@
 #include "query/engine.h"
 #include "simulation/disk.h"
 
-/// A whole cluster's real code on one thread, with simulated time, network and disks. A seed decides all of it.
+/// A whole cluster's real code on one thread, with simulated time, network and disks. A seed decides all of
+/// it.
 namespace sibila::simulation {
 
 using namespace std::chrono_literals;

@@ -33,8 +33,9 @@ def cluster(sibila, make_keyspace):
     with ExitStack() as stack, Connection(sibila.port) as client:
         fronts = [stack.enter_context(Front(sibila.port)) for _ in NODES]
         client.run(
-            f"CREATE TABLE {keyspace}.nodes (viewer int, is_self boolean, host_id uuid, data_center text,"
-            "native_address inet, native_port int, tokens set<text>, PRIMARY KEY ((viewer, is_self), host_id))"
+            f"CREATE TABLE {keyspace}.nodes (viewer int, is_self boolean, host_id uuid,"
+            "data_center text, native_address inet, native_port int, tokens set<text>,"
+            "PRIMARY KEY ((viewer, is_self), host_id))"
         )
         for viewer, front in enumerate(fronts):
             for node, (centre, token) in enumerate(NODES):

@@ -10,22 +10,33 @@ constexpr std::chrono::seconds kReplayAfter(4);
 
 }  // namespace
 
-BatchLog::BatchLog(Context& context, Writes& writes) : context_(context), writes_(writes), turns_(context.runtime) {
-  context.messenger.serve<wire::Parcel>(wire::KEEP_BATCH, Messenger::Guard::kFenced, [this](wire::Parcel parcel) { return store(std::move(parcel)); });
-  context.messenger.serve<wire::Blob>(wire::DROP_BATCH, Messenger::Guard::kMember, [this](const wire::Blob& id) { return erase(id.data()); });
+BatchLog::BatchLog(Context& context, Writes& writes)
+    : context_(context), writes_(writes), turns_(context.runtime) {
+  context.messenger.serve<wire::Parcel>(wire::KEEP_BATCH, Messenger::Guard::kFenced,
+                                        [this](wire::Parcel parcel) { return store(std::move(parcel)); });
+  context.messenger.serve<wire::Blob>(wire::DROP_BATCH, Messenger::Guard::kMember,
+                                      [this](const wire::Blob& id) { return erase(id.data()); });
 }
 
 Async<wire::Nothing> BatchLog::store(wire::Parcel parcel) {
   parcel.set_made_at(context_.liveness.sane_time() / kMicrosPerSecond);
-  co_await context_.write([&](replica::Edit& edit) {
-    return edit.batch.put(Family::kMetadata, section_key(Section::kBatch, parcel.id()), parcel.SerializeAsString()), Result<>();
-  }, replica::Writer::Durability::kAsConfigured);
+  co_await context_.write(
+      [&](replica::Edit& edit) {
+        return edit.batch.put(Family::kMetadata, section_key(Section::kBatch, parcel.id()),
+                              parcel.SerializeAsString()),
+               Result<>();
+      },
+      replica::Writer::Durability::kAsConfigured);
   co_return wire::Nothing();
 }
 
 Async<wire::Nothing> BatchLog::erase(Bytes id) {
-  co_await context_.write([&](replica::Edit& edit) { return edit.batch.erase(Family::kMetadata, section_key(Section::kBatch, id)), Result<>(); }, replica::Writer::Durability::kNone);
- co_return wire::Nothing();
+  co_await context_.write(
+      [&](replica::Edit& edit) {
+        return edit.batch.erase(Family::kMetadata, section_key(Section::kBatch, id)), Result<>();
+      },
+      replica::Writer::Durability::kNone);
+  co_return wire::Nothing();
 }
 
 Async<BatchLog::Receipt> BatchLog::keep(std::span<const Outgoing> writes, Consistency level) {
@@ -37,20 +48,27 @@ Async<BatchLog::Receipt> BatchLog::keep(std::span<const Outgoing> writes, Consis
   while (true) {
     const ViewPtr view = context_.view;
     Members holders = view->active();
-    std::rotate(holders.begin(), holders.begin() + static_cast<std::ptrdiff_t>(context_.random.next() % holders.size()), holders.end());
+    std::rotate(holders.begin(),
+                holders.begin() + static_cast<std::ptrdiff_t>(context_.random.next() % holders.size()),
+                holders.end());
     holders = by_nearness(context_, std::move(holders));
     holders.resize(std::min<std::size_t>(holders.size(), 3));
     const Quorum two = Quorum::majority_of(holders);
     const Members first = two.choose(holders);
-    const auto kept = co_await poll<wire::Nothing>(context_, *view, two, wire::KEEP_BATCH, parcel, first, {holders.begin() + std::ssize(first), holders.end()});
+    const auto kept = co_await poll<wire::Nothing>(context_, *view, two, wire::KEEP_BATCH, parcel, first,
+                                                   {holders.begin() + std::ssize(first), holders.end()});
     if (kept.is_met) {
       Receipt receipt{parcel.id()};
       for (const Member* holder : holders) receipt.holders.emplace_back(*view, *holder);
       co_return receipt;
     }
     if (!kept.is_stale() || context_.runtime.now() > deadline) {
-      co_return fail_with(ErrorCode::kWriteTimeout, "Operation timed out - the batch log could not be written.",
-                          {.consistency = level, .required = static_cast<int>(first.size()), .received = static_cast<int>(kept.agreed.size()), .write_type = "BATCH_LOG"});
+      co_return fail_with(ErrorCode::kWriteTimeout,
+                          "Operation timed out - the batch log could not be written.",
+                          {.consistency = level,
+                           .required = static_cast<int>(first.size()),
+                           .received = static_cast<int>(kept.agreed.size()),
+                           .write_type = "BATCH_LOG"});
     }
     co_await context_.back_off(kStalePause);
   }
@@ -59,7 +77,8 @@ Async<BatchLog::Receipt> BatchLog::keep(std::span<const Outgoing> writes, Consis
 void BatchLog::drop(const Receipt& receipt) {
   wire::Blob id;
   id.set_data(receipt.id);
-  for (const Address& holder : receipt.holders) context_.messenger.send<wire::Nothing>(holder, wire::DROP_BATCH, id, nullptr);
+  for (const Address& holder : receipt.holders)
+    context_.messenger.send<wire::Nothing>(holder, wire::DROP_BATCH, id, nullptr);
 }
 
 Async<> BatchLog::run() {
@@ -90,14 +109,21 @@ Async<> BatchLog::replay(Seconds before) {
 Async<> BatchLog::replay_one(wire::Parcel parcel) {
   std::vector<Async<>> writes;
   for (auto& [prefix, partition] : co_await replica::decode_patch(parcel.patch())) {
-    Outgoing write{context_.view->table(replica::generation_of(prefix)), {}, std::move(partition), context_.begin_write(), false};
+    Outgoing write{context_.view->table(replica::generation_of(prefix)),
+                   {},
+                   std::move(partition),
+                   context_.begin_write(),
+                   false};
     if (!write.table) continue;
     co_await replica::split_partition(prefix, write.partition_key);
     // Left for later without a try, which would make a hint each time.
-    co_await Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token(), Consistency::kOne).check_available(context_.liveness);
+    co_await Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token(),
+                              Consistency::kOne)
+        .check_available(context_.liveness);
     writes.push_back(writes_.replicate(std::move(write), Consistency::kOne, "BATCH"));
   }
-  for (Result<>& written : co_await results_of(context_.runtime, std::move(writes))) co_await std::move(written);
+  for (Result<>& written : co_await results_of(context_.runtime, std::move(writes)))
+    co_await std::move(written);
   co_await erase(parcel.id());
   co_return {};
 }

@@ -4,8 +4,8 @@
 
 namespace sibila::cluster {
 
-/// Writes that must end up whole: a logged batch while it is under way, and a write at ANY that no replica took.
-/// An entry stays until all of it has reached a replica.
+/// Writes that must end up whole: a logged batch while it is under way, and a write at ANY that no replica
+/// took. An entry stays until all of it has reached a replica.
 class BatchLog {
  public:
   BatchLog(Context& context, Writes& writes);

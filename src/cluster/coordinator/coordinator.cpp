@@ -17,12 +17,15 @@ bool has_increments(const model::Mutation& mutation) {
 }  // namespace
 
 Async<> Coordinator::read(const model::Read& read, model::RowSink& sink) {
-  if (!ring::is_serial(read.consistency)) co_return co_await coordinate_read(context_, read, read.consistency, sink).attempt();
+  if (!ring::is_serial(read.consistency))
+    co_return co_await coordinate_read(context_, read, read.consistency, sink).attempt();
   const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
-  if (keys == nullptr) co_return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
+  if (keys == nullptr)
+    co_return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
   for (const Bytes& key : *keys) {
     Result<> settled = co_await paxos_.settle(read.table, key, read.consistency).attempt();
-    if (!settled && settled.error().code == ErrorCode::kWriteTimeout) settled.error().code = ErrorCode::kReadTimeout;
+    if (!settled && settled.error().code == ErrorCode::kWriteTimeout)
+      settled.error().code = ErrorCode::kReadTimeout;
     co_await std::move(settled);
   }
   co_return co_await coordinate_read(context_, read, quorum_level(read.consistency), sink).attempt();
@@ -33,9 +36,12 @@ Async<> Coordinator::write(std::vector<model::Mutation> mutations, WriteOptions 
   std::vector<Outgoing> writes;
   for (const model::Mutation& mutation : mutations) {
     co_await view->current(*mutation.table);
-    const Outgoing& write = writes.emplace_back(mutation.table, mutation.partition_key, co_await replica::to_patch(mutation, view->state.round().started_at()), context_.begin_write());
+    const Outgoing& write = writes.emplace_back(
+        mutation.table, mutation.partition_key,
+        co_await replica::to_patch(mutation, view->state.round().started_at()), context_.begin_write());
     if (options.consistency != Consistency::kAny)
-      co_await Quorum::to_write(context_, *view, write.table->keyspace, write.token(), options.consistency).check_available(context_.liveness);
+      co_await Quorum::to_write(context_, *view, write.table->keyspace, write.token(), options.consistency)
+          .check_available(context_.liveness);
   }
   if (writes.size() == 1) {
     options.kind = WriteOptions::Kind::kSimple;
@@ -43,9 +49,11 @@ Async<> Coordinator::write(std::vector<model::Mutation> mutations, WriteOptions 
   }
 
   std::optional<BatchLog::Receipt> receipt;
-  if (options.kind == WriteOptions::Kind::kLoggedBatch && !writes.empty()) receipt = co_await batches_.keep(writes, options.consistency);
+  if (options.kind == WriteOptions::Kind::kLoggedBatch && !writes.empty())
+    receipt = co_await batches_.keep(writes, options.consistency);
   std::vector<Async<>> all;
-  for (std::size_t i = 0; i < writes.size(); ++i) all.push_back(write_one(std::move(writes[i]), options, has_increments(mutations[i])));
+  for (std::size_t i = 0; i < writes.size(); ++i)
+    all.push_back(write_one(std::move(writes[i]), options, has_increments(mutations[i])));
   for (Result<>& written : co_await results_of(context_.runtime, std::move(all))) co_await std::move(written);
   if (receipt) batches_.drop(*receipt);
   co_return {};
@@ -53,8 +61,11 @@ Async<> Coordinator::write(std::vector<model::Mutation> mutations, WriteOptions 
 
 Async<> Coordinator::write_one(Outgoing write, WriteOptions options, bool has_increments) {
   if (has_increments) co_return co_await writes_.increment(std::move(write), options.consistency).attempt();
-  const char* type = options.kind == WriteOptions::Kind::kSimple ? "SIMPLE" : options.kind == WriteOptions::Kind::kLoggedBatch ? "BATCH" : "UNLOGGED_BATCH";
-  if (options.consistency != Consistency::kAny) co_return co_await writes_.replicate(std::move(write), options.consistency, type).attempt();
+  const char* type = options.kind == WriteOptions::Kind::kSimple        ? "SIMPLE"
+                     : options.kind == WriteOptions::Kind::kLoggedBatch ? "BATCH"
+                                                                        : "UNLOGGED_BATCH";
+  if (options.consistency != Consistency::kAny)
+    co_return co_await writes_.replicate(std::move(write), options.consistency, type).attempt();
   const Result<> written = co_await writes_.replicate(write, options.consistency, type).attempt();
   if (written || written.error().code != ErrorCode::kWriteTimeout) co_return written;
   co_await batches_.keep({&write, 1}, options.consistency);
@@ -65,7 +76,9 @@ Async<> Coordinator::update(model::Update update) {
   if (update.serial_consistency) co_return co_await paxos_.update(update).attempt();
   const Consistency level = update.consistency == Consistency::kAny ? Consistency::kOne : update.consistency;
   const auto rows = co_await read_for_update(context_, update.reads, level);
-  co_return co_await write(co_await update.decide(rows, context_.clock.next_timestamp()), {update.consistency, update.kind}).attempt();
+  co_return co_await write(co_await update.decide(rows, context_.clock.next_timestamp()),
+                           {update.consistency, update.kind})
+      .attempt();
 }
 
 }  // namespace sibila::cluster

@@ -11,19 +11,23 @@ using Next = model::RowSink::Next;
 constexpr Duration kReadTimeout = 5s;
 constexpr std::size_t kMostRowsAsked = 5000;
 
-/// What a replica may test alone. If the merged row passes one test of a regular column, then so does the replica
-/// with the winning cell; that does not hold for two tests, nor for a static whose row is on another replica.
+/// What a replica may test alone. If the merged row passes one test of a regular column, then so does the
+/// replica with the winning cell; that does not hold for two tests, for counters, nor for a static whose row
+/// is on another replica.
 std::vector<const model::Predicate*> tests_for_replicas(const model::Read& read, bool is_alone) {
   std::vector<const model::Predicate*> tests;
   const schema::Column* chosen = nullptr;
   const model::Predicate* first = nullptr;
   for (const model::Predicate& test : read.filter) {
-    if (test.column->kind != schema::ColumnKind::kRegular) continue;
-    if (first == nullptr || (read.index != nullptr && model::serves(*read.index, test))) chosen = (first = &test)->column;
+    if (test.column->kind != schema::ColumnKind::kRegular || read.table->has_counters()) continue;
+    if (first == nullptr || (read.index != nullptr && model::serves(*read.index, test)))
+      chosen = (first = &test)->column;
   }
   for (const model::Predicate& test : read.filter) {
-    const bool is_key = test.column->kind == schema::ColumnKind::kPartitionKey || test.column->kind == schema::ColumnKind::kClustering;
-    if (is_alone || is_key || &test == first || (test.column == chosen && !chosen->type->is_multi_cell())) tests.push_back(&test);
+    const bool is_key = test.column->kind == schema::ColumnKind::kPartitionKey ||
+                        test.column->kind == schema::ColumnKind::kClustering;
+    if (is_alone || is_key || &test == first || (test.column == chosen && !chosen->type->is_multi_cell()))
+      tests.push_back(&test);
   }
   return tests;
 }
@@ -31,7 +35,11 @@ std::vector<const model::Predicate*> tests_for_replicas(const model::Read& read,
 class Reading {
  public:
   Reading(Context& context, const model::Read& read, Consistency level, model::RowSink& sink)
-      : context_(context), read_(read), level_(level), sink_(sink), after_(read.after),
+      : context_(context),
+        read_(read),
+        level_(level),
+        sink_(sink),
+        after_(read.after),
         asked_rows_(std::min(read.expected_rows, kMostRowsAsked) + 1) {
     if (after_) partition_ = {.key = after_->partition_key, .has_rows = true};
   }
@@ -65,19 +73,29 @@ class Reading {
       const schema::TablePtr table = co_await view->current(*read_.table);
       const Quorum quorum = Quorum::to_read(context_, *view, table->keyspace, tokens.first, level_);
       co_await quorum.check_available(context_.liveness);
-      const model::TokenRange part{tokens.first, key != nullptr ? tokens.last : last_with_same_replicas(*view, tokens)};
+      const model::TokenRange part{tokens.first,
+                                   key != nullptr ? tokens.last : last_with_same_replicas(*view, tokens)};
       Members spares = by_nearness(context_, quorum.members());
       const Members asked = quorum.choose(spares);
       std::erase_if(spares, [&](const Member* member) { return std::ranges::count(asked, member) > 0; });
-      auto answers = co_await poll<wire::Rows>(context_, *view, quorum, wire::READ, request_for(*table, part, key, asked.size() == 1), asked, spares, kReadTimeout);
-      if (!answers.is_met && answers.error && answers.error->code == ErrorCode::kInvalid) co_return Failure(*answers.error);
+      auto answers = co_await poll<wire::Rows>(context_, *view, quorum, wire::READ,
+                                               request_for(*table, part, key, asked.size() == 1), asked,
+                                               spares, kReadTimeout);
+      if (!answers.is_met && answers.error && answers.error->code == ErrorCode::kInvalid)
+        co_return Failure(*answers.error);
       const Members answered = answers.agreed;
       const bool may_try_again = answers.is_met || answers.is_stale();
       Result<std::unique_ptr<Stretch>> stretch = fail(kStale, "Too few replicas answered");
-      if (answers.is_met) stretch = co_await reconcile(context_, *view, *table, read_, std::move(answers)).attempt();
+      if (answers.is_met)
+        stretch = co_await reconcile(context_, *view, *table, read_, std::move(answers)).attempt();
+      // Rows that were fetched apart may be from either side of a conditional batch. Repaired, they can be
+      // read together.
+      if (stretch && (*stretch)->was_disputed && needs_one_moment(read_))
+        stretch = fail(kStale, "The replicas differed");
       if (!stretch) {
         if (stretch.error().code != kStale) co_return Failure(stretch.error());
-        if (!may_try_again || context_.runtime.now() > deadline) co_return quorum.timeout(ErrorCode::kReadTimeout, answered);
+        if (!may_try_again || context_.runtime.now() > deadline)
+          co_return quorum.timeout(ErrorCode::kReadTimeout, answered);
         co_await context_.back_off(kStalePause);
         continue;
       }
@@ -97,13 +115,16 @@ class Reading {
     const Layout& layout = view.for_reads();
     const auto& ring = layout.placement().ring();
     const Members replicas = layout.replicas(read_.table->keyspace, tokens.first);
-    for (auto end = std::ranges::lower_bound(ring, std::pair(tokens.first, std::size_t{0})); end != ring.end() && end->first < tokens.last; ++end) {
-      if (!std::ranges::is_permutation(layout.replicas(read_.table->keyspace, end->first + 1), replicas)) return end->first;
+    for (auto end = std::ranges::lower_bound(ring, std::pair(tokens.first, std::size_t{0}));
+         end != ring.end() && end->first < tokens.last; ++end) {
+      if (!std::ranges::is_permutation(layout.replicas(read_.table->keyspace, end->first + 1), replicas))
+        return end->first;
     }
     return tokens.last;
   }
 
-  wire::Read request_for(const schema::Table& table, model::TokenRange tokens, const Bytes* key, bool is_alone) const {
+  wire::Read request_for(const schema::Table& table, model::TokenRange tokens, const Bytes* key,
+                         bool is_alone) const {
     wire::Read request;
     request.set_generation(table.generation);
     if (key != nullptr) request.set_partition_key(*key);
@@ -141,14 +162,16 @@ class Reading {
       if (!row->static_only && !partition_.is_skipped) offer(*row);
     }
     after_ = stretch.end;
-    if (after_ && partition_.is_skipped && partition_.key == after_->partition_key) after_->clustering_key.reset();
+    if (after_ && partition_.is_skipped && partition_.key == after_->partition_key)
+      after_->clustering_key.reset();
     if (!after_ || !after_->clustering_key) end_partition();
     if (after_ && !partition_.is_skipped) asked_rows_ = std::min(asked_rows_ * 4, kMostRowsAsked);
     return after_.has_value();
   }
 
   void end_partition() {
-    if (read_.static_only_rows && !partition_.has_rows && partition_.statics) offer(partition_.statics->view());
+    if (read_.static_only_rows && !partition_.has_rows && partition_.statics)
+      offer(partition_.statics->view());
     partition_ = {};
   }
 
@@ -176,7 +199,9 @@ Async<> coordinate_read(Context& context, const model::Read& read, Consistency l
   co_return co_await reading.run().attempt();
 }
 
-Async<std::vector<std::vector<model::RowCopy>>> read_for_update(Context& context, std::span<const model::Read> reads, Consistency level) {
+Async<std::vector<std::vector<model::RowCopy>>> read_for_update(Context& context,
+                                                                std::span<const model::Read> reads,
+                                                                Consistency level) {
   std::vector<std::vector<model::RowCopy>> rows;
   for (const model::Read& read : reads) {
     model::CopyingSink sink(read.expected_rows);

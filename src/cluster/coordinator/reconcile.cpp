@@ -7,7 +7,9 @@ struct RowOrder {
   bool reversed;
 
   bool operator()(const model::RowView* a, const model::RowView* b) const {
-    const auto partition = [](const model::RowView* row) { return std::tuple(row->token, row->partition_key, row->static_only); };
+    const auto partition = [](const model::RowView* row) {
+      return std::tuple(row->token, row->partition_key, row->static_only);
+    };
     if (partition(a) != partition(b)) return partition(a) < partition(b);
     return reversed ? a->clustering_key > b->clustering_key : a->clustering_key < b->clustering_key;
   }
@@ -22,9 +24,11 @@ Failure try_again() {
   return fail(kStale, "A replica failed during the read");
 }
 
-Async<replica::Patch> merge_and_repair(Context& context, const View& view, const schema::Table& table, const Members& replicas, wire::Fetch fetch) {
+Async<replica::Patch> merge_and_repair(Context& context, const View& view, const schema::Table& table,
+                                       const Members& replicas, wire::Fetch fetch, bool heals) {
   std::vector<Async<wire::Blob>> fetches;
-  for (const Member* replica : replicas) fetches.push_back(context.messenger.call<wire::Blob>({view, *replica}, wire::FETCH, fetch));
+  for (const Member* replica : replicas)
+    fetches.push_back(context.messenger.call<wire::Blob>({view, *replica}, wire::FETCH, fetch));
   const replica::Horizons horizons = context.horizons();
   replica::Patch merged;
   std::vector<replica::Patch> states;
@@ -33,7 +37,7 @@ Async<replica::Patch> merge_and_repair(Context& context, const View& view, const
     states.push_back(co_await replica::decode_patch(reply->data()));
     co_await replica::merge_into(merged, states.back());
   }
-  if (!context.settings.heals) co_return merged;
+  if (!heals) co_return merged;
 
   replica::Patch whole = merged;
   co_await replica::normalise(whole, table, horizons);
@@ -43,9 +47,11 @@ Async<replica::Patch> merge_and_repair(Context& context, const View& view, const
     wire::Blob lacking;
     for (const auto& [prefix, partition] : whole) {
       const auto own = states[i].find(prefix);
-      if (own == states[i].end() || own->second != partition) replica::append_partition(*lacking.mutable_data(), prefix, partition);
+      if (own == states[i].end() || own->second != partition)
+        replica::append_partition(*lacking.mutable_data(), prefix, partition);
     }
-    if (!lacking.data().empty()) repairs.push_back(context.messenger.call({view, *replicas[i]}, wire::WRITE, std::move(lacking)));
+    if (!lacking.data().empty())
+      repairs.push_back(context.messenger.call({view, *replicas[i]}, wire::WRITE, std::move(lacking)));
   }
   for (const Result<wire::Nothing>& repaired : co_await results_of(context.runtime, std::move(repairs))) {
     if (!repaired) co_return try_again();
@@ -55,7 +61,8 @@ Async<replica::Patch> merge_and_repair(Context& context, const View& view, const
 
 }  // namespace
 
-Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, const schema::Table& table, const model::Read& read, Poll<wire::Rows> answers) {
+Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, const schema::Table& table,
+                                          const model::Read& read, Poll<wire::Rows> answers) {
   auto stretch = std::make_unique<Stretch>();
   stretch->replies = std::move(answers.replies);
   const RowOrder before{read.reversed};
@@ -68,26 +75,34 @@ Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, co
       witnesses.agreeing += witnesses.encoded == encoded ? 1 : 0;
     }
     if (reply.is_complete() || reply.rows().empty()) continue;
-    if (const model::RowView* last = &stretch->decoded.back().view; bound == nullptr || before(last, bound)) bound = last;
+    if (const model::RowView* last = &stretch->decoded.back().view; bound == nullptr || before(last, bound))
+      bound = last;
   }
   if (bound != nullptr) {
     seen.erase(seen.upper_bound(bound), seen.end());
-    stretch->end = {Bytes(bound->partition_key), bound->static_only ? std::nullopt : std::optional<Bytes>(bound->clustering_key)};
+    stretch->end = {Bytes(bound->partition_key),
+                    bound->static_only ? std::nullopt : std::optional<Bytes>(bound->clustering_key)};
   }
 
   // Counters with equal totals may still be made of different shards.
   const bool can_agree = stretch->replies.size() == 1 || !table.has_counters();
-  const auto is_disputed = [&](const Witnesses& witnesses) { return !can_agree || witnesses.agreeing < stretch->replies.size(); };
+  const auto is_disputed = [&](const Witnesses& witnesses) {
+    return !can_agree || witnesses.agreeing < stretch->replies.size();
+  };
   wire::Fetch fetch;
   Bytes last_prefix;
   for (const auto& [row, witnesses] : seen) {
     if (!is_disputed(witnesses)) continue;
     const Bytes prefix = replica::partition_prefix(table.generation, row->partition_key);
-    if (table.static_size > 0 && std::exchange(last_prefix, prefix) != prefix) fetch.add_row_keys(prefix + replica::static_place());
+    if (table.static_size > 0 && std::exchange(last_prefix, prefix) != prefix)
+      fetch.add_row_keys(prefix + replica::static_place());
     if (!row->static_only) fetch.add_row_keys(prefix + replica::row_place(row->clustering_key));
   }
   replica::Patch merged;
-  if (!fetch.row_keys().empty()) merged = co_await merge_and_repair(context, view, table, answers.agreed, std::move(fetch));
+  stretch->was_disputed = !fetch.row_keys().empty();
+  if (stretch->was_disputed)
+    merged = co_await merge_and_repair(context, view, table, answers.agreed, std::move(fetch),
+                                       context.settings.heals || needs_one_moment(read));
 
   for (const auto& [row, witnesses] : seen) {
     if (!is_disputed(witnesses)) {
@@ -96,7 +111,8 @@ Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, co
     }
     const auto partition = merged.find(replica::partition_prefix(table.generation, row->partition_key));
     if (partition == merged.end()) continue;
-    std::optional<model::RowCopy> live = co_await replica::live_row(table, *partition, row->static_only ? std::nullopt : std::optional(row->clustering_key), read.now);
+    std::optional<model::RowCopy> live = co_await replica::live_row(
+        table, *partition, row->static_only ? std::nullopt : std::optional(row->clustering_key), read.now);
     if (live) stretch->rows.push_back(&stretch->merged.emplace_back(*std::move(live)).view());
   }
   co_return stretch;

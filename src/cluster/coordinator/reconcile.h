@@ -2,6 +2,7 @@
 
 #include "cluster/coordinator/row_codec.h"
 #include "cluster/quorum.h"
+#include "ring/consistency.h"
 
 namespace sibila::cluster {
 
@@ -12,14 +13,21 @@ struct Stretch {
   /// Where the next stretch starts; nothing if every replica has reached the end.
   std::optional<model::Position> end;
 
+  bool was_disputed = false;
+
   std::vector<wire::Rows> replies;
   std::deque<DecodedRow> decoded;
   std::deque<model::RowCopy> merged;
 };
 
-/// Only the rows up to the nearest place where a replica stopped are certain. For those on which the replicas differ
-/// it fetches the whole state, live and dead, merges it, and repairs the replicas before it returns.
+inline bool needs_one_moment(const model::Read& read) {
+  return ring::is_serial(read.consistency) && !read.table->has_counters();
+}
+
+/// Only the rows up to the nearest place where a replica stopped are certain. For those on which the replicas
+/// differ it fetches the whole state, live and dead, merges it, and repairs the replicas before it returns.
 /// kStale means "try again".
-Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, const schema::Table& table, const model::Read& read, Poll<wire::Rows> answers);
+Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, const schema::Table& table,
+                                          const model::Read& read, Poll<wire::Rows> answers);
 
 }  // namespace sibila::cluster

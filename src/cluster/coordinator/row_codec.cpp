@@ -15,7 +15,8 @@ Bytes encode_row(const model::RowView& row) {
       append_sized(out, cell.element);
       append_sized(out, cell.value);
       append_big_endian(out, cell.timestamp);
-      append_varint(out, cell.expires_at == model::kNeverExpires ? 0 : static_cast<std::uint64_t>(cell.expires_at));
+      append_varint(
+          out, cell.expires_at == model::kNeverExpires ? 0 : static_cast<std::uint64_t>(cell.expires_at));
     }
   }
   return out;

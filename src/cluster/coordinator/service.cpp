@@ -33,11 +33,14 @@ Result<model::Read> to_read(const wire::Read& request, const View& view) {
                    .now = request.now()};
   if (!read.table) return fail(kStale, "The table has been dropped or truncated");
   if (request.has_partition_key()) read.partitions = model::PartitionKeys{request.partition_key()};
-  for (int i = 0; i + 1 < request.slice_ends_size(); i += 2) read.slices.push_back({request.slice_ends(i), request.slice_ends(i + 1)});
+  for (int i = 0; i + 1 < request.slice_ends_size(); i += 2)
+    read.slices.push_back({request.slice_ends(i), request.slice_ends(i + 1)});
   for (const wire::Predicate& test : request.filter()) {
     const schema::Column* column = read.table->find_column(test.column());
     if (column == nullptr) return invalid("A column of the query has been dropped");
-    read.filter.push_back({column, static_cast<model::Predicate::Kind>(test.kind()), {test.values().begin(), test.values().end()}});
+    read.filter.push_back({column,
+                           static_cast<model::Predicate::Kind>(test.kind()),
+                           {test.values().begin(), test.values().end()}});
   }
   for (const schema::Index& index : read.table->indexes) {
     const auto is_served = [&](const model::Predicate& test) { return model::serves(index, test); };
@@ -51,8 +54,10 @@ Result<model::Read> to_read(const wire::Read& request, const View& view) {
 Async<wire::Rows> read_rows(Context& context, wire::Read request) {
   const model::Read read = co_await to_read(request, *context.view);
   EncodingSink sink(request.limit());
-  co_await completion_of(context.runtime, [&](Completion<> done) { context.replica.read(read, sink, std::move(done)); });
-  if (!context.replica.holds(request.generation())) co_return fail(kStale, "The table has been dropped or truncated");
+  co_await completion_of(context.runtime,
+                         [&](Completion<> done) { context.replica.read(read, sink, std::move(done)); });
+  if (!context.replica.holds(request.generation()))
+    co_return fail(kStale, "The table has been dropped or truncated");
   co_return std::move(sink.reply);
 }
 
@@ -69,7 +74,8 @@ Async<wire::Blob> fetch_states(Context& context, wire::Fetch request) {
 
 Async<wire::Nothing> take_write(Context& context, wire::Blob request) {
   const replica::Patch patch = co_await replica::decode_patch(request.data());
-  co_await context.write([&](replica::Edit& edit) { return context.replica.apply(edit, patch); }, replica::Writer::Durability::kAsConfigured);
+  co_await context.write([&](replica::Edit& edit) { return context.replica.apply(edit, patch); },
+                         replica::Writer::Durability::kAsConfigured);
   co_return wire::Nothing();
 }
 
@@ -89,10 +95,18 @@ Async<wire::Blob> take_increments(Context& context, wire::Blob request) {
 void serve_data(Context& context) {
   using Guard = Messenger::Guard;
   Messenger& messenger = context.messenger;
-  messenger.serve<wire::Read>(wire::READ, Guard::kFenced, [&context](wire::Read request) { return read_rows(context, std::move(request)); });
-  messenger.serve<wire::Fetch>(wire::FETCH, Guard::kFenced, [&context](wire::Fetch request) { return fetch_states(context, std::move(request)); });
-  messenger.serve<wire::Blob>(wire::WRITE, Guard::kFenced, [&context](wire::Blob request) { return take_write(context, std::move(request)); });
-  messenger.serve<wire::Blob>(wire::INCREMENT, Guard::kOnce, [&context](wire::Blob request) { return take_increments(context, std::move(request)); });
+  messenger.serve<wire::Read>(wire::READ, Guard::kFenced, [&context](wire::Read request) {
+    return read_rows(context, std::move(request));
+  });
+  messenger.serve<wire::Fetch>(wire::FETCH, Guard::kFenced, [&context](wire::Fetch request) {
+    return fetch_states(context, std::move(request));
+  });
+  messenger.serve<wire::Blob>(wire::WRITE, Guard::kFenced, [&context](wire::Blob request) {
+    return take_write(context, std::move(request));
+  });
+  messenger.serve<wire::Blob>(wire::INCREMENT, Guard::kOnce, [&context](wire::Blob request) {
+    return take_increments(context, std::move(request));
+  });
 }
 
 }  // namespace sibila::cluster

@@ -16,8 +16,9 @@ Members by_nearness(const Context& context, Members members) {
   return members;
 }
 
-Async<Writes::Spread> Writes::spread(ViewPtr view, const Members& replicas, const Quorum& quorum, wire::Kind kind,
-                                     const google::protobuf::MessageLite& request, Hint hint) {
+Async<Writes::Spread> Writes::spread(ViewPtr view, const Members& replicas, const Quorum& quorum,
+                                     wire::Kind kind, const google::protobuf::MessageLite& request,
+                                     Hint hint) {
   const Mailbox<std::pair<const Member*, Result<wire::Nothing>>> box(context_.runtime);
   const auto shared = std::make_shared<const Hint>(std::move(hint));
   Members hopes;
@@ -27,13 +28,15 @@ Async<Writes::Spread> Writes::spread(ViewPtr view, const Members& replicas, cons
       continue;
     }
     hopes.push_back(replica);
-    context_.messenger.send<wire::Nothing>({*view, *replica}, kind, request, [this, view, replica, shared, box](Result<wire::Nothing> reply) {
-      if (!reply) hints_.keep(*replica, shared->patch, *shared->round);
-      box.put({replica, std::move(reply)});
-    });
+    context_.messenger.send<wire::Nothing>({*view, *replica}, kind, request,
+                                           [this, view, replica, shared, box](Result<wire::Nothing> reply) {
+                                             if (!reply) hints_.keep(*replica, shared->patch, *shared->round);
+                                             box.put({replica, std::move(reply)});
+                                           });
   }
   Spread outcome;
-  for (std::size_t left = hopes.size(); !(outcome.is_met = quorum.is_met_by(outcome.answered)) && !outcome.is_stale && left > 0; --left) {
+  for (std::size_t left = hopes.size();
+       !(outcome.is_met = quorum.is_met_by(outcome.answered)) && !outcome.is_stale && left > 0; --left) {
     const auto [replica, reply] = co_await box.next();
     if (reply) outcome.answered.push_back(replica);
     outcome.is_stale = !reply && reply.error().code == kStale;
@@ -45,14 +48,17 @@ Async<> Writes::replicate(Outgoing write, Consistency level, std::string write_t
   const Duration deadline = context_.runtime.now() + kCallTimeout;
   while (true) {
     const ViewPtr view = context_.view;
-    const schema::TablePtr table = write.is_fresh ? co_await view->current(*write.table) : view->table(write.table->generation);
+    const schema::TablePtr table =
+        write.is_fresh ? co_await view->current(*write.table) : view->table(write.table->generation);
     if (!table) co_return {};
     const Quorum quorum = Quorum::to_write(context_, *view, table->keyspace, write.token(), level);
     wire::Blob request;
     request.set_data(write.encode(table->generation));
-    const Spread outcome = co_await spread(view, view->write_replicas(table->keyspace, write.token()), quorum, wire::WRITE, request, {request.data(), write.round});
+    const Spread outcome = co_await spread(view, view->write_replicas(table->keyspace, write.token()), quorum,
+                                           wire::WRITE, request, {request.data(), write.round});
     if (outcome.is_met) co_return {};
-    if (!outcome.is_stale || context_.runtime.now() > deadline) co_return quorum.timeout(ErrorCode::kWriteTimeout, outcome.answered, write_type);
+    if (!outcome.is_stale || context_.runtime.now() > deadline)
+      co_return quorum.timeout(ErrorCode::kWriteTimeout, outcome.answered, write_type);
     co_await context_.back_off(kStalePause);
   }
 }
@@ -64,11 +70,15 @@ Async<> Writes::increment(Outgoing write, Consistency level) {
     write.table = co_await view->current(*write.table);
     const Quorum quorum = Quorum::to_write(context_, *view, write.table->keyspace, write.token(), level);
     // Only a replica that is read from is sure to hold its own earlier shard.
-    const Members leaders = by_nearness(context_, view->for_reads().replicas(write.table->keyspace, write.token()));
+    const Members leaders =
+        by_nearness(context_, view->for_reads().replicas(write.table->keyspace, write.token()));
     if (leaders.empty()) co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, "COUNTER");
     wire::Blob request;
     request.set_data(write.encode(write.table->generation));
-    const Result<wire::Blob> led = co_await context_.messenger.call<wire::Blob>({*view, *leaders.front()}, wire::INCREMENT, std::move(request)).attempt();
+    const Result<wire::Blob> led =
+        co_await context_.messenger
+            .call<wire::Blob>({*view, *leaders.front()}, wire::INCREMENT, std::move(request))
+            .attempt();
     if (led) {
       replica::Patch shards = co_await replica::decode_patch(led->data());
       if (shards.empty()) co_return {};
@@ -76,7 +86,8 @@ Async<> Writes::increment(Outgoing write, Consistency level) {
       write.is_fresh = false;
       co_return co_await replicate(std::move(write), level, "COUNTER").attempt();
     }
-    if (led.error().code != kStale || context_.runtime.now() > deadline) co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, "COUNTER");
+    if (led.error().code != kStale || context_.runtime.now() > deadline)
+      co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, "COUNTER");
     co_await context_.back_off(kStalePause);
   }
 }

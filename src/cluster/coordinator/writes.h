@@ -12,7 +12,8 @@ struct Outgoing {
   replica::PartitionPatch patch;
   /// From Context::begin_write().
   std::shared_ptr<const std::uint64_t> round;
-  /// A client's write that meets a TRUNCATE goes into the emptied table. One that is being replayed is dropped.
+  /// A client's write that meets a TRUNCATE goes into the emptied table. One that is being replayed is
+  /// dropped.
   bool is_fresh = true;
 
   ring::Token token() const { return ring::token_of(partition_key); }
@@ -38,8 +39,8 @@ class Writes {
     Bytes patch;
     std::shared_ptr<const std::uint64_t> round;
   };
-  /// Sends `request` to every replica that is up, and waits until the quorum is met or cannot be. Each replica that
-  /// does not take it, sooner or later, gets the hint.
+  /// Sends `request` to every replica that is up, and waits until the quorum is met or cannot be. Each
+  /// replica that does not take it, sooner or later, gets the hint.
   Async<Spread> spread(ViewPtr view, const Members& replicas, const Quorum& quorum, wire::Kind kind,
                        const google::protobuf::MessageLite& request, Hint hint);
 

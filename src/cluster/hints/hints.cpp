@@ -24,7 +24,9 @@ Result<> Hints::load() {
 }
 
 void Hints::keep(const Member& target, const Bytes& patch, std::uint64_t round) {
-  if (!context_.settings.heals || target.status() == Member::GONE || bytes_ + patch.size() > context_.settings.hint_bytes) return;
+  if (!context_.settings.heals || target.status() == Member::GONE ||
+      bytes_ + patch.size() > context_.settings.hint_bytes)
+    return;
   const Timestamp now = context_.liveness.sane_time();
   last_number_ = std::max(now, last_number_ + 1);
   wire::Parcel parcel;
@@ -32,10 +34,12 @@ void Hints::keep(const Member& target, const Bytes& patch, std::uint64_t round) 
   parcel.set_round(round);
   parcel.set_made_at(now / kMicrosPerSecond);
   bytes_ += parcel.ByteSizeLong();
-  auto job = [key = section_key(Section::kHint, target.id() + big_endian(last_number_)), value = parcel.SerializeAsString()](replica::Edit& edit) {
+  auto job = [key = section_key(Section::kHint, target.id() + big_endian(last_number_)),
+              value = parcel.SerializeAsString()](replica::Edit& edit) {
     return edit.batch.put(Family::kMetadata, key, value), Result<>();
   };
-  context_.runtime.spawn(context_.write(std::move(job), Writer::Durability::kAsConfigured), [this, id = target.id()](const Result<>&) { ++waiting_[id]; });
+  context_.runtime.spawn(context_.write(std::move(job), Writer::Durability::kAsConfigured),
+                         [this, id = target.id()](const Result<>&) { ++waiting_[id]; });
 }
 
 Async<> Hints::run() {
@@ -69,7 +73,8 @@ Async<> Hints::deliver_to(Bytes id) {
       bytes_ -= std::min(bytes_, entries[i].second.size());
     }
     if (!erasures.empty())
-      co_await context_.write([&](replica::Edit& edit) { return edit.batch.append(erasures), Result<>(); }, Writer::Durability::kNone);
+      co_await context_.write([&](replica::Edit& edit) { return edit.batch.append(erasures), Result<>(); },
+                              Writer::Durability::kNone);
     for (const Result<>& outcome : outcomes) co_await outcome;
     rest.lower = entries.back().first + '\0';
   }
@@ -85,7 +90,8 @@ Async<> Hints::deliver(Bytes id, Bytes stored) {
   const schema::TablePtr table = view->table(replica::generation_of(prefix));
   const Member* target = view->find(id);
   // After a whole round of repair the write is everywhere, and what deleted it may soon be purged.
-  if (!table || target == nullptr || target->status() == Member::GONE || parcel.round() < view->state.whole_round().number() ||
+  if (!table || target == nullptr || target->status() == Member::GONE ||
+      parcel.round() < view->state.whole_round().number() ||
       parcel.made_at() + context_.settings.hint_window.count() < context_.horizons().expired ||
       !includes(view->write_replicas(table->keyspace, replica::token_in(prefix)), id)) {
     co_return {};

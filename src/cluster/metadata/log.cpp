@@ -19,9 +19,13 @@ constexpr std::uint64_t kForcedLeap = 1'000'000;
 Log::Log(Context& context) : context_(context), turns_(context.runtime) {
   using Guard = Messenger::Guard;
   Messenger& messenger = context.messenger;
-  messenger.serve<wire::Nothing>(wire::SNAPSHOT, Guard::kMember, [this](const wire::Nothing&) { return give_snapshot(); });
-  messenger.serve<wire::Ballot>(wire::VOTE, Guard::kCaughtUp, [this](wire::Ballot ballot, std::uint64_t epoch) { return vote(std::move(ballot), epoch); });
-  messenger.serve<wire::Entry>(wire::LEARN, Guard::kCaughtUp, [this](wire::Entry entry) { return learn(std::move(entry)); });
+  messenger.serve<wire::Nothing>(wire::SNAPSHOT, Guard::kMember,
+                                 [this](const wire::Nothing&) { return give_snapshot(); });
+  messenger.serve<wire::Ballot>(
+      wire::VOTE, Guard::kCaughtUp,
+      [this](wire::Ballot ballot, std::uint64_t epoch) { return vote(std::move(ballot), epoch); });
+  messenger.serve<wire::Entry>(wire::LEARN, Guard::kCaughtUp,
+                               [this](wire::Entry entry) { return learn(std::move(entry)); });
   messenger.catch_up = [this](const wire::Envelope& envelope) {
     Address from(envelope.from_endpoint());
     from.id = envelope.from();
@@ -49,7 +53,8 @@ Async<> Log::propose(Change change, bool awaits_all) {
     if (!available && tries == 0) {
       // CREATE ... IF NOT EXISTS of what exists needs nobody's consent.
       if (!co_await make_entry(*view, change, id, view->epoch() + 1)) co_return {};
-      available.error().message = "A change of schema or of members needs a majority of the nodes. " + available.error().message;
+      available.error().message =
+          "A change of schema or of members needs a majority of the nodes. " + available.error().message;
       co_return available;
     }
     Result<std::optional<wire::Entry>> chosen = co_await decide(*view, change, id).attempt();
@@ -61,7 +66,8 @@ Async<> Log::propose(Change change, bool awaits_all) {
     }
     if (chosen.error().code != kStale) co_return Failure(chosen.error());
     if (context_.runtime.now() > deadline) {
-      co_return fail(ErrorCode::kServer, "A majority of the nodes did not agree in time. The change may still be made");
+      co_return fail(ErrorCode::kServer,
+                     "A majority of the nodes did not agree in time. The change may still be made");
     }
     co_await context_.back_off(std::min<Duration>(4ms * (1 << std::min(tries, 10)), 200ms));
   }
@@ -73,11 +79,15 @@ Async<std::optional<wire::Entry>> Log::decide(const View& view, const Change& ch
   ballot.set_number(highest_ballot_ = std::max(highest_ballot_, acceptor_.promised()) + 1);
   for (const auto phase : {wire::Ballot::PREPARE, wire::Ballot::PROPOSE}) {
     ballot.set_phase(phase);
-    const auto votes = co_await poll<wire::Vote>(context_, view, majority, wire::VOTE, ballot, context_.liveness.up_among(view.voters()));
-    for (const wire::Vote& refusal : votes.refusals) highest_ballot_ = std::max(highest_ballot_, refusal.state().promised());
+    const auto votes = co_await poll<wire::Vote>(context_, view, majority, wire::VOTE, ballot,
+                                                 context_.liveness.up_among(view.voters()));
+    for (const wire::Vote& refusal : votes.refusals)
+      highest_ballot_ = std::max(highest_ballot_, refusal.state().promised());
     if (!votes.is_met) co_return fail(kStale, "No majority");
     if (phase == wire::Ballot::PROPOSE) break;
-    const wire::Acceptor& latest = std::ranges::max_element(votes.replies, {}, [](const wire::Vote& each) { return each.state().accepted(); })->state();
+    const wire::Acceptor& latest = std::ranges::max_element(votes.replies, {}, [](const wire::Vote& each) {
+                                     return each.state().accepted();
+                                   })->state();
     ballot.set_value(latest.value());
     if (latest.accepted() != 0) continue;
     const std::optional<wire::Entry> own = co_await make_entry(view, change, id, view.epoch() + 1);
@@ -87,7 +97,8 @@ Async<std::optional<wire::Entry>> Log::decide(const View& view, const Change& ch
   co_return co_await parse<wire::Entry>(ballot.value());
 }
 
-Result<std::optional<wire::Entry>> Log::make_entry(const View& view, const Change& change, std::uint64_t id, std::uint64_t epoch) {
+Result<std::optional<wire::Entry>> Log::make_entry(const View& view, const Change& change, std::uint64_t id,
+                                                   std::uint64_t epoch) {
   Draft draft{view, view.state};
   draft.state.set_epoch(epoch);
   if (!TRY(change(draft))) return std::nullopt;
@@ -136,7 +147,8 @@ Async<wire::Nothing> Log::learn(wire::Entry entry) {
 
 Async<> Log::force(Change change) {
   const ViewPtr view = context_.view;
-  std::optional<wire::Entry> forced = co_await make_entry(*view, change, context_.random.next(), view->epoch() + kForcedLeap);
+  std::optional<wire::Entry> forced =
+      co_await make_entry(*view, change, context_.random.next(), view->epoch() + kForcedLeap);
   if (!forced) co_return {};
   wire::Entry entry = snapshot();
   *entry.mutable_state() = forced->state();
@@ -147,15 +159,17 @@ Async<> Log::found(Member self) {
   // The schema changes that were made alone and are still queued belong to the first entry.
   co_await context_.write([](replica::Edit&) { return Result<>(); });
   wire::Entry entry;
-  *entry.mutable_state() = first_state(context_.random.uuid(), context_.settings.cluster_name, std::move(self), *context_.replica.schema());
+  *entry.mutable_state() = first_state(context_.random.uuid(), context_.settings.cluster_name,
+                                       std::move(self), *context_.replica.schema());
   entry.mutable_state()->mutable_round()->set_started_at(context_.clock.now_seconds());
- co_return co_await install(std::move(entry)).attempt();
+  co_return co_await install(std::move(entry)).attempt();
 }
 
 Async<> Log::install(wire::Entry entry) {
   const auto turn = co_await turns_.enter("install");
   const std::uint64_t epoch = context_.view ? context_.view->epoch() : 0;
-  if (entry.state().epoch() <= epoch || (!entry.is_snapshot() && entry.state().epoch() != epoch + 1)) co_return {};
+  if (entry.state().epoch() <= epoch || (!entry.is_snapshot() && entry.state().epoch() != epoch + 1))
+    co_return {};
   co_await check(entry.state());
   replica::Replica& replica = context_.replica;
   std::optional<schema::Schema> schema;
@@ -188,7 +202,9 @@ Async<> Log::catch_up(Address from, std::uint64_t epoch) {
   co_await turns_.enter("install");
   const auto turn = co_await turns_.enter("catch up from " + from.id);
   if (context_.view->epoch() >= epoch) co_return {};
-  Result<wire::Entry> entry = co_await context_.messenger.call<wire::Entry>(std::move(from), wire::SNAPSHOT, wire::Nothing()).attempt();
+  Result<wire::Entry> entry =
+      co_await context_.messenger.call<wire::Entry>(std::move(from), wire::SNAPSHOT, wire::Nothing())
+          .attempt();
   if (entry) co_await install(*std::move(entry));
   if (context_.view->epoch() < epoch) co_return fail(kStale, "This node could not catch up");
   co_return {};

@@ -4,8 +4,8 @@
 
 namespace sibila::cluster {
 
-/// The cluster's state and schema, as a log of entries. Each is chosen by a round of Paxos among the voters of the
-/// entry before it, so the voters may change in any way. A node that lags fetches a snapshot.
+/// The cluster's state and schema, as a log of entries. Each is chosen by a round of Paxos among the voters
+/// of the entry before it, so the voters may change in any way. A node that lags fetches a snapshot.
 class Log {
  public:
   /// The next entry while a change makes it.
@@ -39,7 +39,8 @@ class Log {
  private:
   /// The entry that was chosen, or nothing if `change` changes nothing. kStale means "try again".
   Async<std::optional<wire::Entry>> decide(const View& view, const Change& change, std::uint64_t id);
-  Result<std::optional<wire::Entry>> make_entry(const View& view, const Change& change, std::uint64_t id, std::uint64_t epoch);
+  Result<std::optional<wire::Entry>> make_entry(const View& view, const Change& change, std::uint64_t id,
+                                                std::uint64_t epoch);
   Async<wire::Vote> vote(wire::Ballot ballot, std::uint64_t epoch);
   Async<> announce(const View& view, const wire::Entry& entry, bool awaits_all);
   Async<wire::Nothing> learn(wire::Entry entry);

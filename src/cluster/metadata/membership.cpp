@@ -11,10 +11,13 @@ constexpr Duration kJoinTimeout = 12s;
 
 }  // namespace
 
-Membership::Membership(Context& context, Log& log) : context_(context), log_(log), founding_(context.runtime) {
+Membership::Membership(Context& context, Log& log)
+    : context_(context), log_(log), founding_(context.runtime) {
   Messenger& messenger = context.messenger;
-  messenger.serve<wire::Nothing>(wire::HELLO, Messenger::Guard::kNone, [this](const wire::Nothing&) { return greet(); });
-  messenger.serve<wire::Join>(wire::JOIN, Messenger::Guard::kNone, [this](wire::Join join) { return let_in(std::move(join)); });
+  messenger.serve<wire::Nothing>(wire::HELLO, Messenger::Guard::kNone,
+                                 [this](const wire::Nothing&) { return greet(); });
+  messenger.serve<wire::Join>(wire::JOIN, Messenger::Guard::kNone,
+                              [this](wire::Join join) { return let_in(std::move(join)); });
 }
 
 Member Membership::describe_self() const {
@@ -27,7 +30,9 @@ Member Membership::describe_self() const {
 }
 
 bool Membership::has_data() const {
-  return std::ranges::any_of(context_.replica.schema()->keyspaces, [](const auto& entry) { return entry.second->kind == schema::Keyspace::Kind::kUser; });
+  return std::ranges::any_of(context_.replica.schema()->keyspaces, [](const auto& entry) {
+    return entry.second->kind == schema::Keyspace::Kind::kUser;
+  });
 }
 
 void Membership::say_once(const std::string& reason) {
@@ -45,19 +50,22 @@ Async<wire::Hello> Membership::greet() {
 }
 
 Async<> Membership::enter_cluster() {
-  for (Duration pause = 20ms; !co_await ask_seeds(); pause = std::min<Duration>(pause * 5 / 4, 1s)) co_await context_.back_off(pause);
+  for (Duration pause = 20ms; !co_await ask_seeds(); pause = std::min<Duration>(pause * 5 / 4, 1s))
+    co_await context_.back_off(pause);
   co_return {};
 }
 
 Async<bool> Membership::ask_seeds() {
   const std::vector<std::string>& seeds = context_.settings.seeds;
   std::vector<Async<wire::Hello>> calls;
-  for (const std::string& seed : seeds) calls.push_back(context_.messenger.call<wire::Hello>(Address(seed), wire::HELLO, wire::Nothing()));
+  for (const std::string& seed : seeds)
+    calls.push_back(context_.messenger.call<wire::Hello>(Address(seed), wire::HELLO, wire::Nothing()));
   const std::vector<Result<wire::Hello>> hellos = co_await results_of(context_.runtime, std::move(calls));
 
   for (std::size_t i = 0; i < seeds.size(); ++i) {
     if (hellos[i] && hellos[i]->cluster_name() != context_.settings.cluster_name) {
-      co_return fail(ErrorCode::kConfiguration, "Seed {} is of cluster '{}', and this node of '{}'", seeds[i], hellos[i]->cluster_name(), context_.settings.cluster_name);
+      co_return fail(ErrorCode::kConfiguration, "Seed {} is of cluster '{}', and this node of '{}'", seeds[i],
+                     hellos[i]->cluster_name(), context_.settings.cluster_name);
     }
   }
   // A seed without seeds of its own is serving alone, and founds a cluster when asked to let a node in.
@@ -67,7 +75,8 @@ Async<bool> Membership::ask_seeds() {
       if (co_await join_through(seeds[i])) co_return true;
       if (!wants_member) co_return false;
     }
-    if (std::ranges::any_of(hellos, [](const auto& hello) { return hello && hello->is_member(); })) co_return false;
+    if (std::ranges::any_of(hellos, [](const auto& hello) { return hello && hello->is_member(); }))
+      co_return false;
   }
 
   // Every seed must work out the same founder, or there could be two clusters.
@@ -79,7 +88,9 @@ Async<bool> Membership::ask_seeds() {
     }
     if (!hellos[i]->has_data() || hellos[i]->id() == hellos[founder]->id()) continue;
     if (hellos[founder]->has_data()) {
-      co_return fail(ErrorCode::kConfiguration, "Seeds {} and {} both hold data, and a cluster can start from only one", seeds[founder], seeds[i]);
+      co_return fail(ErrorCode::kConfiguration,
+                     "Seeds {} and {} both hold data, and a cluster can start from only one", seeds[founder],
+                     seeds[i]);
     }
     founder = i;
   }
@@ -89,14 +100,17 @@ Async<bool> Membership::ask_seeds() {
 }
 
 Async<bool> Membership::join_through(std::string seed) {
-  if (has_data()) co_return fail(ErrorCode::kConfiguration, "This node holds data, and only an empty one can join the cluster of {}", seed);
+  if (has_data())
+    co_return fail(ErrorCode::kConfiguration,
+                   "This node holds data, and only an empty one can join the cluster of {}", seed);
   wire::Join join;
   join.set_cluster_name(context_.settings.cluster_name);
   *join.mutable_member() = describe_self();
   join.set_replaces(context_.settings.replaces);
   Address to(std::move(seed));
   to.timeout = kJoinTimeout;
-  Result<wire::Entry> entry = co_await context_.messenger.call<wire::Entry>(std::move(to), wire::JOIN, std::move(join)).attempt();
+  Result<wire::Entry> entry =
+      co_await context_.messenger.call<wire::Entry>(std::move(to), wire::JOIN, std::move(join)).attempt();
   if (!entry && entry.error().code == ErrorCode::kInvalid) co_return Failure(entry.error());
   if (!entry) {
     say_once(entry.error().message);
@@ -111,52 +125,69 @@ Async<> Membership::found() {
   if (context_.view) co_return {};
   on_founding();
   Member self = describe_self();
-  for (const ring::Token token : ring::allocate_tokens({}, self.data_centre(), context_.random)) self.add_tokens(token);
+  for (const ring::Token token : ring::allocate_tokens({}, self.data_centre(), context_.random))
+    self.add_tokens(token);
   co_return co_await log_.found(std::move(self)).attempt();
 }
 
 Async<wire::Entry> Membership::let_in(wire::Join join) {
-  if (join.cluster_name() != context_.settings.cluster_name || join.member().id().size() != context_.self.size())
+  if (join.cluster_name() != context_.settings.cluster_name ||
+      join.member().id().size() != context_.self.size())
     co_return invalid("That is a node of cluster '{}'", context_.settings.cluster_name);
-  if (!context_.view && !context_.settings.seeds.empty()) co_return fail(kStale, "the seed is in no cluster yet");
+  if (!context_.view && !context_.settings.seeds.empty())
+    co_return fail(kStale, "the seed is in no cluster yet");
   co_await found();
-  co_await log_.propose([&](Log::Draft& draft) -> Result<bool> {
-    if (draft.view.has_removed(join.member().id())) return invalid("This node has been removed from its cluster. Start it with an empty folder");
-    if (draft.view.find(join.member().id()) != nullptr) return false;
-    Member* replaced = join.replaces().empty() ? nullptr : TRY(find_member(draft.state, join.replaces()));
-    if (replaced != nullptr && context_.liveness.is_up(*replaced)) return fail(ErrorCode::kOverloaded, "{} is up, so it cannot be replaced", join.replaces());
-    TRY(admit(draft.state, join.member(), replaced, context_.random));
-    return true;
-  }, false);
+  co_await log_.propose(
+      [&](Log::Draft& draft) -> Result<bool> {
+        if (draft.view.has_removed(join.member().id()))
+          return invalid("This node has been removed from its cluster. Start it with an empty folder");
+        if (draft.view.find(join.member().id()) != nullptr) return false;
+        Member* replaced = join.replaces().empty() ? nullptr : TRY(find_member(draft.state, join.replaces()));
+        if (replaced != nullptr && context_.liveness.is_up(*replaced))
+          return fail(ErrorCode::kOverloaded, "{} is up, so it cannot be replaced", join.replaces());
+        TRY(admit(draft.state, join.member(), replaced, context_.random));
+        return true;
+      },
+      false);
   co_return log_.snapshot();
 }
 
 Async<> Membership::announce_endpoint() {
   while (context_.view->find(context_.self)->endpoint() != context_.settings.endpoint) {
-    const Result<> told = co_await log_.propose([this](Log::Draft& draft) -> Result<bool> {
-      const auto self = std::ranges::find(*draft.state.mutable_members(), context_.self, &Member::id);
-      self->set_endpoint(context_.settings.endpoint);
-      return true;
-    }, true).attempt();
+    const Result<> told = co_await log_
+                              .propose(
+                                  [this](Log::Draft& draft) -> Result<bool> {
+                                    const auto self = std::ranges::find(*draft.state.mutable_members(),
+                                                                        context_.self, &Member::id);
+                                    self->set_endpoint(context_.settings.endpoint);
+                                    return true;
+                                  },
+                                  true)
+                              .attempt();
     if (!told) co_await context_.back_off(500ms);
   }
   co_return {};
 }
 
 Async<> Membership::decommission(bool is_forced) {
-  return log_.propose([this, is_forced](Log::Draft& draft) -> Result<bool> {
-    TRY(start_leaving(draft.state, *draft.view.schema, context_.self, is_forced));
-    return true;
-  }, true);
+  return log_.propose(
+      [this, is_forced](Log::Draft& draft) -> Result<bool> {
+        TRY(start_leaving(draft.state, *draft.view.schema, context_.self, is_forced));
+        return true;
+      },
+      true);
 }
 
 Async<> Membership::remove(std::string name, bool is_forced) {
   const Log::Change change = [&](Log::Draft& draft) -> Result<bool> {
     const Member named = *TRY(find_member(draft.state, name));
-    if (context_.liveness.is_up(named)) return invalid("{} is up. Run `sibila decommission` on it, which keeps all its data", name);
-    if (is_forced && draft.view.find(context_.self)->status() == Member::JOINING) return invalid("This node is still joining: force the removal on another");
+    if (context_.liveness.is_up(named))
+      return invalid("{} is up. Run `sibila decommission` on it, which keeps all its data", name);
+    if (is_forced && draft.view.find(context_.self)->status() == Member::JOINING)
+      return invalid("This node is still joining: force the removal on another");
     for (const Member* member : draft.view.active()) {
-      if (member->id() == named.id() || (is_forced && !context_.liveness.is_up(*member))) TRY(remove_member(draft.state, member->id()));
+      if (member->id() == named.id() || (is_forced && !context_.liveness.is_up(*member)))
+        TRY(remove_member(draft.state, member->id()));
     }
     return true;
   };

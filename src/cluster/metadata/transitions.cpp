@@ -21,7 +21,8 @@ void place_keyspaces(wire::Layout& layout, const schema::Schema& schema, const w
   for (const auto& [name, keyspace] : schema.keyspaces) {
     if (keyspace->kind != schema::Keyspace::Kind::kUser) continue;
     wire::Replication& replication = *placed.Add();
-    if (const auto old = std::ranges::find(settled.keyspaces(), name, &wire::Replication::keyspace); old != settled.keyspaces().end()) {
+    if (const auto old = std::ranges::find(settled.keyspaces(), name, &wire::Replication::keyspace);
+        old != settled.keyspaces().end()) {
       replication = *old;
       continue;
     }
@@ -67,7 +68,8 @@ void finish_movement(wire::State& state) {
   *state.mutable_layout() = state.target();
   state.clear_target();
   for (Member& member : *state.mutable_members()) {
-    if (member.status() == Member::JOINING && is_in(state.layout(), member)) member.set_status(Member::NORMAL);
+    if (member.status() == Member::JOINING && is_in(state.layout(), member))
+      member.set_status(Member::NORMAL);
     if (member.status() == Member::LEAVING && !is_in(state.layout(), member)) member.set_status(Member::LEFT);
   }
   forget(state, Member::GONE);
@@ -101,11 +103,14 @@ Result<Member*> find_member(wire::State& state, std::string_view name) {
   for (Member& member : *state.mutable_members()) {
     const std::string_view endpoint = member.endpoint();
     if (member.status() == Member::GONE || member.status() == Member::LEFT) continue;
-    if (name != endpoint && name != endpoint.substr(0, endpoint.rfind(':')) && name != types::format_uuid(member.id())) continue;
+    if (name != endpoint && name != endpoint.substr(0, endpoint.rfind(':')) &&
+        name != types::format_uuid(member.id()))
+      continue;
     if (found != nullptr) return invalid("Several members are at {}: give the port too", name);
     found = &member;
   }
-  if (found == nullptr) return invalid("No member has the address or host id {}; `sibila status` lists them", name);
+  if (found == nullptr)
+    return invalid("No member has the address or host id {}; `sibila status` lists them", name);
   return found;
 }
 
@@ -117,15 +122,18 @@ Result<> admit(wire::State& state, Member joiner, Member* replaced, Random& rand
     TRY(remove_member(state, Bytes(replaced->id())));
   }
   if (const Result<Member*> holder = find_member(state, joiner.endpoint())) {
-    return invalid("{0} is the address of member {1}, and this is a new node. If that one's data is lost, start this one with --replace {0}",
-                   joiner.endpoint(), types::format_uuid((*holder)->id()));
+    return invalid(
+        "{0} is the address of member {1}, and this is a new node. If that one's data is lost, start this "
+        "one with --replace {0}",
+        joiner.endpoint(), types::format_uuid((*holder)->id()));
   }
   if (replaced == nullptr) {
     std::vector<ring::Site> sites;
     for (const Member& member : state.members()) {
       if (stays(member)) sites.push_back(site_of(member));
     }
-    for (const ring::Token token : ring::allocate_tokens(sites, joiner.data_centre(), random)) joiner.add_tokens(token);
+    for (const ring::Token token : ring::allocate_tokens(sites, joiner.data_centre(), random))
+      joiner.add_tokens(token);
   }
   *state.add_members() = std::move(joiner);
   std::sort(state.mutable_members()->pointer_begin(), state.mutable_members()->pointer_end(),
@@ -135,7 +143,8 @@ Result<> admit(wire::State& state, Member joiner, Member* replaced, Random& rand
 
 Result<> start_leaving(wire::State& state, const schema::Schema& schema, BytesView id, bool is_forced) {
   Member& leaver = *std::ranges::find(*state.mutable_members(), id, &Member::id);
-  if (leaver.status() == Member::JOINING) return invalid("This node is still joining. Stop it, and use `sibila removenode`");
+  if (leaver.status() == Member::JOINING)
+    return invalid("This node is still joining. Stop it, and use `sibila removenode`");
   if (leaver.status() != Member::NORMAL) return {};
   leaver.set_status(Member::LEAVING);
   const auto count_in = [&](const std::string& centre) {
@@ -146,10 +155,17 @@ Result<> start_leaving(wire::State& state, const schema::Schema& schema, BytesVi
   if (count_in("") == 0) return invalid("The last node cannot leave: its data would have nowhere to go");
   for (const auto& [name, keyspace] : schema.keyspaces) {
     for (const auto& [centre, copies] : keyspace->replication.factors) {
-      if (keyspace->kind != schema::Keyspace::Kind::kUser || (!centre.empty() && centre != leaver.data_centre())) continue;
-      if (count_in(centre) == 0) return invalid("Keyspace {} keeps copies in {}, and this is its last node. Alter the keyspace first", name, centre);
+      if (keyspace->kind != schema::Keyspace::Kind::kUser ||
+          (!centre.empty() && centre != leaver.data_centre()))
+        continue;
+      if (count_in(centre) == 0)
+        return invalid("Keyspace {} keeps copies in {}, and this is its last node. Alter the keyspace first",
+                       name, centre);
       if (count_in(centre) < copies && !is_forced) {
-        return invalid("Keyspace {} keeps {} copies, and {} nodes would be left. Lower its replication factor, or give --force", name, copies, count_in(centre));
+        return invalid(
+            "Keyspace {} keeps {} copies, and {} nodes would be left. Lower its replication factor, or give "
+            "--force",
+            name, copies, count_in(centre));
       }
     }
   }
@@ -171,8 +187,10 @@ Result<> remove_member(wire::State& state, BytesView id) {
 
 bool needs_movement(const View& view) {
   const wire::State& state = view.state;
-  if (!state.has_target()) return wanted_layout(state, *view.schema).SerializeAsString() != state.layout().SerializeAsString();
-  return state.step() == wire::STREAM && std::ranges::count(view.target->members(), Member::GONE, &Member::status) > 0;
+  if (!state.has_target())
+    return wanted_layout(state, *view.schema).SerializeAsString() != state.layout().SerializeAsString();
+  return state.step() != wire::SWITCH &&
+         std::ranges::count(view.target->members(), Member::GONE, &Member::status) > 0;
 }
 
 void start_movement(wire::State& state, const schema::Schema& schema) {
@@ -182,7 +200,7 @@ void start_movement(wire::State& state, const schema::Schema& schema) {
   }
   *state.mutable_target() = wanted_layout(state, schema);
   forget(state, Member::GONE);
-  enter(state, wire::STREAM);
+  enter(state, wire::ERASE);
 }
 
 void start_round(wire::State& state, Seconds now) {
@@ -199,13 +217,15 @@ void start_round(wire::State& state, Seconds now) {
 void finish_step(wire::State& state, bool is_partial) {
   if (is_partial) state.mutable_round()->set_is_partial(true);
   switch (state.step()) {
+    case wire::ERASE: return enter(state, wire::STREAM);
     case wire::STREAM: return enter(state, wire::SWITCH);
     case wire::SWITCH: finish_movement(state); break;
     case wire::SETTLE: return enter(state, wire::FLUSH);
     case wire::FLUSH: return enter(state, wire::REPAIR);
     default:
       if (state.round().is_partial()) break;
-      // A round behind, so that a hint which this round has not made obsolete meets the deletions of its time.
+      // A round behind, so that a hint which this round has not made obsolete meets the deletions of its
+      // time.
       state.set_repaired_before(state.whole_round().started_at());
       *state.mutable_whole_round() = state.round();
       state.mutable_whole_round()->set_epoch(state.step_epoch());

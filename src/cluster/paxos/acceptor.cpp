@@ -11,7 +11,8 @@ using storage::Family;
 
 constexpr std::size_t kAcceptorsAtOnce = 512;
 
-/// Older ballots are refused, and what they left counts as absent, so replicas may erase it in their own time.
+/// Older ballots are refused, and what they left counts as absent, so replicas may erase it in their own
+/// time.
 Timestamp oldest_ballot(const Context& context) {
   return context.view->state.repaired_before() * kMicrosPerSecond;
 }
@@ -32,14 +33,16 @@ void store_acceptor(Edit& edit, BytesView prefix, const wire::Acceptor& state) {
 
 void merge_acceptor(wire::Acceptor& state, const wire::Acceptor& other) {
   const std::int64_t promised = std::max({state.promised(), other.promised(), other.accepted()});
-  if (std::pair(other.accepted(), other.is_committed()) > std::pair(state.accepted(), state.is_committed())) state = other;
+  if (std::pair(other.accepted(), other.is_committed()) > std::pair(state.accepted(), state.is_committed()))
+    state = other;
   state.set_promised(promised);
 }
 
 Async<wire::Vote> take_ballot(Context& context, wire::Ballot ballot) {
   const bool commits = ballot.phase() == wire::Ballot::COMMIT;
   replica::Patch patch;
-  if (commits) patch = co_await replica::decode_patch((co_await parse<wire::Decision>(ballot.value())).patch());
+  if (commits)
+    patch = co_await replica::decode_patch((co_await parse<wire::Decision>(ballot.value())).patch());
   wire::Vote vote;
   co_await context.write([&, oldest = oldest_ballot(context)](Edit& edit) -> Result<> {
     wire::Acceptor state = TRY(load_acceptor(edit, ballot.prefix(), oldest));
@@ -63,7 +66,8 @@ Async<wire::Acceptors> give_acceptors(Context& context, wire::Compare range) {
   // The votes that were let in before the fence went up may still be queued.
   co_await context.write([](Edit&) { return Result<>(); });
   wire::Acceptors reply;
-  for (const auto& [key, stored] : co_await load_entries(context, section_keys(Section::kAcceptor, {range.lower(), range.upper()}), kAcceptorsAtOnce)) {
+  for (const auto& [key, stored] : co_await load_entries(
+           context, section_keys(Section::kAcceptor, {range.lower(), range.upper()}), kAcceptorsAtOnce)) {
     reply.add_prefixes(key.substr(1));
     *reply.add_states() = co_await parse<wire::Acceptor>(stored);
   }
@@ -74,8 +78,12 @@ Async<wire::Acceptors> give_acceptors(Context& context, wire::Compare range) {
 
 void serve_paxos(Context& context) {
   constexpr auto kFenced = Messenger::Guard::kFenced;
-  context.messenger.serve<wire::Ballot>(wire::PAXOS, kFenced, [&context](wire::Ballot ballot) { return take_ballot(context, std::move(ballot)); });
-  context.messenger.serve<wire::Compare>(wire::PAXOS_STATES, kFenced, [&context](wire::Compare range) { return give_acceptors(context, std::move(range)); });
+  context.messenger.serve<wire::Ballot>(wire::PAXOS, kFenced, [&context](wire::Ballot ballot) {
+    return take_ballot(context, std::move(ballot));
+  });
+  context.messenger.serve<wire::Compare>(wire::PAXOS_STATES, kFenced, [&context](wire::Compare range) {
+    return give_acceptors(context, std::move(range));
+  });
 }
 
 Async<> pull_acceptors(Context& context, const View& view, const Member& source, replica::KeyRange keys) {
@@ -83,7 +91,8 @@ Async<> pull_acceptors(Context& context, const View& view, const Member& source,
   range.set_lower(keys.lower);
   range.set_upper(keys.upper);
   while (true) {
-    const auto page = co_await context.messenger.call<wire::Acceptors>({view, source}, wire::PAXOS_STATES, range);
+    const auto page =
+        co_await context.messenger.call<wire::Acceptors>({view, source}, wire::PAXOS_STATES, range);
     const int count = std::min(page.prefixes_size(), page.states_size());
     if (count == 0) co_return {};
     co_await context.write_under(view, [&, oldest = oldest_ballot(context)](Edit& edit) -> Result<> {
@@ -119,14 +128,17 @@ Async<> forget_acceptors(Context& context) {
   for (replica::KeyRange rest = section_keys(Section::kAcceptor);;) {
     const auto entries = co_await load_entries(context, rest, kAcceptorsAtOnce);
     if (entries.empty()) co_return {};
-    co_await context.write([&, oldest = oldest_ballot(context)](Edit& edit) -> Result<> {
-      for (const auto& [key, stale] : entries) {
-        const BytesView prefix = BytesView(key).substr(1);
-        if (!context.replica.holds(replica::generation_of(prefix)) || TRY(load_acceptor(edit, prefix, 0)).promised() < oldest)
-          edit.batch.erase(Family::kMetadata, key);
-      }
-      return {};
-    }, replica::Writer::Durability::kNone);
+    co_await context.write(
+        [&, oldest = oldest_ballot(context)](Edit& edit) -> Result<> {
+          for (const auto& [key, stale] : entries) {
+            const BytesView prefix = BytesView(key).substr(1);
+            if (!context.replica.holds(replica::generation_of(prefix)) ||
+                TRY(load_acceptor(edit, prefix, 0)).promised() < oldest)
+              edit.batch.erase(Family::kMetadata, key);
+          }
+          return {};
+        },
+        replica::Writer::Durability::kNone);
     rest.lower = entries.back().first + '\0';
   }
 }

@@ -2,14 +2,14 @@
 
 #include "cluster/context.h"
 
-/// This node's part in other nodes' Paxos rounds. It keeps a promise and the last accepted value for each partition
-/// that has had a conditional write since the last rounds of repair.
+/// This node's part in other nodes' Paxos rounds. It keeps a promise and the last accepted value for each
+/// partition that has had a conditional write since the last rounds of repair.
 namespace sibila::cluster {
 
 void serve_paxos(Context& context);
 
-/// Whether it has a write that a proposer must see through. After a whole round of repair, one has either reached
-/// every replica or been superseded.
+/// Whether it has a write that a proposer must see through. After a whole round of repair, one has either
+/// reached every replica or been superseded.
 inline bool is_owed(const wire::Decision& decision, const View& view) {
   return !decision.patch().empty() && decision.round() >= view.state.whole_round().number();
 }

@@ -15,14 +15,21 @@ constexpr int kWritesRemembered = 16;
 /// One conditional write through all of its tries; or, without an update, a round that writes nothing.
 class Proposer::Attempt {
  public:
-  Attempt(Proposer& owner, schema::TablePtr table, Bytes partition_key, Consistency serial, model::Update* update)
-      : owner_(owner), context_(owner.context_), table_(std::move(table)), partition_key_(std::move(partition_key)), serial_(serial), update_(update) {}
+  Attempt(Proposer& owner, schema::TablePtr table, Bytes partition_key, Consistency serial,
+          model::Update* update)
+      : owner_(owner),
+        context_(owner.context_),
+        table_(std::move(table)),
+        partition_key_(std::move(partition_key)),
+        serial_(serial),
+        update_(update) {}
 
   Async<> run() {
     const Duration deadline = context_.runtime.now() + kContentionTimeout;
     co_await look_at_ring();
     co_await quorum_.check_available(context_.liveness);
-    if (update_ != nullptr && update_->consistency != Consistency::kAny) co_await quorum_at(update_->consistency).check_available(context_.liveness);
+    if (update_ != nullptr && update_->consistency != Consistency::kAny)
+      co_await quorum_at(update_->consistency).check_available(context_.liveness);
     const auto turn = co_await owner_.turns_.enter(prefix_);
     for (int tries = 0; context_.runtime.now() < deadline; ++tries) {
       co_await look_at_ring();
@@ -36,7 +43,9 @@ class Proposer::Attempt {
  private:
   static Failure try_again() { return fail(kStale, "Another proposer came first"); }
   Failure unknown() const { return quorum_.timeout(ErrorCode::kWriteTimeout, {}, "CAS"); }
-  Quorum quorum_at(Consistency level) const { return Quorum::to_write(context_, *view_, table_->keyspace, replica::token_in(prefix_), level); }
+  Quorum quorum_at(Consistency level) const {
+    return Quorum::to_write(context_, *view_, table_->keyspace, replica::token_in(prefix_), level);
+  }
 
   Result<> look_at_ring() {
     view_ = context_.view;
@@ -54,8 +63,10 @@ class Proposer::Attempt {
     ballot.set_number(number_);
     ballot.set_prefix(prefix_);
     ballot.set_value(value);
-    auto votes = co_await poll<wire::Vote>(context_, *view_, quorum_, wire::PAXOS, ballot, context_.liveness.up_among(quorum_.members()));
-    for (const wire::Vote& refusal : votes.refusals) highest_seen_ = std::max(highest_seen_, refusal.state().promised());
+    auto votes = co_await poll<wire::Vote>(context_, *view_, quorum_, wire::PAXOS, ballot,
+                                           context_.liveness.up_among(quorum_.members()));
+    for (const wire::Vote& refusal : votes.refusals)
+      highest_seen_ = std::max(highest_seen_, refusal.state().promised());
     if (!votes.is_met) co_return try_again();
     co_return votes;
   }
@@ -67,30 +78,34 @@ class Proposer::Attempt {
     ballot.set_number(number);
     ballot.set_prefix(prefix_);
     ballot.set_value(decision.SerializeAsString());
-    co_return co_await owner_.writes_.spread(view_, view_->write_replicas(table_->keyspace, replica::token_in(prefix_)), quorum, wire::PAXOS, ballot,
-                                             {decision.patch(), std::make_shared<const std::uint64_t>(decision.round())});
+    co_return co_await owner_.writes_.spread(
+        view_, view_->write_replicas(table_->keyspace, replica::token_in(prefix_)), quorum, wire::PAXOS,
+        ballot, {decision.patch(), std::make_shared<const std::uint64_t>(decision.round())});
   }
 
   /// Prepares, and gives the latest decision once a quorum has applied it.
   Async<wire::Decision> take_over() {
     // A ballot is also its decision's write time.
-    owner_.last_ballot_ = std::max({context_.liveness.sane_time(), owner_.last_ballot_ + 1, view_->state.round().started_at() * kMicrosPerSecond + 1});
+    owner_.last_ballot_ = std::max({context_.liveness.sane_time(), owner_.last_ballot_ + 1,
+                                    view_->state.round().started_at() * kMicrosPerSecond + 1});
     number_ = std::max(owner_.last_ballot_, highest_seen_ + 1);
     const Poll<wire::Vote> promises = co_await vote(wire::Ballot::PREPARE, {});
     const wire::Acceptor& latest = std::ranges::max_element(promises.replies, {}, [](const wire::Vote& each) {
-      return std::pair(each.state().accepted(), each.state().is_committed());
-    })->state();
+                                     return std::pair(each.state().accepted(), each.state().is_committed());
+                                   })->state();
     wire::Decision decision = co_await parse<wire::Decision>(latest.value());
     if (!is_owed(decision, *view_)) co_return decision;
 
     Members have_applied;
     for (std::size_t i = 0; i < promises.replies.size(); ++i) {
       const wire::Acceptor& state = promises.replies[i].state();
-      if (state.accepted() == latest.accepted() && state.is_committed()) have_applied.push_back(promises.agreed[i]);
+      if (state.accepted() == latest.accepted() && state.is_committed())
+        have_applied.push_back(promises.agreed[i]);
     }
     if (quorum_.is_met_by(have_applied)) co_return decision;
     if (!latest.is_committed()) co_await vote(wire::Ballot::PROPOSE, latest.value());
-    if (!(co_await commit(latest.is_committed() ? latest.accepted() : number_, decision, quorum_)).is_met) co_return try_again();
+    if (!(co_await commit(latest.is_committed() ? latest.accepted() : number_, decision, quorum_)).is_met)
+      co_return try_again();
     // One ballot carries one value.
     if (!latest.is_committed()) co_return try_again();
     co_return decision;
@@ -104,22 +119,26 @@ class Proposer::Attempt {
       const bool is_latest = *decision.recent().rbegin() == id_ && is_owed(decision, *view_);
       if (is_latest) co_return co_await finish(0, decision).attempt();
       const Quorum wanted = quorum_at(update_->consistency);
-      if (update_->consistency == Consistency::kAll || update_->consistency == Consistency::kThree || update_->consistency == Consistency::kEachQuorum)
+      if (update_->consistency == Consistency::kAll || update_->consistency == Consistency::kThree ||
+          update_->consistency == Consistency::kEachQuorum)
         co_return wanted.timeout(ErrorCode::kWriteTimeout, {}, "SIMPLE");
       co_return {};
     }
-    if (own_ && (decision.writes() + 1 < *own_ || decision.writes() >= *own_ + kWritesRemembered)) co_return unknown();
+    if (own_ && (decision.writes() + 1 < *own_ || decision.writes() >= *own_ + kWritesRemembered))
+      co_return unknown();
 
     decision.set_patch(co_await decide());
     decision.set_round(*round_);
     last_decision_wrote_ = !decision.patch().empty();
     if (last_decision_wrote_) {
       decision.set_writes(decision.writes() + 1);
-      if (decision.recent_size() >= kWritesRemembered) decision.mutable_recent()->erase(decision.recent().begin());
+      if (decision.recent_size() >= kWritesRemembered)
+        decision.mutable_recent()->erase(decision.recent().begin());
       decision.add_recent(id_);
       own_ = own_.value_or(decision.writes());
     }
-    // Even with nothing to write, so that an older proposal which a minority holds can never be chosen after this.
+    // Even with nothing to write, so that an older proposal which a minority holds can never be chosen after
+    // this.
     co_await vote(wire::Ballot::PROPOSE, decision.SerializeAsString());
     if (last_decision_wrote_) co_await finish(number_, decision);
     co_return {};
@@ -133,7 +152,8 @@ class Proposer::Attempt {
     if (!mutations) co_return own_ ? unknown() : Failure(mutations.error());
     Bytes patch;
     for (const model::Mutation& mutation : *mutations)
-      replica::append_partition(patch, prefix_, co_await replica::to_patch(mutation, view_->state.round().started_at()));
+      replica::append_partition(patch, prefix_,
+                                co_await replica::to_patch(mutation, view_->state.round().started_at()));
     co_return patch;
   }
 
@@ -141,7 +161,8 @@ class Proposer::Attempt {
     const Quorum wanted = quorum_at(update_->consistency);
     const Writes::Spread spread = co_await commit(number, decision, wanted);
     if (spread.is_met || update_->consistency == Consistency::kAny) co_return {};
-    co_return spread.is_stale ? try_again() : wanted.timeout(ErrorCode::kWriteTimeout, spread.answered, "SIMPLE");
+    co_return spread.is_stale ? try_again()
+                              : wanted.timeout(ErrorCode::kWriteTimeout, spread.answered, "SIMPLE");
   }
 
   Proposer& owner_;
@@ -167,7 +188,8 @@ class Proposer::Attempt {
 
 Async<> Proposer::update(model::Update& update) {
   const model::Read& read = update.reads.front();
-  Attempt attempt(*this, read.table, std::get<model::PartitionKeys>(read.partitions).front(), *update.serial_consistency, &update);
+  Attempt attempt(*this, read.table, std::get<model::PartitionKeys>(read.partitions).front(),
+                  *update.serial_consistency, &update);
   co_return co_await attempt.run().attempt();
 }
 

@@ -4,8 +4,8 @@
 
 namespace sibila::cluster {
 
-/// Conditional writes. A partition has one Paxos register, which holds its latest decision. A proposer first sees
-/// that decision applied on a quorum, then reads, and then proposes the next.
+/// Conditional writes. A partition has one Paxos register, which holds its latest decision. A proposer first
+/// sees that decision applied on a quorum, then reads, and then proposes the next.
 class Proposer {
  public:
   Proposer(Context& context, Writes& writes) : context_(context), writes_(writes), turns_(context.runtime) {}

@@ -35,27 +35,38 @@ class Driver {
  private:
   Async<> act(ViewPtr view) {
     if (needs_movement_) {
-      co_return co_await log_.propose([](Log::Draft& draft) -> Result<bool> {
-        if (!needs_movement(draft.view)) return false;
-        return start_movement(draft.state, *draft.view.schema), true;
-      }, false).attempt();
+      co_return co_await log_
+          .propose(
+              [](Log::Draft& draft) -> Result<bool> {
+                if (!needs_movement(draft.view)) return false;
+                return start_movement(draft.state, *draft.view.schema), true;
+              },
+              false)
+          .attempt();
     }
     if (view->state.step() == wire::IDLE) {
       const Seconds now = context_.horizons().expired;
-      if (now > 0 && is_round_due(*view, now)) co_await leave_step(*view, [now](wire::State& state) { start_round(state, now); });
+      if (now > 0 && is_round_due(*view, now))
+        co_await leave_step(*view, [now](wire::State& state) { start_round(state, now); });
       co_return {};
     }
     if (!co_await have_all_finished(*view)) co_return {};
-    co_await leave_step(*view, [is_partial = is_partial_](wire::State& state) { finish_step(state, is_partial); });
+    co_await leave_step(*view,
+                        [is_partial = is_partial_](wire::State& state) { finish_step(state, is_partial); });
     if (view->state.step() == wire::REPAIR) warn_of_the_absent();
     co_return {};
   }
 
   Async<> leave_step(const View& view, std::function<void(wire::State&)> change) {
-    co_return co_await log_.propose([&](Log::Draft& draft) -> Result<bool> {
-      if (draft.view.state.step_epoch() != view.state.step_epoch() || needs_movement(draft.view)) return false;
-      return change(draft.state), true;
-    }, false).attempt();
+    co_return co_await log_
+        .propose(
+            [&](Log::Draft& draft) -> Result<bool> {
+              if (draft.view.state.step_epoch() != view.state.step_epoch() || needs_movement(draft.view))
+                return false;
+              return change(draft.state), true;
+            },
+            false)
+        .attempt();
   }
 
   bool is_round_due(const View& view, Seconds now) const {
@@ -63,7 +74,10 @@ class Driver {
     const bool can_be_whole = context_.liveness.up_among(view.active()).size() == view.active().size();
     const std::chrono::seconds interval = context_.settings.repair_interval;
     return view.state.wants_repair() ||
-           (context_.settings.heals && now - last.started_at() >= (last.is_partial() && can_be_whole ? std::min(interval, kCatchUpInterval) : interval).count());
+           (context_.settings.heals &&
+            now - last.started_at() >=
+                (last.is_partial() && can_be_whole ? std::min(interval, kCatchUpInterval) : interval)
+                    .count());
   }
 
   /// A round goes on without those that are down. A movement waits for them.
@@ -77,16 +91,21 @@ class Driver {
     bool have_all = true;
     for (const Member* member : view.active()) {
       // One that joins later has no part in this step.
-      if (finished_.contains(member->id()) || (!includes(view.layout.members(), member->id()) && !(view.target && includes(view.target->members(), member->id())))) continue;
+      if (finished_.contains(member->id()) ||
+          (!includes(view.layout.members(), member->id()) &&
+           !(view.target && includes(view.target->members(), member->id()))))
+        continue;
       if (context_.liveness.is_up(*member)) {
         asked.push_back(member);
-        calls.push_back(context_.messenger.call<wire::Progress>({view, *member}, wire::PROGRESS, wire::Nothing()));
+        calls.push_back(
+            context_.messenger.call<wire::Progress>({view, *member}, wire::PROGRESS, wire::Nothing()));
       } else {
         have_all = have_all && !view.target;
         is_partial_ = is_partial_ || !view.target;
       }
     }
-    const std::vector<Result<wire::Progress>> reports = co_await results_of(context_.runtime, std::move(calls));
+    const std::vector<Result<wire::Progress>> reports =
+        co_await results_of(context_.runtime, std::move(calls));
     for (std::size_t i = 0; i < asked.size(); ++i) {
       const bool is_done = reports[i] && reports[i]->step_epoch() == step_epoch_ && reports[i]->is_done();
       if (is_done) finished_.insert(asked[i]->id());
@@ -101,7 +120,10 @@ class Driver {
     for (const auto& [id, peer] : context_.liveness.peers()) held += peer.last_ping.dead_bytes();
     for (const Member* member : context_.view->active()) {
       if (context_.liveness.is_up(*member)) continue;
-      log::warning("Node {0} is down, so deletions cannot be purged; they hold {1} bytes. Start it, or run `sibila removenode {0}`", member->endpoint(), held);
+      log::warning(
+          "Node {0} is down, so deletions cannot be purged; they hold {1} bytes. Start it, or run `sibila "
+          "removenode {0}`",
+          member->endpoint(), held);
     }
   }
 

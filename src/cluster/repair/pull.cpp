@@ -16,7 +16,8 @@ struct Hashed {
   Bytes digest;
 };
 
-Async<Hashed> hash_some(Context& context, const schema::Table& table, replica::KeyRange keys, std::size_t budget, std::size_t bytes, replica::Horizons horizons) {
+Async<Hashed> hash_some(Context& context, const schema::Table& table, replica::KeyRange keys,
+                        std::size_t budget, std::size_t bytes, replica::Horizons horizons) {
   Hashed hashed;
   co_await context.inspect([&](storage::View& view) -> Result<> {
     hashed.excerpt = TRY(replica::read_excerpt(view, table, keys, budget, bytes));
@@ -28,14 +29,18 @@ Async<Hashed> hash_some(Context& context, const schema::Table& table, replica::K
 }
 
 Async<wire::Difference> compare(Context& context, wire::Compare request) {
-  if (request.lower().size() < replica::kGenerationSize) co_return fail(ErrorCode::kProtocol, "That is no key");
+  if (request.lower().size() < replica::kGenerationSize)
+    co_return fail(ErrorCode::kProtocol, "That is no key");
   const schema::TablePtr table = context.view->table(replica::generation_of(request.lower()));
   if (!table) co_return fail(kStale, "The table has been dropped or truncated");
   // The writes that were let in before the fence went up may still be queued.
   co_await context.write([](replica::Edit&) { return Result<>(); }, replica::Writer::Durability::kNone);
   const bool wants_data = request.wants_data();
-  const Hashed own = co_await hash_some(context, *table, {request.lower(), std::min(request.upper(), replica::keys_of(table->generation).upper)},
-                                        wants_data ? kKeysInReply : 4 * kKeysInRoot, (wants_data ? 1 : 4) * kBytesInExcerpt, {request.expired(), request.repaired()});
+  const Hashed own = co_await hash_some(
+      context, *table,
+      {request.lower(), std::min(request.upper(), replica::keys_of(table->generation).upper)},
+      wants_data ? kKeysInReply : 4 * kKeysInRoot, (wants_data ? 1 : 4) * kBytesInExcerpt,
+      {request.expired(), request.repaired()});
   wire::Difference reply;
   reply.set_is_same(own.excerpt.reached == request.upper() && own.digest == request.digest());
   if (reply.is_same() || !wants_data) co_return reply;
@@ -46,7 +51,8 @@ Async<wire::Difference> compare(Context& context, wire::Compare request) {
 
 class Pulling {
  public:
-  Pulling(Context& context, const View& view, const Member& source, const schema::Table& table, bool is_gentle)
+  Pulling(Context& context, const View& view, const Member& source, const schema::Table& table,
+          bool is_gentle)
       : context_(context), view_(view), source_(view, source), table_(table), is_gentle_(is_gentle) {
     source_.timeout = kComparisonTimeout;
   }
@@ -84,9 +90,11 @@ class Pulling {
     while (request.lower() < request.upper()) {
       const wire::Difference theirs = co_await ask(request);
       if (theirs.is_same()) break;
-      if (theirs.reached() <= request.lower()) co_return fail(ErrorCode::kProtocol, "Node {} sent no rows", source_.endpoint);
+      if (theirs.reached() <= request.lower())
+        co_return fail(ErrorCode::kProtocol, "Node {} sent no rows", source_.endpoint);
       const replica::Patch patch = co_await replica::decode_patch(theirs.patch());
-      co_await context_.write_under(view_, [&](replica::Edit& edit) { return context_.replica.apply(edit, patch); });
+      co_await context_.write_under(view_,
+                                    [&](replica::Edit& edit) { return context_.replica.apply(edit, patch); });
       request.set_lower(theirs.reached());
       request.clear_digest();
     }
@@ -105,10 +113,13 @@ class Pulling {
 }  // namespace
 
 void serve_comparisons(Context& context) {
-  context.messenger.serve<wire::Compare>(wire::COMPARE, Messenger::Guard::kFenced, [&context](wire::Compare request) { return compare(context, std::move(request)); });
+  context.messenger.serve<wire::Compare>(
+      wire::COMPARE, Messenger::Guard::kFenced,
+      [&context](wire::Compare request) { return compare(context, std::move(request)); });
 }
 
-Async<> pull(Context& context, const View& view, const Member& source, const schema::Table& table, replica::KeyRange keys, bool is_gentle) {
+Async<> pull(Context& context, const View& view, const Member& source, const schema::Table& table,
+             replica::KeyRange keys, bool is_gentle) {
   Pulling pulling(context, view, source, table, is_gentle);
   co_return co_await pulling.pull(std::move(keys), kKeysInRoot).attempt();
 }

@@ -18,7 +18,8 @@ constexpr int kTriesInRound = 5;
 
 Steps::Steps(Context& context, Hints& hints, BatchLog& batches, Proposer& paxos)
     : context_(context), hints_(hints), batches_(batches), paxos_(paxos) {
-  context.messenger.serve<wire::Nothing>(wire::PROGRESS, Messenger::Guard::kCaughtUp, [this](const wire::Nothing&) { return report(); });
+  context.messenger.serve<wire::Nothing>(wire::PROGRESS, Messenger::Guard::kCaughtUp,
+                                         [this](const wire::Nothing&) { return report(); });
 }
 
 Async<wire::Progress> Steps::report() {
@@ -53,6 +54,7 @@ Result<> Steps::check_current(const View& view) const {
 
 Async<> Steps::do_step(ViewPtr view) {
   switch (view->state.step()) {
+    case wire::ERASE: co_await erase_others_ranges(view); break;
     case wire::STREAM: co_await stream(view); break;
     case wire::SWITCH: co_await hand_over(view); break;
     case wire::SETTLE: co_await settle(view); break;
@@ -64,27 +66,19 @@ Async<> Steps::do_step(ViewPtr view) {
 }
 
 Async<> Steps::stream(ViewPtr view) {
-  const auto is_mine = [&](const Layout& layout, const std::string& keyspace, ring::Token token) { return includes(layout.replicas(keyspace, token), context_.self); };
-  // What is left from an earlier spell as a range's replica has missed deletions since. It is erased only once for
-  // each movement, so that a restart keeps what has been streamed.
-  const Bytes key = section_key(Section::kStreaming, {});
-  const Bytes this_movement = big_endian(view->state.step_epoch());
-  Bytes erased_for;
-  co_await context_.inspect([&](storage::View& stored) -> Result<> { return TRY(stored.get(Family::kMetadata, key, erased_for)), Result<>(); });
-  if (erased_for != this_movement) {
-    co_await erase_ranges(view, [&](const std::string& keyspace, ring::Token token) { return !is_mine(view->layout, keyspace, token); });
-    co_await check_current(*view);
-    co_await context_.write([&](Edit& edit) { return edit.batch.put(Family::kMetadata, key, this_movement), Result<>(); });
-  }
   // Each new replica takes from every old one, so whatever any level had acknowledged is then on all of them.
-  co_return co_await transfer_all(view, plan_transfers(*view, [&](const Members& old, const std::string& keyspace, ring::Token token) {
-    const Members next = view->target->replicas(keyspace, token);
-    return includes(next, context_.self) && !std::ranges::is_permutation(old, next);
-  })).attempt();
+  co_return co_await transfer_all(
+      view, plan_transfers(*view,
+                           [&](const Members& old, const std::string& keyspace, ring::Token token) {
+                             const Members next = view->target->replicas(keyspace, token);
+                             return includes(next, context_.self) && !std::ranges::is_permutation(old, next);
+                           }))
+      .attempt();
 }
 
 Async<> Steps::hand_over(ViewPtr view) {
-  if (includes(view->target->members(), context_.self) || !includes(view->layout.members(), context_.self)) co_return {};
+  if (includes(view->target->members(), context_.self) || !includes(view->layout.members(), context_.self))
+    co_return {};
   co_await batches_.replay();
   co_return co_await hints_.deliver_all().attempt();
 }
@@ -100,26 +94,33 @@ Async<> Steps::flush(ViewPtr view) {
   for (const Bytes& prefix : co_await unfinished_partitions(context_)) {
     co_await check_current(*view);
     const schema::TablePtr table = context_.view->table(replica::generation_of(prefix));
-    if (!table || !includes(view->layout.replicas(table->keyspace, replica::token_in(prefix)), context_.self)) continue;
+    if (!table || !includes(view->layout.replicas(table->keyspace, replica::token_in(prefix)), context_.self))
+      continue;
     Bytes partition_key;
     co_await replica::split_partition(prefix, partition_key);
     // Its proposer may have used either level.
     co_await paxos_.settle(table, partition_key, Consistency::kSerial);
-    if (view->layout.factors(table->keyspace).size() > 1) co_await paxos_.settle(table, partition_key, Consistency::kLocalSerial);
+    if (view->layout.factors(table->keyspace).size() > 1)
+      co_await paxos_.settle(table, partition_key, Consistency::kLocalSerial);
   }
   co_return {};
 }
 
 Async<> Steps::repair(ViewPtr view) {
-  return transfer_all(view, plan_transfers(*view, [this](const Members& replicas, const std::string&, ring::Token) { return includes(replicas, context_.self); }));
+  return transfer_all(view,
+                      plan_transfers(*view, [this](const Members& replicas, const std::string&, ring::Token) {
+                        return includes(replicas, context_.self);
+                      }));
 }
 
 Async<> Steps::tidy(ViewPtr view) {
-  co_await erase_ranges(view, [&](const std::string& keyspace, ring::Token token) { return !includes(view->layout.replicas(keyspace, token), context_.self); });
+  co_await erase_others_ranges(view);
   co_return co_await forget_acceptors(context_).attempt();
 }
 
-std::vector<Steps::Transfer> Steps::plan_transfers(const View& view, const std::function<bool(const Members&, const std::string&, ring::Token)>& wants) const {
+std::vector<Steps::Transfer> Steps::plan_transfers(
+    const View& view,
+    const std::function<bool(const Members&, const std::string&, ring::Token)>& wants) const {
   std::vector<Transfer> transfers;
   const std::vector<model::TokenRange> ranges = view.ranges();
   for (const wire::Replication& replication : view.state.layout().keyspaces()) {
@@ -144,7 +145,8 @@ Async<> Steps::transfer_all(ViewPtr step, std::vector<Transfer> transfers) {
     // A table that is made during the step has had every write on all its replicas.
     for (const auto& [generation, table] : step->tables()) {
       if (table->keyspace != transfers[done].keyspace) continue;
-      if (Result<> moved = co_await transfer(*step, transfers[done], generation).attempt(); !moved) outcome = std::move(moved);
+      if (Result<> moved = co_await transfer(*step, transfers[done], generation).attempt(); !moved)
+        outcome = std::move(moved);
       co_await check_current(*step);
     }
     percent_ = static_cast<unsigned>(100 * (done + 1) / transfers.size());
@@ -159,37 +161,49 @@ Async<> Steps::transfer(const View& step, const Transfer& wanted, schema::Genera
     const ViewPtr view = context_.view;
     const schema::TablePtr table = view->table(generation);
     const Member* source = view->find(wanted.source);
-    if (!table || (moves && source->status() == Member::GONE)) co_return {};
+    if (!table || source == nullptr || (moves && source->status() == Member::GONE)) co_return {};
     const replica::KeyRange keys = keys_between(generation, wanted.tokens);
     Result<> outcome = fail(ErrorCode::kConnection, "Node {} is down", source->endpoint());
     const bool is_up = context_.liveness.is_up(*source);
-    if (is_up) outcome = moves ? co_await pull_acceptors(context_, *view, *source, keys).attempt() : Result<>();
-    if (outcome) outcome = co_await pull(context_, *view, *source, *table, keys, !moves && !step.state.round().is_forced()).attempt();
+    if (is_up)
+      outcome = moves ? co_await pull_acceptors(context_, *view, *source, keys).attempt() : Result<>();
+    if (outcome)
+      outcome =
+          co_await pull(context_, *view, *source, *table, keys, !moves && !step.state.round().is_forced())
+              .attempt();
     if (outcome || (!moves && (!is_up || tries == kTriesInRound))) co_return outcome;
     co_await context_.back_off(std::min<Duration>(20ms * tries, 1s));
   }
 }
 
-Async<> Steps::erase_ranges(ViewPtr view, std::function<bool(const std::string&, ring::Token)> is_unwanted) {
+Async<> Steps::erase_others_ranges(ViewPtr view) {
   const std::vector<model::TokenRange> ranges = view->ranges();
   std::map<std::string, std::vector<model::TokenRange>> unwanted;
   for (const wire::Replication& replication : view->state.layout().keyspaces()) {
     for (const model::TokenRange& range : ranges) {
-      if (is_unwanted(replication.keyspace(), range.last)) append_range(unwanted[replication.keyspace()], range);
+      if (!includes(view->layout.replicas(replication.keyspace(), range.last), context_.self))
+        append_range(unwanted[replication.keyspace()], range);
     }
   }
   for (const auto& [generation, table] : view->tables()) {
     for (const model::TokenRange& range : unwanted[table->keyspace]) {
       replica::KeyRange live = keys_between(generation, range);
-      std::array<std::pair<Family, replica::KeyRange>, 3> left{{{Family::kLive, live}, {Family::kDead, live}, {Family::kMetadata, section_keys(Section::kAcceptor, live)}}};
-      while (std::ranges::any_of(left, [](const auto& part) { return part.second.lower < part.second.upper; })) {
+      std::array<std::pair<Family, replica::KeyRange>, 3> left{
+          {{Family::kLive, live},
+           {Family::kDead, live},
+           {Family::kMetadata, section_keys(Section::kAcceptor, live)}}};
+      while (
+          std::ranges::any_of(left, [](const auto& part) { return part.second.lower < part.second.upper; })) {
         co_await check_current(*view);
         auto after = left;
-        co_await context_.write([&](Edit& edit) -> Result<> {
-          after = left;
-          for (auto& [family, keys] : after) TRY(replica::erase_some(edit, family, keys, kKeysErasedAtOnce));
-          return {};
-        }, replica::Writer::Durability::kNone);
+        co_await context_.write(
+            [&](Edit& edit) -> Result<> {
+              after = left;
+              for (auto& [family, keys] : after)
+                TRY(replica::erase_some(edit, family, keys, kKeysErasedAtOnce));
+              return {};
+            },
+            replica::Writer::Durability::kNone);
         left = std::move(after);
       }
     }

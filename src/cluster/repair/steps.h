@@ -32,11 +32,14 @@ class Steps {
   Async<> tidy(ViewPtr view);
 
   /// From the replicas of each range of which `wants(replicas, keyspace, token)`.
-  std::vector<Transfer> plan_transfers(const View& view, const std::function<bool(const Members&, const std::string&, ring::Token)>& wants) const;
+  std::vector<Transfer> plan_transfers(
+      const View& view,
+      const std::function<bool(const Members&, const std::string&, ring::Token)>& wants) const;
   Async<> transfer_all(ViewPtr step, std::vector<Transfer> transfers);
   Async<> transfer(const View& step, const Transfer& wanted, schema::Generation generation);
-  /// The rows and acceptors of the ranges that `is_unwanted(keyspace, token)`.
-  Async<> erase_ranges(ViewPtr view, std::function<bool(const std::string&, ring::Token)> is_unwanted);
+  /// What is left from an earlier spell as a range's replica has missed deletions since, so it goes before
+  /// the range can come back.
+  Async<> erase_others_ranges(ViewPtr view);
   Result<> check_current(const View& view) const;
   Async<wire::Progress> report();
 

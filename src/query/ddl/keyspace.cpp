@@ -66,9 +66,9 @@ Result<schema::Replication> read_replication(cql::PropertyMap options, const sch
 
 void warn_of_missing_nodes(const schema::Keyspace& keyspace, Draft& draft) {
   const Topology topology = draft.environment().topology();
-for (const auto& [centre, factor] : keyspace.replication.factors) {
- int nodes = 0;
- for (const auto& [name, count] : topology.nodes_by_data_centre) {
+  for (const auto& [centre, factor] : keyspace.replication.factors) {
+    int nodes = 0;
+    for (const auto& [name, count] : topology.nodes_by_data_centre) {
       if (centre.empty() || name == centre) nodes += count;
     }
     if (factor <= nodes) continue;

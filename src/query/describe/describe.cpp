@@ -152,7 +152,8 @@ protocol::Rows describe_cluster(const Topology& topology, const schema::Keyspace
     specs.push_back(
         described_column("range_ownership", types::map_of(text, types::list_of(text, true), true)));
     std::map<std::string, Bytes> range_ends;
- for (const auto& [token, owners] : topology.owners(keyspace->name)) range_ends[std::to_string(token)] = types::pack_list(owners);
+    for (const auto& [token, owners] : topology.owners(keyspace->name))
+      range_ends[std::to_string(token)] = types::pack_list(owners);
     types::CollectionBuilder ranges;
     for (const auto& [end, owners] : range_ends) ranges.add(end, owners);
     append_value(rows.data, std::move(ranges).finish());
@@ -166,7 +167,8 @@ protocol::Rows describe_cluster(const Topology& topology, const schema::Keyspace
 Result<protocol::Rows> run(const cql::Describe& statement, const schema::Schema& schema,
                            std::string_view current_keyspace, const protocol::QueryOptions& options,
                            const Topology& topology) {
-  if (statement.kind == Kind::kCluster) return describe_cluster(topology, schema.find_keyspace(current_keyspace));
+  if (statement.kind == Kind::kCluster)
+    return describe_cluster(topology, schema.find_keyspace(current_keyspace));
   Description description(statement, schema, current_keyspace);
   const std::vector<Description::Item> items = TRY(description.gather());
   std::size_t next = 0;

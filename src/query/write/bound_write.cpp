@@ -32,7 +32,7 @@ Result<> Mutations::add(const BoundWrite& write, const Lookup& stored) {
   if (write.rows && write.rows->empty()) return {};
   const Timestamp timestamp = conditional_ ? timestamp_ : write.timestamp.value_or(timestamp_);
   const Moment moment{
-      {timestamp, write.ttl, write.ttl > 0 ? now_ + write.ttl : model::kNeverExpires}, now_, clock_};
+      {timestamp, write.ttl, write.ttl > 0 ? now_ + write.ttl : model::kNeverExpires}, now_, list_order_};
   // What a conditional batch writes outlives its own deletions of ranges and partitions, but not of rows.
   const bool deletes_wide = write.deleted_slices || write.table->clustering_size == 0;
   const model::Deletion deletion{conditional_ && deletes_wide ? timestamp - 1 : timestamp, now_};

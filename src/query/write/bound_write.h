@@ -43,7 +43,10 @@ class Mutations {
 
   /// `timestamp` serves the writes that have none of their own, and all those of a conditional statement.
   Mutations(Timestamp timestamp, Seconds now, Clock& clock, bool conditional = false)
-      : timestamp_(timestamp), now_(now), clock_(clock), conditional_(conditional) {}
+      : timestamp_(timestamp),
+        now_(now),
+        list_order_{conditional ? std::optional(timestamp) : std::nullopt, clock},
+        conditional_(conditional) {}
 
   /// `stored` is needed only for a write that reads first.
   Result<> add(const BoundWrite& write, const Lookup& stored = nullptr);
@@ -54,7 +57,7 @@ class Mutations {
 
   Timestamp timestamp_;
   Seconds now_;
-  Clock& clock_;
+  ListOrder list_order_;
   bool conditional_;
   std::vector<model::Mutation> mutations_;
   /// Of all but the first, which spares a lone write this map.

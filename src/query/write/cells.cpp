@@ -111,10 +111,14 @@ class CellMaker {
   /// A position is the time of the write, counted backwards for a prepend, then the place within the write.
   void add_to_list(std::span<const BytesView> elements) {
     constexpr std::uint64_t kMiddle = std::uint64_t{1} << 63;
-    const auto time = static_cast<std::uint64_t>(moment_.clock.next_timestamp());
-    const Bytes start =
-        big_endian(change_.kind == Operation::Kind::kPrepend ? kMiddle - time : kMiddle + time);
-    for (std::uint64_t i = 0; i < elements.size(); ++i) put(start + big_endian(i), elements[i]);
+    ListOrder& order = moment_.list_order;
+    if (!order.time) order.time = order.clock.next_timestamp();
+    const auto time = static_cast<std::uint64_t>(*order.time);
+    const bool prepends = change_.kind == Operation::Kind::kPrepend;
+    const Bytes start = big_endian(prepends ? kMiddle - time : kMiddle + time);
+    std::uint64_t place = prepends ? kMiddle - order.added - elements.size() : order.added;
+    for (const BytesView element : elements) put(start + big_endian(place++), element);
+    order.added += elements.size();
   }
 
   void remove_elements() {

@@ -100,7 +100,8 @@ Result<> start_dependent_write(const WriteSet& set, std::optional<Timestamp> tim
   auto work = std::make_unique<DependentWrite>(set, timestamp, request.environment.clock);
   model::Update update{.reads = TRY(work->plan_reads()),
                        .decide = std::bind_front(&DependentWrite::decide, work.get()),
-                       .consistency = request.options.consistency, .kind = set.kind()};
+                       .consistency = request.options.consistency,
+                       .kind = set.kind()};
   if (!timestamp) update.serial_consistency = request.options.serial_consistency;
   request.environment.backend.update(
       std::move(update), [kept = std::move(work), answer = std::move(done)](Result<> outcome) mutable {

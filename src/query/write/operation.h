@@ -48,11 +48,19 @@ struct Change {
 /// Nothing if a value is unset.
 Result<std::optional<Change>> evaluate(const Operation& operation, const Scope& scope);
 
+/// Orders the elements that one request adds to lists.
+struct ListOrder {
+  /// The clock's, when it first adds any; or a conditional write's write time, which follows those before it.
+  std::optional<Timestamp> time;
+  Clock& clock;
+  std::uint64_t added = 0;
+};
+
 /// The circumstances of a write.
 struct Moment {
   model::Stamp stamp;
   Seconds now = 0;
-  Clock& clock;  ///< Orders the elements that are added to lists.
+  ListOrder& list_order;
 };
 
 /// `stored` is the row as it is, or null; only a change that reads first looks at it.

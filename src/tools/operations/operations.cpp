@@ -8,17 +8,22 @@
 namespace sibila::tools {
 namespace {
 
-Result<> start_operation(Session& session, const std::string& name, const std::string& node = "", bool is_forced = false) {
-  const Prepared insert = TRY(session.prepare("INSERT INTO system.operations (name, node, is_forced) VALUES (?, ?, ?)"));
+Result<> start_operation(Session& session, const std::string& name, const std::string& node = "",
+                         bool is_forced = false) {
+  const Prepared insert =
+      TRY(session.prepare("INSERT INTO system.operations (name, node, is_forced) VALUES (?, ?, ?)"));
   TRY(session.execute(insert.bind(name, node, is_forced)));
   return {};
 }
 
-Result<ClusterSurvey> watch_until(Session& session, std::ostream& out, const std::function<bool(const ClusterSurvey&)>& has_ended) {
+Result<ClusterSurvey> watch_until(Session& session, std::ostream& out,
+                                  const std::function<bool(const ClusterSurvey&)>& has_ended) {
   for (std::string last;; std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
     ClusterSurvey survey = TRY(ClusterSurvey::take(session));
     if (has_ended(survey)) return survey;
-    if (const std::string activity = survey.activity(); !activity.empty() && std::exchange(last, activity) != activity) out << activity << '\n' << std::flush;
+    if (const std::string activity = survey.activity();
+        !activity.empty() && std::exchange(last, activity) != activity)
+      out << activity << '\n' << std::flush;
   }
 }
 
@@ -27,10 +32,12 @@ Result<ClusterSurvey> watch_until(Session& session, std::ostream& out, const std
 Result<> repair(Session& session, std::ostream& out) {
   TRY(ClusterSurvey::take(session));
   TRY(start_operation(session, "repair"));
-  const ClusterSurvey end = TRY(watch_until(session, out, [](const ClusterSurvey& now) { return !now.wants_repair && now.step == "idle"; }));
+  const ClusterSurvey end = TRY(watch_until(
+      session, out, [](const ClusterSurvey& now) { return !now.wants_repair && now.step == "idle"; }));
   if (!end.is_round_partial) return out << "Repaired\n", Result<>();
   std::string absent;
-  for (const ClusterSurvey::Node& node : end.nodes) absent += node.is_up ? "" : fmt::format(" {} is down.", node.endpoint);
+  for (const ClusterSurvey::Node& node : end.nodes)
+    absent += node.is_up ? "" : fmt::format(" {} is down.", node.endpoint);
   return fail(ErrorCode::kUnavailable, "Not every node could take part in the repair.{}", absent);
 }
 
@@ -39,7 +46,9 @@ Result<> decommission(Session& session, bool is_forced, std::ostream& out) {
   const Rows local = TRY(session.execute("SELECT host_id FROM system.local"));
   const Uuid self = TRY(local[0].get<Uuid>(0));
   TRY(start_operation(session, "decommission", "", is_forced));
-  TRY(watch_until(session, out, [&](const ClusterSurvey& now) { return std::ranges::count(now.nodes, self, &ClusterSurvey::Node::id) == 0; }));
+  TRY(watch_until(session, out, [&](const ClusterSurvey& now) {
+    return std::ranges::count(now.nodes, self, &ClusterSurvey::Node::id) == 0;
+  }));
   out << "The node has left, and is stopping. Its folder is of no more use.\n";
   return {};
 }
@@ -47,7 +56,9 @@ Result<> decommission(Session& session, bool is_forced, std::ostream& out) {
 Result<> remove_node(Session& session, const std::string& node, bool is_forced, std::ostream& out) {
   TRY(ClusterSurvey::take(session));
   TRY(start_operation(session, "removenode", node, is_forced));
-  TRY(watch_until(session, out, [](const ClusterSurvey& now) { return std::ranges::count(now.nodes, "being removed", &ClusterSurvey::Node::status) == 0; }));
+  TRY(watch_until(session, out, [](const ClusterSurvey& now) {
+    return std::ranges::count(now.nodes, "being removed", &ClusterSurvey::Node::status) == 0;
+  }));
   out << "Removed\n";
   return {};
 }

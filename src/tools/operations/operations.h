@@ -11,9 +11,11 @@ namespace sibila::tools {
 
 Result<> show_status(Session& session, std::ostream& out);
 /// `table` is KEYSPACE.TABLE, and `key` has the text of each partition key column's value.
-Result<> show_replicas(Session& session, const std::string& table, std::span<const std::string> key, std::ostream& out);
+Result<> show_replicas(Session& session, const std::string& table, std::span<const std::string> key,
+                       std::ostream& out);
 
-/// Each starts the operation, reports its progress, and returns when it has ended. Interrupting it stops only the reports.
+/// Each starts the operation, reports its progress, and returns when it has ended. Interrupting it stops only
+/// the reports.
 Result<> repair(Session& session, std::ostream& out);
 Result<> decommission(Session& session, bool is_forced, std::ostream& out);
 Result<> remove_node(Session& session, const std::string& node, bool is_forced, std::ostream& out);

@@ -60,9 +60,11 @@ TEST_F(Healing, AnOldHintAndAnOldBatchBringNothingBack) {
   form(3);
   // Node 0 keeps its hints for node 2, and its batch, until after the purge.
   world.filter = [](std::size_t from, std::size_t to, const wire::Envelope& message) {
-    return (from == 0 && to == 2 && message.kind() == wire::WRITE && !message.is_reply()) || message.kind() == wire::DROP_BATCH;
+    return (from == 0 && to == 2 && message.kind() == wire::WRITE && !message.is_reply()) ||
+           message.kind() == wire::DROP_BATCH;
   };
-  run("BEGIN BATCH INSERT INTO t (k, c) VALUES (1, 1); INSERT INTO t (k, c) VALUES (2, 1); APPLY BATCH", kQuorum);
+  run("BEGIN BATCH INSERT INTO t (k, c) VALUES (1, 1); INSERT INTO t (k, c) VALUES (2, 1); APPLY BATCH",
+      kQuorum);
   run("DELETE FROM t WHERE k IN (1, 2)", kAll, 1);
   purge();
   EXPECT_EQ(dead_keys(2), 0U);
@@ -141,7 +143,8 @@ TEST_F(Healing, ACountersOwnerCannotForgetWhatItReplicated) {
   run("CREATE TABLE counters (k int PRIMARY KEY, n counter)");
   const std::string increment = "UPDATE counters SET n = n + 1 WHERE k = 1";
   world.duplication = 1;
-  for (int i = 0; i < 5; ++i) world.submit(world[0], increment, kAll, [](const Result<Table>& done) { EXPECT_TRUE(done); });
+  for (int i = 0; i < 5; ++i)
+    world.submit(world[0], increment, kAll, [](const Result<Table>& done) { EXPECT_TRUE(done); });
   world.run_for(1s);
   run(increment);
   world[0].crash();

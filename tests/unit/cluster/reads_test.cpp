@@ -20,7 +20,9 @@ TEST_F(Reads, TheLimitComesAfterTheMerge) {
   form(3);
   for (const int c : {1, 2}) run(fmt::format("INSERT INTO t (k, c) VALUES (1, {})", c));
   run_only_on({0}, "INSERT INTO t (k, c) VALUES (1, 3)");
-  run_only_on({1}, "BEGIN BATCH DELETE FROM t WHERE k = 1 AND c <= 2; INSERT INTO t (k, c) VALUES (1, 4); INSERT INTO t (k, c) VALUES (1, 5); APPLY BATCH");
+  run_only_on({1},
+              "BEGIN BATCH DELETE FROM t WHERE k = 1 AND c <= 2; INSERT INTO t (k, c) VALUES (1, 4); INSERT "
+              "INTO t (k, c) VALUES (1, 5); APPLY BATCH");
   EXPECT_EQ(run("SELECT c FROM t WHERE k = 1 LIMIT 2"), (Table{{3}, {4}}));
   EXPECT_EQ(run("SELECT c FROM t WHERE k = 1 AND c < 5 ORDER BY c DESC LIMIT 3"), (Table{{4}, {3}}));
 }
@@ -36,6 +38,47 @@ TEST_F(Reads, TheFilterComesAfterTheMerge) {
   EXPECT_EQ(run("SELECT c FROM t WHERE a = 2 AND b = 3 AND s = 4 ALLOW FILTERING"), (Table{{1}}));
 }
 
+TEST_F(Reads, ACounterIsFilteredByItsWholeSum) {
+  form(3);
+  run("CREATE TABLE counters (k int PRIMARY KEY, n counter)");
+  run_only_on({0}, "UPDATE counters SET n = n + 2 WHERE k = 1");
+  run_only_on({1}, "UPDATE counters SET n = n + 3 WHERE k = 1");
+  EXPECT_EQ(run("SELECT k FROM counters WHERE n = 5 ALLOW FILTERING"), (Table{{1}}));
+}
+
+TEST_F(Reads, ConditionalAppendsKeepTheirOrderWhateverTheClocks) {
+  form(3);
+  run("CREATE TABLE lists (k int PRIMARY KEY, l list<int>)");
+  run("INSERT INTO lists (k) VALUES (1)");
+  world[0].clock_error = 5s;
+  for (const std::size_t at : {0, 1})
+    run(fmt::format("UPDATE lists SET l = l + [{}] WHERE k = 1 IF EXISTS", at), kQuorum, at);
+  EXPECT_EQ(run("UPDATE lists SET l = [] WHERE k = 1 IF l = [0, 1]").at(0).at(0), 1);
+}
+
+TEST_F(Reads, ASerialReadNeverSeesHalfOfAConditionalBatch) {
+  form(3);
+  run("INSERT INTO t (k, c, a) VALUES (1, 2, 0)");
+  run_only_on({0}, "INSERT INTO t (k, c, a) VALUES (1, 1, 0)");
+  // The batch commits between the read of the rows and the fetch of the one in dispute.
+  std::vector<std::pair<std::size_t, Bytes>> held;
+  world.filter = [&](std::size_t from, std::size_t to, const cluster::wire::Envelope& message) {
+    if (from != 0 || message.kind() != cluster::wire::FETCH || message.is_reply()) return false;
+    return held.emplace_back(to, message.SerializeAsString()), true;
+  };
+  Table seen;
+  world.submit(world[0], "SELECT a FROM t WHERE k = 1", kSerial,
+               [&](const Result<Table>& rows) { seen = rows.value(); });
+  ASSERT_TRUE(world.run_until([&] { return !held.empty(); }));
+  world.filter = nullptr;
+  run("BEGIN BATCH UPDATE t SET a = 1 WHERE k = 1 AND c = 1; UPDATE t SET a = 1 WHERE k = 1 AND c = 2 IF a = "
+      "0; APPLY BATCH",
+      kAll, 1);
+  for (const auto& [to, message] : held) world[to].cluster->receive(message);
+  world.run_for(1s);
+  EXPECT_EQ(seen, (Table{{1}, {1}}));
+}
+
 TEST_F(Reads, StaticsStandInForRowsThatAnotherReplicaDeleted) {
   form(3);
   run_only_on({0}, "INSERT INTO t (k, c, s) VALUES (1, 1, 7)");
@@ -46,7 +89,9 @@ TEST_F(Reads, StaticsStandInForRowsThatAnotherReplicaDeleted) {
 
 TEST_F(Reads, EqualWriteTimesResolveAlikeEverywhere) {
   form(3);
-  const std::array<std::string, 3> versions{"UPDATE t USING TIMESTAMP 5 SET a = 9", "UPDATE t USING TIMESTAMP 5 AND TTL 9999 SET a = 1", "UPDATE t USING TIMESTAMP 5 SET a = null"};
+  const std::array<std::string, 3> versions{"UPDATE t USING TIMESTAMP 5 SET a = 9",
+                                            "UPDATE t USING TIMESTAMP 5 AND TTL 9999 SET a = 1",
+                                            "UPDATE t USING TIMESTAMP 5 SET a = null"};
   for (std::size_t row = 0; row < 3; ++row) {
     run_only_on({0}, fmt::format("UPDATE t USING TIMESTAMP 5 SET a = 5, b = 0 WHERE k = 1 AND c = {}", row));
     run_only_on({1}, fmt::format("{} WHERE k = 1 AND c = {}", versions[row], row));
@@ -72,7 +117,8 @@ TEST_F(Reads, ASlowReplicaIsHedgedAround) {
   fill(20);
   world[1].paused_until = world.now + 10s;
   const Duration start = world.now;
-  for (int k = 0; k < 20; ++k) EXPECT_EQ(run(fmt::format("SELECT a FROM t WHERE k = {}", k), kQuorum), (Table{{k}}));
+  for (int k = 0; k < 20; ++k)
+    EXPECT_EQ(run(fmt::format("SELECT a FROM t WHERE k = {}", k), kQuorum), (Table{{k}}));
   EXPECT_LT(world.now - start, 1s);
 }
 
@@ -80,7 +126,8 @@ TEST_F(Reads, ASlowReplicaIsHedgedAround) {
 TEST_F(Reads, ScatteredWritesReadAsGatheredOnes) {
   form(3);
   for (const char* table : {"scattered", "gathered"})
-    run(fmt::format("CREATE TABLE {} (k int, c int, a int, m map<int, int>, s int STATIC, PRIMARY KEY (k, c))", table));
+    run(fmt::format(
+        "CREATE TABLE {} (k int, c int, a int, m map<int, int>, s int STATIC, PRIMARY KEY (k, c))", table));
   const std::array writes{"INSERT INTO {0} (k, c, a) VALUES ({2}, {3}, {4}) USING TIMESTAMP {1}",
                           "UPDATE {0} USING TIMESTAMP {1} AND TTL 2 SET a = {4} WHERE k = {2} AND c = {3}",
                           "UPDATE {0} USING TIMESTAMP {1} SET m[{4}] = {1} WHERE k = {2} AND c = {3}",
@@ -89,27 +136,34 @@ TEST_F(Reads, ScatteredWritesReadAsGatheredOnes) {
                           "DELETE a, m[{4}] FROM {0} USING TIMESTAMP {1} WHERE k = {2} AND c = {3}",
                           "DELETE FROM {0} USING TIMESTAMP {1} WHERE k = {2} AND c >= {3} AND c <= {4}",
                           "DELETE s FROM {0} USING TIMESTAMP {1} WHERE k = {2}"};
-  const std::array reads{"SELECT k, c, a, s, m[0], m[1], m[2] FROM {0} LIMIT {1}", "SELECT DISTINCT k, s FROM {0} LIMIT {1}",
-                         "SELECT k, c FROM {0} PER PARTITION LIMIT 1 LIMIT {1}", "SELECT c, a FROM {0} WHERE k = {1} ORDER BY c DESC LIMIT 2",
-                         "SELECT k, c FROM {0} WHERE k IN (1, 2, {1}) LIMIT {1}", "SELECT k, c FROM {0} WHERE m CONTAINS KEY 1 AND a > 0 LIMIT {1} ALLOW FILTERING",
+  const std::array reads{"SELECT k, c, a, s, m[0], m[1], m[2] FROM {0} LIMIT {1}",
+                         "SELECT DISTINCT k, s FROM {0} LIMIT {1}",
+                         "SELECT k, c FROM {0} PER PARTITION LIMIT 1 LIMIT {1}",
+                         "SELECT c, a FROM {0} WHERE k = {1} ORDER BY c DESC LIMIT 2",
+                         "SELECT k, c FROM {0} WHERE k IN (1, 2, {1}) LIMIT {1}",
+                         "SELECT k, c FROM {0} WHERE m CONTAINS KEY 1 AND a > 0 LIMIT {1} ALLOW FILTERING",
                          "SELECT k, c FROM {0} WHERE s = 1 LIMIT {1} ALLOW FILTERING"};
   for (int round = 0; round < 4; ++round) {
     for (int i = 0; i < 30; ++i) {
       const auto write = fmt::runtime(writes[world.pick(writes.size())]);
       const std::array values{1 + world.pick(30), world.pick(6), world.pick(3), world.pick(3)};
       run(fmt::format(write, "gathered", values[0], values[1], values[2], values[3]));
-      run_only_on({world.pick(3)}, fmt::format(write, "scattered", values[0], values[1], values[2], values[3]));
+      run_only_on({world.pick(3)},
+                  fmt::format(write, "scattered", values[0], values[1], values[2], values[3]));
       world.run_for(3s);
       world[world.pick(3)].maintain();
     }
     for (const char* read : reads) {
       for (const int number : {1, 3, 5, 99})
-        ASSERT_EQ(run(fmt::format(fmt::runtime(read), "scattered", number)), run(fmt::format(fmt::runtime(read), "gathered", number))) << read;
+        ASSERT_EQ(run(fmt::format(fmt::runtime(read), "scattered", number)),
+                  run(fmt::format(fmt::runtime(read), "gathered", number)))
+            << read;
     }
   }
   ASSERT_TRUE(world.repair());
   for (const std::size_t at : {0, 1, 2})
-    EXPECT_EQ(run(fmt::format(fmt::runtime(reads[0]), "scattered", 99), kOne, at), run(fmt::format(fmt::runtime(reads[0]), "gathered", 99)));
+    EXPECT_EQ(run(fmt::format(fmt::runtime(reads[0]), "scattered", 99), kOne, at),
+              run(fmt::format(fmt::runtime(reads[0]), "gathered", 99)));
 }
 
 }  // namespace

@@ -19,11 +19,16 @@ class Scenario : public testing::Test {
     log::set_level(log::Level::kError);
     for (std::size_t i = 0; i < nodes; ++i) world.add_machine(settings);
     calm();
-    run(fmt::format("CREATE KEYSPACE ks WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': {}}}", copies));
-    run("CREATE TABLE t (k int, c int, a int, b int, s int STATIC, PRIMARY KEY (k, c)) WITH gc_grace_seconds = 0");
+    run(fmt::format(
+        "CREATE KEYSPACE ks WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': {}}}",
+        copies));
+    run("CREATE TABLE t (k int, c int, a int, b int, s int STATIC, PRIMARY KEY (k, c)) WITH gc_grace_seconds "
+        "= 0");
   }
 
-  void calm() { ASSERT_TRUE(world.run_until([this] { return world.is_calm(); })); }
+  void calm() {
+    ASSERT_TRUE(world.run_until([this] { return world.is_calm(); }));
+  }
 
   Table run(const std::string& cql, Consistency level = kAll, std::size_t at = 0) {
     Result<Table> rows = world.execute(world[at], cql, level);
@@ -57,10 +62,13 @@ class Scenario : public testing::Test {
   }
 
   Result<> decommission(std::size_t number) {
-    return world.operate([&](Completion<> done) { world[number].cluster->decommission(false, std::move(done)); });
+    return world.operate(
+        [&](Completion<> done) { world[number].cluster->decommission(false, std::move(done)); });
   }
   Result<> remove(std::size_t number, bool is_forced = false) {
-    return world.operate([&](Completion<> done) { world[0].cluster->remove(World::endpoint_of(number), is_forced, std::move(done)); });
+    return world.operate([&](Completion<> done) {
+      world[0].cluster->remove(World::endpoint_of(number), is_forced, std::move(done));
+    });
   }
 
   std::size_t live_keys(std::size_t number) { return world[number].count_keys("t", storage::Family::kLive); }

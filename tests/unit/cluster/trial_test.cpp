@@ -29,13 +29,27 @@ TEST_F(Trials, ASeedReplaysExactly) {
   EXPECT_NE(run_trial(8).fingerprint, first.fingerprint);
 }
 
-TEST_F(Trials, CatchDisksThatIgnoreSyncs) { EXPECT_TRUE(is_caught(Fault::kIgnoredSyncs, "lost")); }
-TEST_F(Trials, CatchReadsOfTooFewReplicas) { EXPECT_TRUE(is_caught(Fault::kReadsAtOne, "stale")); }
-TEST_F(Trials, CatchSerialReadsThatSkipPaxos) { EXPECT_TRUE(is_caught(Fault::kLocalConditions, "linearizable")); }
-TEST_F(Trials, CatchPurgingBeforeRepair) { EXPECT_TRUE(is_caught(Fault::kEarlyPurge, "returned")); }
-TEST_F(Trials, CatchIncrementsThatAreRetried) { EXPECT_TRUE(is_caught(Fault::kRetriedIncrements, "counter")); }
-TEST_F(Trials, CatchBatchesWithoutALog) { EXPECT_TRUE(is_caught(Fault::kUnloggedBatches, "batch")); }
-TEST_F(Trials, CatchReplicasThatAreNeverRepaired) { EXPECT_TRUE(is_caught(Fault::kNoRepair, "diverged")); }
+TEST_F(Trials, CatchDisksThatIgnoreSyncs) {
+  EXPECT_TRUE(is_caught(Fault::kIgnoredSyncs, "lost"));
+}
+TEST_F(Trials, CatchReadsOfTooFewReplicas) {
+  EXPECT_TRUE(is_caught(Fault::kReadsAtOne, "stale"));
+}
+TEST_F(Trials, CatchSerialReadsThatSkipPaxos) {
+  EXPECT_TRUE(is_caught(Fault::kLocalConditions, "linearizable"));
+}
+TEST_F(Trials, CatchPurgingBeforeRepair) {
+  EXPECT_TRUE(is_caught(Fault::kEarlyPurge, "returned"));
+}
+TEST_F(Trials, CatchIncrementsThatAreRetried) {
+  EXPECT_TRUE(is_caught(Fault::kRetriedIncrements, "counter"));
+}
+TEST_F(Trials, CatchBatchesWithoutALog) {
+  EXPECT_TRUE(is_caught(Fault::kUnloggedBatches, "batch"));
+}
+TEST_F(Trials, CatchReplicasThatAreNeverRepaired) {
+  EXPECT_TRUE(is_caught(Fault::kNoRepair, "diverged"));
+}
 
 }  // namespace
 }  // namespace sibila::simulation
