@@ -13,7 +13,7 @@
 namespace sibila::cluster {
 namespace {
 
-/// How long a node that starts waits to hear from the others, before it serves without them.
+/// How long a node that starts waits for the others to see it up, before it serves without them.
 constexpr Duration kGreetingTime = 400ms;
 
 class Parts final : public Cluster {
@@ -129,10 +129,10 @@ class Parts final : public Cluster {
   }
 
   Async<wire::Ping> answer_ping(Bytes from) {
-    if (const Member* sender = context_.view->find(from);
-        sender != nullptr && !context_.liveness.is_up(*sender))
-      context_.liveness.ping_once_more(*sender);
+    const Member* sender = context_.view->find(from);
     wire::Ping ping;
+    ping.set_sees_asker_up(sender != nullptr && context_.liveness.is_up(*sender));
+    if (sender != nullptr && !ping.sees_asker_up()) context_.liveness.ping_once_more(*sender);
     ping.set_time(context_.clock.now());
     ping.set_live_bytes(context_.replica.storage().size_of(storage::Family::kLive));
     ping.set_dead_bytes(context_.replica.storage().size_of(storage::Family::kDead));
@@ -194,14 +194,20 @@ class Parts final : public Cluster {
   }
 
   Async<> become_ready() {
-    const Duration deadline = context_.runtime.now() + kGreetingTime;
-    const auto is_waiting = [&](const View& view) {
-      const bool has_met_all = context_.liveness.up_among(view.voters()).size() == view.voters().size();
-      return view.find(context_.self)->status() == Member::JOINING ||
-             (!has_met_all && context_.runtime.now() < deadline);
-    };
     context_.runtime.spawn(membership_.announce_endpoint());
-    while (is_waiting(*context_.view)) co_await context_.runtime.sleep(10ms);
+    while (context_.view->find(context_.self)->status() == Member::JOINING)
+      co_await context_.runtime.sleep(10ms);
+    for (const Duration deadline = context_.runtime.now() + kGreetingTime;
+         context_.runtime.now() < deadline;) {
+      Members strangers = context_.view->voters();
+      std::erase_if(strangers, [this](const Member* member) {
+        const auto peer = context_.liveness.peers().find(member->id());
+        return peer != context_.liveness.peers().end() && peer->second.last_ping.sees_asker_up();
+      });
+      if (strangers.empty()) break;
+      for (const Member* member : strangers) context_.liveness.ping(*member);
+      co_await context_.runtime.sleep(20ms);
+    }
     if (!has_ended_) listener_.on_ready();
     co_return {};
   }

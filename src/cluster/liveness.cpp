@@ -40,6 +40,7 @@ void Liveness::ping(const Member& member) {
             context_.runtime.host.reconnect(endpoint);
           return;
         }
+        pinged_again_.erase(id);
         Peer& peer = peers_[id];
         const Duration now = context_.runtime.now();
         if (peer.is_up) peer.rhythm += (std::min(now - peer.pinged_at, kSlowestRhythm) - peer.rhythm) / 8;

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -5,6 +6,9 @@ import pytest
 from harness.programs import SHARED, Host
 from harness.script import SCRIPTS, agree, differences
 from harness.wire import Connection
+
+# The recorded answers that say that there is one node, with one copy.
+OF_ONE_NODE = r"FROM system\.peers|- error Unavailable|- .*CREATE KEYSPACE described .*''1''"
 
 each_script = pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
 
@@ -38,7 +42,8 @@ def test_in_process(script, orders):
 @pytest.mark.parametrize("page_size", [5000, 2])
 def test_on_three_nodes_at_quorum(three_nodes, script, page_size):
     with Connection(three_nodes.port) as client:
-        assert_none(differences(client, script, page_size=page_size, copies=3))
+        found = differences(client, script, page_size=page_size, copies=3)
+    assert_none([difference for difference in found if not re.search(OF_ONE_NODE, difference)])
 
 
 @pytest.mark.shared
