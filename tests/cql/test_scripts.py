@@ -8,7 +8,7 @@ from harness.script import SCRIPTS, agree, differences
 from harness.wire import Connection
 
 # The recorded answers that say that there is one node, with one copy.
-OF_ONE_NODE = r"FROM system\.peers|- error Unavailable|- .*CREATE KEYSPACE described .*''1''"
+OF_ONE_NODE = r"FROM system\.peers|FROM other\.t;|- error Unavailable|- .*CREATE KEYSPACE described .*''1''"
 
 each_script = pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
 
