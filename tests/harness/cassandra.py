@@ -76,7 +76,10 @@ _BENCHMARK_SETTINGS: dict[str, object] = {
     "memtable": {"configurations": {"trie": {"class_name": "TrieMemtable"}, "default": {"inherits": "trie"}}},
     "memtable_allocation_type": "offheap_objects",
     "sstable": {"selected_format": "bti"},
-    "default_compaction": {"class_name": "UnifiedCompactionStrategy"},
+    "default_compaction": {
+        "class_name": "UnifiedCompactionStrategy",
+        "parameters": {"scaling_parameters": "T4"},
+    },
     "commitlog_disk_access_mode": "auto",
     "concurrent_writes": 128,
 }
