@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "storage/folder.h"
+#include "storage/merge_counts.h"
 #include "storage/rocks_options.h"
 
 namespace sibila::storage {
@@ -130,16 +131,22 @@ class Rocks final : public Storage {
   Result<> write(const Batch& batch) override {
     rocksdb::WriteBatch native(batch.byte_size() + 64);
     rocksdb::Status status;
+    std::vector<std::pair<rocksdb::ColumnFamilyHandle*, BytesView>> due;
     batch.for_each([&](Batch::Operation operation, Family family, BytesView key, BytesView value) {
       if (!status.ok()) return;
       rocksdb::ColumnFamilyHandle* handle = handle_of(handles_, family);
       switch (operation) {
         case Batch::Operation::kPut: status = native.Put(handle, key, value); break;
-        case Batch::Operation::kMerge: status = native.Merge(handle, key, value); break;
+        case Batch::Operation::kMerge:
+          status = native.Merge(handle, key, value);
+          if (merge_counts_.is_due(key)) due.emplace_back(handle, key);
+          break;
         case Batch::Operation::kErase: status = native.Delete(handle, key); break;
       }
     });
-    return checked(status.ok() ? database_->Write({}, &native) : status);
+    TRY(checked(status.ok() ? database_->Write({}, &native) : status));
+    for (const auto& [handle, key] : due) fold_operands(handle, key);
+    return {};
   }
 
   Result<> flush_log() override { return checked(database_->FlushWAL(false)); }
@@ -179,6 +186,17 @@ class Rocks final : public Storage {
   void cancel_discards() override { database_->DisableManualCompaction(); }
 
  private:
+  /// Stores the key's merged value over its operands. If that needs the disk it is left, until a read has
+  /// cached it.
+  void fold_operands(rocksdb::ColumnFamilyHandle* family, BytesView key) {
+    rocksdb::ReadOptions cached;
+    cached.read_tier = rocksdb::kBlockCacheTier;
+    Bytes value;
+    if (database_->Get(cached, family, key, &value).ok())
+      database_->Put({}, family, key, value).PermitUncheckedError();
+  }
+
+  MergeCounts merge_counts_;
   Folder folder_;
   RocksSetup setup_;
   Handles handles_;

@@ -79,7 +79,6 @@ rocksdb::ColumnFamilyOptions row_family(Merge merge, const std::shared_ptr<rocks
   options.bottommost_compression = rocksdb::kZSTD;
   options.level_compaction_dynamic_level_bytes = true;
   options.max_write_buffer_number = 3;
-  options.max_successive_merges = 32;
   options.table_properties_collector_factories.push_back(
       rocksdb::NewCompactOnDeletionCollectorFactory(10'000, 5'000, 0.5));
   return options;

@@ -1,4 +1,5 @@
 #include "storage/memory.h"
+#include "storage/merge_counts.h"
 #include "storage/rocks.h"
 #include "unit/support/support.h"
 
@@ -60,6 +61,18 @@ TEST(Storage, MemoryLosesWhatWasNotSynced) {
   }
   memory->lose_unsynced();
   EXPECT_EQ(entries_in(*memory->latest(), "a", "z", Reach::kAny, false), (Entries{{"kept", "v"}}));
+}
+
+TEST(MergeCounts, FindKeysThatRepeatAndNoOthers) {
+  MergeCounts counts;
+  int hot = 0;
+  int others = 0;
+  for (int i = 0; i < 600'000; ++i) {
+    hot += i % 100 == 0 && counts.is_due("hot") ? 1 : 0;
+    others += counts.is_due(big_endian(i)) ? 1 : 0;
+  }
+  EXPECT_GT(hot, 6000 / 32);
+  EXPECT_LT(others, 10);
 }
 
 }  // namespace
