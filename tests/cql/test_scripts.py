@@ -8,7 +8,9 @@ from harness.script import SCRIPTS, agree, differences
 from harness.wire import Connection
 
 # The recorded answers that say that there is one node, with one copy.
-OF_ONE_NODE = r"FROM system\.peers|FROM other\.t;|- error Unavailable|- .*CREATE KEYSPACE described .*''1''"
+OF_ONE_NODE = (
+    r"FROM system\.peers|FROM other\.t;|- error Unavailable|- .*(described|schema_tools).*factor\W+1\W"
+)
 
 each_script = pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
 
@@ -56,6 +58,21 @@ def test_reference_cases(sibila, name):
         text=True,
     )
     assert played.returncode == 0, played.stdout + played.stderr
+
+
+def test_descriptions_of_the_whole_server(server, keyspace):
+    with Connection(server.port) as client:
+
+        def described(what):
+            return {row[2].decode() for row in client.run(f"DESCRIBE {what}").rows if row[1] == b"keyspace"}
+
+        assert keyspace in described("SCHEMA") and "system" not in described("SCHEMA")
+        assert {keyspace, "system", "system_schema"} <= described("FULL SCHEMA") & described("KEYSPACES")
+        assert client.run("DESCRIBE CLUSTER").rows == [
+            [b"Test Cluster", b"Murmur3Partitioner", b"SimpleSnitch"]
+        ]
+        client.run(f"USE {keyspace}")
+        assert client.run("DESCRIBE CLUSTER").rows[0][3].count(b"127.0.0.1") == 16
 
 
 def test_the_comparison_sees_rows_codes_and_opening_words():

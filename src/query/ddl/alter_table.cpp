@@ -19,10 +19,32 @@ std::string indexes_on(const schema::Table& table, const schema::Column& column)
   return join(names);
 }
 
+/// A dropped column outlives its user types, so it keeps them as tuples.
+types::TypePtr without_user_types(const types::TypePtr& type) {
+  types::Type plain = *type;
+  for (types::TypePtr& part : plain.parts) part = without_user_types(part);
+  return plain.kind == types::TypeKind::kUser ? types::tuple_of(plain.parts)
+                                              : std::make_shared<const types::Type>(std::move(plain));
+}
+
+/// Cassandra stores some types' values without a length, and cannot read those as any other's.
+bool is_stored_alike(const types::Type& dropped, const types::Type& added) {
+  using enum types::TypeKind;
+  constexpr std::array kFixed{kBoolean, kInt, kBigint, kFloat, kDouble, kTimestamp, kUuid, kTimeuuid};
+  if (added.kind == kUser ||
+      std::ranges::count(kFixed, dropped.kind) != std::ranges::count(kFixed, added.kind))
+    return false;
+  for (std::size_t i = 0; i < std::min(dropped.parts.size(), added.parts.size()); ++i) {
+    if (!is_stored_alike(*dropped.parts[i], *added.parts[i])) return false;
+  }
+  return true;
+}
+
 Result<> check_not_dropped_otherwise(const schema::Table& table, const schema::Column& column) {
   const auto dropped = std::ranges::find(table.dropped_columns, column.name, &schema::DroppedColumn::name);
   if (dropped == table.dropped_columns.end()) return {};
   if (dropped->type->is_multi_cell() != column.type->is_multi_cell() ||
+      !is_stored_alike(*dropped->type, *column.type) ||
       types::fit(*dropped->type, *column.type) == types::Fit::kNone) {
     return invalid(
         "Cannot add a column '{0}' of type {1}, incompatible with previously dropped column '{0}' of type "
@@ -82,8 +104,8 @@ Result<> alter(schema::Table& table, const Alter::Drop& drop, const Draft& draft
       return invalid("Cannot drop column {} because it has dependent secondary indexes ({})", name, indexes);
     }
     std::erase_if(table.dropped_columns, [&](const schema::DroppedColumn& old) { return old.name == name; });
-    table.dropped_columns.push_back(
-        {name, column->type, column->kind, drop.timestamp.value_or(draft.environment().clock.now())});
+    table.dropped_columns.push_back({name, without_user_types(column->type), column->kind,
+                                     drop.timestamp.value_or(draft.environment().clock.now())});
     table.columns.erase(table.columns.begin() + (column - table.columns.data()));
   }
   return {};

@@ -53,6 +53,19 @@ std::optional<Names> compaction_option_names(std::string_view strategy) {
   return names;
 }
 
+/// One for each level, with commas between.
+bool is_scaling(std::string_view levels) {
+  for (std::size_t start = 0; start <= levels.size();) {
+    const std::size_t end = std::min(levels.find(',', start), levels.size());
+    const std::string_view level = trim(levels.substr(start, end - start));
+    if (level != "N" &&
+        !parse_integer<int>(level.substr(level.starts_with('L') || level.starts_with('T') ? 1 : 0)))
+      return false;
+    start = end + 1;
+  }
+  return true;
+}
+
 Result<> check_compaction_value(const std::string& name, const std::string& value) {
   if (name == "min_threshold" || name == "max_threshold") {
     if (parse_integer<int>(value).value_or(0) > 0) return {};
@@ -72,6 +85,8 @@ Result<> check_compaction_value(const std::string& name, const std::string& valu
   }
   if (name == "enabled" && !Names{"TRUE", "FALSE"}.contains(to_upper(value)))
     return misconfigured("{} should either be 'true' or 'false', not {}", name, value);
+  if (name == "scaling_parameters" && !is_scaling(value))
+    return misconfigured("Scaling parameter {} must match N|L[0-9]+|T[0-9]+|[+-]?[0-9]+", value);
   if (name == "compaction_window_unit" && !Names{"MINUTES", "HOURS", "DAYS"}.contains(value))
     return misconfigured("{} is not valid for {}", value, name);
   return {};
@@ -80,6 +95,12 @@ Result<> check_compaction_value(const std::string& name, const std::string& valu
 Result<> check_compaction_values(const schema::OptionMap& options) {
   for (const auto& [name, value] : options) TRY(check_compaction_value(name, value));
   if (!options.contains("min_threshold")) return {};
+  const auto bucket = [&](const char* name, double usual) {
+    return options.contains(name) ? types::parse_double(options.at(name)).value_or(usual) : usual;
+  };
+  if (const double high = bucket("bucket_high", 1.5), low = bucket("bucket_low", 0.5); high <= low)
+    return misconfigured("bucket_high value ({:#}) is less than or equal to the bucket_low value ({:#})",
+                         high, low);
   const int least = *parse_integer<int>(options.at("min_threshold"));
   const int most = *parse_integer<int>(options.at("max_threshold"));
   if (least < 2) return misconfigured("Min compaction threshold cannot be less than 2 (got {})", least);
@@ -139,6 +160,10 @@ Result<schema::OptionMap> read_compression(schema::OptionMap given) {
     known.insert({"lz4_compressor_type", "lz4_high_compressor_level"});
   } else if (compressor == "ZstdCompressor") {
     known.insert("compression_level");
+    if (const auto level = given.find("compression_level");
+        level != given.end() && parse_integer<int>(level->second).value_or(23) > 22)
+      return misconfigured("ZstdCompressor.create() threw an error: compression_level={} is invalid",
+                           level->second);
   } else if (!Names{"SnappyCompressor", "DeflateCompressor", "NoopCompressor"}.contains(compressor)) {
     return misconfigured("Could not create Compression for type {}", given["class"]);
   }

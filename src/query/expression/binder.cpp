@@ -106,6 +106,7 @@ Result<Expression> Binder::cast(const cql::Term& term, const Receiver& receiver)
   if (suits && is_same && (argument.column == nullptr || !argument.column->descending)) return argument;
   functions::FunctionPtr function =
       is_same ? functions::identity(to) : functions::find_cast(argument.type, to);
+  if (!function) function = TRY(functions::find_cast_of_alike(argument.type, to));
   if (!function || !suits) {
     if (!functions::is_cast_target(to->kind))
       return invalid("{} cannot be cast to {}", cql::to_cql(term.parts[0]), types::to_cql(*to));
@@ -139,7 +140,10 @@ Result<Expression> Binder::call(const cql::Term& term, const Receiver& receiver)
   Expression result{.kind = Expression::Kind::kCall, .type = function->result, .function = function};
   const std::size_t aggregates_before = aggregates_;
   for (std::size_t i = 0; i < term.parts.size(); ++i) {
-    const Receiver parameter{fmt::format("arg{}(system.{})", i, function->name), function->parameters[i]};
+    const bool is_selected_marker = selecting_ && term.parts[i].kind == cql::Term::Kind::kMarker;
+    const Receiver parameter{
+        is_selected_marker ? "[selection]" : fmt::format("arg{}(system.{})", i, function->name),
+        function->parameters[i]};
     result.parts.push_back(TRY(bind(term.parts[i], parameter)));
   }
   if (!function->accumulate) return result;

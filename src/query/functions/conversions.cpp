@@ -87,6 +87,23 @@ FunctionPtr find_cast(const types::TypePtr& from, const types::TypePtr& to) {
              }));
 }
 
+Result<FunctionPtr> find_cast_of_alike(const types::TypePtr& from, const types::TypePtr& to) {
+  FunctionPtr found;
+  for (const types::TypeKind kind : {kBigint, kVarint, kTimestamp, kDate}) {
+    const types::TypePtr& alike = types::native(kind);
+    if (kind == to->kind || types::fit(*from, *alike) == types::Fit::kNone) continue;
+    FunctionPtr cast = find_cast(alike, to);
+    if (cast && found) {
+      return invalid(
+          "Ambiguous call to function system.{} (can be matched by following signatures: from {} and from "
+          "{}): cast to one of those first",
+          cast->name, types::to_cql(*found->parameters[0]), types::to_cql(*alike));
+    }
+    if (cast) found = std::move(cast);
+  }
+  return found;
+}
+
 bool is_cast_target(types::TypeKind kind) {
   return cast_body(types::native(kInt), kind) || cast_body(types::native(kTimeuuid), kind);
 }

@@ -71,6 +71,8 @@ bool takes_receivers_type(std::string_view name);
 
 /// The function behind CAST between two different types; null if there is none.
 FunctionPtr find_cast(const types::TypePtr& from, const types::TypePtr& to);
+/// The cast from another type whose bytes `from` has, such as bigint for timestamp. Null if there is none.
+Result<FunctionPtr> find_cast_of_alike(const types::TypePtr& from, const types::TypePtr& to);
 
 bool is_cast_target(types::TypeKind kind);
 

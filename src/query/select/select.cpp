@@ -17,13 +17,14 @@ Result<std::optional<Expression>> bind_limit(const std::optional<cql::Term>& ter
 /// The column that an element of GROUP BY is, or is a function of.
 Result<const schema::Column*> grouped_column(const Expression& element) {
   if (element.column != nullptr) return element.column;
-  if (element.kind != Expression::Kind::kCall || element.function->name != "floor" ||
-      element.parts[0].column == nullptr) {
-    return invalid("Only monotonic functions are supported in the GROUP BY clause. Got: {} ", element.name);
-  }
+  constexpr std::array kMonotonic{"floor", "todate", "totimestamp", "tounixtimestamp", "token"};
+  std::string name = element.kind == Expression::Kind::kCall ? element.function->name : "";
+  std::erase(name, '_');
   int columns = 0;
   element.walk([&](const Expression& part) { columns += part.column != nullptr ? 1 : 0; });
-  if (columns == 1) return element.parts[0].column;
+  if (std::ranges::count(kMonotonic, name) > 0 && columns == 1) {
+    if (const Result<const schema::Column*> column = grouped_column(element.parts[0])) return column;
+  }
   return invalid("Only monotonic functions are supported in the GROUP BY clause. Got: {} ", element.name);
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "query/functions/number.h"
@@ -51,6 +52,19 @@ class CellMaker {
     return stored_ == nullptr ? std::span<const model::CellView>() : stored_->cells_of(*change_.column);
   }
 
+  /// The list's positions and values, after this statement's earlier operations on it.
+  std::map<Bytes, Bytes> list_so_far() const {
+    std::map<Bytes, Bytes> list;
+    for (const model::CellView& cell : stored_cells()) list.emplace(cell.element, cell.value);
+    for (const model::CellWrite& cell : cells_) {
+      if (cell.column != change_.column->id) continue;
+      if (cell.kind == Kind::kClear) list.clear();
+      if (cell.kind == Kind::kDelete) list.erase(*cell.element);
+      if (cell.kind == Kind::kSet) list[*cell.element] = cell.value;
+    }
+    return list;
+  }
+
   Result<> simple() {
     if (change_.kind == Operation::Kind::kSet) return put({}, change_.value), Result<>();
     if (type_.kind == TypeKind::kCounter) return increment(change_.kind == Operation::Kind::kAdd);
@@ -78,7 +92,7 @@ class CellMaker {
 
   Result<> set_part() {
     if (type_.kind != TypeKind::kList) return put(change_.part, change_.value), Result<>();
-    const auto stored = stored_cells();
+    const auto stored = list_so_far();
     const std::int64_t index = types::decode_integer(*change_.part);
     if (stored.empty()) {
       return invalid("Attempted to {} a list which is null",
@@ -87,7 +101,7 @@ class CellMaker {
     if (index < 0 || std::cmp_greater_equal(index, stored.size())) {
       return invalid("List index {} out of bound, list has size {}", index, stored.size());
     }
-    put(stored[index].element, change_.value);
+    put(std::next(stored.begin(), index)->first, change_.value);
     return {};
   }
 
@@ -128,8 +142,8 @@ class CellMaker {
       return;
     }
     std::ranges::sort(unwanted);
-    for (const model::CellView& cell : stored_cells()) {
-      if (std::ranges::binary_search(unwanted, cell.value)) put(cell.element, {});
+    for (const auto& [position, value] : list_so_far()) {
+      if (std::ranges::binary_search(unwanted, BytesView(value))) put(position, {});
     }
   }
 
