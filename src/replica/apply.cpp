@@ -95,6 +95,7 @@ class Applier::Partition {
     if (record.empty() && !even_if_empty) return {};
     encode_record(record, applier_.encoded_);
     edit_.batch.merge(Family::kLive, key, applier_.encoded_);
+    dead_.note_live(place);
     for (const schema::Index& index : table_.indexes)
       TRY(add_index_entries(edit_.batch, table_, index, key, record));
     return {};
@@ -148,7 +149,8 @@ Result<DeadPartition> Applier::delete_rows(Edit& edit, const schema::Table& tabl
   if (deletions.empty()) return dead;
   note_dead(table.generation);
   TRY(dead.add(deletions));
-  TRY(unswept_.remove_covered(edit, table, prefix, deletions));
+  if (TRY(unswept_.remove_covered(edit, table, prefix, dead.where_live(deletions))))
+    dead.note_cleared(deletions);
   return dead;
 }
 

@@ -24,8 +24,10 @@ Result<DeadPartition> DeadPartition::open(Edit& edit, BytesView prefix, bool kno
   DeadPartition dead(edit, prefix);
   Bytes head;
   if (!known_empty && TRY(dead.view().get(Family::kDead, concat(prefix, kHeadTag), head))) {
-    if (head.size() < sizeof(Timestamp)) return damaged("partition header");
-    dead.newest_ = load_big_endian<Timestamp>(head.data());
+    ByteReader reader(head);
+    dead.newest_ = reader.take_big_endian<Timestamp>();
+    for (Bytes* place : {&dead.first_end_, &dead.live_from_, &dead.live_until_}) *place = reader.take_sized();
+    if (!reader.ok()) return damaged("partition header");
   }
   return dead;
 }
@@ -33,8 +35,8 @@ Result<DeadPartition> DeadPartition::open(Edit& edit, BytesView prefix, bool kno
 Result<> DeadPartition::load_fragments(BytesView start, BytesView end, DeletionList::Fragments& into) {
   if (newest_ == kNoTimestamp) return {};
   if (!cursor_) cursor_ = view().cursor(Family::kDead, storage::Reach::kPrefix);
-  for (cursor_->seek(range_key(concat(start, '\0')), concat(prefix_, kEndTag)); cursor_->valid();
-       cursor_->next()) {
+  for (cursor_->seek(range_key(std::max(concat(start, '\0'), first_end_)), concat(prefix_, kEndTag));
+       cursor_->valid(); cursor_->next()) {
     ByteReader reader(cursor_->value());
     DeletionList::Fragment fragment = take_fragment(reader);
     if (!reader.ok()) return damaged("deletion");
@@ -94,7 +96,13 @@ Result<> DeadPartition::add(const DeletionList& deletions) {
     append_fragment(value, fragment);
     edit_.batch.put(Family::kDead, range_key(end), value);
   }
-  raise_newest(latest);
+  // Every stored fragment that ends before the first new one does has then been merged.
+  const bool reaches_first =
+      newest_ == kNoTimestamp || deletions.fragments().begin()->second.start < first_end_;
+  const Bytes& first_merged = merged.fragments().begin()->first;
+  first_end_ = std::min(reaches_first ? deletions.fragments().begin()->first : first_end_, first_merged);
+  newest_ = std::max(newest_, latest);
+  store_head();
   return {};
 }
 
@@ -105,13 +113,40 @@ void DeadPartition::bury(BytesView suffix, Record record) {
   Bytes value;
   encode_record(record, value);
   edit_.batch.merge(Family::kDead, concat(prefix_, suffix), value);
-  raise_newest(record.latest().timestamp);
+  if (record.latest().timestamp <= newest_) return;
+  newest_ = record.latest().timestamp;
+  store_head();
 }
 
-void DeadPartition::raise_newest(Timestamp timestamp) {
-  if (timestamp <= newest_) return;
-  newest_ = timestamp;
-  edit_.batch.put(Family::kDead, concat(prefix_, kHeadTag), big_endian(timestamp));
+DeletionList DeadPartition::where_live(const DeletionList& deletions) const {
+  DeletionList parts;
+  for (const auto& [end, fragment] : deletions.fragments()) {
+    parts.add(fragment.start, std::min(end, Bytes{kRowTag}), fragment.deletion);
+    parts.add(std::max(fragment.start, live_from_), std::min(end, live_until_), fragment.deletion);
+  }
+  return parts;
+}
+
+void DeadPartition::note_cleared(const DeletionList& deletions) {
+  const std::pair before(live_from_, live_until_);
+  for (const auto& [end, fragment] : deletions.fragments()) {
+    if (fragment.start <= live_from_) live_from_ = std::max(live_from_, end);
+    if (end >= live_until_) live_until_ = std::min(live_until_, fragment.start);
+  }
+  if (before != std::pair(live_from_, live_until_)) store_head();
+}
+
+void DeadPartition::note_live(BytesView place) {
+  if (!place.starts_with(kRowTag) || (place >= live_from_ && place < live_until_)) return;
+  live_from_ = std::min(live_from_, Bytes(place));
+  live_until_ = std::max(live_until_, concat(place, '\xFF'));
+  store_head();
+}
+
+void DeadPartition::store_head() {
+  Bytes head = big_endian(newest_);
+  for (const Bytes* place : {&first_end_, &live_from_, &live_until_}) append_sized(head, *place);
+  edit_.batch.put(Family::kDead, concat(prefix_, kHeadTag), head);
 }
 
 Result<> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget) {

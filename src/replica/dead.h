@@ -22,6 +22,14 @@ class DeadPartition {
   Result<> filter(BytesView place, BytesView suffix, Record& record);
 
   Result<> add(const DeletionList& deletions);
+  /// The parts of `deletions` where there may be live keys. At the ends of a queue there are only RocksDB's
+  /// markers of erased ones, which are slow to pass.
+  DeletionList where_live(const DeletionList& deletions) const;
+  /// Says that no live key is left under them.
+  void note_cleared(const DeletionList& deletions);
+  /// Call it for each row that is stored.
+  void note_live(BytesView place);
+
   /// Keeps the write times and expiries of a record that has nothing live.
   void bury(BytesView suffix, Record record);
 
@@ -33,11 +41,16 @@ class DeadPartition {
   /// Adds the stored fragments that overlap [start, end) to `into`.
   Result<> load_fragments(BytesView start, BytesView end, DeletionList::Fragments& into);
   Result<bool> load_remains(BytesView suffix, Bytes& bytes, Record& remains);
-  void raise_newest(Timestamp timestamp);
+  void store_head();
 
   Edit& edit_;
   BytesView prefix_;
   Timestamp newest_ = kNoTimestamp;
+  /// No stored fragment ends before this.
+  Bytes first_end_;
+  /// Every live row's place is in [live_from_, live_until_).
+  Bytes live_from_{kRowTag};
+  Bytes live_until_{kRowTag, '\xFF'};
   std::unique_ptr<storage::Cursor> cursor_;
 };
 

@@ -13,9 +13,11 @@ using storage::Family;
 constexpr std::size_t kKeysAtOnce = 256;
 constexpr std::size_t kKeysPerSweep = 2048;
 
-/// Applies a fragment to the stored rows. Returns the place reached, which is its end if all is done.
+/// Applies a fragment to the stored rows. Returns the place reached, which is its end if all is done. Clears
+/// `is_clear` if a key stays.
 Result<Bytes> drop_covered(Edit& edit, storage::Cursor& cursor, const schema::Table& table, BytesView prefix,
-                           const DeletionList::Fragments::value_type& fragment, std::size_t budget) {
+                           const DeletionList::Fragments::value_type& fragment, std::size_t budget,
+                           bool& is_clear) {
   Record record;
   Bytes row;
   Bytes rest;
@@ -27,12 +29,16 @@ Result<Bytes> drop_covered(Edit& edit, storage::Cursor& cursor, const schema::Ta
       if (visited >= budget) return row;
     }
     TRY(decode_record(cursor.value(), record));
-    if (!record.drop_through(fragment.second.deletion.timestamp)) continue;
+    if (!record.drop_through(fragment.second.deletion.timestamp)) {
+      is_clear = false;
+      continue;
+    }
     const bool names_its_elements =
         !record.originals.empty() && suffix == row && table.has_multi_cell_columns;
     if (record.empty() && !names_its_elements) {
       edit.batch.erase(Family::kLive, cursor.key());
     } else {
+      is_clear = false;
       encode_record(record, rest);
       edit.batch.put(Family::kLive, cursor.key(), rest);
     }
@@ -64,21 +70,22 @@ std::optional<Bytes> Unswept::next() const {
   return prefixes_.empty() ? std::nullopt : std::optional(*prefixes_.begin());
 }
 
-Result<> Unswept::remove_covered(Edit& edit, const schema::Table& table, BytesView prefix,
-                                 const DeletionList& deletions) {
+Result<bool> Unswept::remove_covered(Edit& edit, const schema::Table& table, BytesView prefix,
+                                     const DeletionList& deletions) {
   storage::View& view = edit.view(Family::kLive);
   const auto cursor = view.cursor(Family::kLive, storage::Reach::kPrefix);
   DeletionList left;
+  bool is_clear = true;
   for (const auto& fragment : deletions.fragments()) {
-    const Bytes reached = TRY(drop_covered(edit, *cursor, table, prefix, fragment, kKeysAtOnce));
+    const Bytes reached = TRY(drop_covered(edit, *cursor, table, prefix, fragment, kKeysAtOnce, is_clear));
     left.add(reached, fragment.first, fragment.second.deletion);
   }
-  if (left.empty()) return {};
+  if (left.empty()) return is_clear;
   TRY(load_unswept(view, prefix, left));
   edit.batch.put(Family::kLive, concat(prefix, kHeadTag), left.encode());
   edit.batch.put(Family::kMetadata, section_key(Section::kUnswept, prefix), {});
   note(prefix);
-  return {};
+  return false;
 }
 
 Result<> Unswept::sweep(Edit& edit, const schema::Table* table, const Bytes& prefix) {
@@ -87,8 +94,9 @@ Result<> Unswept::sweep(Edit& edit, const schema::Table* table, const Bytes& pre
   if (table != nullptr) TRY(load_unswept(view, prefix, deletions));
   if (!deletions.empty()) {
     const auto cursor = view.cursor(Family::kLive, storage::Reach::kPrefix);
-    deletions.advance(
-        TRY(drop_covered(edit, *cursor, *table, prefix, *deletions.fragments().begin(), kKeysPerSweep)));
+    bool is_clear = true;
+    deletions.advance(TRY(drop_covered(edit, *cursor, *table, prefix, *deletions.fragments().begin(),
+                                       kKeysPerSweep, is_clear)));
   }
   if (!deletions.empty()) {
     edit.batch.put(Family::kLive, concat(prefix, kHeadTag), deletions.encode());

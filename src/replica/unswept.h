@@ -16,9 +16,10 @@ class Unswept {
  public:
   Result<> load(storage::View& view);
 
-  /// Removes the rows that `deletions` hide, or leaves that to sweep() if they are many.
-  Result<> remove_covered(Edit& edit, const schema::Table& table, BytesView prefix,
-                          const DeletionList& deletions);
+  /// Removes the rows that `deletions` hide, or leaves that to sweep() if they are many. True if no key is
+  /// left under them.
+  Result<bool> remove_covered(Edit& edit, const schema::Table& table, BytesView prefix,
+                              const DeletionList& deletions);
   /// Some of that work for one partition. `table` is null if it is gone.
   Result<> sweep(Edit& edit, const schema::Table* table, const Bytes& prefix);
   /// The prefix of a partition to sweep, if there is any.

@@ -93,7 +93,9 @@ def test_on_cassandra_they_come_back():
     one, every = Options(consistency=ConsistencyLevel.ONE), Options(consistency=ConsistencyLevel.ALL)
     with (
         Cassandra(heap="512M", settings=common | {"storage_port": first}) as stays,
-        Cassandra(heap="512M", settings=common | {"storage_port": second}) as leaves,
+        Cassandra(
+            heap="512M", settings=common | {"storage_port": second}, sync="always", restartable=True
+        ) as leaves,
         Connection(stays.port) as client,
     ):
         client.run(

@@ -148,7 +148,9 @@ class Cassandra:
         benchmark: bool = False,
         sync: Literal["periodic", "always"] = "periodic",
         settings: dict[str, object] | None = None,
+        restartable: bool = False,
     ) -> None:
+        self._restartable = restartable
         self._overrides = settings or {}
         self.port = port or free_port()
         self._heap = heap or ("8G" if benchmark else "2G")
@@ -248,7 +250,7 @@ class Cassandra:
             f"-Xms{self._heap}",
             f"-Xmx{self._heap}",
             "-XX:+UseG1GC",
-            *([] if self._benchmark else _TEST_OPTIONS),
+            *([] if self._benchmark or self._restartable else _TEST_OPTIONS),
             *(
                 f"--add-opens={module}/{package}=ALL-UNNAMED"
                 for module, packages in _OPENED_PACKAGES.items()

@@ -18,7 +18,7 @@ RC_GTEST_PROP(Parser, AnyWordsGiveATreeOrAnError, ()) {
                                                "IN", "CAST", "AS", "int", "map", "/*", "$$", "ñ");
     }
     const Result<Parsed> parsed = parse(text);
-    RC_ASSERT(parsed || (parsed.error().code != ErrorCode::kServer && !parsed.error().message.empty()));
+    if (!parsed) RC_ASSERT(parsed.error().code != ErrorCode::kServer && !parsed.error().message.empty());
   }
 }
 

@@ -5,6 +5,12 @@
 namespace sibila {
 namespace {
 
+#ifdef NDEBUG
+constexpr int kManyRows = 1'000'000;
+#else
+constexpr int kManyRows = 20'000;
+#endif
+
 class ReadCost : public testing::Test {
  protected:
   ReadCost() { database_.run("CREATE TABLE ks.t (k int, c int, v int, PRIMARY KEY (k, c))"); }
@@ -43,6 +49,19 @@ TEST_F(ReadCost, ADeletedRangeIsSweptAndStaysDeletedMeanwhile) {
   EXPECT_LE(keys_read_for_one_row("SELECT * FROM ks.t WHERE k = 0"), 2U);
 }
 
+/// If each passed what the earlier ones erased, this would take hours.
+TEST_F(ReadCost, OverlappingDeletionsAtEitherEndOfAQueueAreQuick) {
+  database_.run(
+      "CREATE TABLE ks.newest_first (k int, c int, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC)");
+  for (const std::string table : {"ks.t", "ks.newest_first"}) {
+    const int count = table == "ks.t" ? kManyRows : kManyRows / 10;
+    for_each_row("BEGIN BATCH INSERT INTO " + table + " (k, c) VALUES (0, ?); DELETE FROM " + table +
+                     " WHERE k = 0 AND c < ?; APPLY BATCH",
+                 0, count, 2);
+    EXPECT_LE(keys_read_for_one_row("SELECT * FROM " + table + " WHERE k = 0"), 2U);
+  }
+}
+
 TEST_F(ReadCost, ExpiredRowsAreWalkedOnce) {
   for_each_row("INSERT INTO ks.t (k, c) VALUES (0, ?) USING TTL 1", 0, 10'000, 1);
   database_.run("INSERT INTO ks.t (k, c) VALUES (0, 10000)");
@@ -53,11 +72,6 @@ TEST_F(ReadCost, ExpiredRowsAreWalkedOnce) {
 }
 
 TEST_F(ReadCost, AnIndexedLookupDoesNotGrowWithItsTable) {
-#ifdef NDEBUG
-  constexpr int kManyRows = 1'000'000;
-#else
-  constexpr int kManyRows = 20'000;
-#endif
   for_each_row("INSERT INTO ks.t (k, c, v) VALUES (?, 0, ?)", 0, 1000, 2);
   database_.run("CREATE INDEX ON ks.t (v) USING 'sai'");
   must(database_.node().replica().maintenance().catch_up());
