@@ -89,7 +89,7 @@ def test_on_cassandra_they_come_back():
             "parameters": [{"seeds": f"127.0.0.1:{first},127.0.0.1:{second}"}],
         }
     ]
-    common = {"seed_provider": seeds, "max_hint_window": "1s"}
+    common = {"seed_provider": seeds, "max_hint_window": "1s", "write_request_timeout": "2000ms"}
     one, every = Options(consistency=ConsistencyLevel.ONE), Options(consistency=ConsistencyLevel.ALL)
     with (
         Cassandra(heap="512M", settings=common | {"storage_port": first}) as stays,

@@ -71,9 +71,12 @@ struct Range {
   double high = 0;
 };
 
-/// The values that are believed. Pressure allows for a barometer at altitude that is not corrected to sea level.
+/// The values that are believed. Pressure allows for a barometer at altitude that is not corrected to sea
+/// level.
 struct Limits : PerMeasure<Range> {
-  Limits() : PerMeasure{{{{-30, 50}, {0, 100}, {400, 1100}, {0, 450}, {0, 450}, {0, 360}, {0, 2000}, {0, 2000}}}} {}
+  Limits()
+      : PerMeasure{{{{-30, 50}, {0, 100}, {400, 1100}, {0, 450}, {0, 450}, {0, 360}, {0, 2000}, {0, 2000}}}} {
+  }
 
   /// Says which value is out of range, if any is.
   std::optional<std::string> objection(const Reading& reading) const;
