@@ -94,7 +94,8 @@ def test_the_load_generator_checks_its_replies(server):
 def test_at_a_terminal(tmp_path):
     assert run("sibila", "shell", tmp_path / "data", "-e", SETUP).returncode == 0
     ours, theirs = pty.openpty()
-    environment = {**os.environ, "HOME": str(tmp_path), "TERM": "xterm"}
+    # libedit never frees the name of a function that is added to it.
+    environment = {**os.environ, "HOME": str(tmp_path), "TERM": "xterm", "ASAN_OPTIONS": "detect_leaks=0"}
     with subprocess.Popen(
         [program("sibila"), "shell", tmp_path / "data"],
         stdin=theirs,
