@@ -55,10 +55,11 @@ TEST_F(ReadCost, OverlappingDeletionsAtEitherEndOfAQueueAreQuick) {
       "CREATE TABLE ks.newest_first (k int, c int, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC)");
   for (const std::string table : {"ks.t", "ks.newest_first"}) {
     const int count = table == "ks.t" ? kManyRows : kManyRows / 10;
-    for_each_row("BEGIN BATCH INSERT INTO " + table + " (k, c) VALUES (0, ?); DELETE FROM " + table +
-                     " WHERE k = 0 AND c < ?; APPLY BATCH",
+    for_each_row(fmt::format("BEGIN BATCH INSERT INTO {0} (k, c) VALUES (0, ?); DELETE FROM {0} WHERE k = 0 "
+                             "AND c < ?; APPLY BATCH",
+                             table),
                  0, count, 2);
-    EXPECT_LE(keys_read_for_one_row("SELECT * FROM " + table + " WHERE k = 0"), 2U);
+    EXPECT_LE(keys_read_for_one_row(fmt::format("SELECT * FROM {} WHERE k = 0", table)), 2U);
   }
 }
 
