@@ -144,7 +144,7 @@ protocol::Rows describe_cluster(const Topology& topology, const schema::Keyspace
   std::vector specs{described_column("cluster"), described_column("partitioner"), described_column("snitch")};
   protocol::Rows rows{.count = 1};
   for (const std::string_view value :
-       {std::string_view(topology.cluster_name), {"Murmur3Partitioner"}, {"SimpleSnitch"}}) {
+       {std::string_view(topology.cluster_name), {"Murmur3Partitioner"}, {"DynamicEndpointSnitch"}}) {
     append_value(rows.data, value);
   }
   if (keyspace && keyspace->kind == schema::Keyspace::Kind::kUser) {

@@ -110,3 +110,5 @@ for (const check of [metadata, everyType, batchesAndPages, conditionsAndRefusals
 }
 await client.shutdown();
 console.log("passed");
+// After a restart of the server, the driver has been seen to outlive its shutdown.
+process.stdout.write("", () => process.exit(0));
