@@ -27,6 +27,7 @@ class Parts final : public Cluster {
     context_.messenger.serve<wire::Blob>(wire::PING, Messenger::Guard::kMember,
                                          [this](const wire::Blob& from) { return answer_ping(from.data()); });
     context_.messenger.on_reply = [this](const wire::Envelope& reply) { note_reply(reply); };
+    context_.messenger.on_old_copy = [this] { end(old_copy()); };
     context_.liveness.on_change = [this] { publish(); };
     log_.check = [this](const wire::State& next) { return check_not_restored(next); };
     log_.on_view = [this](ViewPtr view) { adopt(std::move(view)); };
@@ -37,6 +38,7 @@ class Parts final : public Cluster {
 
   Result<> start() {
     TRY(hints_.load());
+    TRY(context_.messenger.lineage.load(*context_.replica.storage().latest()));
     const Settings& settings = context_.settings;
     if (ViewPtr stored = TRY(log_.load())) {
       const Member* self = stored->find(context_.self);
@@ -155,16 +157,19 @@ class Parts final : public Cluster {
                 "This node has been removed from its cluster. To join again, start it with an empty folder");
   }
 
+  Failure old_copy() const {
+    return fail(ErrorCode::kConfiguration,
+                "This folder is an old copy: it lacks writes that the node acknowledged, and could bring "
+                "deleted data back. Start the node with an empty folder and --replace {}",
+                context_.view->find(context_.self)->endpoint());
+  }
+
   /// Every member took part in the last whole round, so a folder from before it is an old copy.
   Result<> check_not_restored(const wire::State& next) {
     const ViewPtr& view = context_.view;
     if (!view || view->epoch() >= next.whole_round().epoch()) return {};
-    const Failure refusal = fail(ErrorCode::kConfiguration,
-                                 "This folder is older than the cluster's last repair, and could bring "
-                                 "deleted data back. Start the node with an empty folder and --replace {}",
-                                 view->find(context_.self)->endpoint());
-    end(refusal);
-    return refusal;
+    end(old_copy());
+    return old_copy();
   }
 
   void adopt(ViewPtr view) {
@@ -178,6 +183,7 @@ class Parts final : public Cluster {
     if (!before) {
       Runtime& runtime = context_.runtime;
       runtime.spawn(context_.liveness.run());
+      runtime.spawn(context_.keep_marks());
       runtime.spawn(hints_.run());
       runtime.spawn(batches_.run());
       runtime.spawn(drive_steps(context_, log_));

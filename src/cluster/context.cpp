@@ -1,6 +1,13 @@
 #include "cluster/context.h"
 
 namespace sibila::cluster {
+namespace {
+
+using Durability = replica::Writer::Durability;
+
+constexpr Duration kMarkInterval = 1s;
+
+}  // namespace
 
 Context::Context(Settings chosen, Host& host, replica::Replica& local, Clock& wall_clock, Random& chance)
     : settings(std::move(chosen)),
@@ -12,15 +19,42 @@ Context::Context(Settings chosen, Host& host, replica::Replica& local, Clock& wa
       messenger(runtime, view, self, settings.endpoint, chance.next()),
       liveness(*this) {}
 
-Async<> Context::write(replica::Writer::Job job, replica::Writer::Durability durability) {
+Async<> Context::write(replica::Writer::Job job, Durability durability) {
   return completion_of(runtime, [this, durability, queued = std::move(job)](Completion<> done) mutable {
-    replica.submit(std::move(queued), durability, std::move(done));
+    if (durability != Durability::kSynced) {
+      has_unmarked_writes_ = has_unmarked_writes_ || durability == Durability::kAsConfigured;
+      return replica.submit(std::move(queued), durability, std::move(done));
+    }
+    has_unmarked_writes_ = false;
+    const std::uint64_t mark = messenger.lineage.add_mark(queued);
+    replica.submit(std::move(queued), durability,
+                   [this, mark, answer = std::move(done)](Result<> outcome) mutable {
+                     if (outcome) runtime.host.post([this, mark] { messenger.lineage.note_synced(mark); });
+                     answer(std::move(outcome));
+                   });
   });
+}
+
+Async<> Context::await_writes(Durability durability) {
+  return write([](replica::Edit&) { return Result<>(); }, durability);
+}
+
+Async<> Context::keep_marks() {
+  while (true) {
+    co_await runtime.sleep(kMarkInterval);
+    if (replica::Writer::Job news = messenger.lineage.take_news(*view))
+      co_await write(std::move(news), Durability::kNone).attempt();
+    if (has_unmarked_writes_) co_await await_writes().attempt();
+  }
+}
+
+BytesView Context::shard_id() const {
+  return messenger.lineage.is_vouched_for(*view, self) ? self : run_shard_id_;
 }
 
 Async<> Context::write_under(const View& seen, replica::Writer::Job job) {
   if (seen.epoch() < view->state.fence()) co_return fail(kStale, "The ring has changed");
-  co_return co_await write(std::move(job), replica::Writer::Durability::kNone).attempt();
+  co_return co_await write(std::move(job), Durability::kNone).attempt();
 }
 
 Async<> Context::inspect(replica::Replica::Inspection look) {
@@ -54,12 +88,6 @@ std::shared_ptr<const std::uint64_t> Context::begin_write() {
 bool Context::has_writes_before(std::uint64_t round) const {
   return std::ranges::any_of(
       writes_by_round_, [&](const auto& entry) { return entry.first < round && !entry.second.expired(); });
-}
-
-replica::KeyRange keys_between(schema::Generation generation, model::TokenRange tokens) {
-  return {replica::token_prefix(generation, tokens.first),
-          tokens.last == ring::kMaxToken ? replica::keys_of(generation).upper
-                                         : replica::token_prefix(generation, tokens.last + 1)};
 }
 
 Async<std::vector<std::pair<Bytes, Bytes>>> load_entries(Context& context, replica::KeyRange range,

@@ -17,10 +17,18 @@ struct Context {
   /// Runs a job in the replica's writer. It is queued as soon as this is awaited.
   Async<> write(replica::Writer::Job job,
                 replica::Writer::Durability durability = replica::Writer::Durability::kSynced);
+  /// Ends once the jobs that were queued before it have run, and are as durable as that.
+  Async<> await_writes(replica::Writer::Durability durability = replica::Writer::Durability::kSynced);
   /// As write(), unsynced, and only if no fence has gone up since `seen`: for data that was read under it.
   Async<> write_under(const View& seen, replica::Writer::Job job);
   /// Runs `look` on a snapshot, where it may block.
   Async<> inspect(replica::Replica::Inspection look);
+
+  /// For ever: marks the writes that were not synced by request, and stores the marks of others.
+  Async<> keep_marks();
+  /// The counter shard that this node may add to. Its own could be behind its copies on a member that has not
+  /// vouched for this folder, so until all have it uses one that is new at each start.
+  BytesView shard_id() const;
 
   /// Waits for a random time of up to `longest`, so that rivals fall out of step.
   Async<> back_off(Duration longest);
@@ -43,15 +51,14 @@ struct Context {
 
  private:
   std::map<std::uint64_t, std::weak_ptr<const std::uint64_t>> writes_by_round_;
+  const Bytes run_shard_id_ = random.uuid();
+  bool has_unmarked_writes_ = false;
 
  public:
   Runtime runtime;
   Messenger messenger;
   Liveness liveness;
 };
-
-/// The table's keys for those tokens.
-replica::KeyRange keys_between(schema::Generation generation, model::TokenRange tokens);
 
 /// The entries of the metadata family in `range`, in order, up to about `limit` of them or a megabyte.
 Async<std::vector<std::pair<Bytes, Bytes>>> load_entries(Context& context, replica::KeyRange range,

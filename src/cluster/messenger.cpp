@@ -32,12 +32,18 @@ void Messenger::post(const std::string& endpoint, wire::Envelope envelope) {
   envelope.set_from(self_);
   envelope.set_from_endpoint(endpoint_);
   envelope.set_from_boot(boot_);
+  lineage.stamp(envelope);
   if (envelope.to() != self_) return runtime_.host.send(endpoint, envelope.SerializeAsString());
   runtime_.host.post([this, own = std::move(envelope)]() mutable { dispatch(std::move(own)); });
 }
 
 void Messenger::receive(BytesView message) {
-  if (Result<wire::Envelope> envelope = parse<wire::Envelope>(message)) dispatch(*std::move(envelope));
+  Result<wire::Envelope> envelope = parse<wire::Envelope>(message);
+  if (!envelope) return;
+  const bool is_from_member = view_ && envelope->cluster_id() == view_->state.cluster_id() &&
+                              envelope->to() == self_ && view_->find(envelope->from()) != nullptr;
+  if (is_from_member && !lineage.note(*envelope)) return on_old_copy();
+  dispatch(*std::move(envelope));
 }
 
 void Messenger::dispatch(wire::Envelope envelope) {

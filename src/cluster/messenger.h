@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "cluster/lineage.h"
 #include "cluster/runtime.h"
 #include "cluster/view.h"
 
@@ -52,7 +53,12 @@ class Messenger {
   };
 
   Messenger(Runtime& runtime, const ViewPtr& view, Bytes self, std::string endpoint, std::uint64_t boot)
-      : runtime_(runtime), view_(view), self_(std::move(self)), endpoint_(std::move(endpoint)), boot_(boot) {}
+      : lineage(boot),
+        runtime_(runtime),
+        view_(view),
+        self_(std::move(self)),
+        endpoint_(std::move(endpoint)),
+        boot_(boot) {}
 
   /// `handler` takes a Request, and perhaps its epoch too, and gives an Async of its reply.
   template <typename Request, typename Handler>
@@ -80,6 +86,9 @@ class Messenger {
   /// Fails the calls that await that endpoint.
   void give_up_on(const std::string& endpoint);
 
+  Lineage lineage;
+  /// Hears that this node's folder is an old copy. The request that showed it is not served.
+  std::function<void()> on_old_copy;
   /// Hears of each reply from a member, before its caller does.
   std::function<void(const wire::Envelope&)> on_reply;
   /// Brings this node to the envelope's epoch, by asking its sender.

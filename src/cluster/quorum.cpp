@@ -15,30 +15,23 @@ void Quorum::add_groups(const Layout& layout, std::string_view keyspace, ring::T
   const ring::Factors& factors = layout.factors(keyspace);
   int copies = 0;
   for (const auto& [centre, factor] : factors) copies += factor;
-  const auto add_centre = [&](const std::string& centre, int needed) {
+  const auto add_centre = [&](const std::string& centre, int its_copies) {
     Members inside = replicas;
     if (!centre.empty())
       std::erase_if(inside, [&](const Member* member) { return member->data_centre() != centre; });
-    groups_.push_back({std::move(inside), needed});
+    groups_.push_back({std::move(inside), ring::replicas_needed(level_, its_copies)});
   };
   switch (level_) {
-    case Consistency::kAny:
-    case Consistency::kOne: return add_centre("", 1);
-    case Consistency::kTwo: return add_centre("", 2);
-    case Consistency::kThree: return add_centre("", 3);
-    case Consistency::kAll: return add_centre("", copies);
-    case Consistency::kQuorum:
-    case Consistency::kSerial: return add_centre("", copies / 2 + 1);
-    case Consistency::kLocalOne: return add_centre(local, 1);
+    case Consistency::kLocalOne:
     case Consistency::kLocalQuorum:
     case Consistency::kLocalSerial:
-      return add_centre(local, (factors.contains("")      ? copies
-                                : factors.contains(local) ? factors.at(local)
-                                                          : 0) /
-                                       2 +
-                                   1);
+      return add_centre(local, factors.contains("")      ? copies
+                               : factors.contains(local) ? factors.at(local)
+                                                         : 0);
     case Consistency::kEachQuorum:
-      for (const auto& [centre, factor] : factors) add_centre(centre, factor / 2 + 1);
+      for (const auto& [centre, factor] : factors) add_centre(centre, factor);
+      return;
+    default: return add_centre("", copies);
   }
 }
 

@@ -12,18 +12,6 @@
 namespace sibila::node {
 namespace {
 
-int replicas_required(Consistency level, int factor) {
-  switch (level) {
-    case Consistency::kAny: return 0;
-    case Consistency::kOne:
-    case Consistency::kLocalOne: return 1;
-    case Consistency::kTwo: return 2;
-    case Consistency::kThree: return 3;
-    case Consistency::kAll: return factor;
-    default: return factor / 2 + 1;
-  }
-}
-
 bool is_of_system(const schema::TablePtr& table) {
   return table->generation == kSystemGeneration;
 }
@@ -126,7 +114,7 @@ Result<> NodeBackend::check_available(const schema::Table& table, Consistency co
   if (!keyspace) return {};
   int factor = 0;
   for (const auto& [data_centre, copies] : keyspace->replication.factors) factor += copies;
-  const int required = replicas_required(consistency, factor);
+  const int required = ring::replicas_needed(consistency, factor);
   if (required <= 1) return {};
   return fail_with(
       ErrorCode::kUnavailable,

@@ -31,7 +31,13 @@ class Applier::Partition {
  public:
   Partition(Applier& applier, Edit& edit, const schema::Table& table, BytesView prefix, DeadPartition& dead,
             const DeletionList& deletions)
-      : applier_(applier), edit_(edit), table_(table), prefix_(prefix), dead_(dead), deletions_(deletions) {}
+      : shard_id(applier.shard_id_),
+        applier_(applier),
+        edit_(edit),
+        table_(table),
+        prefix_(prefix),
+        dead_(dead),
+        deletions_(deletions) {}
 
   Result<> write_row(const model::RowWrite& row) {
     Bytes key = concat(prefix_, row.is_static ? kStaticTag : kRowTag);
@@ -86,6 +92,8 @@ class Applier::Partition {
     return store(key, prefix_.size() + place.size(), record, place == suffix && record.empty());
   }
 
+  BytesView shard_id;
+
  private:
   Result<> store(BytesView key, std::size_t row_key_size, Record& record, bool even_if_empty) {
     const BytesView suffix = key.substr(prefix_.size());
@@ -118,7 +126,7 @@ class Applier::Partition {
     const auto [entry, is_new] = counters_.try_emplace({key, write.column});
     Bytes& shards = entry->second;
     if (is_new) shards = TRY(stored_shards(key, write.column));
-    shards = increment_counter(shards, applier_.shard_id_, load_big_endian<std::int64_t>(write.value.data()),
+    shards = increment_counter(shards, shard_id, load_big_endian<std::int64_t>(write.value.data()),
                                write.stamp.timestamp);
     return Cell{write.column, Cell::Kind::kCounter, write.stamp, versions_.emplace_back(shards)};
   }
@@ -154,13 +162,17 @@ Result<DeadPartition> Applier::delete_rows(Edit& edit, const schema::Table& tabl
   return dead;
 }
 
-Result<> Applier::apply(Edit& edit, const Catalog& catalog, const Patch& patch, Patch* led) {
+Result<> Applier::apply(Edit& edit, const Catalog& catalog, const Patch& patch, Leading* leading) {
   for (const auto& [prefix, changes] : patch) {
     const schema::Table* table = catalog.find(generation_of(prefix));
     if (table == nullptr) return fail(ErrorCode::kBootstrapping, "The table has been dropped or truncated");
     DeadPartition dead = TRY(delete_rows(edit, *table, prefix, changes.deletions));
     Partition partition(*this, edit, *table, prefix, dead, changes.deletions);
-    PartitionPatch* stored = led != nullptr ? &((*led)[prefix] = {changes.deletions}) : nullptr;
+    PartitionPatch* stored = nullptr;
+    if (leading != nullptr) {
+      partition.shard_id = leading->shard_id;
+      stored = &(leading->shards[prefix] = {changes.deletions});
+    }
     for (const auto& [suffix, record] : changes.records) TRY(partition.write_record(suffix, record, stored));
   }
   return {};

@@ -20,8 +20,12 @@ class Applier {
   /// No two of the mutations may be for one partition.
   Result<> apply(Edit& edit, const Catalog& catalog, std::span<const model::Mutation> mutations);
 
-  /// With `led`, this node leads the patch's increments, and leaves there what the other replicas need.
-  Result<> apply(Edit& edit, const Catalog& catalog, const Patch& patch, Patch* led);
+  struct Leading {
+    BytesView shard_id;
+    Patch shards;  ///< What the other replicas need.
+  };
+  /// With `leading`, this node leads the patch's increments.
+  Result<> apply(Edit& edit, const Catalog& catalog, const Patch& patch, Leading* leading);
 
   /// Call it before burying anything of that table.
   void note_dead(schema::Generation table) { has_dead_[table] = true; }

@@ -24,6 +24,12 @@ Bytes token_prefix(schema::Generation generation, ring::Token token) {
   return prefix;
 }
 
+KeyRange keys_between(schema::Generation generation, model::TokenRange tokens) {
+  return {token_prefix(generation, tokens.first), tokens.last == ring::kMaxToken
+                                                      ? keys_of(generation).upper
+                                                      : token_prefix(generation, tokens.last + 1)};
+}
+
 ring::Token token_in(BytesView key) {
   return static_cast<ring::Token>(load_big_endian<std::uint64_t>(key.data() + kGenerationSize) ^ kTokenSign);
 }

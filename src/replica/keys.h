@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/result.h"
 #include "model/clustering.h"
+#include "model/read.h"
 #include "ring/token.h"
 #include "schema/table.h"
 
@@ -34,6 +35,8 @@ inline schema::Generation generation_of(BytesView key) {
 }
 
 Bytes token_prefix(schema::Generation generation, ring::Token token);
+/// The table's keys for those tokens.
+KeyRange keys_between(schema::Generation generation, model::TokenRange tokens);
 ring::Token token_in(BytesView key);
 Bytes partition_prefix(schema::Generation generation, BytesView partition_key);
 

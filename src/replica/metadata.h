@@ -28,6 +28,7 @@ enum class Section : char {
   kAcceptor = 'P',  ///< By a partition's prefix.
   kHint = 'H',      ///< By host id and time.
   kBatch = 'G',     ///< By id: an entry of the batch log.
+  kMark = 'M',      ///< By host id, or none for its own: how far a member's folder has come.
 };
 
 Bytes section_key(Section section, BytesView rest);

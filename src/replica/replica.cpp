@@ -110,10 +110,10 @@ void Replica::inspect(Inspection look, Completion<> done) {
   threaded_ ? readers_.post(std::move(task)) : task();
 }
 
-Result<Patch> Replica::lead(Edit& edit, const Patch& increments) {
-  Patch shards;
-  TRY(applier_.apply(edit, *metadata_.catalog(), increments, &shards));
-  return shards;
+Result<Patch> Replica::lead(Edit& edit, const Patch& increments, BytesView shard_id) {
+  Applier::Leading leading{shard_id};
+  TRY(applier_.apply(edit, *metadata_.catalog(), increments, &leading));
+  return std::move(leading.shards);
 }
 
 Result<std::vector<model::RowCopy>> Replica::read_in_job(Edit& edit, const model::Read& read) {

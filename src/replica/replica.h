@@ -52,8 +52,8 @@ class Replica final : public model::Backend {
   Result<> apply(Edit& edit, const Patch& patch) {
     return applier_.apply(edit, *metadata_.catalog(), patch, nullptr);
   }
-  /// Adds the increments to this node's shards, and gives those.
-  Result<Patch> lead(Edit& edit, const Patch& increments);
+  /// Adds the increments to the shards with that id, which only this node may use, and gives those.
+  Result<Patch> lead(Edit& edit, const Patch& increments, BytesView shard_id);
   Result<> set_schema(Edit& edit, schema::Schema next) { return metadata_.change(edit, std::move(next)); }
 
   /// From now on it buries and purges by these, and not by its own clock.

@@ -14,9 +14,7 @@ constexpr std::size_t kMaxStaleEntries = 1024;
 
 KeyRange token_keys(const model::Read& read, const model::TokenRange& tokens) {
   const schema::Generation generation = read.table->generation;
-  KeyRange range{token_prefix(generation, tokens.first), tokens.last == ring::kMaxToken
-                                                             ? keys_of(generation).upper
-                                                             : token_prefix(generation, tokens.last + 1)};
+  KeyRange range = keys_between(generation, tokens);
   if (read.after)
     range.lower = std::max(range.lower, partition_prefix(generation, read.after->partition_key));
   return range;

@@ -26,6 +26,18 @@ std::optional<Consistency> parse_consistency(std::string_view name) {
   return std::nullopt;
 }
 
+int replicas_needed(Consistency level, int copies) {
+  switch (level) {
+    case Consistency::kAny:
+    case Consistency::kOne:
+    case Consistency::kLocalOne: return 1;
+    case Consistency::kTwo: return 2;
+    case Consistency::kThree: return 3;
+    case Consistency::kAll: return copies;
+    default: return copies / 2 + 1;
+  }
+}
+
 std::optional<Consistency> consistency_from_code(std::uint16_t code) {
   if (code >= kLevelNames.size()) return std::nullopt;
   return static_cast<Consistency>(code);

@@ -136,7 +136,7 @@ void check_converged(Trial& trial) {
           return trial.violate("stuck: {} is not running", member->endpoint());
         replica::Patch state =
             replica::read_excerpt(*machines.at(member->id())->disk->latest(), *table,
-                                  cluster::keys_between(generation, range), SIZE_MAX, SIZE_MAX)
+                                  replica::keys_between(generation, range), SIZE_MAX, SIZE_MAX)
                 ->patch;
         SIBILA_CHECK(replica::normalise(state, *table, horizons));
         digests.insert(replica::digest_of(state).value());

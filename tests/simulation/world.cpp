@@ -199,13 +199,23 @@ void World::submit(Machine& at, std::string cql, Consistency level, Completion<T
   if (!at.is_ready)
     return after(1ms, [finish] { finish(fail(ErrorCode::kConnection, "The node is not running")); });
   after(kClientPatience, [finish] { finish(fail(ErrorCode::kTimeout, "The node did not answer")); });
-  schedule(now, &at, [this, &at, text = std::move(cql), level, finish] {
-    at.engine->run({"ks"}, protocol::Query{text, {.consistency = level}}, false,
-                   [this, &at, finish](const Result<protocol::Reply>& reply) {
-                     if (at.disk->has_lost_power) return;
-                     after(50us, [finish, outcome = reply ? Result<Table>(to_table(*reply))
-                                                          : Failure(reply.error())] { finish(outcome); });
-                   });
+  fetch(at, std::make_shared<Fetching>(std::move(cql), level, finish));
+}
+
+void World::fetch(Machine& at, const std::shared_ptr<Fetching>& fetching) {
+  schedule(now, &at, [this, &at, fetching] {
+    const protocol::Query query{
+        fetching->cql,
+        {.consistency = fetching->level, .page_size = page_size, .paging_state = fetching->paging_state}};
+    at.engine->run({"ks"}, query, false, [this, &at, fetching](const Result<protocol::Reply>& reply) {
+      if (at.disk->has_lost_power) return;
+      if (!reply) return after(50us, [fetching, error = reply.error()] { fetching->finish(Failure(error)); });
+      std::ranges::move(to_table(*reply), std::back_inserter(fetching->rows));
+      const auto* page = std::get_if<protocol::Rows>(&reply->result);
+      fetching->paging_state = page != nullptr ? page->paging_state : std::nullopt;
+      if (fetching->paging_state) return fetch(at, fetching);
+      after(50us, [fetching] { fetching->finish(std::move(fetching->rows)); });
+    });
   });
 }
 

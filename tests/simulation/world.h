@@ -102,6 +102,9 @@ class World {
   Duration now{};
   std::deque<Machine> machines;
 
+  /// Of the rows that clients ask for. With 0 they come at once.
+  std::int32_t page_size = 0;
+
   /// From the first to the second, nothing arrives.
   std::set<std::pair<std::size_t, std::size_t>> cuts;
   double loss = 0;
@@ -123,9 +126,18 @@ class World {
     Task task;
   };
 
+  struct Fetching {
+    std::string cql;
+    Consistency level;
+    std::function<void(Result<Table>)> finish;
+    Table rows;
+    std::optional<Bytes> paging_state;
+  };
+
   void schedule(Duration time, Machine* machine, Task task);
   void deliver(Machine& from, const std::string& endpoint, const Bytes& message);
   void step();
+  void fetch(Machine& at, const std::shared_ptr<Fetching>& fetching);
 
   std::multimap<Duration, Event> events_;
 };

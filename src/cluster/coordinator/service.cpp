@@ -83,8 +83,8 @@ Async<wire::Nothing> take_write(Context& context, wire::Blob request) {
 Async<wire::Blob> take_increments(Context& context, wire::Blob request) {
   const replica::Patch increments = co_await replica::decode_patch(request.data());
   wire::Blob reply;
-  co_await context.write([&](replica::Edit& edit) -> Result<> {
-    reply.set_data(replica::encode_patch(TRY(context.replica.lead(edit, increments))));
+  co_await context.write([&, shard_id = context.shard_id()](replica::Edit& edit) -> Result<> {
+    reply.set_data(replica::encode_patch(TRY(context.replica.lead(edit, increments, shard_id))));
     return {};
   });
   co_return reply;

@@ -157,7 +157,7 @@ Async<> Log::force(Change change) {
 
 Async<> Log::found(Member self) {
   // The schema changes that were made alone and are still queued belong to the first entry.
-  co_await context_.write([](replica::Edit&) { return Result<>(); });
+  co_await context_.await_writes();
   wire::Entry entry;
   *entry.mutable_state() = first_state(context_.random.uuid(), context_.settings.cluster_name,
                                        std::move(self), *context_.replica.schema());

@@ -64,7 +64,7 @@ Async<wire::Vote> take_ballot(Context& context, wire::Ballot ballot) {
 
 Async<wire::Acceptors> give_acceptors(Context& context, wire::Compare range) {
   // The votes that were let in before the fence went up may still be queued.
-  co_await context.write([](Edit&) { return Result<>(); });
+  co_await context.await_writes();
   wire::Acceptors reply;
   for (const auto& [key, stored] : co_await load_entries(
            context, section_keys(Section::kAcceptor, {range.lower(), range.upper()}), kAcceptorsAtOnce)) {

@@ -62,7 +62,7 @@ Async<> Steps::do_step(ViewPtr view) {
     case wire::REPAIR: co_await repair(view); break;
     default: co_await tidy(view);
   }
-  co_return co_await context_.write([](Edit&) { return Result<>(); }).attempt();
+  co_return co_await context_.await_writes().attempt();
 }
 
 Async<> Steps::stream(ViewPtr view) {
@@ -89,7 +89,7 @@ Async<> Steps::settle(ViewPtr view) {
 }
 
 Async<> Steps::flush(ViewPtr view) {
-  co_await context_.write([](Edit&) { return Result<>(); }, replica::Writer::Durability::kNone);
+  co_await context_.await_writes(replica::Writer::Durability::kNone);
   co_await batches_.replay();
   for (const Bytes& prefix : co_await unfinished_partitions(context_)) {
     co_await check_current(*view);
@@ -162,7 +162,7 @@ Async<> Steps::transfer(const View& step, const Transfer& wanted, schema::Genera
     const schema::TablePtr table = view->table(generation);
     const Member* source = view->find(wanted.source);
     if (!table || source == nullptr || (moves && source->status() == Member::GONE)) co_return {};
-    const replica::KeyRange keys = keys_between(generation, wanted.tokens);
+    const replica::KeyRange keys = replica::keys_between(generation, wanted.tokens);
     Result<> outcome = fail(ErrorCode::kConnection, "Node {} is down", source->endpoint());
     const bool is_up = context_.liveness.is_up(*source);
     if (is_up)
@@ -187,7 +187,7 @@ Async<> Steps::erase_others_ranges(ViewPtr view) {
   }
   for (const auto& [generation, table] : view->tables()) {
     for (const model::TokenRange& range : unwanted[table->keyspace]) {
-      replica::KeyRange live = keys_between(generation, range);
+      replica::KeyRange live = replica::keys_between(generation, range);
       std::array<std::pair<Family, replica::KeyRange>, 3> left{
           {{Family::kLive, live},
            {Family::kDead, live},

@@ -92,6 +92,47 @@ TEST_F(Healing, ARestoredFolderIsRefusedAndTheNodeReplaced) {
   EXPECT_EQ(live_keys(2), 9U);
 }
 
+TEST_F(Healing, ACopyThatLacksOneWriteIsRefusedEvenAfterEveryNodeHasRestarted) {
+  form(3);
+  std::unique_ptr<Disk> backup = world[2].disk->copy();
+  run("INSERT INTO t (k, c) VALUES (1, 1)");
+  world.run_for(3s);
+  for (Machine& machine : world.machines) {
+    ASSERT_TRUE(machine.disk->sync());
+    machine.crash();
+  }
+  world[2].disk = std::move(backup);
+  for (Machine& machine : world.machines) machine.start();
+  world.run_for(2s);
+  ASSERT_TRUE(world[2].end && !*world[2].end);
+  EXPECT_THAT(world[2].end->error().message, HasSubstr("old copy"));
+  EXPECT_FALSE(world[0].end || world[1].end);
+}
+
+TEST_F(Healing, ACopyThatRunsAloneHidesNoIncrement) {
+  form(3);
+  run("CREATE TABLE counters (k int PRIMARY KEY, n counter)");
+  const std::string increment = "UPDATE counters SET n = n + 1 WHERE k = 1";
+  run(increment, kAll, 2);
+  std::unique_ptr<Disk> backup = world[2].disk->copy();
+  for (int i = 0; i < 5; ++i) run(increment, kAll, 2);
+  world[2].crash();
+  world[2].disk = std::move(backup);
+  world.isolate(2);
+  world[2].start();
+  ASSERT_TRUE(world.run_until([&] { return world[2].is_ready; }));
+  run(increment, kOne, 2);
+  // As if a repair had carried what it holds to node 0.
+  const auto view = world[2].disk->latest();
+  const schema::TablePtr table = world[2].replica->schema()->find_table("ks", "counters");
+  const replica::Patch held =
+      replica::read_excerpt(*view, *table, replica::keys_of(table->generation), SIZE_MAX, SIZE_MAX)->patch;
+  world[0].replica->submit([&](replica::Edit& edit) { return world[0].replica->apply(edit, held); },
+                           replica::Writer::Durability::kSynced,
+                           [](const Result<>& done) { EXPECT_TRUE(done); });
+  EXPECT_EQ(run("SELECT n FROM counters", kOne), (Table{{7}}));
+}
+
 TEST_F(Healing, AClockThatJumpsAheadAndBackLosesNothing) {
   form(3);
   run("INSERT INTO t (k, c, a) VALUES (1, 1, 1) USING TTL 86400");
