@@ -1,5 +1,6 @@
 #include "cql/parser.h"
 
+#include "base/text.h"
 #include "cql/grammar.h"
 
 namespace sibila::cql {
@@ -7,6 +8,11 @@ namespace {
 
 Statement any_statement(TokenReader& in) {
   if (in.accept(Keyword::kSelect)) return grammar::select(in);
+  if (equals_ignoring_case(in.peek().text, "EXPLAIN")) {
+    in.take();
+    in.expect(Keyword::kSelect);
+    return Explain{grammar::select(in)};
+  }
   if (in.accept(Keyword::kInsert)) return grammar::insert(in);
   if (in.accept(Keyword::kUpdate)) return grammar::update(in);
   if (in.accept(Keyword::kDelete)) return grammar::deletion(in);
@@ -42,7 +48,9 @@ Result<Parsed> parse(std::string_view text) {
   if (std::holds_alternative<Unsupported>(statement) && !in.error()) return Parsed{std::move(statement)};
   while (in.peek().is(";")) in.take();
   TRY(reach_end(in));
-  if (!in.lacking().empty()) return Parsed{Unsupported{in.lacking()}};
+  if (!in.lacking().empty()) {
+    return Parsed{Unsupported{in.lacking(), std::make_shared<const Parsed>(std::move(statement))}};
+  }
   return Parsed{std::move(statement), std::move(in.markers())};
 }
 

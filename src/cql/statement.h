@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -10,15 +11,25 @@
 
 namespace sibila::cql {
 
+struct Parsed;
+
 /// A well-formed statement that uses something which Sibila lacks, and refuses by name.
 struct Unsupported {
   /// As it reads in the middle of a sentence: "materialized views", "COMPACT STORAGE".
   std::string feature;
+  /// All else that it says, without its markers; null if the feature is the whole statement.
+  std::shared_ptr<const Parsed> remainder;
 };
 
-using Statement = std::variant<Select, Insert, Update, Delete, Batch, Use, Truncate, Describe, CreateKeyspace,
-                               AlterKeyspace, DropKeyspace, CreateTable, AlterTable, DropTable, CreateType,
-                               AlterType, DropType, CreateIndex, DropIndex, DropAbsent, Unsupported>;
+/// EXPLAIN SELECT, which is Sibila's own.
+struct Explain {
+  Select select;
+};
+
+using Statement =
+    std::variant<Select, Explain, Insert, Update, Delete, Batch, Use, Truncate, Describe, CreateKeyspace,
+                 AlterKeyspace, DropKeyspace, CreateTable, AlterTable, DropTable, CreateType, AlterType,
+                 DropType, CreateIndex, DropIndex, DropAbsent, Unsupported>;
 
 struct Parsed {
   Statement statement;

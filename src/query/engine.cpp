@@ -5,6 +5,7 @@
 #include "base/overloaded.h"
 #include "cql/parser.h"
 #include "protocol/encode_response.h"
+#include "query/explain/sampling.h"
 #include "query/prepared_cache.h"
 #include "query/tracing.h"
 #include "query/write/batch.h"
@@ -118,6 +119,7 @@ class Engine::Runner {
            const protocol::QueryOptions& options, Done done) const {
     if (!found) return done(Failure(std::move(found).error()));
     const Planned& planned = **found;
+    sample_statement(planned, environment, done);
     if (options.names.empty()) {
       const Result<> counted = check_value_count(
           planned, options.values.size(), was_prepared ? "there" : "Invalid amount of bind variables: there");
@@ -190,6 +192,7 @@ void Engine::run(const Client& client, const protocol::Batch& batch, bool is_tra
   }
   const auto entries = runner_->batch_entries(batch, client);
   if (!entries) return done(Failure(entries.error()));
+  sample_batch(*entries, runner_->environment, done);
   run_batch(static_cast<cql::Batch::Kind>(batch.kind), *entries,
             {runner_->environment, client, batch.options, {}}, std::move(done));
 }

@@ -51,6 +51,23 @@ class TraceLog {
   virtual void record(Trace trace) = 0;
 };
 
+/// Keeps the cost of a sample of the statements. Safe to share between threads.
+class StatementLog {
+ public:
+  struct Sample {
+    std::string shape;  ///< The statement without its values.
+    /// How it finds its rows: "key", "index", "filter" within known partitions, or "scan".
+    std::string_view access;
+    int weight = 1;  ///< How many requests it stands for.
+    std::chrono::microseconds duration{};
+    std::int64_t rows = 0;
+  };
+
+  virtual ~StatementLog() = default;
+
+  virtual void record(Sample sample) = 0;
+};
+
 /// All that lies below the statements. What it refers to must outlive the engine.
 struct Environment {
   model::Backend& backend;
@@ -58,6 +75,7 @@ struct Environment {
   Random& random;
   TraceLog& traces;
   std::function<Topology()> topology;
+  StatementLog* statements = nullptr;  ///< Without one, nothing is sampled.
 };
 
 }  // namespace sibila::query

@@ -3,7 +3,8 @@
 #include "base/overloaded.h"
 #include "query/ddl/ddl.h"
 #include "query/describe/describe.h"
-#include "query/select/select.h"
+#include "query/explain/advice.h"
+#include "query/explain/explain.h"
 #include "query/write/batch.h"
 
 namespace sibila::query {
@@ -76,7 +77,8 @@ Result<PlannedPtr> plan_statement(std::shared_ptr<const cql::Parsed> parsed, std
   using Made = Result<PlanPtr>;
   PlanPtr plan = TRY(std::visit(
       Overloaded{
-          [&](const cql::Select& select) -> Made { return SelectPlan::make(select, planning); },
+          [&](const cql::Select& select) -> Made { return plan_select(select, planning); },
+          [&](const cql::Explain& explain) -> Made { return plan_explain(explain, planning); },
           [&](const std::derived_from<cql::Write> auto& write) -> Made {
             return TRY(WritePlan::make(write, planning));
           },
