@@ -10,7 +10,7 @@ include(cmake/targets.cmake)
 
 # A layer may include only those before it; tests/project/test_layers.py holds it to that.
 set(SIBILA_LAYERS
-    base types ring protocol session cql schema model storage replica query cluster net node client server library
+    base types ring protocol session cql schema model storage replica query check cluster net node client server library
     tools)
 foreach(layer IN LISTS SIBILA_LAYERS)
   add_subdirectory(src/${layer})

@@ -15,6 +15,8 @@ using Action = std::function<Result<>()>;
 Action define_serve(CLI::App& command);
 Action define_shell(CLI::App& command);
 Action define_bench(CLI::App& command);
+Action define_check(CLI::App& command);
+Action define_doctor(CLI::App& command);
 Action define_cluster(CLI::App& command);
 Action define_status(CLI::App& command);
 Action define_repair(CLI::App& command);
@@ -29,6 +31,8 @@ class Target {
 
   /// With every statement going to the node that is named.
   Result<Session> connect_to_one_node() const;
+  /// Another target, reached with the same options.
+  Target at(std::string name) const;
 
  private:
   std::string name_ = "cql://127.0.0.1:9042";

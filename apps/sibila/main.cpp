@@ -23,6 +23,10 @@ int run(int argc, char** argv) {
                            "decommission", "Make a running node hand over its data and leave"))},
       {"removenode", define_removenode(*program.add_subcommand("removenode", "Remove a dead node"))},
       {"shell", define_shell(*program.add_subcommand("shell", "Run CQL, from the terminal or a script"))},
+      {"check",
+       define_check(*program.add_subcommand("check", "Find the faults of a CQL schema and its queries"))},
+      {"doctor",
+       define_doctor(*program.add_subcommand("doctor", "Find large and hot partitions in a database"))},
       {"bench", define_bench(*program.add_subcommand("bench", "Put load on any CQL server, and measure it"))},
   };
   try {

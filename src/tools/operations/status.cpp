@@ -14,11 +14,7 @@ namespace sibila::tools {
 namespace {
 
 std::string as_size(std::optional<std::int64_t> bytes) {
-  if (!bytes) return "?";
-  auto size = static_cast<double>(*bytes) / 1000;
-  const char* unit = "kMGT";
-  for (; size >= 1000 && unit[1] != '\0'; size /= 1000) ++unit;
-  return fmt::format("{:.1f} {}B", size, *unit);
+  return bytes ? size_text(*bytes) : "?";
 }
 
 Result<Bytes> partition_key_of(Session& session, const std::string& keyspace, const std::string& table,

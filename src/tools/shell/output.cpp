@@ -52,6 +52,13 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string size_text(std::int64_t bytes) {
+  auto size = static_cast<double>(bytes) / 1000;
+  const char* unit = "kMGT";
+  for (; size >= 1000 && unit[1] != '\0'; size /= 1000) ++unit;
+  return fmt::format("{:.1f} {}B", size, *unit);
+}
+
 std::string printable(std::string_view text, bool keep_line_ends) {
   std::string shown;
   for_each_character(text, [&](UChar32 character, std::string_view bytes) {

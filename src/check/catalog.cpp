@@ -1,0 +1,233 @@
+#include "check/catalog.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "query/ddl/ddl.h"
+#include "query/names.h"
+
+namespace sibila::check {
+namespace {
+
+bool is_system_keyspace(std::string_view name) {
+  constexpr std::array kNames{"system",        "system_auth",  "system_distributed",   "system_schema",
+                              "system_traces", "system_views", "system_virtual_schema"};
+  return std::ranges::count(kNames, name) > 0;
+}
+
+/// One that Cassandra has, or may be given, and Sibila lacks.
+bool is_foreign_index(const cql::CreateIndex& statement, const schema::Table& table) {
+  if (!statement.using_class) return false;
+  const std::string kind = to_lower(*statement.using_class);
+  if (kind.contains("sasi") || (kind.contains('.') && !kind.ends_with(".sai.storageattachedindex")))
+    return true;
+  const schema::Column* column =
+      statement.targets.size() == 1 ? table.find_column(statement.targets[0].column) : nullptr;
+  return column != nullptr && column->type->kind == types::TypeKind::kVector;
+}
+
+}  // namespace
+
+std::string Catalog::default_keyspace() const {
+  return !in_use.empty() ? in_use : !last_keyspace_.empty() ? last_keyspace_ : std::string(kUnnamed);
+}
+
+schema::TablePtr Catalog::locate(cql::QualifiedName& table) const {
+  const bool is_free = table.keyspace.empty() && in_use.empty();
+  if (table.keyspace.empty()) table.keyspace = default_keyspace();
+  if (schema::TablePtr found = schema_.find_table(table.keyspace, table.name)) return found;
+  if (is_system_keyspace(table.keyspace)) return nullptr;
+  for (const auto& [name, keyspace] : schema_.keyspaces) {
+    if (!(is_free || name == kUnnamed) || !keyspace->tables.contains(table.name)) continue;
+    table.keyspace = name;
+    return keyspace->tables.at(table.name);
+  }
+  return nullptr;
+}
+
+bool Catalog::is_opaque(const cql::QualifiedName& name) const {
+  return is_system_keyspace(name.keyspace) || opaque_.contains(name.name);
+}
+
+bool Catalog::is_surely_absent(const cql::QualifiedName& name) const {
+  return whole_keyspaces_.contains(name.keyspace) || was_dropped(name);
+}
+
+void Catalog::make_opaque(const Created& created) {
+  (created.kind == Created::Kind::kFunction ? functions_ : opaque_).insert(created.name.name);
+}
+
+void Catalog::put(const schema::Keyspace& keyspace) {
+  schema_.keyspaces[keyspace.name] = std::make_shared<const schema::Keyspace>(keyspace);
+}
+
+void Catalog::assume_keyspace(const std::string& name) {
+  if (!schema_.keyspaces.contains(name)) put({.name = name, .replication = {.factors = {{"", 1}}}});
+}
+
+Result<> Catalog::change(const cql::Statement& statement) {
+  query::ddl::Outcome outcome = TRY(query::ddl::apply(statement, schema_, "", engine_.environment()));
+  if (outcome.schema) schema_ = *std::move(outcome.schema);
+  return {};
+}
+
+template <TypeDefinition OfType>
+Result<> Catalog::run(OfType& statement, const Place&, cql::QualifiedName& subject) {
+  if (statement.type.keyspace.empty()) statement.type.keyspace = default_keyspace();
+  subject = statement.type;
+  assume_keyspace(subject.keyspace);
+  if constexpr (requires { statement.if_exists; })
+    statement.if_exists = statement.if_exists || !is_surely_absent(subject) || is_opaque(subject);
+  return change(statement);
+}
+
+Result<> Catalog::apply(cql::Statement statement, const Place& place, cql::QualifiedName& subject) {
+  return std::visit(
+      [&](auto& one) -> Result<> {
+        if constexpr (requires { this->run(one, place, subject); }) return this->run(one, place, subject);
+        return {};
+      },
+      statement);
+}
+
+Result<> Catalog::set_replication(const std::string& name, const cql::Properties& properties,
+                                  const Place& place) {
+  const auto found = properties.find("replication");
+  const auto* options = found == properties.end() ? nullptr : std::get_if<cql::PropertyMap>(&found->second);
+  std::vector<std::string> centres;
+  for (const auto& [option, value] : options == nullptr ? cql::PropertyMap() : *options) {
+    if (option == "class" &&
+        (value.ends_with("EverywhereStrategy") || value.ends_with("SingleRegionStrategy")))
+      return invalid("Sibila does not support {}", value);
+    if (option != "class" && option != "replication_factor") centres.push_back(option);
+  }
+  if (centres.empty()) centres.emplace_back(kAnyCentre);
+  engine_.set_data_centres(centres);
+  TRY(change(cql::AlterKeyspace{.name = name, .properties = properties}));
+  if (options != nullptr) keyspace_places_[name] = place;
+  return {};
+}
+
+Result<> Catalog::run(cql::CreateKeyspace& statement, const Place& place, cql::QualifiedName& subject) {
+  const std::string& name = subject.keyspace = statement.name;
+  if (is_system_keyspace(name)) return {};
+  last_keyspace_ = name;
+  if (keyspace_places_.contains(name)) {
+    if (statement.if_not_exists) return {};
+    return invalid("Cannot add existing keyspace \"{}\"", name);
+  }
+  if (!statement.if_not_exists) whole_keyspaces_.insert(name);
+  assume_keyspace(name);
+  TRY(set_replication(name, statement.properties, place));
+  // For what only a new keyspace is refused for.
+  TRY(query::ddl::apply(statement, {}, "", engine_.environment()));
+  return {};
+}
+
+Result<> Catalog::run(cql::AlterKeyspace& statement, const Place& place, cql::QualifiedName& subject) {
+  subject.keyspace = statement.name;
+  if (is_system_keyspace(statement.name)) return {};
+  assume_keyspace(statement.name);
+  return set_replication(statement.name, statement.properties, place);
+}
+
+Result<> Catalog::run(cql::DropKeyspace& statement, const Place&, cql::QualifiedName&) {
+  schema_.keyspaces.erase(statement.name);
+  keyspace_places_.erase(statement.name);
+  whole_keyspaces_.insert(statement.name);
+  return {};
+}
+
+Result<> Catalog::run(cql::CreateTable& statement, const Place& place, cql::QualifiedName& subject) {
+  if (statement.table.keyspace.empty()) statement.table.keyspace = default_keyspace();
+  subject = statement.table;
+  if (is_system_keyspace(subject.keyspace)) return {};
+  assume_keyspace(subject.keyspace);
+  TRY(change(statement));
+  histories_.try_emplace(schema_.find_table(subject.keyspace, subject.name)->id, TableHistory{place});
+  return {};
+}
+
+Result<> Catalog::run(cql::AlterTable& statement, const Place& place, cql::QualifiedName& subject) {
+  const schema::TablePtr table = locate(statement.table);
+  subject = statement.table;
+  if (!table) return statement.if_exists ? Result<>() : undefined_table(subject);
+  TRY(change(statement));
+  const auto* options = std::get_if<cql::Properties>(&statement.change);
+  if (options != nullptr && options->contains("gc_grace_seconds")) history(*table).grace_place = place;
+  return {};
+}
+
+Result<> Catalog::run(cql::DropTable& statement, const Place&, cql::QualifiedName& subject) {
+  const schema::TablePtr table = locate(statement.table);
+  subject = statement.table;
+  if (!table && !statement.if_exists && is_surely_absent(subject)) return undefined_table(subject);
+  dropped_.emplace(subject.keyspace, subject.name);
+  return table ? change(statement) : Result<>();
+}
+
+Result<> Catalog::run(cql::Truncate& statement, const Place&, cql::QualifiedName& subject) {
+  const schema::TablePtr table = locate(statement.table);
+  subject = statement.table;
+  return table ? Result<>() : undefined_table(subject);
+}
+
+Result<> Catalog::run(cql::CreateIndex& statement, const Place& place, cql::QualifiedName& subject) {
+  const schema::TablePtr table = locate(statement.table);
+  subject = statement.table;
+  if (!table) return undefined_table(subject);
+  if (is_foreign_index(statement, *table)) {
+    const std::string column = statement.targets.empty() ? "" : statement.targets[0].column;
+    const std::string name =
+        statement.name.empty() ? fmt::format("{}_{}_idx", table->name, column) : statement.name;
+    history(*table).foreign_indexes[name] = column;
+    return invalid("Sibila does not support this kind of index");
+  }
+  Result<> outcome = change(statement);
+  if (!outcome && outcome.error().message.starts_with("Sibila does not support")) {
+    // Text analysis changes what matches, and not which queries are served.
+    statement.properties.clear();
+    TRY(change(statement));
+  }
+  for (const schema::Index& index : schema_.find_table(table->keyspace, table->name)->indexes)
+    history(*table).index_places.try_emplace(index.name, place);
+  return outcome;
+}
+
+Result<> Catalog::run(cql::DropIndex& statement, const Place&, cql::QualifiedName& subject) {
+  if (statement.index.keyspace.empty()) statement.index.keyspace = default_keyspace();
+  subject = statement.index;
+  if (const schema::KeyspacePtr keyspace = schema_.find_keyspace(subject.keyspace)) {
+    for (const auto& [name, table] : keyspace->tables) {
+      if (history(*table).foreign_indexes.erase(subject.name) > 0) return {};
+      history(*table).index_places.erase(subject.name);
+    }
+  }
+  statement.if_exists = statement.if_exists || !is_surely_absent(subject) || !opaque_.empty();
+  return change(statement);
+}
+
+Result<> Catalog::run(cql::DropAbsent& statement, const Place& place, cql::QualifiedName& subject) {
+  if (statement.kind != "Materialized view") return {};
+  cql::DropTable drop{statement.name, statement.if_exists};
+  return run(drop, place, subject);
+}
+
+Result<> Catalog::create_view(const Created& created, const Place& place, cql::QualifiedName& subject) {
+  View view = TRY(View::read(created));
+  if (view.select.table.keyspace.empty()) view.select.table.keyspace = created.name.keyspace;
+  const schema::TablePtr base = locate(view.select.table);
+  subject = view.select.table;
+  if (!base) return undefined_table(subject);
+  for (const cql::Selector& selector : view.select.selectors)
+    TRY(query::find_column(*base, selector.term.text));
+  cql::CreateTable table = TRY(view.as_table(created, *base));
+  drop_foreign_options(table.properties);
+  table.properties["default_time_to_live"] = std::to_string(base->options.default_time_to_live);
+  TRY(run(table, place, subject));
+  history(*schema_.find_table(subject.keyspace, subject.name)).is_view = true;
+  return {};
+}
+
+}  // namespace sibila::check

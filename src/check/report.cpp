@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "check/check.h"
+#include "types/json.h"
+
+namespace sibila::check {
+namespace {
+
+std::string json_string(std::string_view text) {
+  std::string out;
+  types::append_json_string(out, text);
+  return out;
+}
+
+std::string amount(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+std::size_t Report::count(Severity severity) const {
+  return std::ranges::count(findings, severity, &Finding::severity);
+}
+
+std::string Report::to_text() const {
+  std::string out;
+  for (const auto& [place, severity, rule, reason, fix] : findings) {
+    if (place.line > 0) out += fmt::format("{}:{}: ", files[place.file], place.line);
+    out += finding_text(severity, name_of(rule), reason, fix);
+  }
+  return out + fmt::format("{}: {}, {}, {}{}\n", amount(statements, "statement"),
+                           amount(count(Severity::kError), "error"),
+                           amount(count(Severity::kWarning), "warning"),
+                           amount(count(Severity::kNote), "note"),
+                           silenced > 0 ? fmt::format(", {} silenced", silenced) : "");
+}
+
+std::string Report::to_json() const {
+  std::string listed;
+  for (const auto& [place, severity, rule, reason, fix] : findings) {
+    listed += fmt::format(
+        R"({}  {{"file": {}, "line": {}, "severity": "{}", "rule": "{}", "reason": {}, "fix": {}}})",
+        listed.empty() ? "\n" : ",\n", place.line > 0 ? json_string(files[place.file]) : "null",
+        place.line > 0 ? std::to_string(place.line) : "null", name_of(severity), name_of(rule),
+        json_string(reason), json_string(fix));
+  }
+  return fmt::format(
+      R"({{"statements": {}, "errors": {}, "warnings": {}, "notes": {}, "silenced": {}, "findings": [{}]}})"
+      "\n",
+      statements, count(Severity::kError), count(Severity::kWarning), count(Severity::kNote), silenced,
+      listed);
+}
+
+}  // namespace sibila::check

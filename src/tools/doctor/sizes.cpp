@@ -1,0 +1,234 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/text.h"
+#include "cql/identifier.h"
+#include "ring/token.h"
+#include "session/access.h"
+#include "tools/doctor/parts.h"
+#include "tools/shell/output.h"
+#include "types/literal.h"
+#include "types/scalar.h"
+
+namespace sibila::tools::doctor {
+namespace {
+
+using check::Severity;
+
+/// The share of the ceiling from which a partition draws a warning.
+constexpr double kNear = 0.5;
+
+struct ColumnRow {
+  std::string name;
+  std::string kind;
+  std::string type;
+  int position = 0;
+};
+
+/// A table's columns as CQL spells them: the partition key, the clustering columns, the statics, the rest.
+struct Layout {
+  std::vector<std::string> names;
+  std::size_t key_end = 0;
+  std::size_t clustering_end = 0;
+  std::size_t statics_end = 0;
+  std::string time_column;  ///< The first clustering column that is a time, if any is.
+
+  static Result<Layout> read(Session& session, const TableName& table) {
+    const Prepared list =
+        TRY(session.prepare("SELECT column_name, kind, type, position FROM system_schema.columns WHERE "
+                            "keyspace_name = ? AND table_name = ?"));
+    std::vector<ColumnRow> columns =
+        TRY(TRY(session.execute(list.bind(table.keyspace, table.name)))
+                .as(Field{"column_name", &ColumnRow::name}, Field{"kind", &ColumnRow::kind},
+                    Field{"type", &ColumnRow::type}, Field{"position", &ColumnRow::position}));
+    std::ranges::sort(columns, {}, &ColumnRow::position);
+    Layout layout;
+    layout.key_end = layout.add(columns, "partition_key");
+    layout.clustering_end = layout.add(columns, "clustering");
+    layout.statics_end = layout.add(columns, "static");
+    layout.add(columns, "regular");
+    return layout;
+  }
+
+  std::size_t add(std::span<const ColumnRow> columns, std::string_view kind) {
+    for (const ColumnRow& column : columns) {
+      if (column.kind != kind) continue;
+      names.push_back(cql::quote_if_needed(column.name));
+      const bool is_time = column.type == "timestamp" || column.type == "timeuuid" || column.type == "date";
+      if (kind == "clustering" && is_time && time_column.empty()) time_column = names.back();
+    }
+    return names.size();
+  }
+
+  std::string partition_key() const { return join(std::span(names).first(key_end)); }
+};
+
+/// Adds up a table's rows, partition by partition. Sizes are those of Cassandra's data modelling guide: the
+/// key and the statics once, each row's values, and 8 bytes a cell.
+class Meter {
+ public:
+  Meter(const Layout& layout, std::string table, const Settings& settings)
+      : layout_(layout), table_(std::move(table)), settings_(settings) {}
+
+  /// The page has the layout's columns, and then the token.
+  void add(const Rows& page) {
+    constexpr std::int64_t kCellOverhead = 8;
+    const session::Answer& answer = session::Access::answer(page);
+    for (std::size_t row = 0; row < page.size(); ++row, ++rows) {
+      const bool is_first = !continues(answer, row);
+      if (is_first) begin_partition(answer, row);
+      ++current_.rows;
+      for (std::size_t i = 0; i < layout_.names.size(); ++i) {
+        const bool is_shared =
+            i < layout_.key_end || (i >= layout_.clustering_end && i < layout_.statics_end);
+        const std::optional<BytesView> cell = answer.cell(row, i);
+        if (cell && (is_first || !is_shared))
+          current_.bytes += std::ssize(*cell) + (i >= layout_.clustering_end ? kCellOverhead : 0);
+      }
+    }
+  }
+
+  void end_partition(bool is_whole) {
+    if (current_.rows == 0) return;
+    LargePartition ended = std::exchange(current_, {});
+    ended.of_ceiling = std::max(static_cast<double>(ended.rows) / static_cast<double>(settings_.max_rows),
+                                static_cast<double>(ended.bytes) / static_cast<double>(settings_.max_bytes));
+    past_ceiling += ended.of_ceiling > 1 ? 1 : 0;
+    if (largest.size() == settings_.top && ended.of_ceiling <= largest.back().of_ceiling) return;
+    ended.table = table_;
+    ended.key = key_text();
+    ended.is_whole = is_whole;
+    const auto place =
+        std::ranges::upper_bound(largest, ended.of_ceiling, std::greater(), &LargePartition::of_ceiling);
+    largest.insert(place, std::move(ended));
+    largest.resize(std::min(largest.size(), settings_.top));
+  }
+
+  /// How far round the ring it has come, from 0 to 1.
+  double coverage() const {
+    return static_cast<double>(token_) / (2 * static_cast<double>(ring::kMaxToken)) + 0.5;
+  }
+
+  std::vector<LargePartition> largest;
+  std::int64_t rows = 0;
+  std::int64_t past_ceiling = 0;
+
+ private:
+  bool continues(const session::Answer& answer, std::size_t row) const {
+    for (std::size_t i = 0; i < key_.size(); ++i) {
+      if (answer.cell(row, i) != key_[i]) return false;
+    }
+    return !key_.empty();
+  }
+
+  void begin_partition(const session::Answer& answer, std::size_t row) {
+    end_partition(true);
+    columns_ = answer.rows.columns;
+    key_.resize(layout_.key_end);
+    for (std::size_t i = 0; i < key_.size(); ++i) key_[i] = answer.cell(row, i).value_or("");
+    const BytesView token = answer.cell(row, layout_.names.size()).value_or("");
+    token_ = token.empty() ? ring::kMinToken : types::decode_integer(token);
+  }
+
+  std::string key_text() const {
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < key_.size(); ++i)
+      parts.push_back(layout_.names[i] + " = " + types::to_literal(*columns_->specs[i].type, key_[i]));
+    return join(parts, " AND ");
+  }
+
+  const Layout& layout_;
+  std::string table_;
+  const Settings& settings_;
+  protocol::ColumnsPtr columns_;
+  std::vector<Bytes> key_;
+  ring::Token token_ = ring::kMinToken;
+  LargePartition current_;
+};
+
+std::string size_fix(const Layout& layout, double of_ceiling) {
+  const std::string key = layout.partition_key();
+  if (layout.clustering_end == layout.key_end)
+    return "Cut the large values into pieces, a partition for each, or keep them in an object store.";
+  const double pieces = std::max(2.0, std::ceil(of_ceiling / kNear));
+  if (layout.time_column.empty()) {
+    return fmt::format(
+        "Copy the table to one with the partition key ({}, shard), where shard is a hash of {} "
+        "modulo {} or more.",
+        key, layout.names[layout.key_end], pieces);
+  }
+  return fmt::format(
+      "Copy the table to one with the partition key ({}, bucket), where bucket is the day or month "
+      "of {}, so that this partition becomes {} or more; or let old rows expire with a TTL.",
+      key, layout.time_column, pieces);
+}
+
+void judge_largest(const Meter& meter, const Layout& layout, Report& report) {
+  if (meter.largest.empty() || meter.largest[0].of_ceiling < kNear) return;
+  const LargePartition& worst = meter.largest[0];
+  report.findings.push_back(
+      {worst.of_ceiling > 1 ? Severity::kError : Severity::kWarning, "large-partition",
+       fmt::format("In {}, the partition {} has {}{} rows and {}: {:.0f}% of the ceiling{}", worst.table,
+                   worst.key, worst.is_whole ? "" : "at least ", worst.rows, size_text(worst.bytes),
+                   worst.of_ceiling * 100,
+                   meter.past_ceiling > 1 ? fmt::format(". In all, {} are past it", meter.past_ceiling) : ""),
+       size_fix(layout, worst.of_ceiling)});
+}
+
+/// Cassandra knows the size of the largest partition in a node's files, but not its key.
+void judge_recorded_maximum(Session& session, const TableName& table, const Layout& layout, Report& report) {
+  const Result<Prepared> ask = session.prepare(
+      "SELECT mebibytes FROM system_views.max_partition_size WHERE keyspace_name = ? AND table_name = ?");
+  if (!ask) return;
+  const Result<Rows> rows = session.execute(ask->bind(table.keyspace, table.name));
+  const double bytes = rows ? (*rows)[0].get<double>(0).value_or(0) * (1 << 20) : 0;
+  const double of_ceiling = bytes / static_cast<double>(report.settings.max_bytes);
+  if (of_ceiling < kNear) return;
+  report.findings.push_back(
+      {Severity::kWarning, "large-partition",
+       fmt::format("One node's files have a partition of {} of about {}: {:.0f}% of the ceiling",
+                   table.to_cql(), size_text(std::llround(bytes)), of_ceiling * 100),
+       "Find its key with --sample 0. " + size_fix(layout, of_ceiling)});
+}
+
+}  // namespace
+
+Result<> measure_partitions(Session& session, const TableName& table, Report& report) {
+  constexpr std::int64_t kMostPageRows = 5000;
+  const Layout layout = TRY(Layout::read(session, table));
+  Statement scan(fmt::format("SELECT {0}, token({1}) FROM {2} WHERE token({1}) >= {3}", join(layout.names),
+                             layout.partition_key(), table.to_cql(), ring::kMinToken),
+                 {.consistency = Consistency::kLocalOne});
+  const std::int64_t sample = report.settings.sample_rows;
+  Meter meter(layout, table.to_cql(), report.settings);
+  // Pages start small, and then hold about a megabyte, however large the rows are.
+  constexpr std::int64_t kPageBytes = 1 << 20;
+  std::int64_t page_rows = 10;
+  do {
+    scan.options.page_size =
+        static_cast<std::int32_t>(sample > 0 ? std::min(page_rows, sample - meter.rows) : page_rows);
+    const Rows page = TRY(session.execute(scan));
+    meter.add(page);
+    scan.options.paging_state = page.paging_state();
+    const std::int64_t bytes = std::ssize(session::Access::answer(page).rows.data);
+    page_rows = std::clamp<std::int64_t>(kPageBytes * static_cast<std::int64_t>(page.size()) / (bytes + 1), 1,
+                                         kMostPageRows);
+  } while (!scan.options.paging_state.empty() && (sample == 0 || meter.rows < sample));
+  const bool is_whole = scan.options.paging_state.empty();
+  meter.end_partition(is_whole);
+  report.rows_read += meter.rows;
+  report.largest.insert(report.largest.end(), meter.largest.begin(), meter.largest.end());
+  judge_largest(meter, layout, report);
+  if (is_whole) return {};
+  report.findings.push_back(
+      {Severity::kNote, "sampled",
+       fmt::format("Only the first {} rows of {} were read, from {:.1f}% of the ring, so a "
+                   "larger partition may lie in the rest",
+                   meter.rows, table.to_cql(), meter.coverage() * 100),
+       "To read it all, give --sample 0."});
+  judge_recorded_maximum(session, table, layout, report);
+  return {};
+}
+
+}  // namespace sibila::tools::doctor
