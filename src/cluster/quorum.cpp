@@ -101,15 +101,19 @@ Result<> Quorum::check_available(const Liveness& liveness) const {
                    {.consistency = level_, .required = group.needed, .received = group.count_of(up)});
 }
 
-Failure Quorum::timeout(ErrorCode code, const Members& answered, std::string write_type) const {
+Failure Quorum::timeout(ErrorCode code, const Members& answered, std::string write_type,
+                        const std::optional<Error>& cause) const {
   const Group& group = first_unmet(answered);
   const int received = group.count_of(answered);
-  return fail_with(code, fmt::format("Operation timed out - received only {} responses.", received),
-                   {.consistency = level_,
-                    .required = group.needed,
-                    .received = received,
-                    .data_present = received > 0,
-                    .write_type = std::move(write_type)});
+  return fail_with(
+      code,
+      fmt::format("Operation timed out - received only {} responses.{}", received,
+                  cause && cause->code == ErrorCode::kIo ? " A replica says: " + cause->message : ""),
+      {.consistency = level_,
+       .required = group.needed,
+       .received = received,
+       .data_present = received > 0,
+       .write_type = std::move(write_type)});
 }
 
 wire::Vote vote_on(const wire::Ballot& ballot, wire::Acceptor& state) {

@@ -22,8 +22,9 @@ class Quorum {
 
   /// Unavailable, with Cassandra's fields, if too few are up.
   Result<> check_available(const Liveness& liveness) const;
-  /// A read or a write timeout, with Cassandra's fields.
-  Failure timeout(ErrorCode code, const Members& answered, std::string write_type = "") const;
+  /// A read or a write timeout, with Cassandra's fields. It quotes a cause that lies in a replica's storage.
+  Failure timeout(ErrorCode code, const Members& answered, std::string write_type = "",
+                  const std::optional<Error>& cause = {}) const;
 
  private:
   struct Group {

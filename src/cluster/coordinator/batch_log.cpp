@@ -8,6 +8,16 @@ using storage::Family;
 
 constexpr std::chrono::seconds kReplayAfter(4);
 
+/// TWO, unless the partition has only one replica that is not lost.
+Consistency lasting_level(const View& view, const Outgoing& write) {
+  for (const Layout* layout : view.for_writes()) {
+    const Members replicas = layout->replicas(write.table->keyspace, write.token());
+    if (std::ssize(replicas) - std::ranges::count(replicas, Member::GONE, &Member::status) < 2)
+      return Consistency::kOne;
+  }
+  return Consistency::kTwo;
+}
+
 }  // namespace
 
 BatchLog::BatchLog(Context& context, Writes& writes)
@@ -31,6 +41,7 @@ Async<wire::Nothing> BatchLog::store(wire::Parcel parcel) {
 }
 
 Async<wire::Nothing> BatchLog::erase(Bytes id) {
+  written_once_.erase(id);
   co_await context_.write(
       [&](replica::Edit& edit) {
         return edit.batch.erase(Family::kMetadata, section_key(Section::kBatch, id)), Result<>();
@@ -51,6 +62,8 @@ Async<BatchLog::Receipt> BatchLog::keep(std::span<const Outgoing> writes, Consis
     std::rotate(holders.begin(),
                 holders.begin() + static_cast<std::ptrdiff_t>(context_.random.next() % holders.size()),
                 holders.end());
+    // One that leaves hands its entries over once, and may be gone before it could replay a later one.
+    std::erase_if(holders, [](const Member* member) { return member->status() == Member::LEAVING; });
     holders = by_nearness(context_, std::move(holders));
     holders.resize(std::min<std::size_t>(holders.size(), 3));
     const Quorum two = Quorum::majority_of(holders);
@@ -108,6 +121,7 @@ Async<> BatchLog::replay(Seconds before) {
 
 Async<> BatchLog::replay_one(wire::Parcel parcel) {
   std::vector<Async<>> writes;
+  Result<> can_last;
   for (auto& [prefix, partition] : co_await replica::decode_patch(parcel.patch())) {
     Outgoing write{context_.view->table(replica::generation_of(prefix)),
                    {},
@@ -116,14 +130,22 @@ Async<> BatchLog::replay_one(wire::Parcel parcel) {
                    false};
     if (!write.table) continue;
     co_await replica::split_partition(prefix, write.partition_key);
-    // Left for later without a try, which would make a hint each time.
-    co_await Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token(),
-                              Consistency::kOne)
-        .check_available(context_.liveness);
-    writes.push_back(writes_.replicate(std::move(write), Consistency::kOne, "BATCH"));
+    const auto is_available = [&](Consistency level) {
+      return Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token(), level)
+          .check_available(context_.liveness);
+    };
+    // What cannot be met is not tried, since each try leaves hints.
+    Consistency level = lasting_level(*context_.view, write);
+    if (Result<> available = is_available(level); !available) {
+      can_last = std::move(available);
+      if (written_once_.contains(parcel.id())) co_return can_last;
+      co_await is_available(level = Consistency::kOne);
+    }
+    writes.push_back(writes_.replicate(std::move(write), level, "BATCH"));
   }
   for (Result<>& written : co_await results_of(context_.runtime, std::move(writes)))
     co_await std::move(written);
+  if (!can_last) co_return written_once_.insert(parcel.id()), can_last;
   co_await erase(parcel.id());
   co_return {};
 }

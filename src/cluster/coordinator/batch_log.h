@@ -5,7 +5,7 @@
 namespace sibila::cluster {
 
 /// Writes that must end up whole: a logged batch while it is under way, and a write at ANY that no replica
-/// took. An entry stays until all of it has reached a replica.
+/// took. An entry stays until each part has reached two replicas, so that one lost disk leaves it whole.
 class BatchLog {
  public:
   BatchLog(Context& context, Writes& writes);
@@ -31,6 +31,8 @@ class BatchLog {
   Context& context_;
   Writes& writes_;
   Turnstile turns_;
+  /// The entries that have reached one replica of each part, and wait for a second to be up.
+  std::set<Bytes> written_once_;
 };
 
 }  // namespace sibila::cluster

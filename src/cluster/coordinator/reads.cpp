@@ -84,6 +84,7 @@ class Reading {
       if (!answers.is_met && answers.error && answers.error->code == ErrorCode::kInvalid)
         co_return Failure(*answers.error);
       const Members answered = answers.agreed;
+      const std::optional<Error> cause = answers.error;
       const bool may_try_again = answers.is_met || answers.is_stale();
       Result<std::unique_ptr<Stretch>> stretch = fail(kStale, "Too few replicas answered");
       if (answers.is_met)
@@ -95,7 +96,7 @@ class Reading {
       if (!stretch) {
         if (stretch.error().code != kStale) co_return Failure(stretch.error());
         if (!may_try_again || context_.runtime.now() > deadline)
-          co_return quorum.timeout(ErrorCode::kReadTimeout, answered);
+          co_return quorum.timeout(ErrorCode::kReadTimeout, answered, "", cause);
         co_await context_.back_off(kStalePause);
         continue;
       }

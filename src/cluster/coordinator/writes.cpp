@@ -39,6 +39,7 @@ Async<Writes::Spread> Writes::spread(ViewPtr view, const Members& replicas, cons
        !(outcome.is_met = quorum.is_met_by(outcome.answered)) && !outcome.is_stale && left > 0; --left) {
     const auto [replica, reply] = co_await box.next();
     if (reply) outcome.answered.push_back(replica);
+    if (!reply) outcome.error = reply.error();
     outcome.is_stale = !reply && reply.error().code == kStale;
   }
   co_return outcome;
@@ -58,7 +59,7 @@ Async<> Writes::replicate(Outgoing write, Consistency level, std::string write_t
                                            wire::WRITE, request, {request.data(), write.round});
     if (outcome.is_met) co_return {};
     if (!outcome.is_stale || context_.runtime.now() > deadline)
-      co_return quorum.timeout(ErrorCode::kWriteTimeout, outcome.answered, write_type);
+      co_return quorum.timeout(ErrorCode::kWriteTimeout, outcome.answered, write_type, outcome.error);
     co_await context_.back_off(kStalePause);
   }
 }
@@ -87,7 +88,7 @@ Async<> Writes::increment(Outgoing write, Consistency level) {
       co_return co_await replicate(std::move(write), level, "COUNTER").attempt();
     }
     if (led.error().code != kStale || context_.runtime.now() > deadline)
-      co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, "COUNTER");
+      co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, "COUNTER", led.error());
     co_await context_.back_off(kStalePause);
   }
 }

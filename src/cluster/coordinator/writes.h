@@ -34,6 +34,7 @@ class Writes {
     Members answered;
     bool is_met = false;
     bool is_stale = false;
+    std::optional<Error> error;
   };
   struct Hint {
     Bytes patch;

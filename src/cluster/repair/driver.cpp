@@ -11,6 +11,8 @@ constexpr Duration kShortestPause = 4ms;
 constexpr Duration kLongestPause = 100ms;
 /// How soon a round that left a member out is followed by another, once all are up.
 constexpr std::chrono::seconds kCatchUpInterval(60);
+/// Between rounds that take longer than their interval: a quarter of that, up to this.
+constexpr Duration kLongestRest = 60s;
 
 class Driver {
  public:
@@ -21,6 +23,7 @@ class Driver {
       co_await context_.runtime.sleep(pause);
       const ViewPtr view = context_.view;
       if (view->epoch() != seen_epoch_) {
+        if (view->state.step_epoch() > seen_epoch_) step_began_at_ = context_.runtime.now();
         seen_epoch_ = view->epoch();
         needs_movement_ = needs_movement(*view);
         pause = kShortestPause;
@@ -73,8 +76,10 @@ class Driver {
     const wire::Round& last = view.state.round();
     const bool can_be_whole = context_.liveness.up_among(view.active()).size() == view.active().size();
     const std::chrono::seconds interval = context_.settings.repair_interval;
+    const bool has_rested =
+        context_.runtime.now() - step_began_at_ >= std::min(Duration(interval) / 4, kLongestRest);
     return view.state.wants_repair() ||
-           (context_.settings.heals &&
+           (context_.settings.heals && has_rested &&
             now - last.started_at() >=
                 (last.is_partial() && can_be_whole ? std::min(interval, kCatchUpInterval) : interval)
                     .count());
@@ -131,6 +136,7 @@ class Driver {
   Log& log_;
   std::uint64_t seen_epoch_ = 0;
   bool needs_movement_ = false;
+  Duration step_began_at_{};
 
   std::uint64_t step_epoch_ = 0;
   std::set<Bytes> finished_;

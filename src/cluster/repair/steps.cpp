@@ -79,6 +79,7 @@ Async<> Steps::stream(ViewPtr view) {
 Async<> Steps::hand_over(ViewPtr view) {
   if (includes(view->target->members(), context_.self) || !includes(view->layout.members(), context_.self))
     co_return {};
+  co_await context_.await_writes();
   co_await batches_.replay();
   co_return co_await hints_.deliver_all().attempt();
 }

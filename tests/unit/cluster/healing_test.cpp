@@ -73,6 +73,27 @@ TEST_F(Healing, AnOldHintAndAnOldBatchBringNothingBack) {
   EXPECT_EQ(run("SELECT c FROM t"), Table());
 }
 
+TEST_F(Healing, ABatchStaysInTheLogUntilASecondReplicaHasIt) {
+  form(3);
+  // Node 2 coordinates and alone takes the writes; node 0 holds the batch log with it.
+  world[1].crash();
+  world.filter = [](std::size_t, std::size_t to, const wire::Envelope& message) {
+    return to != 2 && message.kind() == wire::WRITE && !message.is_reply();
+  };
+  world.run_for(1s);
+  EXPECT_FALSE(world.execute(
+      world[2],
+      "BEGIN BATCH INSERT INTO t (k, c) VALUES (1, 1); INSERT INTO t (k, c) VALUES (2, 1); APPLY BATCH"));
+  world.cuts = {{0, 2}, {2, 0}};
+  world.run_for(15s);
+  EXPECT_EQ(live_keys(0), 2U);
+  world[2].crash();
+  world.filter = nullptr;
+  world[1].start();
+  world.run_for(10s);
+  EXPECT_EQ(live_keys(1), 2U);
+}
+
 TEST_F(Healing, ARestoredFolderIsRefusedAndTheNodeReplaced) {
   form(3);
   fill(10);
