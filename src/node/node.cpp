@@ -24,7 +24,8 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   std::unique_ptr<Node> node(new Node(std::move(settings), clock));
   const Settings& chosen = node->settings_;
   if (chosen.data_folder) {
-    node->storage_ = TRY(storage::open_folder(*chosen.data_folder, replica::merge_records, chosen.memory));
+    node->storage_ = TRY(storage::open_folder(*chosen.data_folder, replica::merge_records,
+                                              {chosen.memory / 2, chosen.salvages, chosen.file_environment}));
   } else {
     node->storage_ = storage::open_memory(replica::merge_records);
   }

@@ -14,7 +14,10 @@ struct Settings {
   /// Without one, the data is in memory and is lost at the end.
   std::optional<std::filesystem::path> data_folder;
   replica::SyncMode sync = replica::SyncMode::kAlways;
-  std::size_t memory = storage::kDefaultMemory;
+  std::size_t memory = std::size_t{1} << 30;
+  /// See storage::FolderOptions.
+  bool salvages = false;
+  rocksdb::Env* file_environment = nullptr;
 
   cluster::Settings cluster;
   /// Whether other nodes can reach it. If not, it cannot be a member of a cluster.

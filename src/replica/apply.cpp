@@ -104,9 +104,26 @@ class Applier::Partition {
     encode_record(record, applier_.encoded_);
     edit_.batch.merge(Family::kLive, key, applier_.encoded_);
     dead_.note_live(place);
+    foresee_waste(key.substr(0, row_key_size), record);
     for (const schema::Index& index : table_.indexes)
       TRY(add_index_entries(edit_.batch, table_, index, key, record));
     return {};
+  }
+
+  /// By the key of the row, since a burial must see all of one.
+  void foresee_waste(BytesView key, const Record& record) {
+    const auto clears = [this](const Cell& cell) {
+      const schema::Column* column =
+          cell.kind == Cell::Kind::kTombstone ? table_.find_column(cell.column) : nullptr;
+      return column != nullptr && column->type->is_multi_cell();
+    };
+    if (table_.has_multi_cell_columns && std::ranges::any_of(record.cells, clears)) {
+      if (applier_.overwrites_.is_due(key)) applier_.on_overwritten({Bytes(key), concat(key, '\xFF')});
+    }
+    if (record.empty()) return;
+    const Seconds death = record.latest().expires_at;
+    if (death != model::kNeverExpires)
+      applier_.expiries.note(key, death, (record.marker ? *record.marker : record.cells.front().stamp).ttl);
   }
 
   Result<Bytes> stored_shards(const Bytes& key, schema::ColumnId column) {
@@ -142,6 +159,12 @@ class Applier::Partition {
   std::list<Bytes> versions_;
 };
 
+void Applier::forget(schema::Generation table) {
+  has_dead_.erase(table);
+  expiries.forget(table);
+  deaths.forget(table);
+}
+
 Result<bool> Applier::has_dead(Edit& edit, schema::Generation table) {
   if (const auto known = has_dead_.find(table); known != has_dead_.end()) return known->second;
   const KeyRange keys = keys_of(table);
@@ -157,6 +180,8 @@ Result<DeadPartition> Applier::delete_rows(Edit& edit, const schema::Table& tabl
   if (deletions.empty()) return dead;
   note_dead(table.generation);
   TRY(dead.add(deletions));
+  for (const auto& [end, fragment] : deletions.fragments())
+    deaths.note(prefix, fragment.deletion.made_at, table.options.gc_grace_seconds);
   if (TRY(unswept_.remove_covered(edit, table, prefix, dead.where_live(deletions))))
     dead.note_cleared(deletions);
   return dead;

@@ -5,10 +5,12 @@
 
 #include "model/mutation.h"
 #include "replica/dead.h"
+#include "replica/forecast.h"
 #include "replica/metadata.h"
 #include "replica/patch.h"
 #include "replica/record.h"
 #include "replica/unswept.h"
+#include "storage/merge_counts.h"
 
 namespace sibila::replica {
 
@@ -29,7 +31,13 @@ class Applier {
 
   /// Call it before burying anything of that table.
   void note_dead(schema::Generation table) { has_dead_[table] = true; }
-  void forget(schema::Generation table) { has_dead_.erase(table); }
+  void forget(schema::Generation table);
+
+  /// Of live keys by when they die, and of dead ones by when they did.
+  Forecast expiries;
+  Forecast deaths;
+  /// Hears of a row whose collections have been overwritten many times, which leaves their old elements.
+  std::function<void(KeyRange)> on_overwritten = [](const KeyRange&) {};
 
  private:
   class Partition;
@@ -42,6 +50,7 @@ class Applier {
   Bytes shard_id_;
   /// Writes to a table without any dead are blind.
   std::unordered_map<schema::Generation, bool> has_dead_;
+  storage::MergeCounts overwrites_;
   Record record_;
   Bytes encoded_;
 };

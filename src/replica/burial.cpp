@@ -12,13 +12,25 @@ using storage::Family;
 
 class Burial {
  public:
-  Burial(Edit& edit, const schema::Table& table, Seconds now, storage::Cursor& cursor)
-      : edit_(edit), table_(table), now_(now), cursor_(cursor) {}
+  Burial(Edit& edit, const schema::Table& table, Horizons past, Forecast& deaths, storage::Cursor& cursor)
+      : edit_(edit),
+        table_(table),
+        now_(past.expired),
+        purge_before_(past.purge_before(table)),
+        deaths_(deaths),
+        cursor_(cursor) {}
+
+  /// Call it last.
+  void leave_partition() {
+    if (dead_) dead_->store_head();
+    dead_.reset();
+  }
+  std::size_t removed() const { return removed_; }
 
   /// Handles the row that the cursor is at, and moves past it. Returns how many keys it has.
   Result<std::size_t> visit_row() {
     if (prefix_.empty() || !cursor_.key().starts_with(prefix_)) {
-      dead_.reset();
+      leave_partition();
       Bytes partition_key;
       prefix_ = TRY(split_partition(cursor_.key(), partition_key));
     }
@@ -46,10 +58,17 @@ class Burial {
   BytesView suffix() const { return cursor_.key().substr(prefix_.size()); }
 
   Result<> bury(BytesView key, const Record& record) {
+    erase(key);
+    if (record.empty() || record.latest().expires_at < purge_before_) return {};
     if (!dead_) dead_.emplace(TRY(DeadPartition::open(edit_, prefix_, false)));
     dead_->bury(key.substr(prefix_.size()), record);
-    edit_.batch.erase(Family::kLive, key);
+    deaths_.note(prefix_, record.latest().expires_at, table_.options.gc_grace_seconds);
     return {};
+  }
+
+  void erase(BytesView key) {
+    edit_.batch.erase(Family::kLive, key);
+    ++removed_;
   }
 
   /// Whether it is live.
@@ -61,7 +80,7 @@ class Burial {
     const Cell* cleared = row.find(cell.column);
     if (table_.find_column(cell.column) == nullptr ||
         (cleared != nullptr && cell.stamp.timestamp <= cleared->stamp.timestamp)) {
-      edit_.batch.erase(Family::kLive, cursor_.key());
+      erase(cursor_.key());
       return false;
     }
     if (!cell.is_live(now_)) TRY(bury(cursor_.key(), element));
@@ -85,6 +104,9 @@ class Burial {
   Edit& edit_;
   const schema::Table& table_;
   Seconds now_;
+  Seconds purge_before_;
+  Forecast& deaths_;
+  std::size_t removed_ = 0;
   storage::Cursor& cursor_;
   Bytes prefix_;
   std::optional<DeadPartition> dead_;
@@ -92,14 +114,17 @@ class Burial {
 
 }  // namespace
 
-Result<> bury_dead(Edit& edit, const schema::Table& table, KeyRange& range, Seconds now, std::size_t budget) {
+Result<std::size_t> bury_dead(Edit& edit, const schema::Table& table, KeyRange& range, Horizons past,
+                              Forecast& deaths, std::size_t budget) {
   const auto cursor = edit.view(Family::kLive).cursor(Family::kLive, storage::Reach::kBulk);
-  Burial burial(edit, table, now, *cursor);
-  cursor->seek(range.lower, range.upper);
-  for (std::size_t keys = 0; cursor->valid() && keys < budget;) keys += TRY(burial.visit_row());
+  Burial burial(edit, table, past, deaths, *cursor);
+  std::size_t keys = 0;
+  for (cursor->seek(range.lower, range.upper); cursor->valid() && keys < budget;)
+    keys += TRY(burial.visit_row());
   TRY(cursor->status());
+  burial.leave_partition();
   range.lower = cursor->valid() ? cursor->key() : range.upper;
-  return {};
+  return keys - burial.removed();
 }
 
 }  // namespace sibila::replica

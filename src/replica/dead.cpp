@@ -107,15 +107,12 @@ Result<> DeadPartition::add(const DeletionList& deletions) {
 }
 
 void DeadPartition::bury(BytesView suffix, Record record) {
-  if (record.empty()) return;
   record.originals = {};
   for (Cell& cell : record.cells) cell.drop_value();
   Bytes value;
   encode_record(record, value);
   edit_.batch.merge(Family::kDead, concat(prefix_, suffix), value);
-  if (record.latest().timestamp <= newest_) return;
-  newest_ = record.latest().timestamp;
-  store_head();
+  newest_ = std::max(newest_, record.latest().timestamp);
 }
 
 DeletionList DeadPartition::where_live(const DeletionList& deletions) const {
@@ -149,11 +146,12 @@ void DeadPartition::store_head() {
   edit_.batch.put(Family::kDead, concat(prefix_, kHeadTag), head);
 }
 
-Result<> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget) {
+Result<std::size_t> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget) {
   const auto cursor = edit.view(Family::kDead).cursor(Family::kDead, storage::Reach::kBulk);
   Bytes partition_key;
   // The header of the partition being walked, while all that follows it has been erased.
   Bytes lone_head;
+  std::size_t kept = 0;
   const auto end_partition = [&] {
     if (!lone_head.empty()) edit.batch.erase(Family::kDead, std::exchange(lone_head, {}));
   };
@@ -166,12 +164,13 @@ Result<> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget)
       edit.batch.erase(Family::kDead, cursor->key());
     } else {
       lone_head.clear();
+      ++kept;
     }
   }
   TRY(cursor->status());
   if (!cursor->valid()) end_partition();
   range.lower = cursor->valid() ? cursor->key() : range.upper;
-  return {};
+  return kept;
 }
 
 }  // namespace sibila::replica

@@ -30,8 +30,9 @@ class DeadPartition {
   /// Call it for each row that is stored.
   void note_live(BytesView place);
 
-  /// Keeps the write times and expiries of a record that has nothing live.
+  /// Keeps the write times and expiries of a record that has nothing live. Call store_head() after the last.
   void bury(BytesView suffix, Record record);
+  void store_head();
 
  private:
   DeadPartition(Edit& edit, BytesView prefix) : edit_(edit), prefix_(prefix) {}
@@ -41,7 +42,6 @@ class DeadPartition {
   /// Adds the stored fragments that overlap [start, end) to `into`.
   Result<> load_fragments(BytesView start, BytesView end, DeletionList::Fragments& into);
   Result<bool> load_remains(BytesView suffix, Bytes& bytes, Record& remains);
-  void store_head();
 
   Edit& edit_;
   BytesView prefix_;
@@ -55,7 +55,7 @@ class DeadPartition {
 };
 
 /// Erases the dead of `range` that were made or expired before `horizon`, up to `budget` keys, and moves
-/// `range.lower` past them.
-Result<> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget);
+/// `range.lower` past them. Gives how many it left.
+Result<std::size_t> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget);
 
 }  // namespace sibila::replica

@@ -20,8 +20,8 @@ constexpr std::size_t kKeysPerStep = 1024;
 constexpr std::size_t kWorthBurying = 16;
 constexpr std::size_t kMaxReports = 4096;
 
-constexpr std::chrono::milliseconds kIdlePoll{200};
-constexpr std::chrono::seconds kRetryAfterFailure{10};
+constexpr std::chrono::milliseconds kIdlePoll{100};
+constexpr std::chrono::seconds kComplaintInterval{60};
 /// Full passes are an hour apart, or more if they would take over a hundredth of the time.
 constexpr std::chrono::hours kPassInterval{1};
 /// So that a program which never runs for an hour purges too.
@@ -79,6 +79,23 @@ void Maintenance::report(Waste waste) {
     std::ranges::move(waste.stale_entries, std::back_inserter(suspect_entries_));
 }
 
+void Maintenance::report_overwritten(KeyRange row) {
+  report({.dead_records = kWorthBurying, .dead_range = std::move(row)});
+}
+
+void Maintenance::plan_what_is_due(const Catalog& catalog) {
+  const Horizons past = horizons();
+  std::vector<KeyRange> expired =
+      parts_.applier.expiries.take_due([&](schema::Generation) { return past.expired + 1; });
+  std::vector<KeyRange> forgotten = parts_.applier.deaths.take_due([&](schema::Generation generation) {
+    const schema::Table* table = catalog.find(generation);
+    return table != nullptr ? past.purge_before(*table) : Horizons().repaired;
+  });
+  const std::lock_guard lock(mutex_);
+  for (KeyRange& range : expired) plan(Chore::kBury, std::move(range));
+  for (KeyRange& range : forgotten) plan(Chore::kPurge, std::move(range));
+}
+
 void Maintenance::set_horizons(Horizons agreed) {
   const std::lock_guard lock(mutex_);
   horizons_ = agreed;
@@ -100,8 +117,9 @@ void Maintenance::plan_full_pass() {
 }
 
 Result<> Maintenance::catch_up() {
-  while (TRY(step())) {
-  }
+  do {
+    plan_what_is_due(*parts_.metadata.catalog());
+  } while (TRY(step()));
   return {};
 }
 
@@ -127,7 +145,9 @@ Result<bool> Maintenance::step() {
 
   std::unique_lock lock(mutex_);
   const std::vector<Bytes> entries = std::exchange(suspect_entries_, {});
-  auto chore = chores_.empty() ? decltype(chores_)::node_type() : chores_.extract(chores_.begin());
+  const auto next = chores_.upper_bound(last_chore_);
+  auto chore = chores_.empty() ? decltype(chores_)::node_type()
+                               : chores_.extract(next != chores_.end() ? next : chores_.begin());
   lock.unlock();
   if (!entries.empty()) TRY(run_job([&](Edit& edit) { return check_entries(edit, entries); }));
   if (chore) {
@@ -137,6 +157,7 @@ Result<bool> Maintenance::step() {
       return do_chore(edit, chore.key().first, left);
     }));
     lock.lock();
+    last_chore_ = {chore.key().first, left.lower};
     plan(chore.key().first, std::move(left));
   }
   return unswept || !catalog->building.empty() || !catalog->retired.empty() || !entries.empty() || chore;
@@ -163,13 +184,19 @@ Result<> Maintenance::do_chore(Edit& edit, Chore chore, KeyRange& range) {
     return {};
   }
   const Horizons past = horizons();
-  if (chore == Chore::kPurge) return purge(edit, range, past.purge_before(*table), kKeysPerStep);
+  Applier& applier = parts_.applier;
+  if (chore == Chore::kPurge) {
+    applier.deaths.note_kept(table->generation,
+                             TRY(purge(edit, range, past.purge_before(*table), kKeysPerStep)));
+    return {};
+  }
   if (chore == Chore::kCheckEntries) {
     return check_entries(edit,
                          TRY(take_keys(edit.view(Family::kLive), Family::kLive, range, kKeysPerStep / 4)));
   }
-  TRY(bury_dead(edit, *table, range, past.expired, kKeysPerStep));
-  if (edit.batch.touches(Family::kDead)) parts_.applier.note_dead(table->generation);
+  applier.expiries.note_kept(table->generation,
+                             TRY(bury_dead(edit, *table, range, past, applier.deaths, kKeysPerStep)));
+  if (edit.batch.touches(Family::kDead)) applier.note_dead(table->generation);
   return {};
 }
 
@@ -213,6 +240,8 @@ void Maintenance::run() {
   name_this_thread("maintenance");
   Steady::time_point pass_started = Steady::now() - kPassInterval + kFirstPassDelay;
   Steady::duration pass_length{};
+  Steady::time_point polled_at;
+  Steady::time_point failed_at = Steady::now() - kComplaintInterval;
   bool in_pass = false;
   while (true) {
     if (!in_pass && Steady::now() - pass_started >
@@ -221,14 +250,21 @@ void Maintenance::run() {
       pass_started = Steady::now();
       in_pass = true;
     }
+    if (Steady::now() - polled_at >= kIdlePoll) {
+      polled_at = Steady::now();
+      parts_.storage.tidy();
+      plan_what_is_due(*parts_.metadata.catalog());
+    }
     const Result<bool> worked = step();
     std::unique_lock lock(mutex_);
     if (stopping_) return;
     if (worked.value_or(false)) continue;
     if (std::exchange(in_pass, false)) pass_length = Steady::now() - pass_started;
-    if (!worked) log::error("Maintenance will try again. {}", worked.error().message);
-    wake_.wait_for(lock, worked ? kIdlePoll : kRetryAfterFailure,
-                   [&] { return stopping_ || (worked && !chores_.empty()); });
+    if (!worked && Steady::now() - failed_at > kComplaintInterval) {
+      failed_at = Steady::now();
+      log::error("Maintenance will try again. {}", worked.error().message);
+    }
+    wake_.wait_for(lock, kIdlePoll, [&] { return stopping_ || (worked && !chores_.empty()); });
   }
 }
 

@@ -35,6 +35,8 @@ class Maintenance {
   void plan_full_pass();
   /// Blocks until nothing is left to do.
   Result<> catch_up();
+  /// From the writer.
+  void report_overwritten(KeyRange row);
 
  private:
   enum class Chore { kBury, kPurge, kCheckEntries };
@@ -48,6 +50,7 @@ class Maintenance {
   Result<> reclaim(const std::set<schema::Generation>& generations);
   Horizons horizons();
   void plan(Chore chore, KeyRange range);
+  void plan_what_is_due(const Catalog& catalog);
   void run();
 
   Parts parts_;
@@ -57,6 +60,8 @@ class Maintenance {
   std::condition_variable wake_;
   /// By chore and lower key: the upper key.
   std::map<std::pair<Chore, Bytes>, Bytes> chores_;
+  /// The key of the last one that ran. They take turns, so that a long one holds up no other.
+  std::pair<Chore, Bytes> last_chore_;
   std::vector<Bytes> suspect_entries_;
   std::optional<Horizons> horizons_;
   bool stopping_ = false;

@@ -42,15 +42,16 @@ Result<std::unique_ptr<Replica>> Replica::open(storage::Storage& storage, Clock&
   const auto view = storage.latest();
   TRY(replica->metadata_.load(*view, std::move(settings.base_schema)));
   TRY(replica->unswept_.load(*view));
+  Bytes state;
+  replica->was_member_ =
+      TRY(view->get(storage::Family::kMetadata, section_key(Section::kCluster, {}), state));
   replica->maintenance_ =
       std::make_unique<Maintenance>(Maintenance::Parts{storage, replica->writer_, replica->metadata_,
                                                        replica->unswept_, replica->applier_, clock},
                                     settings.threaded);
-  Bytes state;
-  if (TRY(view->get(storage::Family::kMetadata, section_key(Section::kCluster, {}), state))) {
-    replica->was_member_ = true;
-    replica->set_horizons({});
-  }
+  if (replica->was_member_) replica->set_horizons({});
+  replica->applier_.on_overwritten =
+      std::bind_front(&Maintenance::report_overwritten, replica->maintenance_.get());
   return replica;
 }
 

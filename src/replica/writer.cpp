@@ -4,8 +4,6 @@
 #include <chrono>
 #include <utility>
 
-#include "base/log.h"
-
 namespace sibila::replica {
 namespace {
 
@@ -85,11 +83,12 @@ void Writer::drain(bool may_block) {
 bool Writer::run_round(bool may_block) {
   edit_.view_->may_block = may_block;
   edit_.status_ = {};
+  const Result<> room = storage_.check_room();
   Entries finished;
   for (; !running_.empty(); running_.pop_front()) {
     Entry& entry = running_.front();
     edit_.batch.clear();
-    entry.outcome = entry.job(edit_);
+    entry.outcome = room || entry.durability != Durability::kAsConfigured ? entry.job(edit_) : room;
     if (!entry.outcome && storage::is_cold(entry.outcome.error())) break;
     if (entry.outcome) edit_.pending_.append(edit_.batch);
     if (edit_.pending_.byte_size() > kMaxBatchBytes) edit_.write_pending();
@@ -109,10 +108,9 @@ void Writer::finish(Entries& entries) {
   const bool any_awaits = std::ranges::any_of(entries, awaits_sync);
   Result<> status = edit_.status_;
   if (status && mode_ == SyncMode::kPeriodic) status = storage_.flush_log();
-  if (status && any_awaits && !threaded_) status = sync();
+  if (status && any_awaits && !threaded_) status = storage_.sync();
   {
     const std::lock_guard lock(sync_mutex_);
-    if (status) status = sync_status_;
     log_is_dirty_ = true;
     for (Entry& entry : entries) {
       if (status && threaded_ && awaits_sync(entry)) unsynced_.push_back(std::exchange(entry, {}));
@@ -122,16 +120,6 @@ void Writer::finish(Entries& entries) {
   for (Entry& entry : entries) {
     if (entry.done) entry.done(status ? std::move(entry.outcome) : status);
   }
-}
-
-Result<> Writer::sync() {
-  const Result<> synced = storage_.sync();
-  const std::lock_guard lock(sync_mutex_);
-  if (!synced && sync_status_) {
-    log::error("Writes are refused until a restart. {}", synced.error().message);
-    sync_status_ = synced;
-  }
-  return sync_status_;
 }
 
 void Writer::sync_in_background() {
@@ -145,7 +133,7 @@ void Writer::sync_in_background() {
       if (!std::exchange(log_is_dirty_, false)) continue;
       covered.swap(unsynced_);
     }
-    const Result<> synced = sync();
+    const Result<> synced = storage_.sync();
     const Turn turn;
     for (Entry& entry : covered) entry.done(synced ? entry.outcome : synced);
   }

@@ -46,6 +46,7 @@ class Writer {
   /// May run again if it failed as storage::cold().
   using Job = std::move_only_function<Result<>(Edit&)>;
 
+  /// Jobs that are kAsConfigured are refused when the disk is nearly full.
   enum class Durability { kNone, kAsConfigured, kSynced };
 
   /// Without `threaded`, all work happens inside submit().
@@ -70,7 +71,6 @@ class Writer {
   bool run_round(bool may_block);
   void finish(Entries& entries);
   void sync_in_background();
-  Result<> sync();
 
   storage::Storage& storage_;
   const SyncMode mode_;
@@ -90,8 +90,6 @@ class Writer {
   Entries unsynced_;
   bool log_is_dirty_ = false;
   bool stopping_ = false;
-  /// After a failed sync nobody can tell what the disk holds, so no later write is acknowledged.
-  Result<> sync_status_;
   std::thread syncer_;
 
   Worker blocking_drainer_{"writer", 1};

@@ -8,206 +8,219 @@
 #include "storage/folder.h"
 #include "storage/merge_counts.h"
 #include "storage/rocks_options.h"
+#include "storage/rocks_view.h"
 
 namespace sibila::storage {
 namespace {
 
-using Handles = std::vector<rocksdb::ColumnFamilyHandle*>;
+using namespace std::chrono_literals;
+using Steady = std::chrono::steady_clock;
 
-Result<> checked(const rocksdb::Status& status) {
-  if (status.ok()) return {};
-  if (status.IsIncomplete() && !status.IsManualCompactionPaused()) return cold();
-  return fail(ErrorCode::kIo, "Storage failed: {}", status.ToString());
-}
+/// Erased keys take space and time until a flush shows them to the compactions. One follows when the erasing
+/// has paused: briefly after many, and for long after a few.
+constexpr std::uint64_t kManyErasures = 10'000;
+constexpr Steady::duration kPauseAfterMany = 150ms;
+constexpr Steady::duration kPauseAfterFew = 5min;
+constexpr Steady::duration kPruneInterval = 30s;
+constexpr std::size_t kBytesBetweenLooksAtRoom = 1 << 20;
 
-rocksdb::ColumnFamilyHandle* handle_of(const Handles& handles, Family family) {
-  return handles[static_cast<std::size_t>(family)];
-}
-
-class RocksCursor final : public Cursor {
- public:
-  RocksCursor(rocksdb::DB& database, rocksdb::ColumnFamilyHandle* family, rocksdb::ReadOptions options) {
-    options.iterate_lower_bound = &lower_slice_;
-    options.iterate_upper_bound = &upper_slice_;
-    iterator_.reset(database.NewIterator(options, family));
-  }
-
-  void seek(BytesView lower, BytesView upper) override {
-    confine(lower, upper);
-    iterator_->Seek(lower_slice_);
-  }
-
-  void seek_last(BytesView lower, BytesView upper) override {
-    confine(lower, upper);
-    iterator_->SeekForPrev(upper_slice_);
-  }
-
-  void next() override { iterator_->Next(); }
-  void previous() override { iterator_->Prev(); }
-  bool valid() const override { return iterator_->Valid(); }
-  Result<> status() const override { return checked(iterator_->status()); }
-  BytesView key() const override { return iterator_->key().ToStringView(); }
-  BytesView value() const override { return iterator_->value().ToStringView(); }
-
- private:
-  void confine(BytesView lower, BytesView upper) {
-    lower_slice_ = lower_.assign(lower);
-    upper_slice_ = upper_.assign(upper);
-  }
-
-  Bytes lower_;
-  Bytes upper_;
-  rocksdb::Slice lower_slice_;
-  rocksdb::Slice upper_slice_;
-  std::unique_ptr<rocksdb::Iterator> iterator_;
-};
-
-class RocksView final : public View {
- public:
-  RocksView(rocksdb::DB& database, const Handles& handles, const rocksdb::Snapshot* snapshot)
-      : database_(database), handles_(handles), snapshot_(snapshot) {}
-  ~RocksView() override { database_.ReleaseSnapshot(snapshot_); }
-
-  Result<bool> get(Family family, BytesView key, Bytes& value) override {
-    const rocksdb::Status status = database_.Get(options(), handle_of(handles_, family), key, &value);
-    if (status.IsNotFound()) return false;
-    TRY(checked(status));
-    return true;
-  }
-
-  std::unique_ptr<Cursor> cursor(Family family, Reach reach) override {
-    rocksdb::ReadOptions how = options();
-    how.total_order_seek = reach != Reach::kPrefix;
-    how.fill_cache = reach != Reach::kBulk;
-    return std::make_unique<RocksCursor>(database_, handle_of(handles_, family), how);
-  }
-
- private:
-  rocksdb::ReadOptions options() const {
-    rocksdb::ReadOptions how;
-    how.snapshot = snapshot_;
-    how.read_tier = may_block ? rocksdb::kReadAllTier : rocksdb::kBlockCacheTier;
-    how.ignore_range_deletions = true;  // None is ever written.
-    return how;
-  }
-
-  rocksdb::DB& database_;
-  const Handles& handles_;
-  const rocksdb::Snapshot* snapshot_;
-};
+constexpr std::string_view kNearlyFull =
+    "The disk is nearly full, so writes are refused until there is room. Reads, DROP and TRUNCATE go on";
 
 class Rocks final : public Storage {
  public:
-  Rocks(Folder folder, Merge merge, std::size_t memory) : folder_(std::move(folder)), setup_(merge, memory) {}
+  Rocks(Folder folder, Merge merge, const FolderOptions& options)
+      : folder_(std::move(folder)), setup_(merge, options), health_(*setup_.health) {}
 
   ~Rocks() override {
-    if (!database_) return;
+    gaps_.stop();
+    if (!rocks_.database) return;
     // A flush spares the next start from replaying the log.
     if (const Result<> flushed = flush(); !flushed) log::error("{}", flushed.error().message);
-    for (rocksdb::ColumnFamilyHandle* handle : handles_) database_->DestroyColumnFamilyHandle(handle);
+    health_.watch(nullptr);
+    for (rocksdb::ColumnFamilyHandle* handle : rocks_.families)
+      rocks_.database->DestroyColumnFamilyHandle(handle);
   }
 
   Result<> open() {
 #if ROCKSDB_MAJOR >= 10
-    return checked(
-        rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families, &handles_, &database_));
+    const rocksdb::Status status = rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families,
+                                                     &rocks_.families, &rocks_.database);
 #else
     rocksdb::DB* opened = nullptr;
-    TRY(checked(
-        rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families, &handles_, &opened)));
-    database_.reset(opened);
-    return {};
+    const rocksdb::Status status =
+        rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families, &rocks_.families, &opened);
+    rocks_.database.reset(opened);
 #endif
+    const std::string damaged_log = setup_.logger->damaged_log();
+    if (!damaged_log.empty() && !status.ok()) {
+      return fail(
+          ErrorCode::kIo,
+          "The log {} is damaged, and may hold acknowledged writes. Restore a backup, replace the node, or "
+          "give up the writes after the damage with `sibila serve --salvage`",
+          damaged_log);
+    }
+    TRY(checked(status));
+    if (!damaged_log.empty()) log::warning("The writes after the damage in {} are lost", damaged_log);
+    health_.watch(rocks_.database.get());
+    look_at_room();
+    return {};
   }
 
-  std::unique_ptr<View> snapshot() override {
-    return std::make_unique<RocksView>(*database_, handles_, database_->GetSnapshot());
-  }
-
-  std::unique_ptr<View> latest() override {
-    return std::make_unique<RocksView>(*database_, handles_, nullptr);
-  }
+  std::unique_ptr<View> snapshot() override { return views_.snapshot(); }
+  std::unique_ptr<View> latest() override { return views_.latest(); }
 
   Result<> write(const Batch& batch) override {
+    TRY(health_.status());
     rocksdb::WriteBatch native(batch.byte_size() + 64);
     rocksdb::Status status;
     std::vector<std::pair<rocksdb::ColumnFamilyHandle*, BytesView>> due;
+    std::uint64_t erasures = 0;
     batch.for_each([&](Batch::Operation operation, Family family, BytesView key, BytesView value) {
       if (!status.ok()) return;
-      rocksdb::ColumnFamilyHandle* handle = handle_of(handles_, family);
+      rocksdb::ColumnFamilyHandle* handle = rocks_.of(family);
       switch (operation) {
         case Batch::Operation::kPut: status = native.Put(handle, key, value); break;
         case Batch::Operation::kMerge:
           status = native.Merge(handle, key, value);
           if (merge_counts_.is_due(key)) due.emplace_back(handle, key);
           break;
-        case Batch::Operation::kErase: status = native.Delete(handle, key); break;
+        case Batch::Operation::kErase:
+          status = native.Delete(handle, key);
+          erasures += family == Family::kMetadata ? 0 : 1;
       }
     });
-    TRY(checked(status.ok() ? database_->Write({}, &native) : status));
+    TRY(checked(status));
+    const auto lock = gaps_.admit(batch);
+    TRY(health_.note(rocks_.database->Write({}, &native)));
     for (const auto& [handle, key] : due) fold_operands(handle, key);
+    erasures_ += erasures;
+    if ((written_since_look_ += batch.byte_size()) > kBytesBetweenLooksAtRoom) {
+      written_since_look_ = 0;
+      look_at_room();
+    }
     return {};
   }
 
-  Result<> flush_log() override { return checked(database_->FlushWAL(false)); }
-  Result<> sync() override { return checked(database_->FlushWAL(true)); }
-  bool is_stalled() const override { return setup_.stalls->is_stalled(); }
+  Result<> flush_log() override { return write_log(false); }
+  Result<> sync() override { return write_log(true); }
+  bool is_stalled() const override { return health_.is_stalled(); }
+
+  Result<> check_room() const override {
+    if (is_nearly_full_) return fail(ErrorCode::kIo, "{}", kNearlyFull);
+    return health_.status();
+  }
+
+  Usage usage() override {
+    return {.markers_passed = views_.markers_passed, .cached_bytes = setup_.cache->GetUsage()};
+  }
 
   std::uint64_t size_of(Family family) override {
     using Properties = rocksdb::DB::Properties;
     std::uint64_t in_files = 0;
     std::uint64_t in_memory = 0;
-    database_->GetIntProperty(handle_of(handles_, family), Properties::kLiveSstFilesSize, &in_files);
-    database_->GetIntProperty(handle_of(handles_, family), Properties::kCurSizeAllMemTables, &in_memory);
+    rocks_.database->GetIntProperty(rocks_.of(family), Properties::kLiveSstFilesSize, &in_files);
+    rocks_.database->GetIntProperty(rocks_.of(family), Properties::kCurSizeAllMemTables, &in_memory);
     return in_files + in_memory;
   }
 
-  Result<> flush() override {
-    rocksdb::FlushOptions options;
-    options.allow_write_stall = true;
-    TRY(sync());
-    return checked(database_->Flush(options, handles_));
+  Result<> flush() override { return start_flush(true); }
+
+  void tidy() override {
+    look_at_room();
+    if (!is_nearly_full_) health_.resume_after_full_disk();
+    const Steady::time_point now = Steady::now();
+    if (now - pruned_at_ > kPruneInterval) {
+      pruned_at_ = now;
+      gaps_.prune();
+    }
+    const std::uint64_t erasures = erasures_;
+    if (std::exchange(erasures_seen_, erasures) != erasures) erased_at_ = now;
+    const std::uint64_t unflushed = erasures - erasures_flushed_;
+    if (unflushed > 0 && now - erased_at_ > (unflushed >= kManyErasures ? kPauseAfterMany : kPauseAfterFew) &&
+        start_flush(false))
+      erasures_flushed_ = erasures;
   }
 
   Result<> discard(Family family, BytesView lower, BytesView upper) override {
     const rocksdb::Slice first(lower);
     const rocksdb::Slice last(upper);
-    rocksdb::ColumnFamilyHandle* handle = handle_of(handles_, family);
-    TRY(checked(rocksdb::DeleteFilesInRange(database_.get(), handle, &first, &last, false)));
+    rocksdb::ColumnFamilyHandle* handle = rocks_.of(family);
+    // All families, or the log that holds the keys would stay.
+    TRY(flush());
+    TRY(checked(rocksdb::DeleteFilesInRange(rocks_.database.get(), handle, &first, &last, false)));
     rocksdb::CompactRangeOptions options;
     options.exclusive_manual_compaction = false;
     options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
     setup_.discards->set_range(lower, upper);
-    const rocksdb::Status status = database_->CompactRange(options, handle, &first, &last);
+    const rocksdb::Status status = rocks_.database->CompactRange(options, handle, &first, &last);
     setup_.discards->set_range({}, {});
     return checked(status);
   }
 
-  void cancel_discards() override { database_->DisableManualCompaction(); }
+  void cancel_discards() override { rocks_.database->DisableManualCompaction(); }
 
  private:
+  Result<> write_log(bool syncs) {
+    TRY(health_.status());
+    TRY(health_.note(rocks_.database->FlushWAL(syncs)));
+    // A sync of an earlier log may have failed meanwhile, on another thread.
+    return health_.status();
+  }
+
+  Result<> start_flush(bool waits) {
+    rocksdb::FlushOptions options;
+    options.allow_write_stall = true;
+    options.wait = waits;
+    TRY(sync());
+    return checked(rocks_.database->Flush(options, rocks_.families));
+  }
+
+  /// Some is kept free for flushes and compactions, and for the statements that make room.
+  void look_at_room() {
+    std::error_code error;
+    const std::filesystem::space_info disk = std::filesystem::space(folder_.store_path(), error);
+    const bool is_full =
+        !error && disk.available < std::min<std::uintmax_t>(disk.capacity / 10, setup_.reserve);
+    if (is_nearly_full_.exchange(is_full) == is_full) return;
+    is_full ? log::error("{}", kNearlyFull) : log::info("The disk has room again");
+  }
+
   /// Stores the key's merged value over its operands. If that needs the disk it is left, until a read has
   /// cached it.
-  void fold_operands(rocksdb::ColumnFamilyHandle* family, BytesView key) {
+  void fold_operands(rocksdb::ColumnFamilyHandle* family, BytesView key) const {
     rocksdb::ReadOptions cached;
     cached.read_tier = rocksdb::kBlockCacheTier;
     Bytes value;
-    if (database_->Get(cached, family, key, &value).ok())
-      database_->Put({}, family, key, value).PermitUncheckedError();
+    if (rocks_.database->Get(cached, family, key, &value).ok())
+      rocks_.database->Put({}, family, key, value).PermitUncheckedError();
   }
 
-  MergeCounts merge_counts_;
   Folder folder_;
   RocksSetup setup_;
-  Handles handles_;
-  std::unique_ptr<rocksdb::DB> database_;
+  RocksHealth& health_;
+  RocksHandles rocks_;
+  GapKeeper gaps_{rocks_};
+  RocksViews views_{rocks_, gaps_};
+  std::atomic<bool> is_nearly_full_ = false;
+  std::atomic<std::uint64_t> erasures_ = 0;
+
+  // The writer's own.
+  MergeCounts merge_counts_;
+  std::size_t written_since_look_ = 0;
+
+  // Those of tidy().
+  std::uint64_t erasures_seen_ = 0;
+  std::uint64_t erasures_flushed_ = 0;
+  Steady::time_point erased_at_;
+  Steady::time_point pruned_at_;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<Storage>> open_folder(const std::filesystem::path& path, Merge merge,
-                                             std::size_t memory) {
-  auto rocks = std::make_unique<Rocks>(TRY(Folder::claim(path)), merge, memory);
+                                             const FolderOptions& options) {
+  auto rocks = std::make_unique<Rocks>(TRY(Folder::claim(path)), merge, options);
   TRY(rocks->open());
   return rocks;
 }

@@ -1,7 +1,9 @@
 #include "storage/rocks_options.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdarg>
+#include <cstdio>
 
 #include <rocksdb/cache.h>
 #include <rocksdb/env.h>
@@ -10,8 +12,7 @@
 #include <rocksdb/slice_transform.h>
 #include <rocksdb/table.h>
 #include <rocksdb/utilities/table_properties_collectors.h>
-
-#include "base/log.h"
+#include <rocksdb/write_buffer_manager.h>
 
 namespace sibila::storage {
 namespace {
@@ -55,24 +56,21 @@ class DiscardFilter final : public rocksdb::CompactionFilter {
   Bytes upper_;
 };
 
-/// Failures reach the log through StallListener and through the calls that they fail.
-class SilentLogger final : public rocksdb::Logger {
- public:
-  SilentLogger() : Logger(rocksdb::InfoLogLevel::HEADER_LEVEL) {}
-
-  using Logger::Logv;
-  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
-};
-
-rocksdb::ColumnFamilyOptions row_family(Merge merge, const std::shared_ptr<rocksdb::Cache>& cache) {
+rocksdb::BlockBasedTableOptions table_options(const std::shared_ptr<rocksdb::Cache>& cache) {
   rocksdb::BlockBasedTableOptions table;
   table.block_cache = cache;
+  // They grow with the data, so they must count against the budget.
+  table.cache_index_and_filter_blocks = true;
+  table.pin_l0_filter_and_index_blocks_in_cache = true;
   table.block_size = 16 * 1024;
   table.checksum = rocksdb::kXXH3;
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  return table;
+}
 
+rocksdb::ColumnFamilyOptions row_family(Merge merge, const std::shared_ptr<rocksdb::Cache>& cache) {
   rocksdb::ColumnFamilyOptions options;
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table_options(cache)));
   options.merge_operator = std::make_shared<MergeAdapter>(merge);
   options.prefix_extractor.reset(rocksdb::NewFixedPrefixTransform(kPrefixSize));
   options.compression = rocksdb::kLZ4Compression;
@@ -98,19 +96,27 @@ std::unique_ptr<rocksdb::CompactionFilter> DiscardFilters::CreateCompactionFilte
   return upper_.empty() ? nullptr : std::make_unique<DiscardFilter>(lower_, upper_);
 }
 
-void StallListener::OnStallConditionsChanged(const rocksdb::WriteStallInfo& info) {
-  const auto weight = [](rocksdb::WriteStallCondition state) {
-    return state == rocksdb::WriteStallCondition::kNormal ? 0 : 1;
-  };
-  stalled_families_ += weight(info.condition.cur) - weight(info.condition.prev);
+void RocksLogger::Logv(const char* format, va_list arguments) {
+  constexpr std::string_view kSign = ": dropping ";
+  if (!std::string_view(format).contains(kSign)) return;
+  std::array<char, 4096> line{};
+  std::vsnprintf(line.data(), line.size(), format, arguments);
+  // After the level and the place in RocksDB's source, which are in brackets.
+  std::string_view path = std::string_view(line.data()).substr(0, std::string_view(line.data()).find(kSign));
+  while (path.starts_with('[') && path.contains("] ")) path.remove_prefix(path.find("] ") + 2);
+  if (damaged_log_.empty()) damaged_log_ = path;
 }
 
-void StallListener::OnBackgroundError(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status* error) {
-  log::error("Storage failed: {}", error->ToString());
-}
-
-RocksSetup::RocksSetup(Merge merge, std::size_t memory) {
-  const std::size_t write_buffer = std::clamp(memory / 16, 2 * kMebibyte, 64 * kMebibyte);
+RocksSetup::RocksSetup(Merge merge, const FolderOptions& options) {
+  const std::size_t write_buffer = std::clamp(options.memory / 8, 2 * kMebibyte, 64 * kMebibyte);
+  // Few shards, since a file's filter must fit in one.
+  cache = rocksdb::NewLRUCache(options.memory, 2);
+  reserve = 4 * write_buffer;
+  if (options.environment != nullptr) database.env = options.environment;
+  database.write_buffer_manager = std::make_shared<rocksdb::WriteBufferManager>(0, cache);
+  // A log may end in a torn record, which nobody was told of. Any other damage may cost acknowledged writes.
+  database.wal_recovery_mode = options.salvages ? rocksdb::WALRecoveryMode::kPointInTimeRecovery
+                                                : rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   database.create_if_missing = true;
   database.create_missing_column_families = true;
   database.manual_wal_flush = true;
@@ -120,10 +126,11 @@ RocksSetup::RocksSetup(Merge merge, std::size_t memory) {
   database.max_file_opening_threads = 1;
   database.stats_dump_period_sec = 0;
   database.stats_persist_period_sec = 0;
-  database.info_log = std::make_shared<SilentLogger>();
-  database.listeners.push_back(stalls);
+  database.info_log = logger;
+  database.listeners.push_back(health);
 
-  rocksdb::ColumnFamilyOptions live = row_family(merge, rocksdb::NewLRUCache(memory * 3 / 4));
+  rocksdb::ColumnFamilyOptions live = row_family(merge, cache);
+  live.target_file_size_base = write_buffer;
   live.compaction_filter_factory = discards;
   rocksdb::ColumnFamilyOptions dead = live;
   dead.write_buffer_size = write_buffer / 4;
@@ -134,6 +141,7 @@ RocksSetup::RocksSetup(Merge merge, std::size_t memory) {
   live.memtable_whole_key_filtering = true;
 
   rocksdb::ColumnFamilyOptions metadata;
+  metadata.table_factory = live.table_factory;
   metadata.write_buffer_size = 2 * kMebibyte;
   metadata.compression = rocksdb::kLZ4Compression;
   families = {{rocksdb::kDefaultColumnFamilyName, metadata}, {"live", live}, {"dead", dead}};

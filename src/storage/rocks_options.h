@@ -1,15 +1,14 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 #include <rocksdb/compaction_filter.h>
 #include <rocksdb/db.h>
-#include <rocksdb/listener.h>
 
-#include "storage/storage.h"
+#include "storage/rocks.h"
+#include "storage/rocks_health.h"
 
 /// How RocksDB is set up, and the callbacks that it is given.
 namespace sibila::storage {
@@ -31,22 +30,31 @@ class DiscardFilters final : public rocksdb::CompactionFilterFactory {
   Bytes upper_;
 };
 
-class StallListener final : public rocksdb::EventListener {
+/// Says nothing: failures reach the log through RocksHealth and through the calls that they fail. But only
+/// RocksDB's messages name a damaged write-ahead log.
+class RocksLogger final : public rocksdb::Logger {
  public:
-  bool is_stalled() const { return stalled_families_ > 0; }
+  RocksLogger() : Logger(rocksdb::InfoLogLevel::WARN_LEVEL) {}
 
-  void OnStallConditionsChanged(const rocksdb::WriteStallInfo& info) override;
-  void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override;
+  /// Its path, once the database has been opened or has failed to be. Empty if there is none.
+  std::string damaged_log() const { return damaged_log_; }
+
+  using Logger::Logv;
+  void Logv(const char* format, va_list arguments) override;
 
  private:
-  std::atomic<int> stalled_families_ = 0;
+  std::string damaged_log_;
 };
 
 struct RocksSetup {
-  RocksSetup(Merge merge, std::size_t memory);
+  RocksSetup(Merge merge, const FolderOptions& options);
 
   std::shared_ptr<DiscardFilters> discards = std::make_shared<DiscardFilters>();
-  std::shared_ptr<StallListener> stalls = std::make_shared<StallListener>();
+  std::shared_ptr<RocksHealth> health = std::make_shared<RocksHealth>();
+  std::shared_ptr<RocksLogger> logger = std::make_shared<RocksLogger>();
+  std::shared_ptr<rocksdb::Cache> cache;
+  /// The room on disk that flushes and compactions may need at once.
+  std::uint64_t reserve = 0;
   rocksdb::DBOptions database;
   std::vector<rocksdb::ColumnFamilyDescriptor> families;  ///< In the order of Family.
 };

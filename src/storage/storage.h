@@ -27,6 +27,7 @@ class Cursor {
   /// Confines the cursor to [lower, upper), and goes to the first or the last key there.
   virtual void seek(BytesView lower, BytesView upper) = 0;
   virtual void seek_last(BytesView lower, BytesView upper) = 0;
+  /// The first is for after seek(), and the second for after seek_last().
   virtual void next() = 0;
   virtual void previous() = 0;
 
@@ -58,6 +59,11 @@ class View {
   bool may_block = true;
 };
 
+struct Usage {
+  std::uint64_t markers_passed = 0;  ///< Of erased keys, by cursors, since the start.
+  std::uint64_t cached_bytes = 0;    ///< Write buffers too.
+};
+
 /// Safe to share between threads, but for one writer at a time.
 class Storage {
  public:
@@ -72,11 +78,18 @@ class Storage {
   virtual Result<> write(const Batch& batch) = 0;
   /// What was written so far will outlive the process.
   virtual Result<> flush_log() = 0;
-  /// What was written so far will outlive a power cut.
+  /// What was written so far will outlive a power cut. Once it has failed, so do writes and syncs, until all
+  /// that was written is known to be on disk again.
   virtual Result<> sync() = 0;
   /// Whether write() would wait for compactions to catch up.
   virtual bool is_stalled() const = 0;
 
+  /// Fails, with what a client should hear, while only writes that make room or keep order are welcome.
+  virtual Result<> check_room() const { return {}; }
+  /// Call it a few times a second, from one thread that may block.
+  virtual void tidy() {}
+
+  virtual Usage usage() { return {}; }
   /// About how many bytes it takes. Quick.
   virtual std::uint64_t size_of(Family family) = 0;
 
