@@ -1,11 +1,16 @@
+#include <fstream>
 #include <iostream>
 #include <ranges>
+
+#include <sys/stat.h>
 
 #include "base/text.h"
 #include "commands.h"
 #include "happenings.h"
 #include "local_node.h"
 #include "net/listener.h"
+#include "node/links.h"
+#include "security_options.h"
 
 namespace sibila::app {
 namespace {
@@ -18,6 +23,7 @@ struct ClusterArguments {
   std::string data = "cluster-data";
   std::uint16_t port = 9042;
   bool heals = true;
+  std::string password_file;
   int number = 0;
 };
 
@@ -42,6 +48,25 @@ Result<std::uint16_t> free_port() {
   return TRY(net::Listener::bind(*loop, {"127.0.0.1", 0}))->endpoint().port;
 }
 
+/// A cluster that has had passwords keeps them. Its nodes share a certificate, which is made here.
+Result<std::vector<std::string>> security_options(const ClusterArguments& arguments) {
+  namespace fs = std::filesystem;
+  const fs::path certificate = fs::absolute(arguments.data) / "node.pem";
+  if (!fs::exists(certificate)) {
+    if (arguments.password_file.empty() && std::getenv(kPasswordVariable) == nullptr)
+      return std::vector<std::string>();
+    const std::string pem = TRY(net::make_self_signed(node::kNodeName));
+    const mode_t usual = ::umask(S_IRWXG | S_IRWXO);
+    std::ofstream file(certificate);
+    ::umask(usual);
+    if (!(file << pem << std::flush)) return fail(ErrorCode::kIo, "Cannot write {}", certificate.string());
+  }
+  std::vector<std::string> options{"--auth", "--node-cert", certificate};
+  if (!arguments.password_file.empty())
+    options.insert(options.end(), {"--superuser-password-file", fs::absolute(arguments.password_file)});
+  return options;
+}
+
 Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments, std::uint16_t port) {
   const std::vector<std::string> centres = TRY(parse_nodes(arguments.nodes));
   const int count = static_cast<int>(centres.size());
@@ -51,6 +76,7 @@ Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments, std::u
   std::vector<std::string> seeds;
   for (int number = 1; number <= std::min(count, kLocalSeeds); ++number)
     seeds.push_back(fmt::format("127.0.0.{}", number));
+  const std::vector<std::string> security = TRY(security_options(arguments));
   std::vector<LocalNode> nodes;
   for (int number = 1; number <= count; ++number) {
     std::vector<std::string> options{"--listen", fmt::format("127.0.0.{}", number),
@@ -58,6 +84,7 @@ Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments, std::u
                                      "--seeds",  join(seeds, ","),
                                      "--dc",     centres[number - 1],
                                      "--memory", "256M"};
+    options.insert(options.end(), security.begin(), security.end());
     if (!arguments.heals) options.emplace_back("--no-healing");
     TRY(nodes.emplace_back(arguments.data, number).save_arguments(options));
   }
@@ -121,6 +148,9 @@ Action define_cluster(CLI::App& command) {
   command.add_flag_callback(
       "--no-healing", [arguments] { arguments->heals = false; },
       "No hints and no repair but `sibila repair`, so that a stale read can be seen");
+  command.add_option(
+      "--superuser-password-file", arguments->password_file,
+      fmt::format("Ask for passwords; this is the first, for admin. Or set {}", kPasswordVariable));
   command.require_subcommand(0, 1);
   CLI::App* stop = command.add_subcommand("stop", "Stop one node");
   CLI::App* start = command.add_subcommand("start", "Start it again");

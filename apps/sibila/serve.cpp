@@ -12,6 +12,7 @@
 #include "happenings.h"
 #include "library/connect.h"
 #include "net/connect.h"
+#include "security_options.h"
 #include "server/server.h"
 #include "tools/shell/shell.h"
 
@@ -29,6 +30,7 @@ struct ServeArguments {
   std::string init;
   std::string sync = "always";
   node::Settings node;
+  SecurityOptions security;
 };
 
 /// Drivers dial the address that a node gives them, so it cannot be "all addresses".
@@ -77,7 +79,21 @@ Result<node::Settings> settings_for(const ServeArguments& arguments, const net::
   return settings;
 }
 
-Result<> run_server(const ServeArguments& arguments) {
+/// False if the end comes first.
+Result<bool> prepare_for_clients(const std::shared_ptr<node::Node>& node, const ServeArguments& arguments,
+                                 const std::string& script, Happenings& happenings) {
+  if (!happenings.await_ready()) return false;
+  for (Result<> made; !(made = arguments.security.make_first_superuser(node->backend()));) {
+    if (node->is_alone() || made.error().code == ErrorCode::kInvalid) TRY(made);
+    log::info("Waiting to make the first superuser: {}", made.error().message);
+    if (happenings.ends_within(std::chrono::seconds(1))) return false;
+  }
+  if (!arguments.init.empty()) TRY(initialise(node, arguments, script));
+  TRY(arguments.security.check_roles(*node->backend().schema(), !node->is_alone()));
+  return true;
+}
+
+Result<> run_server(ServeArguments& arguments) {
   allow_many_files();
   log::set_level(log::Level::kInfo);
 
@@ -87,17 +103,22 @@ Result<> run_server(const ServeArguments& arguments) {
   // The port is taken first, so that a second server on it leaves its folder untouched.
   const std::unique_ptr<server::Server> server = TRY(server::Server::bind(arguments.listen));
   node::Settings settings = TRY(settings_for(arguments, server->endpoint()));
+  const server::Security security = TRY(arguments.security.load(server->endpoint().host));
+  if (!settings.cluster.seeds.empty()) TRY(arguments.security.check_fit_for_cluster());
+  settings.node_tls = security.node_tls;
   settings.on_ready = [&] { happenings.note_ready(); };
   settings.on_end = [&](Result<> outcome) { happenings.note_end(std::move(outcome)); };
   node = TRY(node::Node::open(std::move(settings)));
 
   // A member needs the other nodes' connections to become ready. Alone, clients wait in the port's backlog.
   const bool is_member = !node->is_alone();
-  if (is_member) server->serve(*node);
-  if (happenings.await_ready()) {
-    if (!arguments.init.empty()) TRY(initialise(node, arguments, script));
+  if (is_member) {
+    TRY(arguments.security.check_fit_for_cluster());
+    server->serve(*node, security);
+  }
+  if (TRY(prepare_for_clients(node, arguments, script, happenings))) {
     server->admit_clients();
-    if (!is_member) server->serve(*node);
+    if (!is_member) server->serve(*node, security);
     std::cout << "ready cql://" << net::to_string(server->endpoint()) << '\n' << std::flush;
   }
   const std::optional<Result<>> end = happenings.await_end();
@@ -153,6 +174,7 @@ Action define_serve(CLI::App& command) {
   command.add_flag_callback(
       "--no-healing", [&cluster] { cluster.heals = false; },
       "No hints and no repair but `sibila repair`, so that a stale read can be seen");
+  arguments->security.define(command);
   return [arguments] { return run_server(*arguments); };
 }
 

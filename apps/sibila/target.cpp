@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "commands.h"
 
 namespace sibila::app {
@@ -8,7 +10,9 @@ void Target::define(CLI::App& command) {
       ->capture_default_str();
   const std::string group = "Connection";
   command.add_option("-u,--username", options_.username)->envname("SIBILA_USERNAME")->group(group);
-  command.add_option("-p,--password", options_.password)->envname("SIBILA_PASSWORD")->group(group);
+  command.add_option("-p,--password", options_.password, "Asked for on a terminal, if it is not given")
+      ->envname("SIBILA_PASSWORD")
+      ->group(group);
   command.add_option("--local-dc", options_.local_datacenter, "Default: that of the first node reached")
       ->group(group);
   command
@@ -49,6 +53,9 @@ Result<Session> Target::connect(std::size_t max_in_flight) const {
       std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeout_seconds_));
   if (use_tls_ || !(tls_.ca_file + tls_.certificate_file + tls_.key_file + tls_.server_name).empty())
     options.tls = tls_;
+  if (!options.username.empty() && options.password.empty() && ::isatty(STDIN_FILENO) == 1) {
+    if (const char* typed = ::getpass("Password: ")) options.password = typed;
+  }
   return sibila::connect(name_, options);
 }
 

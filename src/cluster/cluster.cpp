@@ -214,6 +214,8 @@ class Parts final : public Cluster {
       for (const Member* member : strangers) context_.liveness.ping(*member);
       co_await context_.runtime.sleep(20ms);
     }
+    // A role may have been dropped while this node was away.
+    while (!catching_up_from_.empty()) co_await context_.runtime.sleep(10ms);
     if (!has_ended_) listener_.on_ready();
     co_return {};
   }

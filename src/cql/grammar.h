@@ -44,4 +44,12 @@ Statement alter(TokenReader& in);
 Statement drop(TokenReader& in);
 Describe describe(TokenReader& in);
 
+/// Whether ROLE or USER is next, where the three rules below start.
+bool at_role(TokenReader& in);
+AccessStatement create_role(TokenReader& in);
+AccessStatement alter_role(TokenReader& in);
+AccessStatement drop_role(TokenReader& in);
+AccessStatement grant(TokenReader& in, bool revokes);
+AccessStatement list(TokenReader& in);
+
 }  // namespace sibila::cql::grammar

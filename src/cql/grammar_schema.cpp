@@ -322,9 +322,7 @@ Unsupported other_object(TokenReader& in) {
     case Keyword::kFunction:
     case Keyword::kAggregate: return {"user-defined functions and aggregates"};
     case Keyword::kTrigger: return {"triggers"};
-    case Keyword::kRole:
-    case Keyword::kUser:
-    case Keyword::kIdentity: return {"roles and permissions"};
+    case Keyword::kIdentity: return {"identities"};
     default: in.fail_expecting({}); return {};
   }
 }
@@ -332,6 +330,7 @@ Unsupported other_object(TokenReader& in) {
 }  // namespace
 
 Statement create(TokenReader& in) {
+  if (at_role(in)) return create_role(in);
   if (in.accept(Keyword::kTable)) return create_table(in);
   if (in.accept(Keyword::kType)) return create_type(in);
   if (in.accept(Keyword::kIndex)) return create_index(in, false);
@@ -345,6 +344,7 @@ Statement create(TokenReader& in) {
 }
 
 Statement alter(TokenReader& in) {
+  if (at_role(in)) return alter_role(in);
   if (in.accept(Keyword::kTable)) return alter_table(in);
   if (in.accept(Keyword::kType)) return alter_type(in);
   if (!in.accept(Keyword::kKeyspace)) return other_object(in);
@@ -356,6 +356,7 @@ Statement alter(TokenReader& in) {
 }
 
 Statement drop(TokenReader& in) {
+  if (at_role(in)) return drop_role(in);
   if (in.accept(Keyword::kTable)) {
     const bool lenient = if_exists(in);
     return DropTable{table_name(in), lenient};

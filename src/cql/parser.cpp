@@ -26,9 +26,10 @@ Statement any_statement(TokenReader& in) {
     in.accept(Keyword::kTable);
     return Truncate{grammar::table_name(in)};
   }
-  for (const Keyword word : {Keyword::kGrant, Keyword::kRevoke, Keyword::kList, Keyword::kAdd}) {
-    if (in.peek().is(word)) return Unsupported{"roles and permissions"};
-  }
+  if (in.accept(Keyword::kGrant)) return grammar::grant(in, false);
+  if (in.accept(Keyword::kRevoke)) return grammar::grant(in, true);
+  if (in.accept(Keyword::kList)) return grammar::list(in);
+  if (in.peek().is(Keyword::kAdd)) return Unsupported{"identities"};
   in.fail_expecting({});
   return {};
 }

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "cql/access_statements.h"
 #include "cql/data_statements.h"
 #include "cql/schema_statements.h"
 
@@ -29,7 +30,7 @@ struct Explain {
 using Statement =
     std::variant<Select, Explain, Insert, Update, Delete, Batch, Use, Truncate, Describe, CreateKeyspace,
                  AlterKeyspace, DropKeyspace, CreateTable, AlterTable, DropTable, CreateType, AlterType,
-                 DropType, CreateIndex, DropIndex, DropAbsent, Unsupported>;
+                 DropType, CreateIndex, DropIndex, DropAbsent, AccessStatement, Unsupported>;
 
 struct Parsed {
   Statement statement;

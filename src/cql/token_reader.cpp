@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "cql/parser.h"
+#include "cql/secrets.h"
 
 namespace sibila::cql {
 namespace {
@@ -123,11 +124,17 @@ void TokenReader::fail_expecting(std::string_view what) {
   const auto offset = static_cast<std::size_t>(token.text.data() - text_.data());
   const std::string_view before = text_.substr(0, offset);
   const std::string_view line_so_far = before.substr(before.rfind('\n') + 1);
+  const std::string place =
+      fmt::format("line {}:{}", std::ranges::count(before, '\n') + 1, count_characters(line_so_far));
+  if (may_hold_secret(text_)) {
+    return fail(ErrorCode::kSyntax,
+                fmt::format("{} expecting {} (the statement is not quoted, as it may hold a password)", place,
+                            list_choices(tried_)));
+  }
   std::string shown(tail_of(line_so_far));
   std::ranges::replace(shown, '\t', ' ');
   fail(ErrorCode::kSyntax,
-       fmt::format("line {}:{} {}\n{}{}\n{}^", std::ranges::count(before, '\n') + 1,
-                   count_characters(line_so_far), describe_fault(token, tried_), shown,
+       fmt::format("{} {}\n{}{}\n{}^", place, describe_fault(token, tried_), shown,
                    head_of_line(text_.substr(offset)), std::string(count_characters(shown), ' ')));
 }
 

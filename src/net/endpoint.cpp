@@ -41,4 +41,9 @@ std::string format_address(BytesView address) {
                      text.size());
 }
 
+bool is_loopback(std::string_view address) {
+  const Bytes bytes = parse_address(address).value_or("");
+  return bytes.size() == sizeof(in_addr) ? bytes[0] == IN_LOOPBACKNET : bytes == parse_address("::1");
+}
+
 }  // namespace sibila::net

@@ -29,4 +29,7 @@ std::optional<Bytes> parse_address(std::string_view text);
 /// The reverse. Empty for any other number of bytes.
 std::string format_address(BytesView address);
 
+/// Whether a numeric address can be reached from this machine only.
+bool is_loopback(std::string_view address);
+
 }  // namespace sibila::net

@@ -28,7 +28,7 @@ class Stream {
  public:
   virtual ~Stream() = default;
 
-  /// Begins reading. Call it once, before anything is sent.
+  /// Begins reading. Call it before anything is sent. A paused plain stream may be handed on by another call.
   virtual void start(StreamHandler& handler) = 0;
 
   /// Sends now what the system takes, and keeps a copy of the rest. Each call costs a system call, so gather

@@ -1,62 +1,28 @@
 #include "net/tls.h"
 
 #include <array>
-#include <span>
-#include <vector>
 
 #include <openssl/err.h>
-#include <openssl/pem.h>
-#include <openssl/ssl.h>
-#include <openssl/x509v3.h>
+
+#include "net/openssl_state.h"
 
 namespace sibila::net {
 namespace {
 
-template <auto Free>
-struct FreedBy {
-  void operator()(auto* object) const { Free(object); }
-};
-using Certificate = std::unique_ptr<X509, FreedBy<X509_free>>;
-
-auto reader_of(const std::string& pem) {
-  return std::unique_ptr<BIO, FreedBy<BIO_free>>(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())));
-}
-
-std::vector<Certificate> certificates_in(const std::string& pem) {
-  std::vector<Certificate> all;
-  const auto reader = reader_of(pem);
-  while (X509* next = PEM_read_bio_X509(reader.get(), nullptr, nullptr, nullptr)) all.emplace_back(next);
-  ERR_clear_error();
-  return all;
-}
-
-Result<> set_identity(SSL_CTX* context, const TlsSettings& settings) {
-  const std::vector<Certificate> chain = certificates_in(settings.certificate);
-  if (chain.empty())
-    return fail(ErrorCode::kConfiguration, "The client certificate is not a PEM certificate");
-  const auto no_password = [](char*, int, int, void*) { return 0; };
-  const std::unique_ptr<EVP_PKEY, FreedBy<EVP_PKEY_free>> key(
-      PEM_read_bio_PrivateKey(reader_of(settings.private_key).get(), nullptr, no_password, nullptr));
-  if (!key) return fail(ErrorCode::kConfiguration, "The client key is not an unencrypted PEM private key");
-  if (SSL_CTX_use_cert_and_key(context, chain.front().get(), key.get(), nullptr, 1) != 1) {
-    return fail(ErrorCode::kConfiguration, "The client key does not belong to the client certificate");
-  }
-  for (const Certificate& issuer : std::span(chain).subspan(1))
-    SSL_CTX_add1_chain_cert(context, issuer.get());
-  return {};
-}
+constexpr std::string_view kTlsFailed = "TLS failed";
 
 /// OpenSSL works between two memory buffers here, and the plain stream does the waiting.
 class TlsStream final : public Stream, private StreamHandler {
  public:
-  TlsStream(std::unique_ptr<Stream> plain, SSL* session) : plain_(std::move(plain)), session_(session) {
+  TlsStream(std::unique_ptr<Stream> plain, SSL* session, Bytes preamble = {})
+      : plain_(std::move(plain)), session_(session), preamble_(std::move(preamble)) {
     SSL_set_bio(session, BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
-    SSL_set_connect_state(session);
   }
 
   void start(StreamHandler& handler) override {
     handler_ = &handler;
     plain_->start(*this);
+    if (!preamble_.empty()) plain_->send(preamble_);
     SSL_do_handshake(session_.get());
     send({});
   }
@@ -65,19 +31,26 @@ class TlsStream final : public Stream, private StreamHandler {
     output_.append(bytes);
     if (!output_.empty() && SSL_is_init_finished(session_.get()) == 1) {
       SSL_write(session_.get(), output_.data(), static_cast<int>(output_.size()));
-      output_.clear();
+      Bytes().swap(output_);
     }
     char* encrypted = nullptr;
     BIO* outgoing = SSL_get_wbio(session_.get());
     const auto size = static_cast<std::size_t>(BIO_get_mem_data(outgoing, &encrypted));
     if (size > 0) plain_->send({encrypted, size});
+    // An idle connection keeps no large buffer.
+    constexpr std::size_t kKept = 16384;
+    if (size > kKept) return SSL_set0_wbio(session_.get(), BIO_new(BIO_s_mem()));
     BIO_reset(outgoing);
   }
 
   std::size_t unsent() const override { return output_.size() + plain_->unsent(); }
   void pause_reading() override { plain_->pause_reading(); }
   void resume_reading() override { plain_->resume_reading(); }
-  void finish() override { plain_->finish(); }
+  void finish() override {
+    SSL_shutdown(session_.get());
+    send({});
+    plain_->finish();
+  }
   const Endpoint& peer() const override { return plain_->peer(); }
 
  private:
@@ -113,11 +86,12 @@ class TlsStream final : public Stream, private StreamHandler {
     const char* cause = verdict == X509_V_OK ? ERR_reason_error_string(ERR_peek_last_error())
                                              : X509_verify_cert_error_string(verdict);
     return {ErrorCode::kConnection,
-            fmt::format("TLS failed: {}", cause == nullptr ? "unknown cause" : cause)};
+            fmt::format("{}: {}", kTlsFailed, cause == nullptr ? "unknown cause" : cause)};
   }
 
   std::unique_ptr<Stream> plain_;
   std::unique_ptr<SSL, FreedBy<SSL_free>> session_;
+  Bytes preamble_;
   StreamHandler* handler_ = nullptr;
   Bytes input_;
   Bytes output_;  ///< Waits for the handshake.
@@ -125,27 +99,6 @@ class TlsStream final : public Stream, private StreamHandler {
 };
 
 }  // namespace
-
-struct TlsContext {
-  std::unique_ptr<SSL_CTX, FreedBy<SSL_CTX_free>> openssl{SSL_CTX_new(TLS_client_method())};
-};
-
-Result<TlsContextPtr> make_tls_context(const TlsSettings& settings) {
-  auto context = std::make_shared<TlsContext>();
-  SSL_CTX* openssl = context->openssl.get();
-  SSL_CTX_set_min_proto_version(openssl, TLS1_2_VERSION);
-  SSL_CTX_set_verify(openssl, SSL_VERIFY_PEER, nullptr);
-  const std::vector<Certificate> authorities = certificates_in(settings.authorities);
-  if (settings.authorities.empty()) {
-    SSL_CTX_set_default_verify_paths(openssl);
-  } else if (authorities.empty()) {
-    return fail(ErrorCode::kConfiguration, "The certificate authority is not a PEM certificate");
-  }
-  for (const Certificate& authority : authorities)
-    X509_STORE_add_cert(SSL_CTX_get_cert_store(openssl), authority.get());
-  if (!settings.certificate.empty() || !settings.private_key.empty()) TRY(set_identity(openssl, settings));
-  return context;
-}
 
 std::unique_ptr<Stream> under_tls(std::unique_ptr<Stream> plain, const TlsOptions& options,
                                   const std::string& host) {
@@ -155,7 +108,18 @@ std::unique_ptr<Stream> under_tls(std::unique_ptr<Stream> plain, const TlsOption
   // OpenSSL 3 takes a numeric address here too.
   SIBILA_CHECK(
       SSL_set1_host(session, (options.verified_name.empty() ? host : options.verified_name).c_str()) == 1);
+  SSL_set_connect_state(session);
+  return std::make_unique<TlsStream>(std::move(plain), session, options.preamble);
+}
+
+std::unique_ptr<Stream> accept_tls(std::unique_ptr<Stream> plain, const TlsContext& context) {
+  SSL* session = SSL_new(context.openssl.get());
+  SSL_set_accept_state(session);
   return std::make_unique<TlsStream>(std::move(plain), session);
+}
+
+bool is_tls_failure(const Error& reason) {
+  return reason.message.starts_with(kTlsFailed);
 }
 
 }  // namespace sibila::net

@@ -15,7 +15,7 @@ class EmbeddedTransport final : public session::Transport {
       prepare_again(*lost, exchange, std::move(answer));
     };
     session::Descriptions held;
-    const query::Client client{exchange.keyspace};
+    const query::Client client{.keyspace = exchange.keyspace, .identity = {query::Identity::Kind::kOwner}};
     std::visit(
         [&](const auto& request) {
           if constexpr (requires(query::Engine& engine) { engine.run(client, request, false, nullptr); }) {

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include "base/log.h"
 #include "base/wait.h"
 #include "net/connect.h"
 
@@ -47,7 +48,7 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
 
   void dial() {
     net::connect(*owner_.loop_, net::parse_endpoint(endpoint_, 0).value_or(net::Endpoint()),
-                 {.timeout = kDialTimeout},
+                 {.timeout = kDialTimeout, .tls = owner_.tls_},
                  [weak = weak_from_this()](Result<std::unique_ptr<net::Stream>> stream) {
                    const std::shared_ptr<Link> self = weak.lock();
                    if (!self) return;
@@ -80,8 +81,11 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   /// Only a server that is no Sibila says anything here.
   std::size_t on_received(BytesView bytes) override { return bytes.size(); }
 
-  void on_closed(const Error& /*reason*/) override {
+  void on_closed(const Error& reason) override {
     const std::shared_ptr<Link> self = shared_from_this();
+    if (net::is_tls_failure(reason) &&
+        std::exchange(owner_.logged_tls_failures_[endpoint_], reason.message) != reason.message)
+      log::warning("Cannot link to the node at {}. {}", endpoint_, reason.message);
     owner_.links_.erase(endpoint_);
     owner_.on_unreachable(endpoint_);
   }
@@ -92,7 +96,8 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   Bytes gathered_;
 };
 
-Links::Links(std::unique_ptr<net::EventLoop> loop) : loop_(std::move(loop)) {
+Links::Links(std::unique_ptr<net::EventLoop> loop, const net::TlsContextPtr& tls) : loop_(std::move(loop)) {
+  if (tls) tls_ = {.context = tls, .verified_name = kNodeName, .preamble = Bytes(kTlsLinkMagic)};
   timer_.emplace(*loop_);
 }
 

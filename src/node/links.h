@@ -5,12 +5,17 @@
 #include "cluster/host.h"
 #include "net/event_loop.h"
 #include "net/stream.h"
+#include "net/tls.h"
 
 namespace sibila::node {
 
 /// Opens each message between nodes, which share the clients' port. It is no version of the native protocol.
 /// A version, a 32-bit size and a CRC-32 of the message follow.
 inline constexpr BytesView kLinkMagic = "SIBL";
+/// Opens a connection on which those messages travel under mutual TLS.
+inline constexpr BytesView kTlsLinkMagic = "SIBT";
+/// The DNS name that makes a certificate a node's.
+inline constexpr const char* kNodeName = "sibila-node";
 
 /// Takes the first whole message from `input`; nothing if it has not all come.
 Result<std::optional<BytesView>> take_message(BytesView& input);
@@ -18,7 +23,8 @@ Result<std::optional<BytesView>> take_message(BytesView& input);
 /// The cluster code's Host: an event loop, and a connection out to each node. Replies come by the other's.
 class Links final : public cluster::Host {
  public:
-  explicit Links(std::unique_ptr<net::EventLoop> loop);
+  /// `tls` may be null.
+  Links(std::unique_ptr<net::EventLoop> loop, const net::TlsContextPtr& tls);
   ~Links() override;
 
   cluster::Duration steady_now() const override;
@@ -38,6 +44,8 @@ class Links final : public cluster::Host {
   class Link;
 
   std::unique_ptr<net::EventLoop> loop_;
+  std::optional<net::TlsOptions> tls_;
+  std::map<std::string, std::string> logged_tls_failures_;
   std::optional<net::Timer> timer_;
   std::map<std::string, std::shared_ptr<Link>> links_;
   bool is_stopped_ = false;

@@ -13,6 +13,8 @@ Node::Node(Settings settings, Clock& clock)
     : settings_(std::move(settings)), backend_(settings_, traces_, clock.now_seconds()) {}
 
 Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
+  // Its thread for passwords may still be inside the replica.
+  engine_.reset();
   if (!links_) return;
   // The replica's last jobs refer to the cluster's coroutines, which must neither run nor go before they end.
   links_->stop();
@@ -52,7 +54,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
 Result<> Node::start_cluster(Clock& clock) {
   const bool is_member = replica_->was_member() || !settings_.cluster.seeds.empty();
   if (is_member) backend_.stop_serving_alone();
-  links_ = std::make_unique<Links>(TRY(net::EventLoop::start("cluster")));
+  links_ = std::make_unique<Links>(TRY(net::EventLoop::start("cluster")), settings_.node_tls);
   links_->on_unreachable = [this](const std::string& endpoint) { cluster_->note_unreachable(endpoint); };
   cluster::Listener listener{.on_founding = [this] { backend_.stop_serving_alone(); },
                              .on_status =

@@ -21,6 +21,7 @@ class Node {
   ~Node();
 
   query::Engine& engine() { return *engine_; }
+  model::Backend& backend() { return backend_; }
   replica::Replica& replica() { return *replica_; }
   storage::Storage& storage() { return *storage_; }
   /// False once it is a member of a cluster, or is to become one.

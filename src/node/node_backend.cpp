@@ -4,6 +4,7 @@
 
 #include "cluster/metadata/transitions.h"
 #include "net/endpoint.h"
+#include "node/auth_rows.h"
 #include "node/cluster_rows.h"
 #include "node/schema_rows.h"
 #include "node/system_keyspaces.h"
@@ -129,6 +130,7 @@ std::vector<ComputedRow> NodeBackend::system_rows(const model::Read& read) const
     const net::Endpoint endpoint = *net::parse_endpoint(settings_.cluster.endpoint, 0);
     return traces_.rows(table.name, *net::parse_address(endpoint.host), endpoint.port);
   }
+  if (table.keyspace == "system_auth") return auth_rows(table.name, *schema());
   if (table.keyspace != "system") return schema_rows(read, *schema());
   if (table.name == "engine") return {ComputedRow{{"name", "Sibila"}, {"version", SIBILA_VERSION}}};
   if (table.name == "IndexInfo") return built_indexes();

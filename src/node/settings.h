@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cluster/settings.h"
+#include "net/tls.h"
 #include "replica/writer.h"
 #include "storage/rocks.h"
 
@@ -20,6 +21,8 @@ struct Settings {
   rocksdb::Env* file_environment = nullptr;
 
   cluster::Settings cluster;
+  /// For the links to other nodes; null for plain ones.
+  net::TlsContextPtr node_tls;
   /// Whether other nodes can reach it. If not, it cannot be a member of a cluster.
   bool is_served = false;
   /// Those of cluster::Listener. A node that serves alone is ready at once.

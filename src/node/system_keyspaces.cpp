@@ -58,6 +58,17 @@ CREATE TABLE system.size_estimates (
   keyspace_name text, table_name text, range_start text, range_end text, mean_partition_size bigint,
   partitions_count bigint, PRIMARY KEY (keyspace_name, table_name, range_start, range_end));
 
+CREATE TABLE system_auth.roles (
+  role text PRIMARY KEY, can_login boolean, is_superuser boolean, member_of set<text>, salted_hash text);
+CREATE TABLE system_auth.role_members (role text, member text, PRIMARY KEY (role, member));
+CREATE TABLE system_auth.role_permissions (
+  role text, resource text, permissions set<text>, PRIMARY KEY (role, resource));
+CREATE TABLE system_auth.resource_role_permissons_index (resource text, role text, PRIMARY KEY (resource, role));
+CREATE TABLE system_auth.network_permissions (role text PRIMARY KEY, dcs frozen<set<text>>);
+CREATE TABLE system_auth.cidr_permissions (role text PRIMARY KEY, cidr_groups frozen<set<text>>);
+CREATE TABLE system_auth.cidr_groups (cidr_group text PRIMARY KEY, cidrs frozen<set<tuple<inet, smallint>>>);
+CREATE TABLE system_auth.identity_to_role (identity text PRIMARY KEY, role text);
+
 CREATE TABLE system_schema.keyspaces (
   keyspace_name text PRIMARY KEY, durable_writes boolean, replication frozen<map<text, text>>);
 CREATE TABLE system_schema.tables (
@@ -131,7 +142,8 @@ schema::KeyspacePtr as_system_keyspace(schema::Keyspace keyspace) {
 
 schema::Schema system_keyspaces(const query::Environment& environment) {
   schema::Schema made;
-  for (const char* name : {"system", "system_schema", "system_traces", "system_virtual_schema"}) {
+  for (const char* name :
+       {"system", "system_auth", "system_schema", "system_traces", "system_virtual_schema"}) {
     made.keyspaces[name] = std::make_shared<const schema::Keyspace>(name);
   }
   const std::string script = fmt::format(kSystemTables, kOptionColumns, kColumnsTable);

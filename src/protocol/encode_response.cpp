@@ -118,6 +118,16 @@ void encode_ready(FrameWriter& writer, Addressee to) {
   writer.end();
 }
 
+void encode_authenticate(FrameWriter& writer, Addressee to, std::string_view authenticator) {
+  append_string(begin_response(writer, to, Opcode::kAuthenticate), authenticator);
+  writer.end();
+}
+
+void encode_auth_success(FrameWriter& writer, Addressee to) {
+  append_value(begin_response(writer, to, Opcode::kAuthSuccess), std::nullopt);
+  writer.end();
+}
+
 void encode_supported(FrameWriter& writer, Addressee to) {
   const std::vector<std::pair<std::string, std::vector<std::string>>> options{
       {"CQL_VERSION", {std::string(kCqlVersion)}},

@@ -22,6 +22,8 @@ struct KnownColumns {
 };
 
 void encode_ready(FrameWriter& writer, Addressee to);
+void encode_authenticate(FrameWriter& writer, Addressee to, std::string_view authenticator);
+void encode_auth_success(FrameWriter& writer, Addressee to);
 void encode_supported(FrameWriter& writer, Addressee to);
 void encode_error(FrameWriter& writer, Addressee to, const Error& error);
 void encode_reply(FrameWriter& writer, Addressee to, const Reply& reply, const KnownColumns& known);

@@ -71,6 +71,8 @@ class FrameReader {
   /// Of the frame that next() last gave or refused, as far as it could be read.
   const Header& header() const { return header_; }
 
+  void set_max_body_size(std::size_t size) { max_body_size_ = size; }
+
   Framing framing;
 
  private:

@@ -4,7 +4,10 @@
 
 #include "base/overloaded.h"
 #include "cql/parser.h"
+#include "cql/secrets.h"
 #include "protocol/encode_response.h"
+#include "query/access/authorize.h"
+#include "query/access/password.h"
 #include "query/explain/sampling.h"
 #include "query/prepared_cache.h"
 #include "query/tracing.h"
@@ -58,7 +61,8 @@ std::map<std::string, std::string> trace_parameters(const protocol::QueryOptions
       {"consistency_level", std::string(ring::name_of(options.consistency))},
       {"serial_consistency_level", std::string(ring::name_of(options.serial_consistency))}};
   if (options.page_size > 0) parameters["page_size"] = std::to_string(options.page_size);
-  if (!text.empty() && text.size() <= kMaxTracedText) parameters["query"] = text;
+  if (!text.empty() && text.size() <= kMaxTracedText && !cql::may_hold_secret(text))
+    parameters["query"] = text;
   return parameters;
 }
 
@@ -70,7 +74,7 @@ std::string_view keyspace_in_force(std::string_view of_request, const Client& cl
 
 class Engine::Runner {
  public:
-  explicit Runner(Environment below) : environment(std::move(below)) {}
+  explicit Runner(Environment below) : environment(std::move(below)) { environment.hasher = &hasher_; }
 
   Result<PlannedPtr> plan(std::string_view text, std::string_view keyspace) const {
     return plan_statement(std::make_shared<const cql::Parsed>(TRY(cql::parse(text))), keyspace,
@@ -79,6 +83,9 @@ class Engine::Runner {
 
   Result<protocol::Reply> prepare(std::string_view text, std::string_view keyspace) {
     const PlannedPtr planned = TRY(plan(text, keyspace));
+    if (const auto* about_roles = std::get_if<cql::AccessStatement>(&planned->parsed->statement);
+        about_roles != nullptr && about_roles->password() != nullptr)
+      return invalid("A statement with a password cannot be prepared, since that would keep the password");
     const Bytes id =
         md5(std::string(names_its_keyspaces(planned->parsed->statement) ? "" : keyspace).append(text));
     TRY(cache_.insert(id, planned, text.size()));
@@ -115,10 +122,18 @@ class Engine::Runner {
         {.statement_id = Bytes(id)});
   }
 
+  Result<> authorize(const Planned& planned, const Client& client) const {
+    const cql::Statement& statement = planned.parsed->statement;
+    if (access::is_exempt(statement, client.identity)) return {};
+    return access::authorize(statement, planned.keyspace, client.identity, *environment.backend.schema());
+  }
+
   void run(Result<PlannedPtr> found, bool was_prepared, const Client& client,
            const protocol::QueryOptions& options, Done done) const {
     if (!found) return done(Failure(std::move(found).error()));
     const Planned& planned = **found;
+    if (Result<> allowed = authorize(planned, client); !allowed)
+      return done(Failure(std::move(allowed).error()));
     sample_statement(planned, environment, done);
     if (options.names.empty()) {
       const Result<> counted = check_value_count(
@@ -141,16 +156,21 @@ class Engine::Runner {
       auto write = std::dynamic_pointer_cast<const WritePlan>(planned->plan);
       if (!write)
         return invalid("Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
+      TRY(authorize(*planned, client));
       entries.push_back({std::move(write), entry.values});
     }
     return entries;
   }
 
-  const Environment environment;
+  Environment environment;
   SchemaListener listener;
 
  private:
+  static constexpr std::size_t kMostPasswordsWaiting = 128;
+
   PreparedCache cache_;
+  /// Apart from that of logins, so that a flood of those cannot keep a password from being changed.
+  access::Hasher hasher_{1, kMostPasswordsWaiting};
 };
 
 Engine::Engine(Environment environment) : runner_(std::make_unique<Runner>(std::move(environment))) {}

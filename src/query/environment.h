@@ -9,15 +9,21 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "model/backend.h"
+#include "query/access/identity.h"
 #include "ring/token.h"
 
 namespace sibila::query {
+
+namespace access {
+class Hasher;
+}
 
 /// Who sends a request.
 struct Client {
   std::string keyspace;  ///< From USE; empty before it.
   int protocol_version = 5;
   Bytes address;  ///< An inet value; empty in-process.
+  Identity identity;
 };
 
 /// What statements need to know of the cluster.
@@ -76,6 +82,7 @@ struct Environment {
   TraceLog& traces;
   std::function<Topology()> topology;
   StatementLog* statements = nullptr;  ///< Without one, nothing is sampled.
+  access::Hasher* hasher = nullptr;    ///< The engine puts its own here.
 };
 
 }  // namespace sibila::query

@@ -1,6 +1,9 @@
 #include "query/planner.h"
 
 #include "base/overloaded.h"
+#include "query/access/access_plan.h"
+#include "query/access/authorize.h"
+#include "query/access/change_roles.h"
 #include "query/ddl/ddl.h"
 #include "query/describe/describe.h"
 #include "query/explain/advice.h"
@@ -21,7 +24,7 @@ class DirectPlan final : public Plan {
     if (const auto* use = std::get_if<cql::Use>(&parsed_->statement)) return done(run_use(*use, request));
     if (const auto* asked = std::get_if<cql::Describe>(&parsed_->statement))
       return done(run_describe(*asked, request));
-    change_schema(request.environment, std::move(done));
+    change_schema(request.environment, request.client.identity, std::move(done));
   }
 
  private:
@@ -38,12 +41,16 @@ class DirectPlan final : public Plan {
                                              environment.topology()))};
   }
 
-  void change_schema(const Environment& environment, Completion<protocol::Reply> done) const {
+  void change_schema(const Environment& environment, const Identity& author,
+                     Completion<protocol::Reply> done) const {
     const auto self = std::static_pointer_cast<const DirectPlan>(shared_from_this());
     const auto reply = std::make_shared<protocol::Reply>();
-    auto edit = [self, reply,
+    auto edit = [self, reply, author,
                  &environment](const schema::Schema& schema) -> Result<std::optional<schema::Schema>> {
+      // Again, for a revoke may have gone before it in the log.
+      TRY(access::authorize(self->parsed_->statement, self->keyspace_, author, schema));
       ddl::Outcome outcome = TRY(ddl::apply(self->parsed_->statement, schema, self->keyspace_, environment));
+      if (outcome.schema && outcome.change) access::follow_change(*outcome.schema, *outcome.change, author);
       *reply = {.warnings = std::move(outcome.warnings)};
       if (outcome.change) reply->result = *std::move(outcome.change);
       return std::move(outcome.schema);
@@ -83,6 +90,7 @@ Result<PlannedPtr> plan_statement(std::shared_ptr<const cql::Parsed> parsed, std
             return TRY(WritePlan::make(write, planning));
           },
           [&](const cql::Batch& batch) -> Made { return plan_batch(batch, planning); },
+          [&](const cql::AccessStatement&) -> Made { return access::plan(parsed, keyspace); },
           [](const cql::Unsupported& lacking) -> Made {
             return invalid("Sibila does not support {}", lacking.feature);
           },

@@ -4,4 +4,4 @@ target_include_directories(sibila_schema_stored SYSTEM PUBLIC ${CMAKE_CURRENT_BI
 target_link_libraries(sibila_schema_stored PUBLIC deps::protobuf)
 target_compile_options(sibila_schema_stored PRIVATE -w)
 
-sibila_layer(schema PUBLIC sibila_types sibila_ring PRIVATE sibila_schema_stored)
+sibila_layer(schema PUBLIC sibila_cql sibila_types sibila_ring PRIVATE sibila_schema_stored)

@@ -2,6 +2,7 @@
 
 #include <google/protobuf/io/coded_stream.h>
 
+#include "schema/role.h"
 #include "stored.pb.h"
 
 namespace sibila::schema {
@@ -106,6 +107,37 @@ TablePtr load(const stored::Table& in, const std::string& keyspace) {
   return std::make_shared<const Table>(std::move(table));
 }
 
+void store(const Role& role, stored::Role& out) {
+  out.set_name(role.name);
+  out.set_generation(role.generation);
+  out.set_is_superuser(role.is_superuser);
+  out.set_can_login(role.can_login);
+  out.set_password_hash(role.password_hash);
+  out.mutable_member_of()->Assign(role.member_of.begin(), role.member_of.end());
+  for (const auto& [resource, permissions] : role.grants) {
+    stored::Grant& grant = *out.add_grants();
+    grant.set_resource_kind(static_cast<std::uint32_t>(resource.kind));
+    grant.set_keyspace(resource.keyspace);
+    grant.set_name(resource.name);
+    for (const cql::Permission one : permissions) grant.add_permissions(static_cast<std::uint32_t>(one));
+  }
+}
+
+RolePtr load(const stored::Role& in) {
+  Role role{.name = in.name(),
+            .generation = in.generation(),
+            .is_superuser = in.is_superuser(),
+            .can_login = in.can_login(),
+            .password_hash = in.password_hash(),
+            .member_of = {in.member_of().begin(), in.member_of().end()}};
+  for (const stored::Grant& grant : in.grants()) {
+    cql::Permissions& held = role.grants[{static_cast<cql::Resource::Kind>(grant.resource_kind()),
+                                          grant.keyspace(), grant.name()}];
+    for (const std::uint32_t one : grant.permissions()) held.insert(static_cast<cql::Permission>(one));
+  }
+  return std::make_shared<const Role>(std::move(role));
+}
+
 template <typename Map, typename OnChanged, typename OnDropped>
 void compare_by_pointer(const Map& before, const Map& after, OnChanged changed, OnDropped dropped) {
   for (const auto& [name, pointer] : after) {
@@ -160,6 +192,9 @@ Bytes encode_change(const Schema& before, const Schema& after) {
         store_change(keyspace_or_empty(before, keyspace.name), keyspace, *change.add_keyspaces());
       },
       [&](const std::string& name) { change.add_dropped_keyspaces(name); });
+  compare_by_pointer(
+      before.roles, after.roles, [&](const Role& role) { store(role, *change.add_roles()); },
+      [&](const std::string& name) { change.add_dropped_roles(name); });
   return change.SerializeAsString();
 }
 
@@ -176,6 +211,8 @@ Result<> apply_change(Schema& schema, BytesView change) {
     schema.keyspaces[keyspace.name()] = std::move(changed);
   }
   for (const std::string& name : parsed.dropped_keyspaces()) schema.keyspaces.erase(name);
+  for (const stored::Role& role : parsed.roles()) schema.roles[role.name()] = load(role);
+  for (const std::string& name : parsed.dropped_roles()) schema.roles.erase(name);
   return {};
 }
 

@@ -6,7 +6,7 @@
 /// The difference between two schemas, as an entry of the metadata log.
 namespace sibila::schema {
 
-/// Leaves out every keyspace, table and type that has the same pointer in both.
+/// Leaves out every keyspace, table, type and role that has the same pointer in both.
 Bytes encode_change(const Schema& before, const Schema& after);
 
 /// Turns `before` into `after`.

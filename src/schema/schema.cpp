@@ -25,4 +25,9 @@ TablePtr Schema::find_table(std::string_view keyspace, std::string_view name) co
   return found == holder->second->tables.end() ? nullptr : found->second;
 }
 
+const Role* Schema::find_role(std::string_view name) const {
+  const auto found = roles.find(name);
+  return found == roles.end() ? nullptr : found->second.get();
+}
+
 }  // namespace sibila::schema

@@ -32,15 +32,20 @@ struct Keyspace {
 };
 using KeyspacePtr = std::shared_ptr<const Keyspace>;
 
+struct Role;
+using RolePtr = std::shared_ptr<const Role>;
+
 /// One version of all definitions. What a change does not touch keeps its pointer.
 struct Schema {
   std::map<std::string, KeyspacePtr, std::less<>> keyspaces;
   Generation next_generation = 1;
   Bytes version;  ///< A UUID that every change replaces.
+  std::map<std::string, RolePtr, std::less<>> roles;
 
   /// Null if there is none.
   KeyspacePtr find_keyspace(std::string_view name) const;
   TablePtr find_table(std::string_view keyspace, std::string_view name) const;
+  const Role* find_role(std::string_view name) const;
 };
 using SchemaPtr = std::shared_ptr<const Schema>;
 

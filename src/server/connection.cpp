@@ -5,7 +5,6 @@
 #include "base/log.h"
 #include "base/overloaded.h"
 #include "base/text.h"
-#include "node/links.h"
 #include "protocol/result_codes.h"
 
 namespace sibila::server {
@@ -16,21 +15,40 @@ constexpr std::size_t kMaxInFlight = 2048;
 constexpr std::size_t kMaxBytesInFlight = std::size_t{16} << 20;
 constexpr std::size_t kMaxUnsent = std::size_t{1} << 20;
 
+constexpr std::size_t kMaxRequestBeforeLogin = std::size_t{16} << 10;
+
 constexpr std::chrono::seconds kCloseWait{2};
 
 }  // namespace
 
-Connection::Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, node::Node& node,
-                       const std::atomic<bool>& admits_clients, std::function<void(Connection&)> on_end)
+Connection::Connection(net::EventLoop& loop, Arrival arrival, Reception& reception,
+                       std::function<void(Connection&)> on_end)
     : loop_(loop),
-      stream_(std::move(stream)),
-      node_(node),
-      admits_clients_(admits_clients),
+      kind_(arrival.kind),
+      stream_(std::move(arrival.stream)),
+      node_(*reception.node),
+      reception_(reception),
       on_end_(std::move(on_end)),
       close_deadline_(loop),
       client_{.address = net::parse_address(stream_->peer().host).value_or("")} {}
 
+void Connection::start() {
+  if (!reception_.security.is_open()) {
+    reader_.set_max_body_size(kMaxRequestBeforeLogin);
+    close_deadline_.start(kTimeToEnter, [this] { on_closed({}); });
+  }
+  stream_->start(*this);
+  stream_->resume_reading();
+}
+
+void Connection::let_in() {
+  is_let_in_ = true;
+  reader_.set_max_body_size(protocol::kMaxRequestSize);
+  if (!closing_) close_deadline_.cancel();
+}
+
 std::size_t Connection::take_from_node(BytesView bytes) {
+  if (!is_let_in_ && !bytes.empty()) let_in();
   const Result<std::size_t> used = node_.receive(bytes);
   if (used) return *used;
   log::warning("Closing a connection from {}. {}", stream_->peer().host, used.error().message);
@@ -39,12 +57,8 @@ std::size_t Connection::take_from_node(BytesView bytes) {
 }
 
 std::size_t Connection::on_received(BytesView bytes) {
-  if (!started_ && !bytes.empty() && bytes.size() < node::kLinkMagic.size() &&
-      node::kLinkMagic.starts_with(bytes))
-    return 0;
-  is_from_node_ = is_from_node_ || (!started_ && bytes.starts_with(node::kLinkMagic));
-  if (is_from_node_ && !closing_) return take_from_node(bytes);
-  if (!admits_clients_) drain();
+  if (is_from_node() && !closing_) return take_from_node(bytes);
+  if (!reception_.admits_clients) drain();
   BytesView rest = bytes;
   while (!closing_ && !is_full()) {
     const Result<std::optional<protocol::Frame>> frame = reader_.next(rest);
@@ -61,6 +75,8 @@ std::size_t Connection::on_received(BytesView bytes) {
 void Connection::handle(const protocol::Frame& frame) {
   const protocol::Header& header = frame.header;
   const protocol::Addressee to{header.version, header.stream};
+  if (kind_ == Arrival::Kind::kClientWithoutTls)
+    return refuse_and_close({ErrorCode::kProtocol, "This server takes only connections that use TLS"});
   if (started_ && header.version != client_.protocol_version) {
     return refuse_and_close(
         fail(ErrorCode::kProtocol,
@@ -75,15 +91,17 @@ void Connection::handle(const protocol::Frame& frame) {
       return fail(ErrorCode::kProtocol, "Unexpected message (opcode {}), expecting STARTUP or OPTIONS",
                   static_cast<int>(header.opcode));
     }
+    if (started_ && !is_let_in_ && header.opcode != protocol::Opcode::kAuthResponse &&
+        header.opcode != protocol::Opcode::kOptions) {
+      return fail(ErrorCode::kProtocol, "Unexpected message (opcode {}), expecting SASL_RESPONSE",
+                  static_cast<int>(header.opcode));
+    }
     return std::visit(
         Overloaded{
             [&](const protocol::Startup& startup) { return start_up(startup, to); },
             [&](const protocol::AskOptions&) { return protocol::encode_supported(writer_, to), Result<>(); },
             [&](const protocol::Register& wanted) { return subscribe(wanted, to); },
-            [](const protocol::AuthResponse&) -> Result<> {
-              return fail(ErrorCode::kProtocol,
-                          "Unexpected message AUTH_RESPONSE: no password was asked for");
-            },
+            [&](const protocol::AuthResponse& response) { return log_in(response, to); },
             [&](const auto& statement) { return run(statement, frame), Result<>(); },
         },
         request);
@@ -108,8 +126,32 @@ Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addres
   }
   started_ = true;
   client_.protocol_version = to.version;
-  protocol::encode_ready(writer_, to);
+  if (reception_.authenticator) {
+    protocol::encode_authenticate(writer_, to, Authenticator::kClassName);
+  } else {
+    let_in();
+    protocol::encode_ready(writer_, to);
+  }
   writer_.set_framing(reader_.framing = framing);
+  return {};
+}
+
+Result<> Connection::log_in(const protocol::AuthResponse& response, protocol::Addressee to) {
+  if (is_let_in_ || in_flight_ > 0 || !reception_.authenticator)
+    return fail(ErrorCode::kProtocol, "Unexpected message AUTH_RESPONSE: no password was asked for");
+  ++in_flight_;
+  reception_.authenticator->log_in(loop_, response.token, client_.address,
+                                   [this, to](Result<query::Identity> identity) {
+                                     --in_flight_;
+                                     if (identity) {
+                                       client_.identity = *std::move(identity);
+                                       let_in();
+                                       protocol::encode_auth_success(writer_, to);
+                                     } else {
+                                       protocol::encode_error(writer_, to, identity.error());
+                                     }
+                                     plan_flush();
+                                   });
   return {};
 }
 
@@ -191,7 +233,8 @@ void Connection::drain() {
   plan_flush();
 }
 
-void Connection::on_closed(const Error& /*reason*/) {
+void Connection::on_closed(const Error& reason) {
+  if (is_from_node() && net::is_tls_failure(reason)) log_refused_node(stream_->peer(), reason.message);
   closing_ = true;
   close_deadline_.cancel();
   stream_.reset();

@@ -9,20 +9,29 @@
 #include "node/node.h"
 #include "protocol/encode_response.h"
 #include "protocol/requests.h"
+#include "server/authenticator.h"
+#include "server/doorway.h"
 
 namespace sibila::server {
 
-/// One client, or another node of the cluster, which its first bytes tell. All of it happens on its loop, and
-/// its requests run there too.
+/// What the connections of a server share.
+struct Reception {
+  node::Node* node = nullptr;
+  Security security;
+  std::optional<Authenticator> authenticator;  ///< If passwords are wanted.
+  std::atomic<bool> admits_clients = false;
+};
+
+/// One client, or another node of the cluster. All of it happens on its loop, and its requests run there too.
 class Connection final : public net::StreamHandler, public std::enable_shared_from_this<Connection> {
  public:
   /// `on_end` is called once the stream has closed and every request has been answered.
-  Connection(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, node::Node& node,
-             const std::atomic<bool>& admits_clients, std::function<void(Connection&)> on_end);
+  Connection(net::EventLoop& loop, Arrival arrival, Reception& reception,
+             std::function<void(Connection&)> on_end);
 
-  void start() { stream_->start(*this); }
+  void start();
   void announce(const protocol::Notice& event);
-  bool is_from_node() const { return is_from_node_; }
+  bool is_from_node() const { return kind_ == Arrival::Kind::kNode; }
   /// Takes no more requests, answers those in flight, and closes.
   void drain();
 
@@ -34,6 +43,8 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   std::size_t take_from_node(BytesView bytes);
   void handle(const protocol::Frame& frame);
   Result<> start_up(const protocol::Startup& startup, protocol::Addressee to);
+  Result<> log_in(const protocol::AuthResponse& response, protocol::Addressee to);
+  void let_in();
   Result<> subscribe(const protocol::Register& wanted, protocol::Addressee to);
   template <typename Statement>
   void run(const Statement& statement, const protocol::Frame& frame);
@@ -47,9 +58,10 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   void settle();
 
   net::EventLoop& loop_;
+  const Arrival::Kind kind_;
   std::unique_ptr<net::Stream> stream_;
   node::Node& node_;
-  const std::atomic<bool>& admits_clients_;
+  Reception& reception_;
   std::function<void(Connection&)> on_end_;
   net::Timer close_deadline_;
 
@@ -57,7 +69,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   protocol::FrameWriter writer_;
   query::Client client_;
   bool started_ = false;
-  bool is_from_node_ = false;
+  bool is_let_in_ = false;  ///< It has given all the proof that is asked for.
   std::set<std::string, std::less<>> wanted_events_;
 
   std::size_t in_flight_ = 0;

@@ -4,8 +4,6 @@
 
 #include <sched.h>
 
-#include "server/connection.h"
-
 namespace sibila::server {
 namespace {
 
@@ -29,13 +27,14 @@ Server::~Server() {
   // Clients' last requests may need other nodes' replies.
   drain(false);
   drain(true);
-  if (node_ != nullptr) node_->on_event(nullptr);
+  if (reception_.node != nullptr) reception_.node->on_event(nullptr);
 }
 
 void Server::drain(bool nodes_too) {
   for (bool is_any_left = true; std::exchange(is_any_left, false);) {
     for (Lane& lane : lanes_) {
       lane.loop->run_and_wait([&] {
+        if (nodes_too) lane.doorways.clear();
         for (const auto& [address, connection] : lane.connections) {
           if (connection->is_from_node() && !nodes_too) continue;
           connection->drain();
@@ -47,8 +46,11 @@ void Server::drain(bool nodes_too) {
   }
 }
 
-void Server::serve(node::Node& node) {
-  node_ = &node;
+void Server::serve(node::Node& node, Security security) {
+  reception_.node = &node;
+  // Half of the cores at most, so that a flood of logins leaves the rest to those who are in.
+  if (security.wants_password) reception_.authenticator.emplace(node.backend(), (lanes_.size() + 1) / 2);
+  reception_.security = std::move(security);
   node.on_event([this](const protocol::Notice& event) {
     for (Lane& lane : lanes_) {
       lane.loop->post([&lane, event] {
@@ -60,13 +62,22 @@ void Server::serve(node::Node& node) {
   loops.reserve(lanes_.size());
   for (const Lane& lane : lanes_) loops.push_back(lane.loop.get());
   listener_->accept(std::move(loops), [this](std::size_t lane, std::unique_ptr<net::Stream> stream) {
-    adopt(lanes_[lane], std::move(stream));
+    greet(lanes_[lane], std::move(stream));
   });
 }
 
-void Server::adopt(Lane& lane, std::unique_ptr<net::Stream> stream) {
+void Server::greet(Lane& lane, std::unique_ptr<net::Stream> stream) {
+  auto doorway = std::make_unique<Doorway>(*lane.loop, std::move(stream), reception_.security,
+                                           [this, &lane](Doorway& ended, std::optional<Arrival> arrival) {
+                                             lane.doorways.erase(&ended);
+                                             if (arrival) adopt(lane, *std::move(arrival));
+                                           });
+  lane.doorways[doorway.get()].swap(doorway);
+}
+
+void Server::adopt(Lane& lane, Arrival arrival) {
   const auto connection =
-      std::make_shared<Connection>(*lane.loop, std::move(stream), *node_, admits_clients_,
+      std::make_shared<Connection>(*lane.loop, std::move(arrival), reception_,
                                    [&lane](Connection& ended) { lane.connections.erase(&ended); });
   lane.connections.emplace(connection.get(), connection);
   connection->start();

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <unordered_map>
 #include <vector>
 
 #include "net/listener.h"
-#include "node/node.h"
+#include "server/connection.h"
 
 namespace sibila::server {
-
-class Connection;
 
 /// Serves the native protocol, on one event loop for each core.
 class Server {
@@ -24,23 +21,25 @@ class Server {
 
   /// Starts to accept connections. Those of clients are closed until admit_clients(). `node` must outlive the
   /// server.
-  void serve(node::Node& node);
-  void admit_clients() { admits_clients_ = true; }
+  void serve(node::Node& node, Security security);
+  void admit_clients() { reception_.admits_clients = true; }
 
  private:
   struct Lane {
     std::unique_ptr<net::EventLoop> loop;
-    std::unordered_map<Connection*, std::shared_ptr<Connection>> connections;  ///< The loop's own.
+    /// These are the loop's own.
+    std::unordered_map<Doorway*, std::unique_ptr<Doorway>> doorways;
+    std::unordered_map<Connection*, std::shared_ptr<Connection>> connections;
   };
 
   Server() = default;
-  void adopt(Lane& lane, std::unique_ptr<net::Stream> stream);
+  void greet(Lane& lane, std::unique_ptr<net::Stream> stream);
+  void adopt(Lane& lane, Arrival arrival);
   /// Returns once those have ended.
   void drain(bool nodes_too);
 
-  node::Node* node_ = nullptr;
-  std::atomic<bool> admits_clients_ = false;
   std::vector<Lane> lanes_;
+  Reception reception_;  ///< Its threads post to the loops, so it ends before them.
   std::unique_ptr<net::Listener> listener_;
 };
 

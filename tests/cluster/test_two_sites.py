@@ -35,6 +35,7 @@ def cut_and_mend(folder):
                     host,
                     9042,
                     folder,
+                    "--no-auth",
                     "--dc",
                     site,
                     "--seeds",

@@ -43,7 +43,11 @@ def client(sibila, make_keyspace):
         ("ALTER TABLE t ALTER v DROP MASKED", "masking"),
         ("ALTER TABLE t DROP COMPACT STORAGE", "COMPACT STORAGE"),
         ("SELECT * FROM t WHERE expr(i, 'a')", "custom index expressions"),
-        ("CREATE ROLE reader", "roles"),
+        ("CREATE ROLE reader WITH ACCESS TO DATACENTERS {'a'}", "ACCESS TO DATACENTERS"),
+        ("ALTER ROLE reader WITH ACCESS FROM CIDRS {'a'}", "ACCESS FROM CIDRS"),
+        ("GRANT SELECT ON ALL MBEANS TO reader", "JMX"),
+        ("GRANT EXECUTE ON FUNCTION ks.f(int) TO reader", "functions"),
+        ("ADD IDENTITY 'a' TO ROLE reader", "identities"),
     ],
 )
 def test_what_is_lacking_is_refused_by_name(client, statement, feature):

@@ -50,11 +50,12 @@ _OPENED_PACKAGES = {
     "jdk.unsupported": "sun.misc",
 }
 
-# Quick to start and to change schema. No answer depends on these.
+# Quick to start, and to change schema and passwords. No other answer depends on these.
 _TEST_OPTIONS = [
     "-XX:TieredStopAtLevel=1",
     "-Dcassandra.unsafesystem=true",
     "-Dcassandra.test.flush_local_schema_changes=false",
+    "-Dcassandra.role_password_update_min_interval_in_ms=0",
 ]
 
 # A busy test machine must not turn a right answer into a timeout.

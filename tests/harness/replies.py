@@ -28,6 +28,7 @@ class Opcode(IntEnum):
 class Code(IntEnum):
     Server = 0x0000
     Protocol = 0x000A
+    BadCredentials = 0x0100
     Unavailable = 0x1000
     Overloaded = 0x1001
     WriteTimeout = 0x1100

@@ -7,7 +7,7 @@ import argparse
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -98,7 +98,7 @@ def answer_of(ask: Callable[[Options], Reply], options: Options) -> list[str]:
         options = replace(options, paging_state=reply.paging_state)
 
 
-def _answer_step(client: Client, step: Step, options: Options) -> list[str]:
+def answer_step(client: Client, step: Step, options: Options) -> list[str]:
     directives = dict(step.directives)
     if "bind" not in directives and "prepare" not in directives:
         return answer_of(lambda chosen: client.query(step.statement, chosen), options)
@@ -149,7 +149,7 @@ def play(
             else:
                 assert name in ("bind", "prepare"), f"line {step.line}: unknown directive {name}"
         options = replace(options, now=now)
-        answer = _answer_step(client, step, options)
+        answer = answer_step(client, step, options)
         yield answer
         if not is_error(answer) and not step.statement.upper().startswith(("SELECT", "DESC")):
             if re.match(r"CREATE (CUSTOM )?INDEX", step.statement):
@@ -216,15 +216,19 @@ def differences(
     ]
 
 
-def record(client: Client, script: Path) -> None:
+def rewrite(client: Client, script: Path, answers: Callable[[list[Step]], Iterable[list[str]]]) -> None:
     assert client.run(
         "SELECT * FROM system_schema.tables WHERE keyspace_name = 'system' AND table_name = 'paxos'"
     ).rows, "answers are recorded from Apache Cassandra only"
     steps = read_steps(script.read_text())
     lines = []
-    for step, answer in zip(steps, list(play(client, script.stem, steps)), strict=True):
+    for step, answer in zip(steps, list(answers(steps)), strict=True):
         lines += [*step.source, *(ANSWER + line for line in answer)]
     script.write_text("\n".join(lines) + "\n")
+
+
+def record(client: Client, script: Path) -> None:
+    rewrite(client, script, lambda steps: play(client, script.stem, steps))
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 """A plain client of the native protocol, which shows exactly what a server sends."""
 
 import socket
+import ssl
 import struct
 import zlib
 from collections.abc import Callable, Mapping, Sequence
@@ -97,8 +98,11 @@ class Client:
         self.send(Opcode.STARTUP, string_map(settings))
         self._compressed = compressed
         reply = self.receive()
-        self._segments = self.version >= 5 and reply.opcode == Opcode.READY
+        self._segments = self.version >= 5 and reply.opcode in (Opcode.READY, Opcode.AUTHENTICATE)
         return reply
+
+    def log_in(self, name: str, password: str) -> Reply:
+        return self.call(Opcode.AUTH_RESPONSE, value(f"\0{name}\0{password}".encode()))
 
     def send(self, opcode: int, body: bytes = b"", *, flags: int = 0, stream: int = 1) -> None:
         if self._compressed and self.version < 5:
@@ -185,10 +189,19 @@ class Connection(Client):
     """To a server on loopback. Also a context manager."""
 
     def __init__(
-        self, port: int, version: int = 5, *, started: bool = True, compressed: bool = False
+        self,
+        port: int,
+        version: int = 5,
+        *,
+        started: bool = True,
+        compressed: bool = False,
+        host: str = "127.0.0.1",
+        tls: ssl.SSLContext | None = None,
     ) -> None:
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=120)
+        self.socket = socket.create_connection((host, port), timeout=120)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_hostname=host)
         self._file = self.socket.makefile("rb")
         super().__init__(self.socket.sendall, self._file.read, version)
         if started:

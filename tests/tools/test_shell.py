@@ -120,6 +120,7 @@ def test_at_a_terminal(tmp_path):
             type_and_see("FROM prod\t;\n", "(1 row)", "shop> ")
             type_and_see("\x1b[A\n", "(1 row)", "shop> ")
             type_and_see("oops;\n", "no viable alternative", "shop> ")
+            type_and_see("CREATE ROLE a WITH PASWORD = 'hunter2';\n", "expecting", "shop> ")
             type_and_see("paging 3\n", "shop> ")
             type_and_see("SELECT posit\t FROM products;\n", "300", "Enter for more")
             type_and_see("\n", "4000", "(4 rows)", "shop> ")
@@ -127,7 +128,8 @@ def test_at_a_terminal(tmp_path):
             assert process.wait(20) == 0
         finally:
             process.kill()
-    assert "products" in (tmp_path / ".sibila_history").read_text()
+    history = (tmp_path / ".sibila_history").read_text()
+    assert "products" in history and "hunter2" not in history
 
 
 @pytest.mark.parametrize("target", ["localhost", "127.0.0.1", "db:9042"])

@@ -3,7 +3,6 @@
 import http.server
 import json
 import ssl
-import subprocess
 import threading
 import uuid
 import zipfile
@@ -11,6 +10,7 @@ import zipfile
 import pytest
 from cassandra.auth import PlainTextAuthProvider
 from cassandra.cluster import Cluster
+from harness.certificates import make_certificate
 from harness.front import Front
 from harness.programs import run
 from harness.wire import Connection
@@ -23,20 +23,10 @@ QUERY = "SELECT key FROM system.local"
 @pytest.fixture(scope="module")
 def pem(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pem")
-
-    def certificate(name, *options):
-        new_key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", f"{name}.key"]
-        subprocess.run(
-            ["openssl", "req", "-x509", *new_key, "-out", f"{name}.crt", "-subj", f"/CN={name}", *options],
-            cwd=folder,
-            check=True,
-            capture_output=True,
-        )
-
-    certificate("ca")
-    certificate("stranger")
+    make_certificate(folder, "ca")
+    make_certificate(folder, "stranger")
     for name in ("localhost", "client"):
-        certificate(name, "-CA", "ca.crt", "-CAkey", "ca.key", "-addext", f"subjectAltName=DNS:{name}")
+        make_certificate(folder, name, "ca", f"subjectAltName=DNS:{name}")
     return folder
 
 

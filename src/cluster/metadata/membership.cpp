@@ -30,7 +30,8 @@ Member Membership::describe_self() const {
 }
 
 bool Membership::has_data() const {
-  return std::ranges::any_of(context_.replica.schema()->keyspaces, [](const auto& entry) {
+  const schema::SchemaPtr current = context_.replica.schema();
+  return !current->roles.empty() || std::ranges::any_of(current->keyspaces, [](const auto& entry) {
     return entry.second->kind == schema::Keyspace::Kind::kUser;
   });
 }

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "cql/script.h"
+#include "cql/secrets.h"
 #include "tools/shell/completion.h"
 #include "tools/shell/shell.h"
 
@@ -47,7 +48,7 @@ class Terminal {
 
   /// A statement of several lines comes back whole, to be edited as one.
   void remember(const std::string& statement) {
-    if (to_lower(statement).contains("password")) return;
+    if (to_lower(statement).contains("password") || cql::may_hold_secret(statement)) return;
     history(history_.get(), &event_, H_ENTER, std::string(trim(statement)).c_str());
     history(history_.get(), &event_, H_SAVE, history_file_.c_str());
   }

@@ -1,0 +1,29 @@
+#include "cql/secrets.h"
+
+#include "cql/lexer.h"
+
+namespace sibila::cql {
+
+bool may_hold_secret(std::string_view text) {
+  Lexer lexer(text);
+  Token previous = lexer.next();
+  // Elsewhere, ROLE, USER and PASSWORD are likely names of columns.
+  const bool is_about_data = previous.is(Keyword::kSelect) || previous.is(Keyword::kInsert) ||
+                             previous.is(Keyword::kUpdate) || previous.is(Keyword::kDelete) ||
+                             previous.is(Keyword::kBegin);
+  bool has_named_role = false;
+  for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; previous = token, token = lexer.next()) {
+    const bool names_role = token.is(Keyword::kRole) || token.is(Keyword::kUser);
+    if (names_role && (previous.is(Keyword::kCreate) || previous.is(Keyword::kAlter))) return true;
+    if (token.is(Keyword::kPassword) && (previous.is(Keyword::kWith) || previous.is(Keyword::kHashed)))
+      return true;
+    if (is_about_data) continue;
+    if (token.is(Keyword::kPassword) && previous.is(Keyword::kAnd)) return true;
+    has_named_role = has_named_role || (names_role && previous.kind == Token::Kind::kWord &&
+                                        previous.keyword == Keyword::kNone);
+    if (has_named_role && token.is(Keyword::kWith)) return true;
+  }
+  return false;
+}
+
+}  // namespace sibila::cql

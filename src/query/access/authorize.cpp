@@ -1,0 +1,201 @@
+#include "query/access/authorize.h"
+
+#include <algorithm>
+#include <array>
+
+#include "query/access/caller.h"
+#include "query/names.h"
+
+namespace sibila::query::access {
+namespace {
+
+using cql::Permission;
+using cql::Resource;
+using Level = cql::Resource::Kind;
+
+/// What drivers read to find their way.
+bool is_public(const Resource& table) {
+  constexpr auto kKeyspaces =
+      std::to_array<std::string_view>({"system_schema", "system_virtual_schema", "system_traces"});
+  constexpr auto kTables = std::to_array<std::string_view>(
+      {"local", "peers", "peers_v2", "size_estimates", "table_estimates", "engine"});
+  return table.keyspace == "system" ? std::ranges::count(kTables, table.name) > 0
+                                    : std::ranges::count(kKeyspaces, table.keyspace) > 0;
+}
+
+bool may_be_granted(Permission permission, const Resource& resource, const schema::Schema& schema) {
+  if (!is_of_system(resource, schema) || permission == Permission::kSelect ||
+      permission == Permission::kAlter)
+    return true;
+  if (resource == Resource{Level::kTable, "system", "operations"}) return permission == Permission::kModify;
+  return schema.find_keyspace(resource.keyspace)->kind == schema::Keyspace::Kind::kVirtual;
+}
+
+/// What each kind of statement needs.
+class Rules {
+ public:
+  Rules(const Caller& caller, std::string_view current_keyspace)
+      : caller_(caller), current_keyspace_(current_keyspace) {}
+
+  template <typename Unknown>
+  Result<> operator()(const Unknown& /*statement*/) const {
+    if (caller_.is_superuser()) return {};
+    return unauthorized("Only superusers are allowed to run this statement");
+  }
+
+  Result<> operator()(const cql::Select& select) const {
+    const Resource table = TRY(table_named(select.table));
+    return is_public(table) ? Result<>() : caller_.require(Permission::kSelect, table);
+  }
+  Result<> operator()(const cql::Explain& explain) const { return (*this)(explain.select); }
+  Result<> operator()(const cql::Insert& insert) const { return write(insert); }
+  Result<> operator()(const cql::Update& update) const { return write(update); }
+  Result<> operator()(const cql::Delete& deletion) const { return write(deletion); }
+  Result<> operator()(const cql::Batch& batch) const {
+    for (const cql::Modification& one : batch.statements) TRY(std::visit(*this, one));
+    return {};
+  }
+  Result<> operator()(const cql::Truncate& truncate) const {
+    return caller_.require(Permission::kModify, TRY(table_named(truncate.table)));
+  }
+  Result<> operator()(const cql::Use& /*use*/) const { return {}; }
+  Result<> operator()(const cql::Describe& /*describe*/) const { return {}; }
+
+  Result<> operator()(const cql::CreateKeyspace& /*create*/) const {
+    return caller_.require(Permission::kCreate, {Level::kAllKeyspaces});
+  }
+  Result<> operator()(const cql::AlterKeyspace& alter) const {
+    return define(Permission::kAlter, {Level::kKeyspace, alter.name});
+  }
+  Result<> operator()(const cql::DropKeyspace& drop) const {
+    return define(Permission::kDrop, {Level::kKeyspace, drop.name});
+  }
+  Result<> operator()(const cql::CreateTable& create) const {
+    return define(Permission::kCreate, TRY(tables_beside(create.table)));
+  }
+  Result<> operator()(const cql::AlterTable& alter) const {
+    return define(Permission::kAlter, TRY(table_named(alter.table)));
+  }
+  Result<> operator()(const cql::DropTable& drop) const {
+    return define(Permission::kDrop, TRY(table_named(drop.table)));
+  }
+  Result<> operator()(const cql::CreateType& create) const {
+    return define(Permission::kCreate, TRY(tables_beside(create.type)));
+  }
+  Result<> operator()(const cql::AlterType& alter) const {
+    return define(Permission::kAlter, TRY(tables_beside(alter.type)));
+  }
+  Result<> operator()(const cql::DropType& drop) const {
+    return define(Permission::kDrop, TRY(tables_beside(drop.type)));
+  }
+  Result<> operator()(const cql::CreateIndex& create) const {
+    return define(Permission::kAlter, TRY(table_named(create.table)));
+  }
+  Result<> operator()(const cql::DropIndex& drop) const {
+    const schema::KeyspacePtr keyspace =
+        caller_.schema().find_keyspace(TRY(keyspace_of(drop.index, current_keyspace_)));
+    if (!keyspace) return {};
+    for (const auto& [name, table] : keyspace->tables) {
+      if (std::ranges::count(table->indexes, drop.index.name, &schema::Index::name) > 0)
+        return define(Permission::kAlter, {Level::kTable, keyspace->name, name});
+    }
+    return {};
+  }
+  Result<> operator()(const cql::DropAbsent& drop) const {
+    if (!drop.table || caller_.is_superuser()) return {};
+    return unauthorized("Only superusers are allowed to perform DROP TRIGGER queries");
+  }
+
+  Result<> operator()(const cql::AccessStatement& statement) const {
+    return std::visit(*this, statement.action);
+  }
+  Result<> operator()(const cql::CreateRole& create) const {
+    TRY(manage(Permission::kCreate, {Level::kAllRoles}));
+    if (create.options.is_superuser == true && !caller_.is_superuser())
+      return unauthorized("Only superusers can create a role with superuser status");
+    return {};
+  }
+  Result<> operator()(const cql::AlterRole& alter) const {
+    const cql::RoleOptions& options = alter.options;
+    if (options.is_superuser && caller_.has_role(alter.name))
+      return unauthorized(
+          "You aren't allowed to alter your own superuser status or that of a role granted to you");
+    if (caller_.is_superuser()) return {};
+    if (options.is_superuser) return unauthorized("Only superusers are allowed to alter superuser status");
+    if (alter.name != caller_.name()) return manage(Permission::kAlter, role_resource(alter.name));
+    if (options.can_login || options.has_custom_options)
+      return unauthorized("You aren't allowed to alter {}", options.can_login ? "LOGIN" : "OPTIONS");
+    return {};
+  }
+  Result<> operator()(const cql::DropRole& drop) const {
+    TRY(manage(Permission::kDrop, role_resource(drop.name)));
+    const schema::Role* role = caller_.schema().find_role(drop.name);
+    if (role != nullptr && schema::has_superuser_status(caller_.schema(), *role) && !caller_.is_superuser())
+      return unauthorized("Only superusers can drop a role with superuser status");
+    return {};
+  }
+  Result<> operator()(const cql::GrantRole& grant) const {
+    return manage(Permission::kAuthorize, role_resource(grant.role));
+  }
+  Result<> operator()(const cql::GrantPermissions& grant) const {
+    const Resource resource = TRY(in_full(grant.resource, current_keyspace_));
+    TRY(caller_.require(Permission::kAuthorize, resource));
+    for (const Permission permission : grant.permissions) {
+      TRY(caller_.require(permission, resource));
+      if (!grant.revokes && !may_be_granted(permission, resource, caller_.schema())) {
+        return unauthorized(
+            "Granting permissions on system keyspaces is strictly limited, this operation is not permitted");
+      }
+    }
+    return {};
+  }
+  // These show each caller what it may see.
+  Result<> operator()(const cql::ListRoles& /*list*/) const { return {}; }
+  Result<> operator()(const cql::ListUsers& /*list*/) const { return {}; }
+  Result<> operator()(const cql::ListPermissions& /*list*/) const { return {}; }
+
+ private:
+  Result<Resource> table_named(const cql::QualifiedName& name) const {
+    return Resource{Level::kTable, TRY(keyspace_of(name, current_keyspace_)), name.name};
+  }
+
+  Result<Resource> tables_beside(const cql::QualifiedName& name) const {
+    return Resource{Level::kTablesInKeyspace, TRY(keyspace_of(name, current_keyspace_))};
+  }
+
+  /// A condition that fails shows the row.
+  Result<> write(const cql::Write& statement) const {
+    const Resource table = TRY(table_named(statement.table));
+    TRY(caller_.require(Permission::kModify, table));
+    const bool is_conditional =
+        statement.if_exists || statement.if_not_exists || !statement.conditions.empty();
+    return is_conditional ? caller_.require(Permission::kSelect, table) : Result<>();
+  }
+
+  Result<> define(Permission permission, const Resource& resource) const {
+    if (!is_of_system(resource, caller_.schema())) return caller_.require(permission, resource);
+    if (resource.keyspace == "system_auth")
+      return unauthorized("Cannot {} {}: every node holds all of it", name_of(permission), resource.label());
+    return unauthorized("{} keyspace is not user-modifiable.", resource.keyspace);
+  }
+
+  Result<> manage(Permission permission, const Resource& roles) const {
+    if (caller_.holds(permission, roles)) return {};
+    return unauthorized("User {} does not have sufficient privileges to perform the requested operation",
+                        caller_.name());
+  }
+
+  const Caller& caller_;
+  std::string_view current_keyspace_;
+};
+
+}  // namespace
+
+Result<> authorize(const cql::Statement& statement, std::string_view current_keyspace,
+                   const Identity& identity, const schema::Schema& schema) {
+  if (is_exempt(statement, identity)) return {};
+  const Caller caller = TRY(Caller::of(identity, schema));
+  return std::visit(Rules(caller, current_keyspace), statement);
+}
+
+}  // namespace sibila::query::access

@@ -1,0 +1,63 @@
+#include "server/doorway.h"
+
+#include <atomic>
+#include <utility>
+
+#include "base/log.h"
+#include "node/links.h"
+
+namespace sibila::server {
+namespace {
+
+constexpr char kTlsHandshake = 0x16;
+
+}  // namespace
+
+Doorway::Doorway(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, const Security& security,
+                 std::function<void(Doorway&, std::optional<Arrival>)> on_end)
+    : stream_(std::move(stream)), security_(security), on_end_(std::move(on_end)), deadline_(loop) {
+  if (!security.is_open()) deadline_.start(kTimeToEnter, [this] { end(std::nullopt); });
+  stream_->start(*this);
+}
+
+std::size_t Doorway::on_received(BytesView bytes) {
+  using enum Arrival::Kind;
+  if (bytes.size() < node::kLinkMagic.size() && node::kLinkMagic.starts_with(bytes)) return 0;
+  if (bytes.starts_with(node::kTlsLinkMagic)) {
+    security_.node_tls ? admit(kNode, security_.node_tls)
+                       : refuse_node("It has a node certificate, and this node has no --node-cert");
+    return node::kTlsLinkMagic.size();
+  }
+  if (bytes.starts_with(node::kLinkMagic)) {
+    security_.is_open() ? admit(kNode, nullptr)
+                        : refuse_node("It has no node certificate: give every node --node-cert");
+  } else if (security_.client_tls && !bytes.starts_with(kTlsHandshake)) {
+    admit(kClientWithoutTls, nullptr);
+  } else {
+    admit(kClient, security_.client_tls);
+  }
+  return 0;
+}
+
+void Doorway::admit(Arrival::Kind kind, const net::TlsContextPtr& tls) {
+  stream_->pause_reading();
+  end(Arrival{kind, tls ? net::accept_tls(std::move(stream_), *tls) : std::move(stream_)});
+}
+
+void Doorway::refuse_node(std::string_view cause) {
+  log_refused_node(stream_->peer(), cause);
+  end(std::nullopt);
+}
+
+void Doorway::end(std::optional<Arrival> arrival) {
+  std::exchange(on_end_, nullptr)(*this, std::move(arrival));
+}
+
+void log_refused_node(const net::Endpoint& peer, std::string_view cause) {
+  static std::atomic<std::chrono::seconds> last_logged;
+  const auto now =
+      std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now().time_since_epoch());
+  if (last_logged.exchange(now) != now) log::warning("Refusing a node at {}. {}", peer.host, cause);
+}
+
+}  // namespace sibila::server

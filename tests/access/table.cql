@@ -1,0 +1,289 @@
+-- Every kind of statement, and the holdings with which it is allowed. Any other holding gets Unauthorized.
+SELECT * FROM ks.t;
+--> SELECT ON ALL KEYSPACES
+--> SELECT ON KEYSPACE ks
+--> SELECT ON ALL TABLES IN KEYSPACE ks
+--> SELECT ON TABLE ks.t
+--> SELECT, MODIFY ON TABLE ks.t
+--> SELECT, AUTHORIZE ON TABLE ks.t
+--> SELECT, AUTHORIZE ON KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+SELECT count(*), now() FROM ks.t WHERE k = 1;
+--> SELECT ON ALL KEYSPACES
+--> SELECT ON KEYSPACE ks
+--> SELECT ON ALL TABLES IN KEYSPACE ks
+--> SELECT ON TABLE ks.t
+--> SELECT, MODIFY ON TABLE ks.t
+--> SELECT, AUTHORIZE ON TABLE ks.t
+--> SELECT, AUTHORIZE ON KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+SELECT * FROM system.local;
+--> anything
+SELECT * FROM system_schema.tables WHERE keyspace_name = 'ks';
+--> anything
+SELECT * FROM system_auth.roles;
+--> chief
+SELECT * FROM system_traces.sessions;
+--> anything
+INSERT INTO ks.t (k, v) VALUES (1, 1);
+--> MODIFY ON ALL KEYSPACES
+--> MODIFY ON KEYSPACE ks
+--> MODIFY ON ALL TABLES IN KEYSPACE ks
+--> MODIFY ON TABLE ks.t
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+INSERT INTO ks.t JSON '{"k": 1}';
+--> MODIFY ON ALL KEYSPACES
+--> MODIFY ON KEYSPACE ks
+--> MODIFY ON ALL TABLES IN KEYSPACE ks
+--> MODIFY ON TABLE ks.t
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+INSERT INTO ks.t (k, v) VALUES (1, 1) IF NOT EXISTS;
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+UPDATE ks.t SET v = 2 WHERE k = 1;
+--> MODIFY ON ALL KEYSPACES
+--> MODIFY ON KEYSPACE ks
+--> MODIFY ON ALL TABLES IN KEYSPACE ks
+--> MODIFY ON TABLE ks.t
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+UPDATE ks.t SET v = 2 WHERE k = 1 IF v = 1;
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+UPDATE ks.c SET n = n + 1 WHERE k = 1;
+--> MODIFY ON ALL KEYSPACES
+--> MODIFY ON KEYSPACE ks
+--> MODIFY ON ALL TABLES IN KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+DELETE FROM ks.t WHERE k = 1;
+--> MODIFY ON ALL KEYSPACES
+--> MODIFY ON KEYSPACE ks
+--> MODIFY ON ALL TABLES IN KEYSPACE ks
+--> MODIFY ON TABLE ks.t
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+DELETE FROM ks.t WHERE k = 1 IF EXISTS;
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+BEGIN BATCH INSERT INTO ks.t (k) VALUES (1) DELETE FROM ks.t WHERE k = 2 APPLY BATCH;
+--> MODIFY ON ALL KEYSPACES
+--> MODIFY ON KEYSPACE ks
+--> MODIFY ON ALL TABLES IN KEYSPACE ks
+--> MODIFY ON TABLE ks.t
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+BEGIN BATCH INSERT INTO ks.t (k) VALUES (1) INSERT INTO ks.u (k) VALUES (1) APPLY BATCH;
+--> MODIFY ON ALL KEYSPACES
+--> MODIFY ON KEYSPACE ks
+--> MODIFY ON ALL TABLES IN KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+BEGIN BATCH UPDATE ks.t SET w = 1 WHERE k = 1 UPDATE ks.t SET v = 1 WHERE k = 1 IF v = 2 APPLY BATCH;
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+TRUNCATE ks.t;
+--> MODIFY ON ALL KEYSPACES
+--> MODIFY ON KEYSPACE ks
+--> MODIFY ON ALL TABLES IN KEYSPACE ks
+--> MODIFY ON TABLE ks.t
+--> SELECT, MODIFY ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+USE ks;
+--> anything
+DESCRIBE TABLE ks.t;
+--> anything
+--! undo DROP KEYSPACE fresh
+CREATE KEYSPACE fresh WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+--> CREATE ON ALL KEYSPACES
+--> ALL ON ALL KEYSPACES
+--> chief
+ALTER KEYSPACE ks WITH durable_writes = true;
+--> ALTER ON ALL KEYSPACES
+--> ALTER ON KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+--! undo
+DROP KEYSPACE ks;
+--> DROP ON ALL KEYSPACES
+--> DROP ON KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+--! undo DROP TABLE ks.fresh
+CREATE TABLE ks.fresh (k int PRIMARY KEY);
+--> CREATE ON ALL KEYSPACES
+--> CREATE ON KEYSPACE ks
+--> CREATE ON ALL TABLES IN KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+ALTER TABLE ks.t WITH comment = 'altered';
+--> ALTER ON ALL KEYSPACES
+--> ALTER ON KEYSPACE ks
+--> ALTER ON ALL TABLES IN KEYSPACE ks
+--> ALTER ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+--! undo
+DROP TABLE ks.t;
+--> DROP ON ALL KEYSPACES
+--> DROP ON KEYSPACE ks
+--> DROP ON ALL TABLES IN KEYSPACE ks
+--> DROP ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+--! undo DROP INDEX ks.by_v
+CREATE INDEX by_v ON ks.t (v);
+--> ALTER ON ALL KEYSPACES
+--> ALTER ON KEYSPACE ks
+--> ALTER ON ALL TABLES IN KEYSPACE ks
+--> ALTER ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+--! undo
+DROP INDEX ks.by_w;
+--> ALTER ON ALL KEYSPACES
+--> ALTER ON KEYSPACE ks
+--> ALTER ON ALL TABLES IN KEYSPACE ks
+--> ALTER ON TABLE ks.t
+--> ALL ON ALL KEYSPACES
+--> chief
+--! undo DROP TYPE ks.fresh
+CREATE TYPE ks.fresh (x int);
+--> CREATE ON ALL KEYSPACES
+--> CREATE ON KEYSPACE ks
+--> CREATE ON ALL TABLES IN KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+ALTER TYPE ks.point ADD IF NOT EXISTS y int;
+--> ALTER ON ALL KEYSPACES
+--> ALTER ON KEYSPACE ks
+--> ALTER ON ALL TABLES IN KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+--! undo
+DROP TYPE ks.point;
+--> DROP ON ALL KEYSPACES
+--> DROP ON KEYSPACE ks
+--> DROP ON ALL TABLES IN KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+DROP MATERIALIZED VIEW IF EXISTS ks.none;
+--> anything
+DROP FUNCTION IF EXISTS ks.none;
+--> anything
+DROP AGGREGATE IF EXISTS ks.none;
+--> anything
+DROP TRIGGER IF EXISTS none ON ks.t;
+--> chief
+--! undo DROP ROLE fresh
+CREATE ROLE fresh;
+--> CREATE ON ALL ROLES
+--> ALL ON ALL ROLES
+--> chief
+--! undo DROP ROLE fresh
+CREATE ROLE fresh WITH SUPERUSER = true;
+--> chief
+--! undo DROP ROLE fresh
+CREATE USER fresh;
+--> CREATE ON ALL ROLES
+--> ALL ON ALL ROLES
+--> chief
+ALTER ROLE other WITH LOGIN = false;
+--> ALTER ON ALL ROLES
+--> ALTER ON ROLE other
+--> ALL ON ALL ROLES
+--> chief
+ALTER ROLE other WITH SUPERUSER = false;
+--> chief
+ALTER USER other WITH HASHED PASSWORD '$2a$04$abcdefghijklmnopqrstuu2r9OfJnfCsdneAXAGHnS4UpFFP8WIrW';
+--> ALTER ON ALL ROLES
+--> ALTER ON ROLE other
+--> ALL ON ALL ROLES
+--> chief
+ALTER ROLE member WITH HASHED PASSWORD = '$2a$04$abcdefghijklmnopqrstuu2r9OfJnfCsdneAXAGHnS4UpFFP8WIrW';
+--> anything
+ALTER ROLE member WITH LOGIN = true;
+--> chief
+--! undo
+DROP ROLE other;
+--> DROP ON ALL ROLES
+--> DROP ON ROLE other
+--> ALL ON ALL ROLES
+--> chief
+--! undo
+DROP USER other;
+--> DROP ON ALL ROLES
+--> DROP ON ROLE other
+--> ALL ON ALL ROLES
+--> chief
+--! given CREATE ROLE IF NOT EXISTS deputy WITH SUPERUSER = true
+DROP ROLE deputy;
+--> chief
+--! undo REVOKE other FROM third
+GRANT other TO third;
+--> AUTHORIZE ON ALL ROLES
+--> AUTHORIZE ON ROLE other
+--> ALL ON ALL ROLES
+--> chief
+--! given DROP ROLE IF EXISTS pupil
+--! given CREATE ROLE pupil
+--! given GRANT other TO pupil
+REVOKE other FROM pupil;
+--> AUTHORIZE ON ALL ROLES
+--> AUTHORIZE ON ROLE other
+--> ALL ON ALL ROLES
+--> chief
+GRANT SELECT ON ks.t TO third;
+--> SELECT, AUTHORIZE ON TABLE ks.t
+--> SELECT, AUTHORIZE ON KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+REVOKE SELECT ON ks.t FROM third;
+--> SELECT, AUTHORIZE ON TABLE ks.t
+--> SELECT, AUTHORIZE ON KEYSPACE ks
+--> ALL ON ALL KEYSPACES
+--> chief
+GRANT ALL ON KEYSPACE ks TO third;
+--> ALL ON ALL KEYSPACES
+--> chief
+GRANT AUTHORIZE ON ROLE other TO third;
+--> AUTHORIZE ON ALL ROLES
+--> AUTHORIZE ON ROLE other
+--> ALL ON ALL ROLES
+--> chief
+GRANT AUTHORIZE ON ALL FUNCTIONS IN KEYSPACE ks TO third;
+--> AUTHORIZE ON ALL FUNCTIONS
+--> chief
+LIST ROLES;
+--> anything
+LIST ROLES OF other;
+--> DESCRIBE ON ALL ROLES
+--> ALL ON ALL ROLES
+--> chief
+LIST USERS;
+--> anything
+LIST ALL PERMISSIONS;
+--> DESCRIBE ON ALL ROLES
+--> ALL ON ALL ROLES
+--> chief
+LIST ALL PERMISSIONS OF member;
+--> anything
+LIST SELECT ON ks.t OF other;
+--> DESCRIBE ON ALL ROLES
+--> DESCRIBE ON ROLE other
+--> ALL ON ALL ROLES
+--> chief
