@@ -10,7 +10,9 @@
 namespace sibila::node {
 
 Node::Node(Settings settings, Clock& clock)
-    : settings_(std::move(settings)), backend_(settings_, traces_, clock.now_seconds()) {}
+    : settings_(std::move(settings)),
+      usage_(clock),
+      backend_(settings_, traces_, usage_, clock.now_seconds()) {}
 
 Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   // Its thread for passwords may still be inside the replica.
@@ -31,8 +33,9 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   } else {
     node->storage_ = storage::open_memory(replica::merge_records);
   }
-  query::Environment environment{node->backend_, clock, system_random(), node->traces_,
-                                 std::bind_front(&Node::topology, node.get())};
+  query::Environment environment{
+      node->backend_, clock, system_random(), node->traces_, std::bind_front(&Node::topology, node.get()),
+      &node->usage_};
   // Memory has nothing to sync, so a write need not wait for the thread that would.
   const replica::SyncMode sync = chosen.data_folder ? chosen.sync : replica::SyncMode::kPeriodic;
   node->replica_ = TRY(replica::Replica::open(*node->storage_, clock, environment.random,

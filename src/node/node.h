@@ -41,6 +41,7 @@ class Node {
 
   Settings settings_;
   RecentTraces traces_;
+  Usage usage_;
   NodeBackend backend_;
   std::mutex listener_mutex_;
   EventListener listener_;

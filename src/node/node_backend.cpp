@@ -59,6 +59,7 @@ void NodeBackend::read(const model::Read& read, model::RowSink& sink, Completion
     serve_rows(read, system_rows(read), sink);
     return done({});
   }
+  usage_.note_read(read);
   // Alone, the replica keeps all its rows until long after a cluster is founded, so a read needs no lock.
   if (!is_alone_) return cluster_.load()->read(read, sink, std::move(done));
   if (Result<> available = check_available(*read.table, read.consistency); !available)
@@ -73,6 +74,7 @@ void NodeBackend::write(std::vector<model::Mutation> mutations, model::WriteOpti
     return operate(mutations.front(), std::move(done));
   }
   for (const model::Mutation& mutation : mutations) {
+    usage_.note_write(mutation);
     if (Result<> available = check_available(*mutation.table, options.consistency); !available)
       return done(std::move(available));
   }
@@ -82,6 +84,7 @@ void NodeBackend::write(std::vector<model::Mutation> mutations, model::WriteOpti
 void NodeBackend::update(model::Update update, Completion<> done) {
   for (const model::Read& read : update.reads) {
     if (is_of_system(read.table)) return done(invalid("An operation cannot have a condition"));
+    usage_.note_update(read);
     for (const Consistency level :
          {update.serial_consistency ? Consistency::kQuorum : update.consistency, update.consistency}) {
       if (Result<> available = check_available(*read.table, level); !available)
@@ -133,6 +136,8 @@ std::vector<ComputedRow> NodeBackend::system_rows(const model::Read& read) const
   if (table.keyspace == "system_auth") return auth_rows(table.name, *schema());
   if (table.keyspace != "system") return schema_rows(read, *schema());
   if (table.name == "engine") return {ComputedRow{{"name", "Sibila"}, {"version", SIBILA_VERSION}}};
+  if (table.name == "hot_partitions") return usage_.partition_rows();
+  if (table.name == "costly_statements") return usage_.statement_rows();
   if (table.name == "IndexInfo") return built_indexes();
   return cluster_rows(table.name, *status(), replica_->identity().host_id, started_at_);
 }

@@ -6,6 +6,7 @@
 #include "node/computed_table.h"
 #include "node/recent_traces.h"
 #include "node/settings.h"
+#include "node/usage.h"
 
 namespace sibila::node {
 
@@ -13,8 +14,8 @@ namespace sibila::node {
 /// cluster.
 class NodeBackend final : public model::Backend {
  public:
-  NodeBackend(const Settings& settings, const RecentTraces& traces, Seconds started_at)
-      : settings_(settings), traces_(traces), started_at_(started_at) {}
+  NodeBackend(const Settings& settings, const RecentTraces& traces, Usage& usage, Seconds started_at)
+      : settings_(settings), traces_(traces), usage_(usage), started_at_(started_at) {}
 
   /// Before any other call. A node that is not served has no cluster.
   void attach(replica::Replica& replica) { replica_ = &replica; }
@@ -46,6 +47,7 @@ class NodeBackend final : public model::Backend {
 
   const Settings& settings_;
   const RecentTraces& traces_;
+  Usage& usage_;
   Seconds started_at_;
   replica::Replica* replica_ = nullptr;
   std::atomic<cluster::Cluster*> cluster_ = nullptr;

@@ -39,6 +39,14 @@ CREATE TABLE system.ranges (
   WITH comment = 'the replicas of the tokens up to each one of the ring';
 CREATE TABLE system.operations (name text PRIMARY KEY, node text, is_forced boolean)
   WITH comment = 'insert a row to start a repair, a decommission or a removenode';
+CREATE TABLE system.hot_partitions (
+  keyspace_name text, table_name text, partition_token bigint, partition_key text, reads bigint,
+  writes bigint, seconds double, PRIMARY KEY (keyspace_name, table_name, partition_token))
+  WITH comment = 'the partitions that this node was lately asked for most, estimated from a sample';
+CREATE TABLE system.costly_statements (
+  statement text PRIMARY KEY, access text, executions bigint, total_micros bigint, max_micros bigint,
+  rows bigint, seconds double)
+  WITH comment = 'the statements that lately took most time on this node, estimated from a sample';
 CREATE TABLE system.peers (
   peer inet PRIMARY KEY, data_center text, host_id uuid, preferred_ip inet, rack text, release_version text,
   rpc_address inet, schema_version uuid, tokens set<text>);
