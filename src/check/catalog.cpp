@@ -27,6 +27,12 @@ bool is_foreign_index(const cql::CreateIndex& statement, const schema::Table& ta
   return column != nullptr && column->type->kind == types::TypeKind::kVector;
 }
 
+/// For a statement whose keyspace is a guess, which a type's own keyspace would contradict.
+void unqualify(cql::TypeName& type) {
+  type.name.keyspace.clear();
+  for (cql::TypeName& part : type.parts) unqualify(part);
+}
+
 }  // namespace
 
 std::string Catalog::default_keyspace() const {
@@ -34,7 +40,7 @@ std::string Catalog::default_keyspace() const {
 }
 
 schema::TablePtr Catalog::locate(cql::QualifiedName& table) const {
-  const bool is_free = table.keyspace.empty() && in_use.empty();
+  const bool is_free = is_guessed(table);
   if (table.keyspace.empty()) table.keyspace = default_keyspace();
   if (schema::TablePtr found = schema_.find_table(table.keyspace, table.name)) return found;
   if (is_system_keyspace(table.keyspace)) return nullptr;
@@ -58,12 +64,11 @@ void Catalog::make_opaque(const Created& created) {
   (created.kind == Created::Kind::kFunction ? functions_ : opaque_).insert(created.name.name);
 }
 
-void Catalog::put(const schema::Keyspace& keyspace) {
-  schema_.keyspaces[keyspace.name] = std::make_shared<const schema::Keyspace>(keyspace);
-}
-
 void Catalog::assume_keyspace(const std::string& name) {
-  if (!schema_.keyspaces.contains(name)) put({.name = name, .replication = {.factors = {{"", 1}}}});
+  if (last_keyspace_.empty() && name != kUnnamed) last_keyspace_ = name;
+  if (schema_.keyspaces.contains(name)) return;
+  schema_.keyspaces[name] = std::make_shared<const schema::Keyspace>(
+      schema::Keyspace{.name = name, .replication = {.factors = {{"", 1}}}});
 }
 
 Result<> Catalog::change(const cql::Statement& statement) {
@@ -74,6 +79,11 @@ Result<> Catalog::change(const cql::Statement& statement) {
 
 template <TypeDefinition OfType>
 Result<> Catalog::run(OfType& statement, const Place&, cql::QualifiedName& subject) {
+  if constexpr (requires { statement.fields; }) {
+    for (cql::FieldDefinition& field : statement.fields) {
+      if (is_guessed(statement.type)) unqualify(field.type);
+    }
+  }
   if (statement.type.keyspace.empty()) statement.type.keyspace = default_keyspace();
   subject = statement.type;
   assume_keyspace(subject.keyspace);
@@ -91,8 +101,7 @@ Result<> Catalog::apply(cql::Statement statement, const Place& place, cql::Quali
       statement);
 }
 
-Result<> Catalog::set_replication(const std::string& name, const cql::Properties& properties,
-                                  const Place& place) {
+Result<> Catalog::assume_data_centres(const cql::Properties& properties) {
   const auto found = properties.find("replication");
   const auto* options = found == properties.end() ? nullptr : std::get_if<cql::PropertyMap>(&found->second);
   std::vector<std::string> centres;
@@ -104,8 +113,6 @@ Result<> Catalog::set_replication(const std::string& name, const cql::Properties
   }
   if (centres.empty()) centres.emplace_back(kAnyCentre);
   engine_.set_data_centres(centres);
-  TRY(change(cql::AlterKeyspace{.name = name, .properties = properties}));
-  if (options != nullptr) keyspace_places_[name] = place;
   return {};
 }
 
@@ -113,23 +120,23 @@ Result<> Catalog::run(cql::CreateKeyspace& statement, const Place& place, cql::Q
   const std::string& name = subject.keyspace = statement.name;
   if (is_system_keyspace(name)) return {};
   last_keyspace_ = name;
-  if (keyspace_places_.contains(name)) {
-    if (statement.if_not_exists) return {};
-    return invalid("Cannot add existing keyspace \"{}\"", name);
-  }
-  if (!statement.if_not_exists) whole_keyspaces_.insert(name);
-  assume_keyspace(name);
-  TRY(set_replication(name, statement.properties, place));
-  // For what only a new keyspace is refused for.
+  TRY(assume_data_centres(statement.properties));
+  if (keyspace_places_.contains(name)) return change(statement);
+  // An earlier file may have put tables in it, which stay.
   TRY(query::ddl::apply(statement, {}, "", engine_.environment()));
-  return {};
+  if (!statement.if_not_exists) whole_keyspaces_.insert(name);
+  cql::AlterKeyspace alter{.name = name, .properties = statement.properties};
+  return run(alter, place, subject);
 }
 
 Result<> Catalog::run(cql::AlterKeyspace& statement, const Place& place, cql::QualifiedName& subject) {
   subject.keyspace = statement.name;
   if (is_system_keyspace(statement.name)) return {};
   assume_keyspace(statement.name);
-  return set_replication(statement.name, statement.properties, place);
+  TRY(assume_data_centres(statement.properties));
+  TRY(change(statement));
+  if (statement.properties.contains("replication")) keyspace_places_[statement.name] = place;
+  return {};
 }
 
 Result<> Catalog::run(cql::DropKeyspace& statement, const Place&, cql::QualifiedName&) {
@@ -140,6 +147,9 @@ Result<> Catalog::run(cql::DropKeyspace& statement, const Place&, cql::Qualified
 }
 
 Result<> Catalog::run(cql::CreateTable& statement, const Place& place, cql::QualifiedName& subject) {
+  if (is_guessed(statement.table)) {
+    for (cql::ColumnDefinition& column : statement.columns) unqualify(column.type);
+  }
   if (statement.table.keyspace.empty()) statement.table.keyspace = default_keyspace();
   subject = statement.table;
   if (is_system_keyspace(subject.keyspace)) return {};
@@ -150,6 +160,10 @@ Result<> Catalog::run(cql::CreateTable& statement, const Place& place, cql::Qual
 }
 
 Result<> Catalog::run(cql::AlterTable& statement, const Place& place, cql::QualifiedName& subject) {
+  if (auto* add = std::get_if<cql::AlterTable::Add>(&statement.change);
+      add != nullptr && is_guessed(statement.table)) {
+    for (cql::ColumnDefinition& column : add->columns) unqualify(column.type);
+  }
   const schema::TablePtr table = locate(statement.table);
   subject = statement.table;
   if (!table) return statement.if_exists ? Result<>() : undefined_table(subject);

@@ -54,11 +54,11 @@ class Catalog {
   Result<> create_view(const Created& created, const Place& place, cql::QualifiedName& subject);
 
  private:
+  bool is_guessed(const cql::QualifiedName& name) const { return name.keyspace.empty() && in_use.empty(); }
   std::string default_keyspace() const;
   void assume_keyspace(const std::string& name);
-  void put(const schema::Keyspace& keyspace);
   Result<> change(const cql::Statement& statement);
-  Result<> set_replication(const std::string& name, const cql::Properties& properties, const Place& place);
+  Result<> assume_data_centres(const cql::Properties& properties);
 
   Result<> run(cql::CreateKeyspace& statement, const Place& place, cql::QualifiedName& subject);
   Result<> run(cql::AlterKeyspace& statement, const Place& place, cql::QualifiedName& subject);

@@ -116,10 +116,9 @@ class Checker {
   void judge_definition(cql::Statement statement, const SourceStatement& source) {
     if (cql::Properties* options = table_options(statement)) {
       if (const std::vector<std::string> names = drop_foreign_options(*options); !names.empty()) {
-        findings_.add(
-            source.place, Severity::kNote, Rule::kTableOption,
-            fmt::format("Sibila, and Cassandra 5.0 as it ships, refuse this {}", join(names, " and ")),
-            "Leave it out, unless your servers are older or are set up for it.");
+        findings_.add(source.place, Severity::kNote, Rule::kTableOption,
+                      "Sibila, and Cassandra 5.0 as it ships, refuse what is given for " + join(names),
+                      "Leave it out, unless your servers are older or are set up for it.");
       }
     }
     // A script that cleans up after itself has still used its tables.
@@ -135,10 +134,7 @@ class Checker {
   }
 
   void judge_lacking(const cql::Unsupported& lacking, const SourceStatement& source) {
-    findings_.add(source.place, Severity::kNote, Rule::kUnchecked,
-                  fmt::format("Sibila does not support {}, so such statements are checked only in part",
-                              lacking.feature),
-                  "On Cassandra, nothing.");
+    report_refusal(invalid("Sibila does not support {}", lacking.feature).error(), {}, source.place);
     if (lacking.remainder) {
       const cql::Statement& rest = lacking.remainder->statement;
       const auto* alter = std::get_if<cql::AlterTable>(&rest);
@@ -239,7 +235,7 @@ class Checker {
     if (message.starts_with("Sibila does not support")) {
       return findings_.add(place, Severity::kNote, Rule::kUnchecked,
                            message + ", so such statements are checked only in part",
-                           "On Cassandra, nothing.");
+                           "None is needed on Cassandra.");
     }
     const std::optional<Missing> missing = find_missing(message);
     if (!missing) {

@@ -19,7 +19,6 @@ struct TableHistory {
   std::map<std::string, std::string> foreign_indexes;
 
   bool has_expiring_writes = false;
-  bool has_lasting_writes = false;
   bool has_deletions = false;
   bool has_single_row_deletions = false;
   bool takes_key_from_clock = false;

@@ -21,6 +21,9 @@ constexpr std::string_view kPastWords = " birth birthday dob born nacimiento rel
 constexpr std::string_view kFewValueNames =
     " status state type kind gender sex level priority estado tipo nivel ";
 constexpr std::string_view kQueueWords = " queue queues job jobs task tasks outbox pending cola tareas ";
+constexpr std::string_view kStreamWords =
+    " reading readings event events log logs metric metrics measurement measurements message messages sensor "
+    "device telemetry clicks ticks lecturas eventos mediciones mensajes vistas ";
 constexpr std::string_view kUniqueWords = " email username phone token correo ";
 
 bool is_listed(std::string_view word, std::string_view list) {
@@ -60,7 +63,7 @@ class TableRules {
     const bool expires = table_.options.default_time_to_live > 0 || history_.has_expiring_writes;
     if (growing == clustering.end() || has_bucket || expires || history_.has_deletions) return;
     findings_.add(
-        history_.place, history_.has_lasting_writes ? Severity::kWarning : Severity::kNote,
+        history_.place, has_word(table_.name, kStreamWords) ? Severity::kWarning : Severity::kNote,
         Rule::kUnboundedPartition,
         fmt::format("A partition of {} gains a row for each new {}, and nothing here ends it: no bucket, "
                     "TTL or DELETE",

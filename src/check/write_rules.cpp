@@ -100,7 +100,7 @@ class WriteRules {
 
  private:
   void note_rows(const std::map<std::string, std::span<const cql::Term>>& terms) {
-    (expires_ ? history_.has_expiring_writes : history_.has_lasting_writes) = true;
+    if (expires_) history_.has_expiring_writes = true;
     const auto given = table_.clustering_size == 1 ? terms.find(table_.clustering()[0].name) : terms.end();
     if (given != terms.end() && !given->second.empty() && any_part(given->second[0], is_clock_call))
       history_.takes_key_from_clock = true;

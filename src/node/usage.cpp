@@ -7,11 +7,14 @@
 namespace sibila::node {
 namespace {
 
-/// Cut between characters, so that it is still UTF-8.
+/// Without its middle, which is where a long list of columns is. It is still UTF-8.
 std::string shortened(std::string text, std::size_t size) {
   if (text.size() <= size) return text;
-  while ((text[size] & 0xC0) == 0x80) --size;
-  return text.substr(0, size) + "...";
+  const auto character_at = [&](std::size_t position) {
+    while ((text[position] & 0xC0) == 0x80) --position;
+    return position;
+  };
+  return text.substr(0, character_at(size / 2)) + " ... " + text.substr(character_at(text.size() - size / 2));
 }
 
 }  // namespace

@@ -17,6 +17,8 @@ DELETE FROM q WHERE k = ? AND id = ?;\n"""
 SIMPLE = "CREATE KEYSPACE a WITH replication = {'class': 'SimpleStrategy', 'replication_factor': %d};\n"
 TWO_SITES = "CREATE KEYSPACE b WITH replication = {'class': 'NetworkTopologyStrategy', 'x': 3, 'y': 3};\n"
 SERIES = "CREATE TABLE e (k int, day date, id timeuuid, PRIMARY KEY (%s, id))%s;\n"
+EVENTS = """CREATE TABLE events (k int, id timeuuid, PRIMARY KEY (k, id));
+INSERT INTO events (k, id) VALUES (?, ?) """
 STAMPED = "CREATE TABLE e (k int, at timestamp, n int, PRIMARY KEY (k, %s)) WITH default_time_to_live = 9;\n"
 BY_FLAG = "CREATE TABLE e (k int, status text, done boolean, n int, PRIMARY KEY (%s, n));\n"
 
@@ -78,10 +80,7 @@ TWINS = [
     ("warning sorted-in", *(f"SELECT * FROM t WHERE k {keys} ORDER BY c;" for keys in ("IN (1, 2)", "= 1"))),
     ("note unbounded-partition", SERIES % ("k", ""), SERIES % ("(k, day)", "")),
     ("note unbounded-partition", SERIES % ("k", ""), SERIES % ("k", " WITH default_time_to_live = 60")),
-    (
-        "warning unbounded-partition",
-        *(SERIES % ("k", "") + f"INSERT INTO e (k, id) VALUES (?, ?) {ttl};" for ttl in ("", "USING TTL ?")),
-    ),
+    ("warning unbounded-partition", EVENTS + ";", EVENTS + "USING TTL ?;"),
     ("warning hot-partition", SERIES % ("day", ""), SERIES % ("(day, k)", "")),
     ("warning few-partitions", BY_FLAG % "done", BY_FLAG % "(done, k)"),
     ("note few-partitions", BY_FLAG % "status", BY_FLAG % "(status, k)"),
@@ -236,17 +235,38 @@ def test_a_materialized_view_is_checked_as_a_table():
     ]
 
 
+# The two that are left out have statements that do not end as they would in a file.
+RECORDED = [
+    path
+    for path in sorted((ROOT / "tests/cql").glob("*.cql"))
+    if path.stem not in ("syntax", "grammar_edges")
+]
+
+
+def answers_to_errors(text):
+    """For each error, the line that follows its statement in a recorded script."""
+    lines = text.splitlines()
+    ends = [
+        number for number, line in enumerate(lines, 1) if line.endswith(";") and not line.startswith("--")
+    ]
+    return [lines[next(end for end in ends if end >= error["line"])] for error in errors(text)]
+
+
+def test_it_finds_no_error_in_what_cassandra_accepted():
+    answers = [answer for path in RECORDED for answer in answers_to_errors(path.read_text())]
+    assert len(answers) > 800
+    assert [answer for answer in answers if not answer.startswith("--> error")] == []
+
+
 @pytest.mark.shared
 @pytest.mark.parametrize("name", ["shop", "weather", "reports"])
 def test_the_cases_draw_an_error_exactly_where_cassandra_refused(name):
     text = (SHARED / "cases" / f"{name}.cql").read_text()
-    lines = text.splitlines()
-    answers = [
-        next(line for line in lines[finding["line"] :] if line.startswith("-->")) for finding in errors(text)
-    ]
     # Whether a query is paged is not in its text.
-    refusals = [line for line in lines if line.startswith("--> error") and "Cannot page" not in line]
-    assert answers == refusals
+    refusals = [
+        line for line in text.splitlines() if line.startswith("--> error") and "Cannot page" not in line
+    ]
+    assert answers_to_errors(text) == refusals
 
 
 @pytest.mark.parametrize(

@@ -116,12 +116,12 @@ def test_it_finds_the_hot_partition_and_the_costly_scan():
     with Sibila() as server, Connection(server.port) as client:
         client.run(KEYSPACE)
         client.run("USE shop")
-        plant(client, [20_000])
+        plant(client, [100_000])
         client.run("CREATE TABLE users (id int PRIMARY KEY, secret text, m map<text, int>)")
         read = client.prepare("SELECT secret FROM users WHERE id = ?")
         for n in range(10_000):
             client.execute(read, Options([(7 if n % 2 else n).to_bytes(4)]))
-        for _ in range(200):
+        for _ in range(100):
             client.run("SELECT at FROM views WHERE v = 31337 ALLOW FILTERING")
         report = examined(server.url, "--max-rate", "10")
         hottest = examined(server.url, "--table", "users")["hottest_partitions"]
@@ -166,13 +166,16 @@ def test_it_adds_up_the_nodes_of_a_cluster(tmp_path):
         with nodes[1].client() as execute:
             for c in range(1000):
                 execute(f"INSERT INTO shop.t (k, c) VALUES (5, {c})", "ALL")
+            execute(KEYSPACE.replace("shop", "lone"))
+            execute("CREATE TABLE lone.t (k int PRIMARY KEY)")
         nodes[2].stop()
         nodes[0].await_states(2, 1)
         report = examined(nodes[0].url, "--max-rows", "900", "--max-rate", "1")
     assert verdicts(report) == [
+        ("error", "unread"),
         ("error", "large-partition"),
         ("warning", "hot-partition"),
         ("note", "uncounted"),
     ]
     assert [one["key"] for one in report["hottest_partitions"]] == ["k = 5"]
-    assert "hash of c" in report["findings"][0]["fix"] and nodes[2].host in report["findings"][2]["reason"]
+    assert "hash of c" in report["findings"][1]["fix"] and nodes[2].host in report["findings"][3]["reason"]

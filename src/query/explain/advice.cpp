@@ -61,6 +61,7 @@ class Proposal {
       for (const cql::Relation& relation : query_.where) relations.push_back(cql::to_cql(relation));
       text += fmt::format("\nQuery it WHERE {}\n{}", join(relations, " AND "), join(notes_, "\n"));
     }
+    if (has_bucket_) return text;
     return text + "\nIf a partition could pass 100,000 rows or 100 MB, add a bucket to the partition key.";
   }
 
@@ -95,7 +96,7 @@ class Proposal {
     if (!clustering_.empty() && clustering_[0] != relation.columns[0]) {
       tested_.insert(tested_.end(), relation.columns.begin(), relation.columns.end());
       return notes_.push_back(
-          fmt::format("A key has one order, so the application must test {}", cql::to_cql(relation)));
+          fmt::format("A key has one order, so the application must test {} itself.", cql::to_cql(relation)));
     }
     for (const std::string& name : relation.columns)
       add_clustering(name, source_.find_column(name)->descending);
@@ -103,11 +104,11 @@ class Proposal {
   }
 
   void add_bucket() {
+    has_bucket_ = true;
     add_derived("bucket", types::native(types::TypeKind::kInt), {cql::Term::Kind::kInteger, "0"});
     notes_.push_back(
-        fmt::format("No equality leads to a partition, so {} does: 0 in a small table; else a month or a "
-                    "hash, and a query "
-                    "for each.",
+        fmt::format("No equality leads to a partition, so {} is added. In a small table it is always 0; in a "
+                    "large one it is a month or a hash, and each value takes a query.",
                     partition_.back()));
   }
 
@@ -128,7 +129,7 @@ class Proposal {
   std::string table_name(const schema::Keyspace& keyspace) const {
     // The longest that every release of Cassandra takes, less room for a number.
     constexpr std::size_t kLongest = 44;
-    std::string base = fmt::format("{}_by_{}", source_.name, join(partition_, "_"));
+    std::string base = to_lower(fmt::format("{}_by_{}", source_.name, join(partition_, "_")));
     std::erase_if(base, [](unsigned char c) { return c != '_' && (c >= 0x80 || std::isalnum(c) == 0); });
     base.resize(std::min(base.size(), kLongest));
     std::string name = base;
@@ -184,6 +185,7 @@ class Proposal {
   Names order_;
   Names tested_;  ///< The columns that the application must filter by.
   bool has_descending_ = false;
+  bool has_bucket_ = false;
   Names notes_;
 };
 

@@ -125,7 +125,8 @@ std::string filtering_fix(Session& session, std::string_view statement) {
 
 void judge_cost(Session& session, const CostlyStatement& one, Report& report) {
   constexpr double kLeastShare = 0.05;
-  if (one.access == "key" || one.share < kLeastShare) return;
+  constexpr std::int64_t kLeastMicros = 100'000;
+  if (one.access == "key" || one.share < kLeastShare || one.total_micros < kLeastMicros) return;
   report.findings.push_back({one.access == "scan" ? Severity::kWarning : Severity::kNote, "costly-statement",
                              fmt::format("This {}, and takes {:.0f}% of all statements' time: {}",
                                          one.access == "scan"    ? "scans its table"
