@@ -25,7 +25,7 @@ Usage::Usage(const Clock& clock)
       statements_(std::chrono::hours(1), clock.now()) {}
 
 void Usage::PartitionTotals::operator+=(const PartitionTotals& other) {
-  *this = {other.keyspace, other.table, other.token, other.key, reads + other.reads, writes + other.writes};
+  *this = {other.table, other.token, other.key, reads + other.reads, writes + other.writes};
 }
 
 void Usage::StatementTotals::operator+=(const StatementTotals& other) {
@@ -38,19 +38,16 @@ void Usage::count_keys(const model::Read& read, bool is_write) {
   if (keys == nullptr) return;
   // More would only push each other out.
   const std::size_t most = std::min(keys->size(), Tally<PartitionTotals>::kCapacity);
-  for (const Bytes& key : std::span(*keys).first(most)) count(*read.table, key, is_write);
+  for (const Bytes& key : std::span(*keys).first(most)) count(read.table, key, is_write);
 }
 
-void Usage::count(const schema::Table& table, BytesView key, bool is_write) {
+void Usage::count(const schema::TablePtr& table, BytesView key, bool is_write) {
   constexpr std::size_t kLongestKey = 200;
   const ring::Token token = ring::token_of(key);
-  std::string text = key.size() <= kLongestKey
-                         ? query::describe_partition(table, key)
-                         : fmt::format("token({}) = {}", query::column_names(table.partition_key()), token);
-  const std::string item = fmt::format("{}.{} {}", table.keyspace, table.name, token);
+  const std::string item = big_endian(token) + table->keyspace + '.' + table->name;
   const std::lock_guard lock(mutex_);
   PartitionTotals& totals = partitions_.add(item, 1, clock_.now());
-  if (totals.key.empty()) totals = {table.keyspace, table.name, token, std::move(text)};
+  if (!totals.table) totals = {table, token, Bytes(key.size() <= kLongestKey ? key : "")};
   (is_write ? totals.writes : totals.reads) += kSampleWeight;
 }
 
@@ -68,10 +65,15 @@ std::vector<ComputedRow> Usage::partition_rows() {
   const Timestamp now = clock_.now();
   std::vector<ComputedRow> rows;
   for (const auto& [item, totals] : partitions_.totals(now)) {
-    rows.push_back({{"keyspace_name", totals.keyspace},
-                    {"table_name", totals.table},
+    const schema::Table& table = *totals.table;
+    const std::string key =
+        totals.key.empty()
+            ? fmt::format("token({}) = {}", query::column_names(table.partition_key()), totals.token)
+            : query::describe_partition(table, totals.key);
+    rows.push_back({{"keyspace_name", table.keyspace},
+                    {"table_name", table.name},
                     {"partition_token", types::encode_bigint(totals.token)},
-                    {"partition_key", totals.key},
+                    {"partition_key", key},
                     {"reads", types::encode_bigint(totals.reads)},
                     {"writes", types::encode_bigint(totals.writes)},
                     {"seconds", types::encode_double(partitions_.seconds(now))}});

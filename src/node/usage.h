@@ -23,7 +23,7 @@ class Usage final : public query::StatementLog {
     if (is_sampled()) count_keys(read, true);
   }
   void note_write(const model::Mutation& mutation) {
-    if (is_sampled()) count(*mutation.table, mutation.partition_key, true);
+    if (is_sampled()) count(mutation.table, mutation.partition_key, true);
   }
   void record(Sample sample) override;
 
@@ -32,10 +32,9 @@ class Usage final : public query::StatementLog {
 
  private:
   struct PartitionTotals {
-    std::string keyspace;
-    std::string table;
+    schema::TablePtr table;
     ring::Token token = 0;
-    std::string key;
+    Bytes key;  ///< Empty if it is too long to keep.
     std::int64_t reads = 0;
     std::int64_t writes = 0;
 
@@ -53,7 +52,7 @@ class Usage final : public query::StatementLog {
   };
 
   void count_keys(const model::Read& read, bool is_write);
-  void count(const schema::Table& table, BytesView key, bool is_write);
+  void count(const schema::TablePtr& table, BytesView key, bool is_write);
 
   const Clock& clock_;
   std::mutex mutex_;

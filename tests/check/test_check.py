@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from cassandra.cluster import Cluster
 from harness.cassandra import Cassandra
 from harness.programs import ROOT, SHARED, run
 from harness.wire import Connection
@@ -235,17 +236,17 @@ def test_a_materialized_view_is_checked_as_a_table():
     ]
 
 
-# The two that are left out have statements that do not end as they would in a file.
+# Of those left out, two have statements that do not end as in a file, and one depends on the data centres.
 RECORDED = [
     path
     for path in sorted((ROOT / "tests/cql").glob("*.cql"))
-    if path.stem not in ("syntax", "grammar_edges")
+    if path.stem not in ("syntax", "grammar_edges", "keyspaces")
 ]
 
 
 def answers_to_errors(text):
     """For each error, the line that follows its statement in a recorded script."""
-    lines = text.splitlines()
+    lines = text.split("\n")
     ends = [
         number for number, line in enumerate(lines, 1) if line.endswith(";") and not line.startswith("--")
     ]
@@ -376,8 +377,12 @@ def test_cassandra_accepts_what_sibila_lacks():
     script = re.sub(r"--.*", "", (ROOT / "tests/check/beyond_sibila.cql").read_text())
     with (
         Cassandra(heap="1G", settings={f"{feature}_enabled": True for feature in features}) as cassandra,
-        Connection(cassandra.port) as client,
+        Cluster([cassandra.host], cassandra.port) as cluster,
     ):
-        for statement in script.split(";\n")[:-1]:
-            reply = client.prepare(statement) if "SELECT" in statement.split()[0] else client.query(statement)
-            assert reply.error is None, f"{statement}: {reply.message}"
+        session = cluster.connect()
+        for statement in map(str.strip, script.split(";\n")[:-1]):
+            if statement.startswith("SELECT"):
+                session.prepare(statement)
+            else:
+                session.execute(statement, timeout=120)
+        assert {"people", "older"} <= set(cluster.metadata.keyspaces["beyond"].tables)

@@ -90,7 +90,7 @@ def test_past_the_sample_it_asks_cassandra_for_its_largest(cassandra, make_keysp
     keyspace = make_keyspace(cassandra)
     with Connection(cassandra.port) as client:
         client.run(f"USE {keyspace}")
-        plant(client, [50_000])
+        plant(client, [120_000])
         # Building an index flushes the table.
         client.run("CREATE INDEX ON views (v)")
         eventually(

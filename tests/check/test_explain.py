@@ -72,7 +72,7 @@ def test_explain_names_the_replicas_that_a_driver_computes(three_nodes):
     with Cluster([three_nodes.host], three_nodes.port) as cluster:
         session = cluster.connect()
         session.execute(
-            "CREATE KEYSPACE explained WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 2}"
+            "CREATE KEYSPACE explained WITH replication={'class': 'SimpleStrategy', 'replication_factor': 2}"
         )
         session.execute("CREATE TABLE explained.t (k int PRIMARY KEY)")
         explain = session.prepare("EXPLAIN SELECT * FROM explained.t WHERE k = ?")

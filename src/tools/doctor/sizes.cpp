@@ -182,13 +182,15 @@ void judge_recorded_maximum(Session& session, const TableName& table, const Layo
       "SELECT mebibytes FROM system_views.max_partition_size WHERE keyspace_name = ? AND table_name = ?");
   if (!ask) return;
   const Result<Rows> rows = session.execute(ask->bind(table.keyspace, table.name));
-  const double bytes = rows ? (*rows)[0].get<double>(0).value_or(0) * (1 << 20) : 0;
-  const double of_ceiling = bytes / static_cast<double>(report.settings.max_bytes);
+  const std::int64_t mebibytes = rows ? (*rows)[0].get<std::int64_t>(0).value_or(0) : 0;
+  // It is rounded up.
+  const std::int64_t bytes = (mebibytes - 1) * (1 << 20);
+  const double of_ceiling = static_cast<double>(bytes) / static_cast<double>(report.settings.max_bytes);
   if (of_ceiling < kNear) return;
   report.findings.push_back(
       {Severity::kWarning, "large-partition",
        fmt::format("One node's files have a partition of {} of about {}: {:.0f}% of the ceiling",
-                   table.to_cql(), size_text(std::llround(bytes)), of_ceiling * 100),
+                   table.to_cql(), size_text(bytes), of_ceiling * 100),
        "Find its key with --sample 0. " + size_fix(layout, of_ceiling)});
 }
 
