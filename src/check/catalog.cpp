@@ -170,6 +170,12 @@ Result<> Catalog::run(cql::AlterTable& statement, const Place& place, cql::Quali
   TRY(change(statement));
   const auto* options = std::get_if<cql::Properties>(&statement.change);
   if (options != nullptr && options->contains("gc_grace_seconds")) history(*table).grace_place = place;
+  if (options != nullptr) return {};
+  for (const std::string& view : history(*table).views) {
+    statement.table.name = view;
+    // It may have been dropped since, or not have that column.
+    static_cast<void>(change(statement));
+  }
   return {};
 }
 
@@ -241,6 +247,7 @@ Result<> Catalog::create_view(const Created& created, const Place& place, cql::Q
   table.properties["default_time_to_live"] = std::to_string(base->options.default_time_to_live);
   TRY(run(table, place, subject));
   history(*schema_.find_table(subject.keyspace, subject.name)).is_view = true;
+  history(*base).views.push_back(subject.name);
   return {};
 }
 

@@ -129,7 +129,9 @@ class Checker {
     cql::QualifiedName subject;
     const Result<> outcome = catalog_.apply(std::move(statement), source.place, subject);
     if (outcome) return;
-    report_refusal(outcome.error(), subject, source.place);
+    // A placeholder inside a string parses, as in 'replication_factor': '${copies}'.
+    source.text.contains("'${") ? report_template(source.place)
+                                : report_refusal(outcome.error(), subject, source.place);
     if (const std::optional<Created> created = find_created(source.text)) catalog_.make_opaque(*created);
   }
 
@@ -215,12 +217,14 @@ class Checker {
     return names;
   }
 
+  void report_template(const Place& place) {
+    findings_.add(place, Severity::kNote, Rule::kUnchecked,
+                  "Statements with placeholders for a program to fill in are not checked",
+                  "Check the file after they are filled in, or write ? for a value.");
+  }
+
   void report_unparsed(const Error& error, const SourceStatement& source) {
-    if (is_template(source.text)) {
-      return findings_.add(source.place, Severity::kNote, Rule::kUnchecked,
-                           "Statements with placeholders for a program to fill in are not checked",
-                           "Check the file after they are filled in, or write ? for a value.");
-    }
+    if (is_template(source.text)) return report_template(source.place);
     if (!error.message.starts_with("line ")) return report_refusal(error, {}, source.place);
     // "line 2:7 what is wrong", where lines count from the statement's first.
     const std::string_view rest = std::string_view(error.message).substr(std::strlen("line "));

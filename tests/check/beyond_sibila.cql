@@ -12,7 +12,8 @@ SELECT phone, secret, mask_null(name) FROM people WHERE id = ?;
 CREATE MATERIALIZED VIEW IF NOT EXISTS people_by_city AS SELECT * FROM people
   WHERE city IS NOT NULL AND id IS NOT NULL PRIMARY KEY ((city), id) WITH CLUSTERING ORDER BY (id DESC);
 ALTER MATERIALIZED VIEW people_by_city WITH comment = 'by city';
-SELECT name, home.street FROM people_by_city WHERE city = :city LIMIT :most;
+ALTER TABLE people ADD age int;
+SELECT name, age, home.street FROM people_by_city WHERE city = :city LIMIT :most;
 DROP MATERIALIZED VIEW people_by_city;
 
 CREATE CUSTOM INDEX by_name ON people (name) USING 'org.apache.cassandra.index.sasi.SASIIndex';

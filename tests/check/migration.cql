@@ -5,6 +5,7 @@ BEGIN BATCH
 APPLY BATCH;
 ALTER KEYSPACE system_auth WITH replication = {'class': 'NetworkTopologyStrategy', 'east': 3};
 ALTER KEYSPACE app WITH replication = {'class': 'NetworkTopologyStrategy', 'east': 3, 'west': 2};
+CREATE KEYSPACE IF NOT EXISTS app WITH replication = {'class': 'SimpleStrategy', 'replication_factor': '${copies}'};
 ALTER TABLE users ADD (nickname text, badges set<frozen<badge>>);
 ALTER TYPE badge ADD colour text;
 DROP INDEX users_email_idx;

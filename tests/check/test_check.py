@@ -158,6 +158,14 @@ def test_the_manual_lists_the_rules_and_each_has_twins():
     assert {twin[0].split()[1] for twin in TWINS} | {"consistency"} == set(known)
 
 
+def test_the_manual_shows_what_is_printed():
+    manual = (ROOT / "docs/check.md").read_text()
+    printed = run("sibila", "check", "-", stdin=re.search(r"-- readings.cql.*?(?=```)", manual, re.DOTALL)[0])
+    assert f"\n{printed.stdout.replace('stdin', 'readings.cql')}```" in manual
+    command = re.search(r"\$ sibila (check --replication .*)", manual)[1]
+    assert f"{command}\n{run('sibila', *command.split()).stdout}```" in manual
+
+
 def test_a_finding_has_its_file_line_rule_reason_and_fix(tmp_path):
     (tmp_path / "queries.cql").write_text("-- by value\n\nSELECT c FROM t\nWHERE v = ?;\nSELECT *\nFORM t;")
     (tmp_path / "schema.cql").write_text(KEYSPACE + TABLE)
@@ -385,4 +393,6 @@ def test_cassandra_accepts_what_sibila_lacks():
                 session.prepare(statement)
             else:
                 session.execute(statement, timeout=120)
+                described = session.execute("DESCRIBE KEYSPACE beyond")
+                assert errors("\n".join(row.create_statement for row in described)) == []
         assert {"people", "older"} <= set(cluster.metadata.keyspaces["beyond"].tables)
