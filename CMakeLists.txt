@@ -11,13 +11,14 @@ include(cmake/targets.cmake)
 # A layer may include only those before it; tests/project/test_layers.py holds it to that.
 set(SIBILA_LAYERS
     base types ring protocol session cql schema model storage replica query check cluster net node client server library
-    tools)
+    tools design)
 foreach(layer IN LISTS SIBILA_LAYERS)
   add_subdirectory(src/${layer})
 endforeach()
 
 add_subdirectory(apps/sibila)
 add_subdirectory(apps/pulso)
+add_subdirectory(examples)
 
 if(SIBILA_TESTS)
   enable_testing()

@@ -1,5 +1,5 @@
 add_executable(sibila)
 sibila_add_folder(sibila ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(sibila PRIVATE SIBILA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sibila PRIVATE sibila_tools sibila_server CLI11::CLI11)
+target_link_libraries(sibila PRIVATE sibila_design sibila_tools sibila_server CLI11::CLI11)
 sibila_program(sibila)

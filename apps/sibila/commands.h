@@ -14,6 +14,7 @@ using Action = std::function<Result<>()>;
 
 Action define_serve(CLI::App& command);
 Action define_shell(CLI::App& command);
+Action define_design(CLI::App& command);
 Action define_bench(CLI::App& command);
 Action define_check(CLI::App& command);
 Action define_doctor(CLI::App& command);

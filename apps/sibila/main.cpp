@@ -27,6 +27,7 @@ int run(int argc, char** argv) {
        define_check(*program.add_subcommand("check", "Find the faults of a CQL schema and its queries"))},
       {"doctor",
        define_doctor(*program.add_subcommand("doctor", "Find large and hot partitions in a database"))},
+      {"design", define_design(*program.add_subcommand("design", "Design CQL tables from SQL queries"))},
       {"bench", define_bench(*program.add_subcommand("bench", "Put load on any CQL server, and measure it"))},
   };
   try {

@@ -1,0 +1,5 @@
+foreach(name shop chat)
+  add_executable(${name}_example ${name}/${name}.cpp)
+  target_link_libraries(${name}_example PRIVATE sibila::sibila)
+  target_compile_definitions(${name}_example PRIVATE DESIGN_FILE="${CMAKE_CURRENT_SOURCE_DIR}/${name}/design.cql")
+endforeach()

@@ -1,0 +1,81 @@
+#include "design/design.h"
+
+#include "design/caveats.h"
+#include "design/model/lists.h"
+#include "design/tables/layout.h"
+#include "design/tables/placement.h"
+#include "design/tables/reading.h"
+#include "design/writes/operations.h"
+
+namespace sibila::design {
+namespace {
+
+/// A query that names no value needs all its rows in one partition, or in buckets of time.
+std::optional<Finding> refuse_scan(const Query& query, const Limits& limits) {
+  if (!query.equalities.empty()) return std::nullopt;
+  const Table table = lay_out({&query}, query, limits);
+  const bool is_blind_range = !table.partition_rows && !query.range.empty() && !query.range[0].is_time();
+  if (!table.is_too_large && !is_blind_range) return std::nullopt;
+  const SourceTable& root = *query.rows.root;
+  const std::string size = !table.is_too_large    ? "whose size is not given"
+                           : table.partition_rows ? fmt::format("{} that are too many for one partition",
+                                                                counted(*table.partition_rows, "row"))
+                                                  : "which grows without a ceiling";
+  Finding refusal{
+      Finding::Kind::kRefusal, query.place, query.name,
+      fmt::format("It gives no value that leads to a partition{}, so it would search all of {}, {}.",
+                  query.range.empty() ? "" : " (a range does not)", root.name, size)};
+  Names& choices = refusal.choices;
+  const std::string example =
+      root.foreign_keys.empty() ? "" : ", such as " + listed(root.foreign_keys[0].columns);
+  choices.push_back(fmt::format("Narrow it by a value that the application knows{}.", example));
+  if (!query.range.empty()) {
+    choices.push_back(fmt::format("Store {} in bands, as a column, and ask for the bands with IN.",
+                                  query.rows.describe(query.range)));
+  }
+  if (!table.is_too_large)
+    choices.push_back(fmt::format("If {} is small, say so above it: `-- rows: 500`.", root.name));
+  if (table.is_too_large && !table.partition_rows)
+    choices.emplace_back("Ask in the order of a time, which can be cut into buckets.");
+  choices.emplace_back("If it is a report, export the table to a tool for analysis, or to a search engine.");
+  return refusal;
+}
+
+void sort_findings(std::vector<Finding>& findings, const std::vector<InputFile>& files) {
+  std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
+    return std::pair(find_by(files, finding.place.file, &InputFile::name), finding.place.line);
+  });
+}
+
+}  // namespace
+
+Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& files, const Limits& limits) {
+  auto design = std::make_unique<Design>();
+  design->limits = limits;
+  TRY(read_model(files, design->model));
+  design->findings = design->model.findings;
+  std::vector<const Query*> asked;
+  for (const Query& query : design->model.queries) {
+    if (std::optional<Finding> refusal = refuse_scan(query, limits)) {
+      design->findings.push_back(*std::move(refusal));
+    } else {
+      asked.push_back(&query);
+    }
+  }
+  do {
+    std::vector<const Query*> all = asked;
+    for (const Query& query : design->supports.queries()) all.push_back(&query);
+    design->tables = place(all, limits);
+    design->supports.start_round(design->tables);
+    design->operations = plan_operations(design->model.tables, design->tables, design->supports);
+  } while (design->supports.has_grown());
+  for (const Query* query : asked) {
+    const Table* table = table_serving(design->tables, *query);
+    design->served.push_back({query, table, plan_reading(*query, *table)});
+  }
+  add_caveats(*design);
+  sort_findings(design->findings, files);
+  return design;
+}
+
+}  // namespace sibila::design

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "design/model/plan.h"
+#include "design/model/table.h"
+#include "design/sql/read_model.h"
+#include "design/writes/supports.h"
+
+namespace sibila::design {
+
+/// A query of the user's, and how it is answered.
+struct Served {
+  const Query* query = nullptr;
+  const Table* table = nullptr;
+  Reading reading;
+};
+
+/// Its parts point to one another, so it stays where it is made.
+struct Design {
+  Model model;
+  Supports supports;
+  Limits limits;
+  /// The user's first, and then those that only the write plan reads. Each holds its own directory.
+  std::vector<Table> tables;
+  std::vector<Served> served;
+  std::vector<Operation> operations;
+  std::vector<Finding> findings;  ///< In the order of the input.
+};
+
+/// Fails only on a mistake in the input. What it refuses or does not handle is among the findings.
+Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& files, const Limits& limits);
+
+}  // namespace sibila::design

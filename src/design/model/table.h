@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+
+#include "design/model/query.h"
+
+namespace sibila::design {
+
+/// The most that a partition should hold.
+struct Limits {
+  double rows = 100'000;
+  double bytes = 100e6;
+};
+
+struct Column {
+  enum class Role { kPartition, kClustering, kStatic, kRegular, kCounter };
+
+  std::string name;
+  Term term;  ///< What it holds.
+  Role role = Role::kRegular;
+  bool is_descending = false;
+
+  bool is_key() const { return role == Role::kPartition || role == Role::kClustering; }
+  /// Its name, as CQL must spell it.
+  std::string cql() const;
+  std::string type() const { return role == Role::kCounter ? "counter" : term.type; }
+};
+
+using Role = Column::Role;
+
+/// A CQL table.
+struct Table {
+  std::string name;
+  RowSet rows;
+  std::vector<Column> columns;  ///< The key is first.
+  bool is_counters = false;
+  std::int64_t ttl = 0;
+  /// Those that it serves. It is named after the first.
+  std::vector<const Query*> queries;
+
+  /// The part of the partition key that queries give. The rest is the bucket and the shard, or a constant.
+  Terms location;
+  std::optional<Term> bucket;
+  std::optional<Term> shard;
+  /// The table that lists its buckets, if a query cannot tell which there are.
+  std::shared_ptr<Table> directory;
+  /// Joins whose one row names one partition. That row's own writes keep its statics.
+  Names owner_paths;
+
+  /// Of the largest partition, if the volumes tell.
+  std::optional<double> partition_rows;
+  double partition_bytes = 0;
+  /// Whether the partition can grow without a ceiling, and what was done about it.
+  std::string growth;
+  /// The volume that it lacks, if any.
+  std::string question;
+  /// Set where a query asks for all of a table that does not fit a partition.
+  bool is_too_large = false;
+
+  const Column* holding(const Term& term) const;
+  std::vector<Column> with_role(Role role) const;
+  std::vector<Column> key() const;
+  std::string cql() const;
+};
+
+}  // namespace sibila::design

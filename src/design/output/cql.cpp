@@ -1,0 +1,91 @@
+#include "base/text.h"
+#include "design/output/output.h"
+#include "design/output/prose.h"
+
+namespace sibila::design {
+namespace {
+
+class CqlWriter {
+ public:
+  explicit CqlWriter(const Design& design) : design_(design) {}
+
+  std::string write() {
+    comment("Made by `sibila design`. Run it after USE.");
+    for (const Table* table : all_tables(design_)) write_table(*table);
+    if (!design_.operations.empty()) {
+      heading("The write plan");
+      for (const std::string& line : write_plan_preface()) paragraph(line);
+    }
+    for (const Operation& operation : design_.operations) {
+      text_ += '\n';
+      paragraph(operation.name() + ": " + describe_cost(operation.steps) + ".");
+      for (const std::string& line : describe_steps(operation.steps)) comment(line, "  ");
+    }
+    const std::string passed_over = describe_passed_over(design_);
+    if (!design_.findings.empty() || !passed_over.empty()) heading("Findings");
+    for (const Finding& finding : design_.findings) {
+      for (const std::string& line : describe_finding(finding)) paragraph(line);
+    }
+    if (!passed_over.empty()) paragraph(passed_over);
+    return text_;
+  }
+
+ private:
+  void write_table(const Table& table) {
+    text_ += '\n';
+    if (const std::string purpose = purpose_of(design_, table); !purpose.empty()) paragraph(purpose);
+    bool is_first = true;
+    for (const Served& served : design_.served) {
+      if (served.table != &table) continue;
+      if (!std::exchange(is_first, false)) comment("");
+      write_query(served);
+    }
+    text_ += create_table(table) + '\n';
+  }
+
+  void write_query(const Served& served) {
+    const Query& query = *served.query;
+    const bool shares = &query != served.table->queries.front();
+    comment(fmt::format("== {} ({}){}", query.name, query.place.describe(),
+                        shares ? " shares " + served.table->name : ""));
+    int number = 0;
+    for (const Answer& answer : five_answers(served))
+      paragraph(fmt::format("{}. {} {}", ++number, answer.question, answer.answer));
+    comment("To ask it:");
+    for (const std::string& line : describe_reading(served.reading)) comment(line, "  ");
+  }
+
+  void heading(std::string_view title) {
+    text_ += '\n';
+    comment(fmt::format("== {}", title));
+  }
+
+  /// No text of the user's can end the comment, or drive a terminal.
+  void comment(std::string_view line, std::string_view indent = "") {
+    text_ += fmt::format("--{}{}", line.empty() ? "" : " ", indent);
+    for (const char c : line) text_ += static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? ' ' : c;
+    text_ += '\n';
+  }
+
+  void paragraph(std::string_view text) {
+    constexpr std::size_t kWidth = 104;
+    text = text.substr(0, text.find_last_not_of(' ') + 1);
+    for (std::string_view indent; !text.empty(); indent = "   ") {
+      std::size_t end = text.size() <= kWidth ? text.size() : text.rfind(' ', kWidth);
+      if (end == std::string_view::npos || end == 0) end = text.size();
+      comment(text.substr(0, end), indent);
+      text = trim(text.substr(end));
+    }
+  }
+
+  const Design& design_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string to_cql(const Design& design) {
+  return CqlWriter(design).write();
+}
+
+}  // namespace sibila::design

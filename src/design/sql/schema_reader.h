@@ -1,0 +1,63 @@
+#pragma once
+
+#include "design/sql/directives.h"
+#include "design/sql/type_map.h"
+
+namespace sibila::design {
+
+/// "books" for public.books, and "audit.changes". `relation` is a RangeVar.
+std::string relation_name(Node relation);
+
+/// By that name or, if only one has it, by that name in any schema. Null if there is none.
+const SourceTable* find_source(const SourceTables& tables, const std::string& name);
+
+/// Builds the relational model from the statements that define it.
+class SchemaReader {
+ public:
+  explicit SchemaReader(Model& model) : model_(model) {}
+
+  /// Any statement but a query. One that it does not handle becomes a finding.
+  Result<> read(const SqlStatement& statement, const std::vector<Directive>& directives);
+  /// After the last statement.
+  Result<> finish();
+
+  /// Views, and partitions of tables.
+  const Names& other_relations() const { return other_relations_; }
+
+ private:
+  /// A foreign key may name a table whose key comes later.
+  struct Reference {
+    Place place;
+    SourceTable* child;
+    std::string parent;
+    ForeignKey key;
+  };
+
+  /// These give the table that the statement is about, if there is one.
+  Result<SourceTable*> dispatch();
+  Result<SourceTable*> create_table(Node create);
+  Result<SourceTable*> alter_table(Node alter);
+  Result<SourceTable*> create_index(Node index);
+  Result<SourceTable*> comment_on(Node comment);
+
+  Result<> alter(SourceTable& table, Node command);
+  Result<> add_column(SourceTable& table, Node definition);
+  Result<> add_constraint(SourceTable& table, Node constraint, const Names& own_column);
+  void add_reference(SourceTable& table, Node constraint, const Names& columns);
+  void drop_column(SourceTable& table, const std::string& name);
+  Result<> check_columns(const SourceTable& table, const Names& columns, const Place& place) const;
+  /// Null for a relation that is no table.
+  Result<SourceTable*> table_named(const std::string& name);
+  void pass_over();
+  void unhandled(const Place& place, std::string why);
+  Result<> link(Reference& reference);
+
+  Model& model_;
+  const SqlStatement* statement_ = nullptr;
+  TypeMap types_;
+  Names other_relations_;
+  std::vector<Reference> references_;
+  std::vector<std::pair<SourceTable*, Directive>> directives_;
+};
+
+}  // namespace sibila::design

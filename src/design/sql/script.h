@@ -1,0 +1,44 @@
+#pragma once
+
+#include "base/result.h"
+#include "design/model/source.h"
+#include "design/sql/node.h"
+
+namespace sibila::design {
+
+struct Comment {
+  Place place;
+  std::string text;  ///< One line, without its dashes.
+};
+
+struct SqlStatement {
+  Place place;
+  std::string text;
+  std::vector<Comment> comments;  ///< Those above it.
+  types::JsonTree tree;
+  /// Why it has no tree, if it has none.
+  std::string fault;
+
+  Node node() const { return Node(tree)["stmts"].fields()["stmt"]; }
+  Place place_of(Node part) const;
+  /// Its first words, to name it by.
+  std::string opening() const;
+  /// The text of an A_Const, or nothing for NULL.
+  std::optional<std::string> literal(Node constant) const;
+};
+
+struct SqlScript {
+  std::vector<SqlStatement> statements;
+  /// Comments that are above no statement.
+  std::vector<Comment> strays;
+};
+
+/// `bytes` are UTF-8, or have a byte order mark. Each error starts with the file and the line.
+Result<SqlScript> parse_script(const std::string& file, std::string_view bytes);
+
+template <typename... Args>
+Failure invalid_at(const Place& place, fmt::format_string<Args...> format, Args&&... arguments) {
+  return invalid("{}: {}", place.describe(), fmt::format(format, std::forward<Args>(arguments)...));
+}
+
+}  // namespace sibila::design

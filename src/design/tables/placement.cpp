@@ -1,0 +1,76 @@
+#include "design/tables/placement.h"
+
+#include "design/model/lists.h"
+#include "design/tables/demand.h"
+#include "design/tables/layout.h"
+
+namespace sibila::design {
+namespace {
+
+struct Draft {
+  Table table;
+  const Query* leader;
+};
+
+/// Makes the table serve `query` too, if one key can: the key that it has, or else one that `query` leads.
+bool share(Draft& draft, const Query& query, const Limits& limits) {
+  const Table& table = draft.table;
+  if (!has_same_rows(query, *table.queries.front())) return false;
+  const auto is_known = [&](const Term& term) { return follows_from(term, known_terms(query)); };
+  const auto disagrees = [&](const Query* other) {
+    return other->bucket && query.bucket && other->bucket != query.bucket;
+  };
+  if (!std::ranges::all_of(table.location, is_known) || std::ranges::any_of(table.queries, disagrees))
+    return false;
+  std::vector<const Query*> queries = table.queries;
+  queries.push_back(&query);
+  // The write plan's reads must not change the key that the user's queries have earned.
+  const bool keeps_key = query.is_support && !table.queries.front()->is_support;
+  for (const Query* leader : {draft.leader, &query}) {
+    Table shared = lay_out(queries, *leader, limits);
+    const bool serves_all = std::ranges::all_of(
+        queries, [&](const Query* one) { return direction_for(*one, shared).has_value(); });
+    const bool has_same_key = mapped(shared.key(), &Column::term) == mapped(table.key(), &Column::term);
+    if (!serves_all || shared.is_too_large || (keeps_key && !has_same_key)) continue;
+    draft = {std::move(shared), leader};
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<Table> place(const std::vector<const Query*>& queries, const Limits& limits) {
+  // A query that names fewer values sets the partition, and those that name more may then go inside it.
+  std::vector<const Query*> in_turn = queries;
+  std::ranges::stable_sort(in_turn, {}, [](const Query* query) {
+    return std::pair(query->is_support,
+                     query->location.empty() ? query->equalities.size() : query->location.size());
+  });
+  std::vector<Draft> drafts;
+  for (const Query* query : in_turn) {
+    if (std::ranges::none_of(drafts, [&](Draft& draft) { return share(draft, *query, limits); }))
+      drafts.push_back({lay_out({query}, *query, limits), query});
+  }
+  std::vector<Table> tables;
+  Names names;
+  for (const Query* query : queries) {
+    Draft* draft = find_by(drafts, query, [](const Draft& one) { return one.table.queries.front(); });
+    if (!draft) continue;
+    tables.push_back(draft->table);
+    tables.back().name = names.emplace_back(table_name(query->name, names));
+  }
+  for (Table& table : tables) {
+    if (table.directory)
+      table.directory->name = names.emplace_back(table_name(table.name.substr(0, 40) + "_buckets", names));
+  }
+  return tables;
+}
+
+const Table* table_serving(const std::vector<Table>& tables, const Query& query) {
+  const auto found =
+      std::ranges::find_if(tables, [&](const Table& table) { return has(table.queries, &query); });
+  return found == tables.end() ? nullptr : &*found;
+}
+
+}  // namespace sibila::design

@@ -1,0 +1,226 @@
+"""Follows the JSON of `sibila design` as docs/design.md defines it. It knows nothing else of the designer."""
+
+import itertools
+import json
+import operator
+import re
+import zlib
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from cassandra import cqltypes, util
+from cassandra.query import BatchStatement, BatchType
+from harness.programs import run
+
+EPOCH = datetime(1970, 1, 1)
+SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 7 * 86400}
+
+
+def like(text, pattern):
+    return bool(re.fullmatch(re.escape(pattern).replace("%", ".*").replace("_", "."), text, re.S))
+
+
+COMPARISONS = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "like": like,
+    "not like": lambda text, pattern: not like(text, pattern),
+}
+CONSTANTS = {
+    "smallint": int,
+    "int": int,
+    "bigint": int,
+    "float": float,
+    "double": float,
+    "decimal": Decimal,
+    "text": str,
+    "boolean": lambda text: text == "true",
+    "uuid": UUID,
+    "date": date.fromisoformat,
+    "timestamp": lambda text: datetime.fromisoformat(text).replace(tzinfo=None),
+}
+
+
+def design(sql, *options):
+    done = run("sibila", "design", "-", "--format", "json", *options, stdin=sql)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def period_start(moment, period, type_name):
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time())
+    else:
+        moment = moment.replace(tzinfo=UTC).astimezone(ZoneInfo(period["zone"])).replace(tzinfo=None)
+    if period["unit"] in SECONDS:
+        origin = EPOCH - timedelta(days=3 if period["unit"] == "week" else 0)
+        start = moment - (moment - origin) % timedelta(seconds=period["length"] * SECONDS[period["unit"]])
+    else:
+        months = (moment.year - 1970) * 12 + moment.month - 1
+        months -= months % (period["length"] * (12 if period["unit"] == "year" else 1))
+        start = datetime(1970 + months // 12, months % 12 + 1, 1)
+    return start.date() if type_name == "date" else start
+
+
+def periods_between(first, last, period):
+    """From the last to the first."""
+    is_date = not isinstance(first, datetime)
+    while last >= first:
+        yield last
+        before = last - (timedelta(days=1) if is_date else timedelta(seconds=1))
+        last = period_start(before, period, "date" if is_date else "timestamp")
+
+
+class Follower:
+    def __init__(self, session, plan):
+        self.session = session
+        self.plan = plan
+        self.operations = {operation["name"]: operation for operation in plan["writes"]}
+        self.clock = lambda: datetime.now(UTC).replace(tzinfo=None)
+        self._prepared = {}
+
+    def value(self, term, rows):
+        """`rows` has each row by its name, and the parameters under None."""
+        op = term["op"]
+        if op == "null":
+            return None
+        if op == "constant":
+            return CONSTANTS[term["type"]](term["text"])
+        if op == "column":
+            return rows[term["row"]] and rows[term["row"]][term["name"]]
+        if op == "parameter":
+            return rows[None][term["name"]]
+        of = [self.value(operand, rows) for operand in term.get("of", [])]
+        match op:
+            case "list":
+                return of
+            case "if":
+                return of[1] if of[0] else of[2]
+            case "is_null":
+                return of[0] is None
+            case "not":
+                return not of[0]
+            case "and":
+                return all(of)
+            case "or":
+                return any(of)
+            case "compare":
+                return None not in of and COMPARISONS[term["text"]](*of)
+            case _ if None in of:
+                return None
+            case "lower":
+                return of[0].lower()
+            case "period":
+                return period_start(of[0], term["period"], term["type"])
+            case "scale":
+                scaled = Decimal(of[0]).scaleb(term["number"])
+                return int(scaled) if term["type"] == "bigint" else scaled
+            case "expiry":
+                return self.clock() + timedelta(seconds=term["number"])
+            case "seconds_until":
+                return max(1, int((of[0] - self.clock()).total_seconds()))
+            case "shard":
+                types = [cqltypes._cqltypes[operand["type"]] for operand in term["of"]]
+                data = b"".join(kind.serialize(one, 5) for kind, one in zip(types, of, strict=True))
+                return zlib.crc32(data) % term["number"]
+        raise AssertionError(f"unknown op {op}")
+
+    def holds(self, condition, rows):
+        return condition is None or self.value(condition, rows)
+
+    def bind(self, cql, values):
+        if cql not in self._prepared:
+            self._prepared[cql] = self.session.prepare(cql)
+        return self._prepared[cql].bind(values)
+
+    def fetch(self, statement, rows):
+        values = [self.value(term, rows) for term in statement["values"]]
+        if None in values:
+            return []
+        return [
+            {name: one.date() if isinstance(one, util.Date) else one for name, one in row.items()}
+            for row in self.session.execute(self.bind(statement["cql"], values))
+        ]
+
+    def buckets(self, walk, rows):
+        if walk is None:
+            return [None]
+        if "directory" in walk:
+            return [next(iter(row.values())) for row in self.fetch(walk["directory"], rows)]
+        ends = self.value(walk["first"], rows), self.value(walk["last"], rows)
+        return sorted(periods_between(*ends, walk["period"]), reverse=walk["descending"])
+
+    def read(self, reading, rows):
+        """The answer's rows, each a list of its outputs."""
+        limit = reading["limit"] and self.value(reading["limit"], rows)
+        names = [one["name"] for one in reading["lists"]]
+        found = []
+        for items in itertools.product(*(set(self.value(one["value"], rows)) for one in reading["lists"])):
+            at = dict(zip(names, items, strict=True))
+            start = len(found)
+            for at["bucket"] in self.buckets(reading["buckets"], rows | {"at": at}):
+                for at["shard"] in range(reading["shards"]):
+                    fetched = self.fetch(reading["select"], rows | {"at": at})
+                    found += [row for row in fetched if self.holds(reading["keep"], {"row": row})]
+                if limit and len(found) - start >= limit and (reading["buckets"] or {}).get("in_order"):
+                    break
+        if reading["zeros_if_no_row"] and not found:
+            found = [Zeros(present=True)]
+        for sort in reversed(reading["merge"]):
+            found.sort(
+                key=lambda row, by=sort: self.value(by["value"], {"row": row}), reverse=sort["descending"]
+            )
+        return [
+            [self.value(one["value"], {"row": row}) for one in reading["outputs"]] for row in found[:limit]
+        ]
+
+    def ask(self, name, parameters):
+        (query,) = (query for query in self.plan["queries"] if query["name"] == name)
+        return self.read(query["reading"], {None: parameters})
+
+    def follow(self, steps, rows):
+        for step in steps:
+            if step["step"] in ("read", "for_each"):
+                names = [one["name"] for one in step["reading"]["outputs"]]
+                found = [dict(zip(names, row, strict=True)) for row in self.read(step["reading"], rows)]
+            match step["step"]:
+                case "read":
+                    assert len(found) <= 1
+                    if step["required"] and not found:
+                        return
+                    rows = rows | {step["row"]: found[0] if found else None}
+                case "for_each":
+                    for row in found:
+                        self.follow(step["steps"], rows | {step["row"]: row})
+                case "run" if self.holds(step["when"], rows):
+                    operation = self.operations[step["operation"]]
+                    key = {one["name"]: self.value(one["value"], rows) for one in step["key"]}
+                    self.follow(operation["steps"], {"key": key, "new": dict.fromkeys(operation["columns"])})
+                case "batch" | "counter_batch":
+                    batch = BatchStatement(BatchType.LOGGED if step["step"] == "batch" else BatchType.COUNTER)
+                    for one in step["statements"]:
+                        if self.holds(one["when"], rows):
+                            batch.add(
+                                self.bind(one["cql"], [self.value(term, rows) for term in one["values"]])
+                            )
+                    if len(batch):
+                        self.session.execute(batch)
+
+    def write(self, kind, table, key=None, new=None, columns=()):
+        """For an update, `new` is the whole row, and `columns` are those that have changed."""
+        plans = [one for one in self.plan["writes"] if (one["kind"], one["table"]) == (kind, table)]
+        # A change that no plan mentions touches no copy.
+        plans = [one for one in plans if set(columns) <= set(one["columns"])]
+        if plans:
+            self.follow(plans[0]["steps"], {"key": key, "new": new})
+
+
+class Zeros(dict):
+    def __missing__(self, _):
+        return 0

@@ -1,0 +1,102 @@
+"""Proof by execution: over random models, queries and changes, the CQL's answers are SQLite's."""
+
+from collections import Counter
+
+import pytest
+from design.proof import Case, Proof, WrongAnswerError
+
+SEEDS = range(16)
+
+
+def walk(node):
+    """Every object in a JSON document."""
+    if isinstance(node, dict):
+        yield node
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        yield from walk(child)
+
+
+def prove(case, session):
+    try:
+        return Proof(case, session).run()
+    finally:
+        session.shutdown()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_answers_are_those_of_sqlite(server, connect, seed):
+    assert prove(Case(seed), connect(server))["rows"] > 0
+
+
+@pytest.mark.slow
+def test_many_more_seeds(sibila, connect):
+    counts = Counter()
+    for seed in range(len(SEEDS), 300):
+        print("seed", seed)
+        counts += prove(Case(seed), connect(sibila))
+    print(counts)
+    assert counts["rows"] > counts["answers"]
+
+
+def test_the_seeds_reach_every_part_of_a_plan():
+    parts = [part for seed in SEEDS for part in walk(Case(seed).plan)]
+    for member, values in {
+        "step": {"read", "for_each", "batch", "counter_batch", "run"},
+        "role": {"partition", "clustering", "static", "regular", "counter"},
+        "op": {"period", "shard", "scale", "lower", "list", "if", "or", "expiry", "seconds_until"},
+    }.items():
+        assert {part.get(member) for part in parts} >= values
+    for member in ("directory", "first", "merge", "keep", "zeros_if_no_row"):
+        assert any(part.get(member) for part in parts), member
+
+
+def delete_a_row_that_stays(part):
+    if part.get("cql", "").startswith("DELETE FROM") and (part["when"] or {}).get("op") == "not":
+        part["when"] = None
+
+
+def forget_the_fan_out(part):
+    if part.get("step") == "for_each":
+        part["steps"] = []
+
+
+def never_count_down(part):
+    if part.get("step") == "counter_batch":
+        part["statements"] = [one for one in part["statements"] if " - " not in one["cql"]]
+
+
+def leave_the_old_row_behind(part):
+    if part.get("kind") == "update":
+        for step in walk(part):
+            if step.get("step") == "batch":
+                step["statements"] = [
+                    one for one in step["statements"] if not one["cql"].startswith("DELETE")
+                ]
+
+
+def walk_the_buckets_backwards(part):
+    if "in_order" in part and "directory" in part:
+        select = part["directory"]["cql"].split(" ORDER BY ")[0]
+        bucket = select.removeprefix("SELECT ").split(" FROM ")[0]
+        part["directory"]["cql"] = f"{select} ORDER BY {bucket} {'ASC' if part['descending'] else 'DESC'}"
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        delete_a_row_that_stays,
+        forget_the_fan_out,
+        never_count_down,
+        leave_the_old_row_behind,
+        walk_the_buckets_backwards,
+    ],
+)
+def test_a_planted_fault_is_caught(sibila, connect, fault):
+    with pytest.raises(WrongAnswerError):
+        for seed in SEEDS:
+            case = Case(seed)
+            before = str(case.plan)
+            for part in list(walk(case.plan["writes"] + case.plan["queries"])):
+                fault(part)
+            if str(case.plan) != before:
+                prove(case, connect(sibila))
