@@ -8,6 +8,13 @@ using storage::Family;
 
 constexpr std::chrono::seconds kReplayAfter(4);
 
+/// One that leaves hands its entries over once, and may be gone before it could replay a later one.
+Members possible_holders(const View& view) {
+  Members members = view.active();
+  std::erase_if(members, [](const Member* member) { return member->status() == Member::LEAVING; });
+  return members;
+}
+
 /// TWO, unless the partition has only one replica that is not lost.
 Consistency lasting_level(const View& view, const Outgoing& write) {
   for (const Layout* layout : view.for_writes()) {
@@ -51,19 +58,22 @@ Async<wire::Nothing> BatchLog::erase(Bytes id) {
 }
 
 Async<BatchLog::Receipt> BatchLog::keep(std::span<const Outgoing> writes, Consistency level) {
-  const Duration deadline = context_.runtime.now() + kCallTimeout;
   wire::Parcel parcel;
+  parcel.set_round(*writes.front().round);
   // Ordered by time, so that a look for old entries passes few erased ones.
   parcel.set_id(big_endian(context_.clock.next_timestamp()) + big_endian(context_.random.next()));
   for (const Outgoing& write : writes) parcel.mutable_patch()->append(write.encode(write.table->generation));
+  return hold(std::move(parcel), level);
+}
+
+Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level) {
+  const Duration deadline = context_.runtime.now() + kCallTimeout;
   while (true) {
     const ViewPtr view = context_.view;
-    Members holders = view->active();
+    Members holders = possible_holders(*view);
     std::rotate(holders.begin(),
                 holders.begin() + static_cast<std::ptrdiff_t>(context_.random.next() % holders.size()),
                 holders.end());
-    // One that leaves hands its entries over once, and may be gone before it could replay a later one.
-    std::erase_if(holders, [](const Member* member) { return member->status() == Member::LEAVING; });
     holders = by_nearness(context_, std::move(holders));
     holders.resize(std::min<std::size_t>(holders.size(), 3));
     const Quorum two = Quorum::majority_of(holders);
@@ -120,6 +130,11 @@ Async<> BatchLog::replay(Seconds before) {
 }
 
 Async<> BatchLog::replay_one(wire::Parcel parcel) {
+  // A later round that was whole has replayed it, and what deleted it may soon be purged.
+  if (parcel.round() < context_.view->state.whole_round().number()) {
+    co_await erase(parcel.id());
+    co_return {};
+  }
   std::vector<Async<>> writes;
   Result<> can_last;
   for (auto& [prefix, partition] : co_await replica::decode_patch(parcel.patch())) {
@@ -143,9 +158,17 @@ Async<> BatchLog::replay_one(wire::Parcel parcel) {
     }
     writes.push_back(writes_.replicate(std::move(write), level, "BATCH"));
   }
+  // Its coordinator may have reached no other holder. Then losing this disk midway would leave a part.
+  Receipt receipt;
+  if (writes.size() > 1) {
+    receipt = co_await hold(parcel, Consistency::kOne);
+    if (receipt.holders.size() < std::min<std::size_t>(2, possible_holders(*context_.view).size()))
+      co_return fail(ErrorCode::kConnection, "No other node is up");
+  }
   for (Result<>& written : co_await results_of(context_.runtime, std::move(writes)))
     co_await std::move(written);
   if (!can_last) co_return written_once_.insert(parcel.id()), can_last;
+  drop(receipt);
   co_await erase(parcel.id());
   co_return {};
 }

@@ -24,6 +24,7 @@ class BatchLog {
   Async<> replay(Seconds before = std::numeric_limits<Seconds>::max());
 
  private:
+  Async<Receipt> hold(wire::Parcel parcel, Consistency level);
   Async<wire::Nothing> store(wire::Parcel parcel);
   Async<wire::Nothing> erase(Bytes id);
   Async<> replay_one(wire::Parcel parcel);

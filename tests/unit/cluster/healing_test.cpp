@@ -73,25 +73,23 @@ TEST_F(Healing, AnOldHintAndAnOldBatchBringNothingBack) {
   EXPECT_EQ(run("SELECT c FROM t"), Table());
 }
 
-TEST_F(Healing, ABatchStaysInTheLogUntilASecondReplicaHasIt) {
-  form(3);
-  // Node 2 coordinates and alone takes the writes; node 0 holds the batch log with it.
-  world[1].crash();
-  world.filter = [](std::size_t, std::size_t to, const wire::Envelope& message) {
-    return to != 2 && message.kind() == wire::WRITE && !message.is_reply();
+TEST_F(Healing, ABatchIsWholeOrAbsentWhenTheOnlyDiskThatLoggedItIsLost) {
+  form(4, 2);
+  std::string batch = "BEGIN BATCH ";
+  for (int k = 0; k < 30; ++k) batch += fmt::format("INSERT INTO t (k, c) VALUES ({}, 1); ", k);
+  world.filter = [](std::size_t, std::size_t, const wire::Envelope& message) {
+    return message.kind() == wire::KEEP_BATCH;
   };
-  world.run_for(1s);
-  EXPECT_FALSE(world.execute(
-      world[2],
-      "BEGIN BATCH INSERT INTO t (k, c) VALUES (1, 1); INSERT INTO t (k, c) VALUES (2, 1); APPLY BATCH"));
-  world.cuts = {{0, 2}, {2, 0}};
-  world.run_for(15s);
-  EXPECT_EQ(live_keys(0), 2U);
-  world[2].crash();
-  world.filter = nullptr;
-  world[1].start();
-  world.run_for(10s);
-  EXPECT_EQ(live_keys(1), 2U);
+  ASSERT_FALSE(world.execute(world[3], batch + "APPLY BATCH", kOne));
+  // Its replay gets only some of the way.
+  int writes = 0;
+  world.filter = [&](std::size_t from, std::size_t, const wire::Envelope& message) {
+    return from == 3 && message.kind() == wire::WRITE && ++writes > 5;
+  };
+  ASSERT_TRUE(world.run_until([&] { return writes > 5; }));
+  world[3].crash();
+  world.run_for(20s);
+  EXPECT_EQ(run("SELECT count(*) FROM t", kOne), (Table{{30}}));
 }
 
 TEST_F(Healing, ARestoredFolderIsRefusedAndTheNodeReplaced) {
