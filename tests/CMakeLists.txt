@@ -8,6 +8,7 @@ foreach(layer IN LISTS SIBILA_LAYERS)
 endforeach()
 
 target_link_libraries(library_test PRIVATE sibila_server)
+sibila_unit_test(faults ${CMAKE_CURRENT_SOURCE_DIR}/unit/faults sibila_library sibila_node deps::rocksdb)
 sibila_unit_test(pulso_exports ${CMAKE_CURRENT_SOURCE_DIR}/unit/pulso_exports pulso_exports ICU::uc)
 
 add_library(simulation STATIC)

@@ -23,6 +23,9 @@ Action define_status(CLI::App& command);
 Action define_repair(CLI::App& command);
 Action define_decommission(CLI::App& command);
 Action define_removenode(CLI::App& command);
+Action define_backup(CLI::App& command);
+Action define_restore(CLI::App& command);
+Action define_verify(CLI::App& command);
 
 /// The TARGET argument, and the options for reaching it.
 class Target {
@@ -32,6 +35,7 @@ class Target {
 
   /// With every statement going to the node that is named.
   Result<Session> connect_to_one_node() const;
+  bool is_one_node() const { return !options_.discovers_nodes; }
   /// Another target, reached with the same options.
   Target at(std::string name) const;
 

@@ -1,12 +1,18 @@
 #include <iostream>
 
 #include "commands.h"
+#include "settings.h"
 #include "tools/shell/output.h"
 
 namespace {
 
 constexpr int kFailed = 1;
 constexpr int kWrongUsage = 2;
+
+int complain(const sibila::Error& error, int status) {
+  std::cerr << "sibila: " << sibila::tools::printable(error.message, true) << '\n';
+  return status;
+}
 
 int run(int argc, char** argv) {
   using namespace sibila::app;
@@ -22,6 +28,11 @@ int run(int argc, char** argv) {
       {"decommission", define_decommission(*program.add_subcommand(
                            "decommission", "Make a running node hand over its data and leave"))},
       {"removenode", define_removenode(*program.add_subcommand("removenode", "Remove a dead node"))},
+      {"backup",
+       define_backup(*program.add_subcommand("backup", "Save all data to one file, while it is served"))},
+      {"verify", define_verify(*program.add_subcommand("verify", "Check that a backup is whole"))},
+      {"restore", define_restore(*program.add_subcommand(
+                      "restore", "Load a backup into a folder, a node or a cluster"))},
       {"shell", define_shell(*program.add_subcommand("shell", "Run CQL, from the terminal or a script"))},
       {"check",
        define_check(*program.add_subcommand("check", "Find the faults of a CQL schema and its queries"))},
@@ -30,15 +41,26 @@ int run(int argc, char** argv) {
       {"design", define_design(*program.add_subcommand("design", "Design CQL tables from SQL queries"))},
       {"bench", define_bench(*program.add_subcommand("bench", "Put load on any CQL server, and measure it"))},
   };
+  std::vector<std::string> words(argv + 1, argv + argc);
+  if (!words.empty() && words.front() == "serve") {
+    const auto more = settings_from_elsewhere(*program.get_subcommand("serve"), words);
+    if (!more) return complain(more.error(), kWrongUsage);
+    words.insert(words.begin() + 1, more->begin(), more->end());
+  }
   try {
-    program.parse(argc, argv);
+    program.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::ExtrasError& error) {
+    const std::vector<CLI::App*> chosen = program.get_subcommands();
+    return complain(
+        {sibila::ErrorCode::kInvalid, fmt::format("{}.{}", error.what(),
+                                                  suggest_flag(chosen.empty() ? program : *chosen.front(),
+                                                               program.remaining(true).front()))},
+        kWrongUsage);
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : kWrongUsage;
   }
   const sibila::Result<> outcome = actions.at(program.get_subcommands().front()->get_name())();
-  if (outcome) return 0;
-  std::cerr << "sibila: " << sibila::tools::printable(outcome.error().message, true) << '\n';
-  return kFailed;
+  return outcome ? 0 : complain(outcome.error(), kFailed);
 }
 
 }  // namespace

@@ -35,8 +35,7 @@ void SecurityOptions::define(CLI::App& command) {
   CLI::Option* auth = command.add_flag(
       "--auth", wants_password_,
       fmt::format("Ask for passwords and check permissions. {} implies it", kPasswordVariable));
-  command.add_option("--superuser", superuser_, "The name of the first superuser")
-      ->envname("SIBILA_SUPERUSER");
+  command.add_option("--superuser", superuser_, "The name of the first superuser");
   CLI::Option* file = command.add_option(
       "--superuser-password-file", password_file_,
       fmt::format("Holds its password, in place of {}; implies --auth", kPasswordVariable));

@@ -2,7 +2,6 @@
 #include <iostream>
 #include <thread>
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -13,7 +12,7 @@
 #include "library/connect.h"
 #include "net/connect.h"
 #include "security_options.h"
-#include "server/server.h"
+#include "server/admin.h"
 #include "tools/shell/shell.h"
 
 namespace sibila::app {
@@ -26,6 +25,7 @@ struct ServeArguments {
   std::string data = "data";
   bool ephemeral = false;
   net::Endpoint listen{"127.0.0.1", 9042};
+  std::optional<std::uint16_t> admin_port;
   std::string advertise;
   std::string init;
   std::string sync = "always";
@@ -53,13 +53,6 @@ Result<> initialise(const std::shared_ptr<node::Node>& node, const ServeArgument
   TRY(node->storage().sync());
   if (!std::ofstream(mark)) return fail(ErrorCode::kIo, "Cannot write {}", mark.string());
   return {};
-}
-
-void allow_many_files() {
-  rlimit files{};
-  if (::getrlimit(RLIMIT_NOFILE, &files) != 0) return;
-  files.rlim_cur = files.rlim_max;
-  ::setrlimit(RLIMIT_NOFILE, &files);
 }
 
 Result<node::Settings> settings_for(const ServeArguments& arguments, const net::Endpoint& bound) {
@@ -102,6 +95,11 @@ Result<> run_server(ServeArguments& arguments) {
   std::shared_ptr<node::Node> node;
   // The port is taken first, so that a second server on it leaves its folder untouched.
   const std::unique_ptr<server::Server> server = TRY(server::Server::bind(arguments.listen));
+  std::unique_ptr<server::AdminPort> admin;
+  if (arguments.admin_port) {
+    admin = TRY(server::AdminPort::open({arguments.listen.host, *arguments.admin_port}));
+    log::info("Health and metrics are at http://{}", net::to_string(admin->endpoint()));
+  }
   node::Settings settings = TRY(settings_for(arguments, server->endpoint()));
   const server::Security security = TRY(arguments.security.load(server->endpoint().host));
   if (!settings.cluster.seeds.empty()) TRY(arguments.security.check_fit_for_cluster());
@@ -116,12 +114,15 @@ Result<> run_server(ServeArguments& arguments) {
     TRY(arguments.security.check_fit_for_cluster());
     server->serve(*node, security);
   }
+  std::shared_ptr<void> shown;
   if (TRY(prepare_for_clients(node, arguments, script, happenings))) {
     server->admit_clients();
     if (!is_member) server->serve(*node, security);
+    if (admin) shown = admin->show(*node, *server);
     std::cout << "ready cql://" << net::to_string(server->endpoint()) << '\n' << std::flush;
   }
   const std::optional<Result<>> end = happenings.await_end();
+  shown.reset();
   if (end && *end) {
     log::info("This node has left its cluster");
     std::this_thread::sleep_for(kFarewell);
@@ -135,11 +136,18 @@ Result<> run_server(ServeArguments& arguments) {
 Action define_serve(CLI::App& command) {
   const auto arguments = std::make_shared<ServeArguments>();
   command.option_defaults()->always_capture_default();
+  command.add_option("--config", "A file of NAME = VALUE lines")->type_name("FILE");
+  command.footer(
+      "Each option is also a variable, such as SIBILA_ADMIN_PORT, and a line of the file, such as admin-port "
+      "= 9180.\n"
+      "A flag outranks a variable, and that the file.");
   CLI::Option* data = command.add_option("--data", arguments->data, "The data folder; made if absent");
   command.add_flag("--ephemeral", arguments->ephemeral, "Keep the data in memory, and lose it at the end")
       ->excludes(data);
   command.add_option("--listen", arguments->listen.host, "The address to listen on");
   command.add_option("--port", arguments->listen.port, "0 picks a free one");
+  command.add_option("--admin-port", arguments->admin_port,
+                     "For /health, /ready and /metrics; off unless given");
   command.add_option("--advertise", arguments->advertise, "The address that drivers are told to use");
   command.add_option("--init", arguments->init,
                      "A CQL script, run once for each data folder before clients are served");
@@ -147,9 +155,15 @@ Action define_serve(CLI::App& command) {
       .add_option("--sync", arguments->sync,
                   "always: a write is on disk before its reply; periodic: within a second")
       ->check(CLI::IsMember({"always", "periodic"}));
-  command.add_option("--memory", arguments->node.memory, "For caches and write buffers, such as 512M")
+  command
+      .add_option("--memory", arguments->node.memory,
+                  "For caches, write buffers, requests and results, such as 512M")
       ->transform(CLI::AsSizeValue(false))
       ->default_str("1G");
+  command.add_option("--slow-query-ms", arguments->node.slow_query_ms,
+                     "Log the statements that take this long; 0 logs none");
+  command.add_flag("--salvage", arguments->node.salvages,
+                   "If the log is damaged, give up the writes after the damage");
   cluster::Settings& cluster = arguments->node.cluster;
   command.option_defaults()->group("Cluster");
   CLI::Option* seeds =

@@ -43,7 +43,7 @@ struct Options {
 
   /// Whether a write is on disk before it is acknowledged. If not, a power cut loses the last seconds.
   bool sync = true;
-  /// Bytes for caches and write buffers.
+  /// Bytes for caches, write buffers and results under way. At least 64 MiB.
   std::size_t memory = std::size_t{1} << 30;
 
   // For a server.

@@ -1,1 +1,1 @@
-sibila_layer(base PUBLIC fmt::fmt Threads::Threads deps::cctz PRIVATE spdlog::spdlog OpenSSL::Crypto)
+sibila_layer(base PUBLIC fmt::fmt Threads::Threads deps::cctz PRIVATE spdlog::spdlog OpenSSL::Crypto ICU::uc)

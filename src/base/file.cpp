@@ -3,6 +3,8 @@
 #include <fstream>
 #include <iterator>
 
+#include <sys/resource.h>
+
 namespace sibila {
 
 Result<std::string> read_file(const std::filesystem::path& path) try {
@@ -11,6 +13,13 @@ Result<std::string> read_file(const std::filesystem::path& path) try {
   return std::string(std::istreambuf_iterator<char>(file), {});
 } catch (const std::system_error& error) {
   return fail(ErrorCode::kIo, "Cannot read {}: {}", path.string(), error.code().message());
+}
+
+void allow_many_files() {
+  rlimit files{};
+  if (::getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &files);
 }
 
 }  // namespace sibila

@@ -10,4 +10,7 @@ namespace sibila {
 /// The error is kIo, and names the file and the cause.
 Result<std::string> read_file(const std::filesystem::path& path);
 
+/// Raises the process's limit of open files, and so of connections, as far as it may.
+void allow_many_files();
+
 }  // namespace sibila

@@ -103,6 +103,11 @@ class Parts final : public Cluster {
         [this, work = std::move(update)]() mutable { return coordinator_.update(std::move(work)); });
   }
 
+  void merge(replica::Patch patch, Completion<> done) override {
+    run(std::move(done),
+        [this, all = std::move(patch)]() mutable { return coordinator_.merge(std::move(all)); });
+  }
+
   void repair(Completion<> done) override {
     run(std::move(done), [this] {
       return log_.propose(

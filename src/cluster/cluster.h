@@ -47,6 +47,9 @@ class Cluster : public model::Backend {
   /// Null until this node is a member.
   virtual StatusPtr status() const = 0;
 
+  /// As Replica::merge(), on every replica.
+  virtual void merge(replica::Patch patch, Completion<> done) = 0;
+
   /// Each of these completes once the cluster has agreed to start on it.
   virtual void repair(Completion<> done) = 0;
   virtual void decommission(bool is_forced, Completion<> done) = 0;

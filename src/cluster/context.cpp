@@ -17,7 +17,9 @@ Context::Context(Settings chosen, Host& host, replica::Replica& local, Clock& wa
       self(local.identity().host_id),
       runtime(host),
       messenger(runtime, view, self, settings.endpoint, chance.next()),
-      liveness(*this) {}
+      liveness(*this) {
+  messenger.most_bytes_in_service = settings.memory.traffic();
+}
 
 Async<> Context::write(replica::Writer::Job job, Durability durability) {
   return completion_of(runtime, [this, durability, queued = std::move(job)](Completion<> done) mutable {

@@ -4,9 +4,6 @@ namespace sibila::cluster {
 namespace {
 
 constexpr std::size_t kServedRemembered = 20'000;
-/// With this much being served, as when the disk stalls, requests for data are refused. Their senders keep
-/// hints.
-constexpr std::size_t kMostBytesInService = std::size_t{64} << 20;
 constexpr std::size_t kBytesOfRequest = 2048;
 
 }  // namespace
@@ -92,7 +89,7 @@ void Messenger::give_up_on(const std::string& endpoint) {
 Async<> Messenger::answer(wire::Envelope request, const Service& service) {
   const std::size_t weight = kBytesOfRequest + request.body().size();
   Result<Bytes> outcome;
-  if (service.guard >= Guard::kFenced && bytes_in_service_ > kMostBytesInService) {
+  if (service.guard >= Guard::kFenced && bytes_in_service_ > most_bytes_in_service) {
     outcome = fail(ErrorCode::kOverloaded, "Node {} is overloaded", endpoint_);
   } else {
     bytes_in_service_ += weight;

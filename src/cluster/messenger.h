@@ -87,6 +87,9 @@ class Messenger {
   void give_up_on(const std::string& endpoint);
 
   Lineage lineage;
+  /// With this much being served, as when the disk stalls, requests for data are refused. Their senders keep
+  /// hints.
+  std::size_t most_bytes_in_service = 0;
   /// Hears that this node's folder is an old copy. The request that showed it is not served.
   std::function<void()> on_old_copy;
   /// Hears of each reply from a member, before its caller does.

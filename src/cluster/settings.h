@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/budget.h"
+
 namespace sibila::cluster {
 
 struct Settings {
@@ -24,6 +26,7 @@ struct Settings {
   std::chrono::seconds repair_interval = std::chrono::hours(1);
   std::chrono::seconds hint_window = std::chrono::hours(3);
   std::size_t hint_bytes = std::size_t{1} << 30;
+  MemoryPlan memory;
 };
 
 }  // namespace sibila::cluster

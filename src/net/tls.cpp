@@ -10,6 +10,8 @@ namespace sibila::net {
 namespace {
 
 constexpr std::string_view kTlsFailed = "TLS failed";
+/// An idle connection keeps no buffer that is larger.
+constexpr std::size_t kKept = 2048;
 
 /// OpenSSL works between two memory buffers here, and the plain stream does the waiting.
 class TlsStream final : public Stream, private StreamHandler {
@@ -17,6 +19,7 @@ class TlsStream final : public Stream, private StreamHandler {
   TlsStream(std::unique_ptr<Stream> plain, SSL* session, Bytes preamble = {})
       : plain_(std::move(plain)), session_(session), preamble_(std::move(preamble)) {
     SSL_set_bio(session, BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+    SSL_set_mode(session, SSL_MODE_RELEASE_BUFFERS);
   }
 
   void start(StreamHandler& handler) override {
@@ -37,8 +40,6 @@ class TlsStream final : public Stream, private StreamHandler {
     BIO* outgoing = SSL_get_wbio(session_.get());
     const auto size = static_cast<std::size_t>(BIO_get_mem_data(outgoing, &encrypted));
     if (size > 0) plain_->send({encrypted, size});
-    // An idle connection keeps no large buffer.
-    constexpr std::size_t kKept = 16384;
     if (size > kKept) return SSL_set0_wbio(session_.get(), BIO_new(BIO_s_mem()));
     BIO_reset(outgoing);
   }
@@ -64,12 +65,14 @@ class TlsStream final : public Stream, private StreamHandler {
     const int state = SSL_get_error(session_.get(), size);
     const std::optional<Error> end =
         state == SSL_ERROR_WANT_READ ? std::nullopt : std::optional(why_ended(state));
+    if (bytes.size() > kKept && BIO_pending(SSL_get_rbio(session_.get())) == 0)
+      SSL_set0_rbio(session_.get(), BIO_new(BIO_s_mem()));
     send({});
     const std::weak_ptr<bool> alive = alive_;
-    Bytes input = std::move(input_);
+    Bytes input = std::exchange(input_, {});
     const std::size_t used = input.empty() && !bytes.empty() ? 0 : handler_->on_received(input);
     if (alive.expired()) return bytes.size();
-    input_ = std::move(input.erase(0, used));
+    if (used < input.size()) input_ = std::move(input.erase(0, used));
     if (end) {
       plain_->pause_reading();
       handler_->on_closed(*end);

@@ -11,8 +11,6 @@ namespace {
 
 constexpr std::uint8_t kLinkVersion = 1;
 constexpr std::size_t kLargestMessage = std::size_t{256} << 20;
-/// With this much unsent to a node, further messages to it are dropped, and their calls time out.
-constexpr std::size_t kMostUnsent = std::size_t{64} << 20;
 constexpr std::chrono::seconds kDialTimeout(2);
 
 std::uint32_t checksum_of(BytesView message) {
@@ -60,7 +58,7 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   }
 
   void send(BytesView message) {
-    if (gathered_.size() + (stream_ ? stream_->unsent() : 0) > kMostUnsent ||
+    if (gathered_.size() + (stream_ ? stream_->unsent() : 0) > owner_.most_unsent ||
         message.size() > kLargestMessage)
       return;
     const bool is_first = gathered_.empty();

@@ -38,6 +38,8 @@ class Links final : public cluster::Host {
   /// From another thread. No task or timer runs after it.
   void stop();
 
+  /// With this much unsent to a node, further messages to it are dropped, and their calls time out.
+  std::size_t most_unsent = 0;
   std::function<void(const std::string& endpoint)> on_unreachable;
 
  private:

@@ -17,25 +17,32 @@ Node::Node(Settings settings, Clock& clock)
 Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   // Its thread for passwords may still be inside the replica.
   engine_.reset();
-  if (!links_) return;
   // The replica's last jobs refer to the cluster's coroutines, which must neither run nor go before they end.
-  links_->stop();
+  if (links_) links_->stop();
   replica_.reset();
-  links_->run_and_wait([this] { cluster_.reset(); });
+  if (links_) links_->run_and_wait([this] { cluster_.reset(); });
+  backend_.snapshots.clear();
 }
 
 Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
+  if (settings.memory < MemoryPlan::kLeast)
+    return fail(ErrorCode::kConfiguration, "The memory must be at least {}M", MemoryPlan::kLeast >> 20);
+  settings.cluster.memory = {settings.memory};
   std::unique_ptr<Node> node(new Node(std::move(settings), clock));
   const Settings& chosen = node->settings_;
   if (chosen.data_folder) {
-    node->storage_ = TRY(storage::open_folder(*chosen.data_folder, replica::merge_records,
-                                              {chosen.memory / 2, chosen.salvages, chosen.file_environment}));
+    node->storage_ =
+        TRY(storage::open_folder(*chosen.data_folder, replica::merge_records,
+                                 {node->memory().storage(), chosen.salvages, chosen.file_environment}));
   } else {
     node->storage_ = storage::open_memory(replica::merge_records);
   }
   query::Environment environment{
       node->backend_, clock, system_random(), node->traces_, std::bind_front(&Node::topology, node.get()),
       &node->usage_};
+  environment.meter = chosen.is_served ? &node->meter_ : nullptr;
+  environment.budget = &node->budget_;
+  environment.memory = node->memory();
   // Memory has nothing to sync, so a write need not wait for the thread that would.
   const replica::SyncMode sync = chosen.data_folder ? chosen.sync : replica::SyncMode::kPeriodic;
   node->replica_ = TRY(replica::Replica::open(*node->storage_, clock, environment.random,
@@ -58,6 +65,7 @@ Result<> Node::start_cluster(Clock& clock) {
   const bool is_member = replica_->was_member() || !settings_.cluster.seeds.empty();
   if (is_member) backend_.stop_serving_alone();
   links_ = std::make_unique<Links>(TRY(net::EventLoop::start("cluster")), settings_.node_tls);
+  links_->most_unsent = memory().largest_message();
   links_->on_unreachable = [this](const std::string& endpoint) { cluster_->note_unreachable(endpoint); };
   cluster::Listener listener{.on_founding = [this] { backend_.stop_serving_alone(); },
                              .on_status =

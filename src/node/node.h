@@ -5,6 +5,7 @@
 
 #include "node/node_backend.h"
 #include "query/engine.h"
+#include "query/meter.h"
 
 namespace sibila::node {
 
@@ -21,7 +22,10 @@ class Node {
   ~Node();
 
   query::Engine& engine() { return *engine_; }
-  model::Backend& backend() { return backend_; }
+  NodeBackend& backend() { return backend_; }
+  MemoryPlan memory() const { return {settings_.memory}; }
+  Budget& budget() { return budget_; }
+  const query::Meter& meter() const { return meter_; }
   replica::Replica& replica() { return *replica_; }
   storage::Storage& storage() { return *storage_; }
   /// False once it is a member of a cluster, or is to become one.
@@ -40,6 +44,8 @@ class Node {
   void announce(const protocol::Notice& event);
 
   Settings settings_;
+  Budget budget_{memory().traffic()};
+  query::Meter meter_{std::chrono::milliseconds(settings_.slow_query_ms)};
   RecentTraces traces_;
   Usage usage_;
   NodeBackend backend_;

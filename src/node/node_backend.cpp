@@ -6,6 +6,7 @@
 #include "net/endpoint.h"
 #include "node/auth_rows.h"
 #include "node/cluster_rows.h"
+#include "node/restore.h"
 #include "node/schema_rows.h"
 #include "node/system_keyspaces.h"
 #include "ring/consistency.h"
@@ -15,6 +16,14 @@ namespace {
 
 bool is_of_system(const schema::TablePtr& table) {
   return table->generation == kSystemGeneration;
+}
+
+/// Of a mutation of one row. Empty if it has none.
+Bytes value_in(const model::Mutation& mutation, std::string_view column) {
+  const std::vector<model::CellWrite>& cells = mutation.rows.front().cells;
+  const auto cell =
+      std::ranges::find(cells, mutation.table->find_column(column)->id, &model::CellWrite::column);
+  return cell != cells.end() ? cell->value : Bytes();
 }
 
 }  // namespace
@@ -56,6 +65,7 @@ void NodeBackend::change_schema(model::SchemaEdit edit, Completion<> done) {
 
 void NodeBackend::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
   if (is_of_system(read.table)) {
+    if (read.table->name == "backup") return read_backup(read, sink, std::move(done));
     serve_rows(read, system_rows(read), sink);
     return done({});
   }
@@ -70,7 +80,9 @@ void NodeBackend::read(const model::Read& read, model::RowSink& sink, Completion
 void NodeBackend::write(std::vector<model::Mutation> mutations, model::WriteOptions options,
                         Completion<> done) {
   if (std::ranges::any_of(mutations, is_of_system, &model::Mutation::table)) {
-    if (mutations.size() > 1) return done(invalid("An operation cannot be in a batch"));
+    if (mutations.size() > 1 || mutations.front().rows.size() != 1)
+      return done(invalid("An operation cannot be in a batch"));
+    if (mutations.front().table->name == "restore") return restore(mutations.front(), std::move(done));
     return operate(mutations.front(), std::move(done));
   }
   for (const model::Mutation& mutation : mutations) {
@@ -95,21 +107,42 @@ void NodeBackend::update(model::Update update, Completion<> done) {
 }
 
 void NodeBackend::operate(const model::Mutation& mutation, Completion<> done) {
-  const auto value_of = [&](std::string_view column) {
-    const std::vector<model::CellWrite>& cells = mutation.rows.front().cells;
-    const auto cell =
-        std::ranges::find(cells, mutation.table->find_column(column)->id, &model::CellWrite::column);
-    return cell != cells.end() ? cell->value : Bytes();
-  };
   const Bytes& name = mutation.partition_key;
-  const bool is_forced = value_of("is_forced") == "\1";
+  const bool is_forced = value_in(mutation, "is_forced") == "\1";
   if (name != "repair" && name != "decommission" && name != "removenode")
     return done(invalid("The operations are repair, decommission and removenode"));
   if (is_alone_) return done(name == "repair" ? Result<>() : invalid("This node is in no cluster"));
   cluster::Cluster& cluster = *cluster_;
   if (name == "repair") return cluster.repair(std::move(done));
   if (name == "decommission") return cluster.decommission(is_forced, std::move(done));
-  cluster.remove(value_of("node"), is_forced, std::move(done));
+  cluster.remove(value_in(mutation, "node"), is_forced, std::move(done));
+}
+
+void NodeBackend::read_backup(const model::Read& read, model::RowSink& sink, Completion<> done) {
+  const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
+  if (keys == nullptr || keys->size() != 1) return done({});
+  const std::vector<BytesView> key = ring::split_partition_key(keys->front(), 2).value();
+  snapshots.read(*replica_, status()->view, Bytes(key[0]), Bytes(key[1]),
+                 [&read, &sink, answer = std::move(done)](Result<ComputedRow> row) mutable {
+                   if (!row) return answer(Failure(std::move(row).error()));
+                   serve_rows(read, {*std::move(row)}, sink);
+                   answer({});
+                 });
+}
+
+void NodeBackend::restore(const model::Mutation& mutation, Completion<> done) {
+  const Bytes keyspace = value_in(mutation, "keyspace_name");
+  if (mutation.partition_key == "schema") {
+    return change_schema(
+        [keyspace, saved = value_in(mutation, "data"),
+         ring = status()->view](const schema::Schema& current) -> Result<std::optional<schema::Schema>> {
+          return TRY(with_restored(current, saved, keyspace, *ring));
+        },
+        std::move(done));
+  }
+  Result<replica::Patch> patch = restored_patch(*schema(), keyspace, value_in(mutation, "data"));
+  if (!patch) return done(Failure(std::move(patch).error()));
+  route([&](auto& backend) { backend.merge(*std::move(patch), std::move(done)); });
 }
 
 Result<> NodeBackend::check_available(const schema::Table& table, Consistency consistency) const {

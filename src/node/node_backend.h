@@ -6,6 +6,7 @@
 #include "node/computed_table.h"
 #include "node/recent_traces.h"
 #include "node/settings.h"
+#include "node/snapshots.h"
 #include "node/usage.h"
 
 namespace sibila::node {
@@ -35,6 +36,8 @@ class NodeBackend final : public model::Backend {
   void write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) override;
   void update(model::Update update, Completion<> done) override;
 
+  Snapshots snapshots;
+
  private:
   /// Calls `work` with the replica or the cluster.
   template <typename Work>
@@ -44,6 +47,8 @@ class NodeBackend final : public model::Backend {
   std::vector<ComputedRow> system_rows(const model::Read& read) const;
   std::vector<ComputedRow> built_indexes() const;
   void operate(const model::Mutation& mutation, Completion<> done);
+  void read_backup(const model::Read& read, model::RowSink& sink, Completion<> done);
+  void restore(const model::Mutation& mutation, Completion<> done);
 
   const Settings& settings_;
   const RecentTraces& traces_;

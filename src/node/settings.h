@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/budget.h"
 #include "cluster/settings.h"
 #include "net/tls.h"
 #include "replica/writer.h"
@@ -15,7 +16,9 @@ struct Settings {
   /// Without one, the data is in memory and is lost at the end.
   std::optional<std::filesystem::path> data_folder;
   replica::SyncMode sync = replica::SyncMode::kAlways;
-  std::size_t memory = std::size_t{1} << 30;
+  std::size_t memory = MemoryPlan().total;
+  /// With 0, no statement is logged.
+  unsigned slow_query_ms = 500;
   /// See storage::FolderOptions.
   bool salvages = false;
   rocksdb::Env* file_environment = nullptr;

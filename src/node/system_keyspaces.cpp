@@ -39,6 +39,10 @@ CREATE TABLE system.ranges (
   WITH comment = 'the replicas of the tokens up to each one of the ring';
 CREATE TABLE system.operations (name text PRIMARY KEY, node text, is_forced boolean)
   WITH comment = 'insert a row to start a repair, a decommission or a removenode';
+CREATE TABLE system.backup (id uuid, position blob, data blob, reached blob, PRIMARY KEY ((id, position)))
+  WITH comment = 'what sibila backup reads';
+CREATE TABLE system.restore (part text PRIMARY KEY, keyspace_name text, data blob)
+  WITH comment = 'what sibila restore writes';
 CREATE TABLE system.hot_partitions (
   keyspace_name text, table_name text, partition_token bigint, partition_key text, reads bigint,
   writes bigint, seconds double, PRIMARY KEY (keyspace_name, table_name, partition_token))

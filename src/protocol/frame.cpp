@@ -23,7 +23,7 @@ Failure too_big(std::size_t size, std::size_t limit) {
 
 /// An idle connection keeps no large buffer.
 void empty_buffer(Bytes& buffer) {
-  constexpr std::size_t kKept = std::size_t{256} << 10;
+  constexpr std::size_t kKept = 512;
   if (buffer.capacity() > kKept) Bytes().swap(buffer);
   buffer.clear();
 }
@@ -49,6 +49,7 @@ Result<std::optional<Frame>> FrameReader::next(BytesView& input) {
 }
 
 Result<std::optional<Frame>> FrameReader::take_frame(BytesView& input) {
+  awaited_ = 0;
   ByteReader in(input);
   const std::uint8_t first = in.take_byte();
   Header header{.version = first & ~kResponseBit, .is_response = (first & kResponseBit) != 0};
@@ -67,7 +68,7 @@ Result<std::optional<Frame>> FrameReader::take_frame(BytesView& input) {
   }
   if (size > max_body_size_) return too_big(size, max_body_size_);
   BytesView body = in.take(size);
-  if (!in.ok()) return std::nullopt;
+  if (!in.ok()) return awaited_ = size, std::nullopt;
   input = in.rest();
   if ((header.flags & frame_flag::kCompressed) != 0 && header.version < 5 && !body.empty()) {
     body = TRY(decompress(body));

@@ -73,6 +73,11 @@ class FrameReader {
 
   void set_max_body_size(std::size_t size) { max_body_size_ = size; }
 
+  /// The size of the frame that next() last found begun and not whole, or 0.
+  std::size_t awaited() const { return awaited_; }
+  /// Bytes that it has consumed and not yet given.
+  std::size_t buffered() const { return framing.segments ? buffer_.size() - used_ : 0; }
+
   Framing framing;
 
  private:
@@ -83,6 +88,7 @@ class FrameReader {
   Header header_;
   Bytes buffer_;  ///< Payloads of segments, or a body that was compressed.
   std::size_t used_ = 0;
+  std::size_t awaited_ = 0;
 };
 
 /// Gathers frames, so that many leave in one system call.

@@ -9,7 +9,9 @@
 #include "query/access/authorize.h"
 #include "query/access/password.h"
 #include "query/explain/sampling.h"
+#include "query/meter.h"
 #include "query/prepared_cache.h"
+#include "query/request_size.h"
 #include "query/tracing.h"
 #include "query/write/batch.h"
 #include "ring/consistency.h"
@@ -77,6 +79,7 @@ class Engine::Runner {
   explicit Runner(Environment below) : environment(std::move(below)) { environment.hasher = &hasher_; }
 
   Result<PlannedPtr> plan(std::string_view text, std::string_view keyspace) const {
+    TRY(PartCount(environment).add_tokens(text));
     return plan_statement(std::make_shared<const cql::Parsed>(TRY(cql::parse(text))), keyspace,
                           *environment.backend.schema(), environment, listener);
   }
@@ -135,24 +138,31 @@ class Engine::Runner {
     if (Result<> allowed = authorize(planned, client); !allowed)
       return done(Failure(std::move(allowed).error()));
     sample_statement(planned, environment, done);
-    if (options.names.empty()) {
-      const Result<> counted = check_value_count(
-          planned, options.values.size(), was_prepared ? "there" : "Invalid amount of bind variables: there");
-      if (!counted) return done(Failure(counted.error()));
-      return planned.plan->run({environment, client, options, options.values}, std::move(done));
-    }
-    const auto values = in_marker_order(planned, options);
-    if (!values) return done(Failure(values.error()));
-    planned.plan->run({environment, client, options, *values}, std::move(done));
+    if (environment.meter != nullptr) environment.meter->watch(*found, done);
+    std::vector<protocol::BoundValue> named;
+    const Result<> checked = [&]() -> Result<> {
+      if (!options.names.empty()) return named = TRY(in_marker_order(planned, options)), Result<>();
+      return check_value_count(planned, options.values.size(),
+                               was_prepared ? "there" : "Invalid amount of bind variables: there");
+    }();
+    if (!checked) return done(Failure(checked.error()));
+    const std::span<const protocol::BoundValue> values =
+        options.names.empty() ? options.values : std::as_const(named);
+    if (Result<> fits = PartCount(environment).add_elements(planned, values); !fits)
+      return done(Failure(std::move(fits).error()));
+    planned.plan->run({environment, client, options, values}, std::move(done));
   }
 
   Result<std::vector<BatchEntry>> batch_entries(const protocol::Batch& batch, const Client& client) {
     std::vector<BatchEntry> entries;
+    PartCount parts(environment);
     for (const protocol::Batch::Entry& entry : batch.entries) {
+      if (!entry.prepared) TRY(parts.add_tokens(entry.text_or_id));
       const PlannedPtr planned =
           TRY(entry.prepared ? find_prepared(entry.text_or_id)
                              : plan(entry.text_or_id, keyspace_in_force(batch.options.keyspace, client)));
       TRY(check_value_count(*planned, entry.values.size(), "There"));
+      TRY(parts.add_elements(*planned, entry.values));
       auto write = std::dynamic_pointer_cast<const WritePlan>(planned->plan);
       if (!write)
         return invalid("Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
@@ -168,7 +178,7 @@ class Engine::Runner {
  private:
   static constexpr std::size_t kMostPasswordsWaiting = 128;
 
-  PreparedCache cache_;
+  PreparedCache cache_{environment.memory.prepared_statements()};
   /// Apart from that of logins, so that a flood of those cannot keep a password from being changed.
   access::Hasher hasher_{1, kMostPasswordsWaiting};
 };
@@ -213,6 +223,7 @@ void Engine::run(const Client& client, const protocol::Batch& batch, bool is_tra
   const auto entries = runner_->batch_entries(batch, client);
   if (!entries) return done(Failure(entries.error()));
   sample_batch(*entries, runner_->environment, done);
+  if (Meter* meter = runner_->environment.meter) meter->watch(nullptr, done);
   run_batch(static_cast<cql::Batch::Kind>(batch.kind), *entries,
             {runner_->environment, client, batch.options, {}}, std::move(done));
 }

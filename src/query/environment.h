@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/budget.h"
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/random.h"
@@ -74,6 +75,8 @@ class StatementLog {
   virtual void record(Sample sample) = 0;
 };
 
+class Meter;
+
 /// All that lies below the statements. What it refers to must outlive the engine.
 struct Environment {
   model::Backend& backend;
@@ -82,7 +85,10 @@ struct Environment {
   TraceLog& traces;
   std::function<Topology()> topology;
   StatementLog* statements = nullptr;  ///< Without one, nothing is sampled.
-  access::Hasher* hasher = nullptr;    ///< The engine puts its own here.
+  Meter* meter = nullptr;
+  Budget* budget = nullptr;
+  MemoryPlan memory;
+  access::Hasher* hasher = nullptr;  ///< The engine puts its own here.
 };
 
 }  // namespace sibila::query

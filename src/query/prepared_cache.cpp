@@ -8,7 +8,6 @@ namespace {
 // An estimate of the memory that a tree and a plan take, from the size of their text.
 constexpr std::size_t kWeightOfEntry = 2048;
 constexpr std::size_t kWeightOfTextByte = 48;
-constexpr std::size_t kMaxWeight = std::size_t{128} << 20;
 constexpr std::size_t kMaxPreparedText = std::size_t{1} << 20;
 
 }  // namespace
@@ -31,7 +30,7 @@ Result<> PreparedCache::insert(BytesView id, PlannedPtr planned, std::size_t tex
   place->second.planned = std::move(planned);
   if (!is_new) return {};
   weight_ += place->second.weight = kWeightOfEntry + kWeightOfTextByte * text_size;
-  for (; weight_ > kMaxWeight; eviction_order_.pop_front()) {
+  for (; weight_ > most_weight_ && !eviction_order_.empty(); eviction_order_.pop_front()) {
     const auto oldest = entries_.find(eviction_order_.front());
     if (oldest->second.used.exchange(false)) {
       eviction_order_.push_back(oldest->first);

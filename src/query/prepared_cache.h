@@ -12,6 +12,8 @@ namespace sibila::query {
 /// Prepared statements by id, within a bound on their memory. Safe to share between threads.
 class PreparedCache {
  public:
+  explicit PreparedCache(std::size_t bytes) : most_weight_(bytes) {}
+
   /// Null if there is none.
   PlannedPtr find(BytesView id);
   /// Makes room by forgetting statements that have not been used lately.
@@ -29,6 +31,7 @@ class PreparedCache {
     using is_transparent = void;
   };
 
+  const std::size_t most_weight_;
   std::shared_mutex mutex_;
   std::unordered_map<Bytes, Entry, Hash, std::equal_to<>> entries_;
   std::deque<Bytes> eviction_order_;

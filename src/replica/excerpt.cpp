@@ -22,6 +22,13 @@ Result<> visit_fragments(storage::Cursor& dead, BytesView prefix, BytesView low,
   return dead.status();
 }
 
+DeletionList clipped(const DeletionList& deletions, BytesView low, BytesView high) {
+  DeletionList inside;
+  for (const auto& [end, fragment] : deletions.fragments())
+    inside.add(std::max<BytesView>(fragment.start, low), std::min<BytesView>(end, high), fragment.deletion);
+  return inside;
+}
+
 /// Each of its three walks may bring the end nearer; what lies past the last end is then cut off.
 class ExcerptReader {
  public:
@@ -125,11 +132,7 @@ class ExcerptReader {
     for (auto& [prefix, partition] : excerpt_.patch) {
       const BytesView high = high_in(prefix);
       partition.records.erase(partition.records.lower_bound(high), partition.records.end());
-      DeletionList inside;
-      for (const auto& [end, fragment] : partition.deletions.fragments())
-        inside.add(std::max<BytesView>(fragment.start, low_in(prefix)), std::min<BytesView>(end, high),
-                   fragment.deletion);
-      partition.deletions = std::move(inside);
+      partition.deletions = clipped(partition.deletions, low_in(prefix), high);
     }
   }
 
@@ -146,6 +149,20 @@ class ExcerptReader {
 Result<Excerpt> read_excerpt(storage::View& view, const schema::Table& table, const KeyRange& range,
                              std::size_t budget, std::size_t byte_budget) {
   return ExcerptReader(view, table, range, budget, byte_budget).read();
+}
+
+Patch take_before(Patch& patch, BytesView key) {
+  Patch taken;
+  while (!patch.empty() && patch.begin()->first < key && !key.starts_with(patch.begin()->first))
+    taken.insert(patch.extract(patch.begin()));
+  if (patch.empty() || !key.starts_with(patch.begin()->first)) return taken;
+  auto& [prefix, rest] = *patch.begin();
+  const BytesView place = key.substr(prefix.size());
+  PartitionPatch& front = taken[prefix] = {clipped(rest.deletions, "", place)};
+  rest.deletions = clipped(rest.deletions, place, "\xFF");
+  while (!rest.records.empty() && rest.records.begin()->first < place)
+    front.records.insert(rest.records.extract(rest.records.begin()));
+  return taken;
 }
 
 Result<> add_row_state(storage::View& view, BytesView row_key, Patch& patch) {

@@ -18,6 +18,9 @@ struct Excerpt {
 Result<Excerpt> read_excerpt(storage::View& view, const schema::Table& table, const KeyRange& range,
                              std::size_t budget, std::size_t byte_budget);
 
+/// Takes out of `patch` what lies before `key`, which is where some excerpt ended.
+Patch take_before(Patch& patch, BytesView key);
+
 /// Adds the row with that key, and the whole of any deletion that covers it.
 Result<> add_row_state(storage::View& view, BytesView row_key, Patch& patch);
 

@@ -102,6 +102,11 @@ void Replica::write(std::vector<model::Mutation> mutations, model::WriteOptions 
   writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }
 
+void Replica::merge(Patch patch, Completion<> done) {
+  writer_.submit([this, all = std::move(patch)](Edit& edit) { return apply(edit, all); },
+                 Writer::Durability::kAsConfigured, std::move(done));
+}
+
 void Replica::inspect(Inspection look, Completion<> done) {
   auto task = [view = storage_.snapshot(), work = std::move(look), answer = std::move(done)]() mutable {
     Result<> outcome = work(*view);

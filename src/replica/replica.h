@@ -33,6 +33,9 @@ class Replica final : public model::Backend {
   void write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) override;
   void update(model::Update update, Completion<> done) override;
 
+  /// Adds rows and deletions as they were stored elsewhere.
+  void merge(Patch patch, Completion<> done);
+
   const Identity& identity() const { return identity_; }
   bool is_built(const schema::Index& index) const;
   /// How many keys reads have visited since the start.

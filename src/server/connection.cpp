@@ -10,14 +10,19 @@
 namespace sibila::server {
 namespace {
 
-// Past any of these, the connection is not read until it has caught up.
-constexpr std::size_t kMaxInFlight = 2048;
-constexpr std::size_t kMaxBytesInFlight = std::size_t{16} << 20;
-constexpr std::size_t kMaxUnsent = std::size_t{1} << 20;
-
 constexpr std::size_t kMaxRequestBeforeLogin = std::size_t{16} << 10;
 
 constexpr std::chrono::seconds kCloseWait{2};
+
+/// About what a request takes while it runs: text becomes a tree, and values are copied a few times.
+std::size_t weight_of(const protocol::Frame& frame) {
+  return 4096 + frame.body.size() * (frame.header.opcode == protocol::Opcode::kExecute ? 4 : 8);
+}
+
+std::size_t size_of(const Result<protocol::Reply>& reply) {
+  const auto* rows = reply ? std::get_if<protocol::Rows>(&reply->result) : nullptr;
+  return rows != nullptr ? rows->data.size() : 0;
+}
 
 }  // namespace
 
@@ -30,6 +35,8 @@ Connection::Connection(net::EventLoop& loop, Arrival arrival, Reception& recepti
       reception_(reception),
       on_end_(std::move(on_end)),
       close_deadline_(loop),
+      allowance_(
+          loop, node_.budget(), *reception.lobby, [this] { evict(); }, [this] { settle(); }),
       client_{.address = net::parse_address(stream_->peer().host).value_or("")} {}
 
 void Connection::start() {
@@ -43,7 +50,7 @@ void Connection::start() {
 
 void Connection::let_in() {
   is_let_in_ = true;
-  reader_.set_max_body_size(protocol::kMaxRequestSize);
+  reader_.set_max_body_size(std::min(protocol::kMaxRequestSize, node_.memory().largest_message()));
   if (!closing_) close_deadline_.cancel();
 }
 
@@ -60,13 +67,16 @@ std::size_t Connection::on_received(BytesView bytes) {
   if (is_from_node() && !closing_) return take_from_node(bytes);
   if (!reception_.admits_clients) drain();
   BytesView rest = bytes;
-  while (!closing_ && !is_full()) {
+  while (!closing_ && !allowance_.is_full()) {
     const Result<std::optional<protocol::Frame>> frame = reader_.next(rest);
     if (!frame) refuse_and_close(frame.error());
     if (!frame || !*frame) break;
     handle(**frame);
+    allowance_.note_unsent(writer_.size() + stream_->unsent());
   }
-  paused_ = is_full();
+  allowance_.expect(closing_ ? 0 : reader_.awaited());
+  allowance_.note_unread(closing_ ? 0 : rest.size() + reader_.buffered());
+  paused_ = allowance_.is_full();
   if (paused_) stream_->pause_reading();
   plan_flush();
   return closing_ ? bytes.size() : bytes.size() - rest.size();
@@ -85,6 +95,8 @@ void Connection::handle(const protocol::Frame& frame) {
             .error());
   }
   const auto dispatch = [&]() -> Result<> {
+    if (!allowance_.admits(frame.body.size()))
+      return fail(ErrorCode::kOverloaded, "Requests and results have taken all of their memory: try again");
     const protocol::Request request = TRY(protocol::decode_request(frame));
     if (!started_ && header.opcode != protocol::Opcode::kStartup &&
         header.opcode != protocol::Opcode::kOptions) {
@@ -137,12 +149,12 @@ Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addres
 }
 
 Result<> Connection::log_in(const protocol::AuthResponse& response, protocol::Addressee to) {
-  if (is_let_in_ || in_flight_ > 0 || !reception_.authenticator)
+  if (is_let_in_ || allowance_.in_flight() > 0 || !reception_.authenticator)
     return fail(ErrorCode::kProtocol, "Unexpected message AUTH_RESPONSE: no password was asked for");
-  ++in_flight_;
+  allowance_.begin_request(0);
   reception_.authenticator->log_in(loop_, response.token, client_.address,
                                    [this, to](Result<query::Identity> identity) {
-                                     --in_flight_;
+                                     allowance_.end_request(0);
                                      if (identity) {
                                        client_.identity = *std::move(identity);
                                        let_in();
@@ -174,28 +186,29 @@ void Connection::run(const Statement& statement, const protocol::Frame& frame) {
   struct Pending {
     Connection* connection;  ///< It is not ended while a request is in flight.
     protocol::Addressee to;
-    std::size_t size;
+    std::size_t weight;
     protocol::KnownColumns known;
 
     void complete(const Result<protocol::Reply>& reply) const {
-      --connection->in_flight_;
-      connection->bytes_in_flight_ -= size;
+      connection->allowance_.end_request(weight);
       connection->answer(to, reply, known);
     }
   };
-  Pending pending{this, {frame.header.version, frame.header.stream}, frame.body.size()};
+  Pending pending{this, {frame.header.version, frame.header.stream}, weight_of(frame)};
   if constexpr (std::same_as<Statement, protocol::Execute>) {
     pending.known = {statement.options.skip_metadata, Bytes(statement.result_metadata_id), true};
   }
-  ++in_flight_;
-  bytes_in_flight_ += pending.size;
+  allowance_.begin_request(pending.weight);
   const bool traced = (frame.header.flags & protocol::frame_flag::kTracing) != 0;
-  node_.engine().run(
-      client_, statement, traced, [request = std::move(pending)](Result<protocol::Reply> reply) mutable {
-        net::EventLoop& loop = request.connection->loop_;
-        if (loop.is_current()) return request.complete(reply);
-        loop.post([moved = std::move(request), outcome = std::move(reply)] { moved.complete(outcome); });
-      });
+  node_.engine().run(client_, statement, traced,
+                     [request = std::move(pending)](Result<protocol::Reply> reply) mutable {
+                       net::EventLoop& loop = request.connection->loop_;
+                       if (loop.is_current()) return request.complete(reply);
+                       Budget::Claim claim(&request.connection->node_.budget());
+                       claim.resize(size_of(reply));
+                       loop.post([moved = std::move(request), outcome = std::move(reply),
+                                  held = std::move(claim)] { moved.complete(outcome); });
+                     });
 }
 
 void Connection::answer(protocol::Addressee to, const Result<protocol::Reply>& reply,
@@ -206,14 +219,13 @@ void Connection::answer(protocol::Addressee to, const Result<protocol::Reply>& r
     if (const auto* set = std::get_if<protocol::KeyspaceSet>(&reply->result))
       client_.keyspace = set->keyspace;
     protocol::encode_reply(writer_, to, *reply, known);
+    allowance_.note_unsent(writer_.size() + stream_->unsent());
   }
   plan_flush();
 }
 
 void Connection::announce(const protocol::Notice& event) {
   if (!wanted_events_.contains(protocol::name_of(event)) || closing_) return;
-  // Events cannot be held back as replies are, so a client that never reads is let go.
-  if (stream_->unsent() > protocol::kMaxResponseSize) return on_closed({});
   protocol::encode_event(writer_, client_.protocol_version, event);
   plan_flush();
 }
@@ -241,9 +253,11 @@ void Connection::on_closed(const Error& reason) {
   plan_flush();
 }
 
-bool Connection::is_full() const {
-  return in_flight_ >= kMaxInFlight || bytes_in_flight_ >= kMaxBytesInFlight ||
-         writer_.size() + stream_->unsent() >= kMaxUnsent;
+void Connection::evict() {
+  if (!stream_) return;
+  log::warning("Closing a connection from {}: it is slow, and holds memory that others need",
+               stream_->peer().host);
+  on_closed({});
 }
 
 void Connection::plan_flush() {
@@ -257,11 +271,13 @@ void Connection::plan_flush() {
 }
 
 void Connection::settle() {
+  allowance_.note_unsent(stream_ && !is_from_node() ? writer_.size() + stream_->unsent() : 0);
+  if (!closing_) allowance_.check_hoarding();
   if (!closing_) {
-    if (paused_ && !is_full()) stream_->resume_reading();
+    if (paused_ && !allowance_.is_full()) stream_->resume_reading();
     return;
   }
-  if (in_flight_ > 0 || flush_planned_) return;
+  if (allowance_.in_flight() > 0 || flush_planned_) return;
   if (stream_ && refused_) return stream_->finish();
   if (stream_ && stream_->unsent() > 0) return;
   close_deadline_.cancel();

@@ -9,6 +9,7 @@
 #include "node/node.h"
 #include "protocol/encode_response.h"
 #include "protocol/requests.h"
+#include "server/allowance.h"
 #include "server/authenticator.h"
 #include "server/doorway.h"
 
@@ -19,6 +20,7 @@ struct Reception {
   node::Node* node = nullptr;
   Security security;
   std::optional<Authenticator> authenticator;  ///< If passwords are wanted.
+  std::optional<Budget> lobby;                 ///< See Allowance.
   std::atomic<bool> admits_clients = false;
 };
 
@@ -53,7 +55,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   /// For an error after which the client's bytes can no longer be cut into frames.
   void refuse_and_close(const Error& error);
 
-  bool is_full() const;
+  void evict();
   void plan_flush();
   void settle();
 
@@ -64,6 +66,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   Reception& reception_;
   std::function<void(Connection&)> on_end_;
   net::Timer close_deadline_;
+  Allowance allowance_;
 
   protocol::FrameReader reader_{protocol::kMaxRequestSize};
   protocol::FrameWriter writer_;
@@ -72,8 +75,6 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   bool is_let_in_ = false;  ///< It has given all the proof that is asked for.
   std::set<std::string, std::less<>> wanted_events_;
 
-  std::size_t in_flight_ = 0;
-  std::size_t bytes_in_flight_ = 0;
   bool flush_planned_ = false;
   bool paused_ = false;
   bool closing_ = false;

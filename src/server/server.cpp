@@ -4,6 +4,8 @@
 
 #include <sched.h>
 
+#include "base/log.h"
+
 namespace sibila::server {
 namespace {
 
@@ -48,6 +50,7 @@ void Server::drain(bool nodes_too) {
 
 void Server::serve(node::Node& node, Security security) {
   reception_.node = &node;
+  reception_.lobby.emplace(node.memory().largest_message());
   // Half of the cores at most, so that a flood of logins leaves the rest to those who are in.
   if (security.wants_password) reception_.authenticator.emplace(node.backend(), (lanes_.size() + 1) / 2);
   reception_.security = std::move(security);
@@ -67,6 +70,13 @@ void Server::serve(node::Node& node, Security security) {
 }
 
 void Server::greet(Lane& lane, std::unique_ptr<net::Stream> stream) {
+  constexpr std::size_t kPlainInOneOfTls = 4;
+  const std::size_t most =
+      reception_.node->memory().most_connections() / (reception_.security.client_tls ? kPlainInOneOfTls : 1);
+  const bool is_full = connection_count_ + lane.doorways.size() >= most;
+  if (!has_said_full_.exchange(is_full) && is_full)
+    log::warning("New connections are closed: --memory has room for {}", most);
+  if (is_full) return;
   auto doorway = std::make_unique<Doorway>(*lane.loop, std::move(stream), reception_.security,
                                            [this, &lane](Doorway& ended, std::optional<Arrival> arrival) {
                                              lane.doorways.erase(&ended);
@@ -76,9 +86,10 @@ void Server::greet(Lane& lane, std::unique_ptr<net::Stream> stream) {
 }
 
 void Server::adopt(Lane& lane, Arrival arrival) {
-  const auto connection =
-      std::make_shared<Connection>(*lane.loop, std::move(arrival), reception_,
-                                   [&lane](Connection& ended) { lane.connections.erase(&ended); });
+  const auto connection = std::make_shared<Connection>(
+      *lane.loop, std::move(arrival), reception_,
+      [this, &lane](Connection& ended) { connection_count_ -= lane.connections.erase(&ended); });
+  ++connection_count_;
   lane.connections.emplace(connection.get(), connection);
   connection->start();
 }

@@ -22,6 +22,7 @@ class Server {
   /// Starts to accept connections. Those of clients are closed until admit_clients(). `node` must outlive the
   /// server.
   void serve(node::Node& node, Security security);
+  std::size_t connection_count() const { return connection_count_; }
   void admit_clients() { reception_.admits_clients = true; }
 
  private:
@@ -38,6 +39,8 @@ class Server {
   /// Returns once those have ended.
   void drain(bool nodes_too);
 
+  std::atomic<std::size_t> connection_count_ = 0;
+  std::atomic<bool> has_said_full_ = false;
   std::vector<Lane> lanes_;
   Reception reception_;  ///< Its threads post to the loops, so it ends before them.
   std::unique_ptr<net::Listener> listener_;

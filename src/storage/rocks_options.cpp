@@ -117,6 +117,7 @@ RocksSetup::RocksSetup(Merge merge, const FolderOptions& options) {
   // A log may end in a torn record, which nobody was told of. Any other damage may cost acknowledged writes.
   database.wal_recovery_mode = options.salvages ? rocksdb::WALRecoveryMode::kPointInTimeRecovery
                                                 : rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  database.db_host_id = "";  // Or every file would bear this machine's name.
   database.create_if_missing = true;
   database.create_missing_column_families = true;
   database.manual_wal_flush = true;

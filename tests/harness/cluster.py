@@ -78,8 +78,8 @@ class Node(Service):
 class Nodes(list[Node]):
     """On 127.0.0.1, .2 and so on, all started at once. A context manager."""
 
-    def __init__(self, folder: Path, count: int = 3, *arguments: str) -> None:
-        self.folder, self.port = folder, free_port()
+    def __init__(self, folder: Path, count: int = 3, *arguments: str, port: int = 0) -> None:
+        self.folder, self.port = folder, port or free_port()
         self._arguments = ("--seeds", ",".join(f"127.0.0.{n + 1}" for n in range(count)), *arguments)
         for _ in range(count):
             self.add()

@@ -2,9 +2,8 @@
 #include <iostream>
 #include <thread>
 
-#include <sys/resource.h>
-
 #include "api/router.h"
+#include "base/file.h"
 #include "cli/commands.h"
 #include "store/keys.h"
 
@@ -52,10 +51,7 @@ Result<> simulate_first_day(api::Network& network, store::Work& work) {
 }
 
 Result<> run_server(const ServeArguments& arguments) {
-  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    ::setrlimit(RLIMIT_NOFILE, &files);
-  }
+  allow_many_files();
   // The port is taken first, so that a second Pulso on it makes no folder and no key.
   const std::unique_ptr<http::Server> server = TRY(http::Server::bind(arguments.listen, arguments.port));
   const std::unique_ptr<api::Network> network = TRY(await_network(arguments));

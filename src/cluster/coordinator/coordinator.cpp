@@ -72,6 +72,28 @@ Async<> Coordinator::write_one(Outgoing write, WriteOptions options, bool has_in
   co_return {};
 }
 
+Async<> Coordinator::merge(replica::Patch patch) {
+  constexpr std::size_t kPartitionsAtOnce = 128;
+  for (auto next = patch.begin(); next != patch.end();) {
+    std::vector<Async<>> writes;
+    for (; next != patch.end() && writes.size() < kPartitionsAtOnce; ++next) {
+      Outgoing write{context_.view->table(replica::generation_of(next->first)),
+                     {},
+                     std::move(next->second),
+                     context_.begin_write()};
+      if (!write.table) co_return invalid("The table has been dropped or truncated");
+      co_await replica::split_partition(next->first, write.partition_key);
+      co_await Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token(),
+                                Consistency::kAll)
+          .check_available(context_.liveness);
+      writes.push_back(writes_.replicate(std::move(write), Consistency::kAll, "SIMPLE"));
+    }
+    for (Result<>& written : co_await results_of(context_.runtime, std::move(writes)))
+      co_await std::move(written);
+  }
+  co_return {};
+}
+
 Async<> Coordinator::update(model::Update update) {
   if (update.serial_consistency) co_return co_await paxos_.update(update).attempt();
   const Consistency level = update.consistency == Consistency::kAny ? Consistency::kOne : update.consistency;

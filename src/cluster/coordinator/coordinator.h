@@ -14,6 +14,7 @@ class Coordinator {
   Async<> read(const model::Read& read, model::RowSink& sink);
   Async<> write(std::vector<model::Mutation> mutations, model::WriteOptions options);
   Async<> update(model::Update update);
+  Async<> merge(replica::Patch patch);
 
  private:
   Async<> write_one(Outgoing write, model::WriteOptions options, bool has_increments);

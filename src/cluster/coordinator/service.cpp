@@ -5,15 +5,18 @@
 namespace sibila::cluster {
 namespace {
 
-constexpr std::size_t kBytesInReply = 1 << 20;
+constexpr std::size_t kLargestReply = 1 << 20;
+constexpr std::size_t kSmallestReply = 8 << 10;
 
 class EncodingSink final : public model::RowSink {
  public:
-  explicit EncodingSink(std::size_t limit) : limit_(limit) { reply.set_is_complete(true); }
+  EncodingSink(std::size_t limit, std::size_t most_bytes) : limit_(limit), most_bytes_(most_bytes) {
+    reply.set_is_complete(true);
+  }
 
   Next accept(const model::RowView& row) override {
     bytes_ += (*reply.add_rows() = encode_row(row)).size();
-    reply.set_is_complete(static_cast<std::size_t>(reply.rows_size()) < limit_ && bytes_ < kBytesInReply);
+    reply.set_is_complete(static_cast<std::size_t>(reply.rows_size()) < limit_ && bytes_ < most_bytes_);
     return reply.is_complete() ? Next::kRow : Next::kStop;
   }
 
@@ -21,6 +24,7 @@ class EncodingSink final : public model::RowSink {
 
  private:
   std::size_t limit_;
+  std::size_t most_bytes_;
   std::size_t bytes_ = 0;
 };
 
@@ -51,9 +55,11 @@ Result<model::Read> to_read(const wire::Read& request, const View& view) {
   return read;
 }
 
-Async<wire::Rows> read_rows(Context& context, wire::Read request) {
+Async<wire::Rows> read_rows(Context& context, wire::Read request, std::shared_ptr<void> at_work) {
   const model::Read read = co_await to_read(request, *context.view);
-  EncodingSink sink(request.limit());
+  // The more reads are under way, the less each gives at a time.
+  const std::size_t share = context.settings.memory.page() / static_cast<std::size_t>(at_work.use_count());
+  EncodingSink sink(request.limit(), std::clamp(share, kSmallestReply, kLargestReply));
   co_await completion_of(context.runtime,
                          [&](Completion<> done) { context.replica.read(read, sink, std::move(done)); });
   if (!context.replica.holds(request.generation()))
@@ -95,9 +101,10 @@ Async<wire::Blob> take_increments(Context& context, wire::Blob request) {
 void serve_data(Context& context) {
   using Guard = Messenger::Guard;
   Messenger& messenger = context.messenger;
-  messenger.serve<wire::Read>(wire::READ, Guard::kFenced, [&context](wire::Read request) {
-    return read_rows(context, std::move(request));
-  });
+  messenger.serve<wire::Read>(wire::READ, Guard::kFenced,
+                              [&context, at_work = std::make_shared<char>()](wire::Read request) {
+                                return read_rows(context, std::move(request), at_work);
+                              });
   messenger.serve<wire::Fetch>(wire::FETCH, Guard::kFenced, [&context](wire::Fetch request) {
     return fetch_states(context, std::move(request));
   });

@@ -45,6 +45,7 @@ class Rules {
 
   Result<> operator()(const cql::Select& select) const {
     const Resource table = TRY(table_named(select.table));
+    TRY(check_not_reserved(table));
     return is_public(table) ? Result<>() : caller_.require(Permission::kSelect, table);
   }
   Result<> operator()(const cql::Explain& explain) const { return (*this)(explain.select); }
@@ -163,9 +164,18 @@ class Rules {
     return Resource{Level::kTablesInKeyspace, TRY(keyspace_of(name, current_keyspace_))};
   }
 
+  /// A backup shows every row and password hash, and a restore makes roles, so no grant is enough.
+  Result<> check_not_reserved(const Resource& table) const {
+    if (table.keyspace != "system" || (table.name != "backup" && table.name != "restore") ||
+        caller_.is_superuser())
+      return {};
+    return unauthorized("Only superusers are allowed to back up and restore");
+  }
+
   /// A condition that fails shows the row.
   Result<> write(const cql::Write& statement) const {
     const Resource table = TRY(table_named(statement.table));
+    TRY(check_not_reserved(table));
     TRY(caller_.require(Permission::kModify, table));
     const bool is_conditional =
         statement.if_exists || statement.if_not_exists || !statement.conditions.empty();

@@ -66,32 +66,6 @@ std::string batch_shape(std::span<const schema::TablePtr> tables) {
   return "BATCH ON " + join(std::vector(names.begin(), names.end()));
 }
 
-/// Empty for a statement that neither reads nor writes rows.
-std::string shape_of(const Planned& planned) {
-  const std::string table = qualified_name(*planned.plan->tables[0]);
-  const auto target = [](const cql::Target& one) { return cql::quote_if_needed(one.column); };
-  return std::visit(
-      Overloaded{[&](const cql::Select& select) { return select_shape(select, table); },
-                 [&](const cql::Insert& insert) {
-                   const std::string columns = listed(insert.columns, cql::quote_if_needed);
-                   return fmt::format("INSERT INTO {} {}{}", table,
-                                      insert.json ? "JSON ?" : "(" + columns + ")", write_ending(insert));
-                 },
-                 [&](const cql::Update& update) {
-                   return fmt::format(
-                       "UPDATE {} SET {}{}", table,
-                       listed(update.assignments, [&](const auto& one) { return target(one.target); }),
-                       write_ending(update));
-                 },
-                 [&](const cql::Delete& deletion) {
-                   return fmt::format("DELETE {}{}FROM {}{}", listed(deletion.targets, target),
-                                      deletion.targets.empty() ? "" : " ", table, write_ending(deletion));
-                 },
-                 [&](const cql::Batch&) { return batch_shape(planned.plan->tables); },
-                 [](const auto&) { return std::string(); }},
-      planned.parsed->statement);
-}
-
 std::string_view access_of(const Planned& planned) {
   const auto* select = std::get_if<cql::Select>(&planned.parsed->statement);
   if (select == nullptr) return "key";
@@ -130,6 +104,31 @@ void measure(StatementLog::Sample begun, const Environment& environment, Complet
 }
 
 }  // namespace
+
+std::string shape_of(const Planned& planned) {
+  const std::string table = qualified_name(*planned.plan->tables[0]);
+  const auto target = [](const cql::Target& one) { return cql::quote_if_needed(one.column); };
+  return std::visit(
+      Overloaded{[&](const cql::Select& select) { return select_shape(select, table); },
+                 [&](const cql::Insert& insert) {
+                   const std::string columns = listed(insert.columns, cql::quote_if_needed);
+                   return fmt::format("INSERT INTO {} {}{}", table,
+                                      insert.json ? "JSON ?" : "(" + columns + ")", write_ending(insert));
+                 },
+                 [&](const cql::Update& update) {
+                   return fmt::format(
+                       "UPDATE {} SET {}{}", table,
+                       listed(update.assignments, [&](const auto& one) { return target(one.target); }),
+                       write_ending(update));
+                 },
+                 [&](const cql::Delete& deletion) {
+                   return fmt::format("DELETE {}{}FROM {}{}", listed(deletion.targets, target),
+                                      deletion.targets.empty() ? "" : " ", table, write_ending(deletion));
+                 },
+                 [&](const cql::Batch&) { return batch_shape(planned.plan->tables); },
+                 [](const auto&) { return std::string(); }},
+      planned.parsed->statement);
+}
 
 void sample_statement(const Planned& planned, const Environment& environment,
                       Completion<protocol::Reply>& done) {

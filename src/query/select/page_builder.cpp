@@ -8,15 +8,16 @@
 namespace sibila::query {
 namespace {
 
-/// A page ends early at the first size. A result that is not paged is refused at the second.
-constexpr std::size_t kMaxPageBytes = std::size_t{64} << 20;
-constexpr std::size_t kMaxResultBytes = std::size_t{256} << 20;
+/// A result may be this large whatever others have taken.
+constexpr std::size_t kAlwaysAllowed = 64 << 10;
 
 }  // namespace
 
-PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Scope& scope, Limits limits,
-                         PagingState start)
+PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Environment& environment,
+                         const Scope& scope, Limits limits, PagingState start)
     : plan_(std::move(plan)),
+      environment_(environment),
+      claim_(environment.budget),
       scope_(scope),
       limits_(limits),
       state_(std::move(start)),
@@ -120,9 +121,26 @@ Result<> PageBuilder::emit(const model::RowView* row) {
     sorted_bytes_ += sizeof sorted + sorted.data.size();
     if (sorted_.size() / 2 > limits_.total) sort_and_cut(limits_.total);
   }
-  if (rows_.data.size() + sorted_bytes_ <= kMaxResultBytes) return {};
-  return invalid("The result is larger than {} MiB: read it in pages, or with a LIMIT",
-                 kMaxResultBytes >> 20);
+  return account_for_size();
+}
+
+Result<> PageBuilder::account_for_size() {
+  const std::size_t size = rows_.data.size() + sorted_bytes_;
+  if (size < kAlwaysAllowed) return {};
+  claim_.resize(size);
+  const MemoryPlan& memory = environment_.memory;
+  const bool is_short_of_memory = environment_.budget != nullptr && environment_.budget->is_spent();
+  if (limits_.page != kUnlimited) {
+    ends_early_ = is_short_of_memory || size >= memory.page();
+    return {};
+  }
+  if (size > memory.largest_message())
+    return invalid("The result is larger than {} MiB: read it in pages, or with a LIMIT",
+                   memory.largest_message() >> 20);
+  if (is_short_of_memory)
+    return fail(ErrorCode::kOverloaded,
+                "Too many large results are under way: try again, or read it in pages");
+  return {};
 }
 
 void PageBuilder::move_to(const model::RowView& row) {
@@ -135,8 +153,7 @@ void PageBuilder::move_to(const model::RowView& row) {
 }
 
 bool PageBuilder::is_full() const {
-  return state_.rows >= limits_.total || std::cmp_greater_equal(rows_.count, limits_.page) ||
-         (limits_.page != kUnlimited && rows_.data.size() >= kMaxPageBytes);
+  return state_.rows >= limits_.total || std::cmp_greater_equal(rows_.count, limits_.page) || ends_early_;
 }
 
 void PageBuilder::sort_and_cut(std::size_t size) {

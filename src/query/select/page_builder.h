@@ -23,7 +23,8 @@ class PageBuilder final : public model::RowSink {
   };
 
   /// `start` is where the page before ended. It keeps nothing that `scope` points to.
-  PageBuilder(std::shared_ptr<const SelectPlan> plan, const Scope& scope, Limits limits, PagingState start);
+  PageBuilder(std::shared_ptr<const SelectPlan> plan, const Environment& environment, const Scope& scope,
+              Limits limits, PagingState start);
 
   Next accept(const model::RowView& row) override;
   Result<protocol::Rows> finish();
@@ -42,9 +43,13 @@ class PageBuilder final : public model::RowSink {
   Result<> emit(const model::RowView* row);
   void move_to(const model::RowView& row);
   bool is_full() const;
+  Result<> account_for_size();
   void sort_and_cut(std::size_t size);
 
   std::shared_ptr<const SelectPlan> plan_;
+  const Environment& environment_;
+  Budget::Claim claim_;
+  bool ends_early_ = false;
   std::vector<Bytes> value_bytes_;
   std::vector<protocol::BoundValue> values_;
   Scope scope_;

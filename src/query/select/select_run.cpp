@@ -86,7 +86,8 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
   auto shared = std::static_pointer_cast<const SelectPlan>(plan.shared_from_this());
   // NOLINTNEXTLINE(modernize-make-unique): that would move the builder, which is better made in place.
   return std::unique_ptr<Selecting>(new Selecting{
-      std::move(read), PageBuilder(std::move(shared), scope, limits, std::move(start)), std::move(warnings)});
+      std::move(read), PageBuilder(std::move(shared), request.environment, scope, limits, std::move(start)),
+      std::move(warnings)});
 }
 
 }  // namespace

@@ -30,6 +30,19 @@ class ReadCost : public testing::Test {
     return database_.node().replica().keys_read() - before;
   }
 
+  /// Until a read has passed only a few of RocksDB's markers, which the first reads tell it to jump.
+  void expect_no_markers_in_the_way(const std::string& cql) {
+    const auto passed = [&] {
+      const std::uint64_t before = database_.node().storage().usage().markers_passed;
+      EXPECT_LE(keys_read_for_one_row(cql), 4U);
+      return database_.node().storage().usage().markers_passed - before;
+    };
+    for (int tries = 0; passed() >= 24; ++tries) {
+      ASSERT_LT(tries, 2000) << cql;
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+
   Database database_;
 };
 
@@ -37,6 +50,53 @@ TEST_F(ReadCost, DeletedRowsAreNotWalked) {
   for_each_row("INSERT INTO ks.t (k, c) VALUES (0, ?)", 0, 10'001, 1);
   for_each_row("DELETE FROM ks.t WHERE k = 0 AND c = ?", 0, 10'000, 1);
   EXPECT_LE(keys_read_for_one_row("SELECT * FROM ks.t WHERE k = 0"), 2U);
+}
+
+TEST_F(ReadCost, ErasedKeysAreJumpedInEveryDirection) {
+  for_each_row("INSERT INTO ks.t (k, c) VALUES (0, ?)", 0, 4001, 1);
+  for_each_row("INSERT INTO ks.t (k, c) VALUES (?, 0)", 1, 2000, 1);
+  for_each_row("DELETE FROM ks.t WHERE k = ?", 1, 2000, 1);
+  for (const int first : {0, 2001})
+    for_each_row("DELETE FROM ks.t WHERE k = 0 AND c = ?", first, first + 2000, 1);
+  for (const char* rest : {"WHERE k = 0", "WHERE k = 0 ORDER BY c DESC", ""})
+    expect_no_markers_in_the_way(fmt::format("SELECT * FROM ks.t {}", rest));
+  database_.run("INSERT INTO ks.t (k, c) VALUES (0, 1000)");
+  EXPECT_EQ(database_.run("SELECT * FROM ks.t").size(), 2U);
+}
+
+TEST_F(ReadCost, AQueueInSteadyUseLeavesNoTrail) {
+  for (int c = 0; c < 2000; ++c) {
+    database_.run(fmt::format("INSERT INTO ks.t (k, c) VALUES (0, {})", c));
+    expect_no_markers_in_the_way("SELECT * FROM ks.t WHERE k = 0 LIMIT 1");
+    database_.run(fmt::format("DELETE FROM ks.t WHERE k = 0 AND c = {}", c));
+    ASSERT_TRUE(database_.run("SELECT * FROM ks.t WHERE k = 0").empty());
+  }
+}
+
+TEST_F(ReadCost, ExpiredRowsAndOldElementsGoBeforeAnyRead) {
+  database_.run("CREATE TABLE ks.lists (k int PRIMARY KEY, l list<int>)");
+  for_each_row("UPDATE ks.lists SET l = [?] WHERE k = 0", 0, 5000, 1);
+  for_each_row("INSERT INTO ks.t (k, c, v) VALUES (0, ?, null) USING TTL 600", 0, 10'000, 1);
+  database_.run("INSERT INTO ks.t (k, c) VALUES (0, 10000)");
+  database_.clock.advance(std::chrono::seconds(600));
+  must(database_.node().replica().maintenance().catch_up());
+  EXPECT_LE(keys_read_for_one_row("SELECT * FROM ks.t WHERE k = 0"), 2U);
+  EXPECT_LE(keys_read_for_one_row("SELECT * FROM ks.lists WHERE k = 0"), 30U);
+}
+
+TEST_F(ReadCost, TheDeadArePurgedOnceTheirGraceHasPassed) {
+  const auto has_dead = [this] {
+    must(database_.node().replica().maintenance().catch_up());
+    const auto view = database_.node().storage().latest();
+    const auto cursor = view->cursor(storage::Family::kDead, storage::Reach::kAny);
+    return cursor->seek("", "\xFF"), cursor->valid();
+  };
+  for_each_row("DELETE FROM ks.t WHERE k = ? AND c = 0", 0, 3000, 1);
+  for_each_row("INSERT INTO ks.t (k, c) VALUES (0, ?) USING TTL 1", 1, 3000, 1);
+  database_.clock.advance(std::chrono::days(10) - std::chrono::seconds(1));
+  EXPECT_TRUE(has_dead());
+  database_.clock.advance(std::chrono::seconds(3));
+  EXPECT_FALSE(has_dead());
 }
 
 TEST_F(ReadCost, ADeletedRangeIsSweptAndStaysDeletedMeanwhile) {

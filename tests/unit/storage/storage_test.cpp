@@ -1,3 +1,4 @@
+#include "base/random.h"
 #include "storage/memory.h"
 #include "storage/merge_counts.h"
 #include "storage/rocks.h"
@@ -48,6 +49,38 @@ RC_GTEST_PROP(Storage, RocksDbAndMemoryAgree, ()) {
               entries_in(*memory->latest(), lower, upper, reach, backwards));
     RC_ASSERT(entries_in(*before[0], lower, upper, reach, backwards) ==
               entries_in(*before[1], lower, upper, reach, backwards));
+  }
+}
+
+/// Long runs of erased keys, which cursors learn to jump while keys are written into them.
+TEST(Storage, RocksDbAndMemoryAgreeAcrossErasedRuns) {
+  const TemporaryFolder folder;
+  const std::array<std::unique_ptr<Storage>, 2> stores{must(open_folder(folder.path(), keep_greater)),
+                                                       open_memory(keep_greater)};
+  Random random(1);
+  const auto key = [](std::uint64_t number) { return Bytes(kPrefixSize, 'p') + big_endian(number); };
+  std::array<std::unique_ptr<View>, 2> old;
+  for (int round = 0; round < 1500; ++round) {
+    Batch batch;
+    const bool erases = random.next() % 3 == 0;
+    const std::uint64_t first = random.next() % 400;
+    for (std::uint64_t at = first, end = first + 1 + random.next() % (erases ? 80 : 3); at < end; ++at)
+      erases ? batch.erase(Family::kLive, key(at)) : batch.merge(Family::kLive, key(at), "v");
+    for (const std::size_t i : {0, 1}) {
+      if (round % 7 == 0) old[i] = stores[i]->snapshot();
+      must(stores[i]->write(batch));
+    }
+    if (round % 100 == 99) must(stores[0]->flush());
+    const std::uint64_t from = random.next() % 400;
+    const Bytes lower = key(from);
+    const Bytes upper = key(from + 1 + random.next() % 400);
+    const Reach reach = random.next() % 2 == 0 ? Reach::kPrefix : Reach::kAny;
+    for (const bool backwards : {false, true}) {
+      ASSERT_EQ(entries_in(*stores[0]->latest(), lower, upper, reach, backwards),
+                entries_in(*stores[1]->latest(), lower, upper, reach, backwards));
+      ASSERT_EQ(entries_in(*old[0], lower, upper, reach, backwards),
+                entries_in(*old[1], lower, upper, reach, backwards));
+    }
   }
 }
 

@@ -1,0 +1,159 @@
+#include "settings.h"
+
+#include <unistd.h>
+
+#include "base/nearest.h"
+#include "base/text.h"
+#include "base/text_file.h"
+
+namespace sibila::app {
+namespace {
+
+constexpr std::string_view kVariablePrefix = "SIBILA_";
+/// Secrets have no flag, which every user of the machine could read. Two are the client's.
+constexpr auto kOtherVariables =
+    std::to_array<std::string_view>({"SIBILA_SUPERUSER_PASSWORD", "SIBILA_USERNAME", "SIBILA_PASSWORD"});
+
+std::string as_flag_name(std::string_view name) {
+  std::string plain = to_lower(name.substr(std::min(name.find_first_not_of('-'), name.size())));
+  std::ranges::replace(plain, '_', '-');
+  return plain;
+}
+
+std::string as_variable(std::string name) {
+  std::ranges::replace(name, '-', '_');
+  return std::string(kVariablePrefix) + to_upper(name);
+}
+
+std::vector<std::string> flag_names(const CLI::App& command, std::string (*spell)(std::string)) {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back(spell(name));
+  }
+  return names;
+}
+
+/// Kubernetes sets such variables for a service that is named sibila.
+bool is_service_link(std::string_view name, std::string_view value) {
+  return value.starts_with("tcp://") || name.contains("_SERVICE_") || name.contains("_TCP_");
+}
+
+/// Takes the sources in order of their rank.
+class Gathering {
+ public:
+  explicit Gathering(const CLI::App& command) : command_(command) {}
+
+  void take_flags(const std::vector<std::string>& given) {
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      if (!given[i].starts_with("--")) continue;
+      const std::size_t sign = given[i].find('=');
+      const CLI::Option* option = find(given[i].substr(0, sign));
+      outranking_.insert(option);
+      if (option != find("config")) continue;
+      file = sign != std::string::npos ? given[i].substr(sign + 1) : i + 1 < given.size() ? given[i + 1] : "";
+    }
+  }
+
+  Result<> take_variables() {
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+      const std::string_view text = *entry;
+      const std::string_view name = text.substr(0, text.find('='));
+      const std::string_view value = text.substr(std::min(name.size() + 1, text.size()));
+      if (!name.starts_with(kVariablePrefix) || std::ranges::count(kOtherVariables, name) > 0 ||
+          is_service_link(name, value))
+        continue;
+      const CLI::Option* option = find(name.substr(kVariablePrefix.size()));
+      if (option == nullptr) {
+        std::vector<std::string> known = flag_names(command_, as_variable);
+        known.emplace_back(kOtherVariables.front());
+        return invalid("The variable {} is no setting.{}", name, suggestion(name, known));
+      }
+      if (!value.empty()) TRY(take(*option, value, name));
+    }
+    outranking_.merge(taken_);
+    taken_.clear();
+    return {};
+  }
+
+  Result<> take_file() {
+    std::istringstream lines(TRY(read_text_file(file)));
+    int number = 0;
+    for (std::string whole; std::getline(lines, whole);) {
+      const std::string place = fmt::format("{}:{}", file, ++number);
+      const std::string_view line = trim(whole);
+      if (line.empty() || line.starts_with('#')) continue;
+      const std::size_t sign = line.find_first_of("=:");
+      if (sign == std::string_view::npos)
+        return invalid("{}: A line is NAME = VALUE, or a comment after #", place);
+      const std::string name = as_flag_name(trim(line.substr(0, sign)));
+      const CLI::Option* option = find(name);
+      if (option == nullptr || option == find("config"))
+        return invalid("{}: {} is no setting.{}", place, name,
+                       suggestion(name, flag_names(command_, [](std::string same) { return same; })));
+      if (taken_.contains(option)) return invalid("{}: {} is set twice", place, name);
+      TRY(take(*option, TRY(value_in(trim(line.substr(sign + 1)), place)), place));
+    }
+    return {};
+  }
+
+  std::string file;
+  std::vector<std::string> flags;
+
+ private:
+  const CLI::Option* find(std::string_view name) const {
+    const std::string plain = as_flag_name(name);
+    return plain.empty() || plain == "help" ? nullptr : command_.get_option_no_throw("--" + plain);
+  }
+
+  static Result<std::string_view> value_in(std::string_view text, std::string_view place) {
+    if (!text.starts_with('"') && !text.starts_with('\'')) {
+      text = trim(text.substr(0, std::min(text.find(" #"), text.find("\t#"))));
+      if (text.empty()) return invalid("{}: The value is missing", place);
+      return text;
+    }
+    const std::size_t end = text.find(text.front(), 1);
+    if (end == std::string_view::npos) return invalid("{}: The quotes are not closed", place);
+    if (const std::string_view rest = trim(text.substr(end + 1)); !rest.empty() && !rest.starts_with('#'))
+      return invalid("{}: Something follows the quoted value", place);
+    return text.substr(1, end - 1);
+  }
+
+  Result<> take(const CLI::Option& option, std::string_view value, std::string_view place) {
+    taken_.insert(&option);
+    const auto outranks = [this](const CLI::Option* other) { return outranking_.contains(other); };
+    if (outranks(&option) || std::ranges::any_of(option.get_excludes(), outranks)) return {};
+    if (&option == find("config")) file = value;
+    const std::string flag = "--" + option.get_lnames().front();
+    if (option.get_expected_min() > 0) {
+      flags.insert(flags.end(), {flag, std::string(value)});
+      return {};
+    }
+    const std::string word = to_lower(value);
+    if (word == "true" || word == "yes" || word == "on" || word == "1")
+      return flags.push_back(flag), Result<>();
+    if (word == "false" || word == "no" || word == "off" || word == "0") return {};
+    return invalid("{}: {} is true or false", place, flag.substr(2));
+  }
+
+  const CLI::App& command_;
+  std::set<const CLI::Option*> outranking_;
+  std::set<const CLI::Option*> taken_;  ///< From the source that is being read.
+};
+
+}  // namespace
+
+Result<std::vector<std::string>> settings_from_elsewhere(const CLI::App& command,
+                                                         const std::vector<std::string>& given) {
+  Gathering gathering(command);
+  gathering.take_flags(given);
+  TRY(gathering.take_variables());
+  if (!gathering.file.empty()) TRY(gathering.take_file());
+  return std::move(gathering.flags);
+}
+
+std::string suggest_flag(const CLI::App& command, const std::string& flag) {
+  return suggestion(flag.substr(0, flag.find('=')),
+                    flag_names(command, [](std::string name) { return "--" + std::move(name); }));
+}
+
+}  // namespace sibila::app

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <thread>
+
+#include "cluster/view.h"
+#include "node/computed_table.h"
+#include "replica/replica.h"
+
+namespace sibila::node {
+
+/// The rows of system.backup: a node's data as of one moment, a piece at a time. A backup names its snapshot
+/// by an id. The empty position takes it and gives the schema, a key gives the patch from there on, and
+/// kEndOfBackup lets it go, as a minute of silence does. Safe to share between threads.
+class Snapshots {
+ public:
+  static constexpr BytesView kEndOfBackup = "\xFF";
+
+  ~Snapshots();
+
+  void read(replica::Replica& replica, cluster::ViewPtr ring, Bytes id, Bytes position,
+            Completion<ComputedRow> done);
+  /// Before the replica's storage goes.
+  void clear();
+
+ private:
+  struct Snapshot {
+    std::mutex in_use;
+    std::unique_ptr<storage::View> data;
+    cluster::ViewPtr ring;
+    std::chrono::steady_clock::time_point used_at;
+  };
+
+  Result<ComputedRow> take(replica::Replica& replica, cluster::ViewPtr ring, const Bytes& id);
+  Result<ComputedRow> read_piece(replica::Replica& replica, const Bytes& id, const Bytes& position);
+  void expire_in_background();
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::map<Bytes, std::shared_ptr<Snapshot>> held_;
+  bool is_stopping_ = false;
+  std::thread expirer_;
+};
+
+}  // namespace sibila::node

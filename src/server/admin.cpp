@@ -1,0 +1,33 @@
+#include "server/admin.h"
+
+#include "server/metrics.h"
+
+namespace sibila::server {
+
+Result<std::unique_ptr<AdminPort>> AdminPort::open(const net::Endpoint& endpoint) {
+  std::unique_ptr<AdminPort> port(new AdminPort());
+  port->pages_ = TRY(net::PageServer::start(endpoint, std::bind_front(&AdminPort::answer, port.get())));
+  return port;
+}
+
+std::shared_ptr<void> AdminPort::show(node::Node& node, const Server& server) {
+  const std::lock_guard lock(mutex_);
+  node_ = &node;
+  server_ = &server;
+  return {nullptr, [this](void*) {
+            const std::lock_guard hiding(mutex_);
+            node_ = nullptr;
+          }};
+}
+
+net::HttpResponse AdminPort::answer(std::string_view path) {
+  const std::lock_guard lock(mutex_);
+  if (path == "/health") return {200, "ok\n"};
+  if (path == "/ready")
+    return node_ != nullptr ? net::HttpResponse{200, "ready\n"}
+                            : net::HttpResponse{503, "starting or stopping\n"};
+  if (path == "/metrics") return {200, metrics_page(node_, server_)};
+  return {404, "The pages are /health, /ready and /metrics\n"};
+}
+
+}  // namespace sibila::server

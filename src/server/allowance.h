@@ -1,0 +1,67 @@
+#pragma once
+
+#include "base/budget.h"
+#include "net/event_loop.h"
+
+namespace sibila::server {
+
+/// One connection's part of the node's Budget, and what it may do as that runs out. While the budget is spent
+/// a connection has one request at a time, a large one waits before it is read, and a connection that sits on
+/// memory is closed.
+class Allowance {
+ public:
+  /// Every connection may hold this much, whatever the others do.
+  static constexpr std::size_t kSmall = 8 << 10;
+
+  /// What it has read while it waits counts against `lobby`, or those who wait could keep the budget spent.
+  /// `evict` closes the connection; `retry` is called when one that has to wait should look again.
+  Allowance(net::EventLoop& loop, Budget& budget, Budget& lobby, Task evict, Task retry)
+      : budget_(budget),
+        lobby_(lobby),
+        claim_(&budget),
+        lobby_claim_(&lobby),
+        stall_timer_(loop),
+        retry_timer_(loop),
+        evict_(std::move(evict)),
+        retry_(std::move(retry)) {}
+
+  /// False if the request must be refused.
+  bool admits(std::size_t frame_size) const { return frame_size <= kSmall || !budget_.is_overdrawn(); }
+  void begin_request(std::size_t weight);
+  void end_request(std::size_t weight);
+  std::size_t in_flight() const { return in_flight_; }
+
+  /// The size of a frame that has begun to arrive, or 0.
+  void expect(std::size_t frame_size);
+  void note_unread(std::size_t bytes);
+  void note_unsent(std::size_t bytes);
+  /// Call it once the replies have been offered to the socket. It may evict.
+  void check_hoarding();
+
+  /// Whether the connection should not be read for now.
+  bool is_full() const;
+
+ private:
+  void update_claim();
+  void watch_for_stall();
+
+  Budget& budget_;
+  Budget& lobby_;
+  Budget::Claim claim_;
+  Budget::Claim lobby_claim_;
+  net::Timer stall_timer_;
+  net::Timer retry_timer_;
+  Task evict_;
+  Task retry_;
+
+  std::size_t in_flight_ = 0;
+  std::size_t weight_ = 0;
+  std::size_t unsent_ = 0;
+  std::size_t unread_ = 0;
+  std::size_t reserved_ = 0;
+  bool awaits_room_ = false;
+  bool may_retry_ = false;
+  bool is_watched_ = false;
+};
+
+}  // namespace sibila::server

@@ -1,0 +1,108 @@
+#include "server/metrics.h"
+
+#include <ctime>
+#include <fstream>
+
+#include <unistd.h>
+
+#include "query/meter.h"
+
+namespace sibila::server {
+namespace {
+
+class MetricsText {
+ public:
+  void describe(std::string_view name, std::string_view type, std::string_view help) {
+    text += fmt::format("# HELP {0} {2}\n# TYPE {0} {1}\n", name, type, help);
+  }
+  void sample(std::string_view name, auto value) { text += fmt::format("{} {}\n", name, value); }
+  /// A counter if its name says so.
+  void single(std::string_view name, auto value, std::string_view help) {
+    describe(name, name.ends_with("_total") ? "counter" : "gauge", help);
+    sample(name, value);
+  }
+
+  std::string text;
+};
+
+void add_process(MetricsText& page) {
+  std::size_t pages = 0;
+  std::size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> resident_pages;
+  page.single("process_resident_memory_bytes", resident_pages * static_cast<std::size_t>(::getpagesize()),
+              "Resident memory.");
+  page.single("process_cpu_seconds_total", static_cast<double>(std::clock()) / CLOCKS_PER_SEC,
+              "User and system time.");
+}
+
+void add_statements(MetricsText& page, const query::Meter& meter) {
+  using query::Meter;
+  page.describe("sibila_statement_seconds", "histogram", "From the start of a statement to its answer.");
+  for (std::size_t kind = 0; kind < Meter::kKinds.size(); ++kind) {
+    const Meter::Counts& counts = meter.counts[kind];
+    const std::string label = fmt::format("kind=\"{}\"", Meter::kKinds[kind]);
+    std::uint64_t count = 0;
+    for (std::size_t i = 0; i < counts.by_time.size(); ++i) {
+      const std::string end = i < Meter::kBucketMicros.size()
+                                  ? fmt::format("{}", static_cast<double>(Meter::kBucketMicros[i]) / 1e6)
+                                  : "+Inf";
+      page.sample(fmt::format("sibila_statement_seconds_bucket{{{},le=\"{}\"}}", label, end),
+                  count += counts.by_time[i]);
+    }
+    page.sample(fmt::format("sibila_statement_seconds_sum{{{}}}", label),
+                static_cast<double>(counts.micros) / 1e6);
+    page.sample(fmt::format("sibila_statement_seconds_count{{{}}}", label), count);
+  }
+  page.describe("sibila_failed_statements_total", "counter", "Those that were planned, and then failed.");
+  for (std::size_t kind = 0; kind < Meter::kKinds.size(); ++kind)
+    page.sample(fmt::format("sibila_failed_statements_total{{kind=\"{}\"}}", Meter::kKinds[kind]),
+                meter.counts[kind].failed.load());
+  page.single("sibila_slow_statements_total", meter.slow_count.load(),
+              "Those that took --slow-query-ms or more.");
+}
+
+void add_storage(MetricsText& page, node::Node& node) {
+  storage::Storage& storage = node.storage();
+  const storage::Usage usage = storage.usage();
+  page.single("sibila_live_bytes", storage.size_of(storage::Family::kLive), "Stored rows and indexes.");
+  page.single("sibila_dead_bytes", storage.size_of(storage::Family::kDead),
+              "Stored deletions that await purging.");
+  page.single("sibila_cache_bytes", usage.cached_bytes, "Memory of the cache and the write buffers.");
+  page.single("sibila_keys_read_total", node.replica().keys_read(), "Keys that reads have visited.");
+  page.single("sibila_markers_passed_total", usage.markers_passed, "Erased keys that were walked over.");
+  page.single("sibila_writes_stalled", storage.is_stalled() ? 1 : 0, "1 while writes wait for compactions.");
+  page.single("sibila_writes_refused", storage.check_room() ? 0 : 1,
+              "1 while the disk is full or has failed.");
+}
+
+void add_cluster(MetricsText& page, const cluster::Status& status, const Bytes& self) {
+  const cluster::Members members = status.view->active();
+  const auto is_down = [&](const cluster::Member* member) {
+    return member->id() != self && !status.is_up(*member);
+  };
+  const auto own = status.peers.find(self);
+  page.single("sibila_nodes", members.size(), "Members of the cluster.");
+  page.single("sibila_nodes_down", std::ranges::count_if(members, is_down),
+              "Those that this node cannot reach.");
+  page.single("sibila_hint_bytes", own != status.peers.end() ? own->second.last_ping.hint_bytes() : 0,
+              "Writes kept for other nodes.");
+  page.single("sibila_last_whole_repair_timestamp_seconds", status.view->state.whole_round().started_at(),
+              "When the last repair of all members began; 0 if none has.");
+}
+
+}  // namespace
+
+std::string metrics_page(node::Node* node, const Server* server) {
+  MetricsText page;
+  add_process(page);
+  page.single("sibila_ready", node != nullptr ? 1 : 0, "1 while it takes queries.");
+  if (node == nullptr) return page.text;
+  page.single("sibila_connections", server->connection_count(), "Of clients and of other nodes.");
+  page.single("sibila_traffic_bytes", node->budget().used(), "Memory of requests and results.");
+  add_statements(page, node->meter());
+  add_storage(page, *node);
+  add_cluster(page, *node->backend().status(), node->replica().identity().host_id);
+  return page.text;
+}
+
+}  // namespace sibila::server

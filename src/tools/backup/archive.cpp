@@ -1,0 +1,109 @@
+#include "tools/backup/archive.h"
+
+#include <cstring>
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "protocol/compression.h"
+
+namespace sibila::tools {
+namespace {
+
+constexpr BytesView kArchiveName = "sibila backup ";
+constexpr BytesView kArchiveVersion = "1\n";
+constexpr std::size_t kRecordHeadSize = 12;
+
+std::uint32_t extend_checksum(std::uint32_t checksum, BytesView bytes) {
+  return static_cast<std::uint32_t>(
+      crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+Failure cannot(std::string_view verb, const std::filesystem::path& path) {
+  return fail(ErrorCode::kIo, "Cannot {} {}: {}", verb, path.string(), std::strerror(errno));
+}
+
+}  // namespace
+
+Result<ArchiveWriter> ArchiveWriter::create(const std::filesystem::path& path) {
+  if (::access(path.c_str(), F_OK) == 0)
+    return fail(ErrorCode::kIo, "{} exists, and a backup replaces no file", path.string());
+  std::string draft = path.string() + ".partial-XXXXXX";
+  const int descriptor = ::mkstemp(draft.data());
+  if (descriptor < 0) return cannot("write", path);
+  ArchiveWriter writer(path, std::move(draft), File(::fdopen(descriptor, "wb"), std::fclose));
+  TRY(writer.write(Bytes(kArchiveName).append(kArchiveVersion)));
+  return writer;
+}
+
+ArchiveWriter::~ArchiveWriter() {
+  if (file_) ::unlink(draft_.c_str());
+}
+
+Result<> ArchiveWriter::write(BytesView bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) return cannot("write", path_);
+  return {};
+}
+
+Result<> ArchiveWriter::add(BytesView record) {
+  Bytes packed;
+  if (!record.empty()) protocol::append_compressed(packed, record);
+  Bytes head = big_endian(static_cast<std::uint32_t>(record.size())) +
+               big_endian(static_cast<std::uint32_t>(packed.size()));
+  append_big_endian(head, checksum_ = extend_checksum(checksum_, head));
+  append_big_endian(packed, checksum_ = extend_checksum(checksum_, packed));
+  return write(head + packed);
+}
+
+Result<> ArchiveWriter::finish() {
+  TRY(add({}));
+  if (std::fflush(file_.get()) != 0 || ::fsync(::fileno(file_.get())) != 0 ||
+      std::rename(draft_.c_str(), path_.c_str()) != 0)
+    return cannot("write", path_);
+  const File folder(std::fopen((path_.parent_path() / ".").c_str(), "r"), std::fclose);
+  if (!folder || ::fsync(::fileno(folder.get())) != 0) return cannot("write", path_);
+  return {};
+}
+
+Result<ArchiveReader> ArchiveReader::open(const std::filesystem::path& path) {
+  File file(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) return cannot("read", path);
+  ArchiveReader reader(path, std::move(file));
+  if (reader.read(kArchiveName.size()).value_or("") != kArchiveName)
+    return fail(ErrorCode::kIo, "{} is no backup of Sibila's", path.string());
+  if (TRY(reader.read(kArchiveVersion.size())) != kArchiveVersion)
+    return fail(ErrorCode::kIo, "{} was made by a newer Sibila, or is damaged", path.string());
+  return reader;
+}
+
+Result<Bytes> ArchiveReader::read(std::size_t size) {
+  Bytes bytes(size, '\0');
+  const std::size_t got = std::fread(bytes.data(), 1, size, file_.get());
+  offset_ += got;
+  if (got == size) return bytes;
+  if (std::ferror(file_.get()) != 0) return cannot("read", path_);
+  return fail(ErrorCode::kIo, "{} is cut short, at byte {}", path_.string(), offset_);
+}
+
+Result<std::optional<Bytes>> ArchiveReader::next() {
+  const Failure damage = fail(ErrorCode::kIo, "{} is damaged, from byte {}", path_.string(), offset_);
+  // Its last four bytes are the checksum.
+  const auto is_sound = [this](BytesView bytes) {
+    checksum_ = extend_checksum(checksum_, bytes.substr(0, bytes.size() - sizeof checksum_));
+    return bytes.ends_with(big_endian(checksum_));
+  };
+  const Bytes head = TRY(read(kRecordHeadSize));
+  if (!is_sound(head)) return damage;
+  ByteReader sizes(head);
+  const std::size_t size = sizes.take_big_endian<std::uint32_t>();
+  const std::size_t packed_size = sizes.take_big_endian<std::uint32_t>();
+  const Bytes packed = TRY(read(packed_size + sizeof checksum_));
+  if (!is_sound(packed) || (size == 0 && std::fgetc(file_.get()) != EOF)) return damage;
+  if (size == 0) return std::nullopt;
+  Bytes record;
+  if (!protocol::append_decompressed(record, BytesView(packed).substr(0, packed_size), size)) return damage;
+  return record;
+}
+
+}  // namespace sibila::tools

@@ -1,0 +1,82 @@
+import os
+import re
+import subprocess
+
+import pytest
+from harness.programs import ROOT, Service, program, run
+from harness.wire import Connection
+
+
+def place_of(*arguments, **environment):
+    with Service("sibila", *arguments, environment=environment) as server, Connection(server.port) as client:
+        return [
+            value.decode()
+            for value in client.run("SELECT cluster_name, data_center, rack FROM system.local").rows[0]
+        ]
+
+
+def refusal_of(*arguments, **environment):
+    command = [program("sibila"), "serve", "--ephemeral", "--port", "0", *arguments]
+    result = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=30)
+    assert result.returncode == 2
+    return result.stderr
+
+
+def test_a_flag_outranks_a_variable_and_that_the_file(tmp_path):
+    file = tmp_path / "sibila.conf"
+    file.write_text(f"data = {tmp_path / 'unused'}\ncluster-name = file\ndc = file\nrack = file\n")
+    found = place_of(
+        "--rack",
+        "flag",
+        SIBILA_CONFIG=str(file),
+        SIBILA_EPHEMERAL="true",
+        SIBILA_DC="variable",
+        SIBILA_RACK="variable",
+    )
+    assert found == ["file", "variable", "flag"]
+    assert not (tmp_path / "unused").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_people_write_it(tmp_path, encoding):
+    text = '# A comment\r\n\r\nEphemeral: yes\r\n  CLUSTER_NAME = "Perú # 1"  # quoted\r\n--dc=lima # plain\r\nno-healing = off'
+    (tmp_path / "sibila.conf").write_bytes(text.encode(encoding))
+    assert place_of(f"--config={tmp_path / 'sibila.conf'}") == ["Perú # 1", "lima", "rack1"]
+
+
+def test_what_kubernetes_sets_for_a_service_is_no_setting():
+    links = {
+        "SIBILA_PORT": "tcp://10.0.0.1:9042",
+        "SIBILA_SERVICE_HOST": "10.0.0.1",
+        "SIBILA_PORT_9042_TCP_PORT": "9042",
+    }
+    assert place_of("--ephemeral", **links)[1] == "datacenter1"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\nmemroy = 1G", "sibila.conf:2: memroy is no setting. Did you mean memory?"),
+        ("[server]", "sibila.conf:1: A line is NAME = VALUE"),
+        ("dc = a\ndc = b", "sibila.conf:2: dc is set twice"),
+        ("dc = 'a", "sibila.conf:1: The quotes are not closed"),
+        ("dc =", "sibila.conf:1: The value is missing"),
+        ("no-healing = perhaps", "sibila.conf:1: no-healing is true or false"),
+        ("sync = never", "--sync: never not in"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_cause(tmp_path, text, cause):
+    (tmp_path / "sibila.conf").write_text(text)
+    assert cause in refusal_of("--config", tmp_path / "sibila.conf")
+
+
+def test_an_unknown_flag_or_variable_is_refused_with_the_nearest():
+    assert "Did you mean --admin-port?" in refusal_of("--adminport=1")
+    assert "Did you mean SIBILA_MEMORY?" in refusal_of(SIBILA_MEMROY="1G")
+
+
+def test_the_docs_have_every_setting():
+    docs = (ROOT / "docs" / "server.md").read_text()
+    flags = set(re.findall(r"^  (--[a-z-]+)", run("sibila", "serve", "--help").stdout, re.MULTILINE))
+    assert len(flags) > 20
+    assert flags == set(re.findall(r"^\| `(--[a-z-]+)", docs, re.MULTILINE))

@@ -1,0 +1,188 @@
+import itertools
+import threading
+from contextlib import contextmanager
+
+import pytest
+from harness.bulk import run_for_each
+from harness.cluster import Nodes
+from harness.notation import int32
+from harness.programs import Sibila, run
+from harness.wire import ONE, QUORUM, Connection, Options
+
+pytestmark = pytest.mark.sanitized
+ALL = 5
+NOW = 1_900_000_000
+SCRIPT = """
+CREATE TYPE k.spot (x int, y int)
+CREATE TABLE k.t (k int, c decimal, gone text, v text, m map<text, frozen<spot>>, s int STATIC, PRIMARY KEY (k, c))
+CREATE TABLE k.n (k int PRIMARY KEY, n counter)
+CREATE TABLE k.wide (k int, c int, v int, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC)
+CREATE TABLE k.busy (k int, c int, PRIMARY KEY (k, c))
+CREATE INDEX ON k.t (v)
+INSERT INTO k.t (k, c, gone, v, m, s) VALUES (1, 1.00, 'x', 'a', {'p': {x: 1}}, 7) USING TIMESTAMP 10
+ALTER TABLE k.t DROP gone
+UPDATE k.t USING TTL 600000000 SET v = 'b', m['q'] = {y: 2} WHERE k = 2 AND c = 2
+DELETE FROM k.t USING TIMESTAMP 50 WHERE k = 3
+UPDATE k.n SET n = n + 5 WHERE k = 1
+"""
+READS = [
+    "SELECT k, c, v, m, s, writetime(v), ttl(v), writetime(m), ttl(m), writetime(s) FROM k.t",
+    "SELECT k FROM k.t WHERE v = 'b'",
+    "SELECT * FROM k.n",
+    "SELECT k, c, v, writetime(v), ttl(v) FROM k.wide",
+    "DESCRIBE KEYSPACE k",
+]
+
+
+def fill(client, copies, level):
+    client.run(
+        f"CREATE KEYSPACE k WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': {copies}}}"
+    )
+    for cql in SCRIPT.strip().splitlines():
+        client.run(cql, Options(consistency=level))
+    rows = ((c // 200 if c % 400 < 200 else 0, c, c) for c in range(20_000))
+    run_for_each(client, "INSERT INTO k.wide (k, c, v) VALUES (?, ?, ?) USING TTL 600000000", rows, level)
+    client.run("DELETE FROM k.wide WHERE k = 0 AND c > 1000 AND c < 5000", Options(consistency=level))
+
+
+def answers(port, level=ONE):
+    with Connection(port) as client:
+        return [client.run(cql, Options(consistency=level, now=NOW)).rows for cql in READS]
+
+
+@contextmanager
+def load(port, level):
+    """Numbered rows, one after another. Gives the list of those acknowledged."""
+    done, stop = [], threading.Event()
+
+    def write():
+        with Connection(port) as client:
+            for c in itertools.takewhile(lambda _: not stop.is_set(), itertools.count()):
+                client.run(f"INSERT INTO k.busy (k, c) VALUES ({c % 5}, {c})", Options(consistency=level))
+                done.append(c)
+
+    writer = threading.Thread(target=write)
+    writer.start()
+    try:
+        while len(done) < 20 and writer.is_alive():
+            stop.wait(0.01)
+        yield done
+    finally:
+        stop.set()
+        writer.join()
+
+
+def busy_rows(port):
+    with Connection(port) as client:
+        return sorted(int.from_bytes(row[0]) for row in client.run("SELECT c FROM k.busy").rows)
+
+
+def succeeds(*arguments):
+    result = run("sibila", *arguments)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def refusal_of(*arguments):
+    result = run("sibila", *arguments)
+    assert result.returncode == 1
+    return result.stderr
+
+
+@pytest.fixture(scope="module")
+def taken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("backup")
+    with Sibila(folder / "data") as server, Connection(server.port) as client:
+        fill(client, 1, ONE)
+        with load(server.port, ONE) as done:
+            before = len(done)
+            succeeds("backup", server.url, folder / "file")
+        yield server, folder / "file", before
+
+
+def test_a_backup_taken_under_load_restores_into_an_empty_folder(taken, tmp_path):
+    server, file, acknowledged_before = taken
+    assert "is whole. Keyspaces: 1, tables: 4" in succeeds("verify", file)
+    assert file.stat().st_mode & 0o077 == 0
+    succeeds("restore", tmp_path, file)
+    with Sibila(tmp_path) as restored, Connection(restored.port) as client:
+        assert answers(restored.port) == answers(server.port)
+        rows = busy_rows(restored.port)
+        assert rows == list(range(len(rows))), "it is of one moment"
+        assert len(rows) >= acknowledged_before
+        client.run("INSERT INTO k.t (k, c) VALUES (3, 1) USING TIMESTAMP 40")
+        assert client.run("SELECT c FROM k.t WHERE k = 3").rows == [], "deletions came along"
+
+
+def test_a_clusters_backup_merges_its_replicas_and_restores_into_another_size(tmp_path):
+    with Nodes(tmp_path / "old", 3, "--no-healing") as old, Connection(old.port) as client:
+        fill(client, 2, ALL)
+        old[2].stop()
+        old[0].await_states(2, 1)
+        for k in range(0, 40, 2):
+            client.run(f"DELETE FROM k.wide WHERE k = {k} AND c < 6000")
+        assert "--force" in refusal_of("backup", old[0].url, tmp_path / "file")
+        assert "is down" in succeeds("backup", old[0].url, tmp_path / "forced", "--force")
+        old[2].start().await_states(3)
+        old[0].await_states(3)
+        with load(old.port, QUORUM) as done:
+            before = list(done)
+            succeeds("backup", old[2].url, tmp_path / "file")
+        succeeds("backup", old[2].url, tmp_path / "part", "--one-node")
+        expected = answers(old.port, ALL)
+    with Nodes(tmp_path / "new", 2, "--no-healing") as new:
+        succeeds("restore", new[1].url, tmp_path / "file")
+        assert answers(new.port) == expected
+        assert busy_rows(new.port)[: len(before)] == before
+    assert (tmp_path / "part").read_bytes() != (tmp_path / "file").read_bytes()
+
+
+def test_a_restore_replaces_nothing_and_can_bring_back_one_keyspace(taken, tmp_path):
+    server, file, _ = taken
+    assert "replaces no file" in refusal_of("backup", server.url, file)
+    assert "Keyspace k exists" in refusal_of("restore", server.url, file)
+    assert "no keyspace other" in refusal_of("restore", server.url, file, "--keyspace", "other")
+    with Sibila(tmp_path) as other, Connection(other.port) as client:
+        client.run("CREATE KEYSPACE mine WITH replication = {'class': 'SimpleStrategy'}")
+        client.run("CREATE TABLE mine.t (k int PRIMARY KEY)")
+        client.run("INSERT INTO mine.t (k) VALUES (9)")
+        succeeds("restore", other.url, file, "--keyspace", "k")
+        assert answers(other.port) == answers(server.port)
+        assert client.run("SELECT k FROM mine.t").rows == [[int32(9)]]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: data[:-16], "cut short"),
+        (lambda data: data[: len(data) // 2], "cut short"),
+        (lambda data: data[:17] + b"\xff" + data[18:], "is damaged"),
+        (lambda data: data[:-900] + bytes([data[-900] ^ 1]) + data[-899:], "is damaged"),
+        (lambda data: data + b"\0", "is damaged"),
+        (lambda data: data.replace(b"backup 1", b"backup 2"), "newer Sibila"),
+        (lambda _: b"", "is no backup"),
+    ],
+)
+def test_a_spoilt_backup_is_named_and_restores_nothing(taken, tmp_path, spoil, cause):
+    (tmp_path / "spoilt").write_bytes(spoil(taken[1].read_bytes()))
+    assert cause in refusal_of("verify", tmp_path / "spoilt")
+    assert f"{tmp_path / 'spoilt'} " in refusal_of("restore", tmp_path / "data", tmp_path / "spoilt")
+    assert "not exist" in refusal_of("shell", tmp_path / "data", "-e", "USE k")
+
+
+def test_a_backup_needs_a_superuser_and_carries_the_roles(tmp_path):
+    (tmp_path / "password").write_text("first")
+    (tmp_path / "init.cql").write_text(
+        "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'}; CREATE TABLE k.t (k int PRIMARY KEY);"
+        "CREATE ROLE reader WITH PASSWORD = 'second' AND LOGIN = true; GRANT ALL ON ALL KEYSPACES TO reader;"
+    )
+    guard = ("--superuser", "root", "--superuser-password-file", tmp_path / "password")
+    root, reader = ("-u", "root", "-p", "first"), ("-u", "reader", "-p", "second")
+    with Sibila(None, *guard, "--init", tmp_path / "init.cql") as server:
+        assert "superuser" in refusal_of("backup", server.url, tmp_path / "file", *reader)
+        assert "roles: 2" in succeeds("backup", server.url, tmp_path / "file", *root)
+        assert "superuser" in refusal_of("restore", server.url, tmp_path / "file", *reader)
+    with Sibila(None, *guard) as server:
+        succeeds("restore", server.url, tmp_path / "file", *root)
+        succeeds("shell", server.url, "-e", "SELECT * FROM k.t", *reader)
+    assert [path.name for path in tmp_path.glob("file*")] == ["file"]

@@ -1,0 +1,106 @@
+#include <fstream>
+
+#include "base/file.h"
+#include "unit/faults/faulty_node.h"
+
+namespace sibila {
+namespace {
+
+using testing::HasSubstr;
+
+class DiskFailure : public testing::Test {
+ protected:
+  DiskFailure() {
+    life_->run("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy'}");
+    life_->run("CREATE TABLE ks.t (k int PRIMARY KEY, v text)");
+    for (int k = 0; k < 10; ++k) life_->run(insert(k));
+  }
+
+  static std::string insert(int k) {
+    return fmt::format("INSERT INTO ks.t (k, v) VALUES ({0}, 'value {0}')", k);
+  }
+  bool has_row(int k) { return !life_->run(fmt::format("SELECT v FROM ks.t WHERE k = {}", k)).empty(); }
+
+  void cut_power() {
+    life_->disk.cut_power_after(0);
+    life_->close();
+    life_->disk.restore_power();
+  }
+
+  /// Gives its path.
+  std::string damage_largest(const char* extension, double where) const {
+    std::map<std::uintmax_t, std::string> by_size;
+    for (const auto& entry : std::filesystem::directory_iterator(folder_.path() + "/store")) {
+      if (entry.path().filename().string().contains(extension)) by_size[entry.file_size()] = entry.path();
+    }
+    const std::string path = by_size.rbegin()->second;
+    Bytes bytes = must(read_file(path));
+    bytes[static_cast<std::size_t>(static_cast<double>(bytes.size()) * where)] ^= 1;
+    std::ofstream(path, std::ios::binary) << bytes;
+    return path;
+  }
+
+  TemporaryFolder folder_;
+  std::optional<FaultyNode> life_{std::in_place, folder_, 1};
+};
+
+TEST_F(DiskFailure, AFailedSyncIsNeverAcknowledgedAndNorIsALaterWrite) {
+  life_->disk.fails_syncs = true;
+  EXPECT_THAT(life_->refusal_of(insert(10)), HasSubstr("Input/output error"));
+  life_->disk.fails_syncs = false;
+  EXPECT_THAT(life_->refusal_of(insert(11)), HasSubstr("until a restart"));
+  EXPECT_TRUE(has_row(9));
+  EXPECT_FALSE(has_row(11));
+  life_.emplace(folder_, 2);
+  EXPECT_EQ(life_->refusal_of(insert(11)), "");
+  EXPECT_TRUE(has_row(9));
+}
+
+TEST_F(DiskFailure, AFullDiskRefusesWritesServesReadsAndRecovers) {
+  for (const bool during_flush : {false, true}) {
+    life_->disk.is_full = true;
+    if (during_flush) EXPECT_FALSE(life_->node->storage().flush());
+    EXPECT_THAT(life_->refusal_of(insert(20)), HasSubstr("disk is full"));
+    // Long enough for it to try, and fail, to recover.
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    EXPECT_THAT(life_->refusal_of(insert(20)), HasSubstr("disk is full"));
+    EXPECT_TRUE(has_row(9));
+    life_->disk.is_full = false;
+    for (int tries = 0; !life_->refusal_of(insert(during_flush ? 11 : 10)).empty(); ++tries) {
+      ASSERT_LT(tries, 1000);
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+  }
+  cut_power();
+  life_.emplace(folder_, 2);
+  for (int k = 0; k < 12; ++k) EXPECT_TRUE(has_row(k));
+}
+
+TEST_F(DiskFailure, ADamagedTableFileIsNamedAndNeverRead) {
+  for (int k = 10; k < 2000; ++k) life_->run(insert(k));
+  life_->close();
+  const std::string path = damage_largest(".sst", 0.1);
+  life_.emplace(folder_, 2);
+  EXPECT_THAT(life_->refusal_of("SELECT * FROM ks.t"), testing::AllOf(HasSubstr("damaged"), HasSubstr(path)));
+}
+
+TEST_F(DiskFailure, ADamagedLogIsNamedAndIsCutOnlyOnRequest) {
+  cut_power();
+  const std::string path = damage_largest(".log", 0.8);
+  for (int start = 0; start < 2; ++start)
+    EXPECT_THAT(node::Node::open({.data_folder = folder_.path()}).error().message,
+                HasSubstr("The log " + path + " is damaged"));
+  must(node::Node::open({.data_folder = folder_.path(), .salvages = true}));
+  life_.emplace(folder_, 2);
+  EXPECT_TRUE(has_row(0));
+  EXPECT_FALSE(has_row(9));
+}
+
+TEST_F(DiskFailure, ADamagedManifestIsNamed) {
+  life_->close();
+  const std::string path = damage_largest("MANIFEST", 0.5);
+  EXPECT_THAT(node::Node::open({.data_folder = folder_.path()}).error().message, HasSubstr(path));
+}
+
+}  // namespace
+}  // namespace sibila
