@@ -26,11 +26,12 @@ void Allowance::end_request(std::size_t weight) {
 }
 
 void Allowance::expect(std::size_t frame_size) {
-  if (frame_size <= kSmall) frame_size = 0;
+  // Twice, since its values are copied when it runs.
+  const std::size_t wanted = frame_size <= kSmall ? 0 : 2 * frame_size;
   // All at once, so that frames which have half arrived cannot keep each other waiting.
-  awaits_room_ = frame_size > reserved_ && budget_.is_spent();
+  awaits_room_ = wanted > reserved_ && budget_.is_spent();
   may_retry_ = false;
-  if (!awaits_room_) reserved_ = frame_size;
+  if (!awaits_room_) reserved_ = wanted;
   update_claim();
   if (!awaits_room_) return;
   retry_timer_.start(kRetryPause, [this] {

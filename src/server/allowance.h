@@ -26,7 +26,7 @@ class Allowance {
         retry_(std::move(retry)) {}
 
   /// False if the request must be refused.
-  bool admits(std::size_t frame_size) const { return frame_size <= kSmall || !budget_.is_overdrawn(); }
+  bool admits(std::size_t frame_size) const { return frame_size <= std::max(kSmall, reserved_) || !budget_.is_overdrawn(); }
   void begin_request(std::size_t weight);
   void end_request(std::size_t weight);
   std::size_t in_flight() const { return in_flight_; }

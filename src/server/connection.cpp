@@ -14,9 +14,9 @@ constexpr std::size_t kMaxRequestBeforeLogin = std::size_t{16} << 10;
 
 constexpr std::chrono::seconds kCloseWait{2};
 
-/// About what a request takes while it runs: text becomes a tree, and values are copied a few times.
+/// About what a request takes while it runs: text becomes a tree, and values are copied.
 std::size_t weight_of(const protocol::Frame& frame) {
-  return 4096 + frame.body.size() * (frame.header.opcode == protocol::Opcode::kExecute ? 4 : 8);
+  return 4096 + frame.body.size() * (frame.header.opcode == protocol::Opcode::kExecute ? 2 : 6);
 }
 
 std::size_t size_of(const Result<protocol::Reply>& reply) {

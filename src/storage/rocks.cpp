@@ -173,7 +173,8 @@ class Rocks final : public Storage {
     options.allow_write_stall = true;
     options.wait = waits;
     TRY(sync());
-    return checked(rocks_.database->Flush(options, rocks_.families));
+    TRY(checked(rocks_.database->Flush(options, rocks_.families)));
+    return health_.status();
   }
 
   /// Some is kept free for flushes and compactions, and for the statements that make room.

@@ -1,11 +1,13 @@
 import random
+import subprocess
 import threading
+from collections import Counter
 from contextlib import suppress
 
 import pytest
 from harness.bulk import create_table, read_integers
 from harness.notation import value
-from harness.programs import Sibila
+from harness.programs import Sibila, program
 from harness.replies import Opcode
 from harness.wire import DEFAULTS, Connection
 
@@ -63,9 +65,15 @@ def test_no_acknowledged_write_is_lost_and_no_batch_split_by_kills_under_load(tm
             for writer in writers:
                 writer.join()
             with Connection(server.start().port, 4) as client:
-                found = dict(read_integers(client, "SELECT k, CAST(count(*) AS int) FROM k.t GROUP BY k"))
+                found = Counter(k for (k,) in read_integers(client, "SELECT k FROM k.t"))
             assert set(found.values()) == {ROWS}
             assert [
                 k for k, rows in acknowledged.items() if rows is not None and found.get(k, 0) != rows
             ] == []
     assert {0, ROWS, None} == set(acknowledged.values())
+
+
+@pytest.mark.slow
+def test_a_thousand_power_cuts():
+    only = ["--gtest_also_run_disabled_tests", "--gtest_filter=*AThousandTimes"]
+    assert "[  PASSED  ] 1 test" in subprocess.check_output([program("faults_test"), *only], text=True)

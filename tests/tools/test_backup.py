@@ -175,6 +175,7 @@ def test_a_backup_needs_a_superuser_and_carries_the_roles(tmp_path):
     (tmp_path / "init.cql").write_text(
         "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'}; CREATE TABLE k.t (k int PRIMARY KEY);"
         "CREATE ROLE reader WITH PASSWORD = 'second' AND LOGIN = true; GRANT ALL ON ALL KEYSPACES TO reader;"
+        "GRANT SELECT ON KEYSPACE system TO reader;"
     )
     guard = ("--superuser", "root", "--superuser-password-file", tmp_path / "password")
     root, reader = ("-u", "root", "-p", "first"), ("-u", "reader", "-p", "second")

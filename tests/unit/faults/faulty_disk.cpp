@@ -30,11 +30,11 @@ class FaultyDisk::File final : public rocksdb::FSWritableFileOwnerWrapper {
       : FSWritableFileOwnerWrapper(std::move(real)), disk_(disk), content_(std::move(content)) {}
 
   IOStatus Append(const rocksdb::Slice& data, const IOOptions& options, IODebugContext* debug) override {
-    const bool is_full = disk_.is_full;
-    const rocksdb::Slice fitting(data.data(), is_full ? data.size() / 2 : data.size());
+    const bool lacks_room = disk_.is_full;
+    const rocksdb::Slice fitting(data.data(), lacks_room ? data.size() / 2 : data.size());
     disk_.operate([&] { content_->bytes += fitting.ToStringView(); });
     const IOStatus status = target()->Append(fitting, options, debug);
-    return is_full ? IOStatus::NoSpace("No space left on device") : status;
+    return lacks_room ? IOStatus::NoSpace("No space left on device") : status;
   }
   IOStatus Append(const rocksdb::Slice& data, const IOOptions& options,
                   const rocksdb::DataVerificationInfo& /*checksum*/, IODebugContext* debug) override {

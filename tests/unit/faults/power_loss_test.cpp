@@ -5,7 +5,7 @@ namespace sibila {
 namespace {
 
 #ifdef NDEBUG
-constexpr int kPowerCuts = 1000;
+constexpr int kPowerCuts = 150;
 #else
 constexpr int kPowerCuts = 20;
 #endif
@@ -112,6 +112,11 @@ std::string fault_after_cuts(std::uint64_t seed, bool ignores_syncs) {
 
 TEST(PowerLoss, SparesEveryAcknowledgedStatementAndSplitsNone) {
   for (int seed = 0; seed < kPowerCuts / kCutsOfAFolder; ++seed) ASSERT_EQ(fault_after_cuts(seed, false), "");
+}
+
+// ./dev test --all runs it.
+TEST(PowerLoss, DISABLED_AThousandTimes) {
+  for (int seed = 0; seed < 1000 / kCutsOfAFolder; ++seed) ASSERT_EQ(fault_after_cuts(seed, false), "");
 }
 
 TEST(PowerLoss, IsSeenToLoseWritesOnADiskThatIgnoresSyncs) {

@@ -32,7 +32,7 @@ class Sessions : public testing::TestWithParam<bool> {
     node_ = must(node::Node::open({.data_folder = folder_.path()}));
     server_ = must(server::Server::bind({"127.0.0.1", port}));
     server_->admit_clients();
-    server_->serve(*node_);
+    server_->serve(*node_, {});
   }
 
   Rows run(Statement statement) { return must(session_->execute(std::move(statement))); }
