@@ -33,11 +33,14 @@ const schema::Index* find_index(const schema::Table& table, schema::Generation g
   return found == table.indexes.end() ? nullptr : &*found;
 }
 
-/// Up to `limit` keys of `range`, whose lower end moves past them.
+/// Up to `limit` keys of `range`, or those of a megabyte of values. Its lower end moves past them.
 Result<std::vector<Bytes>> take_keys(storage::View& view, Family family, KeyRange& range, std::size_t limit) {
   std::vector<Bytes> keys;
   const auto cursor = view.cursor(family, storage::Reach::kBulk);
-  for (cursor->seek(range.lower, range.upper); cursor->valid() && keys.size() < limit; cursor->next()) {
+  std::size_t bytes = 0;
+  for (cursor->seek(range.lower, range.upper); cursor->valid() && keys.size() < limit && bytes < (1U << 20);
+       cursor->next()) {
+    bytes += cursor->value().size();
     keys.emplace_back(cursor->key());
   }
   TRY(cursor->status());

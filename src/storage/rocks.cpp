@@ -137,7 +137,9 @@ class Rocks final : public Storage {
     const std::uint64_t erasures = erasures_;
     if (std::exchange(erasures_seen_, erasures) != erasures) erased_at_ = now;
     const std::uint64_t unflushed = erasures - erasures_flushed_;
-    if (unflushed > 0 && now - erased_at_ > (unflushed >= kManyErasures ? kPauseAfterMany : kPauseAfterFew) &&
+    if (unflushed > 0 &&
+        now - erased_at_ >
+            (unflushed >= kManyErasures || is_nearly_full_ ? kPauseAfterMany : kPauseAfterFew) &&
         start_flush(false))
       erasures_flushed_ = erasures;
   }

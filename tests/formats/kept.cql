@@ -20,7 +20,6 @@ DELETE FROM wide USING TIMESTAMP 20 WHERE k = 'a' AND part = 1 AND c >= 2 AND c 
 DELETE FROM wide USING TIMESTAMP 20 WHERE k = 'b' AND part = 1;
 DELETE tags[1] FROM wide USING TIMESTAMP 20 WHERE k = 'a' AND part = 1 AND c = 1 AND d = '';
 UPDATE wide USING TIMESTAMP 30 AND TTL 300000000 SET v = 5 WHERE k = 'a' AND part = 1 AND c = 5 AND d = 'y';
---> error Invalid: Request on table kept.wide with ttl of 400000000 seconds exceeds maximum supported expiration date of 2038-01-19T03:14:06+00:00. In order to avoid this use a lower TTL, change the expiration date overflow policy or upgrade to a version where this limitation is fixed. See CASSANDRA-14092 and CASSANDRA-14227 for more details.
 UPDATE counts SET n = n - 2 WHERE k = 1;
 -- The questions.
 SELECT * FROM every;
@@ -31,6 +30,7 @@ INSERT INTO wide (k, part, c, d, v) VALUES ('b', 1, 1, 'late', 0) USING TIMESTAM
 ALTER TABLE wide ADD gone int;
 SELECT k, c, d, gone, v, s, tags, writetime(v), ttl(v) / 1000000000 AS expires FROM wide;
 --> k text | c decimal | d text | gone int | v int | s int | tags set<int> | writetime(v) bigint | expires int
+--> 'a' | 5 | 'y' | null | 5 | 7 | null | 30 | 0
 --> 'a' | 4 | 'x' | null | 4 | 7 | null | 10 | null
 --> 'a' | 1.00 | '' | null | 1 | 7 | {2} | 10 | null
 SELECT c FROM wide WHERE v = 4;
