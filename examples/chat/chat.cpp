@@ -30,14 +30,14 @@ class Chat {
         {insert_.bind(room, bucket, sent_at, id, author, body), list_bucket_.bind(room, bucket)})));
   }
 
-  /// Up to `count` messages before `last`. Only buckets that have had a message are listed, so a silence of
+  /// Up to `count` messages before `oldest`. Only buckets that have had a message are listed, so a silence of
   /// years costs nothing.
-  std::vector<Message> page_before(const std::string& room, const Message& last, std::size_t count) {
+  std::vector<Message> page_before(const std::string& room, const Message& oldest, std::size_t count) {
     std::vector<Message> page;
-    for (const sibila::Row listed : or_exit(db_.execute(buckets_.bind(room, bucket_of(last.sent_at))))) {
+    for (const sibila::Row listed : or_exit(db_.execute(buckets_.bind(room, bucket_of(oldest.sent_at))))) {
       const auto bucket = or_exit(listed.get<sibila::Date>("bucket"));
       const sibila::Rows rows =
-          or_exit(db_.execute(messages_.bind(room, bucket, last.sent_at, last.id, count - page.size())));
+          or_exit(db_.execute(messages_.bind(room, bucket, oldest.sent_at, oldest.id, count - page.size())));
       ++buckets_read;
       for (const sibila::Row row : rows) {
         page.push_back(or_exit(
@@ -78,8 +78,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   chat.post("garden", {{{4}}, later, "south", "Three years on: tomatoes?"});
   chat.post("garden", {{{5}}, later + 5min, "north", "In May."});
 
-  Message last{.sent_at = later + 24h};
-  for (std::vector<Message> page; !(page = chat.page_before("garden", last, 3)).empty(); last = page.back()) {
+  Message oldest{.sent_at = later + 24h};
+  for (std::vector<Message> page; !(page = chat.page_before("garden", oldest, 3)).empty();
+       oldest = page.back()) {
     for (const Message& message : page) std::cout << message.author << ": " << message.body << '\n';
     std::cout << "(buckets read: " << std::exchange(chat.buckets_read, 0) << ")\n";
   }

@@ -3,17 +3,17 @@
 -- == messages_by_room (model.sql:15)
 -- 1. Which values does the application know? room.
 -- 2. Which of them lead to one partition? room and a bucket of time.
--- 3. What order or range is needed inside it? a range of sent_at and id; by sent_at descending, then id
+-- 3. What order or range is needed inside it? A range of sent_at and id. By sent_at descending, then id
 --    descending.
 -- 4. What makes a row unique? id, as in messages.
 -- 5. Can the partition grow without a ceiling? Yes, by up to 8,000 rows a day. sent_at is cut into buckets
 --    of 10 days, as coarse as fits. A partition holds up to 80,000 rows, about 47.2 MB.
 -- To ask it:
---   For each at.bucket that this lists, until there are enough rows:
---     SELECT bucket FROM messages_by_room_buckets WHERE room = ? AND bucket <= ?;
---       with $1, floor($2, 10 days)
---   SELECT id, sent_at, author, body FROM messages_by_room WHERE room = ? AND bucket = ? AND (sent_at, id) < (?, ?) LIMIT ?;
---     with $1, at.bucket, $2, $3, $4
+--   SELECT bucket FROM messages_by_room_buckets WHERE room = ? AND bucket <= ?;
+--     with $1, floor($2, 10 days)
+--   For each at.bucket of those, until there are enough rows:
+--     SELECT id, sent_at, author, body FROM messages_by_room WHERE room = ? AND bucket = ? AND (sent_at, id) < (?, ?) LIMIT ?;
+--       with $1, at.bucket, $2, $3, $4
 --   Take the first $4.
 CREATE TABLE messages_by_room (
   room text,
@@ -33,7 +33,8 @@ CREATE TABLE messages_by_room_buckets (
 ) WITH CLUSTERING ORDER BY (bucket DESC);
 
 -- == The write plan
--- `new` is the values being written, and `key` the primary key of a row that exists.
+-- `new` is the values being written, and `key` the primary key of a row that exists. floor(time, period)
+--    is the start of the period that the time falls in.
 -- The statements of a BATCH are atomic: all are applied or none. A COUNTER BATCH is not, and must not be
 --    sent again. Nothing is atomic across steps.
 -- The application keeps the constraints: unique values, foreign keys, checks and defaults. A change of

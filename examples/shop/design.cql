@@ -3,7 +3,7 @@
 -- == products_by_category (model.sql:43)
 -- 1. Which values does the application know? category_id.
 -- 2. Which of them lead to one partition? category_id.
--- 3. What order or range is needed inside it? by product_id ascending.
+-- 3. What order or range is needed inside it? By product_id ascending.
 -- 4. What makes a row unique? product_id, as in products.
 -- 5. Can the partition grow without a ceiling? No. A partition holds up to 4,000 rows, about 328 kB.
 -- To ask it:
@@ -39,14 +39,14 @@ CREATE TABLE products_by_id (
 -- == price_history_by_product (model.sql:51)
 -- 1. Which values does the application know? product_id.
 -- 2. Which of them lead to one partition? product_id and a bucket of time.
--- 3. What order or range is needed inside it? a range of changed_at; by changed_at descending.
+-- 3. What order or range is needed inside it? A range of changed_at. By changed_at descending.
 -- 4. What makes a row unique? product_id and changed_at, as in price_changes.
 -- 5. Can the partition grow without a ceiling? Yes, by up to 12 rows a day. changed_at is cut into buckets
 --    of 1 year, as coarse as fits. A partition holds up to 4,392 rows, about 123 kB.
 -- To ask it:
 --   For each at.bucket from floor($3, 1 year) to floor($2, 1 year):
---   SELECT changed_at, price FROM price_history_by_product WHERE product_id = ? AND bucket = ? AND changed_at >= ? AND changed_at <= ?;
---     with $1, at.bucket, $2, $3
+--     SELECT changed_at, price FROM price_history_by_product WHERE product_id = ? AND bucket = ? AND changed_at >= ? AND changed_at <= ?;
+--       with $1, at.bucket, $2, $3
 CREATE TABLE price_history_by_product (
   product_id int,
   bucket date,
@@ -58,7 +58,7 @@ CREATE TABLE price_history_by_product (
 -- == price_changes_by_day (model.sql:55)
 -- 1. Which values does the application know? floor(changed_at, 1 day).
 -- 2. Which of them lead to one partition? changed_at_day.
--- 3. What order or range is needed inside it? by changed_at ascending.
+-- 3. What order or range is needed inside it? By changed_at ascending.
 -- 4. What makes a row unique? product_id and changed_at, as in price_changes. The key adds product_id for
 --    that.
 -- 5. Can the partition grow without a ceiling? No. A partition holds up to 15,000 rows, about 480 kB.
@@ -76,7 +76,7 @@ CREATE TABLE price_changes_by_day (
 -- == views_by_user (model.sql:58)
 -- 1. Which values does the application know? user_id.
 -- 2. Which of them lead to one partition? user_id.
--- 3. What order or range is needed inside it? by viewed_at descending.
+-- 3. What order or range is needed inside it? By viewed_at descending.
 -- 4. What makes a row unique? user_id, viewed_at and product_id, as in views. The key adds product_id for
 --    that.
 -- 5. Can the partition grow without a ceiling? No: up to 40 rows a day, kept for 90 days. A partition
@@ -96,7 +96,7 @@ CREATE TABLE views_by_user (
 -- == views_by_day (model.sql:62)
 -- 1. Which values does the application know? floor(viewed_at, 1 day).
 -- 2. Which of them lead to one partition? viewed_at_day.
--- 3. What order or range is needed inside it? by viewed_at ascending.
+-- 3. What order or range is needed inside it? By viewed_at ascending.
 -- 4. What makes a row unique? user_id, viewed_at and product_id, as in views. The key adds user_id and
 --    product_id for that.
 -- 5. Can the partition grow without a ceiling? No. A partition holds up to 60,000 rows, about 960 kB.
@@ -113,7 +113,8 @@ CREATE TABLE views_by_day (
   AND default_time_to_live = 7776000;
 
 -- == The write plan
--- `new` is the values being written, and `key` the primary key of a row that exists.
+-- `new` is the values being written, and `key` the primary key of a row that exists. floor(time, period)
+--    is the start of the period that the time falls in.
 -- The statements of a BATCH are atomic: all are applied or none. A COUNTER BATCH is not, and must not be
 --    sent again. Nothing is atomic across steps.
 -- The application keeps the constraints: unique values, foreign keys, checks and defaults. A change of

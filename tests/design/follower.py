@@ -53,6 +53,14 @@ def design(sql, *options):
     return json.loads(done.stdout)
 
 
+def walk(node):
+    """Every object in a JSON document."""
+    if isinstance(node, dict):
+        yield node
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        yield from walk(child)
+
+
 def period_start(moment, period, type_name):
     if not isinstance(moment, datetime):
         moment = datetime.combine(moment, time())

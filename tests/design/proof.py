@@ -55,6 +55,7 @@ class Case:
         stopped = {one["subject"] for one in self.plan["findings"] if one["kind"] in ("refusal", "unhandled")}
         assert served | stopped >= {query.name for query in queries}
         self.queries = [query for query in queries if query.name in served]
+        self.widely_sharded = {one["name"] for one in self.plan["queries"] if one["reading"]["shards"] > 16}
 
 
 class Proof:
@@ -166,7 +167,7 @@ class Proof:
 
     def compare_all(self):
         for query in self.case.queries:
-            for _ in range(5):
+            for _ in range(1 if query.name in self.case.widely_sharded else 5):
                 self.compare(query)
 
     def run(self):

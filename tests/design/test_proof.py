@@ -3,17 +3,10 @@
 from collections import Counter
 
 import pytest
+from design.follower import walk
 from design.proof import Case, Proof, WrongAnswerError
 
 SEEDS = range(16)
-
-
-def walk(node):
-    """Every object in a JSON document."""
-    if isinstance(node, dict):
-        yield node
-    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        yield from walk(child)
 
 
 def prove(case, session):
@@ -51,7 +44,13 @@ def test_the_seeds_reach_every_part_of_a_plan():
 
 
 def delete_a_row_that_stays(part):
-    if part.get("cql", "").startswith("DELETE FROM") and (part["when"] or {}).get("op") == "not":
+    when = part.get("when")
+    if (
+        when
+        and part.get("cql", "").startswith("DELETE FROM")
+        and when["op"] == "not"
+        and when["of"][0]["op"] == "compare"
+    ):
         part["when"] = None
 
 

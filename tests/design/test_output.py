@@ -1,0 +1,158 @@
+"""The CQL, the page, the examples and the tutorial."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from design.follower import design, walk
+from design.proof import Case
+from harness.programs import ROOT, Sibila, program, run, tool
+from playwright.sync_api import sync_playwright
+
+HOSTILE_NAME = "</text></svg><img src=x onerror=alert(1)>'\n; DROP TABLE q; --"
+HOSTILE = f"""
+CREATE TABLE t (id int PRIMARY KEY, "{HOSTILE_NAME}" text, note text);
+-- name: q<script>alert(1)</script>
+SELECT "{HOSTILE_NAME}" FROM t WHERE id = $1 AND note = '</pre><img src=x>\n; DROP TABLE q;';
+SELECT id FROM t WHERE "{HOSTILE_NAME}" > $1;
+"""
+
+
+@pytest.mark.parametrize(
+    "sql", [HOSTILE, (ROOT / "examples/shop/model.sql").read_text()], ids=["hostile", "shop"]
+)
+def test_the_output_runs_as_it_is(server, keyspace, connect, sql):
+    done = run(
+        "sibila", "shell", f"{server.url}/{keyspace}", stdin=run("sibila", "design", "-", stdin=sql).stdout
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    made = connect(server).execute(
+        "SELECT table_name FROM system_schema.tables WHERE keyspace_name = %s", [keyspace]
+    )
+    assert {row["table_name"] for row in made} == {table["name"] for table in design(sql)["tables"]}
+
+
+def test_the_output_runs_in_cqlsh(sibila, make_keyspace):
+    command = [tool("cqlsh"), "127.0.0.1", str(sibila.port), "-k", make_keyspace(sibila)]
+    done = subprocess.run([*command, "-f", ROOT / "examples/shop/design.cql"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def errors_in(cql):
+    report = json.loads(run("sibila", "check", "-", "--format", "json", stdin=cql).stdout)
+    return [finding for finding in report["findings"] if finding["severity"] == "error"]
+
+
+def statements_of(plan):
+    """The reads, and each batch as a batch."""
+    texts = [part["cql"] for part in walk(plan) if part.get("cql", "").startswith("SELECT")]
+    for part in walk(plan):
+        if "statements" in part:
+            kind = "COUNTER " if part["step"] == "counter_batch" else ""
+            texts.append(
+                f"BEGIN {kind}BATCH {'; '.join(one['cql'] for one in part['statements'])}; APPLY BATCH"
+            )
+    return "".join(f"{text};\n" for text in dict.fromkeys(texts))
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_the_tables_and_all_their_statements_pass_the_check(seed):
+    case = Case(seed)
+    cql = run("sibila", "design", "-", stdin=case.sql).stdout + statements_of(case.plan)
+    assert errors_in(cql) == []
+    assert errors_in(cql + f"SELECT absent FROM {case.plan['tables'][0]['name']};")
+
+
+@pytest.mark.browser
+def test_the_page_shows_hostile_names_as_text_and_fetches_nothing(tmp_path):
+    path = tmp_path / "design.html"
+    assert run("sibila", "design", "-", "--report", path, stdin=HOSTILE).returncode == 0
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(path.as_uri())
+        assert requests == [path.as_uri()]
+        assert page.locator("img, script").count() == 0
+        assert page.locator("svg .query text").all_text_contents() == ["q<script>alert(1)</script>"]
+        assert page.locator("svg .refused").count() == 1
+        assert (
+            page.locator("svg .arrow").count()
+            == page.locator("svg a").count()
+            == len(design(HOSTILE)["tables"])
+        )
+        assert HOSTILE_NAME in page.locator("pre").first.text_content()
+
+
+@pytest.mark.parametrize(("example", "tables"), [("shop", 6), ("chat", 2)])
+def test_an_example_follows_its_design(example, tables):
+    folder = ROOT / "examples" / example
+    made = subprocess.check_output(
+        [program("sibila"), "design", "--strict", "model.sql"], cwd=folder, text=True
+    )
+    assert made == (folder / "design.cql").read_text()
+    assert made.count("\nCREATE TABLE ") == tables
+    assert errors_in(made) == []
+    source = re.sub(r'"\s+"', "", (folder / f"{example}.cpp").read_text())
+    statements = re.findall(r'"((?:SELECT|INSERT|UPDATE) .*?)"', source)
+    assert len(statements) > 3
+    assert [text for text in statements if f" {text};\n" not in made] == []
+
+
+PRINTED = {
+    "shop": """\
+category | Pantry | Olive oil | 8.75
+category | Pantry | Oregano | 1.20
+product | Olive oil | 8.75
+history | 8.75
+history | 9.90
+changed that day | 10 | 8.75
+viewed that day | 7 | 10
+viewed that day | 7 | 11
+last viewed | Oregano
+last viewed | Olive oil
+""",
+    # The messages span 110 buckets, of which three have any.
+    "chat": """\
+north: In May.
+south: Three years on: tomatoes?
+north: Frost. You were right.
+(buckets read: 2)
+south: Too early!
+north: The tomatoes are in.
+(buckets read: 2)
+""",
+}
+
+
+@pytest.mark.parametrize("example", PRINTED)
+def test_an_example_runs_in_memory_and_twice_on_a_server(server, example):
+    printed = [run(f"{example}_example", *target).stdout for target in ([], [server.url], [server.url])]
+    assert printed == [PRINTED[example]] * 3
+
+
+def test_the_tutorial(tmp_path):
+    blocks = "".join(re.findall(r"```console\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S))
+    steps = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", blocks, re.M)
+    assert len(steps) > 10
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    environment = os.environ | {"PATH": f"{Path(program('sibila')).parent}:{os.environ['PATH']}"}
+    with Sibila() as server:
+        for command, printed in steps:
+            if command == "sibila serve --ephemeral &":
+                assert printed.replace("9042", str(server.port)) == f"ready {server.url}\n"
+                continue
+            done = subprocess.run(
+                command.replace("cql://127.0.0.1", server.url),
+                shell=True,
+                cwd=tmp_path,
+                env=environment,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+            )
+            assert (done.returncode, done.stdout) == (0, printed), command
