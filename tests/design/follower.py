@@ -172,9 +172,11 @@ class Follower:
         for items in itertools.product(*(set(self.value(one["value"], rows)) for one in reading["lists"])):
             at = dict(zip(names, items, strict=True))
             start = len(found)
-            for at["bucket"] in self.buckets(reading["buckets"], rows | {"at": at}):
-                for at["shard"] in range(reading["shards"]):
-                    fetched = self.fetch(reading["select"], rows | {"at": at})
+            for bucket in self.buckets(reading["buckets"], rows | {"at": at}):
+                for shard in range(reading["shards"]):
+                    fetched = self.fetch(
+                        reading["select"], rows | {"at": at | {"bucket": bucket, "shard": shard}}
+                    )
                     found += [row for row in fetched if self.holds(reading["keep"], {"row": row})]
                 if limit and len(found) - start >= limit and (reading["buckets"] or {}).get("in_order"):
                     break
