@@ -18,7 +18,7 @@ std::optional<Finding> refuse_scan(const Query& query, const Limits& limits) {
   if (!table.is_too_large && !is_blind_range) return std::nullopt;
   const SourceTable& root = *query.rows.root;
   const std::string size = !table.is_too_large    ? "whose size is not given"
-                           : table.partition_rows ? fmt::format("{} that are too many for one partition",
+                           : table.partition_rows ? fmt::format("whose {} are too many for one partition",
                                                                 counted(*table.partition_rows, "row"))
                                                   : "which grows without a ceiling";
   Finding refusal{

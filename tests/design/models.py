@@ -269,6 +269,10 @@ def draw_equalities(random, query, attributes, referring, earlier):
 
 def draw_range(random, query, order):
     first = order[0]
+    if first.type == "timestamptz" and not query.groups and not query.distinct and random.random() < 0.15:
+        day = Attribute(f"date({first.sql})", "date", first.alias)
+        query.restrictions.append(f"{day.sql} >= {query.parameter(day)}")
+        return
     if len(order) > 1 and random.random() < 0.2:
         values = f"{query.parameter(first)}, {query.parameter(order[1])}"
         query.restrictions.append(f"({first.sql}, {order[1].sql}) {random.choice('<>')} ({values})")

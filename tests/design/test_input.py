@@ -76,6 +76,8 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
         ("SELECT id FROM a WHERE x = $1 UNION SELECT id FROM b", "unhandled", "UNION"),
         ("WITH c AS (SELECT 1) SELECT * FROM c", "unhandled", "WITH"),
         ("SELECT id FROM a WHERE x IN (SELECT x FROM b)", "unhandled", "subquery"),
+        ("SELECT id FROM a WHERE x = $1 AND doc LIKE ARRAY[]::text[]", "unhandled", "expression"),
+        ("SELECT 1 FROM a, a a2, a a3, a a4, a a5", "unhandled", "four times"),
         ("SELECT x + 1 FROM a WHERE id = $1", "unhandled", "expression"),
         ("SELECT rank() OVER () FROM a WHERE id = $1", "unhandled", "window"),
         ("SELECT DISTINCT ON (y) id FROM a WHERE x = $1", "unhandled", "DISTINCT ON"),
@@ -157,7 +159,9 @@ def test_wrong_usage_and_files_that_cannot_be_used(tmp_path):
     path.write_text(SCHEMA)
     for arguments in ([], [path, "--ask"], [path, "--format", "xml"], [path, "--max-partition-rows", "0"]):
         assert run("sibila", "design", *arguments).returncode == 2
+    (tmp_path / "latin.sql").write_text(f"{SCHEMA}-- año", "latin-1")
     for arguments, words in [
+        ([tmp_path / "latin.sql"], "latin.sql is not UTF-8"),
         ([tmp_path / "absent.sql"], "Cannot read"),
         (["-"], "no CREATE TABLE"),
         ([path, "--report", tmp_path / "absent/page.html"], "Cannot write"),

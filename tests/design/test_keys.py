@@ -122,6 +122,10 @@ CREATE TABLE posts (id int PRIMARY KEY, author_id int NOT NULL REFERENCES author
             "id FROM posts WHERE author_id = $1 ORDER BY score DESC",
             "((author_id), score_is_null DESC, score DESC, id ASC)",
         ),
+        (
+            "id FROM posts WHERE 1 = 1 AND author_id = $1 AND at::date > $2 ORDER BY at DESC",
+            "((author_id), at_day DESC, at DESC, id ASC)",
+        ),
         ("id FROM posts WHERE author_id = $1 AND score > $2", "((author_id), score ASC, id ASC)"),
         ("id FROM posts WHERE author_id = $1 AND state = 'live'", "((author_id), id ASC)"),
         (

@@ -27,10 +27,4 @@ std::string unused_name(const std::string& wanted, const Names& taken);
 /// An unused name that any CQL server takes for a table: GetAuthor becomes get_author.
 std::string table_name(std::string_view wanted, const Names& taken);
 
-/// How many letters must be added, dropped, changed or swapped to turn one into the other.
-std::size_t edit_distance(std::string_view a, std::string_view b);
-
-/// " Did you mean NAME?" if one of `names` is near, or else nothing.
-std::string suggestion(std::string_view word, const Names& names);
-
 }  // namespace sibila::design

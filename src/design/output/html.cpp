@@ -45,7 +45,7 @@ std::string findings_section(const Design& design) {
   if (design.findings.empty() && passed_over.empty()) return "";
   std::string html = "<h2>Findings</h2>\n<ul>\n";
   for (const Finding& finding : design.findings) {
-    html += fmt::format(R"(<li class="{0}"><small>{1}</small> <b>{0}</b> <code>{2}</code> {3})",
+    html += fmt::format(R"(<li class="{0}"><small>{1}</small> <b>{0}</b> <code>{2}</code><br>{3})",
                         finding.kind_name(), escaped(finding.place.describe()), escaped(finding.subject),
                         escaped(finding.message));
     const Names choices =

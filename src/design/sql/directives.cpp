@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/nearest.h"
 #include "base/text.h"
 #include "base/time_zone.h"
 #include "design/model/lists.h"

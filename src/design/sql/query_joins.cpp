@@ -1,4 +1,5 @@
 // FROM, and the joins: finds the one table whose rows are the answer's, and how each other hangs from it.
+#include "base/nearest.h"
 #include "base/text.h"
 #include "design/model/lists.h"
 #include "design/sql/query_reader.h"
@@ -8,6 +9,8 @@ namespace sibila::design {
 namespace {
 
 constexpr std::size_t kMostRelations = 12;
+/// The changed row may be any of them, so the write plan grows severalfold with each.
+constexpr std::ptrdiff_t kMostOfOneTable = 4;
 
 bool is_backed_by(const ForeignKey& key, const Join& join) {
   if (key.parent != join.table || !key.is_certain || key.columns.size() != join.from.size()) return false;
@@ -44,6 +47,8 @@ Result<QueryReader::Scope> QueryReader::read_from(Node item) {
   }
   if (relation["alias"]["colnames"]) return unhandled(item, "An alias that renames columns");
   if (relations_.size() == kMostRelations) return unhandled(item, "A join of more than 12 tables");
+  if (std::ranges::count(relations_, table, &Relation::table) == kMostOfOneTable)
+    return unhandled(item, "One table more than four times in a join");
   const std::string alias = (relation["alias"] ? relation["alias"]["aliasname"] : relation["relname"]).text();
   if (find_by(relations_, alias, &Relation::alias))
     return invalid_at(statement_.place_of(item), "two tables are called {}; give one an alias", alias);

@@ -289,6 +289,11 @@ Result<> QueryReader::read_order(Node select) {
     TRY(check_key(item, attribute, true));
     if (!equality && query_.is_grouped && !has_all(query_.groups, as_key(query_.rows, attribute)))
       return unhandled(item, "ORDER BY what is not in GROUP BY", {"Add it to GROUP BY."});
+    const bool is_descending = sort["sortby_dir"].text() == "SORTBY_DESC";
+    // Rows in the order of a time are in the order of its days too.
+    if (!equality && sorted.empty() && query_.range.size() == 1 && query_.range[0].op == Op::kPeriod &&
+        query_.range[0].of[0] == attribute)
+      query_.order.push_back({sorted.emplace_back(query_.range[0]), is_descending});
     if (!equality && sorted.size() < query_.range.size() && query_.range[sorted.size()] != attribute) {
       const std::string range = query_.rows.describe(query_.range);
       const std::string order = query_.rows.describe(attribute);
@@ -300,7 +305,6 @@ Result<> QueryReader::read_order(Node select) {
            "If the bound never changes, write it as a constant: only rows that match are then copied."});
     }
     if (!equality) sorted.push_back(attribute);
-    const bool is_descending = sort["sortby_dir"].text() == "SORTBY_DESC";
     const std::string nulls = sort["sortby_nulls"].text();
     const bool are_nulls_first =
         nulls == "SORTBY_NULLS_DEFAULT" ? is_descending : nulls == "SORTBY_NULLS_FIRST";
@@ -312,6 +316,7 @@ Result<> QueryReader::read_order(Node select) {
 
 Result<> QueryReader::read_limit(Node limit) {
   if (!limit) return {};
+  if (limit["SubLink"]) return unhandled(limit, "A subquery");
   const Term count = read_given(limit, "int", "limit");
   if (count.op == Op::kConstant && parse_integer<std::int32_t>(count.text).value_or(0) < 1)
     return unhandled(limit, "A LIMIT that is not from 1 to 2147483647");

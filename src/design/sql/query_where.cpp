@@ -192,10 +192,15 @@ Term QueryReader::read_given(Node value, const std::string& type, const std::str
   if (is_literal(value)) {
     const std::optional<std::string> text = statement_.literal(without_casts(value).fields());
     if (!text) return {.type = type};
+    if (type == "boolean")
+      return constant(has(Names{"t", "true", "y", "yes", "on", "1"}, to_lower(*text)) ? "true" : "false",
+                      type);
     return constant(*text, type.ends_with("int") && !parse_integer<std::int64_t>(*text) ? "decimal" : type);
   }
+  if (is_call(value, "lower", 1))
+    return derive(Op::kLower, type, {read_given(value.fields()["args"].first(), type, name_if_computed)});
   std::optional<std::string> name = parameter_name(value);
-  if (!name) name = computed_.emplace_back(unused_name("@" + name_if_computed, computed_));
+  if (!name) name = computed_.emplace_back(unused_name(":" + name_if_computed, computed_));
   return {.op = Op::kParameter, .type = type, .text = *name};
 }
 
@@ -231,7 +236,7 @@ Result<Term> QueryReader::read_comparison_filter(Node condition, bool is_negated
   const Node left = comparison["lexpr"];
   const std::vector<Node> values = members_of(comparison["rexpr"]);
   if (kind == "AEXPR_LIKE")
-    return read_simple_filter(left, (name == "~~") == is_negated ? "not like" : "like", values[0]);
+    return read_simple_filter(left, (name == "~~") == is_negated ? "not like" : "like", comparison["rexpr"]);
   if (kind == "AEXPR_BETWEEN" || kind == "AEXPR_NOT_BETWEEN") {
     const bool is_outside = (kind == "AEXPR_BETWEEN") == is_negated;
     const Terms ends{TRY(read_simple_filter(left, is_outside ? "<" : ">=", values[0])),
@@ -250,6 +255,11 @@ Result<Term> QueryReader::read_comparison_filter(Node condition, bool is_negated
 }
 
 Result<Term> QueryReader::read_simple_filter(Node left, const std::string& comparison, Node right) {
+  // Programs that build their SQL often start with WHERE 1 = 1.
+  const std::optional<std::string> left_text =
+      left["A_Const"] ? statement_.literal(left.fields()) : std::nullopt;
+  if (comparison == "=" && left_text && right["A_Const"] && left_text == statement_.literal(right.fields()))
+    return all_of({});
   const bool is_mirrored = is_literal(left);
   const Term attribute = TRY(read_attribute(is_mirrored ? right : left));
   const Node other = is_mirrored ? left : right;
@@ -263,7 +273,10 @@ Result<Term> QueryReader::read_attribute(Node expression) {
   if (expression["ColumnRef"]) return settled(TRY(find_column(expression, scope_)));
   const Node fields = expression.fields();
   const std::vector<Node> arguments = fields["args"].items();
-  if (is_call(expression, "lower", 1)) return derive(Op::kLower, "text", {TRY(read_attribute(arguments[0]))});
+  if (is_call(expression, "lower", 1)) {
+    const Term text = TRY(read_attribute(arguments[0]));
+    if (text.type == "text") return derive(Op::kLower, "text", {text});
+  }
   const bool is_cast = expression["TypeCast"] && fields["typeName"]["names"].last_name() == "date";
   const bool is_date = is_cast || is_call(expression, "date", 1);
   const Node time = is_cast ? fields["arg"] : is_date ? arguments[0] : expression;

@@ -1,5 +1,6 @@
 #include "design/sql/schema_reader.h"
 
+#include "base/nearest.h"
 #include "base/text.h"
 #include "design/model/lists.h"
 #include "design/sql/cascades.h"

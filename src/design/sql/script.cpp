@@ -1,16 +1,15 @@
 #include "design/sql/script.h"
 
+#include <sstream>
+
 #include <pg_query.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include "base/text.h"
-#include "types/value.h"
+#include "base/text_file.h"
 
 namespace sibila::design {
 namespace {
 
-constexpr std::size_t kLargestFile = 16 << 20;
 /// The library writes its tree by recursion, and a longer statement could nest deeper than the stack goes.
 constexpr std::size_t kLongestStatement = 32 << 10;
 
@@ -19,34 +18,16 @@ std::size_t count_lines(std::string_view text) {
 }
 
 Result<std::string> decode_sql(const std::string& file, std::string_view bytes) {
-  if (bytes.size() > kLargestFile) return invalid("{}: it is over 16 MiB. Dump with --schema-only.", file);
-  const auto size = static_cast<std::int32_t>(bytes.size());
-  std::string text;
-  UErrorCode status = U_ZERO_ERROR;
-  std::int32_t mark = 0;
-  if (const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status)) {
-    icu::UnicodeString(bytes.data() + mark, size - mark, encoding).toUTF8String(text);
-  } else {
-    text = bytes;
-  }
-  if (text.contains('\0') || !types::is_utf8(text))
-    return invalid("{}: it is not UTF-8. Save it as that.", file);
-  return text;
-}
-
-/// With line feeds alone at the ends of lines, and without the commands for psql that pg_dump writes.
-std::string plain_sql(std::string_view text) {
-  std::string plain;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  const std::string text = TRY(decode_text(bytes, file));
+  // pg_dump writes a few commands for psql.
+  std::string sql;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line); sql += '\n') {
     if (!line.starts_with("\\restrict ") && !line.starts_with("\\unrestrict ") &&
         !line.starts_with("\\connect "))
-      plain += line;
-    plain += '\n';
+      sql += line;
   }
-  return plain;
+  return sql;
 }
 
 /// Where each statement ends.
@@ -149,7 +130,7 @@ std::optional<std::string> SqlStatement::literal(Node constant) const {
 }
 
 Result<SqlScript> parse_script(const std::string& file, std::string_view bytes) {
-  const std::string text = plain_sql(TRY(decode_sql(file, bytes)));
+  const std::string text = TRY(decode_sql(file, bytes));
   SqlScript script;
   Cursor cursor{text, {file, 1}};
   const std::vector<std::size_t> ends = TRY(statement_ends(file, text));

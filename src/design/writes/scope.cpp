@@ -1,5 +1,7 @@
 #include "design/writes/scope.h"
 
+#include <ranges>
+
 #include "design/model/lists.h"
 
 namespace sibila::design {
@@ -90,15 +92,15 @@ std::vector<Step> Scope::steps(Supports& supports, Terms& used) const {
     use({run.when});
     backwards.push_back(run);
   }
-  for (auto loop = loops_.rbegin(); loop != loops_.rend(); ++loop) {
-    std::vector<Step> body = loop->steps(supports, used);
+  for (const Scope& loop : std::views::reverse(loops_)) {
+    std::vector<Step> body = loop.steps(supports, used);
     if (body.empty()) continue;
-    backwards.push_back(read_step(Step::Kind::kForEach, loop->row_, supports, used));
+    backwards.push_back(read_step(Step::Kind::kForEach, loop.row_, supports, used));
     backwards.back().steps = std::move(body);
   }
-  for (auto row = reads_.rbegin(); row != reads_.rend(); ++row) {
-    if (row->must_check || find_by(used, row->name, &Term::row))
-      backwards.push_back(read_step(Step::Kind::kRead, *row, supports, used));
+  for (const Row& row : std::views::reverse(reads_)) {
+    if (row.must_check || find_by(used, row.name, &Term::row))
+      backwards.push_back(read_step(Step::Kind::kRead, row, supports, used));
   }
   return {backwards.rbegin(), backwards.rend()};
 }
