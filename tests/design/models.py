@@ -96,7 +96,7 @@ def add_reference(random, table, parent):
 def draw_table(random, name, earlier):
     table = Table(name, {"id": random.choice(["integer", "bigint", "text", "uuid"])}, key=["id"])
     for column in random.sample(COLUMN_NAMES, random.randint(3, 5)):
-        table.types[column] = random.choice([*VALUES, "integer", "text", "timestamptz"])
+        table.types[column] = random.choice([*VALUES, "integer", "text", "timestamptz", "numeric(8, 2)"])
         if random.random() < 0.4:
             table.nullable.add(column)
         if table.types[column] in ("text", "integer") and random.random() < 0.15:
