@@ -244,9 +244,10 @@ def draw_filter(random, attributes, depth=0):
 
 def draw_totals(random, attributes):
     totals = ["count(*)", f"count({random.choice(attributes).sql})"]
-    totals += [f"sum({one.sql})" for one in attributes if one.type in ("integer", "bigint", "numeric(8, 2)")]
+    totals += [f"sum({one.sql})" for one in attributes if one.type in ("integer", "bigint")]
     totals += [f"count(*) FILTER (WHERE {draw_filter(random, attributes)})"]
-    return random.sample(totals, random.randint(1, 3))
+    decimals = [f"sum({one.sql})" for one in attributes if one.type == "numeric(8, 2)"]
+    return random.sample(totals, random.randint(1, 3)) + decimals[:1]
 
 
 def draw_equalities(random, query, attributes, referring, earlier):
