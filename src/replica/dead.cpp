@@ -147,28 +147,39 @@ void DeadPartition::store_head() {
 }
 
 Result<std::size_t> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget) {
-  const auto cursor = edit.view(Family::kDead).cursor(Family::kDead, storage::Reach::kBulk);
+  storage::View& view = edit.view(Family::kDead);
+  const auto cursor = view.cursor(Family::kDead, storage::Reach::kBulk);
   Bytes partition_key;
-  // The header of the partition being walked, while all that follows it has been erased.
-  Bytes lone_head;
+  Bytes prefix;
+  bool keeps_any = false;
   std::size_t kept = 0;
-  const auto end_partition = [&] {
-    if (!lone_head.empty()) edit.batch.erase(Family::kDead, std::exchange(lone_head, {}));
+  // A partition's head goes with the last of its dead, some of which an earlier step may have passed.
+  const auto end_partition = [&]() -> Result<> {
+    if (prefix.empty() || std::exchange(keeps_any, false)) return {};
+    if (const Bytes first = concat(prefix, kStaticTag); first < range.lower) {
+      const auto earlier = view.cursor(Family::kDead, storage::Reach::kBulk);
+      earlier->seek(first, range.lower);
+      if (earlier->valid() || !earlier->status()) return earlier->status();
+    }
+    edit.batch.erase(Family::kDead, concat(prefix, kHeadTag));
+    return {};
   };
   for (cursor->seek(range.lower, range.upper); cursor->valid() && budget > 0; cursor->next(), --budget) {
-    const BytesView suffix = cursor->key().substr(TRY(split_partition(cursor->key(), partition_key)).size());
-    if (suffix.starts_with(kHeadTag)) {
-      end_partition();
-      lone_head = cursor->key();
-    } else if (TRY(is_past(suffix, cursor->value(), horizon))) {
+    if (const BytesView own = TRY(split_partition(cursor->key(), partition_key)); own != prefix) {
+      TRY(end_partition());
+      prefix = own;
+    }
+    const BytesView suffix = cursor->key().substr(prefix.size());
+    if (suffix.starts_with(kHeadTag)) continue;
+    if (TRY(is_past(suffix, cursor->value(), horizon))) {
       edit.batch.erase(Family::kDead, cursor->key());
     } else {
-      lone_head.clear();
+      keeps_any = true;
       ++kept;
     }
   }
   TRY(cursor->status());
-  if (!cursor->valid()) end_partition();
+  if (!cursor->valid() || !cursor->key().starts_with(prefix)) TRY(end_partition());
   range.lower = cursor->valid() ? cursor->key() : range.upper;
   return kept;
 }

@@ -54,8 +54,8 @@ class DeadPartition {
   std::unique_ptr<storage::Cursor> cursor_;
 };
 
-/// Erases the dead of `range` that were made or expired before `horizon`, up to `budget` keys, and moves
-/// `range.lower` past them. Gives how many it left.
+/// Erases the dead of `range`, which ends between partitions, that were made or expired before `horizon`, up
+/// to `budget` keys, and moves `range.lower` past them. Gives how many it left.
 Result<std::size_t> purge(Edit& edit, KeyRange& range, Seconds horizon, std::size_t budget);
 
 }  // namespace sibila::replica

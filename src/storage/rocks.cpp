@@ -63,6 +63,9 @@ class Rocks final : public Storage {
     TRY(checked(status));
     if (!damaged_log.empty()) log::warning("The writes after the damage in {} are lost", damaged_log);
     health_.watch(rocks_.database.get());
+    std::error_code ignored;
+    reserve_ = std::min<std::uint64_t>(std::filesystem::space(folder_.store_path(), ignored).capacity / 10,
+                                       setup_.reserve);
     look_at_room();
     return {};
   }
@@ -107,8 +110,9 @@ class Rocks final : public Storage {
   bool is_stalled() const override { return health_.is_stalled(); }
 
   Result<> check_room() const override {
+    TRY(health_.status());
     if (is_nearly_full_) return fail(ErrorCode::kIo, "{}", kNearlyFull);
-    return health_.status();
+    return {};
   }
 
   Usage usage() override {
@@ -128,7 +132,6 @@ class Rocks final : public Storage {
 
   void tidy() override {
     look_at_room();
-    if (!is_nearly_full_) health_.resume_after_full_disk();
     const Steady::time_point now = Steady::now();
     if (now - pruned_at_ > kPruneInterval) {
       pruned_at_ = now;
@@ -176,15 +179,24 @@ class Rocks final : public Storage {
     options.wait = waits;
     TRY(sync());
     TRY(checked(rocks_.database->Flush(options, rocks_.families)));
+    // Once it has recovered from a full disk, RocksDB 7.8 no longer waits by itself.
+    for (int pauses = 0;
+         waits && health_.has_recovered() && pauses < 10'000 && is_flushing() && health_.status(); ++pauses)
+      std::this_thread::sleep_for(1ms);
     return health_.status();
+  }
+
+  bool is_flushing() const {
+    std::uint64_t sealed = 0;
+    rocks_.database->GetAggregatedIntProperty(rocksdb::DB::Properties::kNumImmutableMemTable, &sealed);
+    return sealed > 0;
   }
 
   /// Some is kept free for flushes and compactions, and for the statements that make room.
   void look_at_room() {
-    std::error_code error;
-    const std::filesystem::space_info disk = std::filesystem::space(folder_.store_path(), error);
+    std::uint64_t room = 0;
     const bool is_full =
-        !error && disk.available < std::min<std::uintmax_t>(disk.capacity / 10, setup_.reserve);
+        setup_.database.env->GetFreeSpace(folder_.store_path(), &room).ok() && room < reserve_;
     if (is_nearly_full_.exchange(is_full) == is_full) return;
     is_full ? log::error("{}", kNearlyFull) : log::info("The disk has room again");
   }
@@ -205,6 +217,7 @@ class Rocks final : public Storage {
   RocksHandles rocks_;
   GapKeeper gaps_{rocks_};
   RocksViews views_{rocks_, gaps_};
+  std::uint64_t reserve_ = 0;
   std::atomic<bool> is_nearly_full_ = false;
   std::atomic<std::uint64_t> erasures_ = 0;
 

@@ -5,8 +5,12 @@
 namespace sibila::storage {
 namespace {
 
+bool will_pass(const rocksdb::Status& failure) {
+  return failure.IsNoSpace() && failure.severity() <= rocksdb::Status::kHardError;
+}
+
 Failure refusal_for(const rocksdb::Status& failure) {
-  if (failure.IsNoSpace())
+  if (will_pass(failure))
     return fail(ErrorCode::kIo, "The disk is full, so writes are refused until there is room. Reads go on");
   return fail(ErrorCode::kIo, "Writes are refused until a restart. {}", checked(failure).error().message);
 }
@@ -21,20 +25,17 @@ Result<> RocksHealth::status() const {
 
 Result<> RocksHealth::note(const rocksdb::Status& outcome) {
   if (outcome.ok()) return {};
-  const std::lock_guard lock(mutex_);
-  if (!has_failed_) {
-    failure_ = outcome;
-    has_failed_ = true;
-    log::error("{}", refusal_for(outcome).error().message);
-  }
-  return refusal_for(failure_);
+  // OnBackgroundError() has heard of a full disk, which may have passed already.
+  if (!outcome.IsNoSpace()) record(outcome);
+  return refusal_for(outcome);
 }
 
-void RocksHealth::resume_after_full_disk() {
-  if (const std::lock_guard lock(mutex_); !has_failed_ || !failure_.IsNoSpace()) return;
-  if (!database_.load()->Resume().ok()) return;
-  has_failed_ = false;
-  log::info("Writes are taken again");
+void RocksHealth::record(const rocksdb::Status& failure) {
+  const std::lock_guard lock(mutex_);
+  if (has_failed_ && (will_pass(failure) || !will_pass(failure_))) return;
+  failure_ = failure;
+  has_failed_ = true;
+  log::error("{}", refusal_for(failure).error().message);
 }
 
 void RocksHealth::OnStallConditionsChanged(const rocksdb::WriteStallInfo& info) {
@@ -45,14 +46,17 @@ void RocksHealth::OnStallConditionsChanged(const rocksdb::WriteStallInfo& info) 
 }
 
 void RocksHealth::OnBackgroundError(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status* error) {
-  // RocksDB resumes from nothing worse than this.
-  if (error->IsNoSpace()) *error = rocksdb::Status(*error, rocksdb::Status::kHardError);
-  static_cast<void>(note(*error));
+  if (error->severity() != rocksdb::Status::kSoftError) return record(*error);
+  log::warning("A compaction has to wait. {}", error->ToString());
 }
 
-void RocksHealth::OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
-                                       bool* by_itself) {
-  *by_itself = false;
+void RocksHealth::OnErrorRecoveryEnd(const rocksdb::BackgroundErrorRecoveryInfo& info) {
+  const std::lock_guard lock(mutex_);
+  if (!has_failed_ || !info.new_bg_error.ok() || info.old_bg_error.severity() < rocksdb::Status::kHardError)
+    return;
+  has_recovered_ = true;
+  has_failed_ = false;
+  log::info("Writes are taken again");
 }
 
 void RocksHealth::OnMemTableSealed(const rocksdb::MemTableInfo& /*info*/) {

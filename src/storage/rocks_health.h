@@ -10,7 +10,8 @@
 namespace sibila::storage {
 
 /// Whether a RocksDB can take writes. After a failure nobody can tell what its log holds, so none is taken
-/// until the memtables have been written out afresh: when a full disk has room again, or else at a restart.
+/// until the memtables have been written out afresh: by RocksDB, within seconds of a full disk having room
+/// again, or else at a restart.
 class RocksHealth final : public rocksdb::EventListener {
  public:
   /// Null before it is closed.
@@ -20,18 +21,19 @@ class RocksHealth final : public rocksdb::EventListener {
   Result<> status() const;
   /// Of a write or a sync. Gives what its caller should say.
   Result<> note(const rocksdb::Status& outcome);
-  void resume_after_full_disk();
+  bool has_recovered() const { return has_recovered_; }
 
   void OnStallConditionsChanged(const rocksdb::WriteStallInfo& info) override;
   void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override;
-  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason reason, rocksdb::Status error,
-                            bool* by_itself) override;
+  void OnErrorRecoveryEnd(const rocksdb::BackgroundErrorRecoveryInfo& info) override;
   void OnMemTableSealed(const rocksdb::MemTableInfo& info) override;
 
  private:
+  void record(const rocksdb::Status& failure);
   std::atomic<rocksdb::DB*> database_ = nullptr;
   std::atomic<int> stalled_families_ = 0;
   std::atomic<bool> has_failed_ = false;
+  std::atomic<bool> has_recovered_ = false;
   mutable std::mutex mutex_;
   rocksdb::Status failure_;
 };

@@ -78,7 +78,7 @@ def _write_cluster(folder: Path) -> None:
 
 
 def _anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-    return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0)
+    return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
 
 
 def main() -> int:

@@ -60,10 +60,7 @@ TEST_F(DiskFailure, AFullDiskRefusesWritesServesReadsAndRecovers) {
   for (const bool during_flush : {false, true}) {
     life_->disk.is_full = true;
     if (during_flush) EXPECT_FALSE(life_->node->storage().flush());
-    EXPECT_THAT(life_->refusal_of(insert(20)), HasSubstr("disk is full"));
-    // Long enough for it to try, and fail, to recover.
-    std::this_thread::sleep_for(std::chrono::milliseconds(300));
-    EXPECT_THAT(life_->refusal_of(insert(20)), HasSubstr("disk is full"));
+    EXPECT_THAT(life_->refusal_of(insert(20)), HasSubstr("until there is room"));
     EXPECT_TRUE(has_row(9));
     life_->disk.is_full = false;
     for (int tries = 0; !life_->refusal_of(insert(during_flush ? 11 : 10)).empty(); ++tries) {

@@ -89,6 +89,12 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     return IOStatus::OK();
   }
 
+  IOStatus GetFreeSpace(const std::string& /*path*/, const IOOptions& /*options*/, std::uint64_t* room,
+                        IODebugContext* /*debug*/) override {
+    *room = disk_.is_full ? 0 : UINT64_MAX;
+    return IOStatus::OK();
+  }
+
   IOStatus RenameFile(const std::string& from, const std::string& to, const IOOptions& options,
                       IODebugContext* debug) override {
     change_names([&](Names& names) {

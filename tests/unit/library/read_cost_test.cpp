@@ -75,7 +75,7 @@ TEST_F(ReadCost, AQueueInSteadyUseLeavesNoTrail) {
 
 TEST_F(ReadCost, ExpiredRowsAndOldElementsGoBeforeAnyRead) {
   database_.run("CREATE TABLE ks.lists (k int PRIMARY KEY, l list<int>)");
-  for_each_row("UPDATE ks.lists SET l = [?] WHERE k = 0", 0, 5000, 1);
+  for_each_row("UPDATE ks.lists SET l = [1] WHERE k = 0", 0, 5000, 0);
   for_each_row("INSERT INTO ks.t (k, c, v) VALUES (0, ?, null) USING TTL 600", 0, 10'000, 1);
   database_.run("INSERT INTO ks.t (k, c) VALUES (0, 10000)");
   database_.clock.advance(std::chrono::seconds(600));
