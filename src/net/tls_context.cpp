@@ -138,7 +138,7 @@ Result<std::string> make_self_signed(const std::string& name) {
       PEM_write_bio_PrivateKey(out.get(), key.get(), nullptr, nullptr, 0, nullptr, nullptr) != 1)
     return fail(ErrorCode::kServer, "OpenSSL could not make a certificate");
   char* text = nullptr;
-  const auto size = static_cast<std::size_t>(BIO_get_mem_data(out.get(), static_cast<void*>(&text)));
+  const auto size = static_cast<std::size_t>(BIO_get_mem_data(out.get(), &text));
   return std::string(text, size);
 }
 
