@@ -1,1 +1,1 @@
-sibila_layer(check PUBLIC sibila_query PRIVATE ICU::uc)
+sibila_layer(check PUBLIC sibila_query)

@@ -4,10 +4,8 @@
 #include <array>
 #include <sstream>
 
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
-
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cql/lexer.h"
 #include "cql/script.h"
 
@@ -105,20 +103,7 @@ class Silences {
 }  // namespace
 
 Result<Source> Source::decode(std::string name, std::string_view bytes) {
-  constexpr std::size_t kMaxSize = std::size_t{64} << 20;
-  if (bytes.size() > kMaxSize) return invalid("{} is larger than 64 MiB", name);
-  const auto size = static_cast<std::int32_t>(bytes.size());
-  UErrorCode status = U_ZERO_ERROR;
-  std::int32_t mark = 0;
-  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
-  std::string text;
-  icu::UnicodeString(bytes.data() + mark, size - mark, marked != nullptr ? marked : "UTF-8")
-      .toUTF8String(text);
-  if (text.contains('\0'))
-    return invalid("{} has NUL bytes: it is not text, or is UTF-16 with no byte order mark. Save it as UTF-8",
-                   name);
-  if (text.contains('\n')) std::erase(text, '\r');
-  std::ranges::replace(text, '\r', '\n');
+  std::string text = TRY(decode_text(bytes, name));
   blank_line_commands(text);
   return Source{std::move(name), std::move(text)};
 }

@@ -151,16 +151,17 @@ class Rocks final : public Storage {
     const rocksdb::Slice first(lower);
     const rocksdb::Slice last(upper);
     rocksdb::ColumnFamilyHandle* handle = rocks_.of(family);
+    // It stays if this fails, so that no other compaction spends room on these keys.
+    setup_.discards->set_range(lower, upper);
     // All families, or the log that holds the keys would stay.
     TRY(flush());
     TRY(checked(rocksdb::DeleteFilesInRange(rocks_.database.get(), handle, &first, &last, false)));
     rocksdb::CompactRangeOptions options;
     options.exclusive_manual_compaction = false;
     options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
-    setup_.discards->set_range(lower, upper);
-    const rocksdb::Status status = rocks_.database->CompactRange(options, handle, &first, &last);
+    TRY(checked(rocks_.database->CompactRange(options, handle, &first, &last)));
     setup_.discards->set_range({}, {});
-    return checked(status);
+    return {};
   }
 
   void cancel_discards() override { rocks_.database->DisableManualCompaction(); }

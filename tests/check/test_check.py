@@ -329,7 +329,7 @@ def test_levels_apply_to_each_keyspace():
 
 
 @pytest.mark.parametrize(
-    ("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("latin-1", "\n"), ("utf-8", "\r")]
+    ("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
     text = f"-- años\n{TABLE}\nselect * from T;\n-- sibila: ignore table-scan\nSELECT v FROM t -- fin"
@@ -339,8 +339,14 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end
 
 
 def test_what_cannot_be_read_is_named(tmp_path):
+    (tmp_path / "latin.cql").write_bytes("-- año".encode("latin-1"))
     (tmp_path / "wide.cql").write_bytes(TABLE.encode("utf-16-le"))
-    for name, cause in [("wide.cql", "UTF-16"), ("absent.cql", "No such file"), ("", "directory")]:
+    for name, cause in [
+        ("wide.cql", "not UTF-8"),
+        ("latin.cql", "not UTF-8"),
+        ("absent.cql", "No such file"),
+        ("", "directory"),
+    ]:
         result = run("sibila", "check", tmp_path / name)
         assert result.returncode == 1 and cause in result.stderr and name in result.stderr
 

@@ -51,7 +51,7 @@ def _write(port: int, copies: int, between: Callable[[], object]) -> None:
 
 
 def _write_alone(folder: Path) -> None:
-    role = f"CREATE ROLE reader WITH PASSWORD = '{PASSWORD}' AND LOGIN = true; GRANT SELECT ON kept.every TO reader"
+    role = f"CREATE ROLE owner WITH SUPERUSER = true AND LOGIN = true AND PASSWORD = '{PASSWORD}'; CREATE ROLE reader WITH PASSWORD = '{PASSWORD}' AND LOGIN = true; GRANT SELECT ON kept.every TO reader"
     with Sibila(folder / "alone", "--no-auth") as server:
 
         def add_role() -> None:

@@ -1,4 +1,4 @@
-"""On a real file system of 64 MB, in a mount namespace."""
+"""On a real file system of 400 MB, in a mount namespace."""
 
 import os
 import subprocess
@@ -20,7 +20,7 @@ def test_a_full_disk_refuses_writes_serves_reads_and_recovers(tmp_path):
 
 def fill_and_empty(disk):
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", disk], check=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=400m", "tmpfs", disk], check=True)
     written = []
 
     def write(table="kept", size=100):
