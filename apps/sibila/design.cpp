@@ -39,8 +39,16 @@ Result<> run_design(const DesignArguments& arguments) {
   if (arguments.asks) files.push_back(TRY(design::interview(std::cin, std::cerr)));
   for (const std::string& name : arguments.files)
     files.push_back({name == "-" ? "stdin" : name, TRY(read_file(name == "-" ? "/dev/stdin" : name))});
-  const auto made = TRY(design::make_design(
-      files, {static_cast<double>(arguments.most_rows), static_cast<double>(arguments.most_bytes)}));
+  const auto print = [](const design::Finding& finding) {
+    for (const std::string& line : design::describe_finding(finding))
+      std::cerr << tools::printable(line) << '\n';
+  };
+  std::vector<design::Finding> unhandled;
+  auto outcome = design::make_design(
+      files, {static_cast<double>(arguments.most_rows), static_cast<double>(arguments.most_bytes)},
+      unhandled);
+  std::ranges::for_each(unhandled, print);
+  const auto made = TRY(std::move(outcome));
   if (arguments.report) TRY(write_design_report(arguments, *made));
   std::cout << (arguments.format == "json" ? design::to_json(*made) : design::to_cql(*made));
   if (!std::cout.flush()) return fail(ErrorCode::kIo, "Cannot write the output");
@@ -49,8 +57,7 @@ Result<> run_design(const DesignArguments& arguments) {
   for (const design::Finding& finding : made->findings) {
     if (finding.kind == design::Finding::Kind::kNote) continue;
     ++open;
-    for (const std::string& line : design::describe_finding(finding))
-      std::cerr << tools::printable(line) << '\n';
+    print(finding);
   }
   if (arguments.is_strict && open > 0)
     return invalid("--strict allows only notes, and found {}",

@@ -75,6 +75,13 @@ class Caveats {
           {Finding::Kind::kUnhandled, query.place, query.name,
            "Its `-- bucket:` is not used: there are no rows in a partition to cut by a time."});
     }
+    if (query.bucket_column && served.table->bucket &&
+        !has(parts({*served.table->bucket}, Op::kColumn), *query.bucket_column)) {
+      design_.findings.push_back(
+          {Finding::Kind::kUnhandled, query.place, query.name,
+           fmt::format("Its buckets are not of {}, which does not divide the rows that it asks for.",
+                       query.bucket_column->text)});
+    }
     if (!served.reading.is_walk_in_order)
       note(query.place, query.name, "Its order is not that of the buckets, so it reads every one of them.");
     Terms sorted = query.range;

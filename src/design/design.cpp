@@ -49,10 +49,16 @@ void sort_findings(std::vector<Finding>& findings, const std::vector<InputFile>&
 
 }  // namespace
 
-Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& files, const Limits& limits) {
+Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& files, const Limits& limits,
+                                                  std::vector<Finding>& unhandled) {
   auto design = std::make_unique<Design>();
   design->limits = limits;
-  TRY(read_model(files, design->model));
+  const Result<> read = read_model(files, design->model);
+  if (!read) {
+    std::ranges::copy_if(design->model.findings, std::back_inserter(unhandled),
+                         [](const Finding& finding) { return finding.kind == Finding::Kind::kUnhandled; });
+  }
+  TRY(read);
   design->findings = design->model.findings;
   std::vector<const Query*> asked;
   for (const Query& query : design->model.queries) {

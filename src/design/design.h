@@ -29,6 +29,8 @@ struct Design {
 };
 
 /// Fails only on a mistake in the input. What it refuses or does not handle is among the findings.
-Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& files, const Limits& limits);
+/// If it fails, `unhandled` gets what was not handled before the mistake, which may be its cause.
+Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& files, const Limits& limits,
+                                                  std::vector<Finding>& unhandled);
 
 }  // namespace sibila::design

@@ -51,10 +51,14 @@ class Interview {
             "(9000/day).\n"
             "   (Enter if not known)",
             &Interview::take_volume));
+    if (has_many_rows_ && has_all(location_, key_)) {
+      TRY(ask("4. A partition is to hold many rows, so what tells them apart? (message_id bigint)",
+              &Interview::take_unique));
+    }
     TRY(ask("   How long is a row kept? (30 days; Enter for ever)", &Interview::take_retention));
     TRY(ask("What else does a row hold? (author_id bigint, content)", &Interview::take_rest));
     questions_ << '\n';
-    return InputFile{"answers", sql()};
+    return InputFile{std::string(kAnswers), sql()};
   }
 
  private:
@@ -69,7 +73,7 @@ class Interview {
   }
 
   /// Adds those that are new to the columns, if all of them are sound.
-  Result<std::vector<Item>> take_items(const std::string& answer, bool allows_direction = false) {
+  Result<std::vector<Item>> take_items(const std::string& answer, bool is_order = false) {
     std::vector<Item> items;
     std::istringstream list(answer);
     for (std::string text; std::getline(list, text, ',');) {
@@ -77,7 +81,7 @@ class Interview {
       Item item;
       if (!(words >> item.name)) continue;
       for (std::string word; words >> word;) {
-        if (allows_direction && (word == "asc" || word == "desc")) {
+        if (is_order && (word == "asc" || word == "desc")) {
           item.is_descending = word == "desc";
         } else if (sql_types().contains(word) && item.type.empty()) {
           item.type = word;
@@ -89,6 +93,8 @@ class Interview {
       const Item* earlier = find_by(columns_, item.name, &Item::name);
       if (earlier && !item.type.empty() && item.type != earlier->type)
         return invalid("{} was given the type {} before.", item.name, earlier->type);
+      if (is_order && !earlier && item.type.empty())
+        return invalid("The order depends on the type, so give it: {0} timestamp, or {0} text.", item.name);
       if (item.type.empty()) item.type = "text";
       if (!find_by(items, item.name, &Item::name)) items.push_back(item);
     }
@@ -126,7 +132,8 @@ class Interview {
   Result<> take_unique(const std::string& answer) {
     TRY(take_items(answer));
     key_ = mapped(columns_, &Item::name);
-    if (key_.empty()) return invalid("Something must tell two rows apart.");
+    if (key_.empty() || (has_many_rows_ && has_all(location_, key_)))
+      return invalid("Something must tell two rows apart.");
     return {};
   }
 
@@ -143,9 +150,11 @@ class Interview {
   Result<> take_volume(const std::string& answer) {
     if (answer.empty()) return {};
     const bool is_rate = answer.contains('/') || answer.contains(" per ");
-    return take_directive(
+    TRY(take_directive(
         (is_rate ? "rate: " : "rows: ") + answer + (location_.empty() ? "" : " per " + sql_names(location_)),
-        "2000, 9000/day or 20/second");
+        "2000, 9000/day or 20/second"));
+    has_many_rows_ = answer != "1";
+    return {};
   }
 
   Result<> take_retention(const std::string& answer) {
@@ -180,6 +189,7 @@ class Interview {
   Names location_;
   std::vector<Item> order_;
   Names key_;
+  bool has_many_rows_ = false;
   std::string directives_;
 };
 

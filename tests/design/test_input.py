@@ -1,6 +1,7 @@
 """What the designer reads, and what it says of what it cannot use."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -86,7 +87,7 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
         ("SELECT b.id FROM b LEFT JOIN a ON b.a_id = a.id AND a.x = 1", "unhandled", "LEFT JOIN's ON"),
         ("SELECT " + "1+" * 15_000 + "1", "unhandled", "nested too deeply"),
         ("SELECT " + "1+" * 200_000 + "1", "unhandled", "longer than 32 KiB"),
-        ("ALTER TABLE a RENAME x TO z", "unhandled", "as if it were not there"),
+        ("ALTER TABLE a SET SCHEMA z", "unhandled", "as if it were not there"),
     ],
     ids=lambda value: value[:60],
 )
@@ -117,6 +118,22 @@ def test_what_gets_no_table_is_named_with_its_line(query, kind, words):
             "-- buket: 1 day\nSELECT id FROM b;",
             "stdin:5: `-- buket:` is not known. Did you mean `-- bucket:`?",
         ),
+        (
+            "-- keep 30 days\nCREATE TABLE c ();",
+            "stdin:5: `-- keep 30 days` has no colon. Did you mean `-- keep: 30 days`?",
+        ),
+        ("-- name GetB :one\nSELECT id FROM b;", "stdin:5: `-- name GetB :one` has no colon."),
+        (
+            "-- rate: about 5 a day\nCREATE TABLE c ();",
+            "stdin:5: `-- rate: about 5 a day` is not understood.",
+        ),
+        (
+            "-- bucket: 1 day of at\nSELECT id FROM a WHERE x = $1;",
+            "stdin:5: a bucket is of a date or a timestamp",
+        ),
+        ("UPDATE nosuch SET v = 1;", "stdin:5: there is no table nosuch."),
+        ("INSERT INTO a (id, z) VALUES (1, 2);", "stdin:5: a has no column z."),
+        ("ALTER TABLE a RENAME x TO y;", "stdin:5: a has two columns named y"),
         ("-- rate: fast\nCREATE TABLE c ();", "stdin:5: `-- rate: fast` is not understood."),
         ("-- rows: 1.500\nCREATE TABLE c ();", "stdin:5: `-- rows: 1.500` is not understood."),
         ("-- rows: 5 per idd\nCREATE TABLE c (id int);", "stdin:5: `-- rows:` names idd"),
@@ -135,6 +152,104 @@ def test_a_mistake_stops_it_with_the_line(sql, message):
     done = run("sibila", "design", "-", stdin=SCHEMA + sql)
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith(f"sibila: {message}")
+
+
+def test_what_was_not_handled_comes_before_the_mistake():
+    done = run("sibila", "design", "-", stdin=SCHEMA + "DROP TABLE b;\nCREATE TABLE b (id int);")
+    first, last = done.stderr.splitlines()
+    assert first.startswith("stdin:5: unhandled: DROP TABLE b") and last.startswith("sibila: stdin:6: ")
+
+
+def test_migrations_give_the_design_of_where_they_end():
+    query = "SELECT n.body, u.name FROM notes n JOIN users u ON u.uid = n.owner WHERE n.owner = $1;"
+    migrated = design(f"""
+        CREATE TABLE IF NOT EXISTS people (id int PRIMARY KEY, name text);
+        -- rows: 70 per who
+        -- writes: insert, update words
+        CREATE TABLE notes (id int PRIMARY KEY, who int NOT NULL REFERENCES people (id), old int);
+        CREATE TABLE IF NOT EXISTS people (other int);
+        ALTER TABLE notes ADD COLUMN IF NOT EXISTS words text, ADD COLUMN IF NOT EXISTS who text;
+        ALTER TABLE notes DROP COLUMN IF EXISTS old, DROP COLUMN IF EXISTS never;
+        ALTER TABLE IF EXISTS never ADD COLUMN x int;
+        ALTER TABLE notes RENAME COLUMN who TO owner;
+        ALTER TABLE notes RENAME words TO body;
+        ALTER TABLE people RENAME TO users;
+        ALTER TABLE users RENAME id TO uid;
+        {query}""")
+    direct = design(f"""
+        CREATE TABLE users (uid int PRIMARY KEY, name text);
+        -- rows: 70 per owner
+        -- writes: insert, update body
+        CREATE TABLE notes (id int PRIMARY KEY, owner int NOT NULL REFERENCES users, body text);
+        {query}""")
+    assert (migrated["tables"], migrated["writes"]) == (direct["tables"], direct["writes"])
+    assert [one for one in migrated["findings"] if one["kind"] == "unhandled"] == []
+
+
+@pytest.mark.parametrize(
+    ("writes", "statement", "kind", "words"),
+    [
+        ("insert", "DELETE FROM s WHERE id = $1", "unhandled", "has no delete"),
+        ("insert, update u", "UPDATE s SET v = 1 WHERE id = $1", "unhandled", "no update of v"),
+        (
+            "insert",
+            "INSERT INTO s (id) VALUES (1) ON CONFLICT (id) DO UPDATE SET v = 1",
+            "unhandled",
+            "no update of v",
+        ),
+        ("delete", "DELETE FROM s WHERE u = $1", "unhandled", "WHERE does not give it"),
+        ("delete", "DELETE FROM s WHERE id = $1 OR u = $2", "unhandled", "WHERE does not give it"),
+        ("update", "UPDATE s SET v = 1", "unhandled", "WHERE does not give it"),
+        ("update", "UPDATE s SET id = 1 WHERE id = $1", "unhandled", "change of primary key"),
+        ("insert", "INSERT INTO s SELECT * FROM s", "unhandled", "other rows"),
+        ("insert", "INSERT INTO s (id, v) VALUES ($1, $2)", "note", "follow the write plan of s"),
+        ("update v", "UPDATE s SET v = 1 WHERE @id = s.id", "note", "follow the write plan of s"),
+        ("delete", "DELETE FROM s WHERE id = ANY($1::int[])", "note", "follow the write plan of s"),
+    ],
+)
+def test_a_write_is_held_against_the_plans(writes, statement, kind, words):
+    table = f"-- writes: {writes}\nCREATE TABLE s (id int PRIMARY KEY, u int, v int);\n"
+    (finding,) = design(f"{table}{statement};\nSELECT * FROM s WHERE id = $1;")["findings"]
+    assert (finding["kind"], finding["line"]) == (kind, 3) and words in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("query", "plain"),
+    [
+        ("sqlc.embed(o) FROM o WHERE id = $1", "* FROM o WHERE id = $1"),
+        ("1 FROM o WHERE id = $1", "id FROM o WHERE id = $1"),
+        ("id::int FROM o WHERE a::text = $1", "id FROM o WHERE a = $1"),
+    ],
+)
+def test_other_spellings_of_a_query_get_its_table(query, plain):
+    table = "CREATE TABLE o (id int PRIMARY KEY, a varchar(9));\n"
+    tables = design(f"{table}/* name: GetO :one */\nSELECT {query};")["tables"]
+    assert tables == design(f"{table}-- name: get_o\nSELECT {plain};")["tables"] != []
+
+
+def test_a_feed_is_offered_a_timeline():
+    (refusal,) = design("""
+        CREATE TABLE follows (follower_id int, followee_id int, PRIMARY KEY (follower_id, followee_id));
+        CREATE TABLE posts (id int PRIMARY KEY, author_id int);
+        SELECT id FROM follows JOIN posts ON author_id = followee_id WHERE follower_id = $1;""")["findings"]
+    assert "a timeline table with a row for each match of follows and posts" in refusal["choices"][-1]
+
+
+def test_comments_that_only_look_like_directives_are_left_alone():
+    plan = design("""
+        -- Name: services
+        -- Rate: what we charge per hour
+        -- keep this in step with billing
+        CREATE TABLE services (
+          -- partition key
+          id int PRIMARY KEY,
+          -- name: shown to customers
+          name text,
+          -- rate: hourly
+          -- name: optional
+          rate int);
+        SELECT * FROM services WHERE id = $1;""")
+    assert (len(plan["tables"]), plan["findings"]) == (1, [])
 
 
 def test_other_comments_are_left_alone():
@@ -187,3 +302,19 @@ def test_the_five_questions_give_a_table():
         assert complaint in done.stderr
     cut_short = run("sibila", "design", "--ask", stdin="a\nb\n")
     assert (cut_short.returncode, cut_short.stdout) == (1, "")
+
+
+def test_the_questions_do_not_let_rows_overwrite_each_other():
+    answers = ["orders", "customer_id uuid", "", "", "", "9000/day", "", "order_id uuid", "", "total decimal"]
+    done = run("sibila", "design", "--ask", stdin="\n".join(answers) + "\n")
+    assert "PRIMARY KEY ((customer_id), order_id)" in done.stdout
+    assert "what tells them apart?" in done.stderr and "Something must tell" in done.stderr
+    assert "your answers: question: " in done.stderr and "say how long a row is kept" in done.stderr
+    assert "`--" not in done.stderr and not re.search(r"answers:\d", done.stdout + done.stderr)
+
+
+def test_the_questions_do_not_guess_the_type_of_an_order():
+    answers = ["orders", "customer", "", "created_at desc", "created_at timestamp desc", "", "", "", ""]
+    done = run("sibila", "design", "--ask", stdin="\n".join(answers) + "\n")
+    assert "The order depends on the type" in done.stderr and "created_at timestamp," in done.stdout
+    assert "Say so in answer 5" in done.stderr

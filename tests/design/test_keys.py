@@ -1,5 +1,6 @@
 """The keys that the designer chooses."""
 
+import json
 import re
 from datetime import timedelta
 
@@ -101,6 +102,60 @@ def test_a_missing_volume_is_asked_for(comments):
     (question,) = (one for one in plan["findings"] if one["kind"] == "question")
     assert "`-- rate: N/day per owner` above events" in question["message"]
     assert key_of(plan["tables"][0]) == "((owner), at DESC, id ASC)"
+
+
+def questions_of(plan):
+    return " ".join(one["message"] for one in plan["findings"] if one["kind"] == "question")
+
+
+@pytest.mark.parametrize(
+    ("times", "comment", "chosen", "asks"),
+    [
+        ("expires_on date NOT NULL, created_at timestamptz NOT NULL", "", "created_at", False),
+        ("created_on date NOT NULL, seen timestamptz NOT NULL DEFAULT now()", "", "seen", False),
+        (
+            "updated timestamp NOT NULL DEFAULT now(), made date NOT NULL DEFAULT current_date",
+            "",
+            "made",
+            False,
+        ),
+        ("born date NOT NULL, joined date NOT NULL", "", "born", True),
+        ("born date NOT NULL", "", "born", True),
+        ("created date NOT NULL, joined date NOT NULL", "-- bucket: 1 day of joined", "joined", False),
+    ],
+)
+def test_a_bucket_is_cut_from_the_time_of_insertion(times, comment, chosen, asks):
+    plan = design(f"""
+        -- rate: 5000/day per org
+        -- writes: insert
+        CREATE TABLE p (id bigint PRIMARY KEY, org int NOT NULL, {times});
+        {comment}
+        SELECT id FROM p WHERE org = $1;""")
+    assert f" {chosen} is cut into buckets" in json.dumps(plan)
+    assert (f"`-- bucket: 10 days of {chosen}`" in questions_of(plan)) == bool(questions_of(plan)) == asks
+
+
+@pytest.mark.parametrize(
+    "query", ["count(*) FROM likes WHERE post = $1", "up, count(*) FROM likes WHERE post = $1 GROUP BY up"]
+)
+@pytest.mark.parametrize(
+    ("rate", "words"),
+    [
+        ("20000/second per post", "takes 20,000 writes"),
+        ("20000/second", "may take 20,000"),
+        ("900/second per post", ""),
+    ],
+)
+def test_busy_counters_are_named(query, rate, words):
+    table = "CREATE TABLE likes (id bigint PRIMARY KEY, post int NOT NULL, up boolean NOT NULL);"
+    questions = questions_of(design(f"-- rate: {rate}\n-- writes: insert\n{table}\nSELECT {query};"))
+    assert words in questions and bool(questions) == bool(words)
+
+
+def test_a_bucket_that_may_not_fit_is_not_said_to():
+    plan = design(EVENTS.format(comments="-- rate: 50000/second"))
+    assert "a bucket holds 30,000,000 rows" in questions_of(plan) and "N/day per owner" in questions_of(plan)
+    assert "as coarse as fits" not in json.dumps(plan) and "finer than it need be" not in json.dumps(plan)
 
 
 BLOG = """

@@ -74,6 +74,7 @@ struct Query {
 
   /// From the comments above it.
   std::optional<Period> bucket;
+  std::optional<Term> bucket_column;
   Terms location;
 };
 

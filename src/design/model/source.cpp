@@ -20,7 +20,7 @@ Terms required_columns(const Terms& conditions) {
 }  // namespace
 
 std::string Place::describe() const {
-  return fmt::format("{}:{}", file, line);
+  return is_in_answers() ? file : fmt::format("{}:{}", file, line);
 }
 
 const SourceColumn* SourceTable::find(std::string_view column) const {

@@ -10,10 +10,15 @@
 // The relational model, as the input gives it.
 namespace sibila::design {
 
+/// Stands for a file's name where the input is answers to `--ask`.
+inline constexpr std::string_view kAnswers = "your answers";
+
 struct Place {
   std::string file;
   std::size_t line = 0;
 
+  /// Then the user has seen no SQL, so its lines and comments mean nothing to them.
+  bool is_in_answers() const { return file == kAnswers; }
   std::string describe() const;
 };
 
@@ -32,6 +37,7 @@ struct SourceColumn {
   std::string name;
   SourceType type;
   bool is_nullable = true;
+  bool defaults_to_now = false;
 };
 
 struct SourceTable;

@@ -23,7 +23,7 @@ constexpr auto kForms = std::to_array<Form>({{"rows", "2000 per category_id"},
                                              {"bytes", "400 in body"},
                                              {"writes", "insert, update price, delete"},
                                              {"name", "orders_by_customer"},
-                                             {"bucket", "1 day in America/Lima"},
+                                             {"bucket", "1 day of created_at in America/Lima"},
                                              {"partition", "customer_id"}});
 
 /// Takes words from the front of a directive's value.
@@ -128,7 +128,9 @@ bool read_value(Phrase phrase, Directive& directive) {
     if (kind == kRate && !phrase.accept('/') && !phrase.accept("per")) return false;
     if (kind != kRows && kind != kBytes && !read_unit(phrase, directive.period)) return false;
     if (kind == kKeep || kind == kBucket) directive.period.length = static_cast<std::int64_t>(*amount);
+    if (kind == kBucket && phrase.accept("of")) directive.names = {phrase.word()};
     if (kind == kBucket && phrase.accept("in")) directive.period.zone = phrase.word();
+    if (kind == kBucket && directive.names.empty() && phrase.accept("of")) directive.names = {phrase.word()};
     if (kind == kBytes && !phrase.accept("in")) return false;
     if (kind == kBytes || (kind <= kRate && phrase.accept("per"))) directive.names = phrase.list();
   }
@@ -143,7 +145,39 @@ Result<> check_bucket(const Directive& directive) {
   return {};
 }
 
+Directive::Kind kind_of(const Form& form) {
+  return static_cast<Directive::Kind>(&form - kForms.data());
+}
+
+/// Whether a malformed value is a sentence, as in "Rate: what we charge", and so no attempt at a directive.
+bool is_prose(std::string_view value, Directive::Kind kind) {
+  Phrase phrase(value);
+  if (kind == Directive::Kind::kWrites &&
+      (phrase.accept("insert") || phrase.accept("update") || phrase.accept("delete")))
+    return false;
+  if (kind == Directive::Kind::kPartition && value.contains(',')) return false;
+  return std::ranges::count(trim(value), ' ') >= 2 && std::ranges::none_of(value, is_digit);
+}
+
+Result<> check_for_missing_colon(const Comment& comment) {
+  const std::string_view text = comment.text;
+  const std::size_t gap = std::min(text.find_first_of(" \t"), text.size());
+  const Form* form = find_by(kForms, to_lower(text.substr(0, gap)), &Form::word);
+  if (!form) return {};
+  const std::string_view value = trim(text.substr(gap));
+  Directive directive{.kind = kind_of(*form)};
+  // Any one word suits these, as in "partition key".
+  const bool takes_a_name =
+      directive.kind == Directive::Kind::kName || directive.kind == Directive::Kind::kPartition;
+  if (value.starts_with(':') || (takes_a_name && !value.contains('_') && !value.contains(':')) ||
+      !read_value(Phrase(value), directive))
+    return {};
+  return invalid_at(comment.place, "`-- {}` has no colon. Did you mean `-- {}: {}`?", text, form->word,
+                    value);
+}
+
 Result<std::optional<Directive>> read_directive(const Comment& comment) {
+  TRY(check_for_missing_colon(comment));
   const std::string_view text = comment.text;
   const std::size_t colon = text.find(':');
   // pg_dump heads each object with "Name: books; Type: TABLE; ...".
@@ -151,14 +185,12 @@ Result<std::optional<Directive>> read_directive(const Comment& comment) {
   const std::string word = to_lower(trim(text.substr(0, colon)));
   const Form* exact = find_by(kForms, word, &Form::word);
   for (const Form& form : kForms) {
-    Directive directive{.kind = static_cast<Directive::Kind>(&form - kForms.data()),
-                        .place = comment.place,
-                        .word = std::string(form.word)};
+    Directive directive{.kind = kind_of(form), .place = comment.place, .word = std::string(form.word)};
     // A near word is a slip only if what follows it would suit the directive. Any one word suits a name.
     const std::size_t slack = directive.kind == Directive::Kind::kName ? 1 : 2;
     if (exact ? exact != &form : edit_distance(word, form.word) > slack) continue;
     const bool is_well_formed = read_value(Phrase(text.substr(colon + 1)), directive);
-    if (!exact && !is_well_formed) continue;
+    if (!is_well_formed && (!exact || is_prose(text.substr(colon + 1), directive.kind))) continue;
     if (!exact)
       return invalid_at(comment.place, "`-- {}:` is not known. Did you mean `-- {}:`?", word, form.word);
     if (!is_well_formed) {

@@ -32,26 +32,31 @@ Result<QueryReader::Scope> QueryReader::read_from(Node item) {
   if (item["JoinExpr"]) return read_join(item.fields());
   const Node relation = item["RangeVar"];
   if (!relation) return unhandled(item, "A subquery or a function in FROM");
+  return read_relation(relation);
+}
+
+Result<QueryReader::Scope> QueryReader::read_relation(Node relation) {
   const std::string name = relation_name(relation);
   if (has(other_relations_, name))
-    return unhandled(item, "A query on a view or a partition", {"Write the query on the tables behind it."});
+    return unhandled(relation, "A query on a view or a partition",
+                     {"Write the query on the tables behind it."});
   const SourceTable* table = find_source(model_.tables, name);
   if (!table) {
-    return invalid_at(statement_.place_of(item), "there is no table {}.{}", name,
+    return invalid_at(statement_.place_of(relation), "there is no table {}.{}", name,
                       suggestion(name, mapped(model_.tables, &SourceTable::name)));
   }
   if (table->key.empty()) {
-    return refuse(item,
+    return refuse(relation,
                   fmt::format("Nothing tells two rows of {} apart, so one would overwrite the other.", name),
                   {fmt::format("Give {} a primary key; a uuid will do.", name)});
   }
-  if (relation["alias"]["colnames"]) return unhandled(item, "An alias that renames columns");
-  if (relations_.size() == kMostRelations) return unhandled(item, "A join of more than 12 tables");
+  if (relation["alias"]["colnames"]) return unhandled(relation, "An alias that renames columns");
+  if (relations_.size() == kMostRelations) return unhandled(relation, "A join of more than 12 tables");
   if (std::ranges::count(relations_, table, &Relation::table) == kMostOfOneTable)
-    return unhandled(item, "One table more than four times in a join");
+    return unhandled(relation, "One table more than four times in a join");
   const std::string alias = (relation["alias"] ? relation["alias"]["aliasname"] : relation["relname"]).text();
   if (find_by(relations_, alias, &Relation::alias))
-    return invalid_at(statement_.place_of(item), "two tables are called {}; give one an alias", alias);
+    return invalid_at(statement_.place_of(relation), "two tables are called {}; give one an alias", alias);
   relations_.push_back({alias, table});
   return mapped(table->column_names(),
                 [&](const std::string& column) { return NamedTerm{column, table->term(alias, column)}; });
@@ -213,8 +218,14 @@ Result<> QueryReader::settle_joins(Node select) {
   Names choices{
       "Ask one query for each table that has many rows, and put the answers together in the application.",
       "If a join does match one row at most, say so with UNIQUE, and join on that key alone."};
-  if (find_by(relations_, true, &Relation::is_optional))
+  if (find_by(relations_, true, &Relation::is_optional)) {
     choices.emplace_back("Write JOIN for LEFT JOIN, if rows with no match may be left out.");
+  } else {
+    choices.push_back(fmt::format(
+        "For a feed, add a timeline table with a row for each match of {}, and query that. The application "
+        "writes it with each new item, a row for each reader.",
+        listed(mapped(relations_, [](const Relation& one) { return one.table->name; }))));
+  }
   return refuse(
       select["fromClause"],
       "A row of the answer must be one row of one table, with at most one row of each other table beside "

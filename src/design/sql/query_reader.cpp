@@ -35,10 +35,7 @@ std::string default_name(const Query& query) {
 }  // namespace
 
 Failure QueryReader::unhandled(Node where, const std::string& what, Names choices) {
-  const Failure failure =
-      refuse(where, what + " is not handled, so the query has no table.", std::move(choices));
-  stop_->kind = Finding::Kind::kUnhandled;
-  return failure;
+  return unplanned(where, what + " is not handled, so the query has no table.", std::move(choices));
 }
 
 Failure QueryReader::refuse(Node where, std::string reason, Names choices) {
@@ -60,19 +57,14 @@ Result<> QueryReader::read(const std::vector<Directive>& directives, Names& name
       return invalid_at(directive.place, "another query is named {}", query_.name);
   }
   const Node node = statement_.node();
-  if (!node["SelectStmt"]) {
-    model_.findings.push_back(
-        {Finding::Kind::kNote, statement_.place, query_.name,
-         fmt::format("It is a write, and is not translated: follow the write plan of {}, one row at a time.",
-                     relation_name(node.fields()["relation"]))});
-    return {};
-  }
-  model_.has_selects = true;
-  if (Result<> outcome = read_select(node.fields()); !outcome) {
+  const bool is_select = node.kind() == "SelectStmt";
+  model_.has_selects |= is_select;
+  if (Result<> outcome = is_select ? read_select(node.fields()) : check_write(node); !outcome) {
     if (!stop_) return outcome;
     model_.findings.push_back(*stop_);
     return {};
   }
+  if (!is_select) return {};
   if (query_.name.empty()) query_.name = names.emplace_back(unused_name(default_name(query_), names));
   for (const Directive& directive : directives) TRY(apply(directive));
   if (!computed_.empty()) {
@@ -86,6 +78,15 @@ Result<> QueryReader::read(const std::vector<Directive>& directives, Names& name
 
 Result<> QueryReader::apply(const Directive& directive) {
   if (directive.kind == Directive::Kind::kBucket) query_.bucket = directive.period;
+  if (directive.kind == Directive::Kind::kBucket && !directive.names.empty()) {
+    const SourceTable& root = *query_.rows.root;
+    const std::string name = TRY(directive_column(directive, directive.names[0], root.column_names()));
+    const Term column = root.term("", name);
+    if (!column.is_time() || query_.rows.may_be_null(column))
+      return invalid_at(directive.place,
+                        "a bucket is of a date or a timestamp that is never null, which {} is not", name);
+    query_.bucket_column = column;
+  }
   if (directive.kind != Directive::Kind::kPartition) return {};
   const Names known = mapped(query_.equalities,
                              [&](const Equality& one) { return query_.rows.source_of(one.attribute).name; });
@@ -145,10 +146,20 @@ Result<> QueryReader::check_clauses(Node select) {
 }
 
 Result<> QueryReader::read_outputs(Node select) {
-  for (const Node item : select["targetList"].items()) {
+  const std::vector<Node> items = select["targetList"].items();
+  const auto is_constant = [](Node item) { return item.fields()["val"].kind() == "A_Const"; };
+  if (std::ranges::all_of(items, is_constant) && !select["distinctClause"] && !select["groupClause"]) {
+    // It asks only which rows there are, and CQL must select a column.
+    for (const std::string& name : query_.rows.root->key)
+      query_.outputs.push_back({name, query_.rows.root->term("", name)});
+    return {};
+  }
+  for (const Node item : items) {
     const Node expression = item.fields()["val"];
     const Names words = expression["ColumnRef"]["fields"].names();
-    if (words.empty() || !words.back().empty()) {
+    if (expression["FuncCall"]["funcname"].names() == Names{"sqlc", "embed"}) {
+      TRY(read_whole_row(item, expression.fields()["args"].first()["ColumnRef"]["fields"].last_name()));
+    } else if (words.empty() || !words.back().empty()) {
       const std::string alias = item.fields()["name"].text();
       const Term term = TRY(read_output(expression, alias));
       query_.outputs.push_back({alias.empty() ? output_name(expression) : alias, term});
@@ -156,13 +167,17 @@ Result<> QueryReader::read_outputs(Node select) {
     } else if (words.size() == 1) {
       for (const NamedTerm& column : scope_) query_.outputs.push_back({column.name, settled(column.term)});
     } else {
-      const std::string& alias = words[words.size() - 2];
-      const Relation* relation = find_by(relations_, alias, &Relation::alias);
-      if (!relation) return invalid_at(statement_.place_of(item), "{} is not in the FROM clause", alias);
-      for (const std::string& name : relation->table->column_names())
-        query_.outputs.push_back({name, settled(relation->table->term(alias, name))});
+      TRY(read_whole_row(item, words[words.size() - 2]));
     }
   }
+  return {};
+}
+
+Result<> QueryReader::read_whole_row(Node item, const std::string& alias) {
+  const Relation* relation = find_by(relations_, alias, &Relation::alias);
+  if (!relation) return invalid_at(statement_.place_of(item), "{} is not in the FROM clause", alias);
+  for (const std::string& name : relation->table->column_names())
+    query_.outputs.push_back({name, settled(relation->table->term(alias, name))});
   return {};
 }
 

@@ -42,6 +42,7 @@ class QueryReader {
   Result<> read_select(Node select);
   Result<> check_clauses(Node select);
   Result<> read_outputs(Node select);
+  Result<> read_whole_row(Node item, const std::string& alias);
   Result<Term> read_output(Node expression, const std::string& alias);
   Result<Term> read_total(Node call, const std::string& alias);
   Result<> read_groups(Node select);
@@ -50,8 +51,14 @@ class QueryReader {
   Result<> read_limit(Node limit);
   Result<> apply(const Directive& directive);
 
+  // query_writes.cpp
+  Result<> check_write(Node write);
+  Result<> check_assignments(Node targets, const SourceTable& table);
+  Failure unplanned(Node where, std::string reason, Names choices);
+
   // query_joins.cpp
   Result<Scope> read_from(Node item);
+  Result<Scope> read_relation(Node relation);
   Result<Scope> read_join(Node join);
   Result<> split_condition(Node condition, const Scope& scope, const std::string& optional_alias);
   Result<bool> add_links(Node comparison, const Scope& scope, const std::string& optional_alias);
@@ -64,6 +71,8 @@ class QueryReader {
 
   // query_where.cpp
   Result<> read_condition(Node condition);
+  /// The columns that the conjuncts make equal to given values.
+  Result<Names> equated_columns();
   Result<> read_restriction(Node comparison);
   Result<> add_equality(Node comparison, const Term& attribute, Node values, bool is_list);
   Result<> add_bound(Node left, std::string comparison, Node right);

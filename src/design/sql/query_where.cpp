@@ -82,6 +82,13 @@ bool is_call(Node node, std::string_view name, std::size_t arguments) {
   return call["funcname"].last_name() == name && call["args"].items().size() == arguments;
 }
 
+/// Whether a cast to `type_name` leaves each value of `type` as it is.
+bool changes_nothing(Node type_name, const SourceType& type) {
+  if (type_name["typmods"] || type_name["arrayBounds"]) return false;
+  const std::string target = type_name["names"].last_name();
+  return target == type.sql || has_all(Names{"text", "varchar"}, Names{target, type.sql});
+}
+
 std::string string_literal(Node node) {
   return without_casts(node)["A_Const"]["sval"]["sval"].text();
 }
@@ -99,6 +106,24 @@ Result<> QueryReader::read_condition(Node condition) {
   return refuse(condition, "A key has one address. It cannot serve OR, NOT or a test of a parameter itself.",
                 {"Write one query for each case, and merge the answers in the application.",
                  "For several values of one column, write IN."});
+}
+
+Result<Names> QueryReader::equated_columns() {
+  Names columns;
+  for (const Conjunct& conjunct : conjuncts_) {
+    const Node comparison = conjunct.node["A_Expr"];
+    if (comparison["name"].last_name() != "=" ||
+        !has(Names{"AEXPR_OP", "AEXPR_IN", "AEXPR_OP_ANY"}, comparison["kind"].text()))
+      continue;
+    const bool is_mirrored = !mentions_column(comparison["lexpr"]);
+    if (!is_mirrored && mentions_column(comparison["rexpr"])) continue;
+    for (const Node member : members_of(comparison[is_mirrored ? "rexpr" : "lexpr"])) {
+      if (!member["ColumnRef"]) continue;
+      const Term column = TRY(find_column(member, conjunct.scope));
+      columns.push_back(column.text);
+    }
+  }
+  return columns;
 }
 
 Result<> QueryReader::read_restriction(Node condition) {
@@ -278,6 +303,11 @@ Result<Term> QueryReader::read_attribute(Node expression) {
     if (text.type == "text") return derive(Op::kLower, "text", {text});
   }
   const bool is_cast = expression["TypeCast"] && fields["typeName"]["names"].last_name() == "date";
+  if (expression["TypeCast"] && !is_cast) {
+    Term value = TRY(read_attribute(fields["arg"]));
+    if (value.op != Op::kPeriod && changes_nothing(fields["typeName"], query_.rows.source_of(value).type))
+      return value;
+  }
   const bool is_date = is_cast || is_call(expression, "date", 1);
   const Node time = is_cast ? fields["arg"] : is_date ? arguments[0] : expression;
   if (is_call(time, "date_trunc", 2)) {

@@ -29,11 +29,16 @@ std::vector<Comment> inner_comments(const SqlStatement& statement) {
   return comments;
 }
 
-Result<> refuse_directives(const std::vector<Comment>& comments) {
-  const std::vector<Directive> directives = TRY(read_directives(comments));
-  if (directives.empty()) return {};
-  return invalid_at(directives[0].place, "`-- {}:` must be on a line of its own, above its statement",
-                    directives[0].word);
+/// Where no directive belongs, only one that is well formed is taken for one. In a table, "name:" is of a
+/// column.
+Result<> refuse_directives(const std::vector<Comment>& comments, bool is_in_table = false) {
+  for (const Comment& comment : comments) {
+    const Result<std::vector<Directive>> read = read_directives({comment});
+    if (!read || read->empty() || (is_in_table && read->front().is_for_query())) continue;
+    return invalid_at(comment.place, "`-- {}:` must be on a line of its own, above its statement",
+                      read->front().word);
+  }
+  return {};
 }
 
 }  // namespace
@@ -47,7 +52,8 @@ Result<> read_model(const std::vector<InputFile>& files, Model& model) {
     for (SqlStatement& statement : script.statements) {
       std::vector<Directive> directives = TRY(read_directives(statement.comments));
       const bool is_query = is_application_statement(statement.node());
-      if (is_query || statement.node()["CreateStmt"]) TRY(refuse_directives(inner_comments(statement)));
+      if (is_query || statement.node()["CreateStmt"])
+        TRY(refuse_directives(inner_comments(statement), !is_query));
       if (!statement.fault.empty()) {
         model.findings.push_back({Finding::Kind::kUnhandled, statement.place, statement.opening(),
                                   "It is left out, since " + statement.fault + "."});

@@ -39,6 +39,14 @@ std::string why_unhandled(std::string_view kind) {
   return "The design is made as if it were not there.";
 }
 
+bool is_the_present(Node value) {
+  if (value["TypeCast"]) return is_the_present(value.fields()["arg"]);
+  const std::string function = value["FuncCall"]["funcname"].last_name();
+  if (function == "timezone") return std::ranges::any_of(value.fields()["args"].items(), is_the_present);
+  return value["SQLValueFunction"] ||
+         has(Names{"now", "clock_timestamp", "statement_timestamp", "transaction_timestamp"}, function);
+}
+
 void choose_key(SourceTable& table) {
   std::erase_if(table.uniques, [&](const Names& unique) {
     return std::ranges::any_of(unique,
@@ -67,6 +75,8 @@ Result<> SchemaReader::read(const SqlStatement& statement, const std::vector<Dir
   statement_ = &statement;
   SourceTable* table = TRY(dispatch());
   for (const Directive& directive : directives) {
+    // People head a table with its name, and sqlc names statements of any kind.
+    if (directive.kind == Directive::Kind::kName) continue;
     if (directive.is_for_query())
       return invalid_at(directive.place, "`-- {}:` belongs above a query", directive.word);
     if (!table) return invalid_at(directive.place, "`-- {}:` belongs above a table", directive.word);
@@ -81,6 +91,7 @@ Result<SourceTable*> SchemaReader::dispatch() {
   const Node fields = node.fields();
   if (kind == "CreateStmt") return create_table(fields);
   if (kind == "AlterTableStmt") return alter_table(fields);
+  if (kind == "RenameStmt") return rename(fields);
   if (kind == "IndexStmt") return create_index(fields);
   if (kind == "CommentStmt") return comment_on(fields);
   if (kind == "ViewStmt") other_relations_.push_back(relation_name(fields["view"]));
@@ -108,9 +119,13 @@ Result<SourceTable*> SchemaReader::create_table(Node create) {
     pass_over();
     return nullptr;
   }
-  if (const SourceTable* earlier = find_by(model_.tables, name, &SourceTable::name))
-    return invalid_at(statement_->place, "table {} is already defined, at {}", name,
-                      earlier->place.describe());
+  if (SourceTable* earlier = find_by(model_.tables, name, &SourceTable::name)) {
+    if (!create["if_not_exists"])
+      return invalid_at(statement_->place, "table {} is already defined, at {}", name,
+                        earlier->place.describe());
+    pass_over();
+    return earlier;
+  }
   SourceTable& table = model_.tables.emplace_back(SourceTable{.name = name, .place = statement_->place});
   if (create["inhRelations"] || create["ofTypename"])
     unhandled(statement_->place, "The columns and rows that it shares with another are left out.");
@@ -132,12 +147,11 @@ Result<SourceTable*> SchemaReader::alter_table(Node alter_statement) {
       commands, [](Node command) { return !alters_no_row(command.fields()["subtype"].text()); });
   const std::string name = relation_name(alter_statement["relation"]);
   const bool is_table = alter_statement["objtype"].text() == "OBJECT_TABLE";
-  SourceTable* table =
-      is_table && (matters || find_source(model_.tables, name)) ? TRY(table_named(name)) : nullptr;
-  if (!table || !matters) {
-    pass_over();
-    return table;
-  }
+  SourceTable* table = is_table && (matters || find_source(model_.tables, name))
+                           ? TRY(table_named(name, static_cast<bool>(alter_statement["missing_ok"])))
+                           : nullptr;
+  if (!table || !matters) pass_over();
+  if (!table) return nullptr;
   for (const Node command : commands) TRY(alter(*table, command.fields()));
   return table;
 }
@@ -146,11 +160,17 @@ Result<> SchemaReader::alter(SourceTable& table, Node command) {
   const std::string subtype = command["subtype"].text();
   const Node definition = command["def"].fields();
   if (subtype == "AT_AddConstraint") return add_constraint(table, definition, {});
-  if (subtype == "AT_AddColumn") return add_column(table, definition);
+  if (subtype == "AT_AddColumn")
+    return command["missing_ok"] && table.find(definition["colname"].text()) ? Result<>()
+                                                                             : add_column(table, definition);
+  const std::string name = command["name"].text();
+  SourceColumn* column = find_by(table.columns, name, &SourceColumn::name);
+  if (subtype == "AT_ColumnDefault" && column) column->defaults_to_now = is_the_present(command["def"]);
+  if (subtype == "AT_DropColumn" && command["missing_ok"] && !column) return {};
   if (subtype == "AT_AttachPartition") {
     // Its rows are its parent's, so it is left with nothing of its own.
     if (SourceTable* partition = TRY(table_named(relation_name(definition["name"])))) {
-      for (const std::string& name : partition->column_names()) drop_column(*partition, name);
+      for (const std::string& own : partition->column_names()) drop_column(*partition, own);
     }
     other_relations_.push_back(relation_name(definition["name"]));
     return {};
@@ -159,12 +179,63 @@ Result<> SchemaReader::alter(SourceTable& table, Node command) {
     if (!alters_no_row(subtype)) unhandled(statement_->place, why_unhandled(""));
     return {};
   }
-  const std::string name = command["name"].text();
   TRY(check_columns(table, {name}, statement_->place));
-  SourceColumn& column = *find_by(table.columns, name, &SourceColumn::name);
-  if (subtype.ends_with("NotNull")) column.is_nullable = subtype == "AT_DropNotNull";
-  if (subtype == "AT_AlterColumnType") column.type = types_.resolve(definition["typeName"], *statement_);
+  if (subtype.ends_with("NotNull")) column->is_nullable = subtype == "AT_DropNotNull";
+  if (subtype == "AT_AlterColumnType") column->type = types_.resolve(definition["typeName"], *statement_);
   if (subtype == "AT_DropColumn") drop_column(table, name);
+  return {};
+}
+
+Result<SourceTable*> SchemaReader::rename(Node rename) {
+  const std::string what = rename["renameType"].text();
+  const std::string name = relation_name(rename["relation"]);
+  const std::string to = rename["newname"].text();
+  const bool is_column = what == "OBJECT_COLUMN";
+  // ALTER TABLE also renames indexes, which are not kept.
+  const bool may_be_absent = rename["missing_ok"] || !is_column;
+  SourceTable* table = is_column || what == "OBJECT_TABLE" ? TRY(table_named(name, may_be_absent)) : nullptr;
+  if (table && is_column) {
+    TRY(rename_column(*table, rename["subname"].text(), to));
+  } else if (table) {
+    TRY(rename_table(*table, table->name.substr(0, table->name.find('.') + 1) + to));
+  } else if (!is_column && has(other_relations_, name) && what != "OBJECT_TABCONSTRAINT") {
+    other_relations_.push_back(qualified(rename["relation"]["schemaname"].text(), to));
+    std::erase(other_relations_, name);
+  } else if (is_column || rename["missing_ok"] || what == "OBJECT_INDEX" || what == "OBJECT_TABCONSTRAINT") {
+    pass_over();
+  } else {
+    unhandled(statement_->place, why_unhandled(""));
+  }
+  return table;
+}
+
+Result<> SchemaReader::rename_table(SourceTable& table, const std::string& name) {
+  if (find_by(model_.tables, name, &SourceTable::name))
+    return invalid_at(statement_->place, "there is already a table {}", name);
+  for (Reference& reference : references_) {
+    if (find_source(model_.tables, reference.parent) == &table) reference.parent = name;
+  }
+  table.name = name;
+  return {};
+}
+
+Result<> SchemaReader::rename_column(SourceTable& table, const std::string& from, const std::string& to) {
+  TRY(check_columns(table, {from}, statement_->place));
+  if (table.find(to)) return invalid_at(statement_->place, "{} has two columns named {}", table.name, to);
+  find_by(table.columns, from, &SourceColumn::name)->name = to;
+  for (Names& unique : table.uniques) std::ranges::replace(unique, from, to);
+  for (Reference& reference : references_) {
+    if (reference.child == &table) std::ranges::replace(reference.key.columns, from, to);
+    if (find_source(model_.tables, reference.parent) == &table)
+      std::ranges::replace(reference.key.parent_columns, from, to);
+  }
+  for (auto& [subject, directive] : directives_) {
+    if (subject != &table) continue;
+    const std::string verb = directive.kind == Directive::Kind::kWrites ? "update " : "";
+    for (std::string& word : directive.names) {
+      if (word == verb + from || to_lower(word) == verb + from) word = verb + to;
+    }
+  }
   return {};
 }
 
@@ -236,6 +307,7 @@ Result<> SchemaReader::add_constraint(SourceTable& table, Node constraint, const
   if (type == "CONSTR_PRIMARY" || type == "CONSTR_NOTNULL" || type == "CONSTR_IDENTITY") {
     for (SourceColumn& column : table.columns) column.is_nullable &= !has(columns, column.name);
   }
+  if (type == "CONSTR_DEFAULT") table.columns.back().defaults_to_now = is_the_present(constraint["raw_expr"]);
   if (type == "CONSTR_PRIMARY") table.uniques.insert(table.uniques.begin(), columns);
   if (type == "CONSTR_UNIQUE") table.uniques.push_back(columns);
   if (type == "CONSTR_FOREIGN") add_reference(table, constraint, columns);
@@ -272,10 +344,11 @@ Result<> SchemaReader::check_columns(const SourceTable& table, const Names& colu
   return {};
 }
 
-Result<SourceTable*> SchemaReader::table_named(const std::string& name) {
+Result<SourceTable*> SchemaReader::table_named(const std::string& name, bool may_be_absent) {
   if (has(other_relations_, name)) return nullptr;
   if (const SourceTable* table = find_source(model_.tables, name))
     return find_by(model_.tables, table->name, &SourceTable::name);
+  if (may_be_absent) return nullptr;
   return invalid_at(statement_->place, "there is no table {}.{}", name,
                     suggestion(name, mapped(model_.tables, &SourceTable::name)));
 }

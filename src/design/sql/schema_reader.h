@@ -37,6 +37,7 @@ class SchemaReader {
   Result<SourceTable*> dispatch();
   Result<SourceTable*> create_table(Node create);
   Result<SourceTable*> alter_table(Node alter);
+  Result<SourceTable*> rename(Node rename);
   Result<SourceTable*> create_index(Node index);
   Result<SourceTable*> comment_on(Node comment);
 
@@ -44,10 +45,12 @@ class SchemaReader {
   Result<> add_column(SourceTable& table, Node definition);
   Result<> add_constraint(SourceTable& table, Node constraint, const Names& own_column);
   void add_reference(SourceTable& table, Node constraint, const Names& columns);
+  Result<> rename_table(SourceTable& table, const std::string& name);
+  Result<> rename_column(SourceTable& table, const std::string& from, const std::string& to);
   void drop_column(SourceTable& table, const std::string& name);
   Result<> check_columns(const SourceTable& table, const Names& columns, const Place& place) const;
   /// Null for a relation that is no table.
-  Result<SourceTable*> table_named(const std::string& name);
+  Result<SourceTable*> table_named(const std::string& name, bool may_be_absent = false);
   void pass_over();
   void unhandled(const Place& place, std::string why);
   Result<> link(Reference& reference);

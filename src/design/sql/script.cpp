@@ -80,23 +80,25 @@ struct Cursor {
     return taken;
   }
 
-  void skip_block_comment() {
+  std::string_view take_block_comment() {
     std::size_t end = offset + 2;
     for (int depth = 1; depth > 0 && end < text.size();) {
       const std::string_view pair = text.substr(end, 2);
       depth += pair == "/*" ? 1 : pair == "*/" ? -1 : 0;
       end += pair == "/*" || pair == "*/" ? 2 : 1;
     }
-    take_to(end);
+    return take_to(end);
   }
 
-  /// Moves to the next statement, and gives the line comments on the way.
+  /// Moves to the next statement, and gives the comments of one line on the way.
   std::vector<Comment> take_comments() {
     std::vector<Comment> comments;
     while (true) {
       take_to(text.find_first_not_of(" \t\n\f;", offset));
       if (text.substr(offset).starts_with("/*")) {
-        skip_block_comment();
+        const std::string_view block = take_block_comment();
+        if (!block.contains('\n'))
+          comments.push_back({place, std::string(trim(block.substr(2, block.size() - 4)))});
       } else if (text.substr(offset).starts_with("--")) {
         comments.push_back({place, std::string(trim(take_to(text.find('\n', offset)).substr(2)))});
       } else {

@@ -1,5 +1,8 @@
 #include "design/tables/layout.h"
 
+#include <fmt/core.h>
+
+#include "base/text.h"
 #include "design/model/lists.h"
 #include "design/tables/column_names.h"
 #include "design/tables/demand.h"
@@ -75,18 +78,53 @@ void mark_statics(Table& table, bool allows_owners) {
   }
 }
 
-/// What to cut buckets from: best, the time that the rows are in the order of.
-std::optional<Term> bucket_time(const Table& table, const Query& leader) {
+/// How strong the signs are that a column holds when its row was inserted, which is all that a rate tells of.
+int insertion_signs(const SourceColumn& column) {
+  const std::string name = to_lower(column.name);
+  if (name.contains("updat") || name.contains("modif")) return 0;
+  const bool is_named_so = name.contains("creat") || name.contains("insert");
+  return (column.defaults_to_now ? 2 : 0) + (is_named_so ? 1 : 0);
+}
+
+struct BucketTime {
+  std::optional<Term> term;
+  bool is_guess = false;
+};
+
+/// What to cut buckets from: the column that a query names, a time in the key, or the time of insertion.
+BucketTime bucket_time(const Table& table, const Query& leader) {
   const Terms known = known_terms(leader);
-  Terms candidates = without(mapped(table.with_role(Role::kClustering), &Column::term), known);
+  const Terms in_key = without(mapped(table.with_role(Role::kClustering), &Column::term), known);
+  Terms times = in_key;
   // With no location, buckets of any other time would turn the query into a scan of them all.
-  if (table.location.empty() && candidates.size() > 1) candidates.resize(1);
+  if (table.location.empty() && times.size() > 1) times.resize(1);
   if (!table.location.empty() && !table.is_counters)
-    add_each_once(candidates, without(table.rows.root->terms("", table.rows.root->column_names()), known));
-  const auto time = std::ranges::find_if(candidates, [&](const Term& term) {
-    return term.is_time() && term.op != Op::kIf && !table.rows.may_be_null(term);
+    add_each_once(times, without(table.rows.root->terms("", table.rows.root->column_names()), known));
+  std::erase_if(times, [&](const Term& term) {
+    return !term.is_time() || term.op == Op::kIf || table.rows.may_be_null(term);
   });
-  return time == candidates.end() ? std::nullopt : std::optional(*time);
+  if (times.empty()) return {};
+  for (const Query* query : table.queries) {
+    for (const Term& time : times) {
+      if (query->bucket_column == parts({time}, Op::kColumn).front()) return {time};
+    }
+  }
+  if (has(in_key, times.front())) return {times.front()};
+  const auto signs = [&](const Term& time) { return insertion_signs(table.rows.source_of(time)); };
+  const Term best = *std::ranges::max_element(times, {}, signs);
+  return {best, signs(best) == 0 || std::ranges::count(times, signs(best), signs) > 1};
+}
+
+void ask_for_time(Table& table, const Term& guess) {
+  const SourceTable& root = *table.rows.root;
+  table.question += fmt::format(
+      "{}Is {} the time at which a row of {} is inserted? The size of the buckets rests on that. {}",
+      table.question.empty() ? "" : " ", guess.text, root.name,
+      root.place.is_in_answers() ? "If another is, name it in answer 3."
+      : table.queries.front()->is_support
+          ? "Give that column DEFAULT now()."
+          : fmt::format("Give that column DEFAULT now(), or name it above the query: `-- bucket: {} of {}`.",
+                        table.bucket->period.describe(), guess.text));
 }
 
 Column constant_partition() {
@@ -125,10 +163,11 @@ Table lay_out(const std::vector<const Query*>& queries, const Query& leader, con
   for (const Query* query : queries) add_values(plain, *query);
   plain.rows.keep_joins_for(mapped(plain.columns, &Column::term));
 
+  const BucketTime time = bucket_time(plain, leader);
   const auto cut = [&](bool allows_owners) {
     Table table = plain;
     mark_statics(table, allows_owners);
-    spread(table, bucket_time(table, leader), wanted, limits);
+    spread(table, time.term, wanted, limits);
     return table;
   };
   Table table = cut(true);
@@ -142,6 +181,7 @@ Table lay_out(const std::vector<const Query*>& queries, const Query& leader, con
                   [&](const Column& one) { return one.term == *table.bucket && !one.is_key(); });
     if (table.holding(*table.bucket)) table.bucket.reset();
   }
+  if (table.bucket && time.is_guess) ask_for_time(table, *time.term);
   std::vector<Column> derived;
   if (table.bucket) derived.push_back({"", *table.bucket, Role::kPartition});
   if (table.shard) derived.push_back({"", *table.shard, Role::kPartition});

@@ -18,7 +18,8 @@ bool share(Draft& draft, const Query& query, const Limits& limits) {
   if (!has_same_rows(query, *table.queries.front())) return false;
   const auto is_known = [&](const Term& term) { return follows_from(term, known_terms(query)); };
   const auto disagrees = [&](const Query* other) {
-    return other->bucket && query.bucket && other->bucket != query.bucket;
+    return (other->bucket && query.bucket && other->bucket != query.bucket) ||
+           (other->bucket_column && query.bucket_column && other->bucket_column != query.bucket_column);
   };
   if (!std::ranges::all_of(table.location, is_known) || std::ranges::any_of(table.queries, disagrees))
     return false;

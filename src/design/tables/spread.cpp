@@ -82,7 +82,10 @@ class Spreader {
     }
     if (is_endless) {
       table_.question =
-          "It has no time that is never null, to cut its partitions by. Add one, or a `-- keep:`.";
+          is_from_answers()
+              ? "It has no time to cut its partitions by. Name a timestamp in answer 3, or say how long a "
+                "row is kept."
+              : "It has no time that is never null, to cut its partitions by. Add one, or a `-- keep:`.";
     } else if (!rows_ || (!rows_->is_tight && (!fits() || (table_.bucket && !wanted)))) {
       table_.question = ask_for_volume();
     } else if (!fits()) {
@@ -91,6 +94,7 @@ class Spreader {
   }
 
  private:
+  bool is_from_answers() const { return table_.rows.root->place.is_in_answers(); }
   bool fits() const { return rows_ && rows_->amount <= capacity_ + 1e-6; }
 
   std::string describe_growth() const {
@@ -110,11 +114,15 @@ class Spreader {
     if (time.type == "date" && period.unit < Period::Unit::kDay) period = Period();
     if (!wanted && estimate_.span && period.seconds() >= *estimate_.span) return;
     table_.bucket = period_of(time, period);
-    table_.growth += fmt::format(" {} is cut into buckets of {}, {}.", table_.rows.describe(time),
-                                 period.describe(), wanted ? "as asked" : "as coarse as fits");
-    if (!estimate_.rate) return;
-    const Figure in_bucket{estimate_.rate->amount * period.seconds(), estimate_.rate->is_tight};
-    if (!rows_ || in_bucket.amount < rows_->amount) rows_ = in_bucket;
+    if (estimate_.rate) {
+      const Figure in_bucket{estimate_.rate->amount * period.seconds(), estimate_.rate->is_tight};
+      if (!rows_ || in_bucket.amount < rows_->amount) rows_ = in_bucket;
+    }
+    table_.growth +=
+        fmt::format(" {} is cut into buckets of {}, {}.", table_.rows.describe(time), period.describe(),
+                    wanted   ? "as asked"
+                    : fits() ? "as coarse as fits"
+                             : "the finest that there are");
   }
 
   void add_shards() {
@@ -136,6 +144,8 @@ class Spreader {
     const RowSet& rows = table_.rows;
     const std::string enough =
         fmt::format("The key is sound up to {} in a partition.", counted(capacity_, "row"));
+    if (is_from_answers())
+      return fmt::format("How many rows can a partition have? {} Say so in answer 5.", enough);
     if (table_.is_counters) {
       Terms groups;
       for (const Column& column : table_.with_role(Role::kClustering))
@@ -155,10 +165,15 @@ class Spreader {
     }
     const bool is_joined = std::ranges::any_of(parts(table_.location, Op::kColumn),
                                                [](const Term& one) { return !one.row.empty(); });
+    std::string stake = enough;
+    if (table_.bucket && fits()) stake = "The bucket may be finer than it need be.";
+    if (table_.bucket && rows_ && !fits()) {
+      stake = fmt::format("If one gets them all, a bucket holds {}, and needs shards too. {}",
+                          counted(rows_->amount, "row"), enough);
+    }
     return fmt::format(
         "How many rows of {0} can there be{1}? {2} Say `-- rows: N{3}` or `-- rate: N/day{3}` above {0}{4}.",
-        rows.root->name, table_.location.empty() ? "" : " for one " + rows.describe(table_.location),
-        table_.bucket ? "The bucket may be finer than it need be." : enough,
+        rows.root->name, table_.location.empty() ? "" : " for one " + rows.describe(table_.location), stake,
         per.empty() ? "" : " per " + join(per), is_joined ? ", and the like above what it joins" : "");
   }
 
@@ -169,14 +184,35 @@ class Spreader {
   double capacity_;
 };
 
+/// No hash of a counter's key can spread its additions, so that is left to the model.
+void ask_about_hot_counters(Table& table) {
+  const std::optional<Figure> additions = estimate_partition(table).additions;
+  if (!additions) return;
+  const double each = additions->amount / static_cast<double>(table.shard ? table.shard->number : 1);
+  if (each <= kHottestPartition) return;
+  table.question += fmt::format(
+      "{}A partition of its counters {} {} a second, and over {} is too busy. Can the application add them "
+      "up "
+      "before it writes, or GROUP BY one more column, such as a random slot that it also names with IN?{}",
+      table.question.empty() ? "" : " ", additions->is_tight ? "takes" : "may take", counted(each, "write"),
+      kHottestPartition,
+      additions->is_tight ? ""
+                          : fmt::format(" If none takes so many, give the `-- rate:` of {} per {}.",
+                                        table.rows.root->name, table.rows.describe(table.location)));
+}
+
 }  // namespace
 
 void spread(Table& table, const std::optional<Term>& time, const std::optional<Period>& wanted,
             const Limits& limits) {
-  if (!table.with_role(Role::kClustering).empty()) return Spreader(table, limits).run(time, wanted);
-  table.partition_rows = 1;
-  table.partition_bytes = PartitionSize(table).of(1);
-  table.growth = "No: it is one row.";
+  if (table.with_role(Role::kClustering).empty()) {
+    table.partition_rows = 1;
+    table.partition_bytes = PartitionSize(table).of(1);
+    table.growth = "No: it is one row.";
+  } else {
+    Spreader(table, limits).run(time, wanted);
+  }
+  ask_about_hot_counters(table);
 }
 
 }  // namespace sibila::design

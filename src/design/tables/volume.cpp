@@ -135,6 +135,8 @@ Estimate estimate_partition(const Table& table) {
       table.location, [&](const Term& term) { return span_of(table.rows, term).has_value(); });
   if (estimate.rate) estimate.rate->is_tight |= is_by_time_alone;
   if (estimate.ceiling) estimate.ceiling->is_tight |= table.location.empty();
+  if (table.is_counters && (!estimate.ceiling || estimate.ceiling->amount > 1))
+    estimate.additions = estimate.rate;
   const auto grow_for = [&](double seconds) {
     if (estimate.rate) lower_to(estimate.ceiling, {estimate.rate->amount * seconds, estimate.rate->is_tight});
   };

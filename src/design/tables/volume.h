@@ -13,6 +13,8 @@ struct Figure {
 struct Estimate {
   std::optional<Figure> ceiling;  ///< Rows.
   std::optional<Figure> rate;     ///< Rows a second.
+  /// Of counters: additions a second, however few rows they go to.
+  std::optional<Figure> additions;
   /// The seconds that the location covers, if it has a day or another period.
   std::optional<double> span;
 };
