@@ -22,6 +22,7 @@ struct TableHistory {
   bool has_expiring_writes = false;
   bool has_deletions = false;
   bool has_single_row_deletions = false;
+  bool has_wider_deletions = false;  ///< Of ranges or of partitions.
   bool takes_key_from_clock = false;
   /// Of a SELECT that takes a partition's first few rows, lowest first, from its very start.
   std::optional<Place> head_read;

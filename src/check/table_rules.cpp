@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <ranges>
 
 #include "base/text.h"
 #include "check/rules.h"
@@ -13,10 +12,18 @@ using types::TypeKind;
 
 // What names suggest, in English and Spanish. Each list opens and ends with a space.
 constexpr std::string_view kPeriodWords =
-    " day daily date hour minute week month quarter year yyyy yyyymm yyyymmdd ymd period dia fecha hora "
-    "minuto "
-    "semana mes trimestre anio ano periodo ";
-constexpr std::string_view kBucketWords = " bucket timebucket window slot epoch time segment page cubo ";
+    " day daily date hour minute week month quarter year yyyy yyyymm yyyymmdd yyyymmddhh ymd period ";
+/// These come first in a name, as in fecha_venta.
+constexpr std::string_view kSpanishPeriodWords =
+    " dia fecha hora minuto semana mes trimestre anio ano periodo ";
+constexpr std::string_view kBucketWords = " bucket window slot epoch time cubo ";
+/// Buckets only if they are numbers.
+constexpr std::string_view kPartWords = " segment page ";
+constexpr std::string_view kEpochWords = " ts time timestamp at epoch millis micros nanos ";
+/// These say nothing of what a column holds, as in month_key.
+constexpr std::string_view kFillerWords = " key str string start utc num number no ms created ";
+/// They end as a period does, and are none.
+constexpr std::string_view kFalsePeriodWords = " update candidate mandate birthday holiday ";
 constexpr std::string_view kPastWords = " birth birthday dob born nacimiento release released ";
 constexpr std::string_view kFewValueNames =
     " status state type kind gender sex level priority estado tipo nivel ";
@@ -30,9 +37,58 @@ bool is_listed(std::string_view word, std::string_view list) {
   return list.contains(fmt::format(" {} ", to_lower(word)));
 }
 
+/// Of snake_case or of camelCase, in lower case. There is at least one.
+std::vector<std::string> words_of(std::string_view name) {
+  std::vector<std::string> words(1);
+  char previous = '_';
+  for (const char c : name) {
+    const bool is_hump = c >= 'A' && c <= 'Z' && previous >= 'a' && previous <= 'z';
+    if (is_hump || (previous == '_' && c != '_' && !words.back().empty())) words.emplace_back();
+    if (c != '_') words.back() += c;
+    previous = c;
+  }
+  for (std::string& word : words) word = to_lower(word);
+  return words;
+}
+
 bool has_word(std::string_view name, std::string_view list) {
-  return std::ranges::any_of(std::views::split(name, '_'),
-                             [&](const auto& word) { return is_listed(std::string_view(word), list); });
+  return std::ranges::any_of(words_of(name), [&](const std::string& word) { return is_listed(word, list); });
+}
+
+/// The word that says what a name is of: "date" in event_date and date_key, but "id" in day_care_id.
+std::string head_word(std::string_view name) {
+  std::vector<std::string> words = words_of(name);
+  while (words.size() > 1 && is_listed(words.back(), kFillerWords)) words.pop_back();
+  return words.back();
+}
+
+/// What comes before the period that ends a word: "event" in eventdate, "year" in yearmonth.
+std::optional<std::string_view> before_period(std::string_view word) {
+  for (std::size_t i = 0; i < word.size() && !is_listed(word, kFalsePeriodWords); ++i) {
+    if (is_listed(word.substr(i), kPeriodWords)) return word.substr(0, i);
+  }
+  return std::nullopt;
+}
+
+bool is_uuid(const Column& column) {
+  return column.type->kind == TypeKind::kUuid || column.type->kind == TypeKind::kTimeuuid;
+}
+
+bool is_whole_number(const Column& column) {
+  const TypeKind kind = column.type->kind;
+  return kind == TypeKind::kSmallint || kind == TypeKind::kInt || kind == TypeKind::kBigint;
+}
+
+bool is_boolean(const Column& column) {
+  return column.type->kind == TypeKind::kBoolean;
+}
+
+bool seems_few(const Column& column) {
+  return is_boolean(column) || is_listed(words_of(column.name).back(), kFewValueNames);
+}
+
+bool seems_epoch(const Column& column) {
+  return is_whole_number(column) && is_listed(head_word(column.name), kEpochWords);
 }
 
 bool is_instant(const Column& column) {
@@ -40,8 +96,24 @@ bool is_instant(const Column& column) {
 }
 
 bool is_period(const Column& column) {
-  return column.type->kind == TypeKind::kDate || column.type->kind == TypeKind::kTimestamp ||
-         has_word(column.name, kPeriodWords);
+  if (column.type->kind == TypeKind::kDate || column.type->kind == TypeKind::kTimestamp) return true;
+  const std::string head = head_word(column.name);
+  if (is_uuid(column) || is_boolean(column) || head == "id") return false;
+  const std::optional<std::string_view> before = before_period(head);
+  return (before && (before->empty() || is_listed(*before, kPeriodWords))) ||
+         has_word(column.name, kSpanishPeriodWords) ||
+         (head == "bucket" && has_word(column.name, kPeriodWords));
+}
+
+/// It asks for less than is_period(), since it only keeps a rule quiet.
+bool may_be_bucket(const Column& column) {
+  if (is_period(column) || to_lower(column.name).contains("bucket")) return true;
+  if (is_uuid(column) || is_boolean(column)) return false;
+  const std::vector<std::string> words = words_of(column.name);
+  const std::string head = head_word(column.name);
+  if (head == "id") return words.size() > 1 && is_listed(words[words.size() - 2], kPeriodWords);
+  return before_period(head) || is_listed(head, kBucketWords) ||
+         (is_whole_number(column) && is_listed(head, kPartWords));
 }
 
 class TableRules {
@@ -57,42 +129,49 @@ class TableRules {
     auto growing = std::ranges::find_if(clustering, is_instant);
     // A row a day stays small for centuries, but not several.
     if (clustering.size() > 1 && clustering[0].type->kind == TypeKind::kDate) growing = clustering.begin();
-    const bool has_bucket = std::ranges::any_of(table_.partition_key(), [](const Column& column) {
-      return is_period(column) || has_word(column.name, kBucketWords);
-    });
+    const bool is_surely_time = growing != clustering.end();
+    if (!is_surely_time) growing = std::ranges::find_if(clustering, seems_epoch);
+    const bool has_bucket = std::ranges::any_of(table_.partition_key(), may_be_bucket);
     const bool expires = table_.options.default_time_to_live > 0 || history_.has_expiring_writes;
-    if (growing == clustering.end() || has_bucket || expires || history_.has_deletions) return;
+    const bool is_emptied =
+        history_.has_wider_deletions || (history_.has_deletions && has_word(table_.name, kQueueWords));
+    if (growing == clustering.end() || has_bucket || expires || is_emptied) return;
+    const bool is_sure = is_surely_time && !history_.has_deletions && has_word(table_.name, kStreamWords);
     findings_.add(
-        history_.place, has_word(table_.name, kStreamWords) ? Severity::kWarning : Severity::kNote,
-        Rule::kUnboundedPartition,
-        fmt::format("A partition of {} gains a row for each new {}, and nothing here ends it: no bucket, "
-                    "TTL or DELETE",
-                    table_.name, growing->name),
+        history_.place, is_sure ? Severity::kWarning : Severity::kNote, Rule::kUnboundedPartition,
+        fmt::format("A partition of {} gains a row for each new {}, and nothing here ends it: {}",
+                    table_.name, growing->name,
+                    history_.has_deletions ? "no bucket or TTL, and a DELETE only of single rows"
+                                           : "no bucket, TTL or DELETE"),
         fmt::format("If one can pass 100,000 rows or 100 MB, add a day or a month to the partition key, "
                     "as in (({}, month), ...), or set default_time_to_live.",
                     key_));
   }
 
   void hot_partition() const {
-    const bool is_time_alone = std::ranges::all_of(table_.partition_key(), [](const Column& column) {
+    const auto key = table_.partition_key();
+    const auto is_present = [](const Column& column) {
       return is_period(column) && !has_word(column.name, kPastWords);
-    });
-    if (!is_time_alone || (table_.clustering_size == 0 && !table_.has_counters())) return;
+    };
+    const auto is_present_or = [&](auto is_other) {
+      return std::ranges::all_of(
+          key, [&](const Column& column) { return is_present(column) || is_other(column); });
+    };
+    if (table_.clustering_size == 0 && !table_.has_counters()) return;
+    if (std::ranges::none_of(key, is_present) || !is_present_or(seems_few)) return;
+    const bool is_alone = std::ranges::all_of(key, is_present);
     findings_.add(
-        history_.place, Severity::kWarning, Rule::kHotPartition,
-        fmt::format("The partition key of {} is the time alone ({}), so all of the present's writes go "
-                    "to the same replicas",
-                    table_.name, key_),
+        history_.place, is_present_or(is_boolean) ? Severity::kWarning : Severity::kNote, Rule::kHotPartition,
+        fmt::format(
+            "The partition key of {} is the time {} ({}), so all of the present's writes go to {} replicas",
+            table_.name, is_alone ? "alone" : "and what seems to have few values", key_,
+            is_alone ? "the same" : "a few"),
         fmt::format("Unless the writes are few, add what the rows belong to, or a hash of it: (({}, "
                     "shard), ...).",
                     key_));
   }
 
   void few_partitions() const {
-    const auto is_boolean = [](const Column& column) { return column.type->kind == TypeKind::kBoolean; };
-    const auto seems_few = [&](const Column& column) {
-      return is_boolean(column) || is_listed(column.name.substr(column.name.rfind('_') + 1), kFewValueNames);
-    };
     if (table_.clustering_size == 0 || !std::ranges::all_of(table_.partition_key(), seems_few)) return;
     const bool is_sure = std::ranges::all_of(table_.partition_key(), is_boolean);
     findings_.add(history_.place, is_sure ? Severity::kWarning : Severity::kNote, Rule::kFewPartitions,
@@ -119,12 +198,13 @@ class TableRules {
   void queue() const {
     if (!history_.head_read || !history_.has_single_row_deletions) return;
     const Column& first = table_.clustering()[0];
-    if (!is_instant(first) && !has_word(table_.name, kQueueWords)) return;
+    const bool is_named_so = has_word(table_.name, kQueueWords);
+    if (!is_instant(first) && !is_named_so) return;
     findings_.add(
-        *history_.head_read, Severity::kWarning, Rule::kQueue,
-        fmt::format("{} is used as a queue: rows are deleted one by one, and on Cassandra this read "
+        *history_.head_read, is_named_so ? Severity::kWarning : Severity::kNote, Rule::kQueue,
+        fmt::format("{} {} used as a queue: rows are deleted one by one, and on Cassandra this read "
                     "passes all their tombstones",
-                    table_.name),
+                    table_.name, is_named_so ? "is" : "may be"),
         fmt::format("Keep the last position and read from it ({} > ?), and retire whole buckets.",
                     first.name));
   }
@@ -160,19 +240,19 @@ class TableRules {
   void index_columns() const {
     for (const schema::Index& index : table_.indexes) {
       const Column& column = *table_.find_column(index.column);
-      const bool is_boolean = column.type->kind == TypeKind::kBoolean;
-      const bool is_sure = is_boolean || is_instant(column);
+      const bool is_sure = is_boolean(column) || is_instant(column);
       if (index.storage_attached || !(is_sure || has_word(column.name, kUniqueWords))) continue;
       findings_.add(
           history_.index_places.at(index.name), is_sure ? Severity::kWarning : Severity::kNote,
           Rule::kIndexColumn,
-          is_boolean ? fmt::format("{} has two values, so the index {} is two huge partitions on each node",
-                                   column.name, index.name)
-                     : fmt::format("Nearly every row has its own {}, so a lookup in {} asks many nodes "
-                                   "for one row",
-                                   column.name, index.name),
-          is_boolean ? "Use 'sai', or keep the rows that match in a table of their own."
-                     : fmt::format("Keep a table with {} in its primary key.", column.name));
+          is_boolean(column)
+              ? fmt::format("{} has two values, so the index {} is two huge partitions on each node",
+                            column.name, index.name)
+              : fmt::format("Nearly every row has its own {}, so a lookup in {} asks many nodes "
+                            "for one row",
+                            column.name, index.name),
+          is_boolean(column) ? "Use 'sai', or keep the rows that match in a table of their own."
+                             : fmt::format("Keep a table with {} in its primary key.", column.name));
     }
   }
 

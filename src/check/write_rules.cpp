@@ -88,8 +88,9 @@ class WriteRules {
   void judge(const cql::Delete& deletion) {
     if (deletion.targets.empty()) {
       history_.has_deletions = true;
-      if (key_terms(deletion).size() == table_.partition_key_size + table_.clustering_size)
-        history_.has_single_row_deletions = true;
+      const bool is_of_one_row =
+          key_terms(deletion).size() == table_.partition_key_size + table_.clustering_size;
+      (is_of_one_row ? history_.has_single_row_deletions : history_.has_wider_deletions) = true;
     }
     for (const cql::Target& target : deletion.targets) {
       history_.shrunk_collections.insert(target.column);

@@ -13,8 +13,8 @@ pytestmark = pytest.mark.sanitized
 
 KEYSPACE = "CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'lima': 3};\n"
 TABLE = "CREATE TABLE t (k int, c int, v int, l list<int>, s set<int>, PRIMARY KEY (k, c));\n"
-QUEUE = """CREATE TABLE q (k int, id timeuuid, PRIMARY KEY (k, id));
-DELETE FROM q WHERE k = ? AND id = ?;\n"""
+QUEUE = """CREATE TABLE jobs (k int, id timeuuid, PRIMARY KEY (k, id));
+DELETE FROM jobs WHERE k = ? AND id = ?;\n"""
 SIMPLE = "CREATE KEYSPACE a WITH replication = {'class': 'SimpleStrategy', 'replication_factor': %d};\n"
 TWO_SITES = "CREATE KEYSPACE b WITH replication = {'class': 'NetworkTopologyStrategy', 'x': 3, 'y': 3};\n"
 SERIES = "CREATE TABLE e (k int, day date, id timeuuid, PRIMARY KEY (%s, id))%s;\n"
@@ -95,11 +95,11 @@ TWINS = [
     ),
     (
         "warning queue",
-        *(f"{QUEUE}SELECT * FROM q WHERE k = ? {rest} LIMIT 1;" for rest in ("", "AND id > ?")),
+        *(f"{QUEUE}SELECT * FROM jobs WHERE k = ? {rest} LIMIT 1;" for rest in ("", "AND id > ?")),
     ),
     (
         "warning queue",
-        *(f"{QUEUE}SELECT * FROM q WHERE k = ? ORDER BY id {way} LIMIT 9;" for way in ("ASC", "DESC")),
+        *(f"{QUEUE}SELECT * FROM jobs WHERE k = ? ORDER BY id {way} LIMIT 9;" for way in ("ASC", "DESC")),
     ),
     (
         "note null-write",
@@ -149,6 +149,52 @@ def test_a_rule_fires_on_a_fault_and_not_on_its_mended_twin(verdict, faulty, men
     assert f"{finding['severity']} {finding['rule']}" == verdict
     assert finding["line"] > 1 and finding["reason"] and finding["fix"]
     assert checked(TABLE + mended) == []
+
+
+UNBOUNDED = "unbounded-partition"
+
+
+@pytest.mark.parametrize(
+    ("table", "partition", "expected"),
+    [
+        ("visits", "day_care_id uuid", [("note", UNBOUNDED)]),
+        ("visits", "day_care_name text", [("note", UNBOUNDED)]),
+        ("grades", "period_id uuid", [("note", UNBOUNDED)]),
+        ("device_events", "device uuid, yearmonth int", []),
+        ("events", 'deviceId uuid, "eventDate" text', []),
+        ("events", "deviceId uuid, eventDate text", []),
+        ("events", "device uuid, bucket_id int", []),
+        ("events", "device uuid, page int", []),
+        ("events", "candidate text", [("warning", UNBOUNDED)]),
+        ("page_events", "page_id uuid", [("warning", UNBOUNDED)]),
+        ("page_events", "page text", [("warning", UNBOUNDED)]),
+        ("events", "time_series_id int", [("warning", UNBOUNDED)]),
+        ("events", "yearmonth int", [("warning", "hot-partition")]),
+        ("events", "day_bucket int", [("warning", "hot-partition")]),
+        ("events", "day date, done boolean", [("warning", "hot-partition")]),
+        ("events", "day date, type text", [("note", "hot-partition")]),
+    ],
+)
+def test_a_partition_key_is_judged_by_what_its_names_mean(table, partition, expected):
+    key = ", ".join(column.split()[0] for column in partition.split(","))
+    assert (
+        verdicts(f"CREATE TABLE {table} ({partition}, id timeuuid, PRIMARY KEY (({key}), id));") == expected
+    )
+
+
+def test_a_number_may_be_a_time():
+    table = "CREATE TABLE sensor_readings (id uuid, {0} bigint, v int, PRIMARY KEY (id, {0}));"
+    assert verdicts(table.format("ts")) == [("note", UNBOUNDED)]
+    assert verdicts(table.format("channel")) == []
+
+
+def test_deleting_one_row_neither_bounds_a_partition_nor_proves_a_queue():
+    table = "CREATE TABLE events (post uuid, id timeuuid, PRIMARY KEY (post, id));"
+    one = table + "DELETE FROM events WHERE post = ? AND id = ?;"
+    assert verdicts(one) == [("note", UNBOUNDED)]
+    assert verdicts(one + "DELETE FROM events WHERE post = ? AND id < ?;") == []
+    read = one + "SELECT * FROM events WHERE post = ? LIMIT 20;"
+    assert sorted(verdicts(read)) == [("note", "queue"), ("note", UNBOUNDED)]
 
 
 def test_the_manual_lists_the_rules_and_each_has_twins():

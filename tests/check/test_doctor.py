@@ -61,6 +61,24 @@ def test_it_finds_a_partition_past_the_ceiling(client, target, keyspace):
     assert '(k, "Tag", bucket)' in finding["fix"] and "month of at" in finding["fix"]
 
 
+@pytest.mark.parametrize(
+    ("column", "advice"),
+    [
+        (
+            "bucket",
+            "a finer bucket, so that this partition becomes 2 or more; "
+            "or to one with the partition key (k, bucket, shard)",
+        ),
+        ("shard", "the partition key (k, shard, bucket)"),
+    ],
+)
+def test_the_fix_builds_on_the_key_that_is_there(client, target, column, advice):
+    client.run(f"CREATE TABLE t (k int, {column} int, at timestamp, PRIMARY KEY ((k, {column}), at))")
+    client.run(f"INSERT INTO t (k, {column}, at) VALUES (1, 1, 1)")
+    [finding] = examined(target, "--max-rate", "1e9", "--max-rows", "1")["findings"]
+    assert advice in finding["fix"] and "has 1 row and" in finding["reason"]
+
+
 def test_the_ceiling_is_a_setting(client, target):
     plant(client, [600, 5])
     assert verdicts(examined(target, "--max-rate", "1e9")) == []

@@ -7,7 +7,7 @@ import pytest
 from cassandra.cluster import Cluster
 from harness.programs import run
 from harness.replies import Code
-from harness.wire import Connection
+from harness.wire import Connection, Options
 
 pytestmark = pytest.mark.sanitized
 
@@ -60,6 +60,22 @@ def test_explain_says_what_a_query_touches(client, where, expected):
     answer = explained(client, f"SELECT * FROM t WHERE {where}")
     assert {aspect: answer[aspect] for aspect in expected} == expected
     assert ("advice" in answer) == (answer["filter"] != "none")
+
+
+def test_a_prepared_explain_shows_the_values_of_its_slices(client):
+    def ints(*values):
+        return len(values).to_bytes(4) + b"".join((4).to_bytes(4) + value.to_bytes(4) for value in values)
+
+    for where, values, slices in [
+        ("c > ?", [(7).to_bytes(4)], "1 in each partition: c > 7"),
+        ("c IN ? AND d < ?", [ints(1, 5), (2).to_bytes(4)], "2 in each partition: c IN (1, 5) AND d < 2"),
+        ("(c, d) = (?, 3)", [(7).to_bytes(4)], "1 in each partition: (c, d) = (7, 3)"),
+    ]:
+        explain = client.prepare(f'EXPLAIN SELECT * FROM t WHERE k IN ? AND "Day" = 2 AND {where}')
+        assert (
+            dict(map(tuple, client.execute(explain, Options(values=[ints(1, 2), *values])).rows))[b"slices"]
+            == slices.encode()
+        )
 
 
 def test_explain_is_only_for_a_select_and_is_no_reserved_word(client):
@@ -143,6 +159,13 @@ def test_a_query_that_no_key_serves_as_it_is_gets_another(client, where, asked):
     assert f"\nQuery it WHERE {asked}\n" in message
     client.run(create)
     client.run(f"SELECT c FROM {name} WHERE {asked}")
+
+
+def test_the_table_is_not_suggested_again(client):
+    client.run("CREATE TABLE u (a int, b int, c int, d text, PRIMARY KEY (a, b, c))")
+    message = client.query("SELECT * FROM u WHERE a = 1 AND d > 'a' ORDER BY b DESC").message
+    assert "CREATE TABLE" not in message
+    assert "\nQuery it WHERE a = 1\n" in message and "must test d > 'a' itself" in message
 
 
 def test_no_table_is_suggested_where_none_can_be(client):

@@ -51,21 +51,41 @@ class Proposal {
 
   /// Nothing if the planner refuses the table, or the query on it.
   std::optional<std::string> advice(const Planning& planning) {
+    if (!notes_.empty() && is_served_by_source(planning))
+      return "Another table would not help, since this one has the key for it." + changed_query();
     const schema::Keyspace& keyspace = *planning.schema.find_keyspace(source_.keyspace);
     query_.table = {keyspace.name, table_name(keyspace)};
     const std::string create = create_table();
     if (!is_accepted(create, keyspace, planning)) return std::nullopt;
-    std::string text = "This table would serve the query, if each write goes to it too:\n" + create;
-    if (!notes_.empty()) {
-      Names relations;
-      for (const cql::Relation& relation : query_.where) relations.push_back(cql::to_cql(relation));
-      text += fmt::format("\nQuery it WHERE {}\n{}", join(relations, " AND "), join(notes_, "\n"));
-    }
+    std::string text =
+        "This table would serve the query, if each write goes to it too:\n" + create + changed_query();
     if (has_bucket_) return text;
     return text + "\nIf a partition could pass 100,000 rows or 100 MB, add a bucket to the partition key.";
   }
 
  private:
+  /// Empty if the query needs no change.
+  std::string changed_query() const {
+    if (notes_.empty()) return "";
+    Names relations;
+    for (const cql::Relation& relation : query_.where) relations.push_back(cql::to_cql(relation));
+    return fmt::format("\nQuery it WHERE {}\n{}", join(relations, " AND "), join(notes_, "\n"));
+  }
+
+  /// Whether the key is the source's own, which serves when read forwards or backwards.
+  bool is_served_by_source(const Planning& planning) const {
+    const auto is_in_partition = [&](const schema::Column& column) {
+      return is_among(partition_, column.name);
+    };
+    if (partition_.size() != source_.partition_key_size ||
+        !std::ranges::all_of(source_.partition_key(), is_in_partition) ||
+        !std::ranges::equal(clustering_, source_.clustering(), {}, {}, &schema::Column::name))
+      return false;
+    Markers markers = planning.markers;
+    return SelectPlan::make(query_, {planning.environment, planning.schema, planning.keyspace, markers})
+        .has_value();
+  }
+
   static bool is_equality(const cql::Relation& relation) {
     const Operator op = relation.comparison.op;
     return op == Operator::kEq || op == Operator::kIn || op == Operator::kContains ||

@@ -12,6 +12,7 @@
 #include "query/select/select.h"
 #include "ring/consistency.h"
 #include "types/literal.h"
+#include "types/value.h"
 
 namespace sibila::query {
 namespace {
@@ -54,6 +55,17 @@ std::string describe_predicate(const model::Predicate& predicate) {
   for (const Bytes& value : predicate.values) values.push_back(types::to_literal(of_value, value));
   return fmt::format("{} {} {}", name, kSigns.at(static_cast<std::size_t>(predicate.kind)),
                      predicate.kind == Kind::kIn ? "(" + join(values) + ")" : values[0]);
+}
+
+/// Turns each marker that has a valid value into a constant that prints as that value.
+void spell_out(cql::Term& term, std::span<const protocol::ColumnSpec> markers,
+               std::span<const protocol::BoundValue> values) {
+  for (cql::Term& part : term.parts) spell_out(part, markers, values);
+  if (term.kind != cql::Term::Kind::kMarker) return;
+  const protocol::BoundValue& value = values[term.marker];
+  const types::Type& type = *markers[term.marker].type;
+  if (value.state == protocol::BoundValue::State::kSet && types::validate(type, value.bytes))
+    term = {.kind = cql::Term::Kind::kInteger, .text = types::to_literal(type, value.bytes)};
 }
 
 /// The rows of one answer.
@@ -132,9 +144,23 @@ class ExplainPlan final : public Plan {
 
   std::shared_ptr<const SelectPlan> select;
   std::vector<cql::Relation> relations;
+  std::vector<protocol::ColumnSpec> marker_specs;
   std::optional<std::string> advice;
 
  private:
+  std::vector<cql::Relation> bound_relations(const Request& request) const {
+    std::vector<cql::Relation> bound = relations;
+    for (cql::Relation& relation : bound) {
+      for (cql::Term& term : relation.comparison.terms) {
+        spell_out(term, marker_specs, request.values);
+        if (relation.comparison.in_marker && term.kind != cql::Term::Kind::kMarker &&
+            term.text.starts_with('['))
+          term.text = "(" + term.text.substr(1, term.text.size() - 2) + ")";
+      }
+    }
+    return bound;
+  }
+
   Result<protocol::Reply> explain(const Request& request) const {
     model::Read read{.table = tables[0]};
     TRY(select->where.fill(read, request.scope()));
@@ -146,7 +172,7 @@ class ExplainPlan final : public Plan {
     answer.add("table", qualified_name(*read.table));
     const std::set<std::string> replicas =
         answer.add_partitions(read, is_on_ring ? topology.owners(keyspace->name) : Owners());
-    answer.add_slices(read, relations);
+    answer.add_slices(read, bound_relations(request));
     answer.add("order", !select->sort_columns.empty() ? "sorted in memory, so it cannot be paged"
                         : select->reversed            ? "the reverse of the table's"
                                                       : "the table's");
@@ -182,6 +208,7 @@ Result<PlanPtr> plan_explain(const cql::Explain& statement, const Planning& plan
   auto plan = std::make_shared<ExplainPlan>();
   plan->select = std::static_pointer_cast<const SelectPlan>(TRY(plan_select(statement.select, planning)));
   plan->relations = statement.select.where;
+  plan->marker_specs = planning.markers.specs;
   if (statement.select.allow_filtering) plan->advice = advise_table(statement.select, planning);
   plan->tables = plan->select->tables;
   const schema::Table& table = *plan->tables[0];

@@ -1,6 +1,7 @@
 #include <boost/json.hpp>
 
 #include "tools/doctor/doctor.h"
+#include "tools/doctor/parts.h"
 #include "tools/shell/output.h"
 
 namespace sibila::tools::doctor {
@@ -30,7 +31,7 @@ boost::json::array json_array(const std::vector<Item>& items, Convert convert) {
 
 std::string Report::to_text() const {
   std::string text =
-      section(fmt::format("Largest partitions (the ceiling is {} rows or {})", settings.max_rows,
+      section(fmt::format("Largest partitions (the ceiling is {} or {})", rows_text(settings.max_rows),
                           size_text(settings.max_bytes)),
               "  ceiling        rows       size  partition", largest, [](const LargePartition& one) {
                 return fmt::format("  {:6.1f}%  {:>10}  {:>9}  {} WHERE {}", one.of_ceiling * 100,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -26,6 +27,13 @@ struct ColumnRow {
   int position = 0;
 };
 
+bool seems_bucket(const ColumnRow& column) {
+  const std::string name = to_lower(column.name);
+  const auto ends_it = [&](std::string_view word) { return name.ends_with(word); };
+  return column.type == "date" || column.type == "timestamp" || name.contains("bucket") ||
+         std::ranges::any_of(std::array{"hour", "day", "week", "month", "year"}, ends_it);
+}
+
 /// A table's columns as CQL spells them: the partition key, the clustering columns, the statics, the rest.
 struct Layout {
   std::vector<std::string> names;
@@ -33,6 +41,9 @@ struct Layout {
   std::size_t clustering_end = 0;
   std::size_t statics_end = 0;
   std::string time_column;  ///< The first clustering column that is a time, if any is.
+  /// Those of the partition key that seem to be such, if any do.
+  std::string bucket_column;
+  std::string shard_column;
 
   static Result<Layout> read(Session& session, const TableName& table) {
     const Prepared list =
@@ -57,6 +68,8 @@ struct Layout {
       names.push_back(cql::quote_if_needed(column.name));
       const bool is_time = column.type == "timestamp" || column.type == "timeuuid" || column.type == "date";
       if (kind == "clustering" && is_time && time_column.empty()) time_column = names.back();
+      if (kind == "partition_key" && seems_bucket(column)) bucket_column = names.back();
+      if (kind == "partition_key" && to_lower(column.name).contains("shard")) shard_column = names.back();
     }
     return names.size();
   }
@@ -152,12 +165,18 @@ std::string size_fix(const Layout& layout, double of_ceiling) {
   if (layout.clustering_end == layout.key_end)
     return "Cut the large values into pieces, a partition for each, or keep them in an object store.";
   const double pieces = std::max(2.0, std::ceil(of_ceiling / kNear));
-  if (layout.time_column.empty()) {
+  const std::string sharded =
+      layout.shard_column.empty()
+          ? fmt::format("the partition key ({}, shard), where shard is a hash of {} modulo {} or more", key,
+                        layout.names[layout.key_end], pieces)
+          : fmt::format("at least {} times as many values of {}", pieces, layout.shard_column);
+  if (!layout.bucket_column.empty()) {
     return fmt::format(
-        "Copy the table to one with the partition key ({}, shard), where shard is a hash of {} "
-        "modulo {} or more.",
-        key, layout.names[layout.key_end], pieces);
+        "Copy the table to one with a finer {}, so that this partition becomes {} or more; or to one with "
+        "{}.",
+        layout.bucket_column, pieces, sharded);
   }
+  if (layout.time_column.empty()) return fmt::format("Copy the table to one with {}.", sharded);
   return fmt::format(
       "Copy the table to one with the partition key ({}, bucket), where bucket is the day or month "
       "of {}, so that this partition becomes {} or more; or let old rows expire with a TTL.",
@@ -169,9 +188,9 @@ void judge_largest(const Meter& meter, const Layout& layout, Report& report) {
   const LargePartition& worst = meter.largest[0];
   report.findings.push_back(
       {worst.of_ceiling > 1 ? Severity::kError : Severity::kWarning, "large-partition",
-       fmt::format("In {}, the partition {} has {}{} rows and {}: {:.0f}% of the ceiling{}", worst.table,
-                   worst.key, worst.is_whole ? "" : "at least ", worst.rows, size_text(worst.bytes),
-                   worst.of_ceiling * 100,
+       fmt::format("In {}, the partition {} has {}{} and {}: {:.0f}% of the ceiling{}", worst.table,
+                   worst.key, worst.is_whole ? "" : "at least ", rows_text(worst.rows),
+                   size_text(worst.bytes), worst.of_ceiling * 100,
                    meter.past_ceiling > 1 ? fmt::format(". In all, {} are past it", meter.past_ceiling) : ""),
        size_fix(layout, worst.of_ceiling)});
 }
@@ -223,12 +242,11 @@ Result<> measure_partitions(Session& session, const TableName& table, Report& re
   report.largest.insert(report.largest.end(), meter.largest.begin(), meter.largest.end());
   judge_largest(meter, layout, report);
   if (is_whole) return {};
-  report.findings.push_back(
-      {Severity::kNote, "sampled",
-       fmt::format("Only the first {} rows of {} were read, from {:.1f}% of the ring, so a "
-                   "larger partition may lie in the rest",
-                   meter.rows, table.to_cql(), meter.coverage() * 100),
-       "To read it all, give --sample 0."});
+  report.findings.push_back({Severity::kNote, "sampled",
+                             fmt::format("It read only the first {} of {}, from {:.1f}% of the ring, so a "
+                                         "larger partition may lie in the rest",
+                                         rows_text(meter.rows), table.to_cql(), meter.coverage() * 100),
+                             "To read it all, give --sample 0."});
   judge_recorded_maximum(session, table, layout, report);
   return {};
 }
