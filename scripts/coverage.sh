@@ -11,7 +11,7 @@ build_with_tests coverage sibila script_host
 
 folder=$PWD/build/coverage
 rm -rf "$folder/counts"
-SIBILA_BUILD=coverage LLVM_PROFILE_FILE=$folder/counts/%m.profraw \
+BUILD_PRESET=coverage LLVM_PROFILE_FILE=$folder/counts/%m.profraw \
   "$VENV/bin/pytest" -q tests/cql -m "not (cassandra or shared)" -k "not flushed and not restarted"
 llvm-profdata-19 merge -o "$folder/counts/all" "$folder"/counts/*.profraw
 

@@ -2,7 +2,7 @@
 # demo.sh FOLDER CQL_PORT HTTP_PORT: the database and Pulso on it, until either ends or this is interrupted.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-bin=build/${SIBILA_BUILD:-release}/bin
+bin=build/${BUILD_PRESET:-release}/bin
 started=()
 
 # Pulso goes first, so that it never sees its database leave.

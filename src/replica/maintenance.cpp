@@ -219,16 +219,19 @@ Result<> Maintenance::reclaim(const std::set<schema::Generation>& generations) {
   storage::Batch erasures;
   std::vector<schema::Generation> reclaimed;
   for (const schema::Generation generation : generations) {
+    bool is_gone = true;
     for (const Family family : {Family::kLive, Family::kDead}) {
       KeyRange left = keys_of(generation);
       const std::vector<Bytes> keys = TRY(take_keys(*view, family, left, kKeysPerStep));
       if (left.lower != left.upper) {
         TRY(parts_.storage.discard(family, big_endian(generation), left.upper));
+        // The next step looks again, since a compaction that was under way may have saved some.
+        is_gone = false;
         continue;
       }
       for (const Bytes& key : keys) erasures.erase(family, key);
     }
-    reclaimed.push_back(generation);
+    if (is_gone) reclaimed.push_back(generation);
     if (erasures.byte_size() > kKeysPerStep * 256) break;
   }
   return run_job([&](Edit& edit) {

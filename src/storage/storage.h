@@ -95,7 +95,7 @@ class Storage {
 
   /// Moves recent writes from the log into sorted files. Blocks.
   virtual Result<> flush() = 0;
-  /// Frees the keys in [lower, upper), which nobody will read or write again. Blocks.
+  /// Frees the keys in [lower, upper), which nobody will read or write again, or at least most. Blocks.
   virtual Result<> discard(Family family, BytesView lower, BytesView upper) = 0;
   /// Makes a discard() that is under way, and later ones, fail soon.
   virtual void cancel_discards() = 0;

@@ -66,6 +66,7 @@ class Trial:
         pairs = []
         for number in range(reads):
             between(number)
+            self.read(1)  # The first after a write is slower, whatever it reads.
             pairs.append((self.read(1), self.read(0)))
         plain, tried = (statistics.median(times) for times in zip(*pairs, strict=True))
         return f"{tried / plain:.2f} times ({tried * 1000:.2f} ms; the first, {pairs[0][1] * 1000:.2f} ms)"

@@ -16,8 +16,8 @@ SHARED = ROOT.parent / "shared"
 
 
 def program(name: str) -> str:
-    """SIBILA_BUILD names the preset to test; by default, the optimised one."""
-    path = ROOT / "build" / os.environ.get("SIBILA_BUILD", "release") / "bin" / name
+    """BUILD_PRESET names the preset to test; by default, the optimised one."""
+    path = ROOT / "build" / os.environ.get("BUILD_PRESET", "release") / "bin" / name
     if not path.exists():
         raise FileNotFoundError(f"{path} has not been built; run ./dev test")
     return str(path)
