@@ -33,6 +33,13 @@ std::vector<std::string> flag_names(const CLI::App& command, std::string (*spell
   return names;
 }
 
+std::optional<bool> as_switch(std::string_view value) {
+  const std::string word = to_lower(value);
+  if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
+  if (word == "false" || word == "no" || word == "off" || word == "0") return false;
+  return std::nullopt;
+}
+
 /// Kubernetes sets such variables for a service that is named sibila.
 bool is_service_link(std::string_view name, std::string_view value) {
   return value.starts_with("tcp://") || name.contains("_SERVICE_") || name.contains("_TCP_");
@@ -49,6 +56,8 @@ class Gathering {
       const std::size_t sign = given[i].find('=');
       const CLI::Option* option = find(given[i].substr(0, sign));
       outranking_.insert(option);
+      if (sign == std::string::npos || as_switch(given[i].substr(sign + 1)) != false)
+        excluding_.insert(option);
       if (option != find("config")) continue;
       file = sign != std::string::npos ? given[i].substr(sign + 1) : i + 1 < given.size() ? given[i + 1] : "";
     }
@@ -70,6 +79,7 @@ class Gathering {
       }
       if (!value.empty()) TRY(take(*option, value, name));
     }
+    excluding_.insert(turned_on_.begin(), turned_on_.end());
     outranking_.merge(taken_);
     taken_.clear();
     return {};
@@ -120,23 +130,24 @@ class Gathering {
 
   Result<> take(const CLI::Option& option, std::string_view value, std::string_view place) {
     taken_.insert(&option);
-    const auto outranks = [this](const CLI::Option* other) { return outranking_.contains(other); };
-    if (outranks(&option) || std::ranges::any_of(option.get_excludes(), outranks)) return {};
+    const auto excludes_it = [this](const CLI::Option* other) { return excluding_.contains(other); };
+    if (outranking_.contains(&option) || std::ranges::any_of(option.get_excludes(), excludes_it)) return {};
     if (&option == find("config")) file = value;
     const std::string flag = "--" + option.get_lnames().front();
-    if (option.get_expected_min() > 0) {
-      flags.insert(flags.end(), {flag, std::string(value)});
-      return {};
-    }
-    const std::string word = to_lower(value);
-    if (word == "true" || word == "yes" || word == "on" || word == "1")
-      return flags.push_back(flag), Result<>();
-    if (word == "false" || word == "no" || word == "off" || word == "0") return {};
-    return invalid("{}: {} is true or false", place, flag.substr(2));
+    const bool is_switch = option.get_expected_min() == 0;
+    if (is_switch && !as_switch(value)) return invalid("{}: {} is true or false", place, flag.substr(2));
+    if (is_switch && as_switch(value) == false) return {};
+    turned_on_.push_back(&option);
+    flags.push_back(flag);
+    if (!is_switch) flags.emplace_back(value);
+    return {};
   }
 
   const CLI::App& command_;
   std::set<const CLI::Option*> outranking_;
+  /// Those of them that are not turned off, and so overrule what they exclude.
+  std::set<const CLI::Option*> excluding_;
+  std::vector<const CLI::Option*> turned_on_;
   std::set<const CLI::Option*> taken_;  ///< From the source that is being read.
 };
 

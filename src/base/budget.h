@@ -19,6 +19,7 @@ struct MemoryPlan {
   std::size_t prepared_statements() const { return total / 16; }
   /// A result, or all that waits for another node or from the others.
   std::size_t largest_message() const { return total / 16; }
+  std::size_t largest_write() const { return total / 4; }
   std::size_t page() const { return total / 64; }
   /// Tokens of text and elements of collections in one request, each of which takes far more than its bytes.
   std::size_t most_parts() const { return total / 2048; }

@@ -40,6 +40,8 @@ class Stream {
   /// it may hold requests of its own that it had no room to start.
   virtual void pause_reading() = 0;
   virtual void resume_reading() = 0;
+  /// It takes at most about this much from the system at a time.
+  virtual void limit_reads(std::size_t bytes) = 0;
 
   /// Sends what waits, ends our half, and discards input until the peer ends its own: closing with input
   /// unread would reset the connection and destroy the last reply. The caller bounds the wait.

@@ -63,13 +63,14 @@ class OpenSocket : public std::enable_shared_from_this<OpenSocket> {
 
   StreamHandler* handler = nullptr;
   bool paused = false;
+  std::size_t read_limit = SIZE_MAX;
   Endpoint peer;
 
  private:
   void receive() {
     auto& buffer = loop_.state().receive_buffer;
     SystemError error;
-    const std::size_t size = socket_.read_some(asio::buffer(buffer), error);
+    const std::size_t size = socket_.read_some(asio::buffer(buffer, read_limit), error);
     if (error == asio::error::would_block) return await_input();
     if (error) return report_closed(error);
     offer({buffer.data(), size});
@@ -135,6 +136,7 @@ class TcpStream final : public Stream {
   std::size_t unsent() const override { return socket_->unsent(); }
   void pause_reading() override { socket_->paused = true; }
   void resume_reading() override { socket_->resume(); }
+  void limit_reads(std::size_t bytes) override { socket_->read_limit = bytes; }
   void finish() override { socket_->finish(); }
   const Endpoint& peer() const override { return socket_->peer; }
 

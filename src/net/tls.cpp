@@ -47,6 +47,7 @@ class TlsStream final : public Stream, private StreamHandler {
   std::size_t unsent() const override { return output_.size() + plain_->unsent(); }
   void pause_reading() override { plain_->pause_reading(); }
   void resume_reading() override { plain_->resume_reading(); }
+  void limit_reads(std::size_t bytes) override { plain_->limit_reads(bytes); }
   void finish() override {
     SSL_shutdown(session_.get());
     send({});

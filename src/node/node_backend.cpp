@@ -134,9 +134,9 @@ void NodeBackend::restore(const model::Mutation& mutation, Completion<> done) {
   const Bytes keyspace = value_in(mutation, "keyspace_name");
   if (mutation.partition_key == "schema") {
     return change_schema(
-        [keyspace, saved = value_in(mutation, "data"),
+        [keyspace, with_roles = value_in(mutation, "with_roles") == "\1", saved = value_in(mutation, "data"),
          ring = status()->view](const schema::Schema& current) -> Result<std::optional<schema::Schema>> {
-          return TRY(with_restored(current, saved, keyspace, *ring));
+          return TRY(with_restored(current, saved, keyspace, with_roles, *ring));
         },
         std::move(done));
   }

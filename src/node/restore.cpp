@@ -36,7 +36,7 @@ schema::KeyspacePtr renumbered(schema::Keyspace keyspace, schema::Schema& next) 
 }  // namespace
 
 Result<schema::Schema> with_restored(const schema::Schema& current, BytesView saved,
-                                     std::string_view keyspace, const cluster::View& ring) {
+                                     std::string_view keyspace, bool with_roles, const cluster::View& ring) {
   schema::Schema backup;
   TRY(schema::apply_change(backup, saved));
   schema::Schema next = current;
@@ -49,7 +49,7 @@ Result<schema::Schema> with_restored(const schema::Schema& current, BytesView sa
     TRY(check_placeable(*definition, ring));
     next.keyspaces[name] = renumbered(*definition, next);
   }
-  if (!keyspace.empty()) return next;
+  if (!with_roles) return next;
   for (const auto& [name, saved_role] : backup.roles) {
     if (current.find_role(name) != nullptr) continue;
     schema::Role role = *saved_role;

@@ -8,8 +8,6 @@ namespace {
 
 using Steady = std::chrono::steady_clock;
 
-/// A snapshot keeps compactions from freeing anything.
-constexpr std::chrono::seconds kLongestSilence(60);
 constexpr std::size_t kMostSnapshots = 4;
 constexpr std::size_t kKeysInPiece = 4096;
 constexpr std::size_t kBytesInPiece = 256 << 10;
@@ -82,6 +80,7 @@ Result<ComputedRow> Snapshots::read_piece(replica::Replica& replica, const Bytes
   const std::shared_ptr<Snapshot> snapshot = found->second;
   snapshot->used_at = Steady::now();
   lock.unlock();
+  if (position == kStillWanted) return ComputedRow();
 
   const cluster::View& ring = *snapshot->ring;
   const schema::TablePtr table =

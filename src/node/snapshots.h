@@ -16,6 +16,10 @@ namespace sibila::node {
 class Snapshots {
  public:
   static constexpr BytesView kEndOfBackup = "\xFF";
+  /// A position that only breaks the silence.
+  static constexpr BytesView kStillWanted = "\xFE";
+  /// A snapshot keeps compactions from freeing anything.
+  static constexpr std::chrono::seconds kLongestSilence{60};
 
   ~Snapshots();
 

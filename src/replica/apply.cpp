@@ -122,8 +122,10 @@ class Applier::Partition {
     }
     if (record.empty()) return;
     const Seconds death = record.latest().expires_at;
-    if (death != model::kNeverExpires)
-      applier_.expiries.note(key, death, (record.marker ? *record.marker : record.cells.front().stamp).ttl);
+    if (death == model::kNeverExpires) return;
+    std::int32_t ttl = record.marker ? record.marker->ttl : 0;
+    for (const Cell& cell : record.cells) ttl = std::max(ttl, cell.stamp.ttl);
+    applier_.expiries.note(key, death, ttl);
   }
 
   Result<Bytes> stored_shards(const Bytes& key, schema::ColumnId column) {

@@ -31,6 +31,11 @@ void Forecast::note_kept(schema::Generation table, std::size_t keys) {
   if (const auto found = tables_.find(table); found != tables_.end()) found->second.kept_by_last_pass += keys;
 }
 
+void Forecast::forget_kept() {
+  const std::lock_guard lock(mutex_);
+  for (auto& [generation, table] : tables_) table.kept_by_last_pass = 0;
+}
+
 void Forecast::forget(schema::Generation table) {
   const std::lock_guard lock(mutex_);
   tables_.erase(table);

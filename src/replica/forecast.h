@@ -19,6 +19,8 @@ class Forecast {
   void note(BytesView key, Seconds time, Seconds wait);
   /// A pass has visited this many of the table's keys and left them.
   void note_kept(schema::Generation table, std::size_t keys);
+  /// A pass over every table begins.
+  void forget_kept();
   void forget(schema::Generation table);
 
   /// The ranges that are worth a pass, given each table's horizon.

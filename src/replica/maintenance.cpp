@@ -54,7 +54,7 @@ Maintenance::Maintenance(Parts parts, bool threaded) : parts_(parts) {
   if (threaded) thread_ = std::thread([this] { run(); });
 }
 
-Maintenance::~Maintenance() {
+void Maintenance::stop() {
   if (!thread_.joinable()) return;
   {
     const std::lock_guard lock(mutex_);
@@ -111,6 +111,8 @@ Horizons Maintenance::horizons() {
 }
 
 void Maintenance::plan_full_pass() {
+  parts_.applier.expiries.forget_kept();
+  parts_.applier.deaths.forget_kept();
   const CatalogPtr catalog = parts_.metadata.catalog();
   const std::lock_guard lock(mutex_);
   for (const auto& [generation, table] : catalog->tables) {

@@ -26,7 +26,9 @@ class Maintenance {
 
   /// With `threaded` it runs by itself, and starts a full pass now and then.
   Maintenance(Parts parts, bool threaded);
-  ~Maintenance();
+  ~Maintenance() { stop(); }
+  /// Ends its thread. Reports are still taken.
+  void stop();
 
   /// From any thread.
   void report(Waste waste);

@@ -35,6 +35,11 @@ Replica::Replica(storage::Storage& storage, Clock& clock, Random& random, Identi
       writer_(storage, settings.sync, settings.threaded),
       readers_("reader", kReaderThreads) {}
 
+Replica::~Replica() {
+  readers_.stop();
+  if (maintenance_) maintenance_->stop();
+}
+
 Result<std::unique_ptr<Replica>> Replica::open(storage::Storage& storage, Clock& clock, Random& random,
                                                Settings settings) {
   Identity identity = TRY(load_or_make_identity(storage, random));

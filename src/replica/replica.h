@@ -27,6 +27,8 @@ class Replica final : public model::Backend {
   static Result<std::unique_ptr<Replica>> open(storage::Storage& storage, Clock& clock, Random& random,
                                                Settings settings);
 
+  ~Replica() override;
+
   schema::SchemaPtr schema() const override { return metadata_.catalog()->schema; }
   void change_schema(model::SchemaEdit edit, Completion<> done) override;
   void read(const model::Read& read, model::RowSink& sink, Completion<> done) override;
@@ -86,8 +88,9 @@ class Replica final : public model::Backend {
   Metadata metadata_;
   Unswept unswept_;
   Applier applier_;
-  Writer writer_;
+  /// It outlives the writer, whose last jobs may report to it.
   std::unique_ptr<Maintenance> maintenance_;
+  Writer writer_;
   Worker readers_;
 };
 

@@ -9,7 +9,11 @@ constexpr std::size_t kMostWeight = std::size_t{64} << 20;
 constexpr std::size_t kMostUnsent = std::size_t{1} << 20;
 
 constexpr std::chrono::milliseconds kRetryPause(20);
-constexpr std::chrono::seconds kLongestStall(3);
+/// A peer has stalled if it moves less than this in so many looks; in fewer, once the budget is overdrawn.
+constexpr std::int64_t kLeastProgress = 64 << 10;
+constexpr std::chrono::milliseconds kLookInterval(250);
+constexpr int kLooksInStall = 12;
+constexpr int kLooksWhenOverdrawn = 2;
 
 }  // namespace
 
@@ -36,7 +40,7 @@ void Allowance::expect(std::size_t frame_size) {
   if (!awaits_room_) return;
   retry_timer_.start(kRetryPause, [this] {
     may_retry_ = true;
-    retry_();
+    owner_.retry();
   });
 }
 
@@ -55,16 +59,25 @@ void Allowance::note_unsent(std::size_t bytes) {
   update_claim();
 }
 
-void Allowance::check_hoarding() {
-  const std::size_t idle = unsent_ + (reserved_ > 0 || awaits_room_ ? 0 : unread_);
-  if ((idle > kSmall && budget_.is_overdrawn()) || (awaits_room_ && lobby_.is_spent())) return evict_();
-  const bool holds = unsent_ + std::max(unread_, reserved_) > kSmall && (unsent_ > 0 || reserved_ > 0);
-  if (std::exchange(is_watched_, holds) == holds) return;
-  holds ? watch_for_stall() : stall_timer_.cancel();
+bool Allowance::waits_for_peer() const {
+  return unsent_ > kSmall ||
+         (std::max(unread_, reserved_) > kSmall && !awaits_room_ && (unsent_ > 0 || !is_full()));
 }
 
-void Allowance::watch_for_stall() {
-  stall_timer_.start(kLongestStall, [this] { budget_.is_spent() ? evict_() : watch_for_stall(); });
+void Allowance::check_hoarding() {
+  if (awaits_room_ && unread_ > kSmall && lobby_.is_spent()) return owner_.evict();
+  if (waits_for_peer() && !std::exchange(is_watched_, true)) watch_for_stall(owner_.bytes_moved(), 0);
+}
+
+void Allowance::watch_for_stall(std::int64_t moved, int stalled_looks) {
+  stall_timer_.start(kLookInterval, [this, moved, looks = stalled_looks + 1] {
+    if (!(is_watched_ = waits_for_peer())) return;
+    if (const std::int64_t now = owner_.bytes_moved(); now - moved >= kLeastProgress)
+      return watch_for_stall(now, 0);
+    if (budget_.is_spent() && looks >= (budget_.is_overdrawn() ? kLooksWhenOverdrawn : kLooksInStall))
+      return owner_.evict();
+    watch_for_stall(moved, std::min(looks, kLooksInStall));
+  });
 }
 
 bool Allowance::is_full() const {

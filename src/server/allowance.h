@@ -6,27 +6,35 @@
 namespace sibila::server {
 
 /// One connection's part of the node's Budget, and what it may do as that runs out. While the budget is spent
-/// a connection has one request at a time, a large one waits before it is read, and a connection that sits on
-/// memory is closed.
+/// a connection is read in sips and has one request at a time, a large one waits before it is read, and a
+/// connection whose peer sits on memory is closed.
 class Allowance {
  public:
   /// Every connection may hold this much, whatever the others do.
   static constexpr std::size_t kSmall = 8 << 10;
 
+  struct Owner {
+    Task evict;
+    /// One that has had to wait should look again.
+    Task retry;
+    /// How many bytes the peer has sent and taken so far.
+    std::function<std::int64_t()> bytes_moved;
+  };
+
   /// What it has read while it waits counts against `lobby`, or those who wait could keep the budget spent.
-  /// `evict` closes the connection; `retry` is called when one that has to wait should look again.
-  Allowance(net::EventLoop& loop, Budget& budget, Budget& lobby, Task evict, Task retry)
+  Allowance(net::EventLoop& loop, Budget& budget, Budget& lobby, Owner owner)
       : budget_(budget),
         lobby_(lobby),
         claim_(&budget),
         lobby_claim_(&lobby),
         stall_timer_(loop),
         retry_timer_(loop),
-        evict_(std::move(evict)),
-        retry_(std::move(retry)) {}
+        owner_(std::move(owner)) {}
 
   /// False if the request must be refused.
-  bool admits(std::size_t frame_size) const { return frame_size <= std::max(kSmall, reserved_) || !budget_.is_overdrawn(); }
+  bool admits(std::size_t frame_size) const {
+    return frame_size <= std::max(kSmall, reserved_) || !budget_.is_overdrawn();
+  }
   void begin_request(std::size_t weight);
   void end_request(std::size_t weight);
   std::size_t in_flight() const { return in_flight_; }
@@ -40,10 +48,12 @@ class Allowance {
 
   /// Whether the connection should not be read for now.
   bool is_full() const;
+  std::size_t read_limit() const { return budget_.is_spent() && reserved_ == 0 ? kSmall / 2 : SIZE_MAX; }
 
  private:
   void update_claim();
-  void watch_for_stall();
+  bool waits_for_peer() const;
+  void watch_for_stall(std::int64_t moved, int stalled_looks);
 
   Budget& budget_;
   Budget& lobby_;
@@ -51,8 +61,7 @@ class Allowance {
   Budget::Claim lobby_claim_;
   net::Timer stall_timer_;
   net::Timer retry_timer_;
-  Task evict_;
-  Task retry_;
+  Owner owner_;
 
   std::size_t in_flight_ = 0;
   std::size_t weight_ = 0;

@@ -36,7 +36,9 @@ Connection::Connection(net::EventLoop& loop, Arrival arrival, Reception& recepti
       on_end_(std::move(on_end)),
       close_deadline_(loop),
       allowance_(
-          loop, node_.budget(), *reception.lobby, [this] { evict(); }, [this] { settle(); }),
+          loop, node_.budget(), *reception.lobby,
+          {[this] { evict(); }, [this] { settle(); },
+           [this] { return bytes_moved_ - static_cast<std::int64_t>(stream_ ? stream_->unsent() : 0); }}),
       client_{.address = net::parse_address(stream_->peer().host).value_or("")} {}
 
 void Connection::start() {
@@ -76,6 +78,8 @@ std::size_t Connection::on_received(BytesView bytes) {
   }
   allowance_.expect(closing_ ? 0 : reader_.awaited());
   allowance_.note_unread(closing_ ? 0 : rest.size() + reader_.buffered());
+  bytes_moved_ += std::ssize(bytes) - static_cast<std::int64_t>(std::exchange(left_unread_, rest.size()));
+  stream_->limit_reads(allowance_.read_limit());
   paused_ = allowance_.is_full();
   if (paused_) stream_->pause_reading();
   plan_flush();
@@ -194,7 +198,9 @@ void Connection::run(const Statement& statement, const protocol::Frame& frame) {
       connection->answer(to, reply, known);
     }
   };
-  Pending pending{this, {frame.header.version, frame.header.stream}, weight_of(frame)};
+  Pending pending{this,
+                  {frame.header.version, frame.header.stream},
+                  std::min(weight_of(frame), node_.memory().traffic())};
   if constexpr (std::same_as<Statement, protocol::Execute>) {
     pending.known = {statement.options.skip_metadata, Bytes(statement.result_metadata_id), true};
   }
@@ -264,7 +270,11 @@ void Connection::plan_flush() {
   if (std::exchange(flush_planned_, true)) return;
   Turn::defer([self = shared_from_this()] {
     self->flush_planned_ = false;
-    if (self->stream_ && self->writer_.size() > 0) self->stream_->send(self->writer_.seal());
+    if (self->stream_ && self->writer_.size() > 0) {
+      const BytesView replies = self->writer_.seal();
+      self->bytes_moved_ += std::ssize(replies);
+      self->stream_->send(replies);
+    }
     self->writer_.clear();
     self->settle();
   });

@@ -75,6 +75,9 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   bool is_let_in_ = false;  ///< It has given all the proof that is asked for.
   std::set<std::string, std::less<>> wanted_events_;
 
+  /// Received, or given to the stream.
+  std::int64_t bytes_moved_ = 0;
+  std::size_t left_unread_ = 0;
   bool flush_planned_ = false;
   bool paused_ = false;
   bool closing_ = false;

@@ -69,14 +69,16 @@ void Server::serve(node::Node& node, Security security) {
   });
 }
 
-void Server::greet(Lane& lane, std::unique_ptr<net::Stream> stream) {
+std::size_t Server::most_clients() const {
   constexpr std::size_t kPlainInOneOfTls = 4;
-  const std::size_t most =
-      reception_.node->memory().most_connections() / (reception_.security.client_tls ? kPlainInOneOfTls : 1);
-  const bool is_full = connection_count_ + lane.doorways.size() >= most;
-  if (!has_said_full_.exchange(is_full) && is_full)
-    log::warning("New connections are closed: --memory has room for {}", most);
-  if (is_full) return;
+  return reception_.node->memory().most_connections() /
+         (reception_.security.client_tls ? kPlainInOneOfTls : 1);
+}
+
+void Server::greet(Lane& lane, std::unique_ptr<net::Stream> stream) {
+  // Those that may be nodes get as far as saying so, even when the clients have taken all the room.
+  constexpr std::size_t kSpareDoorways = 256;
+  if (connection_count_ + lane.doorways.size() >= most_clients() + kSpareDoorways) return;
   auto doorway = std::make_unique<Doorway>(*lane.loop, std::move(stream), reception_.security,
                                            [this, &lane](Doorway& ended, std::optional<Arrival> arrival) {
                                              lane.doorways.erase(&ended);
@@ -86,6 +88,10 @@ void Server::greet(Lane& lane, std::unique_ptr<net::Stream> stream) {
 }
 
 void Server::adopt(Lane& lane, Arrival arrival) {
+  const bool is_full = connection_count_ >= most_clients();
+  if (!has_said_full_.exchange(is_full) && is_full)
+    log::warning("New clients are turned away: --memory has room for {} connections", most_clients());
+  if (is_full && arrival.kind != Arrival::Kind::kNode) return;
   const auto connection = std::make_shared<Connection>(
       *lane.loop, std::move(arrival), reception_,
       [this, &lane](Connection& ended) { connection_count_ -= lane.connections.erase(&ended); });

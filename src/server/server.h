@@ -34,6 +34,7 @@ class Server {
   };
 
   Server() = default;
+  std::size_t most_clients() const;
   void greet(Lane& lane, std::unique_ptr<net::Stream> stream);
   void adopt(Lane& lane, Arrival arrival);
   /// Returns once those have ended.

@@ -10,6 +10,9 @@
 namespace sibila::types {
 namespace {
 
+/// Each takes about a hundred bytes, however short its text is.
+constexpr std::size_t kMostJsonValues = 250'000;
+
 /// The handler that Boost.JSON's basic_parser calls.
 class TreeBuilder {
   using Kind = JsonTree::Kind;
@@ -24,6 +27,7 @@ class TreeBuilder {
   static constexpr std::size_t max_key_size = max_array_size;
   // NOLINTEND(readability-identifier-naming)
 
+  bool is_too_large() const { return values_ > kMostJsonValues; }
   JsonTree finish() { return std::move(open_.front().children.front()); }
 
   bool on_document_begin(Code&) { return open(Kind::kArray); }
@@ -49,6 +53,7 @@ class TreeBuilder {
   bool on_comment(Text, Code&) { return true; }
 
  private:
+  std::size_t values_ = 0;
   static bool append(std::string& to, Text part) {
     to.append(part.data(), part.size());
     return true;
@@ -56,6 +61,7 @@ class TreeBuilder {
 
   bool open(Kind kind) {
     open_.push_back({.kind = kind, .text = std::exchange(text_, {}), .key = std::exchange(key_, {})});
+    ++values_;
     return true;
   }
 
@@ -99,7 +105,14 @@ Result<JsonTree> parse_json_tree(std::string_view document) {
   options.max_depth = kMaxJsonDepth;
   boost::json::basic_parser<TreeBuilder> parser(options);
   boost::json::error_code error;
-  const std::size_t used = parser.write_some(false, document.data(), document.size(), error);
+  std::size_t used = 0;
+  // In pieces, so that one with too many values is given up early.
+  for (bool is_last = false; !is_last && !error && !parser.done();) {
+    const std::string_view piece = document.substr(used, 64 << 10);
+    is_last = used + piece.size() == document.size();
+    used += parser.write_some(!is_last, piece.data(), piece.size(), error);
+    if (parser.handler().is_too_large()) return invalid("it has more than {} values", kMostJsonValues);
+  }
   if (error) return invalid("{} at character {}", error.message(), used + 1);
   return parser.handler().finish();
 }

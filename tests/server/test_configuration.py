@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from harness.programs import ROOT, Service, program, run
+from harness.replies import Opcode
 from harness.wire import Connection
 
 
@@ -35,6 +36,20 @@ def test_a_flag_outranks_a_variable_and_that_the_file(tmp_path):
     )
     assert found == ["file", "variable", "flag"]
     assert not (tmp_path / "unused").exists()
+
+
+def test_a_switch_that_is_off_overrules_nothing_else(tmp_path):
+    (tmp_path / "password").write_text("secret")
+    (tmp_path / "sibila.conf").write_text(
+        f"data = {tmp_path / 'real'}\nsuperuser-password-file = {tmp_path / 'password'}"
+    )
+    off = {"SIBILA_EPHEMERAL": "false", "SIBILA_NO_AUTH": "false"}
+    with (
+        Service("sibila", "--config", tmp_path / "sibila.conf", environment=off) as server,
+        Connection(server.port, started=False) as client,
+    ):
+        assert client.start().opcode == Opcode.AUTHENTICATE
+    assert (tmp_path / "real" / "FORMAT").exists()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -1,12 +1,11 @@
 """What clients see when they ask for more than the smallest budget has. ./dev bench-memory measures it."""
 
-import socket
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import pressure
-from harness.bulk import create_table
+from harness.bulk import create_table, run_for_each
 from harness.cassandra import free_port
 from harness.cluster import eventually
 from harness.notation import int32
@@ -90,13 +89,37 @@ def test_a_request_of_too_many_parts_is_refused(small):
         assert "--memory" in client.query(f"SELECT c FROM k.t WHERE k IN ({'1, ' * 20_000}1)").message
 
 
+def test_a_small_request_that_would_swell_is_refused(small):
+    with Connection(small.port) as client:
+        keys = ", ".join(map(str, range(1000)))
+        update = client.prepare(f"UPDATE k.t SET v = ? WHERE k IN ({keys}) AND c = -1")
+        assert "--memory" in client.execute(update, Options([bytes(100_000)])).message
+        insert = client.prepare("INSERT INTO k.t JSON ?")
+        for count, cause in [(100_000, "--memory"), (500_000, "250000 values")]:
+            document = f'{{"k": -1, "c": -1, "s": {list(range(count))}}}'.replace(" ", "")
+            assert cause in client.execute(insert, Options([document.encode()])).message
+
+
+def test_a_large_request_harms_no_busy_bystander(small):
+    def keep_busy():
+        with Connection(small.port, 4) as client:
+            run_for_each(client, "INSERT INTO k.t (k, c) VALUES (77, ?)", ((c,) for c in range(60_000)))
+
+    with ThreadPoolExecutor() as pool, Connection(small.port) as client:
+        busy = pool.submit(keep_busy)
+        while not busy.done():
+            client.run("INSERT INTO k.t (k, c, v) VALUES (78, 0, ?)", Options([bytes(3 << 20)]))
+        busy.result()
+
+
 def test_connections_past_the_limit_are_closed_and_the_others_go_on(small):
     with pressure.idle_connections(small.port, 4000, "SELECT key FROM system.local") as clients:
-        more = [socket.create_connection(("127.0.0.1", small.port), timeout=30) for _ in range(200)]
-        assert more[-1].recv(1) == b""
+        with (
+            pytest.raises(ConnectionError),
+            pressure.idle_connections(small.port, 200, "SELECT key FROM system.local"),
+        ):
+            pass
         assert clients[0].run("SELECT key FROM system.local").rows
-        for each in more:
-            each.close()
 
 
 def test_too_small_a_budget_is_refused():

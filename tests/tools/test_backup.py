@@ -3,7 +3,7 @@ import threading
 from contextlib import contextmanager
 
 import pytest
-from harness.bulk import run_for_each
+from harness.bulk import create_table, run_for_each
 from harness.cluster import Nodes
 from harness.notation import int32
 from harness.programs import Sibila, run
@@ -151,6 +151,18 @@ def test_a_restore_replaces_nothing_and_can_bring_back_one_keyspace(taken, tmp_p
         assert client.run("SELECT k FROM mine.t").rows == [[int32(9)]]
 
 
+def test_a_row_that_no_one_request_can_hold_is_restored(tmp_path):
+    with Sibila(None, "--memory", "64M") as server, Connection(server.port) as client:
+        create_table(client, "t (k int PRIMARY KEY, a blob, b blob, c blob)")
+        for column in "abc":
+            client.run(f"UPDATE k.t SET {column} = ? WHERE k = 1", Options([column.encode() * (2 << 20)]))
+        succeeds("backup", server.url, tmp_path / "file")
+        client.run("DROP KEYSPACE k")
+        succeeds("restore", server.url, tmp_path / "file")
+        for column in "abc":
+            assert client.run(f"SELECT {column} FROM k.t").rows == [[column.encode() * (2 << 20)]]
+
+
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -186,4 +198,7 @@ def test_a_backup_needs_a_superuser_and_carries_the_roles(tmp_path):
     with Sibila(None, *guard) as server:
         succeeds("restore", server.url, tmp_path / "file", *root)
         succeeds("shell", server.url, "-e", "SELECT * FROM k.t", *reader)
+    with Sibila(None) as server:
+        assert "roles are left out" in succeeds("restore", server.url, tmp_path / "file")
+        assert "(0 rows)" in succeeds("shell", server.url, "-e", "SELECT * FROM system_auth.roles")
     assert [path.name for path in tmp_path.glob("file*")] == ["file"]

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "query/write/execute.h"
+#include "query/write/write_size.h"
 
 namespace sibila::query {
 namespace {
@@ -40,12 +41,13 @@ Result<> check_batch(cql::Batch::Kind kind, std::span<const BatchEntry> entries,
   return {};
 }
 
-Result<std::vector<BoundWrite>> bind_entries(std::span<const BatchEntry> entries, Scope scope) {
+Result<std::vector<BoundWrite>> bind_entries(std::span<const BatchEntry> entries, Scope scope,
+                                             WriteSize size) {
   std::vector<BoundWrite> writes;
   writes.reserve(entries.size());
   for (const BatchEntry& entry : entries) {
     if (!entry.values.empty()) scope.values = entry.values;
-    writes.push_back(TRY(entry.plan->with_values(scope)));
+    TRY(size.add(writes.emplace_back(TRY(entry.plan->with_values(scope)))));
   }
   return writes;
 }
@@ -56,7 +58,7 @@ void execute_batch(cql::Batch::Kind kind, std::span<const BatchEntry> entries,
   const Scope scope = request.scope();
   Result<std::optional<Timestamp>> time = timestamp_value(timestamp, scope);
   if (!time) return done(Failure(std::move(time).error()));
-  Result<std::vector<BoundWrite>> writes = bind_entries(entries, scope);
+  Result<std::vector<BoundWrite>> writes = bind_entries(entries, scope, WriteSize(request.environment));
   if (!writes) return done(Failure(std::move(writes).error()));
   execute_writes({*writes, scope.now, kind, *time}, request, std::move(done));
 }

@@ -2,6 +2,7 @@
 
 #include "query/write/execute.h"
 #include "query/write/write.h"
+#include "query/write/write_size.h"
 #include "types/json.h"
 #include "types/scalar.h"
 
@@ -103,6 +104,8 @@ void WritePlan::run(const Request& request, Completion<protocol::Reply> done) co
   const Scope scope = request.scope();
   Result<BoundWrite> write = with_values(scope);
   if (!write) return done(Failure(std::move(write).error()));
+  if (Result<> fits = WriteSize(request.environment).add(*write); !fits)
+    return done(Failure(std::move(fits).error()));
   execute_writes({.writes = {&*write, 1}, .now = scope.now}, request, std::move(done));
 }
 

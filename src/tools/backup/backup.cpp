@@ -27,6 +27,7 @@ class NodeSnapshot {
   }  // NOLINT(bugprone-exception-escape)
 
   Result<Piece> ask(BytesView position) {
+    asked_at_ = std::chrono::steady_clock::now();
     const Result<Rows> rows = session_.execute(
         fmt::format("SELECT data, reached FROM system.backup WHERE id = {} AND position = 0x{} LIMIT 1", id_,
                     to_hex(position)));
@@ -39,7 +40,11 @@ class NodeSnapshot {
 
   /// Reads on, unless it has got past `position` already.
   Result<> read_from(const Bytes& position) {
-    if (reached > position) return {};
+    if (reached > position) {
+      if (std::chrono::steady_clock::now() - asked_at_ > node::Snapshots::kLongestSilence / 4)
+        TRY(ask(node::Snapshots::kStillWanted));
+      return {};
+    }
     Piece piece = TRY(ask(position));
     if (piece.reached <= position) return fail(ErrorCode::kProtocol, "Node {} sent no rows", endpoint_);
     unwritten = TRY(replica::decode_patch(piece.data));
@@ -53,6 +58,7 @@ class NodeSnapshot {
  private:
   Session& session_;
   const std::string endpoint_;
+  std::chrono::steady_clock::time_point asked_at_;
   const std::string id_ = types::format_uuid(system_random().uuid());
 };
 

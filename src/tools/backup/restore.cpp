@@ -52,6 +52,18 @@ class BackupFile {
   std::map<schema::Generation, schema::TablePtr> tables_;
 };
 
+/// A row that was written by many requests may not fit in one, so a large one goes cell by cell.
+Result<std::vector<Bytes>> in_parts(const Bytes& encoded) {
+  if (encoded.size() < kBytesInRequest) return std::vector{encoded};
+  replica::Record whole;
+  TRY(replica::decode_record(encoded, whole));
+  std::vector<Bytes> parts(std::max<std::size_t>(whole.cells.size(), 1),
+                           whole.cells.empty() ? encoded : Bytes());
+  for (std::size_t i = 0; i < whole.cells.size(); ++i)
+    replica::encode_record({whole.marker, whole.originals, {whole.cells[i]}}, parts[i]);
+  return parts;
+}
+
 /// Sends pieces as requests of a modest size, a few at a time.
 class Restorer {
  public:
@@ -62,14 +74,16 @@ class Restorer {
     for (const auto& [prefix, partition] : piece.patch) {
       replica::PartitionPatch part{partition.deletions};
       std::size_t size = request.size();
-      for (const auto& [suffix, record] : partition.records) {
-        if (size >= kBytesInRequest) {
-          replica::append_partition(request, prefix, std::exchange(part, {}));
-          TRY(submit(*piece.table, std::exchange(request, {})));
-          size = 0;
+      for (const auto& [suffix, whole] : partition.records) {
+        for (Bytes& record : TRY(in_parts(whole))) {
+          if (size > 0 && (size + record.size() >= kBytesInRequest || part.records.contains(suffix))) {
+            replica::append_partition(request, prefix, std::exchange(part, {}));
+            TRY(submit(*piece.table, std::exchange(request, {})));
+            size = 0;
+          }
+          size += suffix.size() + record.size();
+          part.records.emplace(suffix, std::move(record));
         }
-        part.records.emplace(suffix, record);
-        size += suffix.size() + record.size();
       }
       replica::append_partition(request, prefix, part);
     }
@@ -96,6 +110,20 @@ class Restorer {
   const Prepared operation_;
   std::deque<std::future<Result<Rows>>> waiting_;
 };
+
+Result<> restore_schema(Session& session, const BackupFile& backup, const std::string& keyspace,
+                        std::ostream& out) {
+  const Prepared insert = TRY(session.prepare(
+      "INSERT INTO system.restore (part, keyspace_name, data, with_roles) VALUES ('schema', ?, ?, ?)"));
+  const bool wants_roles = keyspace.empty() && !backup.schema.roles.empty();
+  if (wants_roles) {
+    const Result<Rows> done = session.execute(insert.bind(keyspace, Blob{backup.saved_schema}, true));
+    if (done || done.error().code != ErrorCode::kUnauthorized) return done.transform([](const Rows&) {});
+  }
+  TRY(session.execute(insert.bind(keyspace, Blob{backup.saved_schema}, Unset())));
+  if (wants_roles) out << "The roles are left out, since the server asks for no login\n";
+  return {};
+}
 
 Result<> restore_rows(BackupFile& backup, Restorer restorer, const std::string& keyspace) {
   while (const std::optional<BackupFile::Piece> piece = TRY(backup.next())) {
@@ -133,7 +161,7 @@ Result<> restore_backup(Session& session, const std::filesystem::path& file, con
     return invalid("The backup has no keyspace {}", keyspace);
   const Prepared operation =
       TRY(session.prepare("INSERT INTO system.restore (part, keyspace_name, data) VALUES (?, ?, ?)"));
-  TRY(session.execute(operation.bind("schema", keyspace, Blob{backup.saved_schema})));
+  TRY(restore_schema(session, backup, keyspace, out));
   if (const Result<> restored = restore_rows(backup, {session, operation}, keyspace); !restored) {
     return fail(restored.error().code, "The restore is incomplete: drop its keyspaces, and run it again. {}",
                 restored.error().message);
