@@ -118,7 +118,8 @@ Result<> restore_schema(Session& session, const BackupFile& backup, const std::s
   const bool wants_roles = keyspace.empty() && !backup.schema.roles.empty();
   if (wants_roles) {
     const Result<Rows> done = session.execute(insert.bind(keyspace, Blob{backup.saved_schema}, true));
-    if (done || done.error().code != ErrorCode::kUnauthorized) return done.transform([](const Rows&) {});
+    if (done) return {};
+    if (done.error().code != ErrorCode::kUnauthorized) return Failure(done.error());
   }
   TRY(session.execute(insert.bind(keyspace, Blob{backup.saved_schema}, Unset())));
   if (wants_roles) out << "The roles are left out, since the server asks for no login\n";
