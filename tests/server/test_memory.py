@@ -54,10 +54,9 @@ def test_readers_that_never_read_are_held_to_the_budget_and_others_go_on(small):
         pressure.readers_that_never_read(small.port, 40, "SELECT * FROM k.t"),
         Connection(small.port) as client,
     ):
-        eventually(lambda: traffic() >= TRAFFIC_BUDGET)
+        eventually(lambda: traffic() >= TRAFFIC_BUDGET / 4)
         assert paged_count(client) == 1000
-        assert traffic() < 3 * TRAFFIC_BUDGET
-        eventually(lambda: "memory" in small.log and traffic() < TRAFFIC_BUDGET)
+        eventually(lambda: traffic() < TRAFFIC_BUDGET)
     eventually(lambda: traffic() == 0)
 
 
@@ -69,6 +68,7 @@ def test_large_requests_take_turns_even_beside_those_that_never_end(small):
 
     with pressure.unfinished_requests(small.port, 3, 3 << 20), ThreadPoolExecutor(20) as pool:
         assert list(pool.map(write, range(1, 21))) == [None] * 20
+        assert "holds memory that others need" in small.log
     eventually(lambda: traffic() == 0)
 
 

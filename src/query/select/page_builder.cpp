@@ -8,8 +8,10 @@
 namespace sibila::query {
 namespace {
 
-/// A result may be this large whatever others have taken.
-constexpr std::size_t kAlwaysAllowed = 64 << 10;
+/// A smaller result is covered by what its request has claimed.
+constexpr std::size_t kLeastClaimed = 4 << 10;
+/// A result may be this large though the budget is spent.
+constexpr std::size_t kModestResult = 64 << 10;
 
 }  // namespace
 
@@ -126,12 +128,14 @@ Result<> PageBuilder::emit(const model::RowView* row) {
 
 Result<> PageBuilder::account_for_size() {
   const std::size_t size = rows_.data.size() + sorted_bytes_;
-  if (size < kAlwaysAllowed) return {};
+  if (size < kLeastClaimed) return {};
   claim_.resize(size);
   const MemoryPlan& memory = environment_.memory;
-  const bool is_short_of_memory = environment_.budget != nullptr && environment_.budget->is_spent();
+  const Budget* budget = environment_.budget;
+  const bool is_short_of_memory = budget != nullptr && size >= kModestResult && budget->is_spent();
   if (limits_.page != kUnlimited) {
-    ends_early_ = is_short_of_memory || size >= memory.page();
+    ends_early_ =
+        is_short_of_memory || size >= memory.page() || (budget != nullptr && budget->is_overdrawn());
     return {};
   }
   if (size > memory.largest_message())
