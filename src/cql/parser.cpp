@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cql/grammar.h"
+#include "types/value.h"
 
 namespace sibila::cql {
 namespace {
@@ -44,6 +45,9 @@ Result<> reach_end(TokenReader& in) {
 }  // namespace
 
 Result<Parsed> parse(std::string_view text) {
+  if (!types::is_utf8(text))
+    return fail(ErrorCode::kSyntax,
+                "The statement is not valid UTF-8; if it is from a file, save that as UTF-8");
   TokenReader in(text);
   Statement statement = any_statement(in);
   if (std::holds_alternative<Unsupported>(statement) && !in.error()) return Parsed{std::move(statement)};

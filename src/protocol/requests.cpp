@@ -33,6 +33,7 @@ class RequestDecoder {
     Result<Request> request = body(opcode);
     if (!in_.ok())
       return fail(ErrorCode::kProtocol, "Malformed request: the frame ends before its contents do");
+    if (has_bad_text_) return fail(ErrorCode::kProtocol, "Cannot decode string as UTF8");
     return request;
   }
 
@@ -41,7 +42,7 @@ class RequestDecoder {
     switch (opcode) {
       case Opcode::kStartup: return startup();
       case Opcode::kOptions: return AskOptions{};
-      case Opcode::kRegister: return Register{take_strings(in_)};
+      case Opcode::kRegister: return registration();
       case Opcode::kAuthResponse: return AuthResponse{in_.take_value().value_or("")};
       case Opcode::kQuery: return query();
       case Opcode::kPrepare: return prepare();
@@ -54,27 +55,35 @@ class RequestDecoder {
   Startup startup() {
     Startup result;
     for (int left = take_short(in_); left > 0 && in_.ok(); --left) {
-      const std::string key(take_string(in_));
-      result.options[key] = take_string(in_);
+      const std::string key(string());
+      result.options[key] = string();
     }
     return result;
   }
 
-  Result<std::string_view> statement_text() {
-    const std::string_view text = take_long_string(in_);
-    if (!types::is_utf8(text)) return fail(ErrorCode::kProtocol, "Cannot decode string as UTF8");
-    return text;
+  Register registration() {
+    Register result{take_strings(in_)};
+    for (const std::string& event : result.events) as_text(event);
+    return result;
   }
 
+  /// Text may be quoted in a refusal, which a driver could not decode unless it is UTF-8.
+  std::string_view as_text(std::string_view text) {
+    has_bad_text_ = has_bad_text_ || !types::is_utf8(text);
+    return text;
+  }
+  std::string_view string() { return as_text(take_string(in_)); }
+  std::string_view statement_text() { return as_text(take_long_string(in_)); }
+
   Result<Request> query() {
-    Query result{.text = TRY(statement_text())};
+    Query result{.text = statement_text()};
     TRY(options(result.options));
     return result;
   }
 
   Result<Request> prepare() {
-    Prepare result{.text = TRY(statement_text())};
-    if (version_ >= 5 && (take_int(in_) & kPrepareWithKeyspace) != 0) result.keyspace = take_string(in_);
+    Prepare result{.text = statement_text()};
+    if (version_ >= 5 && (take_int(in_) & kPrepareWithKeyspace) != 0) result.keyspace = string();
     return result;
   }
 
@@ -96,7 +105,7 @@ class RequestDecoder {
       if (form > 1) return fail(ErrorCode::kProtocol, "Invalid query kind in BATCH messages: {}", form);
       Batch::Entry& entry = result.entries.emplace_back();
       entry.prepared = form == 1;
-      entry.text_or_id = entry.prepared ? take_string(in_) : TRY(statement_text());
+      entry.text_or_id = entry.prepared ? take_string(in_) : statement_text();
       TRY(values(entry.values, nullptr));
     }
     TRY(options(result.options));
@@ -107,7 +116,7 @@ class RequestDecoder {
     const std::size_t count = take_short(in_);
     all.reserve(std::min(count, in_.rest().size() / sizeof(std::int32_t)));
     while (all.size() < count && in_.ok()) {
-      if (names != nullptr) names->push_back(take_string(in_));
+      if (names != nullptr) names->push_back(string());
       const std::int32_t size = take_int(in_);
       if (size >= 0) {
         all.push_back({in_.take(size)});
@@ -143,13 +152,14 @@ class RequestDecoder {
       return fail(ErrorCode::kProtocol, "Out of bound timestamp, must be in [{}, {}]", *result.timestamp + 1,
                   std::numeric_limits<Timestamp>::max());
     }
-    if (has(kWithKeyspace)) result.keyspace = take_string(in_);
+    if (has(kWithKeyspace)) result.keyspace = string();
     if (has(kWithNow)) result.now = in_.take_big_endian<std::uint32_t>();
     return {};
   }
 
   ByteReader in_;
   int version_;
+  bool has_bad_text_ = false;
 };
 
 void append_bound_values(Bytes& out, const std::vector<BoundValue>& values,
