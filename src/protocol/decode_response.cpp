@@ -47,7 +47,7 @@ Rows take_metadata(ByteReader& in, const ColumnsPtr& known, Bytes id) {
 Rows take_rows(ByteReader& in, const ColumnsPtr& known) {
   Rows rows = take_metadata(in, known, {});
   rows.count = take_int(in);
-  if (rows.count < 0) in.mark_failed();
+  if (rows.count < 0 || (rows.count > 0 && rows.columns->specs.empty())) in.mark_failed();
   rows.data = in.rest();
   for (std::size_t left = rows.count * rows.columns->specs.size(); left > 0 && in.ok(); --left)
     in.take_value();
