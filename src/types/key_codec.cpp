@@ -134,6 +134,12 @@ class KeyDecoder {
 
   void take(const Type& type, Bytes& out) { take_after(next<std::uint8_t>(), type, out); }
 
+  void skip(const Type& type) {
+    is_skipping_ = true;
+    Bytes ignored;
+    take(type, ignored);
+  }
+
  private:
   template <typename T>
   T next() {
@@ -173,7 +179,8 @@ class KeyDecoder {
       const bool plausible = number.exponent > -(1LL << 40) && number.exponent < 1LL << 40;
       if (!plausible || !std::ranges::all_of(number.digits, is_digit)) return reader_.mark_failed();
     }
-    out += from_scientific(number);
+    // A few bytes of a forged key may stand for a number that takes long to make.
+    if (!is_skipping_) out += from_scientific(number);
   }
 
   void take_parts(const Type& type, Bytes& out) {
@@ -230,6 +237,7 @@ class KeyDecoder {
 
   ByteReader& reader_;
   std::uint64_t mask_;
+  bool is_skipping_ = false;
 };
 
 }  // namespace
@@ -246,8 +254,7 @@ void take_key(ByteReader& reader, const Type& type, bool descending, Bytes& valu
 }
 
 void skip_key(ByteReader& reader, const Type& type, bool descending) {
-  Bytes ignored;
-  take_key(reader, type, descending, ignored);
+  KeyDecoder(reader, descending).skip(type);
 }
 
 bool key_is_lossy(const Type& type) {

@@ -12,6 +12,7 @@
 #include "types/scalar.h"
 #include "types/temporal.h"
 #include "types/uuid.h"
+#include "types/value.h"
 
 namespace sibila::types {
 namespace {
@@ -79,7 +80,10 @@ std::string composite_to_literal(const Type& type, BytesView value) {
 
 Result<Bytes> parse_scalar(const Type& type, std::string_view text) {
   using enum TypeKind;
-  if (text.empty() && type.kind != kDate && type.kind != kTime) return Bytes();
+  if (text.empty() && type.kind != kDate && type.kind != kTime) {
+    TRY(validate(type, text));
+    return Bytes();
+  }
   switch (type.kind) {
     case kAscii:
       if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return Bytes(text);
