@@ -4,6 +4,7 @@
 
 #include "cluster/lineage.h"
 #include "cluster/runtime.h"
+#include "cluster/soundness.h"
 #include "cluster/view.h"
 
 namespace sibila::cluster {
@@ -22,7 +23,9 @@ inline constexpr ErrorCode kRemoved = ErrorCode::kUnauthorized;
 template <typename Message>
 Result<Message> parse(BytesView bytes) {
   Message message;
-  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
+  bool is_good = message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+  if constexpr (requires { is_sound(message); }) is_good = is_good && is_sound(message);
+  if (!is_good)
     return fail(ErrorCode::kProtocol, "A message from another node, or a stored one, is malformed");
   return message;
 }

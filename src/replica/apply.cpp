@@ -7,6 +7,7 @@
 #include "replica/counter.h"
 #include "replica/dead.h"
 #include "replica/index.h"
+#include "replica/soundness.h"
 #include "types/key_codec.h"
 
 namespace sibila::replica {
@@ -77,9 +78,6 @@ class Applier::Partition {
     const BytesView place = TRY(place_in(table_, suffix));
     Record& record = applier_.record_;
     TRY(decode_record(encoded, record));
-    if (place != suffix &&
-        (record.cells.size() != 1 || suffix.size() < place.size() + sizeof(schema::ColumnId)))
-      return damaged("collection");
     if (led != nullptr) {
       for (Cell& cell : record.cells) {
         if (cell.kind != Cell::Kind::kCounter) continue;
@@ -193,6 +191,7 @@ Result<> Applier::apply(Edit& edit, const Catalog& catalog, const Patch& patch, 
   for (const auto& [prefix, changes] : patch) {
     const schema::Table* table = catalog.find(generation_of(prefix));
     if (table == nullptr) return fail(ErrorCode::kBootstrapping, "The table has been dropped or truncated");
+    TRY(check_partition(*table, prefix, changes));
     DeadPartition dead = TRY(delete_rows(edit, *table, prefix, changes.deletions));
     Partition partition(*this, edit, *table, prefix, dead, changes.deletions);
     PartitionPatch* stored = nullptr;

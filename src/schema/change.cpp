@@ -3,6 +3,7 @@
 #include <google/protobuf/io/coded_stream.h>
 
 #include "schema/role.h"
+#include "schema/soundness.h"
 #include "stored.pb.h"
 
 namespace sibila::schema {
@@ -203,7 +204,8 @@ Result<> apply_change(Schema& schema, BytesView change) {
                                                static_cast<int>(change.size()));
   input.SetRecursionLimit(kMaxStoredDepth);
   stored::Change parsed;
-  if (!parsed.ParseFromCodedStream(&input)) return fail(ErrorCode::kIo, "The stored schema is damaged");
+  if (!parsed.ParseFromCodedStream(&input) || !is_sound(parsed))
+    return fail(ErrorCode::kIo, "The stored schema is damaged");
   schema.version = parsed.version();
   schema.next_generation = parsed.next_generation();
   for (const stored::KeyspaceChange& keyspace : parsed.keyspaces()) {

@@ -1,5 +1,7 @@
 #include "cluster/coordinator/reconcile.h"
 
+#include "replica/soundness.h"
+
 namespace sibila::cluster {
 namespace {
 
@@ -35,6 +37,8 @@ Async<replica::Patch> merge_and_repair(Context& context, const View& view, const
   for (const Result<wire::Blob>& reply : co_await results_of(context.runtime, std::move(fetches))) {
     if (!reply) co_return try_again();
     states.push_back(co_await replica::decode_patch(reply->data()));
+    for (const auto& [prefix, partition] : states.back())
+      co_await replica::check_partition(table, prefix, partition);
     co_await replica::merge_into(merged, states.back());
   }
   if (!heals) co_return merged;

@@ -1,5 +1,8 @@
 #include "cluster/coordinator/row_codec.h"
 
+#include "cluster/messenger.h"
+#include "model/soundness.h"
+
 namespace sibila::cluster {
 
 Bytes encode_row(const model::RowView& row) {
@@ -43,6 +46,9 @@ Result<DecodedRow> DecodedRow::from(BytesView encoded, const schema::Table& tabl
   row.view.key_values = row.key_values_;
   row.view.statics = row.statics_;
   row.view.cells = row.cells_;
+  // Its sender may know of a new field before this node does.
+  if (!model::is_sound(table, row.view))
+    return fail(kStale, "A row from another node does not fit its table");
   return row;
 }
 

@@ -1,6 +1,7 @@
 #include "cluster/coordinator/service.h"
 
 #include "cluster/coordinator/row_codec.h"
+#include "model/soundness.h"
 
 namespace sibila::cluster {
 namespace {
@@ -45,6 +46,8 @@ Result<model::Read> to_read(const wire::Read& request, const View& view) {
     read.filter.push_back({column,
                            static_cast<model::Predicate::Kind>(test.kind()),
                            {test.values().begin(), test.values().end()}});
+    if (!model::is_sound(read.filter.back()))
+      return fail(ErrorCode::kProtocol, "A filter does not fit its column");
   }
   for (const schema::Index& index : read.table->indexes) {
     const auto is_served = [&](const model::Predicate& test) { return model::serves(index, test); };

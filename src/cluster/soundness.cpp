@@ -1,0 +1,79 @@
+#include "cluster/soundness.h"
+
+#include <algorithm>
+#include <array>
+
+#include "model/soundness.h"
+#include "storage/storage.h"
+#include "types/uuid.h"
+
+namespace sibila::cluster {
+namespace {
+
+bool is_sound_timestamp(Timestamp time) {
+  return model::is_sound_time(time / kMicrosPerSecond);
+}
+
+bool is_sound_member(const Member& member) {
+  return member.id().size() == types::kUuidSize && !member.tokens().empty() &&
+         Member::Status_IsValid(member.status());
+}
+
+bool is_sound_layout(const wire::Layout& layout, const wire::State& state) {
+  const auto is_member = [&](const Bytes& id) {
+    return std::ranges::binary_search(state.members(), id, {}, &Member::id);
+  };
+  const auto has_sound_factors = [](const wire::Replication& keyspace) {
+    return std::ranges::all_of(keyspace.factors(),
+                               [](const wire::Factor& factor) { return factor.copies() >= 0; });
+  };
+  return std::ranges::all_of(layout.members(), is_member) &&
+         std::ranges::all_of(layout.keyspaces(), has_sound_factors);
+}
+
+}  // namespace
+
+bool is_sound(const wire::Acceptor& acceptor) {
+  return is_sound_timestamp(acceptor.promised()) && is_sound_timestamp(acceptor.accepted());
+}
+
+bool is_sound(const wire::Acceptors& acceptors) {
+  return std::ranges::all_of(acceptors.states(), [](const wire::Acceptor& one) { return is_sound(one); }) &&
+         std::ranges::all_of(acceptors.prefixes(),
+                             [](BytesView prefix) { return prefix.size() > storage::kPrefixSize; });
+}
+
+bool is_sound(const wire::Ballot& ballot) {
+  // The log's ballots are for no partition.
+  return is_sound_timestamp(ballot.number()) &&
+         (ballot.prefix().empty() || ballot.prefix().size() > storage::kPrefixSize);
+}
+
+bool is_sound(const wire::Entry& entry) {
+  const wire::State& state = entry.state();
+  const auto& members = state.members();
+  return std::ranges::all_of(members, is_sound_member) &&
+         std::ranges::adjacent_find(members, std::greater_equal(), &Member::id) == members.end() &&
+         std::ranges::any_of(members,
+                             [](const Member& member) { return member.status() == Member::NORMAL; }) &&
+         is_sound_layout(state.layout(), state) && is_sound_layout(state.target(), state) &&
+         wire::Step_IsValid(state.step()) &&
+         state.has_target() == (state.step() >= wire::ERASE && state.step() <= wire::SWITCH) &&
+         std::ranges::all_of(std::array{state.repaired_before(), state.round().started_at(),
+                                        state.whole_round().started_at()},
+                             model::is_sound_time);
+}
+
+bool is_sound(const wire::Ping& ping) {
+  return is_sound_timestamp(ping.time());
+}
+
+bool is_sound(const wire::Read& read) {
+  return model::is_sound_time(read.now()) && std::ranges::is_sorted(read.slice_ends());
+}
+
+bool is_sound(const wire::Vote& vote) {
+  return is_sound(vote.state());
+}
+
+}  // namespace sibila::cluster

@@ -1,0 +1,108 @@
+#include "replica/soundness.h"
+
+#include <algorithm>
+
+#include "model/soundness.h"
+#include "replica/keys.h"
+#include "types/key_codec.h"
+#include "types/value.h"
+
+namespace sibila::replica {
+namespace {
+
+bool is_sound_stamp(const model::Stamp& stamp) {
+  return stamp.ttl >= 0 && model::is_sound_expiry(stamp.expires_at);
+}
+
+bool is_sound_prefix(const schema::Table& table, BytesView prefix) {
+  Bytes key;
+  if (!split_partition(prefix, key) || token_in(prefix) != ring::token_of(key)) return false;
+  const auto values = ring::split_partition_key(key, table.partition_key_size);
+  return values && model::are_sound_values(table.partition_key(), *values);
+}
+
+class RecordCheck {
+ public:
+  explicit RecordCheck(const schema::Table& table) : table_(table) {}
+
+  bool passes(BytesView suffix, BytesView encoded) {
+    ByteReader key(suffix);
+    is_static_ = key.take_byte() == kStaticTag;
+    const auto clustering = is_static_ ? std::span<const schema::Column>() : table_.clustering();
+    for (const schema::Column& column : clustering) {
+      if (!take_valid_key(key, *column.type, column.descending)) return false;
+    }
+    if (!decode_record(encoded, record_) || (record_.marker && !is_sound_stamp(*record_.marker)))
+      return false;
+    for (const Cell& cell : record_.cells) {
+      if (!is_sound_stamp(cell.stamp) || cell.column >= table_.next_column_id) return false;
+    }
+    return key.at_end() ? is_sound_row(clustering) : is_sound_element(key);
+  }
+
+ private:
+  bool take_valid_key(ByteReader& key, const types::Type& type, bool descending) {
+    types::take_key(key, type, descending, value_);
+    return key.ok() && types::validate(type, value_);
+  }
+
+  bool belongs_here(const schema::Column& column) const {
+    return column.kind == (is_static_ ? schema::ColumnKind::kStatic : schema::ColumnKind::kRegular);
+  }
+
+  bool is_sound_row(std::span<const schema::Column> clustering) const {
+    ByteReader originals(record_.originals);
+    for (const schema::Column& column : clustering) {
+      if (!originals.at_end() && !types::validate(*column.type, originals.take_sized())) return false;
+    }
+    const auto is_sound = [&](const Cell& cell) {
+      const schema::Column* column = table_.find_column(cell.column);
+      if (column == nullptr) return true;
+      if (!belongs_here(*column)) return false;
+      if (!cell.has_value()) return true;
+      if (column->type->kind == types::TypeKind::kCounter) return cell.kind == Cell::Kind::kCounter;
+      return cell.kind == Cell::Kind::kValue && !column->type->is_multi_cell() &&
+             model::is_sound_cell(*column, {}, cell.value);
+    };
+    return std::ranges::adjacent_find(record_.cells, std::greater_equal(), &Cell::column) ==
+               record_.cells.end() &&
+           std::ranges::all_of(record_.cells, is_sound);
+  }
+
+  bool is_sound_element(ByteReader& key) {
+    const auto id = key.take_big_endian<schema::ColumnId>();
+    if (!key.ok() || record_.marker || record_.cells.size() != 1) return false;
+    const Cell& cell = record_.cells.front();
+    if (cell.column != id || cell.kind == Cell::Kind::kCounter) return false;
+    const schema::Column* column = table_.find_column(id);
+    if (column == nullptr) return true;
+    if (!belongs_here(*column) || !column->type->is_multi_cell()) return false;
+    const types::Type& type = *model::element_type(*column->type);
+    if (!take_valid_key(key, type, false) || !key.at_end()) return false;
+    const BytesView element = record_.originals.empty() ? value_ : record_.originals;
+    return cell.has_value() ? model::is_sound_cell(*column, element, cell.value)
+                            : types::validate(type, element).has_value();
+  }
+
+  const schema::Table& table_;
+  bool is_static_ = false;
+  Record record_;
+  Bytes value_;
+};
+
+}  // namespace
+
+Result<> check_partition(const schema::Table& table, BytesView prefix, const PartitionPatch& partition) {
+  bool is_sound = is_sound_prefix(table, prefix);
+  for (const auto& [end, fragment] : partition.deletions.fragments()) {
+    is_sound = is_sound && fragment.start >= static_place() && end <= Bytes(1, kRangeTag) &&
+               model::is_sound_time(fragment.deletion.made_at);
+  }
+  RecordCheck check(table);
+  for (const auto& [suffix, record] : partition.records) is_sound = is_sound && check.passes(suffix, record);
+  if (is_sound) return {};
+  return fail(ErrorCode::kBootstrapping, "Another node's data does not fit table {}.{}", table.keyspace,
+              table.name);
+}
+
+}  // namespace sibila::replica

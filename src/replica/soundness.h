@@ -1,0 +1,11 @@
+#pragma once
+
+#include "replica/patch.h"
+
+namespace sibila::replica {
+
+/// Refuses what no node with this version of the table could have sent. The error is kBootstrapping, so that
+/// the work is tried again: the usual cause is a column or a field that this node has yet to hear of.
+Result<> check_partition(const schema::Table& table, BytesView prefix, const PartitionPatch& partition);
+
+}  // namespace sibila::replica
