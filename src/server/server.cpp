@@ -28,8 +28,9 @@ Server::~Server() {
   listener_.reset();
   // Clients' last requests may need other nodes' replies.
   drain(false);
-  drain(true);
+  // Before the last pass over the loops, which waits for the events that were posted to them.
   if (reception_.node != nullptr) reception_.node->on_event(nullptr);
+  drain(true);
 }
 
 void Server::drain(bool nodes_too) {
