@@ -25,5 +25,25 @@ add_executable(script_host)
 sibila_add_folder(script_host ${CMAKE_CURRENT_SOURCE_DIR}/host)
 target_link_libraries(script_host PRIVATE sibila_node)
 
+add_executable(contend concurrency/contend.cpp)
+target_link_libraries(contend PRIVATE sibila::sibila sibila_base)
+
 add_executable(embedded_example ${PROJECT_SOURCE_DIR}/examples/embedded.cpp)
 target_link_libraries(embedded_example PRIVATE sibila::sibila)
+
+add_library(fuzz_targets STATIC)
+sibila_add_folder(fuzz_targets ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/targets)
+target_compile_definitions(fuzz_targets PUBLIC SIBILA_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(fuzz_targets PUBLIC simulation PRIVATE sibila_node pulso_api pulso_exports)
+sibila_unit_test(fuzz ${CMAKE_CURRENT_SOURCE_DIR}/unit/fuzz fuzz_targets)
+
+# Elsewhere it is only compiled, so that it cannot rot.
+add_library(fuzz_main OBJECT fuzz/main.cpp)
+target_link_libraries(fuzz_main PUBLIC fuzz_targets)
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES fuzzer)
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz_main)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  # The fuzzer is to be led by the product's branches, and not by those of its own mutator.
+  target_compile_options(fuzz_main PRIVATE -fno-sanitize=all)
+endif()

@@ -27,9 +27,10 @@ def eventually(holds: Callable[[], object], seconds: float = 90) -> None:
 
 class Node(Service):
     def __init__(
-        self, host: str, port: int, folder: Path, *arguments: str, wrapper: Sequence[str] = ()
+        self, host: str, port: int, folder: Path | None, *arguments: str, wrapper: Sequence[str] = ()
     ) -> None:
-        super().__init__("sibila", "--listen", host, "--data", folder / host, *arguments, wrapper=wrapper)
+        storage = ["--data", str(folder / host)] if folder else ["--ephemeral"]
+        super().__init__("sibila", "--listen", host, *storage, *arguments, wrapper=wrapper)
         self.host, self.port = host, port
 
     @contextmanager
@@ -76,9 +77,9 @@ class Node(Service):
 
 
 class Nodes(list[Node]):
-    """On 127.0.0.1, .2 and so on, all started at once. A context manager."""
+    """On 127.0.0.1, .2 and so on, all started at once; in memory without a folder. A context manager."""
 
-    def __init__(self, folder: Path, count: int = 3, *arguments: str, port: int = 0) -> None:
+    def __init__(self, folder: Path | None, count: int = 3, *arguments: str, port: int = 0) -> None:
         self.folder, self.port = folder, port or free_port()
         self._arguments = ("--seeds", ",".join(f"127.0.0.{n + 1}" for n in range(count)), *arguments)
         for _ in range(count):

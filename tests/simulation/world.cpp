@@ -22,7 +22,8 @@ Table to_table(const protocol::Reply& reply) {
       if (!value) continue;
       cell = value->size() == 8   ? load_big_endian<std::int64_t>(value->data())
              : value->size() == 4 ? load_big_endian<std::int32_t>(value->data())
-                                  : value->at(0);
+             : value->empty()     ? 0
+                                  : value->front();
     }
   }
   return table;
@@ -142,8 +143,9 @@ void World::after(Duration delay, Task task) {
 }
 
 void World::deliver(Machine& from, const std::string& endpoint, const Bytes& message) {
+  if (!endpoint.starts_with("10.0.0.")) return;
   const std::size_t to =
-      parse_integer<std::size_t>(BytesView(endpoint).substr(7, endpoint.size() - 12)).value();
+      parse_integer<std::size_t>(BytesView(endpoint).substr(7, endpoint.size() - 12)).value_or(SIZE_MAX);
   bytes_sent += message.size();
   fingerprint = fingerprint * 1'000'003 + static_cast<std::uint64_t>(now.count()) * 31 + message.size() + to;
   cluster::wire::Envelope envelope;
