@@ -112,6 +112,7 @@ void add_file_seeds(std::string_view source, std::vector<Bytes>& seeds) {
 }
 
 std::vector<Bytes> upload_seeds() {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long requests are written in pieces.
   std::vector<Bytes> seeds{
       "GET /weatherstation/updateweatherstation.php?ID=TAC-CERCADO&PASSWORD=admin&dateutc=2026-1-2+3%3A04:+05"
       "&tempf=68&humidity=40&baromin=29.92&windspeedmph=10&windgustmph=12&winddir=270&dailyrainin=0.1 "
@@ -129,6 +130,7 @@ std::vector<Bytes> upload_seeds() {
       "GET /api/estaciones/TAC-CERCADO/lecturas?from=2026-11-15&to=2026-11-16T00:00:00Z&puntos=5 HTTP/1.1\r\n"
       "Accept: text/csv\r\n\r\n",
       "GET /api/estaciones/TAC-CERCADO/resumenes?dias=400 HTTP/1.1\r\n\r\n"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   for (const Bytes& source : read_tests("unit/pulso_exports", ".cpp")) add_file_seeds(source, seeds);
   return seeds;
 }

@@ -101,10 +101,10 @@ void check_key(const Type& type, BytesView value, bool descending) {
 
 void check_order(const Type& type, BytesView a, BytesView b, bool descending) {
   const auto order = types::compare(type, a, b) <=> 0;
-  SIBILA_CHECK(order == 0 <=> types::compare(type, b, a));
+  SIBILA_CHECK(order == (0 <=> types::compare(type, b, a)));
   if (type.contains(TypeKind::kDuration)) return;
   if (descending) std::swap(a, b);
-  SIBILA_CHECK(order == key_of(type, a, descending).compare(key_of(type, b, descending)) <=> 0);
+  SIBILA_CHECK(order == (key_of(type, a, descending).compare(key_of(type, b, descending)) <=> 0));
 }
 
 /// The valid values that `part` spells, one way or another.
