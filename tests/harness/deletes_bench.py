@@ -34,7 +34,8 @@ class Trial:
         self.level = QUORUM if copies > 1 else ONE
         create_table(
             client,
-            f"t (k int, c int, v int, l list<int>, PRIMARY KEY (k, c)) WITH gc_grace_seconds = {GRACE_SECONDS}",
+            "t (k int, c int, v int, l list<int>, PRIMARY KEY (k, c)) "
+            f"WITH gc_grace_seconds = {GRACE_SECONDS}",
             copies,
         )
         self.select = client.prepare("SELECT c FROM k.t WHERE k = ? LIMIT 10")
@@ -160,7 +161,8 @@ def measure(server: str, pattern: str, rows: int, awaits_space: bool) -> str:
             share := max(folder_bytes(folder) / peak for folder, peak in peaks.items())
         ) >= 0.1 and time.monotonic() < start + 400:
             time.sleep(1)
-        return f"{result}; {share:.1%} of a peak of {max(peaks.values()) >> 20} MB after {time.monotonic() - start:.0f} s"
+        waited = time.monotonic() - start
+        return f"{result}; {share:.1%} of a peak of {max(peaks.values()) >> 20} MB after {waited:.0f} s"
 
 
 def main() -> int:

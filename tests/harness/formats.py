@@ -43,7 +43,8 @@ def _write(port: int, copies: int, between: Callable[[], object]) -> None:
     flushed, logged, _ = parts()
     with Connection(port) as client:
         client.run(
-            f"CREATE KEYSPACE kept WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': {copies}}}"
+            "CREATE KEYSPACE kept WITH replication = "
+            f"{{'class': 'SimpleStrategy', 'replication_factor': {copies}}}"
         )
     play(port, flushed, QUORUM if copies > 1 else ONE)
     between()
@@ -51,7 +52,11 @@ def _write(port: int, copies: int, between: Callable[[], object]) -> None:
 
 
 def _write_alone(folder: Path) -> None:
-    role = f"CREATE ROLE owner WITH SUPERUSER = true AND LOGIN = true AND PASSWORD = '{PASSWORD}'; CREATE ROLE reader WITH PASSWORD = '{PASSWORD}' AND LOGIN = true; GRANT SELECT ON kept.every TO reader"
+    login = f"LOGIN = true AND PASSWORD = '{PASSWORD}'"
+    role = (
+        f"CREATE ROLE owner WITH SUPERUSER = true AND {login}; CREATE ROLE reader WITH {login}; "
+        "GRANT SELECT ON kept.every TO reader"
+    )
     with Sibila(folder / "alone", "--no-auth") as server:
 
         def add_role() -> None:

@@ -54,7 +54,10 @@ def test_a_switch_that_is_off_overrules_nothing_else(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_as_people_write_it(tmp_path, encoding):
-    text = '# A comment\r\n\r\nEphemeral: yes\r\n  CLUSTER_NAME = "Perú # 1"  # quoted\r\n--dc=lima # plain\r\nno-healing = off'
+    text = (
+        '# A comment\r\n\r\nEphemeral: yes\r\n  CLUSTER_NAME = "Perú # 1"  # quoted\r\n'
+        "--dc=lima # plain\r\nno-healing = off"
+    )
     (tmp_path / "sibila.conf").write_bytes(text.encode(encoding))
     assert place_of(f"--config={tmp_path / 'sibila.conf'}") == ["Perú # 1", "lima", "rack1"]
 

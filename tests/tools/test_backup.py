@@ -14,7 +14,8 @@ ALL = 5
 NOW = 1_900_000_000
 SCRIPT = """
 CREATE TYPE k.spot (x int, y int)
-CREATE TABLE k.t (k int, c decimal, gone text, v text, m map<text, frozen<spot>>, s int STATIC, PRIMARY KEY (k, c))
+CREATE TABLE k.t (k int, c decimal, gone text, v text, m map<text, frozen<spot>>, s int STATIC, \
+  PRIMARY KEY (k, c))
 CREATE TABLE k.n (k int PRIMARY KEY, n counter)
 CREATE TABLE k.wide (k int, c int, v int, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC)
 CREATE TABLE k.busy (k int, c int, PRIMARY KEY (k, c))
@@ -185,7 +186,8 @@ def test_a_spoilt_backup_is_named_and_restores_nothing(taken, tmp_path, spoil, c
 def test_a_backup_needs_a_superuser_and_carries_the_roles(tmp_path):
     (tmp_path / "password").write_text("first")
     (tmp_path / "init.cql").write_text(
-        "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'}; CREATE TABLE k.t (k int PRIMARY KEY);"
+        "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'};"
+        "CREATE TABLE k.t (k int PRIMARY KEY);"
         "CREATE ROLE reader WITH PASSWORD = 'second' AND LOGIN = true; GRANT ALL ON ALL KEYSPACES TO reader;"
         "GRANT SELECT ON KEYSPACE system TO reader;"
     )
