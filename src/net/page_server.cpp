@@ -64,7 +64,7 @@ Result<std::unique_ptr<PageServer>> PageServer::start(const Endpoint& endpoint, 
   return server;
 }
 
-PageServer::~PageServer() {
+PageServer::~PageServer() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   listener_.reset();
   if (loop_) loop_->run_and_wait([this] { visits_.clear(); });
 }

@@ -71,7 +71,8 @@ void Allowance::check_hoarding() {
 
 void Allowance::watch_for_stall(std::int64_t moved, int stalled_looks) {
   stall_timer_.start(kLookInterval, [this, moved, looks = stalled_looks + 1] {
-    if (!(is_watched_ = waits_for_peer())) return;
+    is_watched_ = waits_for_peer();
+    if (!is_watched_) return;
     if (const std::int64_t now = owner_.bytes_moved(); now - moved >= kLeastProgress)
       return watch_for_stall(now, 0);
     if (budget_.is_spent() && looks >= (budget_.is_overdrawn() ? kLooksWhenOverdrawn : kLooksInStall))

@@ -98,7 +98,8 @@ class Rocks final : public Storage {
     TRY(health_.note(rocks_.database->Write({}, &native)));
     for (const auto& [handle, key] : due) fold_operands(handle, key);
     erasures_ += erasures;
-    if ((written_since_look_ += batch.byte_size()) > kBytesBetweenLooksAtRoom) {
+    written_since_look_ += batch.byte_size();
+    if (written_since_look_ > kBytesBetweenLooksAtRoom) {
       written_since_look_ = 0;
       look_at_room();
     }

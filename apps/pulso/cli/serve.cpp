@@ -51,7 +51,7 @@ Result<> simulate_first_day(api::Network& network, store::Work& work) {
 }
 
 Result<> run_server(const ServeArguments& arguments) {
-  allow_many_files();
+  sibila::allow_many_files();
   // The port is taken first, so that a second Pulso on it makes no folder and no key.
   const std::unique_ptr<http::Server> server = TRY(http::Server::bind(arguments.listen, arguments.port));
   const std::unique_ptr<api::Network> network = TRY(await_network(arguments));
