@@ -65,7 +65,7 @@ class Messenger {
 
   /// `handler` takes a Request, and perhaps its epoch too, and gives an Async of its reply.
   template <typename Request, typename Handler>
-  void serve(wire::Kind kind, Guard guard, Handler handler) {
+  void serve(wire::Kind kind, Guard guard, const Handler& handler) {
     services_[kind] = {
         guard, [handler](const wire::Envelope& envelope) { return serve_one<Request>(handler, envelope); }};
   }
