@@ -137,10 +137,11 @@ def test_it_finds_the_hot_partition_and_the_costly_scan():
         plant(client, [100_000])
         client.run("CREATE TABLE users (id int PRIMARY KEY, secret text, m map<text, int>)")
         read = client.prepare("SELECT secret FROM users WHERE id = ?")
-        for n in range(10_000):
-            client.execute(read, Options([(7 if n % 2 else n).to_bytes(4)]))
         for _ in range(100):
             client.run("SELECT at FROM views WHERE v = 31337 ALLOW FILTERING")
+        # Last, since heat is remembered for a minute or two, and a slow build's scans take longer.
+        for n in range(10_000):
+            client.execute(read, Options([(7 if n % 2 else n).to_bytes(4)]))
         report = examined(server.url, "--max-rate", "10")
         hottest = examined(server.url, "--table", "users")["hottest_partitions"]
     assert hottest[0]["key"] == "id = 7" and hottest[0]["writes_per_second"] == 0
