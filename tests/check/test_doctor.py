@@ -6,8 +6,6 @@ from harness.cluster import Nodes, eventually
 from harness.programs import Sibila, run
 from harness.wire import Connection, Options
 
-pytestmark = pytest.mark.sanitized
-
 KEYSPACE = "CREATE KEYSPACE shop WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}"
 VIEWS = (
     'CREATE TABLE views (k int, "Tag" text, at timestamp, v int, s int STATIC, PRIMARY KEY ((k, "Tag"), at))'
@@ -47,6 +45,7 @@ def target(server, keyspace):
     return f"cql://127.0.0.1:{server.port}/{keyspace}"
 
 
+@pytest.mark.sanitized
 def test_it_finds_a_partition_past_the_ceiling(client, target, keyspace):
     plant(client, [10, 3, 100_001, 700, *[1] * 50])
     report = examined(target, "--top", "3", "--max-rate", "1e9")
@@ -72,6 +71,7 @@ def test_it_finds_a_partition_past_the_ceiling(client, target, keyspace):
         ("shard", "the partition key (k, shard, bucket)"),
     ],
 )
+@pytest.mark.sanitized
 def test_the_fix_builds_on_the_key_that_is_there(client, target, column, advice):
     client.run(f"CREATE TABLE t (k int, {column} int, at timestamp, PRIMARY KEY ((k, {column}), at))")
     client.run(f"INSERT INTO t (k, {column}, at) VALUES (1, 1, 1)")
@@ -79,6 +79,7 @@ def test_the_fix_builds_on_the_key_that_is_there(client, target, column, advice)
     assert advice in finding["fix"] and "has 1 row and" in finding["reason"]
 
 
+@pytest.mark.sanitized
 def test_the_ceiling_is_a_setting(client, target):
     plant(client, [600, 5])
     assert verdicts(examined(target, "--max-rate", "1e9")) == []
@@ -96,6 +97,7 @@ def test_the_ceiling_is_a_setting(client, target):
     )
 
 
+@pytest.mark.sanitized
 def test_a_sample_says_that_it_is_one(client, target):
     plant(client, [600])
     report = examined(target, "--sample", "100", "--table", "views", "--max-rate", "1e9")
@@ -104,6 +106,7 @@ def test_a_sample_says_that_it_is_one(client, target):
 
 
 @pytest.mark.cassandra
+@pytest.mark.sanitized
 def test_past_the_sample_it_asks_cassandra_for_its_largest(cassandra, make_keyspace):
     keyspace = make_keyspace(cassandra)
     with Connection(cassandra.port) as client:
@@ -119,6 +122,7 @@ def test_past_the_sample_it_asks_cassandra_for_its_largest(cassandra, make_keysp
     assert "hottest_partitions" not in report
 
 
+@pytest.mark.sanitized
 def test_it_opens_a_folder_but_does_not_make_one(tmp_path):
     script = f"{KEYSPACE}; CREATE TABLE shop.files (k text PRIMARY KEY, data blob);"
     script += f"INSERT INTO shop.files (k, data) VALUES ('\x1b[2J', 0x{'00' * 3000})"
@@ -131,6 +135,7 @@ def test_it_opens_a_folder_but_does_not_make_one(tmp_path):
 
 
 def test_it_finds_the_hot_partition_and_the_costly_scan():
+    """Not under the sanitizers, where its scans take minutes."""
     with Sibila() as server, Connection(server.port) as client:
         client.run(KEYSPACE)
         client.run("USE shop")
@@ -139,7 +144,7 @@ def test_it_finds_the_hot_partition_and_the_costly_scan():
         read = client.prepare("SELECT secret FROM users WHERE id = ?")
         for _ in range(100):
             client.run("SELECT at FROM views WHERE v = 31337 ALLOW FILTERING")
-        # Last, since heat is remembered for a minute or two, and a slow build's scans take longer.
+        # Last, since heat is remembered only for a minute or two.
         for n in range(10_000):
             client.execute(read, Options([(7 if n % 2 else n).to_bytes(4)]))
         report = examined(server.url, "--max-rate", "10")
@@ -153,6 +158,7 @@ def test_it_finds_the_hot_partition_and_the_costly_scan():
     assert 6000 < runs["SELECT secret FROM shop.users WHERE id = ?"] < 14_000
 
 
+@pytest.mark.sanitized
 def test_the_counts_keep_no_values_and_are_bounded():
     statements = [
         "INSERT INTO t (k, v, m) VALUES (N, 'hunter2', {'hunter2': 31337}) USING TTL 31337",
@@ -177,6 +183,7 @@ def test_the_counts_keep_no_values_and_are_bounded():
         assert 128 <= len(client.run("SELECT * FROM system.hot_partitions").rows) <= 256
 
 
+@pytest.mark.sanitized
 def test_it_adds_up_the_nodes_of_a_cluster(tmp_path):
     with Nodes(tmp_path, 3, "--sync", "periodic") as nodes:
         with nodes[0].client() as execute:
