@@ -33,9 +33,7 @@ Action define_backup(CLI::App& command) {
     Session session = TRY(arguments->target.connect_to_one_node());
     tools::BackupSource source{.session = session, .skips_down_nodes = arguments->is_forced};
     if (!arguments->target.is_one_node())
-      source.reach = [&](const std::string& endpoint) {
-        return arguments->target.at("cql://" + endpoint).connect_to_one_node();
-      };
+      source.reach = std::bind_front(&Target::connect_to_member, &arguments->target);
     return tools::take_backup(source, arguments->file, std::cout);
   };
 }

@@ -36,8 +36,8 @@ class Target {
   /// With every statement going to the node that is named.
   Result<Session> connect_to_one_node() const;
   bool is_one_node() const { return !options_.discovers_nodes; }
-  /// Another target, reached with the same options.
-  Target at(std::string name) const;
+  /// Likewise to another member, by its ADDRESS:PORT.
+  Result<Session> connect_to_member(const std::string& endpoint) const;
 
  private:
   std::string name_ = "cql://127.0.0.1:9042";

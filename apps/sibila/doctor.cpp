@@ -17,9 +17,7 @@ Result<> run_doctor(const DoctorArguments& arguments) {
   const Target& target = arguments.target;
   Session session = TRY(target.connect());
   const tools::doctor::Report report = TRY(tools::doctor::examine(
-      session,
-      [&](const std::string& endpoint) { return target.at("cql://" + endpoint).connect_to_one_node(); },
-      arguments.settings));
+      session, std::bind_front(&Target::connect_to_member, &target), arguments.settings));
   std::cout << (arguments.format == "json" ? report.to_json() : report.to_text());
   if (!std::cout.flush()) return fail(ErrorCode::kIo, "Cannot write the output");
   if (std::ranges::count(report.findings, check::Severity::kError, &tools::doctor::Finding::severity) > 0)

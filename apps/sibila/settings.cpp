@@ -5,6 +5,7 @@
 #include "base/nearest.h"
 #include "base/text.h"
 #include "base/text_file.h"
+#include "security_options.h"
 
 namespace sibila::app {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr std::string_view kVariablePrefix = "SIBILA_";
 /// Secrets have no flag, which every user of the machine could read. Two are the client's.
 constexpr auto kOtherVariables =
-    std::to_array<std::string_view>({"SIBILA_SUPERUSER_PASSWORD", "SIBILA_USERNAME", "SIBILA_PASSWORD"});
+    std::to_array<std::string_view>({kPasswordVariable, "SIBILA_USERNAME", "SIBILA_PASSWORD"});
 
 std::string as_flag_name(std::string_view name) {
   std::string plain = to_lower(name.substr(std::min(name.find_first_not_of('-'), name.size())));
@@ -74,7 +75,7 @@ class Gathering {
       const CLI::Option* option = find(name.substr(kVariablePrefix.size()));
       if (option == nullptr) {
         std::vector<std::string> known = flag_names(command_, as_variable);
-        known.emplace_back(kOtherVariables.front());
+        known.emplace_back(kPasswordVariable);
         return invalid("The variable {} is no setting.{}", name, suggestion(name, known));
       }
       if (!value.empty()) TRY(take(*option, value, name));

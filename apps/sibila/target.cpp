@@ -34,10 +34,10 @@ void Target::define(CLI::App& command) {
   command.add_option("--tls-name", tls_.server_name, "The name in the servers' certificates")->group(group);
 }
 
-Target Target::at(std::string name) const {
-  Target other = *this;
-  other.name_ = std::move(name);
-  return other;
+Result<Session> Target::connect_to_member(const std::string& endpoint) const {
+  Target member = *this;
+  member.name_ = "cql://" + endpoint;
+  return member.connect_to_one_node();
 }
 
 Result<Session> Target::connect_to_one_node() const {

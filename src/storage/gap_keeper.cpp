@@ -5,7 +5,7 @@ namespace {
 
 constexpr int kMostReportsWaiting = 64;
 
-/// The first key in the range, or its upper end. Cold if more than `most_skipped` markers come first.
+/// The first key in the range, or its upper end. Cold if `how` does not let it get that far.
 Result<Bytes> first_key_in(const RocksHandles& rocks, Family family, const Gap& range,
                            rocksdb::ReadOptions how) {
   const rocksdb::Slice upper(range.upper);

@@ -145,16 +145,13 @@ Async<> BatchLog::replay_one(wire::Parcel parcel) {
                    false};
     if (!write.table) continue;
     co_await replica::split_partition(prefix, write.partition_key);
-    const auto is_available = [&](Consistency level) {
-      return Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token(), level)
-          .check_available(context_.liveness);
-    };
     // What cannot be met is not tried, since each try leaves hints.
     Consistency level = lasting_level(*context_.view, write);
-    if (Result<> available = is_available(level); !available) {
+    if (Result<> available = writes_.check_available(write, level); !available) {
       can_last = std::move(available);
       if (written_once_.contains(parcel.id())) co_return can_last;
-      co_await is_available(level = Consistency::kOne);
+      level = Consistency::kOne;
+      co_await writes_.check_available(write, level);
     }
     writes.push_back(writes_.replicate(std::move(write), level, "BATCH"));
   }

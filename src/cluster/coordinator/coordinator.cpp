@@ -40,8 +40,7 @@ Async<> Coordinator::write(std::vector<model::Mutation> mutations, WriteOptions 
         mutation.table, mutation.partition_key,
         co_await replica::to_patch(mutation, view->state.round().started_at()), context_.begin_write());
     if (options.consistency != Consistency::kAny)
-      co_await Quorum::to_write(context_, *view, write.table->keyspace, write.token(), options.consistency)
-          .check_available(context_.liveness);
+      co_await writes_.check_available(write, options.consistency);
   }
   if (writes.size() == 1) {
     options.kind = WriteOptions::Kind::kSimple;
@@ -83,9 +82,7 @@ Async<> Coordinator::merge(replica::Patch patch) {
                      context_.begin_write()};
       if (!write.table) co_return invalid("The table has been dropped or truncated");
       co_await replica::split_partition(next->first, write.partition_key);
-      co_await Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token(),
-                                Consistency::kAll)
-          .check_available(context_.liveness);
+      co_await writes_.check_available(write, Consistency::kAll);
       writes.push_back(writes_.replicate(std::move(write), Consistency::kAll, "SIMPLE"));
     }
     for (Result<>& written : co_await results_of(context_.runtime, std::move(writes)))

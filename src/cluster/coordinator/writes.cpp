@@ -36,13 +36,17 @@ Async<Writes::Spread> Writes::spread(ViewPtr view, const Members& replicas, cons
   }
   Spread outcome;
   for (std::size_t left = hopes.size();
-       !(outcome.is_met = quorum.is_met_by(outcome.answered)) && !outcome.is_stale && left > 0; --left) {
+       !(outcome.is_met = quorum.is_met_by(outcome.answered)) && !outcome.is_stale() && left > 0; --left) {
     const auto [replica, reply] = co_await box.next();
     if (reply) outcome.answered.push_back(replica);
     if (!reply) outcome.error = reply.error();
-    outcome.is_stale = !reply && reply.error().code == kStale;
   }
   co_return outcome;
+}
+
+Result<> Writes::check_available(const Outgoing& write, Consistency level) const {
+  return Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token(), level)
+      .check_available(context_.liveness);
 }
 
 Async<> Writes::replicate(Outgoing write, Consistency level, std::string write_type) {
@@ -58,7 +62,7 @@ Async<> Writes::replicate(Outgoing write, Consistency level, std::string write_t
     const Spread outcome = co_await spread(view, view->write_replicas(table->keyspace, write.token()), quorum,
                                            wire::WRITE, request, {request.data(), write.round});
     if (outcome.is_met) co_return {};
-    if (!outcome.is_stale || context_.runtime.now() > deadline)
+    if (!outcome.is_stale() || context_.runtime.now() > deadline)
       co_return quorum.timeout(ErrorCode::kWriteTimeout, outcome.answered, write_type, outcome.error);
     co_await context_.back_off(kStalePause);
   }

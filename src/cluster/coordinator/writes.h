@@ -25,6 +25,8 @@ class Writes {
  public:
   Writes(Context& context, Hints& hints) : context_(context), hints_(hints) {}
 
+  /// Unavailable if too few of its replicas are up for that level.
+  Result<> check_available(const Outgoing& write, Consistency level) const;
   /// Tries again while the ring changes. Its failure is a timeout of that `write_type`.
   Async<> replicate(Outgoing write, Consistency level, std::string write_type);
   /// One replica turns the increments into its own shards, which are then an ordinary write.
@@ -33,8 +35,10 @@ class Writes {
   struct Spread {
     Members answered;
     bool is_met = false;
-    bool is_stale = false;
+    /// Of the last replica that failed.
     std::optional<Error> error;
+
+    bool is_stale() const { return error && error->code == kStale; }
   };
   struct Hint {
     Bytes patch;

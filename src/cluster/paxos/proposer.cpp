@@ -161,8 +161,8 @@ class Proposer::Attempt {
     const Quorum wanted = quorum_at(update_->consistency);
     const Writes::Spread spread = co_await commit(number, decision, wanted);
     if (spread.is_met || update_->consistency == Consistency::kAny) co_return {};
-    co_return spread.is_stale ? try_again()
-                              : wanted.timeout(ErrorCode::kWriteTimeout, spread.answered, "SIMPLE");
+    co_return spread.is_stale() ? try_again()
+                                : wanted.timeout(ErrorCode::kWriteTimeout, spread.answered, "SIMPLE");
   }
 
   Proposer& owner_;
