@@ -100,11 +100,23 @@ class Applier::Partition {
     TRY(dead_.filter(place, suffix, record));
     if (record.empty() && !even_if_empty) return {};
     encode_record(record, applier_.encoded_);
-    edit_.batch.merge(Family::kLive, key, applier_.encoded_);
+    TRY(merge_live(key, applier_.encoded_));
     dead_.note_live(place);
     foresee_waste(key.substr(0, row_key_size), record);
     for (const schema::Index& index : table_.indexes)
       TRY(add_index_entries(edit_.batch, table_, index, key, record));
+    return {};
+  }
+
+  /// A row that has just been read is stored whole, which spares its next read a merge.
+  Result<> merge_live(BytesView key, BytesView record) {
+    if (key != read_key_ || read_value_.empty() || edit_.batch.touches(Family::kLive)) {
+      edit_.batch.merge(Family::kLive, key, record);
+      return {};
+    }
+    Bytes merged;
+    if (!merge_records(read_value_, record, merged)) return damaged("row");
+    edit_.batch.put(Family::kLive, key, merged);
     return {};
   }
 
@@ -127,11 +139,14 @@ class Applier::Partition {
   }
 
   Result<Bytes> stored_shards(const Bytes& key, schema::ColumnId column) {
-    storage::View& view = edit_.view(Family::kLive);
-    Bytes value;
+    storage::View& view = edit_.view(Family::kLive, prefix_);
+    if (key != read_key_) {
+      read_key_ = key;
+      if (!TRY(view.get(Family::kLive, key, read_value_))) read_value_.clear();
+    }
+    if (read_value_.empty()) return Bytes();
     Record stored;
-    if (!TRY(view.get(Family::kLive, key, value))) return Bytes();
-    TRY(decode_record(value, stored));
+    TRY(decode_record(read_value_, stored));
     DeletionList hidden = deletions_;
     if (applier_.unswept_.any_since(applier_.unswept_.mark())) TRY(load_unswept(view, prefix_, hidden));
     stored.drop_through(hidden.deleted_at(BytesView(key).substr(prefix_.size())));
@@ -157,6 +172,9 @@ class Applier::Partition {
   /// A batch may increment one counter twice, and the store does not show the first time yet.
   std::map<std::pair<Bytes, schema::ColumnId>, Bytes> counters_;
   std::list<Bytes> versions_;
+  /// The last row that was read for its counters, as it was before this job.
+  Bytes read_key_;
+  Bytes read_value_;
 };
 
 void Applier::forget(schema::Generation table) {

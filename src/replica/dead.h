@@ -37,7 +37,7 @@ class DeadPartition {
  private:
   DeadPartition(Edit& edit, BytesView prefix) : edit_(edit), prefix_(prefix) {}
 
-  storage::View& view() { return edit_.view(storage::Family::kDead); }
+  storage::View& view() { return edit_.view(storage::Family::kDead, prefix_); }
   Bytes range_key(BytesView end) const { return concat(concat(prefix_, kRangeTag), end); }
   /// Adds the stored fragments that overlap [start, end) to `into`.
   Result<> load_fragments(BytesView start, BytesView end, DeletionList::Fragments& into);

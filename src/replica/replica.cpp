@@ -129,7 +129,12 @@ Result<Patch> Replica::lead(Edit& edit, const Patch& increments, BytesView shard
 
 Result<std::vector<model::RowCopy>> Replica::read_in_job(Edit& edit, const model::Read& read) {
   model::CopyingSink sink(read.expected_rows);
-  Scan scan(read, sink, edit.view(storage::Family::kLive), unswept_.any_since(unswept_.mark()), false);
+  const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
+  storage::View& view = keys != nullptr && keys->size() == 1
+                            ? edit.view(storage::Family::kLive,
+                                        token_prefix(read.table->generation, ring::token_of(keys->front())))
+                            : edit.view(storage::Family::kLive);
+  Scan scan(read, sink, view, unswept_.any_since(unswept_.mark()), false);
   TRY(scan.run(SIZE_MAX));
   maintenance_->report(std::move(scan.waste()));
   return std::move(sink.rows);

@@ -72,7 +72,7 @@ std::optional<Bytes> Unswept::next() const {
 
 Result<bool> Unswept::remove_covered(Edit& edit, const schema::Table& table, BytesView prefix,
                                      const DeletionList& deletions) {
-  storage::View& view = edit.view(Family::kLive);
+  storage::View& view = edit.view(Family::kLive, prefix);
   const auto cursor = view.cursor(Family::kLive, storage::Reach::kPrefix);
   DeletionList left;
   bool is_clear = true;

@@ -19,16 +19,29 @@ storage::View& Edit::view(storage::Family family) {
   return *view_;
 }
 
-Result<> Edit::commit() {
+storage::View& Edit::view(storage::Family family, BytesView key) {
+  return pending_prefixes_[storage::Prefix(key).hash() % kPrefixBits] ? view(family) : *view_;
+}
+
+void Edit::add_to_pending() {
+  batch.for_each(
+      [this](storage::Batch::Operation /*operation*/, storage::Family /*family*/, BytesView key,
+             BytesView /*value*/) { pending_prefixes_[storage::Prefix(key).hash() % kPrefixBits] = true; });
   pending_.append(batch);
   batch.clear();
+}
+
+Result<> Edit::commit() {
+  add_to_pending();
   write_pending();
   return status_;
 }
 
 void Edit::write_pending() {
-  if (status_ && !pending_.empty()) status_ = storage_.write(pending_);
+  if (pending_.empty()) return;
+  if (status_) status_ = storage_.write(pending_);
   pending_.clear();
+  pending_prefixes_.reset();
 }
 
 Writer::Writer(storage::Storage& storage, SyncMode mode, bool threaded)
@@ -90,7 +103,7 @@ bool Writer::run_round(bool may_block) {
     edit_.batch.clear();
     entry.outcome = room || entry.durability != Durability::kAsConfigured ? entry.job(edit_) : room;
     if (!entry.outcome && storage::is_cold(entry.outcome.error())) break;
-    if (entry.outcome) edit_.pending_.append(edit_.batch);
+    if (entry.outcome) edit_.add_to_pending();
     if (edit_.pending_.byte_size() > kMaxBatchBytes) edit_.write_pending();
     entry.job = nullptr;
     finished.push_back(std::move(entry));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -24,6 +25,8 @@ class Edit {
 
   /// A view that shows what earlier jobs did to `family`, but not this job's batch.
   storage::View& view(storage::Family family);
+  /// Likewise for the keys that share the storage prefix of `key`, and no others. It mostly spares a write.
+  storage::View& view(storage::Family family, BytesView key);
   /// Applies the batch so far, for a job whose next step must follow it.
   Result<> commit();
 
@@ -31,11 +34,16 @@ class Edit {
   friend class Writer;
   explicit Edit(storage::Storage& storage) : storage_(storage), view_(storage.latest()) {}
 
+  static constexpr std::size_t kPrefixBits = 1 << 14;
+
+  void add_to_pending();
   void write_pending();
 
   storage::Storage& storage_;
   std::unique_ptr<storage::View> view_;
   storage::Batch pending_;
+  /// By their hashes.
+  std::bitset<kPrefixBits> pending_prefixes_;
   Result<> status_;
 };
 

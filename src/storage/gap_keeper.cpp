@@ -42,6 +42,27 @@ std::unique_lock<std::mutex> GapKeeper::admit(const Batch& batch) {
   return lock;
 }
 
+void GapKeeper::note_erasures(const Batch& batch) {
+  BytesView first;
+  BytesView last;
+  std::uint64_t count = 0;
+  batch.for_each([&](Batch::Operation operation, Family family, BytesView key, BytesView /*value*/) {
+    if (operation != Batch::Operation::kErase || family != Family::kLive) return;
+    if (count > 0 && key > last && Prefix(key) == Prefix(last)) {
+      ++count;
+      last = key;
+    } else if (count < kErasuresWorthASurvey) {
+      count = 1;
+      first = last = key;
+    }
+  });
+  if (count < kErasuresWorthASurvey) return;
+  if (erased_.lower.empty() || Prefix(first) != Prefix(erased_.lower) || first < erased_.upper)
+    erased_.lower = first;
+  erased_.upper = Bytes(last) + '\0';
+  report(Family::kLive, erased_);
+}
+
 void GapKeeper::report(Family family, Gap suspected) {
   if (reports_waiting_ >= kMostReportsWaiting) return;
   ++reports_waiting_;

@@ -14,6 +14,7 @@ class GapKeeper {
  public:
   /// Passing fewer markers than this costs less than a jump.
   static constexpr std::uint64_t kMarkersWorthAGap = 12;
+  static constexpr std::uint64_t kErasuresWorthASurvey = 512;
 
   explicit GapKeeper(const RocksHandles& rocks) : rocks_(rocks) {}
 
@@ -28,6 +29,9 @@ class GapKeeper {
 
   /// Takes the batch's keys out of the gaps. Write it while the lock is held.
   [[nodiscard]] std::unique_lock<std::mutex> admit(const Batch& batch);
+  /// Of a batch that has been written under that lock. A long stretch of erasures in one prefix is reported,
+  /// so that no reader has to walk it first.
+  void note_erasures(const Batch& batch);
   /// From any thread. It is checked in the background.
   void report(Family family, Gap suspected);
   /// Forgets the gaps whose markers have been compacted away.
@@ -48,6 +52,8 @@ class GapKeeper {
   std::mutex write_mutex_;
   /// What is being surveyed, less what has been written since that began.
   std::optional<std::pair<Family, Gap>> watched_;
+  /// What the latest such stretches of one prefix span.
+  Gap erased_;
   Worker surveyor_{"surveyor", 1};
 };
 

@@ -5,6 +5,7 @@
 #include <rocksdb/write_batch.h>
 
 #include "base/log.h"
+#include "storage/cached_view.h"
 #include "storage/folder.h"
 #include "storage/merge_counts.h"
 #include "storage/rocks_options.h"
@@ -30,7 +31,12 @@ constexpr std::string_view kNearlyFull =
 class Rocks final : public Storage {
  public:
   Rocks(Folder folder, Merge merge, const FolderOptions& options)
-      : folder_(std::move(folder)), setup_(merge, options), health_(*setup_.health) {}
+      : folder_(std::move(folder)),
+        setup_(merge, options),
+        health_(*setup_.health),
+        runs_(options.memory / 2, [this, memory = options.memory](std::size_t taken) {
+          setup_.cache->SetCapacity(memory - taken);
+        }) {}
 
   ~Rocks() override {
     gaps_.stop();
@@ -70,7 +76,10 @@ class Rocks final : public Storage {
     return {};
   }
 
-  std::unique_ptr<View> snapshot() override { return views_.snapshot(); }
+  std::unique_ptr<View> snapshot() override {
+    const RunCache::Epoch epoch = runs_.epoch();
+    return cached_view(views_.snapshot(), runs_, epoch);
+  }
   std::unique_ptr<View> latest() override { return views_.latest(); }
 
   Result<> write(const Batch& batch) override {
@@ -95,7 +104,11 @@ class Rocks final : public Storage {
     });
     TRY(checked(status));
     const auto lock = gaps_.admit(batch);
-    TRY(health_.note(rocks_.database->Write({}, &native)));
+    runs_.begin_write(batch);
+    status = rocks_.database->Write({}, &native);
+    runs_.end_write();
+    TRY(health_.note(status));
+    if (erasures >= GapKeeper::kErasuresWorthASurvey) gaps_.note_erasures(batch);
     for (const auto& [handle, key] : due) fold_operands(handle, key);
     erasures_ += erasures;
     written_since_look_ += batch.byte_size();
@@ -117,7 +130,7 @@ class Rocks final : public Storage {
   }
 
   Usage usage() override {
-    return {.markers_passed = views_.markers_passed, .cached_bytes = setup_.cache->GetUsage()};
+    return {.markers_passed = views_.markers_passed, .cached_bytes = setup_.cache->GetUsage() + runs_.size()};
   }
 
   std::uint64_t size_of(Family family) override {
@@ -137,6 +150,7 @@ class Rocks final : public Storage {
     if (now - pruned_at_ > kPruneInterval) {
       pruned_at_ = now;
       gaps_.prune();
+      runs_.prune();
     }
     const std::uint64_t erasures = erasures_;
     if (std::exchange(erasures_seen_, erasures) != erasures) erased_at_ = now;
@@ -216,6 +230,7 @@ class Rocks final : public Storage {
   Folder folder_;
   RocksSetup setup_;
   RocksHealth& health_;
+  RunCache runs_;
   RocksHandles rocks_;
   GapKeeper gaps_{rocks_};
   RocksViews views_{rocks_, gaps_};

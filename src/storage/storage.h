@@ -6,12 +6,10 @@
 #include "base/bytes.h"
 #include "base/result.h"
 #include "storage/batch.h"
+#include "storage/prefix.h"
 
 /// Ordered keys and values. Nothing here knows what they mean.
 namespace sibila::storage {
-
-/// Lookups among keys that share this many first bytes are the quick ones.
-inline constexpr std::size_t kPrefixSize = 16;
 
 /// Combines two values of a key, in either order and any grouping. False if one is damaged.
 using Merge = bool (*)(BytesView a, BytesView b, Bytes& merged);

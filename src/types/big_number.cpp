@@ -51,6 +51,16 @@ Result<Bytes> store_decimal(const BigDecimal& number) {
   return big_endian(static_cast<std::int32_t>(number.scale)) + store_big(number.unscaled);
 }
 
+Result<Bytes> bounded(Bytes number) {
+  if (number.size() > kMaxNumberBytes)
+    return invalid("the result would need more than {} digits", kMaxDigits);
+  return number;
+}
+
+Result<Bytes> store_result(const BigDecimal& number) {
+  return bounded(TRY(store_decimal(number)));
+}
+
 BigInt power_of_ten(std::int64_t exponent) {
   return mp::pow(BigInt(10), static_cast<unsigned>(exponent));
 }
@@ -218,7 +228,7 @@ Bytes varint_to_decimal(BytesView varint) {
 
 Result<Bytes> decimal_to_varint(BytesView decimal) {
   if (to_scientific(decimal).exponent <= 0) return encode_varint(0);
-  return store_big(TRY(divide_to_scale(load_decimal(decimal), {1, 0}, 0, Rounding::kDown)).unscaled);
+  return bounded(store_big(TRY(divide_to_scale(load_decimal(decimal), {1, 0}, 0, Rounding::kDown)).unscaled));
 }
 
 double decimal_to_double(BytesView decimal) {
@@ -236,7 +246,7 @@ Bytes negate_decimal(BytesView decimal) {
 }
 
 Result<Bytes> add_decimals(BytesView a, BytesView b) {
-  return store_decimal(TRY(add_big(load_decimal(a), load_decimal(b))));
+  return store_result(TRY(add_big(load_decimal(a), load_decimal(b))));
 }
 
 Result<Bytes> multiply_decimals(BytesView a, BytesView b) {
@@ -246,11 +256,11 @@ Result<Bytes> multiply_decimals(BytesView a, BytesView b) {
   }
   const BigDecimal left = load_decimal(a);
   const BigDecimal right = load_decimal(b);
-  return store_decimal({left.unscaled * right.unscaled, left.scale + right.scale});
+  return store_result({left.unscaled * right.unscaled, left.scale + right.scale});
 }
 
 Result<Bytes> divide_decimals(BytesView a, BytesView b, std::int32_t scale, Rounding rounding) {
-  return store_decimal(TRY(divide_to_scale(load_decimal(a), load_decimal(b), scale, rounding)));
+  return store_result(TRY(divide_to_scale(load_decimal(a), load_decimal(b), scale, rounding)));
 }
 
 Result<Bytes> divide_decimals(BytesView a, BytesView b) {
@@ -264,7 +274,7 @@ Result<Bytes> divide_decimals(BytesView a, BytesView b) {
       std::min(std::max({kLeastDigits - first_digit, left.scale, right.scale, kLeastDigits}), kGreatestScale);
   BigDecimal quotient = TRY(divide_to_scale(left, right, scale, Rounding::kHalfUp));
   strip_zeros(quotient, std::numeric_limits<std::int32_t>::min());
-  return store_decimal(quotient);
+  return store_result(quotient);
 }
 
 Result<Bytes> decimal_remainder(BytesView a, BytesView b) {
@@ -279,7 +289,7 @@ Result<Bytes> decimal_remainder(BytesView a, BytesView b) {
   } else {
     strip_zeros(times, preferred_scale);
   }
-  return store_decimal(TRY(add_big(left, {-times.unscaled * right.unscaled, times.scale + right.scale})));
+  return store_result(TRY(add_big(left, {-times.unscaled * right.unscaled, times.scale + right.scale})));
 }
 
 Result<Bytes> decimal_function(Transcendental function, BytesView decimal) {

@@ -14,6 +14,8 @@ namespace sibila::types {
 
 /// Text with more digits is refused, and so is arithmetic that would need more.
 inline constexpr std::int64_t kMaxDigits = 100'000;
+/// A little more than those take. A longer value is refused, since its digits take quadratic time to find.
+inline constexpr std::size_t kMaxNumberBytes = 48 << 10;
 
 /// Without the leading bytes that only repeat the sign.
 BytesView trim_varint(BytesView varint);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "types/big_number.h"
 #include "types/composite.h"
 #include "types/duration.h"
 #include "types/uuid.h"
@@ -48,6 +49,11 @@ Result<> validate_fields(const Type& type, BytesView value) {
   if (!reader.at_end())
     return invalid("Invalid remaining data after end of {} value", is_user ? "UDT" : "tuple");
   return {};
+}
+
+Result<> validate_number_size(BytesView value) {
+  if (value.size() <= kMaxNumberBytes) return {};
+  return invalid("A number of {} bytes is longer than the maximum of {}", value.size(), kMaxNumberBytes);
 }
 
 Result<> validate_vector(const Type& type, BytesView value) {
@@ -99,8 +105,8 @@ Result<> validate(const Type& type, BytesView value) {
     case kText:
       if (!is_utf8(value)) return invalid("String didn't validate.");
       return {};
-    case kBlob:
-    case kVarint: return {};
+    case kBlob: return {};
+    case kVarint: return validate_number_size(value);
     case kBigint:
     case kCounter: return require_size(value, 8, true, "Expected 8 or 0 byte long");
     case kBoolean: return require_size(value, 1, true, "Expected 1 or 0 byte value");
@@ -122,7 +128,7 @@ Result<> validate(const Type& type, BytesView value) {
     case kDecimal:
       if (!value.empty() && value.size() <= 4)
         return invalid("Expected 0 or at least 4 bytes ({})", value.size());
-      return {};
+      return validate_number_size(value);
     case kInet:
       if (value.empty() || value.size() == 4 || value.size() == 16) return {};
       return invalid("Expected 4 or 16 byte inetaddress; got {}", to_hex(value.substr(0, 64)));

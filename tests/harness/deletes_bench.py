@@ -88,6 +88,19 @@ def range_delete(trial: Trial) -> str:
     return trial.compare(2)
 
 
+def partition_delete(trial: Trial) -> str:
+    trial.each(INSERT, 0, trial.rows)
+    trial.each("DELETE FROM k.t WHERE k = ?", 0, 1)
+    trial.each(INSERT, trial.rows, trial.rows + 1)
+    return trial.compare(2)
+
+
+def null_inserts(trial: Trial) -> str:
+    trial.each(INSERT, trial.rows, trial.rows + 1)
+    trial.each("UPDATE k.t SET v = null, l = null WHERE k = 0 AND c = ?", 0, trial.rows)
+    return trial.compare(2)
+
+
 def overlapping_ranges(trial: Trial) -> str:
     trial.each(INSERT, 0, trial.rows)
     trial.each("DELETE FROM k.t WHERE k = 0 AND c < ?", 0, trial.rows)
@@ -124,7 +137,16 @@ def overwritten_list(trial: Trial) -> str:
 
 PATTERNS = {
     each.__name__: each
-    for each in (row_deletes, expiry, queue, range_delete, overlapping_ranges, overwritten_list)
+    for each in (
+        row_deletes,
+        expiry,
+        queue,
+        range_delete,
+        partition_delete,
+        overlapping_ranges,
+        null_inserts,
+        overwritten_list,
+    )
 }
 
 

@@ -1,10 +1,12 @@
 """Starting, stopping and crashing."""
 
+from contextlib import ExitStack
+
 import pytest
-from harness.notation import int32, int64
+from harness.notation import int32, int64, strings, value
 from harness.programs import Sibila, run
-from harness.replies import Code
-from harness.wire import Connection
+from harness.replies import Code, Opcode
+from harness.wire import DEFAULTS, Connection
 
 pytestmark = pytest.mark.sanitized
 
@@ -99,3 +101,17 @@ def test_a_stop_closes_idle_connections():
         server.stop()
         with pytest.raises(ConnectionError):
             client.receive()
+
+
+def test_a_stop_amid_events_is_clean():
+    for _ in range(5):
+        with Sibila() as server, ExitStack() as stack:
+            clients = [stack.enter_context(Connection(server.port, 4)) for _ in range(8)]
+            clients[0].run(SCHEMA.splitlines()[0])
+            for client in clients:
+                client.call(Opcode.REGISTER, strings(["SCHEMA_CHANGE"]))
+            for number, client in enumerate(clients * 20):
+                cql = f"CREATE TABLE k.t{number} (k int PRIMARY KEY)"
+                client.send(Opcode.QUERY, value(cql.encode()) + DEFAULTS.encode(4))
+            server.stop()
+            assert "Sanitizer" not in server.log

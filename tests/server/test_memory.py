@@ -2,16 +2,17 @@
 
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 from harness import pressure
 from harness.bulk import create_table, run_for_each
 from harness.cassandra import free_port
-from harness.cluster import eventually
+from harness.cluster import Nodes, eventually
 from harness.notation import int32
 from harness.programs import Sibila, run
 from harness.replies import Code
-from harness.wire import Connection, Options
+from harness.wire import QUORUM, Connection, Options
 
 pytestmark = pytest.mark.sanitized
 ADMIN_PORT = free_port()
@@ -56,6 +57,7 @@ def test_readers_that_never_read_are_held_to_the_budget_and_others_go_on(small):
     ):
         eventually(lambda: traffic() >= TRAFFIC_BUDGET / 4)
         assert paged_count(client) == 1000
+        assert traffic() < 3 * TRAFFIC_BUDGET
         eventually(lambda: traffic() < TRAFFIC_BUDGET)
     eventually(lambda: traffic() == 0)
 
@@ -125,3 +127,15 @@ def test_connections_past_the_limit_are_closed_and_the_others_go_on(small):
 def test_too_small_a_budget_is_refused():
     result = run("sibila", "serve", "--ephemeral", "--port", "0", "--memory", "10M")
     assert (result.returncode, "at least 64M" in result.stderr) == (1, True)
+
+
+def test_a_node_that_is_full_of_clients_still_lets_its_peers_in(tmp_path):
+    with Nodes(tmp_path, 2, "--memory", "64M") as (full, other), Connection(full.port, 4) as client:
+        create_table(client, "t (k int PRIMARY KEY)", 2)
+        other.stop()
+        with pressure.idle_connections(full.port, 4000, "SELECT key FROM system.local"), ExitStack() as last:
+            with pytest.raises(ConnectionError):
+                for _ in range(200):
+                    last.enter_context(Connection(full.port, 4))
+            other.start()
+            eventually(lambda: client.query("SELECT * FROM k.t", Options(consistency=QUORUM)).error is None)

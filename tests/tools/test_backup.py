@@ -1,5 +1,7 @@
 import itertools
 import threading
+import time
+import uuid
 from contextlib import contextmanager
 
 import pytest
@@ -204,3 +206,18 @@ def test_a_backup_needs_a_superuser_and_carries_the_roles(tmp_path):
         assert "roles are left out" in succeeds("restore", server.url, tmp_path / "file")
         assert "(0 rows)" in succeeds("shell", server.url, "-e", "SELECT * FROM system_auth.roles")
     assert [path.name for path in tmp_path.glob("file*")] == ["file"]
+
+
+@pytest.mark.slow
+def test_a_snapshot_lasts_while_it_is_wanted_and_no_longer():
+    with Sibila() as server, Connection(server.port) as client:
+
+        def ask(number, position):
+            where = f"id = {uuid.UUID(int=number)} AND position = 0x{position}"
+            return client.query(f"SELECT data FROM system.backup WHERE {where}")
+
+        assert ask(1, "").rows and ask(2, "").rows
+        for _ in range(8):
+            time.sleep(10)
+            assert ask(1, "fe").error is None
+        assert "a minute of silence" in ask(2, "fe").message

@@ -1,7 +1,10 @@
+#include <thread>
+
 #include "base/random.h"
 #include "storage/memory.h"
 #include "storage/merge_counts.h"
 #include "storage/rocks.h"
+#include "storage/run_cache.h"
 #include "unit/support/support.h"
 
 namespace sibila::storage {
@@ -81,6 +84,94 @@ TEST(Storage, RocksDbAndMemoryAgreeAcrossErasedRuns) {
       ASSERT_EQ(entries_in(*old[0], lower, upper, reach, backwards),
                 entries_in(*old[1], lower, upper, reach, backwards));
     }
+  }
+}
+
+/// Many reads between the writes, so that runs are loaded, lengthened and made void under old snapshots.
+TEST(Storage, RocksDbAndMemoryAgreeThroughTheCacheOfRuns) {
+  const TemporaryFolder folder;
+  const std::array<std::unique_ptr<Storage>, 2> stores{must(open_folder(folder.path(), keep_greater)),
+                                                       open_memory(keep_greater)};
+  Random random(2);
+  const auto key = [&](std::uint64_t prefix) {
+    const Bytes number = big_endian(static_cast<std::uint16_t>(random.next() % (4U << 3 * prefix) * 31));
+    return Bytes(kPrefixSize, static_cast<char>('a' + prefix)) + number.substr(0, random.next() % 8);
+  };
+  std::array<std::unique_ptr<View>, 2> old;
+  for (int round = 0; round < 120; ++round) {
+    const std::uint64_t prefix = random.next() % 4;
+    Batch batch;
+    for (std::uint64_t left = 1 + random.next() % (2U << 2 * prefix); left > 0; --left) {
+      const Bytes value(random.next() % 500 == 0 ? 200'000 : 1 + random.next() % 9, static_cast<char>(round));
+      random.next() % 5 == 0 ? batch.erase(Family::kLive, key(prefix))
+                             : batch.merge(Family::kLive, key(prefix), value);
+    }
+    for (const std::size_t i : {0, 1}) {
+      if (round % 3 == 0) old[i] = stores[i]->snapshot();
+      must(stores[i]->write(batch));
+    }
+    const std::array fresh{stores[0]->snapshot(), stores[1]->snapshot()};
+    for (int read = 0; read < 150; ++read) {
+      const auto& views = random.next() % 4 == 0 ? old : fresh;
+      const std::array bounds{key(prefix), key(prefix)};
+      const auto [lower, upper] = std::ranges::minmax(bounds);
+      const bool backwards = random.next() % 2 == 0;
+      ASSERT_TRUE(entries_in(*views[0], lower, upper, Reach::kPrefix, backwards) ==
+                  entries_in(*views[1], lower, upper, Reach::kPrefix, backwards));
+      std::array<Bytes, 2> values;
+      ASSERT_EQ(must(views[0]->get(Family::kLive, bounds[0], values[0])),
+                must(views[1]->get(Family::kLive, bounds[0], values[1])));
+      ASSERT_TRUE(values[0] == values[1]);
+    }
+  }
+}
+
+TEST(RunCache, LoadsWhatIsReadOftenAndKeepsToItsCapacity) {
+  const auto store = open_memory(keep_greater);
+  std::size_t size = 0;
+  RunCache cache(3 << 20, [&](std::size_t now) { size = now; });
+  const auto prefix = [](int number) { return Bytes(kPrefixSize - sizeof number, 'p') + big_endian(number); };
+  const auto write = [&](int number) {
+    Batch batch;
+    batch.put(Family::kLive, prefix(number), Bytes(100'000, 'v'));
+    cache.begin_write(batch);
+    must(store->write(batch));
+    cache.end_write();
+  };
+  for (int number = 0; number < 100; ++number) {
+    write(number);
+    for (int misses = 0; misses < 4; ++misses) {
+      ASSERT_EQ(cache.find(prefix(number), cache.epoch()), nullptr);
+      cache.note_miss(prefix(number), nullptr, *store->snapshot(), cache.epoch());
+    }
+    ASSERT_NE(cache.find(prefix(0), cache.epoch()), nullptr) << "It is in use";
+    ASSERT_LE(size, 3U << 20);
+  }
+  EXPECT_GE(size, 2U << 20);
+  EXPECT_EQ(cache.find(prefix(1), cache.epoch()), nullptr);
+  for (int number = 0; number < 100; ++number) write(number);
+  cache.prune();
+  EXPECT_EQ(size, 0U);
+}
+
+TEST(Storage, NoReaderWalksALongStretchOfErasuresFirst) {
+  const TemporaryFolder folder;
+  const auto store = must(open_folder(folder.path(), keep_greater));
+  const auto key = [](int number) { return Bytes(kPrefixSize, 'p') + big_endian(number); };
+  for (int first = 0; first < 10'000; first += 1000) {
+    Batch batch;
+    for (int at = first; at < first + 1000; ++at) batch.erase(Family::kLive, key(at));
+    must(store->write(batch));
+  }
+  // A cursor that may not block gives up at so many markers, and reports nothing.
+  const auto view = store->latest();
+  view->may_block = false;
+  for (int tries = 0;; ++tries) {
+    const auto cursor = view->cursor(Family::kLive, Reach::kPrefix);
+    cursor->seek(key(0), key(20'000));
+    if (cursor->status()) break;
+    ASSERT_LT(tries, 5000);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
 }
 

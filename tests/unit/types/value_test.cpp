@@ -1,3 +1,4 @@
+#include "types/big_number.h"
 #include "types/json.h"
 #include "types/literal.h"
 #include "unit/support/random_values.h"
@@ -33,6 +34,15 @@ RC_GTEST_PROP(Values, ScalarsReadBackFromTheirText, ()) {
 
 TEST(Json, DeepDocumentsAreRefused) {
   EXPECT_FALSE(from_json(*native(TypeKind::kInt), std::string(100'000, '[')));
+}
+
+TEST(Numbers, TooManyBytesAreRefusedAndNeverMade) {
+  const Bytes longest = must(parse_scalar(*native(TypeKind::kDecimal), std::string(kMaxDigits, '9')));
+  for (const TypeKind kind : {TypeKind::kVarint, TypeKind::kDecimal}) {
+    EXPECT_TRUE(validate(*native(kind), longest));
+    EXPECT_FALSE(validate(*native(kind), Bytes(kMaxNumberBytes + 1, 'n')));
+  }
+  EXPECT_FALSE(add_decimals(longest, must(parse_scalar(*native(TypeKind::kDecimal), "1e-90000"))));
 }
 
 TEST(Numbers, TextOfTooManyDigitsIsRefused) {

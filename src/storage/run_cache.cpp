@@ -1,0 +1,103 @@
+#include "storage/run_cache.h"
+
+#include <mutex>
+
+namespace sibila::storage {
+namespace {
+
+constexpr std::size_t kKeysInFirstRun = 16;
+constexpr std::size_t kKeysInLongestRun = 1024;
+constexpr std::size_t kRunGrowth = 4;
+/// What a load costs, counted in lookups.
+constexpr std::size_t kMissesForAnyLoad = 4;
+constexpr std::size_t kKeysLoadedForAMiss = 32;
+
+/// With its entry, and what the allocator rounds up.
+std::size_t weight_of(const Run& run) {
+  return 160 + run.memory() + run.memory() / 8;
+}
+
+}  // namespace
+
+void RunCache::begin_write(const Batch& batch) {
+  if (!batch.touches(Family::kLive)) return;
+  const Epoch next = epoch_ + 1;
+  batch.for_each([&](Batch::Operation /*operation*/, Family family, BytesView key, BytesView /*value*/) {
+    if (family != Family::kLive) return;
+    Slot& slot = slot_of(Prefix(key));
+    // The write itself publishes this, to any snapshot that shows it.
+    slot.written_at.store(next, std::memory_order_relaxed);
+    slot.misses.store(0, std::memory_order_relaxed);
+  });
+}
+
+RunPtr RunCache::find(BytesView prefix, Epoch epoch) {
+  const Prefix wanted(prefix);
+  const std::shared_lock lock(mutex_);
+  const auto found = index_.find(wanted);
+  if (found == index_.end()) return nullptr;
+  Entry& entry = *found->second;
+  if (slot_of(wanted).written_at > std::min(epoch, entry.epoch)) return nullptr;
+  entry.is_used.store(true, std::memory_order_relaxed);
+  return entry.run;
+}
+
+void RunCache::note_miss(BytesView prefix, const Run* known, View& snapshot, Epoch epoch) {
+  const std::size_t keys = known != nullptr ? known->size() * kRunGrowth : kKeysInFirstRun;
+  if (known != nullptr && (!known->may_grow() || keys > kKeysInLongestRun)) return;
+  const Prefix wanted(prefix);
+  Slot& slot = slot_of(wanted);
+  // A vote by majority: a miss of another prefix cancels one of the contender's.
+  const auto name = static_cast<std::uint32_t>(wanted.hash() / kSlots);
+  std::uint32_t misses = slot.misses.load(std::memory_order_relaxed);
+  if (misses == 0) slot.contender.store(name, std::memory_order_relaxed);
+  const bool contends = misses == 0 || slot.contender.load(std::memory_order_relaxed) == name;
+  misses = contends ? misses + 1 : misses - 1;
+  const bool is_due = contends && misses >= kMissesForAnyLoad + keys / kKeysLoadedForAMiss;
+  slot.misses.store(is_due ? 0 : misses, std::memory_order_relaxed);
+  if (!is_due || slot.written_at > epoch) return;
+  // The read itself will meet any failure that concerns it.
+  if (Result<RunPtr> run = Run::load(snapshot, prefix, keys)) keep(wanted, *std::move(run), epoch);
+}
+
+void RunCache::keep(const Prefix& prefix, RunPtr run, Epoch epoch) {
+  const std::lock_guard lock(mutex_);
+  if (const auto old = index_.find(prefix); old != index_.end()) erase(old->second);
+  size_ += weight_of(*run);
+  index_.emplace(prefix, entries_.emplace(entries_.end(), prefix, std::move(run), epoch));
+  while (size_ > capacity_) {
+    if (entries_.front().is_used.exchange(false)) {
+      entries_.splice(entries_.end(), entries_, entries_.begin());
+    } else {
+      erase(entries_.begin());
+    }
+  }
+  report_size();
+}
+
+RunCache::Entries::iterator RunCache::erase(Entries::iterator entry) {
+  size_ -= weight_of(*entry->run);
+  index_.erase(entry->prefix);
+  return entries_.erase(entry);
+}
+
+void RunCache::prune() {
+  // A part at a time, since readers wait meanwhile.
+  constexpr std::size_t kMostVisited = 20'000;
+  const std::lock_guard lock(mutex_);
+  for (std::size_t left = std::min(entries_.size(), kMostVisited); left > 0; --left) {
+    if (slot_of(entries_.front().prefix).written_at > entries_.front().epoch) {
+      erase(entries_.begin());
+    } else {
+      entries_.splice(entries_.end(), entries_, entries_.begin());
+    }
+  }
+  report_size();
+}
+
+void RunCache::report_size() {
+  const std::size_t rounded = size_ >> 20 << 20;
+  if (reported_size_.exchange(rounded) != rounded) on_resize_(rounded);
+}
+
+}  // namespace sibila::storage
