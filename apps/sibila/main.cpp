@@ -4,6 +4,12 @@
 #include "settings.h"
 #include "tools/shell/output.h"
 
+/// Read by jemalloc, so that what is freed leaves the process soon and --memory holds: few arenas, no page of
+/// padding on each of RocksDB's blocks, and large buffers returned at once.
+extern "C" {
+const char* malloc_conf = "narenas:2,cache_oblivious:false,oversize_threshold:2097152,dirty_decay_ms:1000";
+}
+
 namespace {
 
 constexpr int kFailed = 1;

@@ -34,7 +34,7 @@ class Budget {
 
   std::size_t used() const { return used_.load(std::memory_order_relaxed); }
   bool is_spent() const { return used() >= limit_; }
-  bool is_overdrawn() const { return used() >= 2 * limit_; }
+  bool is_overdrawn() const { return used() >= limit_ + limit_ / 2; }
 
   /// For one thread at a time. Without a budget it does nothing.
   class Claim {

@@ -21,10 +21,11 @@ Result<> PartitionScan::enter(BytesView prefix, BytesView partition_key) {
   if (prefix == prefix_) return {};
   prefix_ = prefix;
   partition_key_ = partition_key;
+  key_values_.reserve(table_.partition_key_size + table_.clustering_size);
   if (table_.partition_key_size == 1) {
     key_values_.assign(1, partition_key_);
-  } else if (auto values = ring::split_partition_key(partition_key_, table_.partition_key_size)) {
-    key_values_ = *std::move(values);
+  } else if (const auto values = ring::split_partition_key(partition_key_, table_.partition_key_size)) {
+    key_values_.assign(values->begin(), values->end());
   } else {
     return damaged("partition key");
   }

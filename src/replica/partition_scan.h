@@ -34,7 +34,6 @@ class PartitionScan {
   void follow(std::unique_ptr<storage::Cursor> cursor, BytesView upper);
   /// Goes to the first key from `lower` on, if the followed cursor is before it.
   storage::Cursor& skip_to(BytesView lower);
-  /// Forgets the cursor, after the view's settings changed.
   void drop_cursor() { cursor_.reset(); }
 
   std::size_t budget = 0;  ///< Keys to read before pausing.

@@ -21,6 +21,8 @@ constexpr std::uint64_t kOwnStamp = 4;
 constexpr std::uint64_t kKindMask = 3;
 constexpr int kColumnShift = 3;
 
+constexpr std::size_t kUsualCells = 8;
+
 /// Differences wrap around, so any two values have one.
 void append_difference(Bytes& out, std::int64_t value, std::int64_t base) {
   const std::uint64_t difference = static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(base);
@@ -94,6 +96,7 @@ Result<> decode_record(BytesView bytes, Record& record) {
   record.marker = (flags & kHasMarker) != 0 ? std::optional(shared) : std::nullopt;
   record.originals = (flags & kHasOriginals) != 0 ? reader.take_sized() : BytesView();
   record.cells.clear();
+  record.cells.reserve(kUsualCells);
   while (!reader.at_end()) {
     const std::uint64_t head = reader.take_varint();
     Cell& cell = record.cells.emplace_back(static_cast<schema::ColumnId>(head >> kColumnShift),

@@ -80,6 +80,7 @@ bool RowLoader::finish(bool backwards) {
     return cleared != nullptr && element.timestamp <= cleared->stamp.timestamp;
   });
   const auto elements = static_cast<std::ptrdiff_t>(cells_.size());
+  cells_.reserve(cells_.size() + row_.cells.size());
   for (const Cell& cell : row_.cells) {
     if (!cell.is_live(now_) || cell.stamp.timestamp <= deleted_at_) continue;
     if (table_.dropped_columns.empty() || table_.find_column(cell.column) != nullptr) add_cell(cell, {});

@@ -34,12 +34,12 @@ Scan::Scan(const model::Read& read, model::RowSink& sink, storage::View& view, b
 
 Result<bool> Scan::run(std::size_t budget) {
   partition_.budget = partition_.keys_read + std::min(budget, ~partition_.keys_read);
+  const auto* keys = std::get_if<model::PartitionKeys>(&read_.partitions);
+  if (keys == nullptr && range_->lower >= range_->upper) return true;
+  Result<Outcome> outcome = keys != nullptr ? by_keys(*keys) : index_ ? by_index() : by_tokens();
+  // It holds blocks of the cache, and the view's settings may have changed by the next run.
   partition_.drop_cursor();
-  if (const auto* keys = std::get_if<model::PartitionKeys>(&read_.partitions)) {
-    return TRY(by_keys(*keys)) != Outcome::kPaused;
-  }
-  if (range_->lower >= range_->upper) return true;
-  return TRY(index_ ? by_index() : by_tokens()) != Outcome::kPaused;
+  return TRY(std::move(outcome)) != Outcome::kPaused;
 }
 
 Result<Scan::Outcome> Scan::by_keys(const model::PartitionKeys& keys) {

@@ -34,9 +34,9 @@ void RunCache::begin_write(const Batch& batch) {
 RunPtr RunCache::find(BytesView prefix, Epoch epoch) {
   const Prefix wanted(prefix);
   const std::shared_lock lock(mutex_);
-  const auto found = index_.find(wanted);
-  if (found == index_.end()) return nullptr;
-  Entry& entry = *found->second;
+  const auto found = entries_.find(wanted);
+  if (found == entries_.end()) return nullptr;
+  Entry& entry = found->second;
   if (slot_of(wanted).written_at > std::min(epoch, entry.epoch)) return nullptr;
   entry.is_used.store(true, std::memory_order_relaxed);
   return entry.run;
@@ -62,36 +62,31 @@ void RunCache::note_miss(BytesView prefix, const Run* known, View& snapshot, Epo
 
 void RunCache::keep(const Prefix& prefix, RunPtr run, Epoch epoch) {
   const std::lock_guard lock(mutex_);
-  if (const auto old = index_.find(prefix); old != index_.end()) erase(old->second);
-  size_ += weight_of(*run);
-  index_.emplace(prefix, entries_.emplace(entries_.end(), prefix, std::move(run), epoch));
-  while (size_ > capacity_) {
-    if (entries_.front().is_used.exchange(false)) {
-      entries_.splice(entries_.end(), entries_, entries_.begin());
-    } else {
-      erase(entries_.begin());
-    }
-  }
+  const auto [place, is_new] = entries_.try_emplace(prefix);
+  Entry& entry = place->second;
+  if (is_new) turns_.push_back(prefix);
+  size_ += weight_of(*run) - (is_new ? 0 : weight_of(*entry.run));
+  entry.run = std::move(run);
+  entry.epoch = epoch;
+  while (size_ > capacity_) pass_first(!entries_.at(turns_.front()).is_used.exchange(false));
   report_size();
 }
 
-RunCache::Entries::iterator RunCache::erase(Entries::iterator entry) {
-  size_ -= weight_of(*entry->run);
-  index_.erase(entry->prefix);
-  return entries_.erase(entry);
+void RunCache::pass_first(bool frees) {
+  if (frees) {
+    size_ -= weight_of(*entries_.extract(turns_.front()).mapped().run);
+  } else {
+    turns_.push_back(turns_.front());
+  }
+  turns_.pop_front();
 }
 
 void RunCache::prune() {
   // A part at a time, since readers wait meanwhile.
   constexpr std::size_t kMostVisited = 20'000;
   const std::lock_guard lock(mutex_);
-  for (std::size_t left = std::min(entries_.size(), kMostVisited); left > 0; --left) {
-    if (slot_of(entries_.front().prefix).written_at > entries_.front().epoch) {
-      erase(entries_.begin());
-    } else {
-      entries_.splice(entries_.end(), entries_, entries_.begin());
-    }
-  }
+  for (std::size_t left = std::min(turns_.size(), kMostVisited); left > 0; --left)
+    pass_first(slot_of(turns_.front()).written_at > entries_.at(turns_.front()).epoch);
   report_size();
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <functional>
-#include <list>
 #include <shared_mutex>
 #include <unordered_map>
 
@@ -48,16 +48,15 @@ class RunCache {
     std::atomic<std::uint32_t> misses = 0;
   };
   struct Entry {
-    Prefix prefix;
     RunPtr run;
     Epoch epoch = 0;
     std::atomic<bool> is_used = false;
   };
-  using Entries = std::list<Entry>;
 
   Slot& slot_of(const Prefix& prefix) { return slots_[prefix.hash() % kSlots]; }
   void keep(const Prefix& prefix, RunPtr run, Epoch epoch);
-  Entries::iterator erase(Entries::iterator entry);
+  /// Frees the first in turn, or makes it the last.
+  void pass_first(bool frees);
   void report_size();
 
   const std::size_t capacity_;
@@ -66,8 +65,8 @@ class RunCache {
   std::atomic<Epoch> epoch_ = 0;
 
   std::shared_mutex mutex_;
-  Entries entries_;  ///< The next to be evicted comes first.
-  std::unordered_map<Prefix, Entries::iterator, Prefix::Hash> index_;
+  std::unordered_map<Prefix, Entry, Prefix::Hash> entries_;
+  std::deque<Prefix> turns_;  ///< To be evicted.
   std::size_t size_ = 0;
   std::atomic<std::size_t> reported_size_ = 0;
 };
