@@ -8,10 +8,10 @@
 #include "protocol/encode_response.h"
 #include "query/access/authorize.h"
 #include "query/access/password.h"
-#include "query/explain/sampling.h"
 #include "query/meter.h"
 #include "query/prepared_cache.h"
 #include "query/request_size.h"
+#include "query/sampling.h"
 #include "query/tracing.h"
 #include "query/write/batch.h"
 #include "ring/consistency.h"
@@ -70,6 +70,23 @@ std::map<std::string, std::string> trace_parameters(const protocol::QueryOptions
 
 std::string_view keyspace_in_force(std::string_view of_request, const Client& client) {
   return of_request.empty() ? client.keyspace : of_request;
+}
+
+/// Makes `done` report to the meter, and to the log of statements if there is a sample.
+void time_statement(const PlannedPtr& planned, SamplePtr drawn, const Environment& environment, Done& done) {
+  if (environment.meter == nullptr && !drawn) return;
+  done = [&environment, kept = planned, sample = std::move(drawn), start = std::chrono::steady_clock::now(),
+          answer = std::move(done)](Result<protocol::Reply> reply) mutable {
+    const auto took = std::chrono::ceil<Meter::Micros>(std::chrono::steady_clock::now() - start);
+    if (environment.meter != nullptr) environment.meter->record(kept.get(), took, !reply);
+    if (sample) {
+      sample->duration = took;
+      if (const auto* rows = reply ? std::get_if<protocol::Rows>(&reply->result) : nullptr)
+        sample->rows = rows->count;
+      environment.statements->record(std::move(*sample));
+    }
+    answer(std::move(reply));
+  };
 }
 
 }  // namespace
@@ -137,8 +154,7 @@ class Engine::Runner {
     const Planned& planned = **found;
     if (Result<> allowed = authorize(planned, client); !allowed)
       return done(Failure(std::move(allowed).error()));
-    sample_statement(planned, environment, done);
-    if (environment.meter != nullptr) environment.meter->watch(*found, done);
+    time_statement(*found, draw_sample(planned, environment), environment, done);
     std::vector<protocol::BoundValue> named;
     const Result<> checked = [&]() -> Result<> {
       if (!options.names.empty()) return named = TRY(in_marker_order(planned, options)), Result<>();
@@ -222,8 +238,7 @@ void Engine::run(const Client& client, const protocol::Batch& batch, bool is_tra
   }
   const auto entries = runner_->batch_entries(batch, client);
   if (!entries) return done(Failure(entries.error()));
-  sample_batch(*entries, runner_->environment, done);
-  if (Meter* meter = runner_->environment.meter) meter->watch(nullptr, done);
+  time_statement(nullptr, draw_sample(*entries, runner_->environment), runner_->environment, done);
   run_batch(static_cast<cql::Batch::Kind>(batch.kind), *entries,
             {runner_->environment, client, batch.options, {}}, std::move(done));
 }

@@ -3,12 +3,10 @@
 #include <algorithm>
 
 #include "base/log.h"
-#include "query/explain/sampling.h"
+#include "query/shape.h"
 
 namespace sibila::query {
 namespace {
-
-using Steady = std::chrono::steady_clock;
 
 /// When a disk stalls, every statement is slow.
 constexpr int kMostLoggedInASecond = 10;
@@ -26,28 +24,23 @@ std::size_t kind_number(const Planned* planned) {
 
 }  // namespace
 
-void Meter::watch(PlannedPtr planned, Completion<protocol::Reply>& done) {
-  done = [this, start = Steady::now(), kept = std::move(planned),
-          answer = std::move(done)](Result<protocol::Reply> reply) mutable {
-    const Micros took = std::chrono::floor<Micros>(Steady::now() - start);
-    Counts& own = counts[kind_number(kept.get())];
-    const auto bucket = static_cast<std::size_t>(std::ranges::lower_bound(kBucketMicros, took.count()) -
-                                                 kBucketMicros.begin());
-    own.by_time[bucket].fetch_add(1, std::memory_order_relaxed);
-    own.micros.fetch_add(static_cast<std::uint64_t>(took.count()), std::memory_order_relaxed);
-    if (!reply) ++own.failed;
-    if (took >= slow_ && slow_ != Micros::zero()) log_slow(kept.get(), took);
-    answer(std::move(reply));
-  };
+void Meter::record(const Planned* planned, Micros took, bool has_failed) {
+  Counts& own = counts[kind_number(planned)];
+  const auto bucket =
+      static_cast<std::size_t>(std::ranges::lower_bound(kBucketMicros, took.count()) - kBucketMicros.begin());
+  own.by_time[bucket].fetch_add(1, std::memory_order_relaxed);
+  own.micros.fetch_add(static_cast<std::uint64_t>(took.count()), std::memory_order_relaxed);
+  if (has_failed) ++own.failed;
+  if (took >= slow_ && slow_ != Micros::zero()) log_slow(planned, took);
 }
 
 void Meter::log_slow(const Planned* planned, Micros took) {
   ++slow_count;
   const std::int64_t second =
-      std::chrono::floor<std::chrono::seconds>(Steady::now().time_since_epoch()).count();
+      std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now().time_since_epoch()).count();
   if (log_second_.exchange(second) != second) logged_in_second_ = 0;
   if (++logged_in_second_ > kMostLoggedInASecond) return;
-  std::string shape = planned == nullptr ? "BATCH" : planned->plan->tables.empty() ? "" : shape_of(*planned);
+  std::string shape = planned == nullptr ? "BATCH" : shape_of(*planned);
   if (shape.empty()) shape = "one that is no SELECT and no write";
   // A quoted name may hold a line break.
   std::ranges::replace_if(shape, [](unsigned char c) { return c < ' '; }, ' ');

@@ -27,8 +27,8 @@ class Meter {
   /// With zero, nothing is logged.
   explicit Meter(Micros slow) : slow_(slow) {}
 
-  /// Makes `done` report. A batch of statements has no `planned`.
-  void watch(PlannedPtr planned, Completion<protocol::Reply>& done);
+  /// A batch of statements has no `planned`.
+  void record(const Planned* planned, Micros took, bool has_failed);
 
   /// In the order of kKinds.
   std::array<Counts, kKinds.size()> counts;
