@@ -52,7 +52,8 @@ Async<> Log::propose(Change change, bool awaits_all) {
     Result<> available = Quorum::majority_of(view->voters()).check_available(context_.liveness);
     if (!available && tries == 0) {
       // CREATE ... IF NOT EXISTS of what exists needs nobody's consent.
-      if (!co_await make_entry(*view, change, id, view->epoch() + 1)) co_return {};
+      Draft draft{*view, view->state};
+      if (!co_await change(draft)) co_return {};
       available.error().message =
           "A change of schema or of members needs a majority of the nodes. " + available.error().message;
       co_return available;
