@@ -221,3 +221,21 @@ def test_a_snapshot_lasts_while_it_is_wanted_and_no_longer():
             time.sleep(10)
             assert ask(1, "fe").error is None
         assert "a minute of silence" in ask(2, "fe").message
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "INSERT INTO system.restore (part, with_roles) VALUES ('schema', true)",
+        """INSERT INTO system.restore JSON '{"part": "schema", "with_roles": true}'""",
+        "USE system; INSERT INTO restore (part, with_roles) VALUES ('schema', true)",
+        "BEGIN BATCH INSERT INTO system.restore (part, with_roles) VALUES ('schema', true); APPLY BATCH",
+    ],
+)
+def test_without_a_login_no_write_restores_roles(sibila, statement):
+    assert "cannot restore roles" in refusal_of("shell", sibila.url, "-e", statement)
+
+
+def test_a_user_s_table_may_have_the_names_of_the_system_s(sibila, make_keyspace):
+    script = "CREATE TABLE restore (with_roles int PRIMARY KEY); INSERT INTO restore (with_roles) VALUES (1)"
+    succeeds("shell", f"{sibila.url}/{make_keyspace(sibila)}", "-e", script)

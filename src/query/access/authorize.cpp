@@ -31,6 +31,26 @@ bool may_be_granted(Permission permission, const Resource& resource, const schem
   return schema.find_keyspace(resource.keyspace)->kind == schema::Keyspace::Kind::kVirtual;
 }
 
+/// A restore is the one write that can make roles. This says whether a statement may set `with_roles` in a
+/// table that is named `restore`, of any keyspace.
+struct MayRestoreRoles {
+  static constexpr std::string_view kTable = "restore";
+  static constexpr std::string_view kColumn = "with_roles";
+
+  bool operator()(const cql::Insert& insert) const {
+    return insert.table.name == kTable && (insert.json || std::ranges::count(insert.columns, kColumn) > 0);
+  }
+  bool operator()(const cql::Update& update) const {
+    return update.table.name == kTable && std::ranges::any_of(update.assignments, [](const auto& one) {
+             return one.target.column == kColumn;
+           });
+  }
+  bool operator()(const cql::Batch& batch) const {
+    return std::ranges::any_of(batch.statements, [this](const auto& one) { return std::visit(*this, one); });
+  }
+  bool operator()(const auto& /*other*/) const { return false; }
+};
+
 /// What each kind of statement needs.
 class Rules {
  public:
@@ -173,8 +193,12 @@ class Rules {
   }
 
   /// A condition that fails shows the row.
-  Result<> write(const cql::Write& statement) const {
+  Result<> write(const std::derived_from<cql::Write> auto& statement) const {
     const Resource table = TRY(table_named(statement.table));
+    if (caller_.is_anonymous()) {
+      if (table.keyspace != "system" || !MayRestoreRoles()(statement)) return {};
+      return unauthorized("A client that has not logged in cannot restore roles");
+    }
     TRY(check_not_reserved(table));
     TRY(caller_.require(Permission::kModify, table));
     const bool is_conditional =
@@ -200,6 +224,12 @@ class Rules {
 };
 
 }  // namespace
+
+bool is_exempt(const cql::Statement& statement, const Identity& identity) {
+  if (identity.kind == Identity::Kind::kRole || std::holds_alternative<cql::AccessStatement>(statement))
+    return false;
+  return identity.kind == Identity::Kind::kOwner || !std::visit(MayRestoreRoles(), statement);
+}
 
 Result<> authorize(const cql::Statement& statement, std::string_view current_keyspace,
                    const Identity& identity, const schema::Schema& schema) {

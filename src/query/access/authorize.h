@@ -8,9 +8,7 @@
 namespace sibila::query::access {
 
 /// Whether authorize() would allow it under any schema.
-inline bool is_exempt(const cql::Statement& statement, const Identity& identity) {
-  return identity.kind != Identity::Kind::kRole && !std::holds_alternative<cql::AccessStatement>(statement);
-}
+bool is_exempt(const cql::Statement& statement, const Identity& identity);
 
 /// The one check of rights, which every execution of every statement passes first. What it has no rule for
 /// is closed: a new kind of statement is for superusers, and a new system table needs a grant.

@@ -28,22 +28,12 @@ Result<> check_consistency(const WriteSet& set, const protocol::QueryOptions& op
   return invalid("You must use conditional updates for serializable writes");
 }
 
-/// A restore is the one write that can make roles.
-Result<> check_roles_are_spared(const BoundWrite& write, const Identity& identity) {
-  const auto is_with_roles = [](const Change& change) { return change.column->name == "with_roles"; };
-  if (identity.kind != Identity::Kind::kAnonymous || write.table->keyspace != "system" ||
-      std::ranges::none_of(write.changes, is_with_roles))
-    return {};
-  return fail(ErrorCode::kUnauthorized, "A client that has not logged in cannot restore roles");
-}
-
 /// Returns without calling `done` only if it fails.
 Result<> start_writes(const WriteSet& set, const Request& request, Completion<protocol::Reply>& done) {
   const protocol::QueryOptions& options = request.options;
   Clock& clock = request.environment.clock;
   const bool conditional = std::ranges::any_of(set.writes, &BoundWrite::is_conditional);
   TRY(check_consistency(set, options, conditional));
-  for (const BoundWrite& write : set.writes) TRY(check_roles_are_spared(write, request.client.identity));
   const Timestamp timestamp = set.timestamp       ? *set.timestamp
                               : options.timestamp ? *options.timestamp
                                                   : clock.next_timestamp();

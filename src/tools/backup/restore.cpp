@@ -1,12 +1,8 @@
 #include <deque>
 #include <future>
-#include <map>
 
-#include "replica/keys.h"
-#include "replica/patch.h"
-#include "schema/change.h"
-#include "tools/backup/archive.h"
 #include "tools/backup/backup.h"
+#include "tools/backup/backup_file.h"
 #include "tools/operations/survey.h"
 
 namespace sibila::tools {
@@ -14,43 +10,6 @@ namespace {
 
 constexpr std::size_t kBytesInRequest = 128 << 10;
 constexpr std::size_t kRequestsAtOnce = 4;
-
-/// A backup's records, decoded.
-class BackupFile {
- public:
-  struct Piece {
-    schema::TablePtr table;
-    replica::Patch patch;
-  };
-
-  static Result<BackupFile> open(const std::filesystem::path& path) {
-    BackupFile file(TRY(ArchiveReader::open(path)));
-    file.saved_schema = TRY(file.archive_.next()).value_or("");
-    TRY(schema::apply_change(file.schema, file.saved_schema));
-    for (const auto& [keyspace_name, keyspace] : file.schema.keyspaces) {
-      for (const auto& [name, table] : keyspace->tables) file.tables_[table->generation] = table;
-    }
-    return file;
-  }
-
-  Result<std::optional<Piece>> next() {
-    const std::optional<Bytes> record = TRY(archive_.next());
-    if (!record) return std::nullopt;
-    replica::Patch patch = TRY(replica::decode_patch(*record));
-    const auto table = tables_.find(replica::generation_of(patch.begin()->first));
-    if (table == tables_.end()) return replica::damaged("backup");
-    return Piece{table->second, std::move(patch)};
-  }
-
-  Bytes saved_schema;
-  schema::Schema schema;
-
- private:
-  explicit BackupFile(ArchiveReader archive) : archive_(std::move(archive)) {}
-
-  ArchiveReader archive_;
-  std::map<schema::Generation, schema::TablePtr> tables_;
-};
 
 /// A row that was written by many requests may not fit in one, so a large one goes cell by cell.
 Result<std::vector<Bytes>> in_parts(const Bytes& encoded) {
@@ -111,17 +70,17 @@ class Restorer {
   std::deque<std::future<Result<Rows>>> waiting_;
 };
 
-Result<> restore_schema(Session& session, const BackupFile& backup, const std::string& keyspace,
-                        std::ostream& out) {
-  const Prepared insert = TRY(session.prepare(
-      "INSERT INTO system.restore (part, keyspace_name, data, with_roles) VALUES ('schema', ?, ?, ?)"));
+Result<> restore_schema(Session& session, const Prepared& operation, const BackupFile& backup,
+                        const std::string& keyspace, std::ostream& out) {
   const bool wants_roles = keyspace.empty() && !backup.schema.roles.empty();
   if (wants_roles) {
-    const Result<Rows> done = session.execute(insert.bind(keyspace, Blob{backup.saved_schema}, true));
+    const Prepared insert = TRY(session.prepare(
+        "INSERT INTO system.restore (part, keyspace_name, data, with_roles) VALUES ('schema', '', ?, true)"));
+    const Result<Rows> done = session.execute(insert.bind(Blob{backup.saved_schema}));
     if (done) return {};
     if (done.error().code != ErrorCode::kUnauthorized) return Failure(done.error());
   }
-  TRY(session.execute(insert.bind(keyspace, Blob{backup.saved_schema}, Unset())));
+  TRY(session.execute(operation.bind("schema", keyspace, Blob{backup.saved_schema})));
   if (wants_roles) out << "The roles are left out, since the server asks for no login\n";
   return {};
 }
@@ -135,24 +94,6 @@ Result<> restore_rows(BackupFile& backup, Restorer restorer, const std::string& 
 
 }  // namespace
 
-Result<> verify_backup(const std::filesystem::path& file, std::ostream& out) {
-  BackupFile backup = TRY(BackupFile::open(file));
-  std::size_t tables = 0;
-  for (const auto& [name, keyspace] : backup.schema.keyspaces) tables += keyspace->tables.size();
-  std::uint64_t records = 0;
-  replica::Record decoded;
-  while (const std::optional<BackupFile::Piece> piece = TRY(backup.next())) {
-    for (const auto& [prefix, partition] : piece->patch) {
-      for (const auto& [suffix, record] : partition.records) TRY(replica::decode_record(record, decoded));
-      records += partition.records.size();
-    }
-  }
-  out << fmt::format("{} is whole. Keyspaces: {}, tables: {}, roles: {}, rows and elements: {}\n",
-                     file.string(), backup.schema.keyspaces.size(), tables, backup.schema.roles.size(),
-                     records);
-  return {};
-}
-
 Result<> restore_backup(Session& session, const std::filesystem::path& file, const std::string& keyspace,
                         std::ostream& out) {
   TRY(ClusterSurvey::take(session));
@@ -162,7 +103,7 @@ Result<> restore_backup(Session& session, const std::filesystem::path& file, con
     return invalid("The backup has no keyspace {}", keyspace);
   const Prepared operation =
       TRY(session.prepare("INSERT INTO system.restore (part, keyspace_name, data) VALUES (?, ?, ?)"));
-  TRY(restore_schema(session, backup, keyspace, out));
+  TRY(restore_schema(session, operation, backup, keyspace, out));
   if (const Result<> restored = restore_rows(backup, {session, operation}, keyspace); !restored) {
     return fail(restored.error().code, "The restore is incomplete: drop its keyspaces, and run it again. {}",
                 restored.error().message);
