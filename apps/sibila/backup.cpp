@@ -28,7 +28,9 @@ Action define_backup(CLI::App& command) {
   const auto arguments = define_target_and_file(command, "The backup to write; it must not exist");
   command.get_option("--one-node")->description("Only what that node holds");
   command.add_flag("--force", arguments->is_forced, "Go on without the nodes that are down");
-  command.footer("Example:\n  sibila backup cql://10.0.0.1 monday.backup");
+  command.footer(R"(Examples:
+  sibila backup cql://10.0.0.1 monday.backup
+  sibila backup cql://10.0.0.1 monday.backup --force -u admin)");
   return [arguments]() -> Result<> {
     Session session = TRY(arguments->target.connect_to_one_node());
     tools::BackupSource source{.session = session, .skips_down_nodes = arguments->is_forced};
@@ -41,9 +43,9 @@ Action define_backup(CLI::App& command) {
 Action define_restore(CLI::App& command) {
   const auto arguments = define_target_and_file(command, "The backup to read");
   command.add_option("--keyspace", arguments->keyspace, "Only this keyspace, and no roles");
-  command.footer(
-      "Examples:\n  sibila restore /var/lib/sibila monday.backup\n  sibila restore cql://10.0.0.1 "
-      "monday.backup --keyspace shop");
+  command.footer(R"(Examples:
+  sibila restore /var/lib/sibila monday.backup
+  sibila restore cql://10.0.0.1 monday.backup --keyspace shop)");
   return [arguments]() -> Result<> {
     Session session = TRY(arguments->target.connect_to_one_node());
     return tools::restore_backup(session, arguments->file, arguments->keyspace, std::cout);
@@ -53,7 +55,7 @@ Action define_restore(CLI::App& command) {
 Action define_verify(CLI::App& command) {
   const auto file = std::make_shared<std::string>();
   command.add_option("FILE", *file, "A backup")->required();
-  command.footer("Example:\n  sibila verify monday.backup");
+  command.footer("Examples:\n  sibila verify monday.backup");
   return [file] { return tools::verify_backup(*file, std::cout); };
 }
 

@@ -64,6 +64,9 @@ Action define_bench(CLI::App& command) {
   command.add_option("--in-flight", arguments->in_flight)->check(CLI::Range(1, 30'000));
   command.add_option("--keyspace", arguments->data.keyspace, "Made if absent, and left in place");
   command.add_flag("--json", arguments->json, "Print a JSON object for each workload");
+  command.footer(R"(Examples:
+  sibila bench cql://127.0.0.1
+  sibila bench :memory: --workload ingest --rows 100000 --json)");
   return [arguments] { return run_bench(*arguments); };
 }
 

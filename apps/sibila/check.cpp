@@ -2,10 +2,10 @@
 
 #include <iostream>
 
-#include "base/file.h"
 #include "commands.h"
 #include "ring/consistency.h"
-#include "tools/shell/output.h"
+#include "streams.h"
+#include "tools/display.h"
 
 namespace sibila::app {
 namespace {
@@ -45,13 +45,12 @@ check::Settings settings_of(const CheckArguments& arguments) {
 Result<> run_check(const CheckArguments& arguments) {
   std::vector<check::Source> sources;
   for (const std::string& file : arguments.files) {
-    const bool is_piped = file == "-";
-    const std::string bytes = TRY(read_file(is_piped ? "/dev/stdin" : file));
-    sources.push_back(TRY(check::Source::decode(is_piped ? "stdin" : file, bytes)));
+    const Input input = TRY(read_input(file));
+    sources.push_back(TRY(check::Source::decode(input.name, input.bytes)));
   }
   const check::Report report = check::check(sources, settings_of(arguments));
   std::cout << (arguments.format == "json" ? report.to_json() : tools::printable(report.to_text(), true));
-  if (!std::cout.flush()) return fail(ErrorCode::kIo, "Cannot write the output");
+  TRY(flush_output());
   if (report.count(check::Severity::kError) > 0) return invalid("The check found errors");
   if (arguments.is_strict && report.count(check::Severity::kWarning) > 0)
     return invalid("The check found warnings, which --strict forbids");

@@ -1,9 +1,9 @@
-#include <fstream>
 #include <iostream>
 #include <ranges>
 
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "commands.h"
 #include "happenings.h"
@@ -57,9 +57,9 @@ Result<std::vector<std::string>> security_options(const ClusterArguments& argume
       return std::vector<std::string>();
     const std::string pem = TRY(net::make_self_signed(node::kNodeName));
     const mode_t usual = ::umask(S_IRWXG | S_IRWXO);
-    std::ofstream file(certificate);
+    const Result<> written = write_file(certificate, pem);
     ::umask(usual);
-    if (!(file << pem << std::flush)) return fail(ErrorCode::kIo, "Cannot write {}", certificate.string());
+    TRY(written);
   }
   std::vector<std::string> options{"--auth", "--node-cert", certificate};
   if (!arguments.password_file.empty())
@@ -154,6 +154,12 @@ Action define_cluster(CLI::App& command) {
   command.require_subcommand(0, 1);
   CLI::App* stop = command.add_subcommand("stop", "Stop one node");
   CLI::App* start = command.add_subcommand("start", "Start it again");
+  command.footer(R"(Examples:
+  sibila cluster --nodes 3
+  sibila cluster --nodes lima:3,cusco:3 --data two-sites
+  sibila cluster stop 3)");
+  stop->footer("Examples:\n  sibila cluster stop 3\n  sibila cluster stop 4 --data two-sites");
+  start->footer("Examples:\n  sibila cluster start 3\n  sibila cluster start 4 --data two-sites");
   for (CLI::App* verb : {stop, start})
     verb->fallthrough()->add_option("N", arguments->number, "Its number, from 1")->required();
   return [arguments, stop, start] {

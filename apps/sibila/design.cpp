@@ -1,13 +1,12 @@
 #include "design/design.h"
 
-#include <fstream>
 #include <iostream>
 
-#include "base/file.h"
 #include "commands.h"
 #include "design/interview.h"
 #include "design/output/output.h"
-#include "tools/shell/output.h"
+#include "streams.h"
+#include "tools/display.h"
 
 namespace sibila::app {
 namespace {
@@ -28,17 +27,16 @@ Result<> write_design_report(const DesignArguments& arguments, const design::Des
     if (std::filesystem::equivalent(file, *arguments.report, ignored))
       return invalid("The report would overwrite {}, which is input", file);
   }
-  std::ofstream page(*arguments.report, std::ios::binary);
-  if (page << design::to_html(made) << std::flush) return {};
-  return fail(ErrorCode::kIo, "Cannot write {}: {}", *arguments.report,
-              std::generic_category().message(errno));
+  return write_file(*arguments.report, design::to_html(made));
 }
 
 Result<> run_design(const DesignArguments& arguments) {
   std::vector<design::InputFile> files;
   if (arguments.asks) files.push_back(TRY(design::interview(std::cin, std::cerr)));
-  for (const std::string& name : arguments.files)
-    files.push_back({name == "-" ? "stdin" : name, TRY(read_file(name == "-" ? "/dev/stdin" : name))});
+  for (const std::string& file : arguments.files) {
+    Input input = TRY(read_input(file));
+    files.push_back({std::move(input.name), std::move(input.bytes)});
+  }
   const auto print = [](const design::Finding& finding) {
     for (const std::string& line : design::describe_finding(finding))
       std::cerr << tools::printable(line) << '\n';
@@ -51,7 +49,7 @@ Result<> run_design(const DesignArguments& arguments) {
   const auto made = TRY(std::move(outcome));
   if (arguments.report) TRY(write_design_report(arguments, *made));
   std::cout << (arguments.format == "json" ? design::to_json(*made) : design::to_cql(*made));
-  if (!std::cout.flush()) return fail(ErrorCode::kIo, "Cannot write the output");
+  TRY(flush_output());
 
   std::size_t open = 0;
   for (const design::Finding& finding : made->findings) {

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "commands.h"
+#include "streams.h"
 
 namespace sibila::app {
 namespace {
@@ -19,7 +20,7 @@ Result<> run_doctor(const DoctorArguments& arguments) {
   const tools::doctor::Report report = TRY(tools::doctor::examine(
       session, std::bind_front(&Target::connect_to_member, &target), arguments.settings));
   std::cout << (arguments.format == "json" ? report.to_json() : report.to_text());
-  if (!std::cout.flush()) return fail(ErrorCode::kIo, "Cannot write the output");
+  TRY(flush_output());
   if (std::ranges::count(report.findings, check::Severity::kError, &tools::doctor::Finding::severity) > 0)
     return invalid("The doctor found errors");
   return {};

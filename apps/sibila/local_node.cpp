@@ -24,9 +24,7 @@ bool LocalNode::exists() const {
 }
 
 Result<> LocalNode::save_arguments(const std::vector<std::string>& arguments) const {
-  if (!(std::ofstream(file(".arguments")) << join(arguments, "\n") << '\n' << std::flush))
-    return fail(ErrorCode::kIo, "Cannot write {}", file(".arguments"));
-  return {};
+  return write_file(file(".arguments"), join(arguments, "\n") + '\n');
 }
 
 std::optional<int> LocalNode::running_pid() const {
@@ -68,8 +66,7 @@ Result<> LocalNode::launch() {
   ::close(pipe[1]);
   output_ = pipe[0];
   if (error != 0) return fail(ErrorCode::kIo, "Cannot start node {}: {}", number_, std::strerror(error));
-  std::ofstream(file(".pid")) << pid;
-  return {};
+  return write_file(file(".pid"), std::to_string(pid));
 }
 
 Result<bool> LocalNode::is_ready() {

@@ -2,12 +2,12 @@
 
 #include "commands.h"
 #include "settings.h"
-#include "tools/shell/output.h"
+#include "tools/display.h"
 
-/// Read by jemalloc, so that what is freed leaves the process soon and --memory holds: few arenas, no page of
-/// padding on each of RocksDB's blocks, and large buffers returned at once.
+/// Read by jemalloc, so that what is freed leaves the process soon and --memory holds: few arenas, and large
+/// buffers returned at once.
 extern "C" {
-const char* malloc_conf = "narenas:2,cache_oblivious:false,oversize_threshold:2097152,dirty_decay_ms:1000";
+const char* malloc_conf = "narenas:2,oversize_threshold:2097152,dirty_decay_ms:1000";
 }
 
 namespace {
@@ -47,6 +47,12 @@ int run(int argc, char** argv) {
       {"design", define_design(*program.add_subcommand("design", "Design CQL tables from SQL queries"))},
       {"bench", define_bench(*program.add_subcommand("bench", "Put load on any CQL server, and measure it"))},
   };
+  program.footer(R"(The --help of each subcommand has its options, and more examples.
+
+Examples:
+  sibila serve --data ./data
+  sibila shell -e "DESCRIBE KEYSPACES"
+  sibila design model.sql > tables.cql)");
   std::vector<std::string> words(argv + 1, argv + argc);
   if (!words.empty() && words.front() == "serve") {
     const auto more = settings_from_elsewhere(*program.get_subcommand("serve"), words);

@@ -33,6 +33,9 @@ Action define_status(CLI::App& command) {
   table->needs(command.add_option("--key", arguments->key, "Once for each column of its partition key")
                    ->allow_extra_args(false)
                    ->needs(table));
+  command.footer(R"(Examples:
+  sibila status cql://10.0.0.1
+  sibila status --table shop.views_by_user --key 7)");
   return on_one_node(command, arguments, [arguments](Session& session) {
     return arguments->table.empty()
                ? tools::show_status(session, std::cout)
@@ -41,6 +44,7 @@ Action define_status(CLI::App& command) {
 }
 
 Action define_repair(CLI::App& command) {
+  command.footer("Repair also runs by itself.\n\nExamples:\n  sibila repair cql://10.0.0.1");
   return on_one_node(command, std::make_shared<OperationArguments>(),
                      [](Session& session) { return tools::repair(session, std::cout); });
 }
@@ -53,6 +57,7 @@ Action define_decommission(CLI::App& command) {
   });
   command.get_option("TARGET")->required()->default_str("")->description(
       "cql://HOST[:PORT] of the node that leaves");
+  command.footer("Examples:\n  sibila decommission cql://10.0.0.4");
   return action;
 }
 
@@ -61,6 +66,9 @@ Action define_removenode(CLI::App& command) {
   command.add_option("NODE", arguments->node, "The dead node's address or host id")->required();
   command.add_flag("--force", arguments->is_forced,
                    "If the majority is lost for good: remove every node that is down, without their consent");
+  command.footer(R"(Examples:
+  sibila removenode 10.0.0.4 cql://10.0.0.1
+  sibila removenode 10.0.0.2 cql://10.0.0.1 --force)");
   return on_one_node(command, arguments, [arguments](Session& session) {
     return tools::remove_node(session, arguments->node, arguments->is_forced, std::cout);
   });

@@ -3,19 +3,20 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "base/wait.h"
 #include "node/links.h"
 #include "query/access/change_roles.h"
 #include "query/access/password.h"
-#include "types/value.h"
 
 namespace sibila::app {
 namespace {
 
 Result<std::string> only_line_of(const std::string& path) {
-  std::string text = TRY(read_file(path));
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.contains('\0') || !types::validate(*types::native(types::TypeKind::kText), text))
+  const std::string bytes = TRY(read_file(path));
+  const std::string text = TRY(to_utf8(bytes, path));
+  // A wrong guess at a one-byte encoding would make a password that nobody knows.
+  if (text.contains('\0') || (text != bytes && !detect_encoding(bytes).starts_with("UTF-")))
     return fail(ErrorCode::kConfiguration, "{} is not in UTF-8: save it so", path);
   const std::string_view line = trim(text);
   if (line.empty() || line.find_first_of("\r\n") != std::string_view::npos)

@@ -1,4 +1,3 @@
-#include <fstream>
 #include <iostream>
 #include <thread>
 
@@ -7,6 +6,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "commands.h"
 #include "happenings.h"
 #include "library/connect.h"
@@ -51,8 +51,7 @@ Result<> initialise(const std::shared_ptr<node::Node>& node, const ServeArgument
   TRY(tools::Shell(session, tools::Format::kTable, std::cerr, std::cerr).run_script(script, arguments.init));
   if (arguments.ephemeral) return {};
   TRY(node->storage().sync());
-  if (!std::ofstream(mark)) return fail(ErrorCode::kIo, "Cannot write {}", mark.string());
-  return {};
+  return write_file(mark, "");
 }
 
 Result<node::Settings> settings_for(const ServeArguments& arguments, const net::Endpoint& bound) {
@@ -90,7 +89,8 @@ Result<> run_server(ServeArguments& arguments) {
   allow_many_files();
   log::set_level(log::Level::kInfo);
 
-  const std::string script = arguments.init.empty() ? "" : TRY(read_file(arguments.init));
+  const std::string script =
+      arguments.init.empty() ? "" : TRY(to_utf8(TRY(read_file(arguments.init)), arguments.init));
   Happenings happenings;
   std::shared_ptr<node::Node> node;
   // The port is taken first, so that a second server on it leaves its folder untouched.
@@ -138,9 +138,13 @@ Action define_serve(CLI::App& command) {
   command.option_defaults()->always_capture_default();
   command.add_option("--config", "A file of NAME = VALUE lines")->type_name("FILE");
   command.footer(
-      "Each option is also a variable, such as SIBILA_ADMIN_PORT, and a line of the file, such as admin-port "
-      "= 9180.\n"
-      "A flag outranks a variable, and that the file.");
+      R"(Each option is also a variable, such as SIBILA_ADMIN_PORT, and a line of the file, such as admin-port = 9180.
+A flag outranks a variable, and that the file.
+
+Examples:
+  sibila serve --data /var/lib/sibila
+  sibila serve --ephemeral --port 0 --init schema.cql
+  sibila serve --listen 0.0.0.0 --superuser-password-file /run/secrets/sibila)");
   CLI::Option* data = command.add_option("--data", arguments->data, "The data folder; made if absent");
   command.add_flag("--ephemeral", arguments->ephemeral, "Keep the data in memory, and lose it at the end")
       ->excludes(data);

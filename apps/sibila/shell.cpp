@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text_file.h"
 #include "commands.h"
+#include "streams.h"
 
 namespace sibila::app {
 namespace {
@@ -22,6 +24,8 @@ Result<> run_shell(const ShellArguments& arguments) {
   std::optional<std::string> script = arguments.statements;
   if (arguments.file) script = TRY(read_file(*arguments.file));
   if (is_piped) script.emplace(std::istreambuf_iterator<char>(std::cin), std::istreambuf_iterator<char>());
+  const std::string source = arguments.file.value_or(is_piped ? "stdin" : "");
+  if (script && !arguments.statements) script = TRY(to_utf8(*script, source));
   Session session = TRY(arguments.target.connect());
   using enum tools::Format;
   tools::Shell shell(session,
@@ -30,12 +34,11 @@ Result<> run_shell(const ShellArguments& arguments) {
                                                   : kTable,
                      std::cout, std::cerr);
   if (script) {
-    TRY(shell.run_script(*script, arguments.file.value_or(is_piped ? "stdin" : "")));
+    TRY(shell.run_script(*script, source));
   } else {
     tools::run_interactively(shell);
   }
-  if (!std::cout.flush()) return fail(ErrorCode::kIo, "Cannot write the output");
-  return {};
+  return flush_output();
 }
 
 }  // namespace
@@ -48,6 +51,11 @@ Action define_shell(CLI::App& command) {
   command.add_option("--format", arguments->format)
       ->check(CLI::IsMember({"table", "csv", "json"}))
       ->capture_default_str();
+  command.footer(R"(Examples:
+  sibila shell
+  sibila shell cql://db.example.org/shop -u reader --tls
+  sibila shell ./data -f schema.cql
+  sibila shell --format csv -e "SELECT * FROM clima.estaciones")");
   return [arguments] { return run_shell(*arguments); };
 }
 

@@ -15,6 +15,12 @@ Result<std::string> read_file(const std::filesystem::path& path) try {
   return fail(ErrorCode::kIo, "Cannot read {}: {}", path.string(), error.code().message());
 }
 
+Result<> write_file(const std::filesystem::path& path, std::string_view bytes) {
+  std::ofstream file(path, std::ios::binary);
+  if (file << bytes << std::flush) return {};
+  return fail(ErrorCode::kIo, "Cannot write {}: {}", path.string(), std::generic_category().message(errno));
+}
+
 void allow_many_files() {
   rlimit files{};
   if (::getrlimit(RLIMIT_NOFILE, &files) != 0) return;

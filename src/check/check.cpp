@@ -1,8 +1,6 @@
 #include "check/check.h"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 
 #include "base/overloaded.h"
 #include "base/text.h"
@@ -34,32 +32,6 @@ cql::Properties* table_options(cql::Statement& statement) {
   return alter != nullptr ? std::get_if<cql::Properties>(&alter->change) : nullptr;
 }
 
-/// What a refusal says does not exist, without its keyspace.
-struct Missing {
-  std::string_view kind;
-  std::string name;
-};
-
-std::optional<Missing> find_missing(std::string_view message) {
-  for (const auto& [kind, opening] :
-       {std::pair{"table", "table "}, {"type", "Unknown type "}, {"function", "Unknown function "}}) {
-    if (!message.starts_with(opening)) continue;
-    message.remove_prefix(std::strlen(opening));
-    for (const std::string_view ending : {" does not exist", " called"}) {
-      if (message.ends_with(ending)) message.remove_suffix(ending.size());
-    }
-    return Missing{kind, std::string(message.substr(message.find('.') + 1))};
-  }
-  return std::nullopt;
-}
-
-/// Nobody calls a user type so: it is a habit from SQL or from a programming language.
-bool is_borrowed_type(std::string_view name) {
-  constexpr std::array kNames{"bool",   "char",    "datetime", "integer", "jsonb",  "long",
-                              "number", "numeric", "real",     "serial",  "string", "timestamptz"};
-  return std::ranges::count(kNames, name) > 0;
-}
-
 class Checker {
  public:
   explicit Checker(const Settings& settings) : settings_(settings) {}
@@ -79,8 +51,7 @@ class Checker {
     }
     for (const auto& [name, keyspace] : catalog_.schema().keyspaces) judge_keyspace(*keyspace);
     if (settings_.levels && settings_.replication) {
-      judge_consistency(*settings_.replication, *settings_.levels, "The replication given",
-                        {catalog_, findings_, {}});
+      judge_consistency(*settings_.replication, *settings_.levels, "The replication given", at({}));
     } else if (settings_.levels && !has_replication_) {
       findings_.add({}, Severity::kNote, Rule::kConsistency,
                     "These files do not say how many copies there are",
@@ -94,7 +65,7 @@ class Checker {
     Result<cql::Parsed> parsed = cql::parse(source.text);
     if (!parsed) {
       if (const std::optional<Created> created = find_created(source.text)) catalog_.make_opaque(*created);
-      return report_unparsed(parsed.error(), source);
+      return report_unparsed(parsed.error(), source.text, at(source.place));
     }
     cql::Statement& statement = parsed->statement;
     if (auto* explain = std::get_if<cql::Explain>(&statement))
@@ -108,7 +79,7 @@ class Checker {
       if (catalog_.locate(*table)) continue;
       // It may be in a later file.
       if (may_wait && !catalog_.was_dropped(*table)) return waiting_.push_back({source, catalog_.in_use});
-      return report_refusal(undefined_table(*table).error(), *table, source.place);
+      return report_refusal(undefined_table(*table).error(), *table, at(source.place));
     }
     judge_use(std::make_shared<const cql::Parsed>(*parsed), *tables[0], source.place);
   }
@@ -130,13 +101,13 @@ class Checker {
     const Result<> outcome = catalog_.apply(std::move(statement), source.place, subject);
     if (outcome) return;
     // A placeholder inside a string parses, as in 'replication_factor': '${copies}'.
-    source.text.contains("'${") ? report_template(source.place)
-                                : report_refusal(outcome.error(), subject, source.place);
+    source.text.contains("'${") ? report_template(at(source.place))
+                                : report_refusal(outcome.error(), subject, at(source.place));
     if (const std::optional<Created> created = find_created(source.text)) catalog_.make_opaque(*created);
   }
 
   void judge_lacking(const cql::Unsupported& lacking, const SourceStatement& source) {
-    report_refusal(invalid("Sibila does not support {}", lacking.feature).error(), {}, source.place);
+    report_refusal(invalid("Sibila does not support {}", lacking.feature).error(), {}, at(source.place));
     if (lacking.remainder) {
       const cql::Statement& rest = lacking.remainder->statement;
       const auto* alter = std::get_if<cql::AlterTable>(&rest);
@@ -152,7 +123,7 @@ class Checker {
       cql::QualifiedName subject;
       const Result<> outcome = catalog_.create_view(*created, source.place, subject);
       if (outcome) return;
-      report_refusal(outcome.error(), subject, source.place);
+      report_refusal(outcome.error(), subject, at(source.place));
     }
     catalog_.make_opaque(*created);
   }
@@ -168,21 +139,20 @@ class Checker {
       const std::string& message = plan.error().message;
       if (select == nullptr ||
           !(query::is_filtering_refusal(plan.error()) || to_upper(message).starts_with("ORDER BY")))
-        return report_refusal(plan.error(), table, place);
+        return report_refusal(plan.error(), table, at(place));
       return findings_.add(place, Severity::kError,
                            query::is_filtering_refusal(plan.error()) ? Rule::kFiltering : Rule::kRefused,
                            "Cassandra refuses this: " + message.substr(0, message.find("\n\n")),
                            filtering_fix(engine_.advise(*parsed, schema)));
     }
-    if (select == nullptr) return judge_writes(*parsed, {catalog_, findings_, place});
+    if (select == nullptr) return judge_writes(*parsed, at(place));
     std::optional<Filtering> filtering;
     if (select->allow_filtering) {
       const auto strict = std::make_shared<cql::Parsed>(*parsed);
       std::get<cql::Select>(strict->statement).allow_filtering = false;
       if (!engine_.plan(strict, schema)) filtering = Filtering{engine_.advise(*parsed, schema)};
     }
-    judge_select(*select, static_cast<const query::SelectPlan&>(**plan), filtering,
-                 {catalog_, findings_, place});
+    judge_select(*select, static_cast<const query::SelectPlan&>(**plan), filtering, at(place));
   }
 
   bool may_use_foreign_index(const cql::Select& select) {
@@ -200,7 +170,7 @@ class Checker {
     const auto place = catalog_.keyspace_places().find(keyspace.name);
     if (place == catalog_.keyspace_places().end()) return;
     has_replication_ = true;
-    const Judging judging{catalog_, findings_, place->second};
+    const Judging judging = at(place->second);
     judge_strategy(keyspace, data_centres(), judging);
     if (settings_.levels && !settings_.replication)
       judge_consistency(keyspace.replication, *settings_.levels, "Keyspace " + keyspace.name, judging);
@@ -217,48 +187,7 @@ class Checker {
     return names;
   }
 
-  void report_template(const Place& place) {
-    findings_.add(place, Severity::kNote, Rule::kUnchecked,
-                  "Statements with placeholders for a program to fill in are not checked",
-                  "Check the file after they are filled in, or write ? for a value.");
-  }
-
-  void report_unparsed(const Error& error, const SourceStatement& source) {
-    if (is_template(source.text)) return report_template(source.place);
-    if (!error.message.starts_with("line ")) return report_refusal(error, {}, source.place);
-    // "line 2:7 what is wrong", where lines count from the statement's first.
-    const std::string_view rest = std::string_view(error.message).substr(std::strlen("line "));
-    Place place = source.place;
-    place.line += parse_integer<std::size_t>(rest.substr(0, rest.find(':'))).value_or(1) - 1;
-    findings_.add(place, Severity::kError, Rule::kSyntax, std::string(rest.substr(rest.find(' ') + 1)),
-                  "Correct the statement at the caret. Each one ends with a semicolon.");
-  }
-
-  void report_refusal(const Error& error, const cql::QualifiedName& subject, const Place& place) {
-    const std::string& message = error.message;
-    if (message.starts_with("Sibila does not support")) {
-      return findings_.add(place, Severity::kNote, Rule::kUnchecked,
-                           message + ", so such statements are checked only in part",
-                           "None is needed on Cassandra.");
-    }
-    const std::optional<Missing> missing = find_missing(message);
-    if (!missing) {
-      return findings_.add(
-          place, Severity::kError, error.code == ErrorCode::kSyntax ? Rule::kSyntax : Rule::kRefused,
-          "Cassandra refuses this: " + message, "Correct the statement, or the schema that it is for.");
-    }
-    const cql::QualifiedName name{subject.keyspace, missing->name};
-    if (missing->kind == "function" ? catalog_.has_function(name.name) : catalog_.is_opaque(name)) return;
-    const bool is_sure =
-        catalog_.is_surely_absent(name) || (missing->kind == "type" && is_borrowed_type(name.name));
-    findings_.add(place, is_sure ? Severity::kError : Severity::kNote, Rule::kUndefined,
-                  is_sure
-                      ? fmt::format("There is no {} {} at this point", missing->kind, name.name)
-                      : fmt::format("The {} {} is not defined in these files, so its uses are not checked",
-                                    missing->kind, name.name),
-                  is_sure ? "Correct the name, or create it first."
-                          : "Correct the name, or add the file that creates it.");
-  }
+  Judging at(const Place& place) { return {catalog_, findings_, place}; }
 
   struct Waiting {
     SourceStatement statement;

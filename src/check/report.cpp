@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/plural.h"
 #include "check/check.h"
 #include "types/json.h"
 
@@ -10,10 +11,6 @@ std::string json_string(std::string_view text) {
   std::string out;
   types::append_json_string(out, text);
   return out;
-}
-
-std::string amount(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace
@@ -28,10 +25,10 @@ std::string Report::to_text() const {
     if (place.line > 0) out += fmt::format("{}:{}: ", files[place.file], place.line);
     out += finding_text(severity, name_of(rule), reason, fix);
   }
-  return out + fmt::format("{}: {}, {}, {}{}\n", amount(statements, "statement"),
-                           amount(count(Severity::kError), "error"),
-                           amount(count(Severity::kWarning), "warning"),
-                           amount(count(Severity::kNote), "note"),
+  return out + fmt::format("{}: {}, {}, {}{}\n", count_of(statements, "statement"),
+                           count_of(count(Severity::kError), "error"),
+                           count_of(count(Severity::kWarning), "warning"),
+                           count_of(count(Severity::kNote), "note"),
                            silenced > 0 ? fmt::format(", {} silenced", silenced) : "");
 }
 

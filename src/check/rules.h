@@ -4,8 +4,7 @@
 #include "check/check.h"
 #include "query/select/select.h"
 
-/// The rules for what Cassandra accepts. Those for statements add to their tables' histories, which those
-/// for tables read at the end.
+/// The rules. Those for statements add to their tables' histories, which those for tables read at the end.
 namespace sibila::check {
 
 struct Judging {
@@ -22,6 +21,12 @@ struct Judging {
 struct Filtering {
   std::optional<std::string> advice;
 };
+
+// refusals.cpp: the findings for what the parser or the planner refuses.
+void report_template(const Judging& judging);
+void report_unparsed(const Error& error, std::string_view statement, const Judging& judging);
+/// `subject` is what the statement is about, for its keyspace.
+void report_refusal(const Error& error, const cql::QualifiedName& subject, const Judging& judging);
 
 // query_rules.cpp
 void judge_select(const cql::Select& select, const query::SelectPlan& plan,

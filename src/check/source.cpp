@@ -36,10 +36,6 @@ void blank_line_commands(std::string& text) {
   }
 }
 
-std::size_t count_lines(std::string_view text) {
-  return std::ranges::count(text, '\n');
-}
-
 /// Reads the comments of a file for `sibila: ignore RULE, RULE`.
 class Silences {
  public:
@@ -48,7 +44,7 @@ class Silences {
     const char* end = text.data();
     for (cql::Token token = lexer.next(); token.kind != cql::Token::Kind::kEnd; token = lexer.next()) {
       read_comments({end, token.text.data()});
-      line_ += count_lines(token.text);
+      line_ += count_line_ends(token.text);
       end = token.text.data() + token.text.size();
     }
     read_comments({end, text.data() + text.size()});
@@ -115,7 +111,7 @@ std::vector<SourceStatement> read_statements(std::string_view text, std::size_t 
   std::vector<SourceStatement> statements;
   for (const auto& [statement, line] : script.statements) {
     if (statement.empty() || equals_ignoring_case(cql::Lexer(statement).next().text, "COPY")) continue;
-    statements.push_back({statement, {file, line, silences.take(line + count_lines(statement))}});
+    statements.push_back({statement, {file, line, silences.take(line + count_line_ends(statement))}});
   }
   return statements;
 }

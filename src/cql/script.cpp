@@ -27,7 +27,6 @@ Script split_script(std::string_view script) {
     }
     current.text = {current.text.data(), token.text.data() + token.text.size()};
     if (token.is(Keyword::kApply)) in_batch = false;
-    result.rest_is_open = in_batch || token.kind == Token::Kind::kUnclosed;
   }
   return result;
 }

@@ -17,8 +17,6 @@ struct Script {
   /// What follows the last of them; its text is empty if that is only space and comments. A shell reads
   /// more lines while there is some. At the end of a file it is the last statement.
   ScriptStatement rest;
-  /// Whether `rest` stops inside a string, a quoted name, a block comment or a batch.
-  bool rest_is_open = false;
 };
 
 /// Cuts `script` at each semicolon that is outside strings, quoted names, comments and BEGIN BATCH.

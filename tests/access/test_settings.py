@@ -25,16 +25,19 @@ def test_there_is_no_default_password():
     assert "SIBILA_SUPERUSER_PASSWORD" in refusal("--ephemeral", "--auth")
 
 
-@pytest.mark.parametrize("saved", ["{}", "{}\r\n", "\ufeff{}\n", "\n{} \n \n"])
-def test_a_password_file_as_editors_save_it(tmp_path, saved):
-    (tmp_path / "password").write_bytes(saved.format("año nuevo").encode())
+@pytest.mark.parametrize(
+    ("saved", "encoding"),
+    [("{}", "utf-8"), ("{}\r\n", "utf-16"), ("{}\r\n", "utf-8-sig"), ("\n{} \n \n", "utf-8")],
+)
+def test_a_password_file_as_editors_save_it(tmp_path, saved, encoding):
+    (tmp_path / "password").write_bytes(saved.format("año nuevo").encode(encoding))
     with Sibila(None, "--superuser-password-file", tmp_path / "password") as server:
         assert try_login(server.port, "admin", "año nuevo").error is None
 
 
 @pytest.mark.parametrize(
     ("saved", "cause"),
-    [(b"\n", "one line"), (b"a\nb", "one line"), ("ab".encode("utf-16"), "UTF-8"), (b"a\xf1o", "UTF-8")],
+    [(b"\n", "one line"), (b"a\nb", "one line"), (b"a\0b", "UTF-8"), (b"a\xf1o", "UTF-8")],
 )
 def test_a_password_file_in_doubt_is_refused(tmp_path, saved, cause):
     (tmp_path / "password").write_bytes(saved)

@@ -274,9 +274,9 @@ def test_wrong_usage_and_files_that_cannot_be_used(tmp_path):
     path.write_text(SCHEMA)
     for arguments in ([], [path, "--ask"], [path, "--format", "xml"], [path, "--max-partition-rows", "0"]):
         assert run("sibila", "design", *arguments).returncode == 2
-    (tmp_path / "latin.sql").write_text(f"{SCHEMA}-- año", "latin-1")
+    (tmp_path / "dump.sql").write_bytes(b"PGDMP\1\16\0")
     for arguments, words in [
-        ([tmp_path / "latin.sql"], "latin.sql is not UTF-8"),
+        ([tmp_path / "dump.sql"], "dump.sql is not text"),
         ([tmp_path / "absent.sql"], "Cannot read"),
         (["-"], "no CREATE TABLE"),
         ([path, "--report", tmp_path / "absent/page.html"], "Cannot write"),

@@ -71,6 +71,13 @@ def test_a_script_stops_at_its_first_error_and_names_the_line(tmp_path):
     assert "No such file" in run("sibila", "shell", ":memory:", "-f", tmp_path / "missing").stderr
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+def test_a_script_gives_the_same_text_in_any_encoding(tmp_path, encoding):
+    script = tmp_path / "script.cql"
+    script.write_bytes("SELECT text_as_blob('año\r\n') AS v FROM system.local;".encode(encoding))
+    assert run("sibila", "shell", ":memory:", "--format", "csv", "-f", script).stdout == "v\n0x61c3b16f0d0a\n"
+
+
 def test_it_runs_on_either_server(server):
     assert (
         run(

@@ -103,9 +103,7 @@ Result<store::Tally> store_all(const exports::Export& file, Destination& destina
 std::size_t count_expired(const exports::Export& file, store::Retention retention) {
   const Instant now = current_time();
   std::size_t expired = 0;
-  for (const auto& [id, readings] : file.stations) {
-    for (const Reading& reading : readings) expired += retention.keeps(reading.time, now) ? 0 : 1;
-  }
+  for (const auto& [id, readings] : file.stations) expired += retention.count_expired(readings, now);
   return expired;
 }
 
@@ -173,6 +171,10 @@ Action define_import(CLI::App& command) {
   command.add_flag("--verbose", arguments->verbose, "List every row and value that is left out");
   define_format(command, options);
   define_network(command, arguments->network);
+  command.footer(R"(Examples:
+  pulso import export.csv --station ROOF --zone America/Lima --dry-run
+  pulso import export.csv --station ROOF --zone America/Lima --db pulso-data
+  pulso import network.csv --station-column station --url http://127.0.0.1:8080 --key KEY)");
   command.callback([&options] {
     if (options.station.empty() && options.station_column.empty())
       throw CLI::RequiredError("--station or --station-column");

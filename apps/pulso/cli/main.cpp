@@ -24,6 +24,9 @@ int run(int argc, char** argv) {
        define_serve(*program.add_subcommand("serve", "Serve the dashboard, the API and stations' uploads"))},
       {"import", define_import(*program.add_subcommand("import", "Load a file of past readings"))},
   };
+  program.footer(R"(Examples:
+  pulso serve --demo
+  pulso import export.csv --station ROOF --zone America/Lima --dry-run)");
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

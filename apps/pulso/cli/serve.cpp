@@ -76,7 +76,11 @@ Action define_serve(CLI::App& command) {
       ->check(CLI::Range(0, 86400))
       ->capture_default_str();
   define_network(command, arguments->network);
-  command.footer("The admin key is PULSO_ADMIN_KEY, or else is made and shown at the first start.");
+  command.footer(R"(The admin key is PULSO_ADMIN_KEY, or else is made and shown at the first start.
+
+Examples:
+  pulso serve --demo
+  pulso serve --db cql://127.0.0.1 --listen 0.0.0.0 --retention-days 365)");
   return [arguments] { return run_server(*arguments); };
 }
 

@@ -5,30 +5,13 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
-#include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
 #include "base/text.h"
+#include "base/text_file.h"
 
 namespace pulso::exports {
 namespace {
-
-/// ICU tells the one-byte encodings apart by their prose, of which a table of numbers has too little. So
-/// only its verdict on Unicode counts, and the rest is Latin-1 as Windows writes it.
-std::string detect_encoding(std::string_view bytes) {
-  constexpr int kLeastConfidence = 25;
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<std::int32_t>(bytes.size()), &status);
-  std::int32_t count = 0;
-  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-  for (const UCharsetMatch* match : std::span(matches, count)) {
-    const std::string_view name = ucsdet_getName(match, &status);
-    if (name.starts_with("UTF-") && ucsdet_getConfidence(match, &status) >= kLeastConfidence)
-      return std::string(name);
-  }
-  return "windows-1252";
-}
 
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
@@ -37,7 +20,7 @@ bool is_ascii(std::string_view text) {
 }  // namespace
 
 Result<std::string> decode(std::string_view bytes, std::string encoding, Notes& notes) {
-  if (encoding.empty()) encoding = detect_encoding(bytes);
+  if (encoding.empty()) encoding = sibila::detect_encoding(bytes);
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
   icu::UnicodeString wide(bytes.data(), static_cast<std::int32_t>(bytes.size()), converter.getAlias(),

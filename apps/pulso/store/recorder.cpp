@@ -96,8 +96,7 @@ Result<> Recorder::record_in_turn(Work& work, std::span<Day> days, Tally& tally)
     for (const Day& day : days) {
       queue_writes(work, day.station->id, day.arrival, *day.update);
       tally.added += day.update->new_keys;
-      for (const Reading& reading : day.arrival.readings)
-        tally.expired += retention_.keeps(reading.time, now) ? 0 : 1;
+      tally.expired += retention_.count_expired(day.arrival.readings, now);
     }
     TRY(work.run());
     return {};

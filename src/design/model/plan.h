@@ -2,7 +2,7 @@
 
 #include "design/model/query.h"
 
-// What an application does to read and to write. docs/design.md gives the meaning of each part.
+// What an application does to read and to write. docs/design-json.md gives the meaning of each part.
 namespace sibila::design {
 
 struct Statement {

@@ -13,10 +13,6 @@ namespace {
 /// The library writes its tree by recursion, and a longer statement could nest deeper than the stack goes.
 constexpr std::size_t kLongestStatement = 32 << 10;
 
-std::size_t count_lines(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count(text, '\n'));
-}
-
 Result<std::string> decode_sql(const std::string& file, std::string_view bytes) {
   const std::string text = TRY(decode_text(bytes, file));
   // pg_dump writes a few commands for psql.
@@ -41,7 +37,7 @@ Result<std::vector<std::size_t>> statement_ends(const std::string& file, const s
       if ((text[offset] & 0xc0) != 0x80 && ++seen >= split.error->cursorpos) break;
     }
     const std::string_view message = split.error->message;
-    ends = invalid_at({file, 1 + count_lines(std::string_view(text).substr(0, offset))}, "{}",
+    ends = invalid_at({file, 1 + count_line_ends(std::string_view(text).substr(0, offset))}, "{}",
                       message.substr(0, std::min<std::size_t>(message.find('\n'), 200)));
   } else {
     for (const PgQuerySplitStmt* one : std::span(split.stmts, static_cast<std::size_t>(split.n_stmts)))
@@ -75,7 +71,7 @@ struct Cursor {
 
   std::string_view take_to(std::size_t end) {
     const std::string_view taken = text.substr(offset, end - offset);
-    place.line += count_lines(taken);
+    place.line += count_line_ends(taken);
     offset += taken.size();
     return taken;
   }
@@ -111,7 +107,8 @@ struct Cursor {
 }  // namespace
 
 Place SqlStatement::place_of(Node part) const {
-  return {place.file, place.line + count_lines(std::string_view(text).substr(0, part.offset().value_or(0)))};
+  return {place.file,
+          place.line + count_line_ends(std::string_view(text).substr(0, part.offset().value_or(0)))};
 }
 
 std::string SqlStatement::opening() const {

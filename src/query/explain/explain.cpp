@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/plural.h"
 #include "base/text.h"
 #include "cql/identifier.h"
 #include "cql/print.h"
@@ -20,10 +21,6 @@ namespace {
 using Owners = std::map<ring::Token, std::vector<std::string>>;
 
 constexpr std::size_t kMostPartitionsShown = 100;
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 /// The replicas of the tokens from `first` to `last`.
 void add_replicas(std::set<std::string>& nodes, const Owners& owners, ring::Token first, ring::Token last) {
@@ -180,7 +177,7 @@ class ExplainPlan final : public Plan {
     answer.add("replicas", is_on_ring && replicas.empty()
                                ? "none"
                                : fmt::format("{} ({}), at {}", node_list(replicas),
-                                             counted(std::max<std::size_t>(replicas.size(), 1), "node"),
+                                             count_of(std::max<std::size_t>(replicas.size(), 1), "node"),
                                              ring::name_of(request.options.consistency)));
     // A row for each line, so that every client shows it well.
     for (std::string_view rest = filters && advice ? std::string_view(*advice) : ""; !rest.empty();) {

@@ -20,8 +20,4 @@ Result<> measure_partitions(Session& session, const TableName& table, Report& re
 void collect_usage(Session& session, const ConnectToNode& connect, std::span<const TableName> tables,
                    Report& report);
 
-inline std::string rows_text(std::int64_t rows) {
-  return std::to_string(rows) + (rows == 1 ? " row" : " rows");
-}
-
 }  // namespace sibila::tools::doctor

@@ -1,8 +1,9 @@
 #include <boost/json.hpp>
 
+#include "base/plural.h"
+#include "tools/display.h"
 #include "tools/doctor/doctor.h"
 #include "tools/doctor/parts.h"
-#include "tools/shell/output.h"
 
 namespace sibila::tools::doctor {
 namespace {
@@ -31,7 +32,7 @@ boost::json::array json_array(const std::vector<Item>& items, Convert convert) {
 
 std::string Report::to_text() const {
   std::string text =
-      section(fmt::format("Largest partitions (the ceiling is {} or {})", rows_text(settings.max_rows),
+      section(fmt::format("Largest partitions (the ceiling is {} or {})", count_of(settings.max_rows, "row"),
                           size_text(settings.max_bytes)),
               "  ceiling        rows       size  partition", largest, [](const LargePartition& one) {
                 return fmt::format("  {:6.1f}%  {:>10}  {:>9}  {} WHERE {}", one.of_ceiling * 100,

@@ -3,12 +3,13 @@
 #include <cmath>
 #include <utility>
 
+#include "base/plural.h"
 #include "base/text.h"
 #include "cql/identifier.h"
 #include "ring/token.h"
 #include "session/access.h"
+#include "tools/display.h"
 #include "tools/doctor/parts.h"
-#include "tools/shell/output.h"
 #include "types/literal.h"
 #include "types/scalar.h"
 
@@ -189,7 +190,7 @@ void judge_largest(const Meter& meter, const Layout& layout, Report& report) {
   report.findings.push_back(
       {worst.of_ceiling > 1 ? Severity::kError : Severity::kWarning, "large-partition",
        fmt::format("In {}, the partition {} has {}{} and {}: {:.0f}% of the ceiling{}", worst.table,
-                   worst.key, worst.is_whole ? "" : "at least ", rows_text(worst.rows),
+                   worst.key, worst.is_whole ? "" : "at least ", count_of(worst.rows, "row"),
                    size_text(worst.bytes), worst.of_ceiling * 100,
                    meter.past_ceiling > 1 ? fmt::format(". In all, {} are past it", meter.past_ceiling) : ""),
        size_fix(layout, worst.of_ceiling)});
@@ -245,7 +246,7 @@ Result<> measure_partitions(Session& session, const TableName& table, Report& re
   report.findings.push_back({Severity::kNote, "sampled",
                              fmt::format("It read only the first {} of {}, from {:.1f}% of the ring, so a "
                                          "larger partition may lie in the rest",
-                                         rows_text(meter.rows), table.to_cql(), meter.coverage() * 100),
+                                         count_of(meter.rows, "row"), table.to_cql(), meter.coverage() * 100),
                              "To read it all, give --sample 0."});
   judge_recorded_maximum(session, table, layout, report);
   return {};

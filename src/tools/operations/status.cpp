@@ -5,9 +5,9 @@
 
 #include "base/text.h"
 #include "ring/token.h"
+#include "tools/display.h"
 #include "tools/operations/operations.h"
 #include "tools/operations/survey.h"
-#include "tools/shell/output.h"
 #include "types/literal.h"
 
 namespace sibila::tools {

@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "sibila/rows.h"
+#include "tools/display.h"
 
 namespace sibila::tools {
 
@@ -27,14 +28,5 @@ class ResultPrinter {
   bool is_description_ = false;
   std::size_t rows_ = 0;
 };
-
-/// How many cells of a terminal the UTF-8 text takes.
-std::size_t display_width(std::string_view text);
-
-/// Such as "2.5 MB".
-std::string size_text(std::int64_t bytes);
-
-/// With its control characters spelled out, so that stored text cannot drive the terminal.
-std::string printable(std::string_view text, bool keep_line_ends = false);
 
 }  // namespace sibila::tools

@@ -40,7 +40,6 @@ bool Shell::is_command(std::string_view line) {
 }
 
 Result<> Shell::run_script(std::string_view script, std::string_view source, std::size_t lines_before) {
-  if (script.starts_with("\xEF\xBB\xBF")) script.remove_prefix(3);
   cql::Script split = cql::split_script(script);
   if (!split.rest.text.empty()) split.statements.push_back(split.rest);
   for (const auto& [text, line] : split.statements) {

@@ -16,7 +16,8 @@ class Shell {
   Shell(Session& session, Format format, std::ostream& out, std::ostream& notes)
       : session_(session), format_(format), out_(out), notes_(notes) {}
 
-  /// Stops at the first error, and gives it with its line in `source`, unless that name is empty.
+  /// The script is UTF-8. Stops at the first error, and gives it with its line in `source`, unless that name
+  /// is empty.
   Result<> run_script(std::string_view script, std::string_view source, std::size_t lines_before = 0);
 
   /// Whether a line is one of the shell's commands, which need no semicolon.

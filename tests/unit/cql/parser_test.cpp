@@ -36,7 +36,6 @@ TEST(Script, IsCutOnlyAtSemicolonsThatEndStatements) {
   EXPECT_EQ(script.statements[1].text, "BEGIN BATCH x; y; APPLY BATCH");
   EXPECT_EQ(script.statements[1].line, 3U);
   EXPECT_EQ(script.rest.text, "rest 'open;");
-  EXPECT_TRUE(script.rest_is_open);
 }
 
 }  // namespace

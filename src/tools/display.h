@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+/// Text for people at a terminal.
+namespace sibila::tools {
+
+/// How many cells of a terminal the UTF-8 text takes.
+std::size_t display_width(std::string_view text);
+
+/// Such as "2.5 MB".
+std::string size_text(std::int64_t bytes);
+
+/// With its control characters spelled out, so that stored text cannot drive the terminal.
+std::string printable(std::string_view text, bool keep_line_ends = false);
+
+}  // namespace sibila::tools
