@@ -33,7 +33,5 @@ INSERT INTO pedidos_por_cliente (cliente_id, fecha, pedido, cliente, unidades, t
 
 -- How many of a product have been sold?
 CREATE TABLE IF NOT EXISTS ventas_por_producto (sku text PRIMARY KEY, unidades counter);
-BEGIN COUNTER BATCH
-  UPDATE ventas_por_producto SET unidades = unidades + 2 WHERE sku = 'ACE-500';
-  UPDATE ventas_por_producto SET unidades = unidades + 1 WHERE sku IN ('ORE-100', 'OLI-750', 'EST-001');
-APPLY BATCH;
+UPDATE ventas_por_producto SET unidades = unidades + 2 WHERE sku = 'ACE-500';
+UPDATE ventas_por_producto SET unidades = unidades + 1 WHERE sku IN ('ORE-100', 'OLI-750', 'EST-001');

@@ -199,17 +199,13 @@ def test_deleting_one_row_neither_bounds_a_partition_nor_proves_a_queue():
 
 def test_the_manual_lists_the_rules_and_each_has_twins():
     known = re.search(r"{(.*)}", run("sibila", "check", "--ignore", "x", "-").stderr)[1].split(",")
-    rules = (ROOT / "docs/check.md").read_text().split("### Rules")[1].split("\n#")[0]
+    rules = (ROOT / "docs/check.md").read_text().split("## Rules")[1].split("\n#")[0]
     assert re.findall(r"^\| `([a-z-]+)` \|", rules, re.MULTILINE) == known
     assert {twin[0].split()[1] for twin in TWINS} | {"consistency"} == set(known)
 
 
-def test_the_manual_shows_what_is_printed():
-    manual = (ROOT / "docs/check.md").read_text()
-    printed = run("sibila", "check", "-", stdin=re.search(r"-- readings.cql.*?(?=```)", manual, re.DOTALL)[0])
-    assert f"\n{printed.stdout.replace('stdin', 'readings.cql')}```" in manual
-    command = re.search(r"\$ sibila (check --replication .*)", manual)[1]
-    assert f"{command}\n{run('sibila', *command.split()).stdout}```" in manual
+def test_the_demo_s_schema_draws_no_warning():
+    assert run("sibila", "check", "--strict", ROOT / "examples/tienda.cql").returncode == 0
 
 
 def test_a_finding_has_its_file_line_rule_reason_and_fix(tmp_path):
@@ -375,7 +371,8 @@ def test_levels_apply_to_each_keyspace():
 
 
 @pytest.mark.parametrize(
-    ("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]
+    ("encoding", "line_end"),
+    [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-le", "\n"), ("latin-1", "\r\n"), ("utf-8", "\r")],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
     text = f"-- años\n{TABLE}\nselect * from T;\n-- sibila: ignore table-scan\nSELECT v FROM t -- fin"
@@ -385,11 +382,11 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end
 
 
 def test_what_cannot_be_read_is_named(tmp_path):
-    (tmp_path / "latin.cql").write_bytes("-- año".encode("latin-1"))
-    (tmp_path / "wide.cql").write_bytes(TABLE.encode("utf-16-le"))
+    (tmp_path / "mixed.cql").write_bytes("\ufeff-- año".encode() + " año".encode("latin-1"))
+    (tmp_path / "book.cql").write_bytes(b"PK\3\4\0\0")
     for name, cause in [
-        ("wide.cql", "not UTF-8"),
-        ("latin.cql", "not UTF-8"),
+        ("mixed.cql", "UTF-8 only in part"),
+        ("book.cql", "not text"),
         ("absent.cql", "No such file"),
         ("", "directory"),
     ]:

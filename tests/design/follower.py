@@ -1,4 +1,4 @@
-"""Follows the JSON of `sibila design` as docs/design.md defines it. It knows nothing else of the designer."""
+"""Follows the JSON of `sibila design` as docs/design-json.md defines it, and knows nothing else."""
 
 import itertools
 import json

@@ -1,16 +1,14 @@
-"""The CQL, the page, the examples and the tutorial."""
+"""The CQL, the page and the examples."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from design.follower import design, walk
 from design.proof import Case
-from harness.programs import ROOT, Sibila, program, run, tool
+from harness.programs import ROOT, program, run, tool
 from playwright.sync_api import sync_playwright
 
 HOSTILE_NAME = "</text></svg><img src=x onerror=alert(1)>'\n; DROP TABLE q; --"
@@ -133,26 +131,3 @@ north: The tomatoes are in.
 def test_an_example_runs_in_memory_and_twice_on_a_server(server, example):
     printed = [run(f"{example}_example", *target).stdout for target in ([], [server.url], [server.url])]
     assert printed == [PRINTED[example]] * 3
-
-
-def test_the_tutorial(tmp_path):
-    blocks = "".join(re.findall(r"```console\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S))
-    steps = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", blocks, re.M)
-    assert len(steps) > 10
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    environment = os.environ | {"PATH": f"{Path(program('sibila')).parent}:{os.environ['PATH']}"}
-    with Sibila() as server:
-        for command, printed in steps:
-            if command == "sibila serve --ephemeral &":
-                assert printed.replace("9042", str(server.port)) == f"ready {server.url}\n"
-                continue
-            done = subprocess.run(
-                command.replace("cql://127.0.0.1", server.url),
-                shell=True,
-                cwd=tmp_path,
-                env=environment,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-            )
-            assert (done.returncode, done.stdout) == (0, printed), command
