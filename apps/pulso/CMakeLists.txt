@@ -23,6 +23,14 @@ add_custom_command(
   VERBATIM)
 target_sources(pulso_api PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
+# It runs in every build, and rewrites its one small file only for another commit.
+add_custom_target(
+  pulso_commit
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=commit.cpp -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/commit.cmake
+  BYPRODUCTS commit.cpp
+  VERBATIM)
+target_sources(pulso_api PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
+
 add_executable(pulso)
 sibila_add_folder(pulso ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 target_link_libraries(pulso PRIVATE pulso_api pulso_exports Boost::json CLI11::CLI11)

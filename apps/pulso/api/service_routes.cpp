@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "api/commit.h"
 #include "api/routes.h"
 
 namespace pulso::api {
@@ -22,6 +23,7 @@ Reply get_info(Call& call) {
   return json_response(
       Object()
           .add("version", PULSO_VERSION)
+          .add("commit", built_commit())
           .add("engine", database.engine.empty() ? "Apache Cassandra " + release : database.engine)
           .add("datacenter", TRY(node[0].get<std::string>("data_center")))
           .add("keyspace", database.keyspace)

@@ -59,16 +59,21 @@ CLI::Option* define_network(CLI::App& command, api::NetworkSettings& settings) {
   command
       .add_flag_callback(
           "--db-tls", [&options] { tls_of(options); }, "Use TLS; the --db-tls-* options imply it")
+      ->envname("PULSO_DB_TLS")
       ->group("Database");
-  const auto add_file = [&](const char* flag, std::string sibila::TlsOptions::* member, const char* help) {
+  const auto add_file = [&](const char* flag, const char* variable, std::string sibila::TlsOptions::* member,
+                            const char* help) {
     command
         .add_option_function<std::string>(
             flag, [&options, member](const std::string& path) { tls_of(options).*member = path; }, help)
+        ->envname(variable)
         ->group("Database");
   };
-  add_file("--db-tls-ca", &sibila::TlsOptions::ca_file, "PEM file of the authorities to trust");
-  add_file("--db-tls-cert", &sibila::TlsOptions::certificate_file, "PEM file of the client's certificate");
-  add_file("--db-tls-key", &sibila::TlsOptions::key_file, "PEM file of its key");
+  add_file("--db-tls-ca", "PULSO_DB_TLS_CA", &sibila::TlsOptions::ca_file,
+           "PEM file of the authorities to trust");
+  add_file("--db-tls-cert", "PULSO_DB_TLS_CERT", &sibila::TlsOptions::certificate_file,
+           "PEM file of the client's certificate");
+  add_file("--db-tls-key", "PULSO_DB_TLS_KEY", &sibila::TlsOptions::key_file, "PEM file of its key");
   command.add_option("--memory", options.memory, "For a data folder's caches and write buffers")
       ->transform(CLI::AsSizeValue(false))
       ->default_str("64M")
