@@ -25,7 +25,8 @@ clang-format-19 --dry-run --Werror "${cpp[@]}"
 npx prettier --check --log-level warn apps/pulso/web
 npx eslint .
 npx tsc
-shellcheck --external-sources dev .ci/run scripts/*.sh
+shellcheck --external-sources dev .ci/run scripts/*.sh tests/install/*.sh packaging/*/*.sh packaging/debian/p*
+scripts/lint-deployment.sh
 
 # A folder's files are one translation unit there, so the libraries' headers are read once for each folder.
 build_with_tests release

@@ -1,7 +1,9 @@
 import itertools
 
 import pytest
+from harness.astra import astra_bundle
 from harness.cassandra import Cassandra
+from harness.certificates import make_certificates
 from harness.cluster import Nodes
 from harness.programs import Sibila
 from harness.wire import Connection
@@ -51,3 +53,14 @@ def make_keyspace():
 @pytest.fixture
 def keyspace(server, make_keyspace):
     return make_keyspace(server)
+
+
+@pytest.fixture(scope="session")
+def pem(tmp_path_factory):
+    return make_certificates(tmp_path_factory.mktemp("pem"))
+
+
+@pytest.fixture
+def bundle(sibila, pem, tmp_path):
+    with astra_bundle(sibila.port, pem, tmp_path) as path:
+        yield path

@@ -1,0 +1,141 @@
+# Tests; then builds and publishes. A push to main is also deployed, and a tag vVERSION becomes a release.
+name: Release
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+
+permissions: {}
+
+# One at a time, so that an older commit is never deployed over a newer one.
+concurrency: release-${{ github.ref }}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    uses: ./.github/workflows/test.yml
+    permissions:
+      contents: read
+
+  build:
+    needs: test
+    strategy:
+      matrix:
+        include:
+          - { architecture: amd64, runner: ubuntu-24.04 }
+          - { architecture: arm64, runner: ubuntu-24.04-arm }
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    permissions:
+      contents: read
+    env:
+      ARCHITECTURE: ${{ matrix.architecture }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Build the packages and the images
+        run: |
+          build() { docker build --build-arg "SOURCE_COMMIT=$GITHUB_SHA" "$@" .; }
+          build --target packages --output built
+          for image in sibila pulso; do
+            build --target "$image" --tag "$image" \
+              --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" \
+              --label "org.opencontainers.image.revision=$GITHUB_SHA"
+          done
+      - name: Check that the tag names this version
+        if: github.ref_type == 'tag'
+        run: ls "built/sibila_${GITHUB_REF_NAME#v}_$ARCHITECTURE.deb"
+      - name: Try the images
+        run: packaging/docker/try-images.sh
+      - name: Save the images
+        run: docker save --output "images-$ARCHITECTURE.tar" sibila pulso
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages-${{ matrix.architecture }}
+          path: built
+          if-no-files-found: error
+      - uses: actions/upload-artifact@v4
+        with:
+          name: images-${{ matrix.architecture }}
+          path: images-${{ matrix.architecture }}.tar
+          retention-days: 1
+
+  publish-images:
+    needs: build
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    permissions:
+      packages: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: images-*
+          merge-multiple: true
+      - name: Push each architecture, and join them under one name
+        env:
+          TOKEN: ${{ github.token }}
+        run: |
+          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
+          owner=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}
+          for architecture in amd64 arm64; do
+            docker load --input "images-$architecture.tar"
+            for image in sibila pulso; do
+              docker tag "$image" "$owner/$image:$GITHUB_SHA-$architecture"
+              docker push "$owner/$image:$GITHUB_SHA-$architecture"
+            done
+          done
+          tag=latest
+          if [[ $GITHUB_REF_TYPE == tag ]]; then tag=${GITHUB_REF_NAME#v}; fi
+          for image in "$owner/sibila" "$owner/pulso"; do
+            docker buildx imagetools create --tag "$image:$GITHUB_SHA" --tag "$image:$tag" \
+              "$image:$GITHUB_SHA-amd64" "$image:$GITHUB_SHA-arm64"
+          done
+
+  publish-packages:
+    needs: build
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: packages-*
+          merge-multiple: true
+      - name: Make the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          sha256sum sibila* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes sibila* SHA256SUMS
+
+  deploy:
+    needs: publish-images
+    if: github.ref == 'refs/heads/main' && vars.PULSO_URL != ''
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    permissions:
+      contents: read
+    environment:
+      name: pulso
+      url: ${{ vars.PULSO_URL }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Tell Render to run this commit's image
+        env:
+          HOOK: ${{ secrets.RENDER_DEPLOY_HOOK }}
+        run: |
+          curl --fail-with-body --silent --show-error --request POST --url "${HOOK:?Set the secret RENDER_DEPLOY_HOOK}" \
+            --url-query "imgURL=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/pulso:$GITHUB_SHA"
+      - name: Verify that it does
+        env:
+          PULSO_URL: ${{ vars.PULSO_URL }}
+        run: scripts/await-commit.sh "$PULSO_URL" "$GITHUB_SHA"
