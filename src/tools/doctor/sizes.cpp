@@ -10,6 +10,8 @@
 #include "session/access.h"
 #include "tools/display.h"
 #include "tools/doctor/parts.h"
+#include "tools/paged_scan.h"
+#include "tools/table_columns.h"
 #include "types/literal.h"
 #include "types/scalar.h"
 
@@ -21,14 +23,7 @@ using check::Severity;
 /// The share of the ceiling from which a partition draws a warning.
 constexpr double kNear = 0.5;
 
-struct ColumnRow {
-  std::string name;
-  std::string kind;
-  std::string type;
-  int position = 0;
-};
-
-bool seems_bucket(const ColumnRow& column) {
+bool seems_bucket(const TableColumn& column) {
   const std::string name = to_lower(column.name);
   const auto ends_it = [&](std::string_view word) { return name.ends_with(word); };
   return column.type == "date" || column.type == "timestamp" || name.contains("bucket") ||
@@ -47,30 +42,25 @@ struct Layout {
   std::string shard_column;
 
   static Result<Layout> read(Session& session, const TableName& table) {
-    const Prepared list =
-        TRY(session.prepare("SELECT column_name, kind, type, position FROM system_schema.columns WHERE "
-                            "keyspace_name = ? AND table_name = ?"));
-    std::vector<ColumnRow> columns =
-        TRY(TRY(session.execute(list.bind(table.keyspace, table.name)))
-                .as(Field{"column_name", &ColumnRow::name}, Field{"kind", &ColumnRow::kind},
-                    Field{"type", &ColumnRow::type}, Field{"position", &ColumnRow::position}));
-    std::ranges::sort(columns, {}, &ColumnRow::position);
+    using enum TableColumn::Kind;
+    const std::vector<TableColumn> columns = TRY(read_columns(session, table.keyspace, table.name));
     Layout layout;
-    layout.key_end = layout.add(columns, "partition_key");
-    layout.clustering_end = layout.add(columns, "clustering");
-    layout.statics_end = layout.add(columns, "static");
-    layout.add(columns, "regular");
+    layout.key_end = layout.add(columns, kPartitionKey);
+    layout.clustering_end = layout.add(columns, kClustering);
+    layout.statics_end = layout.add(columns, kStatic);
+    layout.add(columns, kRegular);
     return layout;
   }
 
-  std::size_t add(std::span<const ColumnRow> columns, std::string_view kind) {
-    for (const ColumnRow& column : columns) {
+  std::size_t add(std::span<const TableColumn> columns, TableColumn::Kind kind) {
+    using enum TableColumn::Kind;
+    for (const TableColumn& column : columns) {
       if (column.kind != kind) continue;
       names.push_back(cql::quote_if_needed(column.name));
       const bool is_time = column.type == "timestamp" || column.type == "timeuuid" || column.type == "date";
-      if (kind == "clustering" && is_time && time_column.empty()) time_column = names.back();
-      if (kind == "partition_key" && seems_bucket(column)) bucket_column = names.back();
-      if (kind == "partition_key" && to_lower(column.name).contains("shard")) shard_column = names.back();
+      if (kind == kClustering && is_time && time_column.empty()) time_column = names.back();
+      if (kind == kPartitionKey && seems_bucket(column)) bucket_column = names.back();
+      if (kind == kPartitionKey && to_lower(column.name).contains("shard")) shard_column = names.back();
     }
     return names.size();
   }
@@ -217,27 +207,16 @@ void judge_recorded_maximum(Session& session, const TableName& table, const Layo
 }  // namespace
 
 Result<> measure_partitions(Session& session, const TableName& table, Report& report) {
-  constexpr std::int64_t kMostPageRows = 5000;
   const Layout layout = TRY(Layout::read(session, table));
-  Statement scan(fmt::format("SELECT {0}, token({1}) FROM {2} WHERE token({1}) >= {3}", join(layout.names),
-                             layout.partition_key(), table.to_cql(), ring::kMinToken),
-                 {.consistency = Consistency::kLocalOne});
+  Statement select(fmt::format("SELECT {0}, token({1}) FROM {2} WHERE token({1}) >= {3}", join(layout.names),
+                               layout.partition_key(), table.to_cql(), ring::kMinToken),
+                   {.consistency = Consistency::kLocalOne});
   const std::int64_t sample = report.settings.sample_rows;
   Meter meter(layout, table.to_cql(), report.settings);
-  // Pages start small, and then hold about a megabyte, however large the rows are.
-  constexpr std::int64_t kPageBytes = 1 << 20;
-  std::int64_t page_rows = 10;
-  do {
-    scan.options.page_size =
-        static_cast<std::int32_t>(sample > 0 ? std::min(page_rows, sample - meter.rows) : page_rows);
-    const Rows page = TRY(session.execute(scan));
-    meter.add(page);
-    scan.options.paging_state = page.paging_state();
-    const std::int64_t bytes = std::ssize(session::Access::answer(page).rows.data);
-    page_rows = std::clamp<std::int64_t>(kPageBytes * static_cast<std::int64_t>(page.size()) / (bytes + 1), 1,
-                                         kMostPageRows);
-  } while (!scan.options.paging_state.empty() && (sample == 0 || meter.rows < sample));
-  const bool is_whole = scan.options.paging_state.empty();
+  PagedScan scan(session, std::move(select));
+  while (!scan.is_done() && (sample == 0 || meter.rows < sample))
+    meter.add(TRY(sample > 0 ? scan.next(sample - meter.rows) : scan.next()));
+  const bool is_whole = scan.is_done();
   meter.end_partition(is_whole);
   report.rows_read += meter.rows;
   report.largest.insert(report.largest.end(), meter.largest.begin(), meter.largest.end());
