@@ -64,3 +64,8 @@ def pem(tmp_path_factory):
 def bundle(sibila, pem, tmp_path):
     with astra_bundle(sibila.port, pem, tmp_path) as path:
         yield path
+
+
+@pytest.fixture
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -26,11 +26,22 @@ Action define_removenode(CLI::App& command);
 Action define_backup(CLI::App& command);
 Action define_restore(CLI::App& command);
 Action define_verify(CLI::App& command);
+Action define_copy(CLI::App& command);
 
 /// The TARGET argument, and the options for reaching it.
 class Target {
  public:
   void define(CLI::App& command);
+  /// One of two. For the `side` FROM, its options are --from-username and so on.
+  void define_side(CLI::App& command, const std::string& side);
+  /// A check of the argument, where opening a folder that is not there would make an empty database.
+  static std::string check_exists(const std::string& name);
+
+  const std::string& name() const { return name_; }
+  std::chrono::milliseconds timeout() const;
+  /// Takes the KEYSPACE out of cql://HOST/KEYSPACE, so that it need not exist. Empty if there is none.
+  std::string take_keyspace();
+
   Result<Session> connect(std::size_t max_in_flight = Options().max_in_flight) const;
 
   /// With every statement going to the node that is named.
@@ -40,6 +51,9 @@ class Target {
   Result<Session> connect_to_member(const std::string& endpoint) const;
 
  private:
+  void define_options(CLI::App& command);
+
+  std::string side_;
   std::string name_ = "cql://127.0.0.1:9042";
   Options options_;
   bool use_tls_ = false;

@@ -32,11 +32,7 @@ Action define_doctor(CLI::App& command) {
   const auto arguments = std::make_shared<DoctorArguments>();
   tools::doctor::Settings& settings = arguments->settings;
   arguments->target.define(command);
-  // Opening a folder that is not there would make an empty database, and find it healthy.
-  command.get_option("TARGET")->check([](const std::string& name) {
-    const bool is_there = name.contains("://") || name == ":memory:" || CLI::ExistingPath(name).empty();
-    return is_there ? "" : "there is no such folder; a server is cql://HOST";
-  });
+  command.get_option("TARGET")->check(Target::check_exists);
   command.add_option("--table", settings.table, "Only this one: NAME or KEYSPACE.NAME");
   command.add_option("--max-rows", settings.max_rows, "The ceiling of a partition, in rows")
       ->check(CLI::PositiveNumber.description(""))

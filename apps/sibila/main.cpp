@@ -39,6 +39,7 @@ int run(int argc, char** argv) {
       {"verify", define_verify(*program.add_subcommand("verify", "Check that a backup is whole"))},
       {"restore", define_restore(*program.add_subcommand(
                       "restore", "Load a backup into a folder, a node or a cluster"))},
+      {"copy", define_copy(*program.add_subcommand("copy", "Copy a keyspace from one database to another"))},
       {"shell", define_shell(*program.add_subcommand("shell", "Run CQL, from the terminal or a script"))},
       {"check",
        define_check(*program.add_subcommand("check", "Find the faults of a CQL schema and its queries"))},

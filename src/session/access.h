@@ -13,6 +13,7 @@ struct Preparation {
   std::string keyspace;  ///< The current one when it was prepared.
   /// The server's latest description; replaced when it is prepared again.
   mutable std::atomic<std::shared_ptr<const protocol::Prepared>> described;
+  std::optional<Seconds> now;  ///< See Access::as_of().
 };
 
 struct Answer {
@@ -29,6 +30,12 @@ struct Access {
   static Prepared make_prepared(std::shared_ptr<const Preparation> preparation, StatementOptions options);
   static Statement bind(std::shared_ptr<const Preparation> preparation, StatementOptions options,
                         std::span<const Value> values);
+  /// `values` has one for each marker, framed as append_value() does it. Only the database checks them.
+  static Statement bind_encoded(const Prepared& prepared, Bytes values);
+  /// The same SELECT, for which what expires by `now` has expired. Only version 5 of the protocol carries
+  /// that.
+  static Prepared as_of(const Prepared& select, Seconds now);
+  static bool can_run_as_of(const Prepared& select);
   static Rows make_rows(protocol::Reply reply);
 
   static const Answer& answer(const Rows& rows);

@@ -43,6 +43,23 @@ Statement Access::bind(std::shared_ptr<const Preparation> preparation, Statement
   return statement;
 }
 
+Statement Access::bind_encoded(const Prepared& prepared, Bytes values) {
+  Statement statement(std::string(), prepared.options_);
+  statement.preparation_ = prepared.preparation_;
+  statement.values_ = std::move(values);
+  return statement;
+}
+
+Prepared Access::as_of(const Prepared& select, Seconds now) {
+  const Preparation& own = *select.preparation_;
+  return make_prepared(std::make_shared<Preparation>(own.text, own.keyspace, own.described.load(), now),
+                       select.options_);
+}
+
+bool Access::can_run_as_of(const Prepared& select) {
+  return !select.preparation_->described.load()->columns->id.empty();  // It came with version 5 too.
+}
+
 std::vector<protocol::BoundValue> Access::values(const Statement& statement) {
   using State = protocol::BoundValue::State;
   std::vector<protocol::BoundValue> all;

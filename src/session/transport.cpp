@@ -14,6 +14,7 @@ protocol::Request to_request(const Exchange& exchange, Descriptions& held) {
   if (!how.paging_state.empty()) options.paging_state = how.paging_state;
   if (const Preparation* preparation = Access::preparation(statement)) {
     const protocol::Prepared& described = *held.emplace_back(preparation->described.load());
+    options.now = preparation->now;
     return protocol::Execute{described.id, described.columns->id, std::move(options)};
   }
   const std::optional<BatchKind> kind = Access::batch_kind(statement);
