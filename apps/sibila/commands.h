@@ -27,6 +27,11 @@ Action define_backup(CLI::App& command);
 Action define_restore(CLI::App& command);
 Action define_verify(CLI::App& command);
 Action define_copy(CLI::App& command);
+Action define_import(CLI::App& command);
+Action define_export(CLI::App& command);
+
+/// An option for a level that suits both reads and writes.
+CLI::Option* add_consistency(CLI::App& command, const std::string& name, std::optional<Consistency>& level);
 
 /// The TARGET argument, and the options for reaching it.
 class Target {

@@ -2,8 +2,18 @@
 
 #include "base/text.h"
 #include "commands.h"
+#include "ring/consistency.h"
 
 namespace sibila::app {
+
+CLI::Option* add_consistency(CLI::App& command, const std::string& name, std::optional<Consistency>& level) {
+  const auto choose = [&level](const std::string& word) { level = ring::parse_consistency(word); };
+  return command.add_option_function<std::string>(name, choose, "Default: LOCAL_QUORUM")
+      ->check(
+          CLI::IsMember({"ONE", "TWO", "THREE", "LOCAL_ONE", "LOCAL_QUORUM", "QUORUM", "EACH_QUORUM", "ALL"},
+                        CLI::ignore_case)
+              .description("LEVEL"));
+}
 
 void Target::define(CLI::App& command) {
   command

@@ -1,7 +1,5 @@
-import subprocess
-
 import pytest
-from harness.programs import tool
+from harness.cqlsh import run_cqlsh
 
 SCHEMA = """
 CREATE TYPE place (name text, "Tags" set<text>);
@@ -15,20 +13,7 @@ CREATE TABLE totals (k int PRIMARY KEY, n counter);
 
 @pytest.fixture
 def cqlsh(sibila, tmp_path):
-    def run(script):
-        done = subprocess.run(
-            [tool("cqlsh"), "127.0.0.1", str(sibila.port)],
-            input=script + "\n",
-            capture_output=True,
-            text=True,
-            timeout=120,
-            cwd=tmp_path,
-            env={"HOME": str(tmp_path), "LC_ALL": "C.UTF-8"},
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return "\n".join(line for line in done.stdout.splitlines() if not line.startswith("WARNING"))
-
-    return run
+    return lambda script: run_cqlsh(sibila.port, script, tmp_path)
 
 
 def test_describe_recreates_the_schema(cqlsh, sibila, make_keyspace):

@@ -1,8 +1,5 @@
 #include "tools/backup/archive.h"
 
-#include <cstring>
-
-#include <fcntl.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -20,30 +17,15 @@ std::uint32_t extend_checksum(std::uint32_t checksum, BytesView bytes) {
       crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-Failure cannot(std::string_view verb, const std::filesystem::path& path) {
-  return fail(ErrorCode::kIo, "Cannot {} {}: {}", verb, path.string(), std::strerror(errno));
-}
-
 }  // namespace
 
 Result<ArchiveWriter> ArchiveWriter::create(const std::filesystem::path& path) {
   if (::access(path.c_str(), F_OK) == 0)
     return fail(ErrorCode::kIo, "{} exists, and a backup replaces no file", path.string());
-  std::string draft = path.string() + ".partial-XXXXXX";
-  const int descriptor = ::mkstemp(draft.data());
-  if (descriptor < 0) return cannot("write", path);
-  ArchiveWriter writer(path, std::move(draft), File(::fdopen(descriptor, "wb"), std::fclose));
-  TRY(writer.write(Bytes(kArchiveName).append(kArchiveVersion)));
-  return writer;
-}
-
-ArchiveWriter::~ArchiveWriter() {
-  if (file_) ::unlink(draft_.c_str());
-}
-
-Result<> ArchiveWriter::write(BytesView bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) return cannot("write", path_);
-  return {};
+  // With a folder before it, a file named - is not standard output.
+  OutputFile file = TRY(OutputFile::create(path == "-" ? "./-" : path, 0600));
+  TRY(file.write(Bytes(kArchiveName).append(kArchiveVersion)));
+  return ArchiveWriter(std::move(file));
 }
 
 Result<> ArchiveWriter::add(BytesView record) {
@@ -53,17 +35,12 @@ Result<> ArchiveWriter::add(BytesView record) {
                big_endian(static_cast<std::uint32_t>(packed.size()));
   append_big_endian(head, checksum_ = extend_checksum(checksum_, head));
   append_big_endian(packed, checksum_ = extend_checksum(checksum_, packed));
-  return write(head + packed);
+  return file_.write(head + packed);
 }
 
 Result<> ArchiveWriter::finish() {
   TRY(add({}));
-  if (std::fflush(file_.get()) != 0 || ::fsync(::fileno(file_.get())) != 0 ||
-      std::rename(draft_.c_str(), path_.c_str()) != 0)
-    return cannot("write", path_);
-  const File folder(std::fopen((path_.parent_path() / ".").c_str(), "r"), std::fclose);
-  if (!folder || ::fsync(::fileno(folder.get())) != 0) return cannot("write", path_);
-  return {};
+  return file_.finish();
 }
 
 Result<ArchiveReader> ArchiveReader::open(const std::filesystem::path& path) {

@@ -1,39 +1,29 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <optional>
 
 #include "base/bytes.h"
 #include "base/result.h"
+#include "tools/output_file.h"
 
 /// The file of a backup: compressed records, each with a checksum that also covers all those before it, and
 /// an empty one at the end. docs/storage.md has the bytes.
 namespace sibila::tools {
 
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
 class ArchiveWriter {
  public:
   /// Only its owner can read it. It takes its name at finish(), and never that of an existing file.
   static Result<ArchiveWriter> create(const std::filesystem::path& path);
-  ArchiveWriter(ArchiveWriter&&) = default;
-  ~ArchiveWriter();
 
   /// It must not be empty.
   Result<> add(BytesView record);
   Result<> finish();
 
  private:
-  ArchiveWriter(std::filesystem::path path, std::string draft, File file)
-      : path_(std::move(path)), draft_(std::move(draft)), file_(std::move(file)) {}
+  explicit ArchiveWriter(OutputFile file) : file_(std::move(file)) {}
 
-  Result<> write(BytesView bytes);
-
-  std::filesystem::path path_;
-  std::string draft_;
-  File file_;
+  OutputFile file_;
   std::uint32_t checksum_ = 0;
 };
 
