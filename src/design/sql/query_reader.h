@@ -41,6 +41,9 @@ class QueryReader {
   // query_reader.cpp
   Result<> read_select(Node select);
   Result<> check_clauses(Node select);
+  Result<> apply(const Directive& directive);
+
+  // query_outputs.cpp
   Result<> read_outputs(Node select);
   Result<> read_whole_row(Node item, const std::string& alias);
   Result<Term> read_output(Node expression, const std::string& alias);
@@ -49,7 +52,6 @@ class QueryReader {
   Result<> read_order(Node select);
   Result<Term> read_output_reference(Node expression, bool prefers_output);
   Result<> read_limit(Node limit);
-  Result<> apply(const Directive& directive);
 
   // query_writes.cpp
   Result<> check_write(Node write);
@@ -76,9 +78,13 @@ class QueryReader {
   Result<> read_restriction(Node comparison);
   Result<> add_equality(Node comparison, const Term& attribute, Node values, bool is_list);
   Result<> add_bound(Node left, std::string comparison, Node right);
+
+  // query_filters.cpp
   Result<Term> read_filter(Node condition, bool is_negated);
   Result<Term> read_comparison_filter(Node comparison, bool is_negated);
   Result<Term> read_simple_filter(Node left, const std::string& comparison, Node right);
+
+  // query_values.cpp
   Result<Term> read_attribute(Node expression);
   Result<Term> read_period(Node time, Period::Unit unit, bool is_date);
   Term read_given(Node value, const std::string& type, const std::string& name_if_computed);

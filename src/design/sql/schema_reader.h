@@ -5,7 +5,9 @@
 
 namespace sibila::design {
 
-/// "books" for public.books, and "audit.changes". `relation` is a RangeVar.
+/// "books" for public.books, and "audit.changes".
+std::string qualified_name(const std::string& schema, const std::string& name);
+/// The same of a RangeVar.
 std::string relation_name(Node relation);
 
 /// By that name or, if only one has it, by that name in any schema. Null if there is none.
@@ -14,6 +16,8 @@ const SourceTable* find_source(const SourceTables& tables, const std::string& na
 /// Builds the relational model from the statements that define it.
 class SchemaReader {
  public:
+  static constexpr const char* kLeftOut = "The design is made as if it were not there.";
+
   explicit SchemaReader(Model& model) : model_(model) {}
 
   /// Any statement but a query. One that it does not handle becomes a finding.
@@ -36,24 +40,26 @@ class SchemaReader {
   /// These give the table that the statement is about, if there is one.
   Result<SourceTable*> dispatch();
   Result<SourceTable*> create_table(Node create);
-  Result<SourceTable*> alter_table(Node alter);
-  Result<SourceTable*> rename(Node rename);
   Result<SourceTable*> create_index(Node index);
   Result<SourceTable*> comment_on(Node comment);
 
-  Result<> alter(SourceTable& table, Node command);
   Result<> add_column(SourceTable& table, Node definition);
   Result<> add_constraint(SourceTable& table, Node constraint, const Names& own_column);
   void add_reference(SourceTable& table, Node constraint, const Names& columns);
-  Result<> rename_table(SourceTable& table, const std::string& name);
-  Result<> rename_column(SourceTable& table, const std::string& from, const std::string& to);
-  void drop_column(SourceTable& table, const std::string& name);
   Result<> check_columns(const SourceTable& table, const Names& columns, const Place& place) const;
   /// Null for a relation that is no table.
   Result<SourceTable*> table_named(const std::string& name, bool may_be_absent = false);
   void pass_over();
   void unhandled(const Place& place, std::string why);
   Result<> link(Reference& reference);
+
+  // schema_changes.cpp
+  Result<SourceTable*> alter_table(Node alter);
+  Result<SourceTable*> rename(Node rename);
+  Result<> alter(SourceTable& table, Node command);
+  Result<> rename_table(SourceTable& table, const std::string& name);
+  Result<> rename_column(SourceTable& table, const std::string& from, const std::string& to);
+  void drop_column(SourceTable& table, const std::string& name);
 
   Model& model_;
   const SqlStatement* statement_ = nullptr;

@@ -1,0 +1,140 @@
+// The plans for reading and writing, in words.
+#include "base/text.h"
+#include "design/model/lists.h"
+#include "design/output/prose.h"
+
+namespace sibila::design {
+namespace {
+
+void add_indented(Names& lines, const Names& more) {
+  for (const std::string& line : more) lines.push_back("  " + line);
+}
+
+void add_statement(Names& lines, const Statement& statement) {
+  lines.push_back(statement.cql + ";");
+  if (!statement.values.empty())
+    lines.push_back("  with " +
+                    join(mapped(statement.values, [](const Term& term) { return describe(term); })));
+}
+
+/// Each loop holds the next.
+Names describe_loops(const Reading& reading) {
+  Names lines;
+  for (const NamedTerm& list : reading.lists)
+    lines.push_back(fmt::format("For each {}.{} in {}:", kPosition, list.name, describe(list.term)));
+  if (const std::optional<Walk>& walk = reading.walk) {
+    const std::string stop = reading.limit && reading.is_walk_in_order ? ", until there are enough rows" : "";
+    if (walk->directory) {
+      add_statement(lines, *walk->directory);
+      lines.push_back(fmt::format("For each {}.bucket of those{}:", kPosition, stop));
+    } else {
+      lines.push_back(fmt::format("For each {}.bucket from {} to {}{}:", kPosition,
+                                  describe(walk->is_descending ? walk->last : walk->first),
+                                  describe(walk->is_descending ? walk->first : walk->last), stop));
+    }
+  }
+  if (reading.shards > 1)
+    lines.push_back(fmt::format("For each {}.shard from 0 to {}:", kPosition, reading.shards - 1));
+  return lines;
+}
+
+Names describe_batch(const Step& step) {
+  Names statements;
+  for (const Write& write : step.writes) {
+    add_statement(statements, write.statement);
+    if (!write.when.is_true()) statements.push_back("  only if " + describe(write.when));
+  }
+  if (step.writes.size() == 1) return statements;
+  Names lines{step.kind == Step::Kind::kBatch ? "BEGIN BATCH" : "BEGIN COUNTER BATCH"};
+  add_indented(lines, statements);
+  lines.emplace_back("APPLY BATCH;");
+  return lines;
+}
+
+}  // namespace
+
+Names describe_reading(const Reading& reading) {
+  Names lines = describe_loops(reading);
+  const bool has_loops = !lines.empty();
+  Names select;
+  add_statement(select, reading.select);
+  if (has_loops) add_indented(lines, select);
+  if (!has_loops) lines = select;
+  if (!reading.keep.is_true()) lines.push_back(fmt::format("Keep a row only if {}.", describe(reading.keep)));
+  if (reading.is_one_total) lines.emplace_back("If there is no row, each counter is 0.");
+  const Names merge = mapped(reading.merge, [](const Sort& sort) {
+    return describe(sort.term) + (sort.is_descending ? " descending" : "");
+  });
+  if (!merge.empty()) lines.push_back(fmt::format("Merge the rows by {}.", join(merge)));
+  if (reading.limit && (has_loops || !reading.select.cql.contains(" LIMIT ")))
+    lines.push_back(fmt::format("Take the first {}.", describe(*reading.limit)));
+  for (const NamedTerm& output : reading.outputs) {
+    if (output.term.op != Op::kColumn || output.term.text != output.name)
+      lines.push_back(fmt::format("{} is {}.", output.name, describe(output.term)));
+  }
+  return lines;
+}
+
+Names describe_steps(const std::vector<Step>& steps) {
+  Names lines;
+  for (const Step& step : steps) {
+    if (step.kind == Step::Kind::kRun) {
+      const Names key =
+          mapped(step.key, [](const NamedTerm& one) { return one.name + " = " + describe(one.term); });
+      lines.push_back(fmt::format("Follow the plan of {}{}, where {}{}.", step.operation,
+                                  step.operation.starts_with("UPDATE") ? " to null" : "", listed(key),
+                                  step.when.is_true() ? "" : ", if " + describe(step.when)));
+    } else if (step.writes.empty()) {
+      const bool is_loop = step.kind == Step::Kind::kForEach;
+      lines.push_back(fmt::format("Read {}{}{}:", is_loop ? "all " : "", step.row,
+                                  step.is_required ? ", and stop if there is none" : ""));
+      add_indented(lines, describe_reading(step.reading));
+      if (is_loop) lines.push_back(fmt::format("For each of {}:", step.row));
+      add_indented(lines, describe_steps(step.steps));
+    } else {
+      std::ranges::move(describe_batch(step), std::back_inserter(lines));
+    }
+  }
+  return lines;
+}
+
+Cost cost_of(const std::vector<Step>& steps) {
+  Cost cost;
+  for (const Step& step : steps) {
+    cost.writes += step.writes.size();
+    if (!step.row.empty()) ++cost.reads;
+  }
+  return cost;
+}
+
+std::string describe_cost(const std::vector<Step>& steps) {
+  const Cost cost = cost_of(steps);
+  const bool is_conditional = std::ranges::any_of(steps, [](const Step& step) {
+    return std::ranges::any_of(step.writes, [](const Write& write) { return !write.when.is_true(); });
+  });
+  Names own;
+  if (cost.reads > 0) own.push_back(counted(static_cast<double>(cost.reads), "read"));
+  if (cost.writes > 0)
+    own.push_back((is_conditional ? "up to " : "") + counted(static_cast<double>(cost.writes), "write"));
+  for (const Step& step : steps) {
+    if (step.kind == Step::Kind::kRun) own.push_back("the cost of " + step.operation);
+  }
+  std::string text = listed(own);
+  for (const Step& step : steps) {
+    if (step.kind == Step::Kind::kForEach)
+      text += fmt::format("; for each row of {} found ({})", step.source, describe_cost(step.steps));
+  }
+  return text;
+}
+
+Names write_plan_preface() {
+  return {
+      "`new` is the values being written, and `key` the primary key of a row that exists. floor(time, "
+      "period) is the start of the period that the time falls in.",
+      "The statements of a BATCH are atomic: all are applied or none. A COUNTER BATCH is not, and must not "
+      "be sent again. Nothing is atomic across steps.",
+      "The application keeps the constraints: unique values, foreign keys, checks and defaults. A change of "
+      "primary key is a DELETE and then an INSERT."};
+}
+
+}  // namespace sibila::design

@@ -1,0 +1,222 @@
+// The shape of the answer: its columns, totals, groups, order and limit.
+#include "base/text.h"
+#include "design/model/lists.h"
+#include "design/sql/query_reader.h"
+
+namespace sibila::design {
+namespace {
+
+/// The name that PostgreSQL gives an output with no alias.
+std::string output_name(Node expression) {
+  const Node fields = expression.fields();
+  if (expression["TypeCast"]) return output_name(fields["arg"]);
+  return fields[expression["ColumnRef"] ? "fields" : "funcname"].last_name();
+}
+
+bool is_total(const Term& term) {
+  return !parts({term}, Op::kTotal).empty();
+}
+
+/// How a key holds `attribute`.
+Terms as_key(const RowSet& rows, const Term& attribute) {
+  if (!rows.may_be_null(attribute)) return {attribute};
+  return {is_null(attribute), or_placeholder(attribute)};
+}
+
+}  // namespace
+
+Result<> QueryReader::read_outputs(Node select) {
+  const std::vector<Node> items = select["targetList"].items();
+  const auto is_constant = [](Node item) { return item.fields()["val"].kind() == "A_Const"; };
+  if (std::ranges::all_of(items, is_constant) && !select["distinctClause"] && !select["groupClause"]) {
+    // It asks only which rows there are, and CQL must select a column.
+    for (const std::string& name : query_.rows.root->key)
+      query_.outputs.push_back({name, query_.rows.root->term("", name)});
+    return {};
+  }
+  for (const Node item : items) {
+    const Node expression = item.fields()["val"];
+    const Names words = expression["ColumnRef"]["fields"].names();
+    if (expression["FuncCall"]["funcname"].names() == Names{"sqlc", "embed"}) {
+      TRY(read_whole_row(item, expression.fields()["args"].first()["ColumnRef"]["fields"].last_name()));
+    } else if (words.empty() || !words.back().empty()) {
+      const std::string alias = item.fields()["name"].text();
+      const Term term = TRY(read_output(expression, alias));
+      query_.outputs.push_back({alias.empty() ? output_name(expression) : alias, term});
+      if (!alias.empty()) query_.aliases.push_back({alias, term});
+    } else if (words.size() == 1) {
+      for (const NamedTerm& column : scope_) query_.outputs.push_back({column.name, settled(column.term)});
+    } else {
+      TRY(read_whole_row(item, words[words.size() - 2]));
+    }
+  }
+  return {};
+}
+
+Result<> QueryReader::read_whole_row(Node item, const std::string& alias) {
+  const Relation* relation = find_by(relations_, alias, &Relation::alias);
+  if (!relation) return invalid_at(statement_.place_of(item), "{} is not in the FROM clause", alias);
+  for (const std::string& name : relation->table->column_names())
+    query_.outputs.push_back({name, settled(relation->table->term(alias, name))});
+  return {};
+}
+
+Result<Term> QueryReader::read_output(Node expression, const std::string& alias) {
+  const Node call = expression["FuncCall"];
+  const std::string function = call["funcname"].last_name();
+  if (call["over"]) return unhandled(expression, "A window function");
+  if (function == "count" || function == "sum") return read_total(expression, alias);
+  if (function == "min" || function == "max") {
+    return refuse(expression, "Counters can add and subtract. They cannot keep a least or a greatest value.",
+                  {"Ask for the first row in that order: ORDER BY it, LIMIT 1."});
+  }
+  if (function == "avg") return unhandled(expression, "avg", {"Ask for sum and count, and divide."});
+  return read_attribute(expression);
+}
+
+Result<Term> QueryReader::read_total(Node expression, const std::string& alias) {
+  const Node call = expression.fields();
+  if (call["agg_distinct"])
+    return unhandled(expression, "DISTINCT in a total", {"GROUP BY that column too, and count the groups."});
+  const Term zero = constant("0", "bigint");
+  const Node filter = call["agg_filter"];
+  Term counts = filter ? TRY(read_filter(filter, false)) : all_of({});
+  const Node argument = call["args"].first();
+  const bool is_count = call["funcname"].last_name() == "count";
+  const bool counts_rows = is_count && (call["agg_star"] || argument["A_Const"]["ival"]);
+  const Term value = counts_rows ? zero : TRY(read_attribute(argument));
+  if (query_.rows.may_be_null(value)) counts = all_of({counts, not_null(value)});
+  const Term count = derive(Op::kTotal, "bigint", {choose(counts, constant("1", "bigint"), zero)});
+  if (is_count) return count;
+
+  const SourceColumn& column = query_.rows.source_of(value);
+  if (!column.type.scale || *column.type.scale > 18) {
+    return refuse(
+        expression,
+        fmt::format("A counter holds a whole number, and {} is of type {}.", column.name, column.type.sql),
+        {"Give it a fixed scale, such as numeric(12, 2), which is then counted in hundredths.",
+         "Ask for the rows, and add them up in the application."});
+  }
+  const int scale = *column.type.scale;
+  const Term whole = value.type == "decimal" ? derive(Op::kScale, "bigint", {value}, scale) : value;
+  const Term sum = derive(Op::kTotal, "bigint", {choose(counts, whole, zero)});
+  const std::string factor = scale == 0 ? "" : "_x1" + std::string(static_cast<std::size_t>(scale), '0');
+  query_.aliases.push_back({(alias.empty() ? column.name + "_sum" : alias) + factor, sum});
+  // The sum of no values is null.
+  return choose(compare(count, "=", zero), {},
+                value.type == "decimal" ? derive(Op::kScale, "decimal", {sum}, -scale) : sum);
+}
+
+Result<> QueryReader::read_groups(Node select) {
+  const Terms outputs = mapped(query_.outputs, &NamedTerm::term);
+  const bool has_totals = std::ranges::any_of(outputs, is_total);
+  query_.is_grouped = has_totals || select["groupClause"] || select["distinctClause"];
+  query_.is_one_total = has_totals && !select["groupClause"];
+  if (!query_.is_grouped) return {};
+  if (select["distinctClause"] && (has_totals || select["groupClause"]))
+    return unhandled(select, "DISTINCT on groups");
+  Terms groups;
+  for (const Node item : select["groupClause"].items())
+    add_once(groups, TRY(read_output_reference(item, false)));
+  // SQL allows any other output only if the groups determine it, so grouping by it too changes nothing.
+  for (const Term& output : outputs) {
+    if (!is_total(output)) add_once(groups, output);
+  }
+  if (std::ranges::any_of(groups, is_total) || (query_.is_one_total && !groups.empty()))
+    return invalid_at(statement_.place, "GROUP BY must name every output but the totals");
+
+  Terms spanned = query_.range;
+  for (const Equality& equality : query_.equalities) {
+    if (equality.is_list) spanned.push_back(equality.attribute);
+  }
+  if (!has_all(groups, spanned)) {
+    const std::string columns = query_.rows.describe(without(spanned, groups));
+    return refuse(
+        select["whereClause"],
+        fmt::format("A counter is added to when a row is written, so it cannot total whichever values of {} "
+                    "are asked for later.",
+                    columns),
+        {fmt::format("Group by {} too (a time by its date), and add up the groups in the application.",
+                     columns),
+         "Ask for the rows themselves."});
+  }
+  std::vector<const SourceTable*> tables{query_.rows.root};
+  for (const Join& join : query_.rows.joins) {
+    if (!add_once(tables, join.table))
+      return unhandled(select["fromClause"], "Grouping with one table joined twice");
+  }
+  for (const Term& group : without(groups, mapped(query_.equalities, &Equality::attribute))) {
+    TRY(check_key(select["groupClause"], group, false));
+    add_each_once(query_.groups, as_key(query_.rows, group));
+  }
+  return {};
+}
+
+/// An item of GROUP BY or ORDER BY, which may give an output's name or number.
+Result<Term> QueryReader::read_output_reference(Node expression, bool prefers_output) {
+  if (expression["A_Const"]) {
+    const auto number =
+        parse_integer<std::size_t>(statement_.literal(expression.fields()).value_or("")).value_or(0);
+    if (number == 0 || number > query_.outputs.size())
+      return invalid_at(statement_.place_of(expression), "the query has no output with that number");
+    return query_.outputs[number - 1].term;
+  }
+  const Names words = expression["ColumnRef"]["fields"].names();
+  if (words.size() == 1 && (prefers_output || !find_by(scope_, words[0], &NamedTerm::name))) {
+    if (const NamedTerm* output = find_by(query_.outputs, words[0], &NamedTerm::name)) return output->term;
+  }
+  return read_output(expression, "");
+}
+
+Result<> QueryReader::read_order(Node select) {
+  Terms sorted;
+  for (const Node item : select["sortClause"].items()) {
+    const Node sort = item.fields();
+    if (sort["useOp"]) return unhandled(item, "ORDER BY with USING");
+    const Term attribute = TRY(read_output_reference(sort["node"], true));
+    if (is_total(attribute)) {
+      return refuse(item, "Rows lie in the order of their key, and a counter cannot be part of a key.",
+                    {"Drop ORDER BY and LIMIT, and sort the groups in the application.",
+                     "Have a job copy the totals, now and then, into a table of ranks."});
+    }
+    const Equality* equality = find_by(query_.equalities, attribute, &Equality::attribute);
+    if ((equality && !equality->is_list) || has(sorted, attribute)) continue;
+    TRY(check_key(item, attribute, true));
+    if (!equality && query_.is_grouped && !has_all(query_.groups, as_key(query_.rows, attribute)))
+      return unhandled(item, "ORDER BY what is not in GROUP BY", {"Add it to GROUP BY."});
+    const bool is_descending = sort["sortby_dir"].text() == "SORTBY_DESC";
+    // Rows in the order of a time are in the order of its days too.
+    if (!equality && sorted.empty() && query_.range.size() == 1 && query_.range[0].op == Op::kPeriod &&
+        query_.range[0].of[0] == attribute)
+      query_.order.push_back({sorted.emplace_back(query_.range[0]), is_descending});
+    if (!equality && sorted.size() < query_.range.size() && query_.range[sorted.size()] != attribute) {
+      const std::string range = query_.rows.describe(query_.range);
+      const std::string order = query_.rows.describe(attribute);
+      return refuse(
+          item,
+          fmt::format("A range of {} needs the rows in that order, so they cannot lie by {}.", range, order),
+          {fmt::format("ORDER BY {}, and sort the answer in the application.", range),
+           fmt::format("Keep the order, and apply the range of {} in the application.", range),
+           "If the bound never changes, write it as a constant: only rows that match are then copied."});
+    }
+    if (!equality) sorted.push_back(attribute);
+    const std::string nulls = sort["sortby_nulls"].text();
+    const bool are_nulls_first =
+        nulls == "SORTBY_NULLS_DEFAULT" ? is_descending : nulls == "SORTBY_NULLS_FIRST";
+    for (const Term& term : as_key(query_.rows, attribute))
+      query_.order.push_back({term, term.op == Op::kIsNull ? are_nulls_first : is_descending});
+  }
+  return {};
+}
+
+Result<> QueryReader::read_limit(Node limit) {
+  if (!limit) return {};
+  if (limit["SubLink"]) return unhandled(limit, "A subquery");
+  const Term count = read_given(limit, "int", "limit");
+  if (count.op == Op::kConstant && parse_integer<std::int32_t>(count.text).value_or(0) < 1)
+    return unhandled(limit, "A LIMIT that is not from 1 to 2147483647");
+  if (count.op != Op::kNull) query_.limit = count;
+  return {};
+}
+
+}  // namespace sibila::design
