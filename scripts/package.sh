@@ -30,8 +30,11 @@ add_documents() {
   for package in "${@:2}"; do put 644 "/usr/share/doc/$package/copyright" "$1/third-party/$package"; done
 }
 
+# owners LIBRARIES...: their Debian packages.
+owners() { dpkg --search "${@/#*\//*/}" | cut -d : -f 1 | sort -u; }
+
 make_deb() {
-  local root=$work/debian/sibila script libraries
+  local root=$work/debian/sibila script libraries linked package
   cmake --install build/release --prefix "$root/usr" --strip >/dev/null
   add_documents "$root/usr/share/doc/sibila" "${compiled_in[@]}"
   for unit in sibila pulso; do put 644 "packaging/systemd/$unit.service" "$root/lib/systemd/system/$unit.service"; done
@@ -43,6 +46,11 @@ make_deb() {
 
   touch "$work/debian/control"
   libraries=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 "$root"/usr/bin/*)
+  # A user of the library links with some that the programs do not load.
+  mapfile -t linked < <(grep -o '/[^ ]*\.so[.0-9]*' build/release/sibila.pc)
+  for package in $(owners "${linked[@]}"); do
+    [[ $libraries == *[=\ ]"$package"* ]] || libraries+=", $package"
+  done
   {
     echo "Package: sibila"
     echo "Version: $version"
@@ -69,7 +77,7 @@ make_tarball() {
   # Unlike RUNPATH, RPATH also serves the libraries that those libraries load.
   # shellcheck disable=SC2016 # the loader expands it
   patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$root"/bin/*
-  mapfile -t packages < <(dpkg --search "${libraries[@]/#*\//*/}" | cut -d : -f 1 | sort -u)
+  mapfile -t packages < <(owners "${libraries[@]}")
   add_documents "$root" "${compiled_in[@]}" "${packages[@]}"
   tar -C "$work" --owner=0 --group=0 --sort=name -czf "$output/$name.tar.gz" "$name"
 }

@@ -80,7 +80,7 @@ deb_serves() {
 entry_script_leaves_root() {
   sudo mkdir /var/lib/cassandra
   start 'Startup complete' sudo /given/sibila-entrypoint.sh
-  expect sibila stat -c %U /var/lib/cassandra/LOCK
+  expect sibila stat -c %U /var/lib/cassandra/FORMAT
 }
 
 library_links() {

@@ -1,6 +1,7 @@
 """`cmake --install`, the .deb and the tarball. ./dev test-install tries them in a bare system."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -83,6 +84,14 @@ def test_the_deb(packages, tmp_path):
         assert f"\nUser={name}\n" in unit and f"\nExecStart=/usr/bin/{name} serve" in unit
         assert os.access(root / "usr/bin" / name, os.X_OK)
     assert (root / "usr/include/sibila/session.h").exists() and list(root.glob("usr/lib/**/libsibila.a"))
+
+
+@pytest.mark.debian
+def test_the_deb_brings_all_that_its_library_links_with(packages):
+    depends = output("dpkg-deb", "--field", *packages.glob("*.deb"), "Depends")
+    linked = re.findall(r"/(lib[^/ ]+\.so\S*)", (ROOT / "build/release/sibila.pc").read_text())
+    owners = {output("dpkg", "--search", f"*/{name}").partition(":")[0] for name in linked}
+    assert owners and [owner for owner in owners if owner not in depends] == []
 
 
 @pytest.mark.debian
