@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "exports/column_units.h"
+#include "exports/header.h"
 #include "exports/rain.h"
 #include "exports/timeline.h"
 #include "exports/zone.h"

@@ -37,8 +37,6 @@ struct Sheet {
   std::string list_columns() const;
 };
 
-Result<char> find_separator(std::string_view text, const Options& options);
-
 /// Adds the rows that are damaged or out of line to `report.skipped`.
 Result<Sheet> make_sheet(const Table& table, const Options& options, Export& report);
 
