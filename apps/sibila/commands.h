@@ -43,6 +43,7 @@ class Target {
   static std::string check_exists(const std::string& name);
 
   const std::string& name() const { return name_; }
+  Options& options() { return options_; }
   std::chrono::milliseconds timeout() const;
   /// Takes the KEYSPACE out of cql://HOST/KEYSPACE, so that it need not exist. Empty if there is none.
   std::string take_keyspace();

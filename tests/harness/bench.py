@@ -101,10 +101,8 @@ def measure_load(url: str, pid: int, operations: int) -> Figures:
         return {f"{label}, per second of server CPU": list(per_cpu), f"{label}, per second": list(per_second)}
 
     bench("-w", "ingest", "--rows", LOADED_ROWS)
-    bench("-w", "latest", "--rows", LOADED_ROWS, "--reads", 2 * operations)
-    reads = repeat(
-        "Latest row", lambda _: bench("-w", "latest", "--rows", LOADED_ROWS, "--reads", operations)
-    )
+    bench("-w", "latest", "--rows", LOADED_ROWS, "-n", 2 * operations)
+    reads = repeat("Latest row", lambda _: bench("-w", "latest", "--rows", LOADED_ROWS, "-n", operations))
     return (
         repeat(
             "Ingest",

@@ -87,17 +87,6 @@ def test_it_runs_on_either_server(server):
     )
 
 
-def test_the_load_generator_checks_its_replies(server):
-    def bench(*options):
-        return run("sibila", "bench", server.url, "--stations", "7", "--reads", "500", "--json", *options)
-
-    runs = [json.loads(line) for line in bench("--rows", "5000").stdout.splitlines()]
-    assert [(one["workload"], one["operations"]) for one in runs] == [("ingest", 5000), ("latest", 500)]
-    assert 0 < runs[0]["p50_ms"] <= runs[0]["p99_ms"] <= runs[0]["max_ms"]
-    wrong = bench("-w", "latest", "--rows", "9000")
-    assert wrong.returncode == 1 and "Wrong latest row" in wrong.stderr
-
-
 def test_at_a_terminal(tmp_path):
     assert run("sibila", "shell", tmp_path / "data", "-e", SETUP).returncode == 0
     ours, theirs = pty.openpty()

@@ -1,65 +1,124 @@
 #include "tools/bench/load.h"
 
-#include <algorithm>
-#include <atomic>
-#include <mutex>
+#include <ctime>
+#include <thread>
+
+#include <sys/prctl.h>
+
+#include "base/turn.h"
+#include "tools/bench/latencies.h"
 
 namespace sibila::tools {
 namespace {
 
 using Stopwatch = std::chrono::steady_clock;
+using Workloads = std::vector<std::unique_ptr<Workload>>;
 
-class ClosedLoop {
+Stopwatch::duration from_seconds(double seconds) {
+  return std::chrono::round<Stopwatch::duration>(std::chrono::duration<double>(seconds));
+}
+
+/// The operations that it runs are 0 to some n, without a gap, and there is at least one.
+class LoadRun {
  public:
-  ClosedLoop(Session& session, const Workload& workload, std::uint64_t count)
-      : session_(session), workload_(workload), latencies_(count) {}
+  LoadRun(std::string_view name, const Workloads& workloads, const Load& load)
+      : name_(name), workloads_(workloads), load_(load) {}
 
-  void start_next() {
-    const std::uint64_t operation = next_++;
-    if (operation >= latencies_.size()) return;
-    session_.submit(
-        workload_.statement(operation), [this, operation, start = Stopwatch::now()](Result<Rows> rows) {
-          latencies_[operation] = std::chrono::duration<float, std::milli>(Stopwatch::now() - start).count();
-          const Result<> checked = rows ? workload_.check(operation, *rows) : Failure(rows.error());
-          if (checked) return start_next();
-          next_ = latencies_.size();
-          std::call_once(failed_, [&] { status_ = checked; });
-        });
-  }
-
-  Result<Measurement> measurement(Stopwatch::duration elapsed) {
+  Result<Measurement> run() {
+    const std::clock_t cpu_before = std::clock();
+    load_.rate ? keep_pace() : fill_sessions();
+    for (const auto& workload : workloads_) TRY(workload->session().drain());
     TRY(status_);
-    std::ranges::sort(latencies_);
-    const auto at = [this](double share) {
-      return latencies_[static_cast<std::size_t>(share * static_cast<double>(latencies_.size() - 1))];
-    };
-    return Measurement{latencies_.size(),
-                       std::chrono::duration<double>(elapsed).count(),
-                       at(0.5),
-                       at(0.95),
-                       at(0.99),
-                       at(0.999),
-                       at(1)};
+    const std::chrono::duration<double> elapsed = Stopwatch::now() - start_;
+    return Measurement{.operations = latencies_.count(),
+                       .rows_read = rows_read_,
+                       .seconds = elapsed.count(),
+                       .cpu_seconds = static_cast<double>(std::clock() - cpu_before) / CLOCKS_PER_SEC,
+                       .p50 = latencies_.quantile(0.5),
+                       .p95 = latencies_.quantile(0.95),
+                       .p99 = latencies_.quantile(0.99),
+                       .p999 = latencies_.quantile(0.999),
+                       .max = latencies_.quantile(1)};
   }
 
  private:
-  Session& session_;
-  const Workload& workload_;
-  std::vector<float> latencies_;
+  /// From then on each reply starts the next operation, on its session's own thread. So all that one read
+  /// of the socket sets off leaves in one send.
+  void fill_sessions() {
+    for (std::size_t session = 0; session < workloads_.size(); ++session) {
+      const Turn together;
+      for (std::size_t slot = session; slot < load_.in_flight; slot += workloads_.size())
+        start_next(*workloads_[session], slot == 0 ? start_ : Stopwatch::now());
+    }
+  }
+
+  void keep_pace() {
+    ::prctl(PR_SET_TIMERSLACK, 1);  // Or every sleep would add 50 us to the latencies.
+    for (std::uint64_t operation = 0;; ++operation) {
+      const auto due = start_ + from_seconds(static_cast<double>(operation) / *load_.rate);
+      if (operation >= load_.operations || !may_start(due)) return;
+      std::this_thread::sleep_until(due);
+      send(*workloads_[operation % workloads_.size()], {operation}, due);
+    }
+  }
+
+  bool may_start(Stopwatch::time_point due) const { return due < end_ && !has_failed_; }
+
+  void start_next(const Workload& workload, Stopwatch::time_point now) {
+    if (!may_start(now)) return;
+    const std::uint64_t operation = next_++;
+    if (operation < load_.operations) send(workload, {operation}, now);
+  }
+
+  void send(const Workload& workload, Step step, Stopwatch::time_point due) {
+    workload.session().submit(workload.statement(step), [this, &workload, step, due](Result<Rows> reply) {
+      if (!reply) return give_up(std::move(reply).error());
+      if (!workload.is_right(step, *reply)) return give_up(wrong_reply(step, *reply));
+      rows_read_.fetch_add(reply->size(), std::memory_order_relaxed);
+      if (step.index + 1 < workload.steps()) return send(workload, {step.operation, step.index + 1}, due);
+      const auto now = Stopwatch::now();
+      latencies_.add(now - due);
+      if (!load_.rate) start_next(workload, now);
+    });
+  }
+
+  Error wrong_reply(Step step, const Rows& reply) const {
+    return invalid(
+               "Wrong reply to operation {} of {} (rows: {}). Reads expect what an ingest wrote with the "
+               "same "
+               "--rows, --stations, --tables and --readings-per-day",
+               step.operation, name_, reply.size())
+        .error();
+  }
+
+  void give_up(Error error) {
+    if (!has_failed_.exchange(true)) status_ = Failure(std::move(error));
+  }
+
+  std::string_view name_;
+  const Workloads& workloads_;
+  const Load& load_;
+  Latencies latencies_;
+  Stopwatch::time_point start_ = Stopwatch::now();
+  Stopwatch::time_point end_ =
+      load_.seconds ? start_ + from_seconds(*load_.seconds) : Stopwatch::time_point::max();
   std::atomic<std::uint64_t> next_ = 0;
-  std::once_flag failed_;
+  std::atomic<std::uint64_t> rows_read_ = 0;
+  std::atomic<bool> has_failed_ = false;
   Result<> status_;
 };
 
 }  // namespace
 
-Result<Measurement> run_load(Session& session, const Workload& workload, std::uint64_t count,
-                             std::size_t in_flight) {
-  ClosedLoop loop(session, workload, count);
-  const auto start = Stopwatch::now();
-  for (std::size_t i = 0; i < in_flight; ++i) loop.start_next();
-  TRY(session.drain());
-  return loop.measurement(Stopwatch::now() - start);
+Result<Measurement> run_load(std::span<Session> sessions, const WorkloadKind& kind, const Dataset& data,
+                             const Load& load) {
+  Workloads workloads;
+  for (Session& session : sessions) workloads.push_back(kind.make(session, data));
+  TRY(workloads.front()->set_up());
+  for (const auto& workload : workloads) TRY(workload->prepare());
+  const Measurement measurement = TRY(LoadRun(kind.name, workloads, load).run());
+  TRY(workloads.front()->verify(measurement.operations));
+  return measurement;
 }
 
 }  // namespace sibila::tools
