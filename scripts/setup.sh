@@ -82,7 +82,10 @@ build_with_tests() {
   build "$@"
 }
 
-harness() {
+# run_python MODULE [ARGUMENTS]
+run_python() {
   install_python
-  PYTHONPATH=tests "$VENV/bin/python" -m "harness.$1" "${@:2}"
+  PYTHONPATH=tests "$VENV/bin/python" -m "$@"
 }
+
+harness() { run_python "harness.$1" "${@:2}"; }

@@ -9,6 +9,9 @@ endforeach()
 
 target_link_libraries(library_test PRIVATE sibila_server)
 sibila_unit_test(faults ${CMAKE_CURRENT_SOURCE_DIR}/unit/faults sibila_library sibila_node deps::rocksdb)
+if(NOT CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize)
+  sibila_unit_test(allocations ${CMAKE_CURRENT_SOURCE_DIR}/unit/allocations sibila_tools sibila_server)
+endif()
 sibila_unit_test(pulso_exports ${CMAKE_CURRENT_SOURCE_DIR}/unit/pulso_exports pulso_exports ICU::uc)
 
 add_library(simulation STATIC)

@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Self
 
@@ -59,7 +60,7 @@ _TEST_OPTIONS = [
 ]
 
 # A busy test machine must not turn a right answer into a timeout.
-_TEST_SETTINGS: dict[str, object] = {
+_PATIENT_SETTINGS: dict[str, object] = {
     f"{kind}_timeout": "120000ms"
     for kind in (
         "read_request",
@@ -127,9 +128,9 @@ def fetch() -> Path:
     return jars
 
 
-def _listening(port: int) -> bool:
+def _listening(host: str, port: int) -> bool:
     with socket.socket() as probe:
-        return probe.connect_ex((HOST, port)) == 0
+        return probe.connect_ex((host, port)) == 0
 
 
 class Cassandra:
@@ -139,18 +140,20 @@ class Cassandra:
     `sync="always"` makes it sync its commit log before each reply.
     """
 
-    host = HOST
-
     def __init__(
         self,
         port: int = 0,
         *,
+        host: str = HOST,
         heap: str | None = None,
         benchmark: bool = False,
         sync: Literal["periodic", "always"] = "periodic",
         settings: dict[str, object] | None = None,
+        java_options: Sequence[str] = (),
         restartable: bool = False,
     ) -> None:
+        self.host = host
+        self._java_options = java_options
         self._restartable = restartable
         self._overrides = settings or {}
         self.port = port or free_port()
@@ -169,10 +172,15 @@ class Cassandra:
         assert self._process, "Cassandra is not running"
         return self._process.pid
 
+    @property
+    def folder(self) -> Path:
+        assert self._folder, "Cassandra has not been started"
+        return self._folder
+
     def launch(self) -> None:
         """Starts the process and returns at once."""
         jars = fetch()
-        if _listening(self.port):
+        if _listening(self.host, self.port):
             raise CassandraError(f"port {self.port} is in use")
         folder = self._folder = self._folder or Path(tempfile.mkdtemp(prefix="sibila-cassandra-"))
         (folder / "triggers").mkdir(exist_ok=True)
@@ -189,7 +197,7 @@ class Cassandra:
         assert self._process and self._folder
         deadline = time.monotonic() + START_SECONDS
         try:
-            while not _listening(self.port):
+            while not _listening(self.host, self.port):
                 if self._process.poll() is not None or time.monotonic() > deadline:
                     log = (self._folder / "log").read_text(errors="replace")
                     raise CassandraError(f"Cassandra did not start:\n{log[-4000:]}")
@@ -203,10 +211,10 @@ class Cassandra:
         assert self._process, "Cassandra is not running"
         return self._process.wait()
 
-    def kill(self) -> None:
+    def kill(self, how: signal.Signals = signal.SIGKILL) -> None:
         """Keeps its folder, for another start."""
         if self._process:
-            self._process.kill()
+            self._process.send_signal(how)
             self._process.wait()
 
     def stop(self) -> None:
@@ -225,7 +233,7 @@ class Cassandra:
         storage_port = free_port()
         seeds = {
             "class_name": "org.apache.cassandra.locator.SimpleSeedProvider",
-            "parameters": [{"seeds": f"{HOST}:{storage_port}"}],
+            "parameters": [{"seeds": f"{self.host}:{storage_port}"}],
         }
         periodic = {"commitlog_sync": "periodic", "commitlog_sync_period": "10000ms"}
         return {
@@ -233,14 +241,15 @@ class Cassandra:
             "num_tokens": 16,
             "partitioner": "org.apache.cassandra.dht.Murmur3Partitioner",
             "endpoint_snitch": "SimpleSnitch",
-            "listen_address": HOST,
-            "rpc_address": HOST,
+            "listen_address": self.host,
+            "rpc_address": self.host,
             "storage_port": storage_port,
             "native_transport_port": self.port,
             "seed_provider": [seeds],
             "auto_snapshot": False,
             **(periodic if self._sync == "periodic" else {"commitlog_sync": "batch"}),
-            **(_BENCHMARK_SETTINGS if self._benchmark else _TEST_SETTINGS),
+            **_PATIENT_SETTINGS,
+            **(_BENCHMARK_SETTINGS if self._benchmark else {}),
             **self._overrides,
         }
 
@@ -251,6 +260,7 @@ class Cassandra:
             f"-Xms{self._heap}",
             f"-Xmx{self._heap}",
             "-XX:+UseG1GC",
+            *self._java_options,
             *([] if self._benchmark or self._restartable else _TEST_OPTIONS),
             *(
                 f"--add-opens={module}/{package}=ALL-UNNAMED"

@@ -7,8 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness.bench import resident_megabytes
 from harness.programs import program
+from harness.usage import resident_megabytes
 
 
 def start_once() -> tuple[float, float]:

@@ -6,24 +6,17 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from harness.bulk import create_table, run_for_each
 from harness.cassandra import Cassandra
 from harness.cluster import Nodes
 from harness.programs import Sibila
+from harness.usage import folder_bytes
 from harness.wire import ONE, QUORUM, Connection, Options
 
 GRACE_SECONDS = 20
-
-
-def folder_bytes(folder: Path) -> int:
-    total = 0
-    for path in folder.rglob("*"):
-        with suppress(FileNotFoundError):
-            total += path.stat().st_size if path.is_file() else 0
-    return total
 
 
 class Trial:

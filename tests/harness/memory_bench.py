@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import pressure
-from harness.bench import resident_megabytes
 from harness.bulk import ROWS_IN_BATCH, create_table, read_integers, run_for_each
 from harness.notation import int32
 from harness.programs import Sibila
+from harness.usage import resident_megabytes
 from harness.wire import Connection, Options
 
 BUDGET_MEGABYTES = 256

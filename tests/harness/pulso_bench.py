@@ -9,10 +9,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness.bench import resident_megabytes
 from harness.delay import Delay
 from harness.programs import Sibila
 from harness.pulso import ADMIN_KEY, Pulso, ago, iso
+from harness.usage import resident_megabytes
 
 STATIONS = 10_000
 IN_REQUEST = 1000

@@ -63,9 +63,7 @@ def test_the_schema_options_reach_the_server(sibila):
     options = ("--keyspace", "copies", "--replication-factor", 3, "--gc-grace", 20, "--ttl", 600)
     assert bench(sibila.url, *options, *ONE_DAY, "--consistency", "QUORUM").returncode == 1
     measure(sibila.url, *options, *ONE_DAY, "--consistency", "ONE", "-n", 1)
-    script = (
-        "CONSISTENCY ONE; SELECT ttl(pressure) / 100 FROM copies.readings LIMIT 1; DESC copies"
-    )
+    script = "CONSISTENCY ONE; SELECT ttl(pressure) / 100 FROM copies.readings LIMIT 1; DESC copies"
     shown = run("sibila", "shell", sibila.url, "--format", "csv", "-e", script).stdout
     assert shown.splitlines()[1] in ("5", "6") and "gc_grace_seconds = 20" in shown
     with Connection(sibila.port) as client:

@@ -1,0 +1,104 @@
+"""Cassandra, with the settings that suit it best."""
+
+import signal
+import subprocess
+
+from harness.cassandra import VERSION, Cassandra, fetch, free_port
+from harness.cluster import eventually
+from harness.usage import folder_bytes
+
+from bench.server import KEYSPACE, Server, Setup
+
+# Those of its conf/jvm17-server.options. Its start script also turns assertions on, which only costs time.
+_COLLECTOR_OPTIONS = [
+    "-XX:+ParallelRefProcEnabled",
+    "-XX:MaxTenuringThreshold=1",
+    "-XX:G1HeapRegionSize=16m",
+    "-XX:G1RSetUpdatingPauseTimePercent=5",
+    "-XX:MaxGCPauseMillis=300",
+    "-XX:InitiatingHeapOccupancyPercent=70",
+]
+
+# As often as Sibila, but as tolerant of a slow disk as with its default of ten seconds.
+_PERIODIC_SYNC = {"commitlog_sync_period": "1000ms", "periodic_commitlog_sync_lag_block": "15000ms"}
+
+
+class CassandraServer(Server):
+    name = "Cassandra"
+    warm_up_runs = 4
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.port, storage_port = free_port(), free_port()
+        hosts = [f"127.0.0.{n + 1}" for n in range(setup.nodes)]
+        self._jmx_ports = [free_port() for _ in hosts]
+        seeds = {
+            "class_name": "org.apache.cassandra.locator.SimpleSeedProvider",
+            "parameters": [{"seeds": ",".join(f"{host}:{storage_port}" for host in hosts)}],
+        }
+        settings = {
+            "storage_port": storage_port,
+            "seed_provider": [seeds],
+            **(_PERIODIC_SYNC if setup.sync == "periodic" else {}),
+        }
+        # Without AlwaysPreTouch, the first use of each page of the heap would be charged to a workload.
+        options = [] if setup.small else [*_COLLECTOR_OPTIONS, "-XX:+AlwaysPreTouch"]
+        self._nodes = [
+            Cassandra(
+                self.port,
+                host=host,
+                heap="512M" if setup.small else "8G" if setup.nodes == 1 else "4G",
+                benchmark=True,
+                sync=setup.sync,
+                settings=settings,
+                java_options=[
+                    *options,
+                    f"-Dcassandra.jmx.local.port={jmx_port}",
+                    "-Dcassandra.ring_delay_ms=2000",
+                ],
+            )
+            for host, jmx_port in zip(hosts, self._jmx_ports, strict=True)
+        ]
+
+    @staticmethod
+    def version() -> str:
+        return VERSION
+
+    @property
+    def pids(self) -> list[int]:
+        return [node.pid for node in self._nodes]
+
+    def start(self) -> None:
+        for node in self._nodes:
+            node.start()
+        if self.setup.nodes > 1:
+            eventually(lambda: self._nodetool("status").count("\nUN ") == self.setup.nodes**2, 300)
+
+    def stop_cleanly(self) -> None:
+        for node in self._nodes:
+            node.kill(signal.SIGTERM)
+
+    def remove(self) -> None:
+        for node in self._nodes:
+            node.stop()
+
+    def flush(self) -> None:
+        self._nodetool("flush")
+        self.await_quiet()
+
+    def compacted_bytes(self) -> int:
+        self._nodetool("compact", KEYSPACE, "readings")
+        self.await_quiet()
+        return sum(folder_bytes(node.folder / "data" / KEYSPACE, "readings-*/*") for node in self._nodes)
+
+    def _nodetool(self, *arguments: str) -> str:
+        """What it prints for each node in turn."""
+        java = ["java", "-XX:TieredStopAtLevel=1", f"-Dlogback.configurationFile={self._logging()}"]
+        nodetool = [*java, "-cp", f"{fetch()}/*", "org.apache.cassandra.tools.NodeTool", "-h", "127.0.0.1"]
+        return "".join(
+            subprocess.check_output([*nodetool, "-p", str(port), *arguments], text=True)
+            for port in self._jmx_ports
+        )
+
+    def _logging(self) -> str:
+        return str(self._nodes[0].folder / "logback.xml")

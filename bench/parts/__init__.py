@@ -1,0 +1,1 @@
+"""Each part measures one server, and records its figures as it goes."""

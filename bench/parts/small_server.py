@@ -1,0 +1,42 @@
+"""What a test suite or a laptop feels: the start, the idle memory, and changes of schema."""
+
+import time
+from functools import partial
+
+from harness.usage import resident_megabytes
+from harness.wire import Connection
+
+from bench.generator import Table
+from bench.server import Server, Setup
+from bench.trial import RUNS, Trial
+
+
+def _milliseconds_to_answer(server: Server) -> float:
+    start = time.perf_counter()
+    server.start()
+    with Connection(server.port, 4) as client:
+        client.run("SELECT release_version FROM system.local")
+        return (time.perf_counter() - start) * 1000
+
+
+def measure_start(trial: Trial) -> None:
+    new, idle, again = [], [], []
+    for _ in range(RUNS):
+        server = trial.kind(Setup(small=True))
+        try:
+            new.append(_milliseconds_to_answer(server))
+            time.sleep(trial.size.idle_seconds)
+            idle.append(sum(map(resident_megabytes, server.pids)))
+            server.stop_cleanly()
+            again.append(_milliseconds_to_answer(server))
+        finally:
+            server.remove()
+    trial.record("start.new", new)
+    trial.record("start.again", again)
+    trial.record("start.idle", idle)
+
+
+def measure_cycle(trial: Trial) -> None:
+    with trial.kind(Setup()) as server:
+        cycle = partial(Table(server.url, trial.size.shape).run, "cycle")
+        trial.measure("cycle", server, cycle, score=lambda one: one.run.per_second)

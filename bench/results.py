@@ -1,0 +1,60 @@
+"""The file of figures, from which the tables and the chart are written."""
+
+import json
+import os
+import platform
+import re
+import statistics
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Figure:
+    runs: list[float]
+    pinned: bool
+    version: str
+    machine: str
+    when: str
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.runs)
+
+
+def this_machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    gibibytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    return (
+        f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else platform.machine()}, "
+        f"{gibibytes:.0f} GiB, {platform.freedesktop_os_release()['PRETTY_NAME']}"
+    )
+
+
+class Results:
+    """By server and key. A new figure replaces only its own predecessor, and is saved at once."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        stored = json.loads(path.read_text()) if path.exists() else {}
+        self.figures = {
+            server: {key: Figure(**fields) for key, fields in figures.items()}
+            for server, figures in stored.items()
+        }
+
+    def get(self, server: str, key: str) -> Figure | None:
+        return self.figures.get(server, {}).get(key)
+
+    def record(self, server: str, version: str, key: str, runs: list[float], pinned: bool = False) -> None:
+        when = datetime.now(UTC).isoformat(timespec="minutes")
+        rounded = [float(f"{run:.5g}") for run in runs]
+        self.figures.setdefault(server, {})[key] = Figure(rounded, pinned, version, this_machine(), when)
+        # A figure to a line, so that a new measurement makes a small diff.
+        servers = (
+            f' "{name}": {{\n'
+            + ",\n".join(f'  "{key}": {json.dumps(asdict(figures[key]))}' for key in sorted(figures))
+            + "\n }"
+            for name, figures in sorted(self.figures.items())
+        )
+        self._path.write_text("{\n" + ",\n".join(servers) + "\n}\n")

@@ -1,0 +1,110 @@
+"""One server's turn at the benchmark, and the method by which a workload is timed."""
+
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bench.generator import Run, Shape
+from bench.results import Results
+from bench.server import Server
+
+RUNS = 3
+GAIN_WHILE_WARMING = 1.05
+CPU_TICK_SECONDS = 0.01
+
+
+@dataclass(frozen=True)
+class Size:
+    stations: int = 1000
+    days: int = 7
+    run_seconds: float = 4
+    most_warm_up_runs: int = 15
+    idle_seconds: float = 5
+    ttl_seconds: int = 60
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(rows=self.stations * self.days * 288, stations=self.stations)
+
+
+TINY = Size(stations=10, days=1, run_seconds=0.05, most_warm_up_runs=1, idle_seconds=0, ttl_seconds=1)
+
+
+@dataclass(frozen=True)
+class Timed:
+    run: Run
+    cpu_seconds: float
+
+    @property
+    def per_cpu_second(self) -> float:
+        return self.run.work / max(self.cpu_seconds, CPU_TICK_SECONDS)
+
+
+def timed(server: Server, work: Callable[[], Run]) -> Timed:
+    before = server.cpu_seconds()
+    run = work()
+    server.await_quiet()
+    return Timed(run, server.cpu_seconds() - before)
+
+
+@dataclass
+class Trial:
+    kind: type[Server]
+    parts: set[str]
+    size: Size
+    results: Results
+    started: float = field(default_factory=time.monotonic)
+
+    def record(self, key: str, runs: list[float], pinned: bool = False) -> None:
+        self.results.record(self.kind.name, self.kind.version(), key, runs, pinned)
+        shown = "  ".join(f"{run:,.6g}" for run in runs) + ("  (pinned)" if pinned else "")
+        print(f"{time.monotonic() - self.started:5.0f} s  {self.kind.name} {key}: {shown}", file=sys.stderr)
+
+    def measure(
+        self,
+        key: str,
+        server: Server,
+        work: Callable[..., Run],
+        *,
+        writes: bool = False,
+        score: Callable[[Timed], float] = lambda one: one.per_cpu_second,
+    ) -> None:
+        """Records the `score` of work(seconds=...) as KEY, and its rate by the clock as KEY.rate.
+
+        After `writes` the server is flushed, and every operation is charged its share of that: a large
+        memtable puts the work off, but does not spare it.
+        """
+        history: list[Timed] = []
+
+        def run_once() -> float:
+            history.append(timed(server, lambda: work(seconds=self.size.run_seconds)))
+            return score(history[-1])
+
+        unpinned = self.warm_up(run_once)
+        pinned = False
+        if server.setup.nodes == 1:
+            server.pin(True)
+            pinned = run_once() > unpinned
+            server.pin(pinned)
+        for _ in range(RUNS):
+            run_once()
+        server.pin(False)
+
+        before = server.cpu_seconds()
+        if writes:
+            server.flush()
+        put_off = (server.cpu_seconds() - before) / sum(one.run.work for one in history)
+        charged = [Timed(one.run, one.cpu_seconds + put_off * one.run.work) for one in history[-RUNS:]]
+        self.record(key, [score(one) for one in charged], pinned)
+        self.record(f"{key}.rate", [one.run.per_second for one in charged], pinned)
+
+    def warm_up(self, run_once: Callable[[], float]) -> float:
+        """Until a run is no faster than the best before it. Returns the best."""
+        best = 0.0
+        for runs in range(1, self.size.most_warm_up_runs + 1):
+            latest = run_once()
+            is_gaining, best = latest > best * GAIN_WHILE_WARMING, max(best, latest)
+            if runs >= self.kind.warm_up_runs and not is_gaining:
+                break
+        return best
