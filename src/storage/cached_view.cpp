@@ -84,7 +84,7 @@ class CachedCursor final : public Cursor {
       const BytesView ending = run_->ending(at_);
       const std::size_t stem = run_->stem().size();
       if (key_.size() != stem + ending.size()) key_.resize(stem + ending.size());
-      std::memcpy(&key_[stem], ending.data(), ending.size());
+      copy_bytes(&key_[stem], ending);
     } else if (!upper_.empty()) {
       const Bytes lower(run_->end());
       leave_run(lower).seek(lower, upper_);

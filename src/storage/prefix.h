@@ -10,7 +10,7 @@ namespace sibila::storage {
 /// Lookups among keys that share this many first bytes are the quick ones.
 inline constexpr std::size_t kPrefixSize = 16;
 
-/// Those bytes of a key, with zeros after a shorter one.
+/// Those bytes of a key, with zeros after a shorter one. Prefixes that differ are in the order of their keys.
 class Prefix {
  public:
   struct Hash {
@@ -18,21 +18,24 @@ class Prefix {
   };
 
   explicit Prefix(BytesView key) {
-    if (key.size() >= kPrefixSize) [[likely]] {
-      std::memcpy(words_.data(), key.data(), kPrefixSize);
-    } else {
-      std::ranges::copy(key, reinterpret_cast<char*>(words_.data()));
+    std::array<char, kPrefixSize> padded{};
+    if (key.size() < kPrefixSize) [[unlikely]] {
+      std::ranges::copy(key, padded.begin());
+      key = {padded.data(), padded.size()};
     }
+    high_ = load_big_endian<std::uint64_t>(key.data());
+    low_ = load_big_endian<std::uint64_t>(key.data() + sizeof high_);
   }
 
   std::uint64_t hash() const {
     constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
-    return std::rotl((std::byteswap(words_[0]) * kOdd ^ std::byteswap(words_[1])) * kOdd, 32);
+    return std::rotl((high_ * kOdd ^ low_) * kOdd, 32);
   }
-  bool operator==(const Prefix&) const = default;
+  auto operator<=>(const Prefix&) const = default;
 
  private:
-  std::array<std::uint64_t, kPrefixSize / sizeof(std::uint64_t)> words_{};
+  std::uint64_t high_;
+  std::uint64_t low_;
 };
 
 }  // namespace sibila::storage

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdarg>
 #include <cstdio>
+#include <span>
 
 #include <rocksdb/cache.h>
 #include <rocksdb/env.h>
@@ -14,21 +15,38 @@
 #include <rocksdb/utilities/table_properties_collectors.h>
 #include <rocksdb/write_buffer_manager.h>
 
+#include "storage/rocks_memtable.h"
+
 namespace sibila::storage {
 namespace {
 
 constexpr std::size_t kMebibyte = 1 << 20;
 
-class MergeAdapter final : public rocksdb::AssociativeMergeOperator {
+class MergeAdapter final : public rocksdb::MergeOperator {
  public:
   explicit MergeAdapter(storage::Merge merge) : merge_(merge) {}
 
-  bool Merge(const rocksdb::Slice& /*key*/, const rocksdb::Slice* existing, const rocksdb::Slice& operand,
-             std::string* merged, rocksdb::Logger* /*logger*/) const override {
-    merged->clear();
-    if (existing != nullptr) return merge_(existing->ToStringView(), operand.ToStringView(), *merged);
-    merged->assign(operand.data(), operand.size());
+  bool FullMergeV2(const MergeOperationInput& input, MergeOperationOutput* output) const override {
+    std::span operands(input.operand_list);
+    const rocksdb::Slice first = input.existing_value != nullptr ? *input.existing_value : operands.front();
+    if (input.existing_value == nullptr) operands = operands.subspan(1);
+    // Most rows are written once, and are then read where they lie.
+    if (operands.empty()) output->existing_operand = first;
+    Bytes so_far;
+    BytesView older = first.ToStringView();
+    for (const rocksdb::Slice& operand : operands) {
+      so_far.clear();
+      if (!merge_(older, operand.ToStringView(), so_far)) return false;
+      output->new_value.swap(so_far);
+      older = output->new_value;
+    }
     return true;
+  }
+
+  bool PartialMerge(const rocksdb::Slice& /*key*/, const rocksdb::Slice& left, const rocksdb::Slice& right,
+                    std::string* merged, rocksdb::Logger* /*logger*/) const override {
+    merged->clear();
+    return merge_(left.ToStringView(), right.ToStringView(), *merged);
   }
 
   const char* Name() const override { return "sibila.Merge"; }
@@ -136,10 +154,8 @@ RocksSetup::RocksSetup(Merge merge, const FolderOptions& options) {
   rocksdb::ColumnFamilyOptions dead = live;
   dead.write_buffer_size = write_buffer / 4;
   live.write_buffer_size = write_buffer;
-  // Rows of a partition tend to arrive in order, so the last place of insertion is a good guess.
-  live.memtable_insert_with_hint_prefix_extractor = live.prefix_extractor;
+  live.memtable_factory = prefix_memtables();
   live.memtable_prefix_bloom_size_ratio = 0.02;
-  live.memtable_whole_key_filtering = true;
 
   rocksdb::ColumnFamilyOptions metadata;
   metadata.table_factory = live.table_factory;

@@ -13,8 +13,8 @@
 /// How RocksDB is set up, and the callbacks that it is given.
 namespace sibila::storage {
 
-/// Has compactions leave out a range of keys. It stands in for RocksDB's range delete, which aborts in 7.8
-/// when the memtable takes insert hints.
+/// Has compactions leave out a range of keys. It stands in for RocksDB's range delete, which every read would
+/// have to look for.
 class DiscardFilters final : public rocksdb::CompactionFilterFactory {
  public:
   /// For the compactions that start from now on.

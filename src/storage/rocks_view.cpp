@@ -40,7 +40,7 @@ class RocksCursor final : public Cursor {
 
   void next() override {
     const std::uint64_t before = markers_passed_here();
-    left_.assign(key());
+    overwrite(left_, key());
     iterator_->Next();
     if (markers_passed_here() != before) note_markers(before, left_ + '\0', false);
     if (!gaps_ahead_.empty()) walk_legs(false);
@@ -48,7 +48,7 @@ class RocksCursor final : public Cursor {
 
   void previous() override {
     const std::uint64_t before = markers_passed_here();
-    left_.assign(key());
+    overwrite(left_, key());
     iterator_->Prev();
     if (markers_passed_here() != before) note_markers(before, left_, true);
     if (!gaps_ahead_.empty()) walk_legs(true);

@@ -55,6 +55,64 @@ RC_GTEST_PROP(Storage, RocksDbAndMemoryAgree, ()) {
   }
 }
 
+/// Many prefixes and many keys in each, short keys and long ones, all in one memtable.
+TEST(Storage, RocksDbAndMemoryAgreeAcrossPrefixes) {
+  const TemporaryFolder folder;
+  const std::array<std::unique_ptr<Storage>, 2> stores{must(open_folder(folder.path(), keep_greater)),
+                                                       open_memory(keep_greater)};
+  Random random(3);
+  const auto key = [&] {
+    constexpr std::array<char, 3> kBytes{'\0', '\1', '\xFF'};
+    constexpr std::array<std::size_t, 6> kSizes{3, 15, 16, 18, 22, 130};
+    Bytes made(kSizes[random.next() % kSizes.size()], '\0');
+    for (const std::size_t at : {0, 2, 8, 15, 16, 17, 18, 19, 21})
+      if (at < made.size()) made[at] = kBytes[random.next() % kBytes.size()];
+    return made;
+  };
+  for (int round = 0; round < 300; ++round) {
+    Batch batch;
+    for (int i = 0; i < 20; ++i) {
+      random.next() % 8 == 0 ? batch.erase(Family::kLive, key())
+                             : batch.merge(Family::kLive, key(), big_endian(random.next()));
+    }
+    const std::array old{stores[0]->snapshot(), stores[1]->snapshot()};
+    for (const auto& store : stores) must(store->write(batch));
+    const std::array bounds{key(), key()};
+    const auto [lower, upper] = std::ranges::minmax(bounds);
+    const bool backwards = round % 2 == 0;
+    ASSERT_TRUE(entries_in(*old[0], lower, upper, Reach::kAny, backwards) ==
+                entries_in(*old[1], lower, upper, Reach::kAny, backwards));
+    for (const Bytes& wanted : bounds) {
+      std::array<Bytes, 2> values;
+      ASSERT_EQ(must(stores[0]->latest()->get(Family::kLive, wanted, values[0])),
+                must(stores[1]->latest()->get(Family::kLive, wanted, values[1])));
+      ASSERT_EQ(values[0], values[1]);
+    }
+  }
+}
+
+TEST(Storage, ReadersSeeEveryEarlierKeyWhileOthersAreInserted) {
+  const TemporaryFolder folder;
+  const auto store = must(open_folder(folder.path(), keep_greater));
+  constexpr std::uint64_t kKeys = 30'000;
+  std::atomic<std::uint64_t> written = 0;
+  const std::jthread writer([&] {
+    Random random(4);
+    for (; written < kKeys; ++written) {
+      Batch batch;
+      batch.put(Family::kLive, Bytes(8, 'p') + big_endian(random.next() % 500) + big_endian(random.next()),
+                "v");
+      must(store->write(batch));
+    }
+  });
+  for (std::uint64_t least = 0; least < kKeys;) {
+    least = written;
+    const Entries seen = entries_in(*store->latest(), "a", "z", Reach::kAny, false);
+    ASSERT_GE(seen.size(), least);
+    ASSERT_TRUE(std::ranges::adjacent_find(seen, std::greater_equal()) == seen.end());
+  }
+}
+
 /// Long runs of erased keys, which cursors learn to jump while keys are written into them.
 TEST(Storage, RocksDbAndMemoryAgreeAcrossErasedRuns) {
   const TemporaryFolder folder;
