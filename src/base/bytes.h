@@ -41,6 +41,23 @@ Bytes big_endian(T value) {
   return out;
 }
 
+/// As memcpy, but with no call for 4 to 16 bytes, which is what most values and keys have.
+inline void copy_bytes(char* to, BytesView from) {
+  const auto both_ends = [&](auto word) {
+    std::memcpy(to, from.data(), sizeof word);
+    std::memcpy(to + from.size() - sizeof word, from.data() + from.size() - sizeof word, sizeof word);
+  };
+  if (from.size() >= 8 && from.size() <= 16) return both_ends(std::uint64_t());
+  if (from.size() >= 4 && from.size() < 8) return both_ends(std::uint32_t());
+  if (!from.empty()) std::memcpy(to, from.data(), from.size());
+}
+
+/// An assignment that is quick when the size stays. `bytes` must not point into `out`.
+inline void overwrite(Bytes& out, BytesView bytes) {
+  if (out.size() != bytes.size()) out.resize(bytes.size());
+  copy_bytes(out.data(), bytes);
+}
+
 /// Seven bits to a byte, lowest first.
 inline void append_varint(Bytes& out, std::uint64_t value) {
   for (; value >= 0x80; value >>= 7) out.push_back(static_cast<char>(value | 0x80));
@@ -54,9 +71,16 @@ inline void append_sized(Bytes& out, BytesView bytes) {
 }
 
 /// A 32-bit length, then the bytes; -1 for null. CQL frames values so, in collections and on the wire.
+/// `value` must not point into `out`.
 inline void append_value(Bytes& out, std::optional<BytesView> value) {
-  append_big_endian<std::int32_t>(out, value ? static_cast<std::int32_t>(value->size()) : -1);
-  if (value) out.append(*value);
+  const BytesView bytes = value.value_or(BytesView());
+  const std::size_t start = out.size();
+  const std::size_t end = start + sizeof(std::int32_t) + bytes.size();
+  out.resize_and_overwrite(end, [&](char* data, std::size_t /*room*/) {
+    store_big_endian<std::int32_t>(data + start, value ? static_cast<std::int32_t>(bytes.size()) : -1);
+    copy_bytes(data + start + sizeof(std::int32_t), bytes);
+    return end;
+  });
 }
 
 /// Reads untrusted bytes. Past the end it yields zeros and empty views, and ok() stays false, so that a
@@ -93,11 +117,16 @@ class ByteReader {
   std::uint8_t take_byte() { return take_big_endian<std::uint8_t>(); }
 
   std::uint64_t take_varint() {
+    if (!rest_.empty() && static_cast<std::uint8_t>(rest_[0]) < 0x80) return take_byte();
+    constexpr std::size_t kLongest = 10;
     std::uint64_t value = 0;
-    for (int shift = 0; shift < 64; shift += 7) {
-      const std::uint8_t byte = take_byte();
-      value |= std::uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80) return value;
+    for (std::size_t i = 0; i < rest_.size() && i < kLongest; ++i) {
+      const auto byte = static_cast<std::uint8_t>(rest_[i]);
+      value |= std::uint64_t{byte & 0x7FU} << (7 * i);
+      if (byte < 0x80) {
+        rest_.remove_prefix(i + 1);
+        return value;
+      }
     }
     mark_failed();
     return 0;

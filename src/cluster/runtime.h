@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <vector>
 
 #include "cluster/async.h"
 #include "cluster/host.h"
@@ -54,7 +55,8 @@ class Runtime {
 template <typename T>
 class Mailbox {
   struct Box {
-    std::deque<T> values;
+    std::vector<T> values;
+    std::size_t taken = 0;
     std::coroutine_handle<> waiter;
   };
 
@@ -77,13 +79,9 @@ class Mailbox {
       if (box_) box_->waiter = {};
     }
 
-    bool await_ready() const { return !box_->values.empty(); }
+    bool await_ready() const { return box_->taken < box_->values.size(); }
     void await_suspend(std::coroutine_handle<> waiter) { box_->waiter = waiter; }
-    T await_resume() {
-      T value = std::move(box_->values.front());
-      box_->values.pop_front();
-      return value;
-    }
+    T await_resume() { return std::move(box_->values[box_->taken++]); }
 
    private:
     std::shared_ptr<Box> box_;

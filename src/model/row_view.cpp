@@ -53,16 +53,9 @@ RowCopy::RowCopy(const RowView& row) : view_(row) {
   view_.cells = std::span(cells_).subspan(row.statics.size());
 }
 
-std::optional<BytesView> value_of(const schema::Table& table, const schema::Column& column,
-                                  const RowView& row, Bytes& buffer) {
-  if (column.kind == schema::ColumnKind::kPartitionKey) return row.key_values[column.position];
-  if (column.kind == schema::ColumnKind::kClustering) {
-    if (row.static_only) return std::nullopt;
-    return row.key_values[table.partition_key_size + column.position];
-  }
+std::optional<BytesView> multi_cell_value(const schema::Column& column, const RowView& row, Bytes& buffer) {
   const auto cells = row.cells_of(column);
   if (cells.empty()) return std::nullopt;
-  if (!column.type->is_multi_cell()) return cells.front().value;
   buffer.clear();
   if (column.type->is_collection()) {
     assemble_collection(*column.type, cells, buffer);

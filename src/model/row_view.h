@@ -58,8 +58,21 @@ class RowCopy {
   RowView view_;
 };
 
+std::optional<BytesView> multi_cell_value(const schema::Column& column, const RowView& row, Bytes& buffer);
+
 /// A column's value in a row; nothing for null. A multi-cell one is put together in `buffer`.
-std::optional<BytesView> value_of(const schema::Table& table, const schema::Column& column,
-                                  const RowView& row, Bytes& buffer);
+inline std::optional<BytesView> value_of(const schema::Table& table, const schema::Column& column,
+                                         const RowView& row, Bytes& buffer) {
+  if (column.kind == schema::ColumnKind::kPartitionKey) return row.key_values[column.position];
+  if (column.kind == schema::ColumnKind::kClustering) {
+    if (row.static_only) return std::nullopt;
+    return row.key_values[table.partition_key_size + column.position];
+  }
+  if (table.has_multi_cell_columns && column.type->is_multi_cell())
+    return multi_cell_value(column, row, buffer);
+  const auto all = column.kind == schema::ColumnKind::kStatic ? row.statics : row.cells;
+  const auto cell = std::ranges::lower_bound(all, column.id, {}, &CellView::column);
+  return cell != all.end() && cell->column == column.id ? std::optional(cell->value) : std::nullopt;
+}
 
 }  // namespace sibila::model

@@ -21,11 +21,17 @@ Failure too_big(std::size_t size, std::size_t limit) {
               limit);
 }
 
-/// An idle connection keeps no large buffer.
+/// An idle connection keeps no large buffer. Each thread keeps one, for the next writer to fill.
+constexpr std::size_t kKeptByConnection = 512;
+constexpr std::size_t kKeptByThread = 512 << 10;
+thread_local Bytes spare_buffer;
+
 void empty_buffer(Bytes& buffer) {
-  constexpr std::size_t kKept = 512;
-  if (buffer.capacity() > kKept) Bytes().swap(buffer);
   buffer.clear();
+  if (buffer.capacity() <= kKeptByConnection) return;
+  if (buffer.capacity() > spare_buffer.capacity() && buffer.capacity() <= kKeptByThread)
+    buffer.swap(spare_buffer);
+  Bytes().swap(buffer);
 }
 
 }  // namespace
@@ -90,6 +96,7 @@ Result<BytesView> FrameReader::decompress(BytesView body) {
 }
 
 Bytes& FrameWriter::begin(const Header& header) {
+  if (frames_.empty() && spare_buffer.capacity() > frames_.capacity()) frames_.swap(spare_buffer);
   frame_start_ = frames_.size();
   frames_.push_back(static_cast<char>(header.version | (header.is_response ? kResponseBit : 0)));
   frames_.push_back(static_cast<char>(header.flags));

@@ -21,6 +21,7 @@ Result<> PartitionScan::enter(BytesView prefix, BytesView partition_key) {
   if (prefix == prefix_) return {};
   prefix_ = prefix;
   partition_key_ = partition_key;
+  token_ = token_in(prefix);
   key_values_.reserve(table_.partition_key_size + table_.clustering_size);
   if (table_.partition_key_size == 1) {
     key_values_.assign(1, partition_key_);
@@ -78,7 +79,7 @@ Result<> PartitionScan::load_head() {
   if (inside(upper)) {
     TRY(load_row(statics_, upper, false));
     has_statics_ = statics_.finish(false);
-    note_waste(statics_);
+    if (statics_.dead_records() > 0) note_waste(statics_);
   }
   return cursor_->status();
 }
@@ -104,7 +105,8 @@ Result<PartitionScan::Outcome> PartitionScan::scan(std::span<const model::Slice>
   if (has_rows_ || !has_statics_ || !read_.static_only_rows) return Outcome::kFinished;
   has_rows_ = true;
   key_values_.resize(table_.partition_key_size);
-  return offer({.static_only = true});
+  model::RowView statics{.static_only = true};
+  return offer(statics);
 }
 
 bool PartitionScan::is_one_row(const model::Slice& slice) const {
@@ -157,19 +159,21 @@ Result<PartitionScan::Outcome> PartitionScan::scan_slice(const model::Slice& sli
 
 PartitionScan::Outcome PartitionScan::offer_row(bool backwards) {
   const bool live = row_.finish(backwards);
-  note_waste(row_);
+  if (row_.dead_records() > 0) note_waste(row_);
   // The key of a dropped column's element is no row, and may come before its row's record.
   if (!live && !has_elements_ && !row_.has_row_record()) return Outcome::kFinished;
-  reached_ = row_.place().substr(1);
+  overwrite(reached_ ? *reached_ : reached_.emplace(), row_.place().substr(1));
   if (!live) return Outcome::kFinished;
   has_rows_ = true;
-  key_values_.resize(table_.partition_key_size);
-  key_values_.insert(key_values_.end(), row_.clustering_values().begin(), row_.clustering_values().end());
-  return offer({.clustering_key = *reached_, .cells = row_.cells()});
+  key_values_.resize(table_.partition_key_size + table_.clustering_size);
+  BytesView* next = key_values_.data() + table_.partition_key_size;
+  for (const BytesView value : row_.clustering_values()) *next++ = value;
+  model::RowView row{.clustering_key = *reached_, .cells = row_.cells()};
+  return offer(row);
 }
 
-PartitionScan::Outcome PartitionScan::offer(model::RowView row) {
-  row.token = token_in(prefix_);
+PartitionScan::Outcome PartitionScan::offer(model::RowView& row) {
+  row.token = token_;
   row.partition_key = partition_key_;
   row.key_values = key_values_;
   if (has_statics_) row.statics = statics_.cells();
@@ -181,7 +185,6 @@ PartitionScan::Outcome PartitionScan::offer(model::RowView row) {
 }
 
 void PartitionScan::note_waste(const RowLoader& loader) {
-  if (loader.dead_records() == 0) return;
   Bytes key = concat(prefix_, loader.place());
   KeyRange& range = waste.dead_range;
   if (waste.dead_records == 0 || key < range.lower) range.lower = key;

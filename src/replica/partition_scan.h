@@ -51,7 +51,7 @@ class PartitionScan {
   bool is_one_row(const model::Slice& slice) const;
   /// These give the sink the row if it is live and passes the filter.
   Outcome offer_row(bool backwards);
-  Outcome offer(model::RowView row);
+  Outcome offer(model::RowView& row);
   void note_waste(const RowLoader& loader);
 
   const model::Read& read_;
@@ -66,6 +66,7 @@ class PartitionScan {
 
   Bytes prefix_;
   Bytes partition_key_;
+  ring::Token token_ = 0;
   std::vector<BytesView> key_values_;
   bool head_loaded_ = false;
   bool has_rows_ = false;

@@ -6,20 +6,13 @@
 
 #include "replica/counter.h"
 #include "replica/keys.h"
+#include "replica/record_bytes.h"
 
 namespace sibila::replica {
 namespace {
 
 using model::kNeverExpires;
 using model::Stamp;
-
-constexpr std::uint8_t kHasMarker = 1;
-constexpr std::uint8_t kHasOriginals = 2;
-
-/// A cell opens with a varint of its column, this bit and two bits of kind.
-constexpr std::uint64_t kOwnStamp = 4;
-constexpr std::uint64_t kKindMask = 3;
-constexpr int kColumnShift = 3;
 
 constexpr std::size_t kUsualCells = 8;
 
@@ -29,29 +22,11 @@ void append_difference(Bytes& out, std::int64_t value, std::int64_t base) {
   append_varint(out, (difference << 1) ^ (0 - (difference >> 63)));
 }
 
-std::int64_t take_difference(ByteReader& reader, std::int64_t base) {
-  const std::uint64_t folded = reader.take_varint();
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(base) + ((folded >> 1) ^ (0 - (folded & 1))));
-}
-
-Seconds usual_expiry(const Stamp& stamp) {
-  return stamp.timestamp / kMicrosPerSecond + stamp.ttl;
-}
-
 void append_stamp(Bytes& out, const Stamp& stamp, Timestamp base) {
   append_difference(out, stamp.timestamp, base);
   if (stamp.expires_at == kNeverExpires) return append_varint(out, 0);
   append_varint(out, static_cast<std::uint64_t>(stamp.ttl) + 1);
   append_difference(out, stamp.expires_at, usual_expiry(stamp));
-}
-
-Stamp take_stamp(ByteReader& reader, Timestamp base) {
-  Stamp stamp{.timestamp = take_difference(reader, base)};
-  if (const std::uint64_t ttl = reader.take_varint(); ttl != 0) {
-    stamp.ttl = static_cast<std::int32_t>(ttl - 1);
-    stamp.expires_at = take_difference(reader, usual_expiry(stamp));
-  }
-  return stamp;
 }
 
 auto rank_of(const Stamp& stamp, bool tombstone) {
@@ -90,21 +65,12 @@ Stamp Record::latest() const {
 }
 
 Result<> decode_record(BytesView bytes, Record& record) {
-  ByteReader reader(bytes);
-  const std::uint8_t flags = reader.take_byte();
-  const Stamp shared = take_stamp(reader, 0);
-  record.marker = (flags & kHasMarker) != 0 ? std::optional(shared) : std::nullopt;
-  record.originals = (flags & kHasOriginals) != 0 ? reader.take_sized() : BytesView();
+  RecordReader reader(bytes);
+  record.marker = reader.marker() != nullptr ? std::optional(*reader.marker()) : std::nullopt;
+  record.originals = reader.originals();
   record.cells.clear();
   record.cells.reserve(kUsualCells);
-  while (!reader.at_end()) {
-    const std::uint64_t head = reader.take_varint();
-    Cell& cell = record.cells.emplace_back(static_cast<schema::ColumnId>(head >> kColumnShift),
-                                           static_cast<Cell::Kind>(head & kKindMask));
-    cell.stamp = (head & kOwnStamp) != 0 ? take_stamp(reader, shared.timestamp) : shared;
-    if (cell.has_value()) cell.value = reader.take_sized();
-    if (cell.kind == Cell::Kind::kCounter && cell.value.size() % kShardSize != 0) reader.mark_failed();
-  }
+  while (!reader.at_end()) record.cells.push_back(reader.take_cell());
   if (!reader.ok()) return damaged("row");
   return {};
 }

@@ -29,8 +29,15 @@ class RowLoader {
   std::size_t dead_records() const { return dead_records_; }
 
  private:
+  /// A dead cell of the row's record, which hides the column's elements up to that write time.
+  struct Clearing {
+    schema::ColumnId column = 0;
+    Timestamp timestamp = 0;
+  };
+
   Bytes& scratch();
-  void add_cell(const Cell& cell, BytesView element);
+  BytesView total_of(BytesView shards);
+  void merge_elements(bool backwards);
   Result<> add_element(BytesView key, BytesView value);
 
   const schema::Table& table_;
@@ -39,9 +46,11 @@ class RowLoader {
   Timestamp deleted_at_ = kNoTimestamp;
   std::vector<Bytes> decoded_clustering_;
   std::vector<BytesView> clustering_;
-  Record row_;
   Record element_;
   std::vector<model::CellView> cells_;
+  std::vector<model::CellView> elements_;
+  std::vector<Clearing> cleared_;
+  bool is_marked_ = false;
   std::size_t dead_records_ = 0;
   bool has_row_record_ = false;
   std::vector<std::unique_ptr<Bytes>> scratch_;

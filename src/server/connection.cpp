@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t kMaxRequestBeforeLogin = std::size_t{16} << 10;
 
+/// So many bytes do not wait for the end of the turn, by when they would have left the processor's cache.
+constexpr std::size_t kRepliesWorthASend = std::size_t{128} << 10;
+
 constexpr std::chrono::seconds kCloseWait{2};
 
 /// About what a request takes while it runs: text becomes a tree, and values are copied.
@@ -225,6 +228,7 @@ void Connection::answer(protocol::Addressee to, const Result<protocol::Reply>& r
     if (const auto* set = std::get_if<protocol::KeyspaceSet>(&reply->result))
       client_.keyspace = set->keyspace;
     protocol::encode_reply(writer_, to, *reply, known);
+    if (writer_.size() >= kRepliesWorthASend) send_replies();
     allowance_.note_unsent(writer_.size() + stream_->unsent());
   }
   plan_flush();
@@ -266,16 +270,20 @@ void Connection::evict() {
   on_closed({});
 }
 
+void Connection::send_replies() {
+  if (stream_ && writer_.size() > 0) {
+    const BytesView replies = writer_.seal();
+    bytes_moved_ += std::ssize(replies);
+    stream_->send(replies);
+  }
+  writer_.clear();
+}
+
 void Connection::plan_flush() {
   if (std::exchange(flush_planned_, true)) return;
   Turn::defer([self = shared_from_this()] {
     self->flush_planned_ = false;
-    if (self->stream_ && self->writer_.size() > 0) {
-      const BytesView replies = self->writer_.seal();
-      self->bytes_moved_ += std::ssize(replies);
-      self->stream_->send(replies);
-    }
-    self->writer_.clear();
+    self->send_replies();
     self->settle();
   });
 }

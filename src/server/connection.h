@@ -56,6 +56,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   void refuse_and_close(const Error& error);
 
   void evict();
+  void send_replies();
   void plan_flush();
   void settle();
 

@@ -249,6 +249,15 @@ void append_key(Bytes& out, const Type& type, BytesView value, bool descending) 
 }
 
 void take_key(ByteReader& reader, const Type& type, bool descending, Bytes& value) {
+  // Most clustering columns are times.
+  constexpr std::size_t kWord = sizeof(std::uint64_t);
+  const std::uint64_t mask = descending ? ~std::uint64_t{0} : 0;
+  if (plain_size(type.kind) == kWord && reader.rest().size() > kWord &&
+      reader.rest()[0] == static_cast<char>(kValueLead ^ mask)) {
+    const auto key = load_big_endian<std::uint64_t>(reader.take(1 + kWord).data() + 1);
+    if (value.size() != kWord) value.resize(kWord);
+    return store_big_endian(value.data(), key ^ mask ^ (is_signed_kind(type.kind) ? kSignBit : 0));
+  }
   value.clear();
   KeyDecoder(reader, descending).take(type, value);
 }

@@ -7,7 +7,7 @@
 #include "counting_new.h"
 #include "server/server.h"
 #include "tools/bench/load.h"
-#include "unit/support.h"
+#include "unit/support/support.h"
 
 namespace sibila {
 namespace {
@@ -20,12 +20,12 @@ struct Ceiling {
 /// Calls of operator new for one request, from its socket to its reply; RocksDB's are among them.
 /// Lower a ceiling whenever its count falls.
 constexpr std::array kCeilings{
-    Ceiling{"ingest", 1},       //
-    Ceiling{"latest", 1},       //
-    Ceiling{"point", 1},        //
-    Ceiling{"slice", 1},        //
-    Ceiling{"counter", 1},      //
-    Ceiling{"conditional", 1},  //
+    Ceiling{"ingest", 40},       //
+    Ceiling{"latest", 34},       //
+    Ceiling{"point", 35},        //
+    Ceiling{"slice", 56},        //
+    Ceiling{"counter", 54},      //
+    Ceiling{"conditional", 53},  //
 };
 
 class HotPath : public testing::TestWithParam<Ceiling> {

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "replica/counter.h"
+#include "replica/record.h"
+
+/// The bytes of a record. Reading is inline, since it is most of the work of a long read.
+namespace sibila::replica {
+
+inline constexpr std::uint8_t kHasMarker = 1;
+inline constexpr std::uint8_t kHasOriginals = 2;
+
+/// A cell opens with a varint of its column, this bit and two bits of kind.
+inline constexpr std::uint64_t kOwnStamp = 4;
+inline constexpr std::uint64_t kKindMask = 3;
+inline constexpr int kColumnShift = 3;
+
+/// An expiry is stored as its difference from this.
+inline Seconds usual_expiry(const model::Stamp& stamp) {
+  return stamp.timestamp / kMicrosPerSecond + stamp.ttl;
+}
+
+class RecordReader {
+ public:
+  explicit RecordReader(BytesView bytes)
+      : reader_(bytes), flags_(reader_.take_byte()), shared_(take_stamp(0)) {
+    if ((flags_ & kHasOriginals) != 0) originals_ = reader_.take_sized();
+  }
+
+  const model::Stamp* marker() const { return (flags_ & kHasMarker) != 0 ? &shared_ : nullptr; }
+  BytesView originals() const { return originals_; }
+
+  bool at_end() const { return reader_.at_end(); }
+  /// False if the record is damaged. Ask at its end; a cell that came before is safe to use, but may be
+  /// wrong.
+  bool ok() const { return reader_.ok(); }
+
+  [[gnu::always_inline]] Cell take_cell() {
+    const std::uint64_t head = reader_.take_varint();
+    Cell cell{static_cast<schema::ColumnId>(head >> kColumnShift), static_cast<Cell::Kind>(head & kKindMask),
+              (head & kOwnStamp) != 0 ? take_stamp(shared_.timestamp) : shared_};
+    if (cell.has_value()) cell.value = reader_.take_sized();
+    if (cell.kind == Cell::Kind::kCounter && cell.value.size() % kShardSize != 0) {
+      reader_.mark_failed();
+      cell.value = {};
+    }
+    return cell;
+  }
+
+ private:
+  std::int64_t take_difference(std::int64_t base) {
+    const std::uint64_t folded = reader_.take_varint();
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(base) + ((folded >> 1) ^ (0 - (folded & 1))));
+  }
+
+  [[gnu::always_inline]] model::Stamp take_stamp(Timestamp base) {
+    model::Stamp stamp{.timestamp = take_difference(base)};
+    if (const std::uint64_t ttl = reader_.take_varint(); ttl != 0) {
+      stamp.ttl = static_cast<std::int32_t>(ttl - 1);
+      stamp.expires_at = take_difference(usual_expiry(stamp));
+    }
+    return stamp;
+  }
+
+  ByteReader reader_;
+  std::uint8_t flags_;
+  model::Stamp shared_;
+  BytesView originals_;
+};
+
+}  // namespace sibila::replica
