@@ -71,15 +71,24 @@ inline void append_sized(Bytes& out, BytesView bytes) {
 }
 
 /// A 32-bit length, then the bytes; -1 for null. CQL frames values so, in collections and on the wire.
+/// These two give the end of what they wrote.
+inline char* store_value(char* to, BytesView value) {
+  store_big_endian(to, static_cast<std::int32_t>(value.size()));
+  copy_bytes(to + sizeof(std::int32_t), value);
+  return to + sizeof(std::int32_t) + value.size();
+}
+
+inline char* store_null(char* to) {
+  store_big_endian<std::int32_t>(to, -1);
+  return to + sizeof(std::int32_t);
+}
+
 /// `value` must not point into `out`.
 inline void append_value(Bytes& out, std::optional<BytesView> value) {
-  const BytesView bytes = value.value_or(BytesView());
   const std::size_t start = out.size();
-  const std::size_t end = start + sizeof(std::int32_t) + bytes.size();
+  const std::size_t end = start + sizeof(std::int32_t) + (value ? value->size() : 0);
   out.resize_and_overwrite(end, [&](char* data, std::size_t /*room*/) {
-    store_big_endian<std::int32_t>(data + start, value ? static_cast<std::int32_t>(bytes.size()) : -1);
-    copy_bytes(data + start + sizeof(std::int32_t), bytes);
-    return end;
+    return (value ? store_value(data + start, *value) : store_null(data + start)) - data;
   });
 }
 
@@ -118,6 +127,17 @@ class ByteReader {
 
   std::uint64_t take_varint() {
     if (!rest_.empty() && static_cast<std::uint8_t>(rest_[0]) < 0x80) return take_byte();
+    if (rest_.size() >= sizeof(std::uint64_t)) {
+      // A write time has eight bytes, and a loop over them is a good part of reading a row.
+      std::uint64_t word = std::byteswap(load_big_endian<std::uint64_t>(rest_.data()));
+      if (const std::uint64_t lasts = ~word & 0x8080808080808080; lasts != 0) {
+        rest_.remove_prefix((std::countr_zero(lasts) + 1) / 8);
+        word &= lasts ^ (lasts - 1);
+        word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
+        word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
+        return (word & 0x000000000FFFFFFF) | (word & 0x0FFFFFFF00000000) >> 4;
+      }
+    }
     constexpr std::size_t kLongest = 10;
     std::uint64_t value = 0;
     for (std::size_t i = 0; i < rest_.size() && i < kLongest; ++i) {

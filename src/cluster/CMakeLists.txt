@@ -4,4 +4,4 @@ target_include_directories(sibila_cluster_messages SYSTEM PUBLIC ${CMAKE_CURRENT
 target_link_libraries(sibila_cluster_messages PUBLIC deps::protobuf)
 target_compile_options(sibila_cluster_messages PRIVATE -w)
 
-sibila_layer(cluster PUBLIC sibila_replica sibila_cluster_messages)
+sibila_layer(cluster PUBLIC sibila_replica sibila_cluster_messages Boost::headers)

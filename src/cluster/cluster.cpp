@@ -211,7 +211,7 @@ class Parts final : public Cluster {
     for (const Duration deadline = context_.runtime.now() + kGreetingTime;
          context_.runtime.now() < deadline;) {
       Members strangers = context_.view->voters();
-      std::erase_if(strangers, [this](const Member* member) {
+      erase_if(strangers, [this](const Member* member) {
         const auto peer = context_.liveness.peers().find(member->id());
         return peer != context_.liveness.peers().end() && peer->second.last_ping.sees_asker_up();
       });

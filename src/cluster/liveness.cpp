@@ -77,7 +77,7 @@ bool Liveness::is_up(const Member& member) const {
 }
 
 Members Liveness::up_among(Members members) const {
-  std::erase_if(members, [this](const Member* member) { return !is_up(*member); });
+  erase_if(members, [this](const Member* member) { return !is_up(*member); });
   return members;
 }
 

@@ -1,12 +1,29 @@
 #include "cluster/messenger.h"
 
+#include <algorithm>
+
 namespace sibila::cluster {
 namespace {
 
 constexpr std::size_t kServedRemembered = 20'000;
 constexpr std::size_t kBytesOfRequest = 2048;
+constexpr std::size_t kMostSpareEnvelopes = 256;
+constexpr std::size_t kLargestSpareEnvelope = 1024;
 
 }  // namespace
+
+Messenger::EnvelopePtr Messenger::blank_envelope() {
+  if (spare_envelopes_.empty()) return std::make_unique<wire::Envelope>();
+  EnvelopePtr envelope = std::move(spare_envelopes_.back());
+  spare_envelopes_.pop_back();
+  envelope->Clear();
+  return envelope;
+}
+
+void Messenger::recycle(EnvelopePtr envelope) {
+  if (envelope->body().capacity() <= kLargestSpareEnvelope && spare_envelopes_.size() < kMostSpareEnvelopes)
+    spare_envelopes_.push_back(std::move(envelope));
+}
 
 void Messenger::send_bytes(const Address& to, wire::Kind kind, Bytes body, Completion<Bytes> done) {
   const std::uint64_t call = ++last_call_;
@@ -14,50 +31,57 @@ void Messenger::send_bytes(const Address& to, wire::Kind kind, Bytes body, Compl
     finish(call, fail(ErrorCode::kTimeout, "Node {} did not answer in time", calls_.at(call).endpoint));
   });
   calls_[call] = {to.endpoint, timer, std::move(done)};
-  wire::Envelope envelope;
-  envelope.set_to(to.id);
-  envelope.set_to_boot(to.id == self_ ? boot_ : boots_[to.id]);
-  envelope.set_epoch(to.epoch);
-  envelope.set_call(call);
-  envelope.set_kind(kind);
-  envelope.set_body(std::move(body));
+  EnvelopePtr envelope = blank_envelope();
+  envelope->set_to(to.id);
+  envelope->set_to_boot(to.id == self_ ? boot_ : boots_[to.id]);
+  envelope->set_epoch(to.epoch);
+  envelope->set_call(call);
+  envelope->set_kind(kind);
+  envelope->set_body(std::move(body));
   post(to.endpoint, std::move(envelope));
 }
 
-void Messenger::post(const std::string& endpoint, wire::Envelope envelope) {
-  if (view_) envelope.set_cluster_id(view_->state.cluster_id());
-  envelope.set_from(self_);
-  envelope.set_from_endpoint(endpoint_);
-  envelope.set_from_boot(boot_);
-  lineage.stamp(envelope);
-  if (envelope.to() != self_) return runtime_.host.send(endpoint, envelope.SerializeAsString());
-  runtime_.host.post([this, own = std::move(envelope)]() mutable { dispatch(std::move(own)); });
+void Messenger::post(const std::string& endpoint, EnvelopePtr envelope) {
+  if (view_) envelope->set_cluster_id(view_->state.cluster_id());
+  envelope->set_from(self_);
+  envelope->set_from_endpoint(endpoint_);
+  envelope->set_from_boot(boot_);
+  lineage.stamp(*envelope);
+  if (envelope->to() == self_)
+    return runtime_.host.post([this, own = std::move(envelope)]() mutable { dispatch(std::move(own)); });
+  runtime_.host.send(endpoint, envelope->SerializeAsString());
+  recycle(std::move(envelope));
 }
 
 void Messenger::receive(BytesView message) {
-  Result<wire::Envelope> envelope = parse<wire::Envelope>(message);
-  if (!envelope) return;
+  EnvelopePtr envelope = blank_envelope();
+  if (!parse_into(*envelope, message)) return;
   const bool is_from_member = view_ && envelope->cluster_id() == view_->state.cluster_id() &&
                               envelope->to() == self_ && view_->find(envelope->from()) != nullptr;
   if (is_from_member && !lineage.note(*envelope)) return on_old_copy();
-  dispatch(*std::move(envelope));
+  dispatch(std::move(envelope));
 }
 
-void Messenger::dispatch(wire::Envelope envelope) {
-  if (!envelope.is_reply()) {
-    const auto service = services_.find(envelope.kind());
-    if (service == services_.end() || (service->second.guard == Guard::kOnce && !is_first_time(envelope)))
-      return;
-    return runtime_.spawn(answer(std::move(envelope), service->second));
+void Messenger::dispatch(EnvelopePtr envelope) {
+  if (envelope->is_reply()) {
+    take_reply(*envelope);
+    return recycle(std::move(envelope));
   }
+  const auto service = services_.find(envelope->kind());
+  if (service == services_.end() || (service->second.guard == Guard::kOnce && !is_first_time(*envelope)))
+    return;
+  runtime_.spawn(answer(std::move(envelope), service->second));
+}
+
+void Messenger::take_reply(wire::Envelope& reply) {
   // Calls are numbered afresh at each start.
-  if (envelope.to_boot() != boot_ || !calls_.contains(envelope.call())) return;
-  if (view_ && envelope.cluster_id() == view_->state.cluster_id()) {
-    boots_[envelope.from()] = envelope.from_boot();
-    on_reply(envelope);
+  if (reply.to_boot() != boot_ || !calls_.contains(reply.call())) return;
+  if (view_ && reply.cluster_id() == view_->state.cluster_id()) {
+    boots_[reply.from()] = reply.from_boot();
+    on_reply(reply);
   }
-  if (!envelope.has_error_code()) return finish(envelope.call(), std::move(*envelope.mutable_body()));
-  finish(envelope.call(), Failure(Error{static_cast<ErrorCode>(envelope.error_code()), envelope.body()}));
+  if (!reply.has_error_code()) return finish(reply.call(), std::move(*reply.mutable_body()));
+  finish(reply.call(), Failure(Error{static_cast<ErrorCode>(reply.error_code()), reply.body()}));
 }
 
 bool Messenger::is_first_time(const wire::Envelope& request) {
@@ -71,10 +95,12 @@ bool Messenger::is_first_time(const wire::Envelope& request) {
 }
 
 void Messenger::finish(std::uint64_t call, Result<Bytes> outcome) {
-  auto ended = calls_.extract(call);
-  if (!ended) return;
-  runtime_.cancel(ended.mapped().timer);
-  ended.mapped().done(std::move(outcome));
+  const auto found = calls_.find(call);
+  if (found == calls_.end()) return;
+  runtime_.cancel(found->second.timer);
+  Completion<Bytes> done = std::move(found->second.done);
+  calls_.erase(found);
+  done(std::move(outcome));
 }
 
 void Messenger::give_up_on(const std::string& endpoint) {
@@ -82,30 +108,32 @@ void Messenger::give_up_on(const std::string& endpoint) {
   for (const auto& [id, call] : calls_) {
     if (call.endpoint == endpoint) lost.push_back(id);
   }
+  std::ranges::sort(lost);
   for (const std::uint64_t id : lost)
     finish(id, fail(ErrorCode::kConnection, "Node {} cannot be reached", endpoint));
 }
 
-Async<> Messenger::answer(wire::Envelope request, const Service& service) {
-  const std::size_t weight = kBytesOfRequest + request.body().size();
+Async<> Messenger::answer(EnvelopePtr request, const Service& service) {
+  const std::size_t weight = kBytesOfRequest + request->body().size();
   Result<Bytes> outcome;
   if (service.guard >= Guard::kFenced && bytes_in_service_ > most_bytes_in_service) {
     outcome = fail(ErrorCode::kOverloaded, "Node {} is overloaded", endpoint_);
   } else {
     bytes_in_service_ += weight;
-    outcome = co_await guard_and_run(request, service).attempt();
+    outcome = co_await guard_and_run(*request, service).attempt();
     bytes_in_service_ -= weight;
   }
-  wire::Envelope reply;
-  reply.set_is_reply(true);
-  reply.set_to(request.from());
-  reply.set_to_boot(request.from_boot());
-  reply.set_call(request.call());
-  reply.set_kind(request.kind());
-  reply.set_epoch(view_ ? view_->epoch() : 0);
-  if (!outcome) reply.set_error_code(static_cast<std::int32_t>(outcome.error().code));
-  reply.set_body(std::move(outcome ? *outcome : outcome.error().message));
-  post(request.from_endpoint(), std::move(reply));
+  EnvelopePtr reply = blank_envelope();
+  reply->set_is_reply(true);
+  reply->set_to(request->from());
+  reply->set_to_boot(request->from_boot());
+  reply->set_call(request->call());
+  reply->set_kind(request->kind());
+  reply->set_epoch(view_ ? view_->epoch() : 0);
+  if (!outcome) reply->set_error_code(static_cast<std::int32_t>(outcome.error().code));
+  reply->set_body(std::move(outcome ? *outcome : outcome.error().message));
+  post(request->from_endpoint(), std::move(reply));
+  recycle(std::move(request));
   co_return {};
 }
 

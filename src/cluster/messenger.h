@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "cluster/lineage.h"
 #include "cluster/runtime.h"
 #include "cluster/soundness.h"
@@ -21,12 +23,17 @@ inline constexpr Duration kStalePause = 10ms;
 inline constexpr ErrorCode kRemoved = ErrorCode::kUnauthorized;
 
 template <typename Message>
-Result<Message> parse(BytesView bytes) {
-  Message message;
+Result<> parse_into(Message& message, BytesView bytes) {
   bool is_good = message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
   if constexpr (requires { is_sound(message); }) is_good = is_good && is_sound(message);
-  if (!is_good)
-    return fail(ErrorCode::kProtocol, "A message from another node, or a stored one, is malformed");
+  if (is_good) return {};
+  return fail(ErrorCode::kProtocol, "A message from another node, or a stored one, is malformed");
+}
+
+template <typename Message>
+Result<Message> parse(BytesView bytes) {
+  Result<Message> message;
+  if (Result<> parsed = parse_into(*message, bytes); !parsed) message = Failure(std::move(parsed).error());
   return message;
 }
 
@@ -101,6 +108,8 @@ class Messenger {
   std::function<Async<>(const wire::Envelope&)> catch_up;
 
  private:
+  using EnvelopePtr = std::unique_ptr<wire::Envelope>;
+
   struct Service {
     Guard guard;
     std::function<Async<Bytes>(const wire::Envelope&)> run;
@@ -118,7 +127,8 @@ class Messenger {
 
   template <typename Request, typename Handler>
   static Async<Bytes> serve_one(Handler handler, const wire::Envelope& envelope) {
-    Request request = co_await parse<Request>(envelope.body());
+    Request request;
+    co_await parse_into(request, envelope.body());
     if constexpr (std::invocable<Handler, Request, std::uint64_t>) {
       co_return (co_await handler(std::move(request), envelope.epoch())).SerializeAsString();
     } else {
@@ -127,10 +137,14 @@ class Messenger {
   }
 
   void send_bytes(const Address& to, wire::Kind kind, Bytes body, Completion<Bytes> done);
-  void post(const std::string& endpoint, wire::Envelope envelope);
-  void dispatch(wire::Envelope envelope);
+  /// Envelopes are used again, which spares allocating each of their strings.
+  EnvelopePtr blank_envelope();
+  void recycle(EnvelopePtr envelope);
+  void post(const std::string& endpoint, EnvelopePtr envelope);
+  void dispatch(EnvelopePtr envelope);
+  void take_reply(wire::Envelope& reply);
   void finish(std::uint64_t call, Result<Bytes> outcome);
-  Async<> answer(wire::Envelope request, const Service& service);
+  Async<> answer(EnvelopePtr request, const Service& service);
   Async<Bytes> guard_and_run(const wire::Envelope& request, const Service& service);
   bool is_first_time(const wire::Envelope& request);
 
@@ -142,7 +156,8 @@ class Messenger {
   std::map<wire::Kind, Service> services_;
   std::size_t bytes_in_service_ = 0;
   std::uint64_t last_call_ = 0;
-  std::map<std::uint64_t, Call> calls_;
+  boost::unordered_flat_map<std::uint64_t, Call> calls_;
+  std::vector<EnvelopePtr> spare_envelopes_;
   std::map<Bytes, std::uint64_t> boots_;
   std::map<std::uint64_t, Served> served_;
 };

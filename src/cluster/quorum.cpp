@@ -18,7 +18,7 @@ void Quorum::add_groups(const Layout& layout, std::string_view keyspace, ring::T
   const auto add_centre = [&](const std::string& centre, int its_copies) {
     Members inside = replicas;
     if (!centre.empty())
-      std::erase_if(inside, [&](const Member* member) { return member->data_centre() != centre; });
+      erase_if(inside, [&](const Member* member) { return member->data_centre() != centre; });
     groups_.push_back({std::move(inside), ring::replicas_needed(level_, its_copies)});
   };
   switch (level_) {

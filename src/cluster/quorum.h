@@ -39,7 +39,7 @@ class Quorum {
   const Group& first_unmet(const Members& members) const;
 
   Consistency level_ = Consistency::kQuorum;
-  std::vector<Group> groups_;
+  boost::container::small_vector<Group, 2> groups_;
 };
 
 template <typename Reply>
@@ -67,15 +67,17 @@ Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum
     for (const Member* member : members) {
       Address to(view, *member);
       to.timeout = timeout;
-      context.messenger.send<Reply>(
-          to, kind, request, [box, member](Result<Reply> reply) { box.put({member, std::move(reply)}); });
+      context.messenger.send<Reply>(to, kind, request, [box, member](Result<Reply> reply) {
+        box.hand_over({member, std::move(reply)});
+      });
     }
   };
   ask(asked);
   std::optional<Runtime::TimerId> hedge;
-  if (!spares.empty()) hedge = context.runtime.after(kHedgeDelay, [box] { box.put({}); });
+  if (!spares.empty()) hedge = context.runtime.after(kHedgeDelay, [box] { box.hand_over({}); });
 
   Poll<Reply> outcome;
+  outcome.replies.reserve(asked.size());
   Members hopes = std::move(asked);
   hopes.insert(hopes.end(), spares.begin(), spares.end());
   while (!(outcome.is_met = quorum.is_met_by(outcome.agreed)) && quorum.is_met_by(hopes) &&
@@ -88,7 +90,7 @@ Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum
       outcome.replies.push_back(*std::move(reply));
       continue;
     }
-    std::erase(hopes, member);
+    erase_if(hopes, [failed = member](const Member* hope) { return hope == failed; });
     ask(std::exchange(spares, {}));
     if (!reply) {
       outcome.error = std::move(reply).error();

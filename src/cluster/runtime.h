@@ -1,9 +1,11 @@
 #pragma once
 
 #include <deque>
+#include <list>
 #include <map>
 #include <memory>
-#include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include "cluster/async.h"
 #include "cluster/host.h"
@@ -26,38 +28,55 @@ class Runtime {
   /// Runs `work` until it first waits. `done` is never called inline.
   template <typename T>
   void spawn(Async<T> work, std::type_identity_t<Completion<T>> done = nullptr) {
-    auto owned = std::make_shared<Async<T>>(std::move(work));
-    Async<T>& running = *owned;
-    const std::uint64_t id = ++last_id_;
-    spawned_[id] = std::move(owned);
-    running.start([this, id, &running, answer = std::move(done)]() mutable {
-      host.post([this, id, result = running.take_result(), last = std::move(answer)]() mutable {
-        spawned_.erase(id);
+    auto owned = std::make_unique<Running<T>>(std::move(work), std::move(done));
+    Running<T>& running = *owned;
+    const auto place = spawned_.insert(spawned_.end(), std::move(owned));
+    running.work.start([this, place, &running] {
+      host.post([this, place, &running] {
+        Result<T> result = running.work.take_result();
+        Completion<T> last = std::move(running.done);
+        spawned_.erase(place);
         if (last) last(std::move(result));
       });
     });
   }
 
+  /// The host must run none of its tasks afterwards.
   void stop();
 
   Host& host;
 
  private:
+  struct Spawned {
+    virtual ~Spawned() = default;
+  };
+  template <typename T>
+  struct Running final : Spawned {
+    Running(Async<T> started, Completion<T> on_end) : work(std::move(started)), done(std::move(on_end)) {}
+    Async<T> work;
+    Completion<T> done;
+  };
+
   void run_timers();
 
   std::uint64_t last_id_ = 0;
   std::map<TimerId, Task> timers_;
   Duration armed_for_ = Duration::max();
-  std::map<std::uint64_t, std::shared_ptr<void>> spawned_;
+  std::list<std::unique_ptr<Spawned>> spawned_;
 };
 
 /// Where callbacks leave values for one coroutine. Copies share one box, and may outlive the coroutine.
 template <typename T>
 class Mailbox {
   struct Box {
-    std::vector<T> values;
+    boost::container::small_vector<T, 3> values;
     std::size_t taken = 0;
     std::coroutine_handle<> waiter;
+
+    void add(T value) {
+      values.push_back(std::move(value));
+      if (waiter) std::exchange(waiter, {}).resume();
+    }
   };
 
  public:
@@ -65,11 +84,10 @@ class Mailbox {
 
   /// From any thread.
   void put(T value) const {
-    host_->post([box = box_, moved = std::move(value)]() mutable {
-      box->values.push_back(std::move(moved));
-      if (box->waiter) std::exchange(box->waiter, {}).resume();
-    });
+    host_->post([box = box_, moved = std::move(value)]() mutable { box->add(std::move(moved)); });
   }
+  /// From a task or a timer of the host, outside any coroutine. The waiter runs inside this call.
+  void hand_over(T value) const { box_->add(std::move(value)); }
 
   class Next {
    public:

@@ -66,7 +66,7 @@ bool View::has_removed(BytesView id) const {
 
 Members View::voters() const {
   Members voters = active();
-  std::erase_if(voters, [](const Member* member) { return member->status() == Member::JOINING; });
+  erase_if(voters, [](const Member* member) { return member->status() == Member::JOINING; });
   return voters;
 }
 
@@ -78,8 +78,9 @@ Members View::active() const {
   return active;
 }
 
-std::vector<const Layout*> View::for_writes() const {
-  return target && state.step() != wire::ERASE ? std::vector{&layout, &*target} : std::vector{&layout};
+boost::container::small_vector<const Layout*, 2> View::for_writes() const {
+  if (target && state.step() != wire::ERASE) return {&layout, &*target};
+  return {&layout};
 }
 
 Members View::write_replicas(std::string_view keyspace, ring::Token token) const {

@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include <boost/container/small_vector.hpp>
+
 #include "messages.pb.h"
 #include "model/read.h"
 #include "ring/placement.h"
@@ -10,7 +12,12 @@
 namespace sibila::cluster {
 
 using wire::Member;
-using Members = std::vector<const Member*>;
+/// A request makes several, so a usual set of replicas is kept in place.
+using Members = boost::container::small_vector<const Member*, 6>;
+
+void erase_if(Members& members, std::predicate<const Member*> auto goes) {
+  members.erase(std::remove_if(members.begin(), members.end(), goes), members.end());
+}
 
 /// Where the copies are, under one layout.
 class Layout {
@@ -47,7 +54,7 @@ class View {
 
   const Layout& for_reads() const { return state.step() == wire::SWITCH ? *target : layout; }
   /// A write must meet its level under each.
-  std::vector<const Layout*> for_writes() const;
+  boost::container::small_vector<const Layout*, 2> for_writes() const;
   /// Under either layout, once each.
   Members write_replicas(std::string_view keyspace, ring::Token token) const;
 

@@ -120,9 +120,28 @@ cluster::Duration Links::steady_now() const {
 }
 
 void Links::post(Task task) {
-  loop_->post([this, posted = std::move(task)]() mutable {
-    if (!is_stopped_) posted();
-  });
+  const std::lock_guard lock(mutex_);
+  posted_.push_back(std::move(task));
+  if (!std::exchange(is_run_due_, true)) loop_->post([this] { run_posted(); });
+}
+
+/// A request is a chain of tasks, each posted by the last. Returning to the loop would cost a system call for
+/// each link of the chain.
+void Links::run_posted() {
+  constexpr int kMostRounds = 8;
+  for (int round = 0; round < kMostRounds; ++round) {
+    {
+      const std::lock_guard lock(mutex_);
+      running_.swap(posted_);
+      is_run_due_ = !running_.empty();
+      if (!is_run_due_) return;
+    }
+    for (Task& task : running_) {
+      if (!is_stopped_) std::exchange(task, nullptr)();
+    }
+    running_.clear();
+  }
+  loop_->post([this] { run_posted(); });
 }
 
 void Links::wake_at(cluster::Duration time, Task task) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <mutex>
+#include <vector>
 
 #include "cluster/host.h"
 #include "net/event_loop.h"
@@ -45,12 +47,19 @@ class Links final : public cluster::Host {
  private:
   class Link;
 
+  void run_posted();
+
   std::unique_ptr<net::EventLoop> loop_;
   std::optional<net::TlsOptions> tls_;
   std::map<std::string, std::string> logged_tls_failures_;
   std::optional<net::Timer> timer_;
   std::map<std::string, std::shared_ptr<Link>> links_;
   bool is_stopped_ = false;
+
+  std::mutex mutex_;
+  std::vector<Task> posted_;
+  bool is_run_due_ = false;
+  std::vector<Task> running_;  ///< The loop's own.
 };
 
 }  // namespace sibila::node

@@ -99,12 +99,12 @@ query::Topology Node::topology() const {
 }
 
 Result<std::size_t> Node::receive(BytesView bytes) {
-  std::vector<Bytes> messages;
+  Bytes messages;
   BytesView rest = bytes;
-  while (const std::optional<BytesView> message = TRY(take_message(rest))) messages.emplace_back(*message);
+  while (const std::optional<BytesView> message = TRY(take_message(rest))) append_sized(messages, *message);
   if (!links_) return fail(ErrorCode::kProtocol, "This node cannot be in a cluster");
   links_->post([this, all = std::move(messages)] {
-    for (const Bytes& message : all) cluster_->receive(message);
+    for (ByteReader reader(all); !reader.at_end();) cluster_->receive(reader.take_sized());
   });
   return bytes.size() - rest.size();
 }

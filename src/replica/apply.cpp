@@ -16,15 +16,6 @@ namespace {
 using model::CellWrite;
 using storage::Family;
 
-/// Sorts by column, and keeps the winner of each.
-void settle_cells(std::vector<Cell>& cells) {
-  std::ranges::sort(cells, [](const Cell& a, const Cell& b) {
-    return a.column != b.column ? a.column < b.column : beats(a, b);
-  });
-  const auto losers = std::ranges::unique(cells, {}, &Cell::column);
-  cells.erase(losers.begin(), losers.end());
-}
-
 }  // namespace
 
 /// One mutation being applied.
@@ -68,7 +59,7 @@ class Applier::Partition {
         record.cells.push_back(cell_of(cell));
       }
     }
-    settle_cells(record.cells);
+    record.settle();
     return store(key, row_key_size, record, has_elements && !record.originals.empty());
   }
 

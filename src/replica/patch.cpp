@@ -61,14 +61,15 @@ Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earlies
   const auto add = [&](BytesView suffix, Record record) {
     if (record.marker) record.marker->expires_at = std::max(record.marker->expires_at, earliest_death);
     for (Cell& cell : record.cells) cell.stamp.expires_at = std::max(cell.stamp.expires_at, earliest_death);
+    record.settle();
     encode_record(record, encoded);
     return patch.merge_record(suffix, encoded);
   };
   std::uint64_t increments = 0;
   for (const model::RowWrite& row : mutation.rows) {
     const Bytes place = place_of(row);
-    if (row.marker || (!row.clustering.originals.empty() && !row.cells.empty()))
-      TRY(add(place, {row.marker, row.clustering.originals}));
+    Record simple{row.marker, row.clustering.originals};
+    simple.cells.reserve(row.cells.size());
     for (const model::CellWrite& write : row.cells) {
       if (write.kind == model::CellWrite::Kind::kIncrement) {
         const Bytes nobody = big_endian(std::uint64_t{0}) + big_endian(++increments);
@@ -76,7 +77,7 @@ Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earlies
             increment_counter({}, nobody, load_big_endian<std::int64_t>(write.value.data()), 0);
         TRY(add(place, {.cells = {{write.column, Cell::Kind::kCounter, write.stamp, shard}}}));
       } else if (!write.element) {
-        TRY(add(place, {.cells = {cell_of(write)}}));
+        simple.cells.push_back(cell_of(write));
       } else if (const schema::Column* column = mutation.table->find_column(write.column)) {
         Bytes suffix = place;
         append_element(suffix, *column, *write.element);
@@ -84,6 +85,8 @@ Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earlies
         TRY(add(suffix, {.originals = is_lossy ? *write.element : BytesView(), .cells = {cell_of(write)}}));
       }
     }
+    if (!simple.empty() || (!simple.originals.empty() && !row.cells.empty()))
+      TRY(add(place, std::move(simple)));
   }
   return patch;
 }
@@ -124,7 +127,7 @@ Result<Patch> decode_patch(BytesView encoded) {
     TRY(partition.deletions.add_encoded(reader.take_sized()));
     for (std::uint64_t left = reader.take_varint(); left > 0 && reader.ok(); --left) {
       const BytesView suffix = reader.take_sized();
-      partition.records.emplace(suffix, reader.take_sized());
+      TRY(partition.merge_record(suffix, reader.take_sized()));
       if (!suffix.starts_with(kStaticTag) && !suffix.starts_with(kRowTag)) reader.mark_failed();
     }
     if (!reader.ok()) return damaged("patch");

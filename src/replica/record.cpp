@@ -48,6 +48,14 @@ const Cell* Record::find(schema::ColumnId column) const {
   return found != cells.end() && found->column == column ? &*found : nullptr;
 }
 
+void Record::settle() {
+  std::ranges::sort(cells, [](const Cell& a, const Cell& b) {
+    return a.column != b.column ? a.column < b.column : beats(a, b);
+  });
+  const auto losers = std::ranges::unique(cells, {}, &Cell::column);
+  cells.erase(losers.begin(), losers.end());
+}
+
 bool Record::drop_through(Timestamp deleted_at) {
   const bool drops_marker = marker && marker->timestamp <= deleted_at;
   if (drops_marker) marker.reset();
@@ -79,6 +87,8 @@ void encode_record(const Record& record, Bytes& out) {
   const Stamp shared = record.marker          ? *record.marker
                        : record.cells.empty() ? Stamp{}
                                               : record.cells[0].stamp;
+  constexpr std::size_t kUsualSize = 63;
+  out.reserve(kUsualSize);
   out.assign(1, static_cast<char>((record.marker ? kHasMarker : 0) |
                                   (record.originals.empty() ? 0 : kHasOriginals)));
   append_stamp(out, shared, 0);
@@ -112,6 +122,7 @@ bool merge_records(BytesView a, BytesView b, Bytes& merged) {
   const bool second_marker_wins = second.marker && (!first.marker || beats(*second.marker, *first.marker));
   Record result{.marker = second_marker_wins ? second.marker : first.marker,
                 .originals = std::max(first.originals, second.originals)};
+  result.cells.reserve(std::max(first.cells.size(), second.cells.size()));
   std::list<Bytes> counters;
   auto other = second.cells.begin();
   for (const Cell& cell : first.cells) {

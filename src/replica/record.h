@@ -41,6 +41,8 @@ struct Record {
 
   bool empty() const { return !marker && cells.empty(); }
   const Cell* find(schema::ColumnId column) const;
+  /// For cells that came in any order: sorts them, and keeps the winner of each column.
+  void settle();
   /// Removes what a deletion at that write time hides. False if that is nothing.
   bool drop_through(Timestamp deleted_at);
   /// The latest write time in it, and the latest expiry.

@@ -21,7 +21,7 @@ inline Seconds usual_expiry(const model::Stamp& stamp) {
 
 class RecordReader {
  public:
-  explicit RecordReader(BytesView bytes)
+  [[gnu::always_inline]] explicit RecordReader(BytesView bytes)
       : reader_(bytes), flags_(reader_.take_byte()), shared_(take_stamp(0)) {
     if ((flags_ & kHasOriginals) != 0) originals_ = reader_.take_sized();
   }

@@ -1,1 +1,1 @@
-sibila_layer(storage PUBLIC sibila_base PRIVATE deps::rocksdb)
+sibila_layer(storage PUBLIC sibila_base PRIVATE deps::rocksdb Boost::headers)

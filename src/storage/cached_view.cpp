@@ -61,7 +61,12 @@ class CachedCursor final : public Cursor {
     move_to(last_ - 1);
   }
 
-  void next() override { run_ ? move_to(at_ + 1) : rest_->next(); }
+  void next() override {
+    if (run_) return move_to(at_ + 1);
+    if (++steps_outside_ % RunCache::kKeysForAMiss == 0)
+      view_.note_miss(key(), view_.run_for(key()).get(), may_block_);
+    rest_->next();
+  }
   void previous() override { run_ ? move_to(at_ - 1) : rest_->previous(); }
 
   bool valid() const override { return run_ ? at_ >= first_ && at_ < last_ : rest_ && rest_->valid(); }
@@ -107,6 +112,7 @@ class CachedCursor final : public Cursor {
   Bytes key_;
   Bytes upper_;  ///< Empty unless the range goes on past the run.
   std::unique_ptr<Cursor> rest_;
+  std::size_t steps_outside_ = 0;
 };
 
 std::unique_ptr<Cursor> CachedView::cursor(Family family, Reach reach) {

@@ -14,7 +14,7 @@ class Run {
   static Result<std::shared_ptr<const Run>> load(View& view, BytesView prefix, std::size_t most_keys);
 
   /// It has every key of the prefix that is before this.
-  BytesView end() const { return end_; }
+  BytesView end() const { return between(stem_size_, first_ending_); }
   /// False if a larger `most_keys` would add nothing.
   bool may_grow() const { return may_grow_; }
   std::size_t size() const { return places_.size() - 1; }
@@ -23,7 +23,7 @@ class Run {
   /// How many of its keys are before `key`.
   std::size_t rank(BytesView key) const;
   /// A key is the stem that all share, and then its ending.
-  BytesView stem() const { return stem_; }
+  BytesView stem() const { return between(0, stem_size_); }
   BytesView ending(std::size_t index) const { return between(places_[index].ending, places_[index].value); }
   BytesView value(std::size_t index) const {
     return between(places_[index].value, places_[index + 1].ending);
@@ -39,12 +39,13 @@ class Run {
     return {bytes_.data() + first, last - first};
   }
   /// Copies `whole`, whose stem is empty, without what its keys share.
-  void take_compacted(const Run& whole);
+  void take_compacted(const Run& whole, BytesView end);
 
-  Bytes stem_;
+  /// The stem, the end, and then the endings and values: a short read misses the processor's cache but once.
   Bytes bytes_;
   std::vector<Place> places_;  ///< And one for the end.
-  Bytes end_;
+  std::uint32_t stem_size_ = 0;
+  std::uint32_t first_ending_ = 0;
   bool may_grow_ = false;
 };
 using RunPtr = std::shared_ptr<const Run>;

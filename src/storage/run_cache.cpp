@@ -1,6 +1,7 @@
 #include "storage/run_cache.h"
 
 #include <mutex>
+#include <utility>
 
 namespace sibila::storage {
 namespace {
@@ -8,9 +9,8 @@ namespace {
 constexpr std::size_t kKeysInFirstRun = 16;
 constexpr std::size_t kKeysInLongestRun = 1024;
 constexpr std::size_t kRunGrowth = 4;
-/// What a load costs, counted in lookups.
+/// What a load costs beside its keys, counted in lookups.
 constexpr std::size_t kMissesForAnyLoad = 4;
-constexpr std::size_t kKeysLoadedForAMiss = 32;
 
 /// With its entry, and what the allocator rounds up.
 std::size_t weight_of(const Run& run) {
@@ -38,7 +38,7 @@ RunPtr RunCache::find(BytesView prefix, Epoch epoch) {
   if (found == entries_.end()) return nullptr;
   Entry& entry = found->second;
   if (slot_of(wanted).written_at > std::min(epoch, entry.epoch)) return nullptr;
-  entry.is_used.store(true, std::memory_order_relaxed);
+  std::atomic_ref(entry.is_used).store(true, std::memory_order_relaxed);
   return entry.run;
 }
 
@@ -53,7 +53,7 @@ void RunCache::note_miss(BytesView prefix, const Run* known, View& snapshot, Epo
   if (misses == 0) slot.contender.store(name, std::memory_order_relaxed);
   const bool contends = misses == 0 || slot.contender.load(std::memory_order_relaxed) == name;
   misses = contends ? misses + 1 : misses - 1;
-  const bool is_due = contends && misses >= kMissesForAnyLoad + keys / kKeysLoadedForAMiss;
+  const bool is_due = contends && misses >= kMissesForAnyLoad + keys / kKeysForAMiss;
   slot.misses.store(is_due ? 0 : misses, std::memory_order_relaxed);
   if (!is_due || slot.written_at > epoch) return;
   // The read itself will meet any failure that concerns it.
@@ -68,13 +68,14 @@ void RunCache::keep(const Prefix& prefix, RunPtr run, Epoch epoch) {
   size_ += weight_of(*run) - (is_new ? 0 : weight_of(*entry.run));
   entry.run = std::move(run);
   entry.epoch = epoch;
-  while (size_ > capacity_) pass_first(!entries_.at(turns_.front()).is_used.exchange(false));
+  while (size_ > capacity_) pass_first(!std::exchange(entries_.at(turns_.front()).is_used, false));
   report_size();
 }
 
 void RunCache::pass_first(bool frees) {
   if (frees) {
-    size_ -= weight_of(*entries_.extract(turns_.front()).mapped().run);
+    size_ -= weight_of(*entries_.at(turns_.front()).run);
+    entries_.erase(turns_.front());
   } else {
     turns_.push_back(turns_.front());
   }

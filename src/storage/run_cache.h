@@ -4,7 +4,8 @@
 #include <deque>
 #include <functional>
 #include <shared_mutex>
-#include <unordered_map>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "storage/run.h"
 
@@ -18,6 +19,9 @@ class RunCache {
  public:
   /// Counts the batches that have been written.
   using Epoch = std::uint64_t;
+
+  /// Walking this many keys costs about as much as a lookup, and so counts as one more miss.
+  static constexpr std::size_t kKeysForAMiss = 32;
 
   /// `on_resize` hears of each change of size().
   RunCache(std::size_t capacity, std::function<void(std::size_t)> on_resize)
@@ -50,7 +54,7 @@ class RunCache {
   struct Entry {
     RunPtr run;
     Epoch epoch = 0;
-    std::atomic<bool> is_used = false;
+    bool is_used = false;  ///< Readers set it atomically.
   };
 
   Slot& slot_of(const Prefix& prefix) { return slots_[prefix.hash() % kSlots]; }
@@ -65,7 +69,7 @@ class RunCache {
   std::atomic<Epoch> epoch_ = 0;
 
   std::shared_mutex mutex_;
-  std::unordered_map<Prefix, Entry, Prefix::Hash> entries_;
+  boost::unordered_flat_map<Prefix, Entry, Prefix::Hash> entries_;
   std::deque<Prefix> turns_;  ///< To be evicted.
   std::size_t size_ = 0;
   std::atomic<std::size_t> reported_size_ = 0;

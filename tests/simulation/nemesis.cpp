@@ -106,7 +106,9 @@ void Nemesis::relent() {
   world_.run_for(5s);
   world_.cuts.clear();
   world_.loss = world_.lateness = 0;
+  const bool has_last_power_cut = world_.chance(0.2);
   for (Machine& machine : world_.machines) {
+    if (has_last_power_cut) machine.crash();
     machine.disk->loses_power_at_sync = false;
     machine.clock_error = {};
     restart(machine);

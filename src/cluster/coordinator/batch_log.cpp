@@ -11,7 +11,7 @@ constexpr std::chrono::seconds kReplayAfter(4);
 /// One that leaves hands its entries over once, and may be gone before it could replay a later one.
 Members possible_holders(const View& view) {
   Members members = view.active();
-  std::erase_if(members, [](const Member* member) { return member->status() == Member::LEAVING; });
+  erase_if(members, [](const Member* member) { return member->status() == Member::LEAVING; });
   return members;
 }
 

@@ -77,7 +77,7 @@ class Reading {
                                    key != nullptr ? tokens.last : last_with_same_replicas(*view, tokens)};
       Members spares = by_nearness(context_, quorum.members());
       const Members asked = quorum.choose(spares);
-      std::erase_if(spares, [&](const Member* member) { return std::ranges::count(asked, member) > 0; });
+      erase_if(spares, [&](const Member* member) { return std::ranges::count(asked, member) > 0; });
       auto answers = co_await poll<wire::Rows>(context_, *view, quorum, wire::READ,
                                                request_for(*table, part, key, asked.size() == 1), asked,
                                                spares, kReadTimeout);

@@ -22,6 +22,10 @@ struct Witnesses {
   std::size_t agreeing = 0;
 };
 
+bool are_alike(const wire::Rows& a, const wire::Rows& b) {
+  return a.is_complete() == b.is_complete() && std::ranges::equal(a.rows(), b.rows());
+}
+
 Failure try_again() {
   return fail(kStale, "A replica failed during the read");
 }
@@ -69,6 +73,13 @@ Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, co
                                           const model::Read& read, Poll<wire::Rows> answers) {
   auto stretch = std::make_unique<Stretch>();
   stretch->replies = std::move(answers.replies);
+  // Counters with equal totals may still be made of different shards.
+  const bool can_agree = stretch->replies.size() == 1 || !table.has_counters();
+  if (can_agree)
+    stretch->replies.erase(std::ranges::unique(stretch->replies, are_alike).begin(), stretch->replies.end());
+  std::size_t row_count = 0;
+  for (const wire::Rows& reply : stretch->replies) row_count += reply.rows().size();
+  stretch->decoded.reserve(row_count);  // so that they stay where they are
   const RowOrder before{read.reversed};
   std::map<const model::RowView*, Witnesses, RowOrder> seen(before);
   const model::RowView* bound = nullptr;
@@ -88,8 +99,6 @@ Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, co
                     bound->static_only ? std::nullopt : std::optional<Bytes>(bound->clustering_key)};
   }
 
-  // Counters with equal totals may still be made of different shards.
-  const bool can_agree = stretch->replies.size() == 1 || !table.has_counters();
   const auto is_disputed = [&](const Witnesses& witnesses) {
     return !can_agree || witnesses.agreeing < stretch->replies.size();
   };

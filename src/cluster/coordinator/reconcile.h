@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "cluster/coordinator/row_codec.h"
 #include "cluster/quorum.h"
 #include "ring/consistency.h"
@@ -16,8 +18,8 @@ struct Stretch {
   bool was_disputed = false;
 
   std::vector<wire::Rows> replies;
-  std::deque<DecodedRow> decoded;
-  std::deque<model::RowCopy> merged;
+  std::vector<DecodedRow> decoded;
+  std::list<model::RowCopy> merged;
 };
 
 inline bool needs_one_moment(const model::Read& read) {

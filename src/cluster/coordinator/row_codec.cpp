@@ -6,7 +6,10 @@
 namespace sibila::cluster {
 
 Bytes encode_row(const model::RowView& row) {
-  Bytes out = big_endian(row.token);
+  constexpr std::size_t kUsualSize = 191;
+  Bytes out;
+  out.reserve(kUsualSize);
+  append_big_endian(out, row.token);
   out.push_back(static_cast<char>(row.static_only));
   append_sized(out, row.partition_key);
   append_sized(out, row.clustering_key);
@@ -36,7 +39,9 @@ Result<DecodedRow> DecodedRow::from(BytesView encoded, const schema::Table& tabl
   row.key_values_.resize(table.partition_key_size + (row.view.static_only ? 0 : table.clustering_size));
   for (BytesView& value : row.key_values_) value = in.take_sized();
   for (std::vector<model::CellView>* cells : {&row.statics_, &row.cells_}) {
-    for (std::uint64_t left = in.take_varint(); left > 0 && in.ok(); --left) {
+    std::uint64_t left = in.take_varint();
+    cells->reserve(std::min<std::uint64_t>(left, table.columns.size()));
+    for (; left > 0 && in.ok(); --left) {
       cells->push_back({static_cast<schema::ColumnId>(in.take_varint()), in.take_sized(), in.take_sized(),
                         in.take_big_endian<Timestamp>(), static_cast<Seconds>(in.take_varint())});
       if (cells->back().expires_at == 0) cells->back().expires_at = model::kNeverExpires;

@@ -3,41 +3,53 @@
 namespace sibila::cluster {
 
 Bytes Outgoing::encode(schema::Generation generation) const {
+  constexpr std::size_t kUsualSize = 191;
   Bytes encoded;
+  encoded.reserve(kUsualSize);
   replica::append_partition(encoded, replica::partition_prefix(generation, partition_key), patch);
   return encoded;
 }
 
 Members by_nearness(const Context& context, Members members) {
   members = context.liveness.up_among(std::move(members));
-  std::ranges::stable_sort(members, {}, [&](const Member* member) {
+  const auto distance = [&](const Member* member) {
     return member->id() == context.self ? 0 : member->data_centre() == context.settings.data_centre ? 1 : 2;
-  });
+  };
+  // Stable, without the buffer that stable_sort would allocate.
+  for (auto next = members.begin(); next != members.end(); ++next)
+    std::rotate(std::ranges::upper_bound(members.begin(), next, distance(*next), {}, distance), next,
+                next + 1);
   return members;
 }
 
-Async<Writes::Spread> Writes::spread(ViewPtr view, const Members& replicas, const Quorum& quorum,
-                                     wire::Kind kind, const google::protobuf::MessageLite& request,
-                                     Hint hint) {
-  const Mailbox<std::pair<const Member*, Result<wire::Nothing>>> box(context_.runtime);
-  const auto shared = std::make_shared<const Hint>(std::move(hint));
-  Members hopes;
+Async<Writes::Spread> Writes::spread(ViewPtr view, const Members& replicas, const Quorum& quorum, Hint hint,
+                                     Send send) {
+  /// Replies may come after the quorum's.
+  struct Awaited {
+    ViewPtr view;
+    Hint hint;
+    Hints& hints;
+    Mailbox<std::pair<const Member*, Result<wire::Nothing>>> box;
+
+    void keep_hint(const Member& replica) const { hints.keep(replica, hint.patch, *hint.round); }
+  };
+  auto awaited = std::make_shared<const Awaited>(std::move(view), std::move(hint), hints_,
+                                                 decltype(Awaited::box)(context_.runtime));
+  std::size_t left = 0;
   for (const Member* replica : replicas) {
     if (!context_.liveness.is_up(*replica)) {
-      hints_.keep(*replica, shared->patch, *shared->round);
+      awaited->keep_hint(*replica);
       continue;
     }
-    hopes.push_back(replica);
-    context_.messenger.send<wire::Nothing>({*view, *replica}, kind, request,
-                                           [this, view, replica, shared, box](Result<wire::Nothing> reply) {
-                                             if (!reply) hints_.keep(*replica, shared->patch, *shared->round);
-                                             box.put({replica, std::move(reply)});
-                                           });
+    ++left;
+    send(*replica, awaited->hint.patch, [kept = awaited, replica](Result<wire::Nothing> reply) {
+      if (!reply) kept->keep_hint(*replica);
+      kept->box.hand_over({replica, std::move(reply)});
+    });
   }
   Spread outcome;
-  for (std::size_t left = hopes.size();
-       !(outcome.is_met = quorum.is_met_by(outcome.answered)) && !outcome.is_stale() && left > 0; --left) {
-    const auto [replica, reply] = co_await box.next();
+  for (; !(outcome.is_met = quorum.is_met_by(outcome.answered)) && !outcome.is_stale() && left > 0; --left) {
+    const auto [replica, reply] = co_await awaited->box.next();
     if (reply) outcome.answered.push_back(replica);
     if (!reply) outcome.error = reply.error();
   }
@@ -56,11 +68,13 @@ Async<> Writes::replicate(Outgoing write, Consistency level, std::string write_t
     const schema::TablePtr table =
         write.is_fresh ? co_await view->current(*write.table) : view->table(write.table->generation);
     if (!table) co_return {};
-    const Quorum quorum = Quorum::to_write(context_, *view, table->keyspace, write.token(), level);
-    wire::Blob request;
-    request.set_data(write.encode(table->generation));
-    const Spread outcome = co_await spread(view, view->write_replicas(table->keyspace, write.token()), quorum,
-                                           wire::WRITE, request, {request.data(), write.round});
+    const ring::Token token = write.token();
+    const Quorum quorum = Quorum::to_write(context_, *view, table->keyspace, token, level);
+    const auto send = [&, generation = table->generation](const Member& to, BytesView patch, auto done) {
+      bundler_.send(view, to, generation, patch, std::move(done));
+    };
+    const Spread outcome = co_await spread(view, view->write_replicas(table->keyspace, token), quorum,
+                                           {write.encode(table->generation), write.round}, std::cref(send));
     if (outcome.is_met) co_return {};
     if (!outcome.is_stale() || context_.runtime.now() > deadline)
       co_return quorum.timeout(ErrorCode::kWriteTimeout, outcome.answered, write_type, outcome.error);

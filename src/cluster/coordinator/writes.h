@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cluster/coordinator/bundler.h"
 #include "cluster/hints/hints.h"
 #include "cluster/quorum.h"
 
@@ -23,7 +24,7 @@ struct Outgoing {
 /// Takes writes to their replicas.
 class Writes {
  public:
-  Writes(Context& context, Hints& hints) : context_(context), hints_(hints) {}
+  Writes(Context& context, Hints& hints) : context_(context), hints_(hints), bundler_(context) {}
 
   /// Unavailable if too few of its replicas are up for that level.
   Result<> check_available(const Outgoing& write, Consistency level) const;
@@ -44,14 +45,15 @@ class Writes {
     Bytes patch;
     std::shared_ptr<const std::uint64_t> round;
   };
-  /// Sends `request` to every replica that is up, and waits until the quorum is met or cannot be. Each
-  /// replica that does not take it, sooner or later, gets the hint.
-  Async<Spread> spread(ViewPtr view, const Members& replicas, const Quorum& quorum, wire::Kind kind,
-                       const google::protobuf::MessageLite& request, Hint hint);
+  using Send = std::function<void(const Member& to, BytesView patch, Completion<wire::Nothing> done)>;
+  /// Calls `send` for every replica that is up, and waits until the quorum is met or cannot be. Each replica
+  /// that does not take the write, sooner or later, gets the hint.
+  Async<Spread> spread(ViewPtr view, const Members& replicas, const Quorum& quorum, Hint hint, Send send);
 
  private:
   Context& context_;
   Hints& hints_;
+  Bundler bundler_;
 };
 
 /// Those that are up: this node, then its data centre's, then the others.

@@ -78,9 +78,12 @@ class Proposer::Attempt {
     ballot.set_number(number);
     ballot.set_prefix(prefix_);
     ballot.set_value(decision.SerializeAsString());
+    const auto send = [&](const Member& to, BytesView /*patch*/, Completion<wire::Nothing> done) {
+      context_.messenger.send({*view_, to}, wire::PAXOS, ballot, std::move(done));
+    };
     co_return co_await owner_.writes_.spread(
-        view_, view_->write_replicas(table_->keyspace, replica::token_in(prefix_)), quorum, wire::PAXOS,
-        ballot, {decision.patch(), std::make_shared<const std::uint64_t>(decision.round())});
+        view_, view_->write_replicas(table_->keyspace, replica::token_in(prefix_)), quorum,
+        {decision.patch(), std::make_shared<const std::uint64_t>(decision.round())}, send);
   }
 
   /// Prepares, and gives the latest decision once a quorum has applied it.

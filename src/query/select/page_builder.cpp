@@ -30,6 +30,8 @@ PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Environme
       values_.push_back({value_bytes_.emplace_back(value.bytes), value.state});
     }
   }
+  constexpr std::size_t kUsualResult = 127;
+  rows_.data.reserve(kUsualResult);
   scope_.values = values_;
   scope_.table = plan_->tables[0].get();
 }

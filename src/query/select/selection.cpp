@@ -1,5 +1,8 @@
 #include "query/select/selection.h"
 
+#include <algorithm>
+#include <array>
+
 #include "protocol/encode_response.h"
 #include "types/json.h"
 
@@ -29,7 +32,51 @@ Result<Selection> Selection::bind(const cql::Select& statement, Binder& binder) 
     specs = {{table.keyspace, table.name, "[json]", types::native(types::TypeKind::kText)}};
   }
   selection.columns_ = protocol::make_columns(std::move(specs));
+  if (!statement.json) selection.find_places(table);
   return selection;
+}
+
+void Selection::find_places(const schema::Table& table) {
+  const auto has_place = [](const Expression& selector) {
+    return selector.kind == Expression::Kind::kColumn &&
+           selector.column->kind != schema::ColumnKind::kStatic && !selector.column->type->is_multi_cell();
+  };
+  if (selectors_.size() > kMostPlaces || !std::ranges::all_of(selectors_, has_place)) return;
+  for (const Expression& selector : selectors_) {
+    const schema::Column& column = *selector.column;
+    const auto comes_before = [&](const schema::Column& other) {
+      return other.kind == schema::ColumnKind::kRegular && other.id < column.id;
+    };
+    const auto index =
+        column.is_key() ? &column - table.columns.data() : std::ranges::count_if(table.columns, comes_before);
+    places_.push_back({column.id, column.is_key(), static_cast<std::uint32_t>(index)});
+  }
+}
+
+/// Most of a long read's time goes here, so the row is measured and then written in one piece.
+void Selection::append_from_places(Bytes& out, const model::RowView& row) const {
+  std::array<const BytesView*, kMostPlaces> found;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const std::span values(found.data(), places_.size());
+  const std::size_t start = out.size();
+  std::size_t end = start + values.size() * sizeof(std::int32_t);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Place& place = places_[i];
+    if (place.is_key) {
+      values[i] = &row.key_values[place.index];
+    } else if (place.index < row.cells.size() && row.cells[place.index].column == place.cell) {
+      values[i] = &row.cells[place.index].value;
+    } else {
+      const auto cell = std::ranges::lower_bound(row.cells, place.cell, {}, &model::CellView::column);
+      values[i] = cell != row.cells.end() && cell->column == place.cell ? &cell->value : nullptr;
+    }
+    end += values[i] != nullptr ? values[i]->size() : 0;
+  }
+  out.resize_and_overwrite(end, [&](char* data, std::size_t /*room*/) {
+    data += start;
+    for (const BytesView* value : values)
+      data = value != nullptr ? store_value(data, *value) : store_null(data);
+    return end;
+  });
 }
 
 std::vector<const schema::Column*> Selection::inputs() const {
@@ -43,6 +90,10 @@ std::vector<const schema::Column*> Selection::inputs() const {
 }
 
 Result<> Selection::append_row(Bytes& out, const Scope& scope) const {
+  if (!places_.empty() && scope.row != nullptr && !scope.row->static_only) {
+    append_from_places(out, *scope.row);
+    return {};
+  }
   if (!json_keys_.empty()) return append_json_row(out, scope);
   Bytes buffer;
   for (const Expression& selector : selectors_) {

@@ -24,10 +24,23 @@ class Selection {
   Result<> append_row(Bytes& out, const Scope& scope) const;
 
  private:
+  /// Where a selector's value lies in a row, if it is a key or a regular column of one cell.
+  struct Place {
+    schema::ColumnId cell = 0;
+    bool is_key = false;
+    /// Among the key's values; or among the cells, in a row that has them all.
+    std::uint32_t index = 0;
+  };
+  static constexpr std::size_t kMostPlaces = 32;
+
+  void find_places(const schema::Table& table);
+  void append_from_places(Bytes& out, const model::RowView& row) const;
   Result<> append_json_row(Bytes& out, const Scope& scope) const;
 
   std::vector<Expression> selectors_;
   std::vector<Expression> aggregates_;
+  /// Empty unless every selector has one.
+  std::vector<Place> places_;
   /// Empty unless the statement asks for JSON.
   std::vector<std::string> json_keys_;
   protocol::ColumnsPtr columns_;

@@ -82,11 +82,12 @@ TEST_F(Healing, ABatchIsWholeOrAbsentWhenTheOnlyDiskThatLoggedItIsLost) {
   };
   ASSERT_FALSE(world.execute(world[3], batch + "APPLY BATCH", kOne));
   // Its replay gets only some of the way.
-  int writes = 0;
-  world.filter = [&](std::size_t from, std::size_t, const wire::Envelope& message) {
-    return from == 3 && message.kind() == wire::WRITE && ++writes > 5;
+  bool has_reached_one = false;
+  world.filter = [&](std::size_t from, std::size_t to, const wire::Envelope& message) {
+    has_reached_one = has_reached_one || (to == 3 && message.kind() == wire::WRITE && message.is_reply());
+    return from == 3 && to != 0 && message.kind() == wire::WRITE;
   };
-  ASSERT_TRUE(world.run_until([&] { return writes > 5; }));
+  ASSERT_TRUE(world.run_until([&] { return has_reached_one; }));
   world[3].crash();
   world.run_for(20s);
   EXPECT_EQ(run("SELECT count(*) FROM t", kOne), (Table{{30}}));

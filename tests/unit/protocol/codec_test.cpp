@@ -7,6 +7,21 @@
 namespace sibila::protocol {
 namespace {
 
+TEST(Varints, OfEveryLengthAreReadWhateverFollows) {
+  for (int bits = 0; bits <= 64; ++bits) {
+    const std::uint64_t ones = bits == 0 ? 0 : ~std::uint64_t{0} >> (64 - bits);
+    for (const std::uint64_t value : {ones, ones + 1, ones & 0xA5C3'96F0'5A3C'690F}) {
+      for (const Bytes& after : {Bytes(), Bytes(9, '\0'), Bytes(9, '\xFF')}) {
+        Bytes bytes;
+        append_varint(bytes, value);
+        ByteReader reader(bytes += after);
+        EXPECT_EQ(reader.take_varint(), value);
+        EXPECT_EQ(reader.rest(), after);
+      }
+    }
+  }
+}
+
 RC_GTEST_PROP(Frames, ArriveWholeHoweverTheBytesAreCut, (bool lz4)) {
   const int version = pick(kMinVersion, kMaxVersion);
   FrameWriter writer;
