@@ -146,6 +146,7 @@ Examples:
   sibila serve --ephemeral --port 0 --init schema.cql
   sibila serve --listen 0.0.0.0 --superuser-password-file /run/secrets/sibila)");
   CLI::Option* data = command.add_option("--data", arguments->data, "The data folder; made if absent");
+  data->check([](const std::string& path) { return path == ":memory:" ? "Give --ephemeral for that" : ""; });
   command.add_flag("--ephemeral", arguments->ephemeral, "Keep the data in memory, and lose it at the end")
       ->excludes(data);
   command.add_option("--listen", arguments->listen.host, "The address to listen on");

@@ -17,10 +17,10 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 
-from harness.bench import cpu_seconds, resident_megabytes
 from harness.bulk import create_table
 from harness.cqlsh import run_cqlsh
 from harness.programs import Sibila, program
+from harness.usage import cpu_seconds, resident_megabytes
 from harness.wire import Connection, Options
 
 TARGET_RATIO = 10

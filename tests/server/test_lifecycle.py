@@ -58,6 +58,7 @@ def test_a_folder_of_a_newer_format(tmp_path):
         ["serve", "--sync", "never"],
         ["serve", "--port", "70000"],
         ["serve", "--ephemeral", "--data", "x"],
+        ["serve", "--data", ":memory:"],
         ["dance"],
     ],
 )

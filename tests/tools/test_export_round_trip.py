@@ -157,10 +157,12 @@ def test_python_s_csv_and_json_agree(make_table, seed):
     random = Random(seed)
     rows = [(k, f"<{random_text(random)}>", f"<{random_text(random)}>") for k in range(200)]
     from_csv, from_json = (make_table("k int PRIMARY KEY, a text, b text") for _ in range(2))
-    with open("in.csv", "w", newline="", encoding=random.choice(["utf-8", "utf-8-sig", "utf-16"])) as file:
+    encoding = random.choice(["utf-8", "utf-8-sig", "utf-16"])
+    with open("in.csv", "w", newline="", encoding=encoding) as file:
         quoting = random.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC])
         csv.writer(file, delimiter=",;\t|"[seed % 4], quoting=quoting).writerows([("k", "a", "b"), *rows])
-    from_csv.import_file("in.csv")
+    # After a byte order mark, an apostrophe could be a spreadsheet's.
+    from_csv.import_file("in.csv", *([] if encoding == "utf-8" else ["--dialect", "standard"]))
     objects = [dict(zip("kab", row, strict=True)) for row in rows]
     from_json.load("\n".join(json.dumps(one, ensure_ascii=seed < 4) for one in objects), path="in.jsonl")
     assert from_csv.values() == from_json.values() == rows
@@ -237,6 +239,7 @@ def test_what_copy_to_writes_is_imported(server, keyspace, tmp_path):
 
 def test_an_export_is_loaded_by_copy_from(server, keyspace, tmp_path):
     table = table_for_cqlsh(server, keyspace, FOR_CQLSH)
+    table.run(f"DELETE FROM {table.name} WHERE k = 4")  # COPY FROM cannot count a row of two lines.
     original = table.cells()
     table.export("orders.csv")
     table.run(f"TRUNCATE {table.name}")

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -161,7 +162,9 @@ def test_counters_are_never_sent_again(make_table):
     with Front(table.server.port) as front:
         hang_up_once(front)
         printed = outcome("import", front.url, table.name, "-", stdin=many_rows(200), status=1)
-    assert "Imported 40 rows" in printed and "Stopped at line 42" in printed and "twice" in printed
+    # The last replies may be lost with the connection.
+    acknowledged = int(re.search(r"Imported (\d+) row", printed)[1])
+    assert acknowledged <= 40 and f"Stopped at line {acknowledged + 2}:" in printed and "twice" in printed
     assert table.values() == [(k, 1) for k in range(40)]
 
 

@@ -9,6 +9,7 @@
 #include "tools/copy/writer.h"
 #include "tools/display.h"
 #include "tools/progress.h"
+#include "tools/retry.h"
 
 namespace sibila::tools::copy {
 namespace {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "session/access.h"
+#include "tools/retry.h"
 
 namespace sibila::tools::copy {
 namespace {

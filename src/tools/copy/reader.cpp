@@ -2,6 +2,7 @@
 
 #include "session/access.h"
 #include "tools/copy/key_ttls.h"
+#include "tools/retry.h"
 #include "types/composite.h"
 #include "types/scalar.h"
 

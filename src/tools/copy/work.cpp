@@ -1,6 +1,5 @@
 #include "tools/copy/work.h"
 
-#include <array>
 #include <atomic>
 #include <future>
 
@@ -45,13 +44,6 @@ Result<> for_each_range(std::size_t tables, std::size_t jobs, const RangeWork& w
     worker.get();
   }
   return outcome;
-}
-
-bool may_pass(const Error& error) {
-  using enum ErrorCode;
-  constexpr std::array kPassing{kConnection,  kTimeout,    kReadTimeout,  kWriteTimeout,
-                                kUnavailable, kOverloaded, kBootstrapping};
-  return std::ranges::count(kPassing, error.code) > 0;
 }
 
 }  // namespace sibila::tools::copy

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <algorithm>
+#include <chrono>
 #include <functional>
 #include <stop_token>
-#include <thread>
 
 #include "ring/token.h"
 #include "tools/copy/copy.h"
 
-/// How the work is cut up, spread over threads, and tried again.
+/// How the work is cut up and spread over threads.
 namespace sibila::tools::copy {
 
 /// Both ends are included.
@@ -31,18 +30,5 @@ using RangeWork = std::function<Result<>(std::size_t table, std::size_t range, c
 inline constexpr std::chrono::milliseconds kTick{500};
 Result<> for_each_range(std::size_t tables, std::size_t jobs, const RangeWork& work,
                         const std::function<Result<>()>& tick = {});
-
-bool may_pass(const Error& error);
-
-/// Calls `attempt` again after an error that may pass, a few times, with at least `least_pause` before each.
-template <typename Attempt>
-auto with_retries(Attempt attempt, std::chrono::milliseconds least_pause = {}) {
-  constexpr std::chrono::seconds kLongestPause{4};
-  for (std::chrono::milliseconds pause{250};; pause *= 2) {
-    auto outcome = attempt();
-    if (outcome || !may_pass(outcome.error()) || pause > kLongestPause) return outcome;
-    std::this_thread::sleep_for(std::max(pause, least_pause));
-  }
-}
 
 }  // namespace sibila::tools::copy
