@@ -96,7 +96,9 @@ void check_key(const Type& type, BytesView value, bool descending) {
   SIBILA_CHECK(reader.ok() && reader.at_end());
   require(types::validate(type, restored));
   SIBILA_CHECK(types::compare(type, value, restored) == 0);
-  SIBILA_CHECK(types::key_is_lossy(type) || type.contains(TypeKind::kBoolean) || value == restored);
+  if (types::key_is_lossy(type) || value == restored) return;
+  SIBILA_CHECK(type.contains(TypeKind::kBoolean) || type.contains(TypeKind::kVector));
+  SIBILA_CHECK(json_of(type, value) == json_of(type, restored));
 }
 
 void check_order(const Type& type, BytesView a, BytesView b, bool descending) {
