@@ -93,12 +93,16 @@ class CassandraServer(Server):
 
     def _nodetool(self, *arguments: str) -> str:
         """What it prints for each node in turn."""
-        java = ["java", "-XX:TieredStopAtLevel=1", f"-Dlogback.configurationFile={self._logging()}"]
+        folder = self._nodes[0].folder
+        java = [
+            "java",
+            "-XX:TieredStopAtLevel=1",
+            *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("sun.nio.ch", "jdk.internal.ref")),
+            f"-Dlogback.configurationFile={folder / 'logback.xml'}",
+            f"-Duser.home={folder}",
+        ]
         nodetool = [*java, "-cp", f"{fetch()}/*", "org.apache.cassandra.tools.NodeTool", "-h", "127.0.0.1"]
         return "".join(
             subprocess.check_output([*nodetool, "-p", str(port), *arguments], text=True)
             for port in self._jmx_ports
         )
-
-    def _logging(self) -> str:
-        return str(self._nodes[0].folder / "logback.xml")

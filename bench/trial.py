@@ -10,6 +10,8 @@ from bench.results import Results
 from bench.server import Server
 
 RUNS = 3
+# So that each timed run of writes has its share of flushes and compactions.
+LENGTH_OF_WRITE_RUNS = 3
 GAIN_WHILE_WARMING = 1.05
 CPU_TICK_SECONDS = 0.01
 
@@ -77,8 +79,8 @@ class Trial:
         """
         history: list[Timed] = []
 
-        def run_once() -> float:
-            history.append(timed(server, lambda: work(seconds=self.size.run_seconds)))
+        def run_once(length: int = 1) -> float:
+            history.append(timed(server, lambda: work(seconds=length * self.size.run_seconds)))
             return score(history[-1])
 
         unpinned = self.warm_up(run_once)
@@ -88,7 +90,7 @@ class Trial:
             pinned = run_once() > unpinned
             server.pin(pinned)
         for _ in range(RUNS):
-            run_once()
+            run_once(LENGTH_OF_WRITE_RUNS if writes else 1)
         server.pin(False)
 
         before = server.cpu_seconds()
@@ -100,11 +102,12 @@ class Trial:
         self.record(f"{key}.rate", [one.run.per_second for one in charged], pinned)
 
     def warm_up(self, run_once: Callable[[], float]) -> float:
-        """Until a run is no faster than the best before it. Returns the best."""
-        best = 0.0
+        """Until two runs in a row are no faster than the best before them. Returns the best."""
+        best, without_gain = 0.0, 0
         for runs in range(1, self.size.most_warm_up_runs + 1):
             latest = run_once()
-            is_gaining, best = latest > best * GAIN_WHILE_WARMING, max(best, latest)
-            if runs >= self.kind.warm_up_runs and not is_gaining:
+            without_gain = 0 if latest > best * GAIN_WHILE_WARMING else without_gain + 1
+            best = max(best, latest)
+            if runs >= self.kind.warm_up_runs and without_gain >= 2:
                 break
         return best
