@@ -40,6 +40,8 @@ class CassandraServer(Server):
             "storage_port": storage_port,
             "seed_provider": [seeds],
             **(_PERIODIC_SYNC if setup.sync == "periodic" else {}),
+            # Its default: the nodes share the cores.
+            **({"concurrent_writes": 32} if setup.nodes > 1 else {}),
         }
         # Without AlwaysPreTouch, the first use of each page of the heap would be charged to a workload.
         options = [] if setup.small else [*_COLLECTOR_OPTIONS, "-XX:+AlwaysPreTouch"]

@@ -8,12 +8,24 @@ from bench.parts.latency import measure_latency
 from bench.server import Setup
 from bench.trial import Trial
 
+# Flooded while cold, three JVMs on few cores leave their compilers no turn, and stay slow for minutes.
+IN_FLIGHT_WHILE_COLD = 4
+SECONDS_WHILE_COLD = 10
+
+
+def _warm_gently(trial: Trial, table: Table, workload: str) -> None:
+    seconds = min(SECONDS_WHILE_COLD, 3 * trial.size.run_seconds)
+    trial.warm_up(lambda: table.run(workload, seconds=seconds, in_flight=IN_FLIGHT_WHILE_COLD).per_second)
+
 
 def measure(trial: Trial) -> None:
     with trial.kind(Setup(nodes=3)) as server:
-        table = Table(server.url, replace(trial.size.shape, replication_factor=3))
+        shape = replace(trial.size.shape, replication_factor=3)
+        _warm_gently(trial, Table(server.url, shape), "ingest")
+        table = Table(server.url, shape)
         table.load()
         server.flush()
+        _warm_gently(trial, table, "point")
         for name in ("point", "ingest"):
             trial.measure(f"three.{name}", server, partial(table.run, name), writes=name == "ingest")
             measure_latency(trial, f"three.{name}", partial(table.run, name))

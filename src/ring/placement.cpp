@@ -17,9 +17,9 @@ Placement::Placement(std::vector<Site> sites) : sites_(std::move(sites)) {
 }
 
 std::vector<std::size_t> Placement::replicas(Token token, const Factors& factors) const {
-  constexpr std::size_t kUsualCopies = 6;
+  constexpr std::size_t kMostCopiesExpected = 6;
   std::vector<std::size_t> chosen;
-  chosen.reserve(kUsualCopies);
+  chosen.reserve(kMostCopiesExpected);
   const auto start = static_cast<std::size_t>(
       std::ranges::lower_bound(ring_, std::pair(token, std::size_t{0})) - ring_.begin());
   for (const auto& [name, factor] : factors) {
