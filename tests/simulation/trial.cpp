@@ -63,7 +63,10 @@ void run(Trial& trial, std::uint64_t seed) {
     if (const Result<Table> made = world.execute(trial.any_machine(), cql); !made)
       return trial.violate("stuck: {}", made.error().message);
   }
-  for (Machine& machine : world.machines) machine.disk->ignores_syncs = trial.fault == Fault::kIgnoredSyncs;
+  // Late, and all at once: a disk that goes back in time alone is noticed by the other nodes.
+  world.after(kStormLength - 1s, [&] {
+    for (Machine& machine : world.machines) machine.disk->ignores_syncs = trial.fault == Fault::kIgnoredSyncs;
+  });
 
   Nemesis nemesis(trial, settings);
   storm(trial, nemesis, checks);
