@@ -90,10 +90,12 @@ class Applier::Partition {
     if (!deletions_.empty()) record.drop_through(deletions_.deleted_at(place));
     TRY(dead_.filter(place, suffix, record));
     if (record.empty() && !even_if_empty) return {};
+    const model::Stamp latest = record.latest();
+    TRY(applier_.unswept_.note_written(edit_, prefix_, place, latest.timestamp));
     encode_record(record, applier_.encoded_);
     TRY(merge_live(key, applier_.encoded_));
     dead_.note_live(place);
-    foresee_waste(key.substr(0, row_key_size), record);
+    foresee_waste(key.substr(0, row_key_size), record, latest.expires_at);
     for (const schema::Index& index : table_.indexes)
       TRY(add_index_entries(edit_.batch, table_, index, key, record));
     return {};
@@ -112,7 +114,7 @@ class Applier::Partition {
   }
 
   /// By the key of the row, since a burial must see all of one.
-  void foresee_waste(BytesView key, const Record& record) {
+  void foresee_waste(BytesView key, const Record& record, Seconds death) {
     const auto clears = [this](const Cell& cell) {
       const schema::Column* column =
           cell.kind == Cell::Kind::kTombstone ? table_.find_column(cell.column) : nullptr;
@@ -121,9 +123,7 @@ class Applier::Partition {
     if (table_.has_multi_cell_columns && std::ranges::any_of(record.cells, clears)) {
       if (applier_.overwrites_.is_due(key)) applier_.on_overwritten({Bytes(key), concat(key, '\xFF')});
     }
-    if (record.empty()) return;
-    const Seconds death = record.latest().expires_at;
-    if (death == model::kNeverExpires) return;
+    if (record.empty() || death == model::kNeverExpires) return;
     std::int32_t ttl = record.marker ? record.marker->ttl : 0;
     for (const Cell& cell : record.cells) ttl = std::max(ttl, cell.stamp.ttl);
     applier_.expiries.note(key, death, ttl);

@@ -17,10 +17,11 @@ namespace sibila::replica {
 /// The first byte of a key in the metadata family.
 enum class Section : char {
   kIdentity = 'I',
-  kLog = 'L',       ///< By epoch: a change of schema.
-  kBuilding = 'B',  ///< By an index's generation: the table's key where its build goes on.
-  kRetired = 'R',   ///< By generation: data to reclaim.
-  kUnswept = 'U',   ///< By a partition's prefix.
+  kLog = 'L',        ///< By epoch: a change of schema.
+  kBuilding = 'B',   ///< By an index's generation: the table's key where its build goes on.
+  kRetired = 'R',    ///< By generation: data to reclaim.
+  kUnswept = 'U',    ///< By a partition's prefix.
+  kWriteTime = 'T',  ///< One that no live record exceeds.
 
   // Of a member of a cluster.
   kCluster = 'C',   ///< The cluster's state.

@@ -7,12 +7,12 @@ namespace sibila::replica {
 using storage::Family;
 
 PartitionScan::PartitionScan(const model::Read& read, model::RowSink& sink, storage::View& view,
-                             bool may_have_unswept)
+                             const Unswept* unswept)
     : read_(read),
       table_(*read.table),
       sink_(sink),
       view_(view),
-      may_have_unswept_(may_have_unswept),
+      unswept_(unswept),
       has_elements_(table_.has_multi_cell_columns),
       statics_(table_, read.now),
       row_(table_, read.now) {}
@@ -67,13 +67,15 @@ bool PartitionScan::inside(BytesView upper) const {
 }
 
 Result<> PartitionScan::load_head() {
-  unswept_.clear();
+  deletions_.clear();
+  hidden_.clear();
   has_statics_ = false;
-  if (!may_have_unswept_ && table_.static_size == 0) return {};
+  if (unswept_ == nullptr && table_.static_size == 0) return {};
   const Bytes upper = concat(prefix_, kRowTag);
   seek(prefix_, upper, false);
   if (inside(upper) && cursor_->key()[prefix_.size()] == kHeadTag) {
-    TRY(unswept_.add_encoded(cursor_->value()));
+    TRY(deletions_.add_encoded(cursor_->value()));
+    if (unswept_ != nullptr) hidden_ = unswept_->wholly_hidden(prefix_, deletions_);
     cursor_->next();
   }
   if (inside(upper)) {
@@ -85,7 +87,7 @@ Result<> PartitionScan::load_head() {
 }
 
 Result<> PartitionScan::load_row(RowLoader& loader, BytesView upper, bool backwards) {
-  const BytesView place = TRY(loader.begin(cursor_->key().substr(prefix_.size()), unswept_));
+  const BytesView place = TRY(loader.begin(cursor_->key().substr(prefix_.size()), deletions_));
   do {
     ++keys_read;
     TRY(loader.add(cursor_->key().substr(prefix_.size()), cursor_->value(), true));
@@ -98,6 +100,8 @@ Result<PartitionScan::Outcome> PartitionScan::scan(std::span<const model::Slice>
   if (skips_rest_) return Outcome::kFinished;
   if (!head_loaded_) TRY(load_head());
   head_loaded_ = true;
+  std::vector<model::Slice> visible;
+  if (!hidden_.empty()) slices = visible = model::without(slices, hidden_);
   for (std::size_t i = 0; i < slices.size() && !skips_rest_; ++i) {
     const Outcome outcome = TRY(scan_slice(slices[read_.reversed ? slices.size() - 1 - i : i]));
     if (outcome != Outcome::kFinished) return outcome;
@@ -121,7 +125,7 @@ Result<PartitionScan::Outcome> PartitionScan::get_row(BytesView clustering_key) 
   Bytes value;
   ++keys_read;
   if (!TRY(view_.get(Family::kLive, key, value))) return Outcome::kFinished;
-  TRY(row_.begin(place, unswept_));
+  TRY(row_.begin(place, deletions_));
   TRY(row_.add(place, value, false));
   return offer_row(false);
 }
@@ -146,7 +150,7 @@ Result<PartitionScan::Outcome> PartitionScan::scan_slice(const model::Slice& sli
       // The row is offered straight from the cursor, which moves only if more are wanted.
       const BytesView suffix = cursor_->key().substr(prefix_.size());
       ++keys_read;
-      TRY(row_.begin(suffix, unswept_));
+      TRY(row_.begin(suffix, deletions_));
       TRY(row_.add(suffix, cursor_->value(), false));
     }
     if (offer_row(backwards) == Outcome::kStopped) return Outcome::kStopped;

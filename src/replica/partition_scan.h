@@ -7,6 +7,7 @@
 #include "model/read.h"
 #include "replica/keys.h"
 #include "replica/row_loader.h"
+#include "replica/unswept.h"
 #include "storage/storage.h"
 
 namespace sibila::replica {
@@ -24,7 +25,8 @@ class PartitionScan {
  public:
   enum class Outcome { kFinished, kStopped, kPaused };
 
-  PartitionScan(const model::Read& read, model::RowSink& sink, storage::View& view, bool may_have_unswept);
+  /// `unswept` is null if the view can show no unswept deletion.
+  PartitionScan(const model::Read& read, model::RowSink& sink, storage::View& view, const Unswept* unswept);
 
   /// Moves to a partition, unless that is the current one.
   Result<> enter(BytesView prefix, BytesView partition_key);
@@ -58,7 +60,7 @@ class PartitionScan {
   const schema::Table& table_;
   model::RowSink& sink_;
   storage::View& view_;
-  const bool may_have_unswept_;
+  const Unswept* const unswept_;
   /// Whether a row may have more than one key.
   const bool has_elements_;
   std::unique_ptr<storage::Cursor> cursor_;
@@ -72,7 +74,8 @@ class PartitionScan {
   bool has_rows_ = false;
   bool skips_rest_ = false;
   std::optional<Bytes> reached_;  ///< The clustering key of the last row that was finished.
-  DeletionList unswept_;
+  DeletionList deletions_;
+  std::vector<model::Slice> hidden_;
   RowLoader statics_;
   RowLoader row_;
   bool has_statics_ = false;

@@ -14,10 +14,8 @@ constexpr std::size_t kReaderThreads = 4;
 
 struct Replica::Reading {
   Reading(std::unique_ptr<storage::View> snapshot, const model::Read& read, model::RowSink& sink,
-          bool may_have_unswept, bool use_index, Completion<> on_done)
-      : view(std::move(snapshot)),
-        scan(read, sink, *view, may_have_unswept, use_index),
-        done(std::move(on_done)) {}
+          const Unswept* unswept, bool use_index, Completion<> on_done)
+      : view(std::move(snapshot)), scan(read, sink, *view, unswept, use_index), done(std::move(on_done)) {}
 
   std::unique_ptr<storage::View> view;
   Scan scan;
@@ -81,7 +79,8 @@ void Replica::read(const model::Read& read, model::RowSink& sink, Completion<> d
   auto view = storage_.snapshot();
   view->may_block = !threaded_;
   if (metadata_.catalog()->find(read.table->generation) == nullptr) return done({});
-  advance(std::make_unique<Reading>(std::move(view), read, sink, unswept_.any_since(mark),
+  advance(std::make_unique<Reading>(std::move(view), read, sink,
+                                    unswept_.any_since(mark) ? &unswept_ : nullptr,
                                     was_built && is_built(*read.index), std::move(done)));
 }
 
@@ -134,7 +133,7 @@ Result<std::vector<model::RowCopy>> Replica::read_in_job(Edit& edit, const model
                             ? edit.view(storage::Family::kLive,
                                         token_prefix(read.table->generation, ring::token_of(keys->front())))
                             : edit.view(storage::Family::kLive);
-  Scan scan(read, sink, view, unswept_.any_since(unswept_.mark()), false);
+  Scan scan(read, sink, view, unswept_.any_since(unswept_.mark()) ? &unswept_ : nullptr, false);
   TRY(scan.run(SIZE_MAX));
   maintenance_->report(std::move(scan.waste()));
   return std::move(sink.rows);

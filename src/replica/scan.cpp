@@ -22,9 +22,9 @@ KeyRange token_keys(const model::Read& read, const model::TokenRange& tokens) {
 
 }  // namespace
 
-Scan::Scan(const model::Read& read, model::RowSink& sink, storage::View& view, bool may_have_unswept,
+Scan::Scan(const model::Read& read, model::RowSink& sink, storage::View& view, const Unswept* unswept,
            bool use_index)
-    : read_(read), view_(view), partition_(read, sink, view, may_have_unswept) {
+    : read_(read), view_(view), partition_(read, sink, view, unswept) {
   if (const auto* tokens = std::get_if<model::TokenRange>(&read.partitions))
     range_ = token_keys(read, *tokens);
   if (!use_index || read.index == nullptr || read.reversed) return;

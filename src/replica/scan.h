@@ -12,7 +12,7 @@ namespace sibila::replica {
 class Scan {
  public:
   /// Without `use_index`, the read's index is not built yet and every row is tested.
-  Scan(const model::Read& read, model::RowSink& sink, storage::View& view, bool may_have_unswept,
+  Scan(const model::Read& read, model::RowSink& sink, storage::View& view, const Unswept* unswept,
        bool use_index);
 
   /// Reads about `budget` keys; true once the read is complete. After false or a cold view, it goes on where

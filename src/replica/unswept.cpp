@@ -47,6 +47,12 @@ Result<Bytes> drop_covered(Edit& edit, storage::Cursor& cursor, const schema::Ta
   return fragment.first;
 }
 
+/// Where a place lies among the clustering keys.
+Bytes clustering_bound(BytesView place) {
+  if (place.starts_with(kRowTag)) return Bytes(place.substr(1));
+  return place < row_place("") ? model::Slice().start : model::Slice().end;
+}
+
 }  // namespace
 
 Result<> load_unswept(storage::View& view, BytesView prefix, DeletionList& deletions) {
@@ -56,18 +62,49 @@ Result<> load_unswept(storage::View& view, BytesView prefix, DeletionList& delet
 }
 
 Result<> Unswept::load(storage::View& view) {
+  TRY(write_times_.load(view));
   for (const auto& [prefix, value] : TRY(load_section(view, Section::kUnswept))) note(prefix);
   return {};
 }
 
 void Unswept::note(BytesView prefix) {
   const std::lock_guard lock(mutex_);
-  if (prefixes_.emplace(prefix).second) ++begun_;
+  if (partitions_.insert_or_assign(Bytes(prefix), Partition{write_times_.ceiling(prefix)}).second) ++begun_;
+}
+
+Result<> Unswept::note_written(Edit& edit, BytesView prefix, BytesView place, Timestamp written_at) {
+  TRY(write_times_.note(edit, prefix, written_at));
+  if (!any_since(mark())) return {};
+  const std::lock_guard lock(mutex_);
+  const auto found = partitions_.find(prefix);
+  if (found == partitions_.end() || written_at <= found->second.ceiling) return {};
+  KeyRange& later = found->second.later_places;
+  if (later.upper.empty() || place < later.lower) later.lower = place;
+  if (place >= later.upper) later.upper = model::after_prefix(Bytes(place));
+  return {};
+}
+
+std::vector<model::Slice> Unswept::wholly_hidden(BytesView prefix, const DeletionList& deletions) const {
+  std::vector<model::Slice> hidden;
+  const auto add = [&](BytesView start, BytesView end) {
+    if (model::Slice rows{clustering_bound(start), clustering_bound(end)}; !rows.empty())
+      hidden.push_back(std::move(rows));
+  };
+  const std::lock_guard lock(mutex_);
+  const auto found = partitions_.find(prefix);
+  if (found == partitions_.end()) return hidden;
+  const auto& [ceiling, later] = found->second;
+  for (const auto& [end, fragment] : deletions.fragments()) {
+    if (fragment.deletion.timestamp < ceiling) continue;
+    add(fragment.start, std::min(end, later.lower));
+    add(std::max(fragment.start, later.upper), end);
+  }
+  return hidden;
 }
 
 std::optional<Bytes> Unswept::next() const {
   const std::lock_guard lock(mutex_);
-  return prefixes_.empty() ? std::nullopt : std::optional(*prefixes_.begin());
+  return partitions_.empty() ? std::nullopt : std::optional(partitions_.begin()->first);
 }
 
 Result<bool> Unswept::remove_covered(Edit& edit, const schema::Table& table, BytesView prefix,
@@ -106,7 +143,7 @@ Result<> Unswept::sweep(Edit& edit, const schema::Table* table, const Bytes& pre
   edit.batch.erase(Family::kMetadata, section_key(Section::kUnswept, prefix));
   TRY(edit.commit());
   const std::lock_guard lock(mutex_);
-  finished_ += prefixes_.erase(prefix);
+  finished_ += partitions_.erase(prefix);
   return {};
 }
 

@@ -18,9 +18,10 @@ DOCKER = ROOT / "packaging/docker"
 SUBNET = "10.9.0"
 
 # Its arguments are the engine's process, the container's name, address and folder, and the command.
+# The link is named after the process, since that of a stopped container lingers for a moment.
 START = """
-ip link add name eth0 type veth peer name "to-$2" netns "$1"
-nsenter --target "$1" --net ip link set "to-$2" master bridge0 up
+ip link add name eth0 type veth peer name "to-$$" netns "$1"
+nsenter --target "$1" --net ip link set "to-$$" master bridge0 up
 ip address add "$3/24" dev eth0
 ip link set eth0 up
 ip link set lo up
