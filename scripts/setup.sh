@@ -7,7 +7,7 @@ BUILD_PACKAGES=(
   libprotobuf-dev liblz4-dev libzstd-dev libsnappy-dev libbz2-dev zlib1g-dev libjemalloc-dev libedit-dev
   libicu-dev libcctz-dev libcsv-dev libzip-dev libcurl4-openssl-dev libcrypt-dev libjs-chart.js libpg-query-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev python3-venv openssl git curl)
+TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev python3-venv openssl git curl xz-utils)
 # shellcheck disable=SC2034 # for the scripts that source this one
 PACKAGING_PACKAGES=(dpkg-dev patchelf)
 VENV=$PWD/build/venv
