@@ -74,7 +74,7 @@ void Unswept::note(BytesView prefix) {
 
 Result<> Unswept::note_written(Edit& edit, BytesView prefix, BytesView place, Timestamp written_at) {
   TRY(write_times_.note(edit, prefix, written_at));
-  if (!any_since(mark())) return {};
+  if (!any_since(mark()) || !place.starts_with(kRowTag)) return {};  // Statics are never jumped.
   const std::lock_guard lock(mutex_);
   const auto found = partitions_.find(prefix);
   if (found == partitions_.end() || written_at <= found->second.ceiling) return {};

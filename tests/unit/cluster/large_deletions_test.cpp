@@ -60,6 +60,7 @@ TEST_F(LargeDeletions, AreJumpedAtOnce) {
   EXPECT_LT(expect_the_live_rows(), 10U);
   erase(0, kRows, 2);
   insert(700, 702, 3);
+  run("UPDATE t USING TIMESTAMP 3 SET s = 1 WHERE k = 0");
   EXPECT_LT(expect_the_live_rows(), 10U);
 }
 
