@@ -60,6 +60,12 @@ class RowCopy {
 
 std::optional<BytesView> multi_cell_value(const schema::Column& column, const RowView& row, Bytes& buffer);
 
+/// Of a column of one cell. Null if it is absent.
+inline const BytesView* find_value(std::span<const CellView> cells, schema::ColumnId column) {
+  const auto cell = std::ranges::lower_bound(cells, column, {}, &CellView::column);
+  return cell != cells.end() && cell->column == column ? &cell->value : nullptr;
+}
+
 /// A column's value in a row; nothing for null. A multi-cell one is put together in `buffer`.
 inline std::optional<BytesView> value_of(const schema::Table& table, const schema::Column& column,
                                          const RowView& row, Bytes& buffer) {
@@ -70,9 +76,9 @@ inline std::optional<BytesView> value_of(const schema::Table& table, const schem
   }
   if (table.has_multi_cell_columns && column.type->is_multi_cell())
     return multi_cell_value(column, row, buffer);
-  const auto all = column.kind == schema::ColumnKind::kStatic ? row.statics : row.cells;
-  const auto cell = std::ranges::lower_bound(all, column.id, {}, &CellView::column);
-  return cell != all.end() && cell->column == column.id ? std::optional(cell->value) : std::nullopt;
+  const BytesView* value =
+      find_value(column.kind == schema::ColumnKind::kStatic ? row.statics : row.cells, column.id);
+  return value != nullptr ? std::optional(*value) : std::nullopt;
 }
 
 }  // namespace sibila::model

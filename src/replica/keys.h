@@ -24,6 +24,12 @@ inline constexpr std::size_t kGenerationSize = sizeof(schema::Generation);
 struct KeyRange {
   Bytes lower;
   Bytes upper;
+
+  /// Widens it, or sets it if it is blank, to hold every key that starts with `row`.
+  void cover(BytesView row) {
+    if (upper.empty() || row < lower) lower = row;
+    if (row >= upper) upper = model::after_prefix(Bytes(row));
+  }
 };
 
 inline KeyRange keys_of(schema::Generation generation) {

@@ -189,10 +189,7 @@ PartitionScan::Outcome PartitionScan::offer(model::RowView& row) {
 }
 
 void PartitionScan::note_waste(const RowLoader& loader) {
-  Bytes key = concat(prefix_, loader.place());
-  KeyRange& range = waste.dead_range;
-  if (waste.dead_records == 0 || key < range.lower) range.lower = key;
-  if (key >= range.upper) range.upper = model::after_prefix(std::move(key));
+  waste.dead_range.cover(concat(prefix_, loader.place()));
   waste.dead_records += loader.dead_records();
 }
 

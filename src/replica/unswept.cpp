@@ -77,10 +77,8 @@ Result<> Unswept::note_written(Edit& edit, BytesView prefix, BytesView place, Ti
   if (!any_since(mark()) || !place.starts_with(kRowTag)) return {};  // Statics are never jumped.
   const std::lock_guard lock(mutex_);
   const auto found = partitions_.find(prefix);
-  if (found == partitions_.end() || written_at <= found->second.ceiling) return {};
-  KeyRange& later = found->second.later_places;
-  if (later.upper.empty() || place < later.lower) later.lower = place;
-  if (place >= later.upper) later.upper = model::after_prefix(Bytes(place));
+  if (found != partitions_.end() && written_at > found->second.ceiling)
+    found->second.later_places.cover(place);
   return {};
 }
 

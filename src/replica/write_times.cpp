@@ -13,7 +13,7 @@ using storage::Family;
 
 constexpr Timestamp kUnbounded = std::numeric_limits<Timestamp>::max();
 /// The stored ceiling runs a second ahead, so that few writes have to raise it.
-constexpr Timestamp kHeadroom = 1'000'000;
+constexpr Timestamp kHeadroom = kMicrosPerSecond;
 
 Result<std::optional<Timestamp>> read_ceiling(storage::View& view) {
   Bytes value;

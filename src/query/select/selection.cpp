@@ -66,8 +66,7 @@ void Selection::append_from_places(Bytes& out, const model::RowView& row) const 
     } else if (place.index < row.cells.size() && row.cells[place.index].column == place.cell) {
       values[i] = &row.cells[place.index].value;
     } else {
-      const auto cell = std::ranges::lower_bound(row.cells, place.cell, {}, &model::CellView::column);
-      values[i] = cell != row.cells.end() && cell->column == place.cell ? &cell->value : nullptr;
+      values[i] = model::find_value(row.cells, place.cell);
     }
     end += values[i] != nullptr ? values[i]->size() : 0;
   }
