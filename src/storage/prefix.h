@@ -31,6 +31,8 @@ class Prefix {
     constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
     return std::rotl((high_ * kOdd ^ low_) * kOdd, 32);
   }
+  /// The same for prefixes that differ only in their last six bytes, and so lie close together.
+  std::uint64_t neighbourhood() const { return high_ * 40'503 + (low_ >> 48); }
   auto operator<=>(const Prefix&) const = default;
 
  private:

@@ -93,16 +93,20 @@ class Rocks final : public Storage {
       rocksdb::ColumnFamilyHandle* handle = rocks_.of(family);
       switch (operation) {
         case Batch::Operation::kPut: status = native.Put(handle, key, value); break;
-        case Batch::Operation::kMerge:
-          status = native.Merge(handle, key, value);
-          if (merge_counts_.is_due(key)) due.emplace_back(handle, key);
-          break;
+        case Batch::Operation::kMerge: status = native.Merge(handle, key, value); break;
         case Batch::Operation::kErase:
           status = native.Delete(handle, key);
           erasures += family == Family::kMetadata ? 0 : 1;
       }
     });
     TRY(checked(status));
+    // A short loop of its own, in which the processor overlaps the misses of its cache.
+    setup_.lookahead.clear();
+    batch.for_each([&](Batch::Operation operation, Family family, BytesView key, BytesView /*value*/) {
+      if (family == Family::kLive) setup_.lookahead.expect(key);
+      if (operation == Batch::Operation::kMerge && merge_counts_.is_due(key))
+        due.emplace_back(rocks_.of(family), key);
+    });
     const auto lock = gaps_.admit(batch);
     runs_.begin_write(batch);
     status = rocks_.database->Write({}, &native);

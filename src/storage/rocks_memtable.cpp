@@ -5,6 +5,7 @@
 
 #include <rocksdb/version.h>
 
+#include "storage/huge_pages.h"
 #include "storage/prefix.h"
 #include "storage/skip_list.h"
 
@@ -44,6 +45,10 @@ struct Group {
 
 using Groups = SkipList<Group, 11>;
 
+bool is_of(const Group* group, const Prefix& prefix) {
+  return group != nullptr && group->prefix == prefix;
+}
+
 auto entries_before(const InternalKey& key) {
   return [&key](const char* entry) { return InternalKey::of(entry) < key; };
 }
@@ -52,32 +57,62 @@ auto groups_before(const Prefix& prefix) {
   return [&prefix](const Group* group) { return group->prefix < prefix; };
 }
 
+/// The groups in order. A search mostly walks a few steps from a signpost, which is a group that an earlier
+/// one found in the same neighbourhood: a descent of the whole list misses the processor's cache far more.
 class Directory {
  public:
   const Groups& all() const { return groups_; }
 
-  /// The prefix's group, or else the next.
-  const Group* from(const Prefix& prefix) const {
-    const Group* group = recent_of(prefix).load(std::memory_order_acquire);
-    if (group != nullptr && group->prefix == prefix) return group;
-    group = groups_.around(groups_before(prefix)).after;
-    if (group != nullptr && group->prefix == prefix)
-      recent_of(prefix).store(group, std::memory_order_release);
-    return group;
+  /// Its `after` is the prefix's group, or else the next. `before` is sure only in that second case.
+  Groups::Neighbours place_of(const Prefix& prefix) const {
+    std::atomic<const Group*>& signpost = signpost_of(prefix);
+    const Group* start = signpost.load(std::memory_order_acquire);
+    if (start != nullptr && start->prefix == prefix) return {.after = start};
+    // A signpost serves best at the edge of its neighbourhood, so the walk moves it there.
+    const Group* edge = start;
+    const auto is_passed = [&](const Group* group) {
+      if (group->prefix < prefix && group->prefix.neighbourhood() != prefix.neighbourhood()) edge = group;
+      return group->prefix < prefix;
+    };
+    const auto near = start != nullptr && start->prefix < prefix
+                          ? Groups::around_near(start, kMostSteps, is_passed)
+                          : std::nullopt;
+    const Groups::Neighbours place = near ? *near : groups_.around(groups_before(prefix));
+    if (!near || place.before->prefix.neighbourhood() != prefix.neighbourhood())
+      edge = is_of(place.after, prefix) ? place.after : place.before;
+    if (edge != start) signpost.store(edge, std::memory_order_release);
+    return place;
   }
 
-  void add(const Group* group, int height) {
+  /// Takes the first steps of several searches side by side, only to bring what they meet into the cache.
+  void warm(std::span<const Prefix> prefixes) const {
+    std::array<const Group*, Lookahead::kWindow> reached{};
+    for (std::size_t i = 0; i < prefixes.size(); ++i)
+      __builtin_prefetch(reached[i] = signpost_of(prefixes[i]).load(std::memory_order_acquire));
+    for (int step = 0; step < kMostSteps / 2; ++step) {
+      for (std::size_t i = 0; i < prefixes.size(); ++i) {
+        const Group* group = std::exchange(reached[i], nullptr);
+        if (is_of(group, prefixes[i])) __builtin_prefetch(group->entries.first());
+        if (group != nullptr && group->prefix < prefixes[i])
+          __builtin_prefetch(reached[i] = Groups::after(group));
+      }
+    }
+  }
+
+  void add(const Group* group, int height, const Groups::Neighbours& place) {
+    if (height == 1) return groups_.insert_between(group, place);
     groups_.insert(group, height, groups_before(group->prefix));
-    recent_of(group->prefix).store(group, std::memory_order_release);
   }
 
  private:
-  std::atomic<const Group*>& recent_of(const Prefix& prefix) const {
-    return recent_[prefix.hash() % recent_.size()];
+  static constexpr int kMostSteps = 12;
+
+  std::atomic<const Group*>& signpost_of(const Prefix& prefix) const {
+    return signposts_[prefix.neighbourhood() % signposts_.size()];
   }
 
   Groups groups_;
-  mutable std::array<std::atomic<const Group*>, 1 << 14> recent_{};
+  mutable std::array<std::atomic<const Group*>, 1 << 16> signposts_{};
 };
 
 class Walker : public rocksdb::MemTableRep::Iterator {
@@ -93,8 +128,8 @@ class Walker : public rocksdb::MemTableRep::Iterator {
   void Seek(const rocksdb::Slice& internal_key, const char* /*entry*/) final {
     const InternalKey wanted(internal_key.ToStringView());
     const Prefix prefix(wanted.key);
-    group_ = directory_.from(prefix);
-    if (group_ == nullptr || group_->prefix != prefix) return to_first_of(group_);
+    group_ = directory_.place_of(prefix).after;
+    if (!is_of(group_, prefix)) return to_first_of(group_);
     go_on_to(group_->entries.around(entries_before(wanted)).after);
   }
 
@@ -154,7 +189,10 @@ class ArenaWalker final : FreedWhenDestroyed, public Walker {
 
 class PrefixMemTable final : public rocksdb::MemTableRep {
  public:
-  using MemTableRep::MemTableRep;
+  PrefixMemTable(rocksdb::Allocator* allocator, std::shared_ptr<rocksdb::WriteBufferManager> budget,
+                 Lookahead& lookahead)
+      : MemTableRep(allocator), budget_(std::move(budget)), lookahead_(lookahead) {}
+  ~PrefixMemTable() override { budget_->FreeMem(charged_); }
 
   rocksdb::KeyHandle Allocate(std::size_t size, char** entry) override {
     next_height_ = Entries::height_for(random_());
@@ -164,16 +202,17 @@ class PrefixMemTable final : public rocksdb::MemTableRep {
 
   /// RocksDB fills in each entry and inserts it before it asks for the next.
   void Insert(rocksdb::KeyHandle handle) override {
+    if (const std::span<const Prefix> coming = lookahead_.advance(); !coming.empty()) directory_.warm(coming);
     const char* entry = static_cast<const char*>(handle);
     const InternalKey internal = InternalKey::of(entry);
     const Prefix prefix(internal.key);
-    const Group* group = directory_.from(prefix);
-    if (group != nullptr && group->prefix == prefix)
-      return group->entries.insert(entry, next_height_, entries_before(internal));
+    const Groups::Neighbours place = directory_.place_of(prefix);
+    if (is_of(place.after, prefix))
+      return place.after->entries.insert(entry, next_height_, entries_before(internal));
     const int height = Groups::height_for(random_());
-    group = new (make_node(sizeof(Group), height)) Group{prefix};
+    const Group* group = new (make_node(sizeof(Group), height)) Group{prefix};
     group->entries.insert(entry, next_height_, entries_before(internal));
-    directory_.add(group, height);
+    directory_.add(group, height, place);
   }
 
   bool Contains(const char* entry) const override {
@@ -200,19 +239,33 @@ class PrefixMemTable final : public rocksdb::MemTableRep {
     return new (memory) ArenaWalker(memory, directory_);
   }
 
-  /// RocksDB counts the nodes itself.
-  std::size_t ApproximateMemoryUsage() override { return 0; }
+  /// RocksDB counts those in its own arena itself.
+  std::size_t ApproximateMemoryUsage() override { return charged_; }
 
  private:
+  /// The first nodes go in RocksDB's arena, so that a memtable that is hardly used stays small.
+  static constexpr std::size_t kBytesBeforeHugePages = 2 * HugePages::kPageSize;
+
   char* make_node(std::size_t size, int height) {
     const std::size_t links = height * sizeof(Entries::Link);
+    if (in_arena_ >= kBytesBeforeHugePages && links + size <= HugePages::kLargestPiece) {
+      char* start = pages_.take(links + size);
+      if (pages_.size() != charged_) budget_->ReserveMem(pages_.size() - charged_.exchange(pages_.size()));
+      return start + links;
+    }
     std::size_t room = links + size + alignof(Entries::Link) - 1;
+    in_arena_ += room;
     char* bytes = nullptr;
     void* start = MemTableRep::Allocate(room, &bytes);
     return static_cast<char*>(std::align(alignof(Entries::Link), links + size, start, room)) + links;
   }
 
   static inline thread_local Walker* lent_ = nullptr;
+  const std::shared_ptr<rocksdb::WriteBufferManager> budget_;
+  Lookahead& lookahead_;
+  std::size_t in_arena_ = 0;
+  HugePages pages_;
+  std::atomic<std::size_t> charged_ = 0;
   Directory directory_;
   std::minstd_rand random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): it only spreads heights
   int next_height_ = 0;
@@ -220,23 +273,31 @@ class PrefixMemTable final : public rocksdb::MemTableRep {
 
 class PrefixMemTables final : public rocksdb::MemTableRepFactory {
  public:
+  PrefixMemTables(std::shared_ptr<rocksdb::WriteBufferManager> budget, Lookahead& lookahead)
+      : budget_(std::move(budget)), lookahead_(lookahead) {}
+
   using MemTableRepFactory::CreateMemTableRep;
   rocksdb::MemTableRep* CreateMemTableRep(const rocksdb::MemTableRep::KeyComparator& /*bytewise*/,
                                           rocksdb::Allocator* allocator,
                                           const rocksdb::SliceTransform* /*prefixes*/,
                                           rocksdb::Logger* /*logger*/) override {
-    return new PrefixMemTable(allocator);
+    return new PrefixMemTable(allocator, budget_, lookahead_);
   }
 
   const char* Name() const override { return "sibila.PrefixMemTable"; }
+
+ private:
+  const std::shared_ptr<rocksdb::WriteBufferManager> budget_;
+  Lookahead& lookahead_;
 };
 
 }  // namespace
 
-std::shared_ptr<rocksdb::MemTableRepFactory> prefix_memtables() {
+std::shared_ptr<rocksdb::MemTableRepFactory> prefix_memtables(
+    std::shared_ptr<rocksdb::WriteBufferManager> budget, Lookahead& lookahead) {
   // How RocksDB disposes of iterators is no part of its interface, and has been checked in this version only.
   if (ROCKSDB_MAJOR != 7) return std::make_shared<rocksdb::SkipListFactory>();
-  return std::make_shared<PrefixMemTables>();
+  return std::make_shared<PrefixMemTables>(std::move(budget), lookahead);
 }
 
 }  // namespace sibila::storage

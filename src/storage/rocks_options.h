@@ -9,6 +9,7 @@
 
 #include "storage/rocks.h"
 #include "storage/rocks_health.h"
+#include "storage/rocks_memtable.h"
 
 /// How RocksDB is set up, and the callbacks that it is given.
 namespace sibila::storage {
@@ -53,6 +54,7 @@ struct RocksSetup {
   std::shared_ptr<RocksHealth> health = std::make_shared<RocksHealth>();
   std::shared_ptr<RocksLogger> logger = std::make_shared<RocksLogger>();
   std::shared_ptr<rocksdb::Cache> cache;
+  Lookahead lookahead;  ///< The writer's own.
   /// The room on disk that flushes and compactions may need at once.
   std::uint64_t reserve = 0;
   rocksdb::DBOptions database;

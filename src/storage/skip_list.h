@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 namespace sibila::storage {
 
@@ -36,6 +37,18 @@ class SkipList {
     return descend(is_before, [](int /*level*/, const Neighbours& /*there*/) {});
   }
 
+  /// Likewise, if that place is at most `most_steps` after `start`, a node that is before it.
+  static std::optional<Neighbours> around_near(const Node* start, int most_steps, auto is_before) {
+    for (Neighbours place{start}; most_steps > 0; place.before = place.after, --most_steps) {
+      place.after = after(place.before);
+      if (place.after == nullptr || !is_before(place.after)) return place;
+    }
+    return std::nullopt;
+  }
+
+  /// For a node of height 1, whose place needs no search.
+  void insert_between(const Node* node, const Neighbours& place) { link(node, 0, place); }
+
   /// `node` must have room for `height` links.
   void insert(const Node* node, int height, auto is_before) {
     std::array<Neighbours, kLevels> places;
@@ -45,16 +58,18 @@ class SkipList {
       for (int level = 0; level < height; ++level) places[level].after = heads_[level].load();
     }
     // From the bottom up, so that a reader who finds it on one level can go on from it on all below.
-    for (int level = 0; level < height; ++level) {
-      std::construct_at(&link_of(node, level), places[level].after);
-      Link& link = places[level].before != nullptr ? link_of(places[level].before, level) : heads_[level];
-      link.store(node, std::memory_order_release);
-    }
+    for (int level = 0; level < height; ++level) link(node, level, places[level]);
   }
 
  private:
   static Link& link_of(const Node* node, int level) {
     return reinterpret_cast<Link*>(const_cast<Node*>(node))[-1 - level];
+  }
+
+  void link(const Node* node, int level, const Neighbours& place) {
+    std::construct_at(&link_of(node, level), place.after);
+    Link& to_it = place.before != nullptr ? link_of(place.before, level) : heads_[level];
+    to_it.store(node, std::memory_order_release);
   }
 
   Neighbours descend(auto& is_before, auto on_level) const {

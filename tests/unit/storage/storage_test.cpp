@@ -1,3 +1,4 @@
+#include <map>
 #include <thread>
 
 #include "base/random.h"
@@ -89,6 +90,32 @@ TEST(Storage, RocksDbAndMemoryAgreeAcrossPrefixes) {
       ASSERT_EQ(values[0], values[1]);
     }
   }
+}
+
+/// Neighbourhoods that are empty, thin and crowded, and enough keys to need huge pages.
+TEST(Storage, AFullMemtableKeepsItsPrefixesInOrderAndCountsItsMemory) {
+  const TemporaryFolder folder;
+  const auto store = must(open_folder(folder.path(), keep_greater));
+  Random random(5);
+  std::map<Bytes, Bytes> expected;
+  std::size_t bytes = 0;
+  for (int i = 0; i < 30'000; ++i) {
+    const std::uint64_t token = (random.next() >> (i % 3 * 6)) & ~0xFF'FFFF'FFFFULL;
+    const Bytes key = big_endian(random.next() % 2) + big_endian(token) + big_endian(i);
+    const Bytes& value = expected[key] = Bytes(i % 1000 == 0 ? 100'000 : 300, static_cast<char>(i));
+    bytes += value.size();
+    Batch batch;
+    batch.put(Family::kLive, key, value);
+    must(store->write(batch));
+  }
+  const auto view = store->latest();
+  EXPECT_TRUE(entries_in(*view, "", "\xFF", Reach::kAny, false) == Entries(expected.begin(), expected.end()));
+  Bytes found;
+  for (const auto& [key, value] : expected)
+    ASSERT_TRUE(must(view->get(Family::kLive, key, found)) && found == value);
+  EXPECT_GT(store->usage().cached_bytes, bytes);
+  must(store->flush());
+  EXPECT_LT(store->usage().cached_bytes, bytes / 2);
 }
 
 TEST(Storage, ReadersSeeEveryEarlierKeyWhileOthersAreInserted) {
