@@ -171,18 +171,26 @@ class Engine::Runner {
 
   Result<std::vector<BatchEntry>> batch_entries(const protocol::Batch& batch, const Client& client) {
     std::vector<BatchEntry> entries;
+    entries.reserve(batch.entries.size());
     PartCount parts(environment);
+    PlannedPtr planned;
+    std::optional<BytesView> last_id;
     for (const protocol::Batch::Entry& entry : batch.entries) {
+      // Most batches repeat one prepared statement.
+      const bool repeats = entry.prepared && entry.text_or_id == last_id;
+      last_id = entry.prepared ? std::optional<BytesView>(entry.text_or_id) : std::nullopt;
       if (!entry.prepared) TRY(parts.add_tokens(entry.text_or_id));
-      const PlannedPtr planned =
-          TRY(entry.prepared ? find_prepared(entry.text_or_id)
-                             : plan(entry.text_or_id, keyspace_in_force(batch.options.keyspace, client)));
+      if (!repeats) {
+        planned =
+            TRY(entry.prepared ? find_prepared(entry.text_or_id)
+                               : plan(entry.text_or_id, keyspace_in_force(batch.options.keyspace, client)));
+      }
       TRY(check_value_count(*planned, entry.values.size(), "There"));
       TRY(parts.add_elements(*planned, entry.values));
-      auto write = std::dynamic_pointer_cast<const WritePlan>(planned->plan);
+      auto write = repeats ? entries.back().plan : std::dynamic_pointer_cast<const WritePlan>(planned->plan);
       if (!write)
         return invalid("Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
-      TRY(authorize(*planned, client));
+      if (!repeats) TRY(authorize(*planned, client));
       entries.push_back({std::move(write), entry.values});
     }
     return entries;

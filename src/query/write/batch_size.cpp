@@ -35,10 +35,11 @@ Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutatio
                                                   cql::Batch::Kind kind) {
   std::vector<std::string> warnings;
   std::size_t size = 0;
+  for (const model::Mutation& mutation : mutations) size += reckoned_size(mutation);
+  if (size <= kWarnBytes && mutations.size() <= kWarnPartitions) return warnings;
   std::set<std::pair<std::string_view, BytesView>> partitions;
   std::set<std::string> tables;
   for (const model::Mutation& mutation : mutations) {
-    size += reckoned_size(mutation);
     partitions.emplace(mutation.table->keyspace, mutation.partition_key);
     tables.insert(mutation.table->keyspace + "." + mutation.table->name);
   }

@@ -59,9 +59,10 @@ Result<> Mutations::add(const BoundWrite& write, const Lookup& stored) {
 }
 
 model::Mutation& Mutations::mutation_for(const schema::TablePtr& table, const Bytes& partition_key) {
-  if (!mutations_.empty()) {
-    model::Mutation& first = mutations_.front();
-    if (first.table->generation == table->generation && first.partition_key == partition_key) return first;
+  for (model::Mutation& early : std::span(mutations_).first(std::min(mutations_.size(), kSearchedInTurn))) {
+    if (early.partition_key == partition_key && early.table->generation == table->generation) return early;
+  }
+  if (mutations_.size() >= kSearchedInTurn) {
     const auto [entry, is_new] =
         positions_.try_emplace({table->generation, partition_key}, mutations_.size());
     if (!is_new) return mutations_[entry->second];

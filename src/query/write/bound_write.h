@@ -48,11 +48,14 @@ class Mutations {
         list_order_{conditional ? std::optional(timestamp) : std::nullopt, clock},
         conditional_(conditional) {}
 
+  void reserve(std::size_t partitions) { mutations_.reserve(partitions); }
   /// `stored` is needed only for a write that reads first.
   Result<> add(const BoundWrite& write, const Lookup& stored = nullptr);
   std::vector<model::Mutation> take() { return std::move(mutations_); }
 
  private:
+  static constexpr std::size_t kSearchedInTurn = 16;
+
   model::Mutation& mutation_for(const schema::TablePtr& table, const Bytes& partition_key);
 
   Timestamp timestamp_;
@@ -60,7 +63,7 @@ class Mutations {
   ListOrder list_order_;
   bool conditional_;
   std::vector<model::Mutation> mutations_;
-  /// Of all but the first, which spares a lone write this map.
+  /// Of all but the first few, which are quicker to search in turn.
   std::map<std::pair<schema::Generation, Bytes>, std::size_t> positions_;
 };
 

@@ -41,6 +41,7 @@ Result<> start_writes(const WriteSet& set, const Request& request, Completion<pr
     return start_dependent_write(set, conditional ? std::nullopt : std::optional(timestamp), request, done);
   }
   Mutations gathered(timestamp, set.now, clock);
+  gathered.reserve(set.writes.size());
   for (const BoundWrite& write : set.writes) TRY(gathered.add(write));
   std::vector<model::Mutation> mutations = gathered.take();
   protocol::Reply reply;
