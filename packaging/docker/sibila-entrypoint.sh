@@ -15,7 +15,24 @@ addresses_of() { getent ahosts "$1" | cut -d ' ' -f 1 | sort -u; }
 given() {
   local variable=SIBILA_${1^^}
   variable=${variable//-/_}
-  [[ " ${flags[*]} " == *" --$1"[\ =]* || ! ${!variable:-no} =~ ^(false|no|off|0)$ ]]
+  local value=${!variable:-no}
+  [[ " ${flags[*]} " == *" --$1"[\ =]* || ! ${value,,} =~ ^(false|no|off|0)$ ]]
+}
+
+# value_of FLAG: for a setting whose name is one word.
+value_of() {
+  local variable=SIBILA_${1^^} flag previous=
+  local value=${!variable:-}
+  for flag in "${flags[@]}"; do
+    [[ $previous != "--$1" ]] || value=$flag
+    [[ $flag != "--$1="* ]] || value=${flag#*=}
+    previous=$flag
+  done
+  printf '%s' "$value"
+}
+
+asks_for_passwords() {
+  given auth || grep -Eiqs '^[ -]*(auth\W+(true|yes|on|1)|superuser.password.file)\b' "$(value_of config)"
 }
 
 take_site() {
@@ -86,7 +103,7 @@ announce() {
   while IFS= read -r line; do
     printf '%s\n' "$line"
     [[ $line == "ready "* ]] || continue
-    if given auth && ! given ephemeral; then touch "$password_mark"; fi
+    if asks_for_passwords && ! given ephemeral; then touch "$password_mark"; fi
     printf 'Starting listening for CQL clients on /%s\nStartup complete\n' "${line#*://}"
   done
 }
@@ -104,7 +121,7 @@ if ((EUID == 0)); then
 fi
 
 given ephemeral || default SIBILA_DATA /var/lib/cassandra
-password_mark=${SIBILA_DATA:-/var/lib/cassandra}/PASSWORDS
+password_mark=$(value_of data)/PASSWORDS
 default SIBILA_CLUSTER_NAME "${CASSANDRA_CLUSTER_NAME:-}"
 default SIBILA_MEMORY "${MAX_HEAP_SIZE:-}"
 [[ ${CASSANDRA_NUM_TOKENS:-16} == 16 ]] || note "CASSANDRA_NUM_TOKENS is not used: a node has 16 tokens"

@@ -100,6 +100,21 @@ def test_a_password_shuts_it_even_once_the_variable_is_forgotten(engine, variabl
     assert rows(engine.run("--no-auth").await_log(), SITE)
 
 
+def test_so_does_a_password_from_a_file_of_settings_in_another_folder(engine, tmp_path):
+    (tmp_path / "password").write_text("secret")
+    (tmp_path / "sibila.conf").write_text(f"auth = yes\nsuperuser-password-file = {tmp_path}/password\n")
+    for name, flags in (("first", ["--config", str(tmp_path / "sibila.conf")]), ("second", [])):
+        database = engine.run("--data", str(tmp_path / "other"), *flags, name=name).await_log()
+        assert database.exec("sibila", "shell", "-e", SITE).returncode == 1
+        assert rows(database, SITE, "-u", "cassandra", "-p", "secret")
+        database.stop()
+
+
+def test_switches_are_read_in_any_case(engine):
+    database = engine.run(SIBILA_AUTH="False", SIBILA_EPHEMERAL="OFF").await_log()
+    assert rows(database, SITE) and any((database.var_lib / "cassandra").iterdir())
+
+
 @pytest.mark.parametrize(
     ("variables", "cause"),
     [
