@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "commands.h"
-#include "ring/consistency.h"
 
 namespace sibila::app {
 namespace {
@@ -12,15 +11,11 @@ namespace {
 struct CopySide {
   Target target;
   std::string keyspace;
-  std::string consistency;
+  std::optional<Consistency> consistency;
 
   void define(CLI::App& command, const std::string& side) {
     target.define_side(command, side);
-    command.add_option("--" + to_lower(side) + "-consistency", consistency, "Default: LOCAL_QUORUM")
-        ->check(CLI::IsMember(
-                    {"ONE", "TWO", "THREE", "LOCAL_ONE", "LOCAL_QUORUM", "QUORUM", "EACH_QUORUM", "ALL"},
-                    CLI::ignore_case)
-                    .description("LEVEL"))
+    add_consistency(command, "--" + to_lower(side) + "-consistency", consistency)
         ->group("Connection to " + side);
   }
 
@@ -35,9 +30,7 @@ struct CopySide {
     return session;
   }
 
-  tools::copy::Side on(Session& session) const {
-    return {session, keyspace, ring::parse_consistency(consistency), target.timeout()};
-  }
+  tools::copy::Side on(Session& session) const { return {session, keyspace, consistency, target.timeout()}; }
 };
 
 struct CopyArguments {

@@ -11,9 +11,10 @@ namespace sibila::app {
 namespace {
 
 constexpr std::string_view kVariablePrefix = "SIBILA_";
-/// Secrets have no flag, which every user of the machine could read. Two are the client's.
-constexpr auto kOtherVariables =
-    std::to_array<std::string_view>({kPasswordVariable, "SIBILA_USERNAME", "SIBILA_PASSWORD"});
+/// Secrets have no flag, which every user of the machine could read. The rest are the clients'.
+constexpr auto kOtherVariables = std::to_array<std::string_view>(
+    {kPasswordVariable, "SIBILA_USERNAME", "SIBILA_PASSWORD", "SIBILA_FROM_USERNAME", "SIBILA_FROM_PASSWORD",
+     "SIBILA_TO_USERNAME", "SIBILA_TO_PASSWORD"});
 
 std::string as_flag_name(std::string_view name) {
   std::string plain = to_lower(name.substr(std::min(name.find_first_not_of('-'), name.size())));

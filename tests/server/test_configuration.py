@@ -66,6 +66,7 @@ def test_what_kubernetes_sets_for_a_service_is_no_setting():
     links = {
         "SIBILA_PORT": "tcp://10.0.0.1:9042",
         "SIBILA_SERVICE_HOST": "10.0.0.1",
+        "SIBILA_FROM_PASSWORD": "for sibila copy",
         "SIBILA_PORT_9042_TCP_PORT": "9042",
     }
     assert place_of("--ephemeral", **links)[1] == "datacenter1"

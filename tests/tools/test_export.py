@@ -81,6 +81,8 @@ def test_a_spreadsheet_gets_no_formula_and_rounds_no_number(make_table):
     [
         (["out.jsonl", "--spreadsheet"], "are for CSV"),
         (["out.csv", "--null", "a,b"], "--null cannot hold the delimiter"),
+        (["out.csv", "--null", "NaN"], "'NaN' could be a value in x"),
+        (["out.csv", "--null", "0", "--columns", "m"], "'0' could be a value in m"),
         (["out.csv", "--columns", "k,notes"], "has no column 'notes'"),
         (["out.csv", "--columns", "k,K"], "comes twice"),
         (["absent/out.csv"], "Cannot write absent/out.csv: No such file or directory"),

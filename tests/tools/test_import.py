@@ -53,6 +53,19 @@ def test_counters_are_added_to(make_table):
     assert table.values() == [(1, 6), (2, 14)]
 
 
+def test_a_repeated_static_counter_counts_once_or_is_rejected(make_table):
+    table = make_table("k int, c int, total counter STATIC, n counter, PRIMARY KEY (k, c)")
+    table.load("k,c,total,n\n1,1,5,2\n1,2,5,3\n")
+    table.load("k,total\n1,1\n1,1\n1,10\n", status=1)
+    assert table.values("n, total") == [(2, 16), (3, 16)]
+    assert [(line, "a step or a copy" in reason) for line, reason, _ in rejects()] == [(3, True)]
+
+
+def test_a_first_line_that_is_taken_for_a_row_is_pointed_out(make_table):
+    table = make_table("sku text PRIMARY KEY, name text")
+    assert "--header would pass it" in table.load("Código,Descripción\na,b\n", "--columns", "sku,name")
+
+
 @pytest.mark.sanitized
 def test_rejected_rows_are_kept_with_line_and_reason(table):
     content = (
@@ -110,6 +123,14 @@ def test_too_many_rejects_stop_it(table):
     assert table.values("k") == [(1,)] and len(rejects()) == 2
     assert "the first 1000 rows were all rejected" in table.load("k\n" + "x\n" * 5000, status=1)
     assert len(rejects()) == 1000
+    table.load("k\n7\n" + "x\n" * 1500 + "8\n", status=1)
+    assert table.values("k") == [(1,), (7,), (8,)]
+
+
+def test_so_do_the_servers_refusals(make_table):
+    table = make_table("k text, n int, PRIMARY KEY (k, n)")
+    assert "rows were all rejected" in table.load("k,n\n" + '"",1\n' * 20_000, status=1)
+    assert len(rejects()) < 10_000
 
 
 def test_limits(table):

@@ -89,6 +89,14 @@ Result<std::vector<std::size_t>> chosen_columns(const Table& table, const Transf
   return columns;
 }
 
+/// Only a text has quotes to tell it from a null.
+bool could_be_null_text(const types::Type& type, const Transfer& job) {
+  if (type.is_native())
+    return !is_textual(type) && read_value(type, job.null_text, job.spelling, "").has_value();
+  return std::ranges::any_of(type.parts,
+                             [&](const types::TypePtr& part) { return could_be_null_text(*part, job); });
+}
+
 }  // namespace
 
 Result<std::uint64_t> export_rows(Session& session, const Transfer& job) {
@@ -100,6 +108,12 @@ Result<std::uint64_t> export_rows(Session& session, const Transfer& job) {
     return invalid("--null cannot hold the delimiter, a quote, a tab or a line end");
   const Table table = TRY(Table::describe(session, job.table));
   const std::vector<std::size_t> columns = TRY(chosen_columns(table, job));
+  for (const std::size_t i : columns) {
+    if (const Table::Column& column = table.columns()[i];
+        !job.null_text.empty() && could_be_null_text(*column.type, job))
+      return invalid("{} could be a value in {}. Give --null another text", excerpt(job.null_text),
+                     column.name);
+  }
   const Prepared select =
       TRY(session.prepare(fmt::format("SELECT {} FROM {}", table.names_of(columns), table.name()),
                           {.consistency = job.consistency}));

@@ -54,6 +54,13 @@ struct Importer {
     return statements.write_of(settings);
   }
 
+  Result<> check_some_row_is_good() {
+    if (loader.written() == 0) TRY(loader.drain());
+    if (loader.written() > 0) return {};
+    return invalid("Stopped, since the first {} rows were all rejected; --max-rejects sets another limit",
+                   rejects.count());
+  }
+
   Result<> run() {
     constexpr std::uint64_t kRowsInStep = 256;
     Progress progress("Importing", input.file_size());
@@ -65,9 +72,7 @@ struct Importer {
       TRY(write ? loader.add(row, *std::move(write)) : rejects.add(row.line, write.error().message, row.raw));
       if (rejects.count() > job.max_rejects.value_or(rejects.count()))
         return invalid("Stopped after line {}, for --max-rejects", row.line);
-      if (!job.max_rejects && count == kMostRejectsAtStart && rejects.count() == count)
-        return invalid("Stopped, since the first {} rows were all rejected; --max-rejects sets another limit",
-                       count);
+      if (!job.max_rejects && rejects.count() >= kMostRejectsAtStart) TRY(check_some_row_is_good());
       if (count % kRowsInStep == 0)
         progress.advance(kRowsInStep, input.bytes_read() - std::exchange(bytes_shown, input.bytes_read()));
     }
@@ -93,8 +98,8 @@ Result<> import_rows(Session& session, const Import& job, std::ostream& out, std
   const std::unique_ptr<RowReader> reader = TRY(open_reader(input, table, job, notes));
   Statements statements = TRY(Statements::prepare(session, table, reader->columns));
   const RowEncoder encoder = TRY(RowEncoder::learn(input, *reader, table, job, notes));
-  if (reader->doubts_first_row && job.columns.empty() && !input.window().empty())
-    notes << fmt::format("There is no header, so the fields are taken as {}.\n",
+  if (reader->doubts_first_row && !input.window().empty())
+    notes << fmt::format("No header was found, so the first line is a row of {}; --header would pass it.\n",
                          table.names_of(reader->columns));
 
   Loader loader(session, table, job.consistency, rejects);

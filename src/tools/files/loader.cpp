@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t kChunkRows = 500;
 constexpr std::size_t kChunkBytes = 256 << 10;
-constexpr std::size_t kChunksInFlight = 8;
+constexpr std::size_t kChunksInFlight = 16;
 constexpr std::size_t kBytesInFlight = 8 << 20;
 
 }  // namespace

@@ -88,20 +88,24 @@ Result<const Statements::Form*> Statements::choose_form(const std::vector<Settin
 }
 
 /// An export repeats a static counter on each row of its partition.
-void Statements::count_statics_once(std::vector<Setting>& settings) {
+Result<> Statements::count_statics_once(const Form& form, std::vector<Setting>& settings) {
   Bytes statics;
   for (const std::size_t i : statics_->columns)
     append_value(statics, settings[i].state == Setting::State::kValue ? settings[i].value : "");
-  if (statics != std::exchange(last_statics_, statics)) return;
+  if (statics != std::exchange(last_statics_, statics)) return {};
+  if (&form == &*statics_)
+    return invalid(
+        "it repeats the row before, so its static counters could be a step or a copy. Sum the steps");
   for (const std::size_t i : statics_->columns) {
     if (!table_->columns()[i].is_key()) settings[i].state = Setting::State::kUnset;
   }
+  return {};
 }
 
 Result<RowWrite> Statements::write_of(std::vector<Setting>& settings) {
   const Form& form = *TRY(choose_form(settings));
   const bool has_counters = table_->has_counters();
-  if (has_counters && statics_) count_statics_once(settings);
+  if (has_counters && statics_) TRY(count_statics_once(form, settings));
   std::size_t size = sizeof(std::int32_t) + sizeof(Timestamp);
   for (const std::size_t i : form.columns)
     size +=

@@ -37,7 +37,7 @@ class Statements {
 
   Result<Form> prepare_form(Session& session, std::vector<std::size_t> columns) const;
   Result<const Form*> choose_form(const std::vector<Setting>& settings) const;
-  void count_statics_once(std::vector<Setting>& settings);
+  Result<> count_statics_once(const Form& form, std::vector<Setting>& settings);
 
   const Table* table_;
   std::optional<Form> whole_;
