@@ -1,16 +1,19 @@
 """Measures `sibila import` beside cqlsh's COPY FROM: one CSV file, one server, and a new table for each run.
 
-Times are those of the whole process, with the server's default of syncing before it acknowledges.
+Times are those of the whole process, with the server's default of syncing before it acknowledges. The two
+take turns, and the ratio is that of their medians.
 """
 
 import argparse
 import csv
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -24,6 +27,7 @@ from harness.usage import cpu_seconds, resident_megabytes
 from harness.wire import Connection, Options
 
 TARGET_RATIO = 10
+RUNS = 3
 COLUMNS = "id uuid PRIMARY KEY, at timestamp, customer text, paid boolean, total double, units int"
 
 
@@ -74,16 +78,18 @@ def run_import(server: Sibila, table: str, path: Path) -> float:
 class Trials:
     def __init__(self, server: Sibila, client: Connection) -> None:
         self.server, self.client = server, client
-        self.seconds: dict[str, float] = {}
+        self.seconds: dict[str, list[float]] = defaultdict(list)
         self.sums: dict[str, int] = {}
 
     @contextmanager
     def timed(self, name: str, rows: int) -> Iterator[str]:
         """Gives a new table, which must then get that many rows."""
         create_table(self.client, f"{name} ({COLUMNS})")
+        os.sync()  # Or the run would wait for the file that was just written.
         began, before, server_before = time.perf_counter(), os.times(), cpu_seconds(self.server.pid)
         yield f"k.{name}"
-        took = self.seconds[name] = time.perf_counter() - began
+        took = time.perf_counter() - began
+        self.seconds[name].append(took)
         own_cpu = sum(os.times()[2:4]) - sum(before[2:4])
         server_cpu = cpu_seconds(self.server.pid) - server_before
         counted, self.sums[name] = digest(self.client, f"k.{name}")
@@ -94,6 +100,11 @@ class Trials:
             f"CPU {own_cpu:.2f} s, and {server_cpu:.2f} s in the server",
             flush=True,
         )
+
+    def time_import(self, name: str, rows: int, path: Path) -> None:
+        with self.timed(name, rows) as table:
+            peak = run_import(self.server, table, path)
+        print(f"  at most {peak:.0f} MB resident, for a file of {path.stat().st_size / 2**20:.1f} MB")
 
 
 def main() -> int:
@@ -106,15 +117,15 @@ def main() -> int:
         Connection(server.port, 4) as client,
     ):
         trials, path = Trials(server, client), Path(folder) / "orders.csv"
-        for name, count in (("import_tenth", rows // 10), ("import", rows)):
-            write_orders(path, count)
-            with trials.timed(name, count) as table:
-                peak = run_import(server, table, path)
-            print(f"  at most {peak:.0f} MB resident, for a file of {path.stat().st_size / 2**20:.1f} MB")
-        with trials.timed("cqlsh", rows) as table:
-            run_cqlsh(server.port, f"COPY {table} FROM '{path}' WITH HEADER = true;", Path(folder), 3600)
+        write_orders(path, rows // 10)
+        trials.time_import("import_tenth", rows // 10, path)
+        write_orders(path, rows)
+        for _ in range(RUNS):
+            trials.time_import("import", rows, path)
+            with trials.timed("cqlsh", rows) as table:
+                run_cqlsh(server.port, f"COPY {table} FROM '{path}' WITH HEADER = true;", Path(folder), 3600)
     assert trials.sums["import"] == trials.sums["cqlsh"], "the two wrote different values"
-    ratio = trials.seconds["cqlsh"] / trials.seconds["import"]
+    ratio = statistics.median(trials.seconds["cqlsh"]) / statistics.median(trials.seconds["import"])
     print(f"sibila import is {ratio:.1f} times as fast as COPY FROM; the target is {TARGET_RATIO}")
     return 0 if ratio >= TARGET_RATIO else 1
 
