@@ -5,7 +5,6 @@
 
 #include <rocksdb/version.h>
 
-#include "storage/huge_pages.h"
 #include "storage/prefix.h"
 #include "storage/skip_list.h"
 
@@ -189,10 +188,8 @@ class ArenaWalker final : FreedWhenDestroyed, public Walker {
 
 class PrefixMemTable final : public rocksdb::MemTableRep {
  public:
-  PrefixMemTable(rocksdb::Allocator* allocator, std::shared_ptr<rocksdb::WriteBufferManager> budget,
-                 Lookahead& lookahead)
-      : MemTableRep(allocator), budget_(std::move(budget)), lookahead_(lookahead) {}
-  ~PrefixMemTable() override { budget_->FreeMem(charged_); }
+  PrefixMemTable(rocksdb::Allocator* allocator, Lookahead& lookahead)
+      : MemTableRep(allocator), lookahead_(lookahead) {}
 
   rocksdb::KeyHandle Allocate(std::size_t size, char** entry) override {
     next_height_ = Entries::height_for(random_());
@@ -239,33 +236,20 @@ class PrefixMemTable final : public rocksdb::MemTableRep {
     return new (memory) ArenaWalker(memory, directory_);
   }
 
-  /// RocksDB counts those in its own arena itself.
-  std::size_t ApproximateMemoryUsage() override { return charged_; }
+  /// RocksDB counts the nodes itself.
+  std::size_t ApproximateMemoryUsage() override { return 0; }
 
  private:
-  /// The first nodes go in RocksDB's arena, so that a memtable that is hardly used stays small.
-  static constexpr std::size_t kBytesBeforeHugePages = 2 * HugePages::kPageSize;
-
   char* make_node(std::size_t size, int height) {
     const std::size_t links = height * sizeof(Entries::Link);
-    if (in_arena_ >= kBytesBeforeHugePages && links + size <= HugePages::kLargestPiece) {
-      char* start = pages_.take(links + size);
-      if (pages_.size() != charged_) budget_->ReserveMem(pages_.size() - charged_.exchange(pages_.size()));
-      return start + links;
-    }
     std::size_t room = links + size + alignof(Entries::Link) - 1;
-    in_arena_ += room;
     char* bytes = nullptr;
     void* start = MemTableRep::Allocate(room, &bytes);
     return static_cast<char*>(std::align(alignof(Entries::Link), links + size, start, room)) + links;
   }
 
   static inline thread_local Walker* lent_ = nullptr;
-  const std::shared_ptr<rocksdb::WriteBufferManager> budget_;
   Lookahead& lookahead_;
-  std::size_t in_arena_ = 0;
-  HugePages pages_;
-  std::atomic<std::size_t> charged_ = 0;
   Directory directory_;
   std::minstd_rand random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): it only spreads heights
   int next_height_ = 0;
@@ -273,31 +257,28 @@ class PrefixMemTable final : public rocksdb::MemTableRep {
 
 class PrefixMemTables final : public rocksdb::MemTableRepFactory {
  public:
-  PrefixMemTables(std::shared_ptr<rocksdb::WriteBufferManager> budget, Lookahead& lookahead)
-      : budget_(std::move(budget)), lookahead_(lookahead) {}
+  explicit PrefixMemTables(Lookahead& lookahead) : lookahead_(lookahead) {}
 
   using MemTableRepFactory::CreateMemTableRep;
   rocksdb::MemTableRep* CreateMemTableRep(const rocksdb::MemTableRep::KeyComparator& /*bytewise*/,
                                           rocksdb::Allocator* allocator,
                                           const rocksdb::SliceTransform* /*prefixes*/,
                                           rocksdb::Logger* /*logger*/) override {
-    return new PrefixMemTable(allocator, budget_, lookahead_);
+    return new PrefixMemTable(allocator, lookahead_);
   }
 
   const char* Name() const override { return "sibila.PrefixMemTable"; }
 
  private:
-  const std::shared_ptr<rocksdb::WriteBufferManager> budget_;
   Lookahead& lookahead_;
 };
 
 }  // namespace
 
-std::shared_ptr<rocksdb::MemTableRepFactory> prefix_memtables(
-    std::shared_ptr<rocksdb::WriteBufferManager> budget, Lookahead& lookahead) {
+std::shared_ptr<rocksdb::MemTableRepFactory> prefix_memtables(Lookahead& lookahead) {
   // How RocksDB disposes of iterators is no part of its interface, and has been checked in this version only.
   if (ROCKSDB_MAJOR != 7) return std::make_shared<rocksdb::SkipListFactory>();
-  return std::make_shared<PrefixMemTables>(std::move(budget), lookahead);
+  return std::make_shared<PrefixMemTables>(lookahead);
 }
 
 }  // namespace sibila::storage

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include <rocksdb/memtablerep.h>
-#include <rocksdb/write_buffer_manager.h>
 
 #include "storage/prefix.h"
 
@@ -37,8 +36,7 @@ class Lookahead {
 
 /// Memtables that are a list of prefixes, each with a list of its keys. A prefix is found in a few steps,
 /// so a write or a lookup searches one partition, where RocksDB's own searches them all. For one writer at a
-/// time. They charge their memory to `budget`. `lookahead` must outlive them.
-std::shared_ptr<rocksdb::MemTableRepFactory> prefix_memtables(
-    std::shared_ptr<rocksdb::WriteBufferManager> budget, Lookahead& lookahead);
+/// time. `lookahead` must outlive them.
+std::shared_ptr<rocksdb::MemTableRepFactory> prefix_memtables(Lookahead& lookahead);
 
 }  // namespace sibila::storage

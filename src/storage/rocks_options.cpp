@@ -152,7 +152,7 @@ RocksSetup::RocksSetup(Merge merge, const FolderOptions& options) {
   rocksdb::ColumnFamilyOptions dead = live;
   dead.write_buffer_size = write_buffer / 4;
   live.write_buffer_size = write_buffer;
-  live.memtable_factory = prefix_memtables(database.write_buffer_manager, lookahead);
+  live.memtable_factory = prefix_memtables(lookahead);
   live.memtable_prefix_bloom_size_ratio = 0.02;
 
   rocksdb::ColumnFamilyOptions metadata;

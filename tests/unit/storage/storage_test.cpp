@@ -92,7 +92,7 @@ TEST(Storage, RocksDbAndMemoryAgreeAcrossPrefixes) {
   }
 }
 
-/// Neighbourhoods that are empty, thin and crowded, and enough keys to need huge pages.
+/// Neighbourhoods that are empty, thin and crowded.
 TEST(Storage, AFullMemtableKeepsItsPrefixesInOrderAndCountsItsMemory) {
   const TemporaryFolder folder;
   const auto store = must(open_folder(folder.path(), keep_greater));
