@@ -25,7 +25,7 @@ _PERIODIC_SYNC = {"commitlog_sync_period": "1000ms", "periodic_commitlog_sync_la
 
 class CassandraServer(Server):
     name = "Cassandra"
-    warm_up_runs = 4
+    warm_up_runs = 8
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

@@ -17,18 +17,18 @@ class Measure:
     less_is_better: bool = False
 
     def ratio(self, results: Results) -> float | None:
-        """Sibila's median over Cassandra's."""
+        """Sibila's figure over Cassandra's."""
         ours, theirs = results.get(OURS, self.key), results.get(THEIRS, self.key)
         if not ours or not theirs or not self._had_equal_load(results):
             return None
-        return ours.median / theirs.median
+        return ours.value / theirs.value
 
     def is_met(self, ratio: float) -> bool:
         return self.target is None or (ratio <= self.target if self.less_is_better else ratio >= self.target)
 
     def _had_equal_load(self, results: Results) -> bool:
         offered = (results.get(server, self.key.rsplit(".", 1)[0] + ".offered") for server in (OURS, THEIRS))
-        return not self.key.endswith(".p99") or len({rate and rate.median for rate in offered}) == 1
+        return not self.key.endswith(".p99") or len({rate and rate.value for rate in offered}) == 1
 
 
 def _in_both_states(key: str, label: str, target: float) -> list[Measure]:

@@ -4,7 +4,6 @@ import json
 import os
 import platform
 import re
-import statistics
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,15 +11,13 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Figure:
+    value: float
+    """The median of the runs, or what they come to together."""
     runs: list[float]
     pinned: bool
     version: str
     machine: str
     when: str
-
-    @property
-    def median(self) -> float:
-        return statistics.median(self.runs)
 
 
 def this_machine() -> str:
@@ -46,10 +43,12 @@ class Results:
     def get(self, server: str, key: str) -> Figure | None:
         return self.figures.get(server, {}).get(key)
 
-    def record(self, server: str, version: str, key: str, runs: list[float], pinned: bool = False) -> None:
+    def record(
+        self, server: str, version: str, key: str, value: float, runs: list[float], pinned: bool
+    ) -> None:
         when = datetime.now(UTC).isoformat(timespec="minutes")
-        rounded = [float(f"{run:.5g}") for run in runs]
-        self.figures.setdefault(server, {})[key] = Figure(rounded, pinned, version, this_machine(), when)
+        value, *runs = (float(f"{one:.5g}") for one in (value, *runs))
+        self.figures.setdefault(server, {})[key] = Figure(value, runs, pinned, version, this_machine(), when)
         # A figure to a line, so that a new measurement makes a small diff.
         servers = (
             f' "{name}": {{\n'

@@ -33,7 +33,8 @@ class SibilaServer(Server):
 
     @staticmethod
     def version() -> str:
-        command = ["git", "-C", str(ROOT), "rev-parse", "--short", "HEAD"]
+        """The last commit that changed the program."""
+        command = ["git", "-C", str(ROOT), "log", "-1", "--format=%h", "--", "src", "include", "cmake"]
         return subprocess.check_output(command, text=True).strip()
 
     @property

@@ -32,11 +32,11 @@ def _spread(figure: Figure | None) -> str:
     if not figure:
         return ""
     spread = f" ({number(min(figure.runs))} to {number(max(figure.runs))})" if len(figure.runs) > 1 else ""
-    return number(figure.median) + spread + (" †" if figure.pinned else "")
+    return number(figure.value) + spread + (" †" if figure.pinned else "")
 
 
-def _median(figure: Figure | None) -> str:
-    return number(figure.median) if figure else ""
+def _value(figure: Figure | None) -> str:
+    return number(figure.value) if figure else ""
 
 
 def _table(header: Row, rows: Iterable[Row], caption: str = "") -> str:
@@ -93,7 +93,7 @@ def _latencies(results: Results) -> str:
             ),
         ),
         (
-            (label, *(_median(results.get(server, f"{key}.{field}")) for server, field in columns))
+            (label, *(_value(results.get(server, f"{key}.{field}")) for server, field in columns))
             for key, label in cases.items()
         ),
         "The rates at which latency was measured, and its median:",
@@ -104,7 +104,7 @@ def _layers(results: Results) -> str:
     def row(name: str) -> Row:
         key = name if any(one.key == name for one in MAIN) else f"{name}.flushed"
         server, floor = results.get(OURS, key), results.get(OURS, f"floor.{name}")
-        share = f"{server.median / floor.median:.0%}" if server and floor else ""
+        share = f"{server.value / floor.value:.0%}" if server and floor else ""
         return SIX[name], _spread(floor), share, _spread(results.get(OURS, f"embedded.{name}"))
 
     header = (
@@ -119,7 +119,7 @@ def _layers(results: Results) -> str:
 def _growth(results: Results) -> str:
     def cost(grown: str, name: str) -> str:
         base, large = (results.get(OURS, f"growth.{shape}.{name}") for shape in ("base", grown))
-        return f"{base.median / large.median:.2f}" if base and large else ""
+        return f"{base.value / large.value:.2f}" if base and large else ""
 
     labels = {
         "rows": "Rows",

@@ -1,5 +1,6 @@
 """One server's turn at the benchmark, and the method by which a workload is timed."""
 
+import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -13,6 +14,8 @@ RUNS = 3
 # So that each timed run of writes has its share of flushes and compactions.
 LENGTH_OF_WRITE_RUNS = 3
 GAIN_WHILE_WARMING = 1.05
+GAIN_WHILE_TIMED = 1.1
+MOST_TIMED_RUNS = 8
 CPU_TICK_SECONDS = 0.01
 
 
@@ -43,11 +46,32 @@ class Timed:
         return self.run.work / max(self.cpu_seconds, CPU_TICK_SECONDS)
 
 
+def together(runs: list[Timed]) -> Timed:
+    return Timed(
+        Run(sum(one.run.work for one in runs), sum(one.run.seconds for one in runs)),
+        sum(one.cpu_seconds for one in runs),
+    )
+
+
+def is_rising(scores: list[float]) -> bool:
+    """Whether each is above the one before, and by more in all than noise would explain."""
+    return scores == sorted(scores) and scores[-1] > scores[0] * GAIN_WHILE_TIMED
+
+
 def timed(server: Server, work: Callable[[], Run]) -> Timed:
     before = server.cpu_seconds()
     run = work()
     server.await_quiet()
     return Timed(run, server.cpu_seconds() - before)
+
+
+def _suits_one_core(server: Server, run_once: Callable[[], float]) -> bool:
+    """In an order that cancels a steady drift."""
+    lead = 0.0
+    for pinned in (True, False, False, True):
+        server.pin(pinned)
+        lead += run_once() if pinned else -run_once()
+    return lead > 0
 
 
 @dataclass
@@ -58,8 +82,10 @@ class Trial:
     results: Results
     started: float = field(default_factory=time.monotonic)
 
-    def record(self, key: str, runs: list[float], pinned: bool = False) -> None:
-        self.results.record(self.kind.name, self.kind.version(), key, runs, pinned)
+    def record(self, key: str, runs: list[float], pinned: bool = False, value: float | None = None) -> None:
+        """The figure is the median of the runs, unless a `value` is given."""
+        value = statistics.median(runs) if value is None else value
+        self.results.record(self.kind.name, self.kind.version(), key, value, runs, pinned)
         shown = "  ".join(f"{run:,.6g}" for run in runs) + ("  (pinned)" if pinned else "")
         print(f"{time.monotonic() - self.started:5.0f} s  {self.kind.name} {key}: {shown}", file=sys.stderr)
 
@@ -70,36 +96,36 @@ class Trial:
         work: Callable[..., Run],
         *,
         writes: bool = False,
+        length: int = 1,
+        may_pin: bool = True,
         score: Callable[[Timed], float] = lambda one: one.per_cpu_second,
     ) -> None:
-        """Records the `score` of work(seconds=...) as KEY, and its rate by the clock as KEY.rate.
+        """Records the `score` of work(seconds=...), in runs of `length` times the usual.
 
         After `writes` the server is flushed, and every operation is charged its share of that: a large
-        memtable puts the work off, but does not spare it.
+        memtable puts the work off, but does not spare it. Their figure is of the runs together, since a
+        median would leave out the one in which a large compaction falls.
         """
         history: list[Timed] = []
 
-        def run_once(length: int = 1) -> float:
+        def run_once(length: float = 1) -> float:
             history.append(timed(server, lambda: work(seconds=length * self.size.run_seconds)))
             return score(history[-1])
 
-        unpinned = self.warm_up(run_once)
-        pinned = False
-        if server.setup.nodes == 1:
-            server.pin(True)
-            pinned = run_once() > unpinned
-            server.pin(pinned)
-        for _ in range(RUNS):
-            run_once(LENGTH_OF_WRITE_RUNS if writes else 1)
+        self.warm_up(run_once)
+        pinned = may_pin and server.setup.nodes == 1 and _suits_one_core(server, lambda: run_once(0.5))
+        server.pin(pinned)
+        scores: list[float] = []
+        while len(scores) < RUNS or (len(scores) < MOST_TIMED_RUNS and is_rising(scores[-RUNS:])):
+            scores.append(run_once(LENGTH_OF_WRITE_RUNS if writes else length))
         server.pin(False)
 
         before = server.cpu_seconds()
         if writes:
             server.flush()
-        put_off = (server.cpu_seconds() - before) / sum(one.run.work for one in history)
+        put_off = (server.cpu_seconds() - before) / together(history).run.work
         charged = [Timed(one.run, one.cpu_seconds + put_off * one.run.work) for one in history[-RUNS:]]
-        self.record(key, [score(one) for one in charged], pinned)
-        self.record(f"{key}.rate", [one.run.per_second for one in charged], pinned)
+        self.record(key, [*map(score, charged)], pinned, score(together(charged)) if writes else None)
 
     def warm_up(self, run_once: Callable[[], float]) -> float:
         """Until two runs in a row are no faster than the best before them. Returns the best."""

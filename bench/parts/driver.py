@@ -12,6 +12,8 @@ from cassandra.concurrent import execute_concurrent_with_args
 from bench.generator import Run, Shape
 from bench.server import KEYSPACE
 
+# This client is slow, and the CPU time of a server under so light a load is counted in few ticks.
+LENGTH_OF_RUNS = 4
 FIRST_READING = datetime(2026, 1, 1)
 SELECT = "SELECT ts, temperature, humidity, pressure FROM readings WHERE station = ? AND day = ? AND ts = ?"
 

@@ -28,6 +28,5 @@ def measure(trial: Trial) -> None:
             table.load()
             server.flush()
             for name in WORKLOADS:
-                trial.measure(
-                    f"growth.{grown}.{name}", server, partial(table.run, name), writes=name == "ingest"
-                )
+                work = partial(table.run, name)
+                trial.measure(f"growth.{grown}.{name}", server, work, writes=name == "ingest", may_pin=False)

@@ -26,13 +26,13 @@ def measure(trial: Trial) -> None:
             trial.measure(f"{name}.flushed", server, partial(table.run, name))
         if "driver" in trial.parts:
             with driver.point_reader(server.port, trial.size.shape) as read:
-                trial.measure("driver", server, read)
+                trial.measure("driver", server, read, length=driver.LENGTH_OF_RUNS)
         if "latency" in trial.parts:
-            measure_latency(trial, "latency.point", partial(table.run, "point"))
+            measure_latency(trial, server, "latency.point", partial(table.run, "point"))
         if "disk" in trial.parts:
             trial.record("disk", [server.compacted_bytes() / trial.size.shape.rows])
         for name in WRITES:
             if name in trial.parts:
                 trial.measure(name, server, partial(table.run, name), writes=True)
         if "latency" in trial.parts:
-            measure_latency(trial, "latency.ingest", partial(table.run, "ingest"))
+            measure_latency(trial, server, "latency.ingest", partial(table.run, "ingest"))

@@ -10,4 +10,4 @@ from bench.trial import Trial
 def measure(trial: Trial) -> None:
     with trial.kind(Setup(sync="always")) as server:
         ingest = partial(Table(server.url, trial.size.shape).run, "ingest")
-        trial.measure("sync", server, ingest, score=lambda one: one.run.per_second)
+        trial.measure("sync", server, ingest, writes=True, score=lambda one: one.run.per_second)

@@ -28,4 +28,4 @@ def measure(trial: Trial) -> None:
         _warm_gently(trial, table, "point")
         for name in ("point", "ingest"):
             trial.measure(f"three.{name}", server, partial(table.run, name), writes=name == "ingest")
-            measure_latency(trial, f"three.{name}", partial(table.run, name))
+            measure_latency(trial, server, f"three.{name}", partial(table.run, name))

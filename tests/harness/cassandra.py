@@ -73,16 +73,22 @@ _PATIENT_SETTINGS: dict[str, object] = {
     )
 }
 
+# Those of its cassandra_latest.yaml, and what else makes it faster.
 _BENCHMARK_SETTINGS: dict[str, object] = {
     "storage_compatibility_mode": "NONE",
     "memtable": {"configurations": {"trie": {"class_name": "TrieMemtable"}, "default": {"inherits": "trie"}}},
     "memtable_allocation_type": "offheap_objects",
     "sstable": {"selected_format": "bti"},
+    "column_index_size": "4KiB",
+    "key_cache_size": "0MiB",
     "default_compaction": {
         "class_name": "UnifiedCompactionStrategy",
         "parameters": {"scaling_parameters": "T4"},
     },
     "commitlog_disk_access_mode": "auto",
+    "trickle_fsync": True,
+    "paxos_variant": "v2",
+    "file_cache_enabled": True,
     "concurrent_writes": 128,
 }
 

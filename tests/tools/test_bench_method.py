@@ -1,0 +1,79 @@
+"""How `./dev bench` times a workload, on a server whose costs are known."""
+
+from itertools import count
+
+import pytest
+
+from bench.generator import Run
+from bench.results import Results
+from bench.server import Setup
+from bench.trial import Size, Trial
+
+WARM_UP_RUNS, PLACING_RUNS = 3, 4
+FIRST_TIMED = WARM_UP_RUNS + PLACING_RUNS
+
+
+class ScriptedServer:
+    """Run number n does 1,000 operations in cost(n, pinned) seconds of CPU."""
+
+    name, warm_up_runs, setup = "Scripted", 0, Setup()
+
+    def __init__(self, cost, cost_of_flush=0):
+        self.cost, self.cost_of_flush = cost, cost_of_flush
+        self.used, self.pinned, self.numbers = 0, False, count()
+
+    @staticmethod
+    def version():
+        return "1"
+
+    def work(self, seconds):
+        self.used += self.cost(next(self.numbers), self.pinned)
+        return Run(1000, seconds)
+
+    def cpu_seconds(self):
+        return self.used
+
+    def await_quiet(self):
+        pass
+
+    def pin(self, to_one_core):
+        self.pinned = to_one_core
+
+    def flush(self):
+        self.used += self.cost_of_flush
+
+
+@pytest.fixture
+def measure(tmp_path):
+    def figure(server, **options):
+        path = tmp_path / "figures.json"
+        trial = Trial(ScriptedServer, set(), Size(most_warm_up_runs=WARM_UP_RUNS), Results(path))
+        trial.measure("work", server, server.work, **options)
+        return Results(path).get("Scripted", "work")
+
+    return figure
+
+
+def test_one_slow_run_leaves_a_read_alone_but_counts_for_a_write(measure):
+    def cost(number, _):
+        return 4 if number == FIRST_TIMED + 1 else 1
+
+    assert measure(ScriptedServer(cost)).value == 1000
+    assert measure(ScriptedServer(cost), writes=True).value == 500
+
+
+def test_writes_share_the_flush_that_follows_them(measure):
+    server = ScriptedServer(lambda *_: 1, cost_of_flush=FIRST_TIMED + 3)
+    assert measure(server, writes=True).runs == [500, 500, 500]
+
+
+def test_timed_runs_go_on_while_the_server_gains(measure):
+    costs = [*[10] * FIRST_TIMED, 10, 5, 4, 2, 2, 2, 1]
+    assert measure(ScriptedServer(lambda number, _: costs[number])).runs == [500, 500, 500]
+
+
+@pytest.mark.parametrize("drift", [-0.05, 0.05])
+@pytest.mark.parametrize("cost_on_one_core", [0.97, 1.03])
+def test_the_better_placing_is_found_under_a_drift(measure, drift, cost_on_one_core):
+    server = ScriptedServer(lambda number, pinned: (cost_on_one_core if pinned else 1) / (1 + drift * number))
+    assert measure(server).pinned == (cost_on_one_core < 1)
