@@ -115,6 +115,9 @@ TEST(Storage, AFullMemtableKeepsItsPrefixesInOrderAndCountsItsMemory) {
     ASSERT_TRUE(must(view->get(Family::kLive, key, found)) && found == value);
   EXPECT_GT(store->usage().cached_bytes, bytes);
   must(store->flush());
+  // The flushing thread frees the memtable after it has reported.
+  for (int pauses = 0; pauses < 3000 && store->usage().cached_bytes >= bytes / 2; ++pauses)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
   EXPECT_LT(store->usage().cached_bytes, bytes / 2);
 }
 
