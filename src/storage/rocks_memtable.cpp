@@ -65,8 +65,9 @@ class Directory {
   /// Its `after` is the prefix's group, or else the next. `before` is sure only in that second case.
   Groups::Neighbours place_of(const Prefix& prefix) const {
     std::atomic<const Group*>& signpost = signpost_of(prefix);
-    const Group* start = signpost.load(std::memory_order_acquire);
-    if (start != nullptr && start->prefix == prefix) return {.after = start};
+    const Group* const posted = signpost.load(std::memory_order_acquire);
+    if (is_of(posted, prefix)) return {.after = posted};
+    const Group* const start = posted != nullptr && posted->prefix < prefix ? posted : posted_before(prefix);
     // A signpost serves best at the edge of its neighbourhood, so the walk moves it there.
     const Group* edge = start;
     const auto is_passed = [&](const Group* group) {
@@ -79,35 +80,50 @@ class Directory {
     const Groups::Neighbours place = near ? *near : groups_.around(groups_before(prefix));
     if (!near || place.before->prefix.neighbourhood() != prefix.neighbourhood())
       edge = is_of(place.after, prefix) ? place.after : place.before;
-    if (edge != start) signpost.store(edge, std::memory_order_release);
+    if (edge != posted) signpost.store(edge, std::memory_order_release);
     return place;
   }
 
   /// Takes the first steps of several searches side by side, only to bring what they meet into the cache.
   void warm(std::span<const Prefix> prefixes) const {
     std::array<const Group*, Lookahead::kWindow> reached{};
-    for (std::size_t i = 0; i < prefixes.size(); ++i)
-      __builtin_prefetch(reached[i] = signpost_of(prefixes[i]).load(std::memory_order_acquire));
+    for (std::size_t i = 0; i < prefixes.size(); ++i) {
+      const Group* posted = signpost_of(prefixes[i]).load(std::memory_order_acquire);
+      Groups::prefetch(reached[i] = posted != nullptr ? posted : posted_before(prefixes[i]));
+    }
     for (int step = 0; step < kMostSteps / 2; ++step) {
       for (std::size_t i = 0; i < prefixes.size(); ++i) {
         const Group* group = std::exchange(reached[i], nullptr);
         if (is_of(group, prefixes[i])) __builtin_prefetch(group->entries.first());
         if (group != nullptr && group->prefix < prefixes[i])
-          __builtin_prefetch(reached[i] = Groups::after(group));
+          Groups::prefetch(reached[i] = Groups::after(group));
       }
     }
   }
 
+  /// Only one in 16 has more than one link, since adding such a group takes a descent.
+  static int height_for(std::uint64_t random) { return std::max(1, Groups::height_for(random) - 1); }
+
   void add(const Group* group, int height, const Groups::Neighbours& place) {
-    if (height == 1) return groups_.insert_between(group, place);
-    groups_.insert(group, height, groups_before(group->prefix));
+    groups_.insert_between(group, height, place, groups_before(group->prefix));
   }
 
  private:
-  static constexpr int kMostSteps = 12;
+  static constexpr int kMostSteps = 24;
+  static constexpr std::uint64_t kNeighboursAsked = 8;
 
   std::atomic<const Group*>& signpost_of(const Prefix& prefix) const {
     return signposts_[prefix.neighbourhood() % signposts_.size()];
+  }
+
+  /// The nearest signpost of the neighbourhoods just before, or null.
+  const Group* posted_before(const Prefix& prefix) const {
+    for (std::uint64_t back = 1; back <= kNeighboursAsked; ++back) {
+      const Group* group =
+          signposts_[(prefix.neighbourhood() - back) % signposts_.size()].load(std::memory_order_acquire);
+      if (group != nullptr) return group;
+    }
+    return nullptr;
   }
 
   Groups groups_;
@@ -156,6 +172,7 @@ class Walker : public rocksdb::MemTableRep::Iterator {
   void to_first_of(const Group* group) {
     group_ = group;
     entry_ = group != nullptr ? group->entries.first() : nullptr;
+    if (group != nullptr) Groups::prefetch(Groups::after(group));
   }
 
   void to_last_of(const Group* group) {
@@ -206,7 +223,7 @@ class PrefixMemTable final : public rocksdb::MemTableRep {
     const Groups::Neighbours place = directory_.place_of(prefix);
     if (is_of(place.after, prefix))
       return place.after->entries.insert(entry, next_height_, entries_before(internal));
-    const int height = Groups::height_for(random_());
+    const int height = Directory::height_for(random_());
     const Group* group = new (make_node(sizeof(Group), height)) Group{prefix};
     group->entries.insert(entry, next_height_, entries_before(internal));
     directory_.add(group, height, place);

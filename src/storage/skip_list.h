@@ -23,6 +23,12 @@ class SkipList {
   static int height_for(std::uint64_t random) { return std::min(kLevels, 1 + std::countr_zero(random) / 2); }
 
   static const Node* after(const Node* node) { return link_of(node, 0).load(std::memory_order_acquire); }
+  /// Fetches a node, perhaps null, and its lowest link: they may lie in two lines of the cache.
+  static void prefetch(const Node* node) {
+    if (node == nullptr) return;
+    __builtin_prefetch(&link_of(node, 0));
+    __builtin_prefetch(reinterpret_cast<const char*>(node + 1) - 1);
+  }
   const Node* first() const { return heads_[0].load(std::memory_order_acquire); }
   const Node* last() const {
     return around([](const Node* /*node*/) { return true; }).before;
@@ -34,7 +40,7 @@ class SkipList {
   };
 
   Neighbours around(auto is_before) const {
-    return descend(is_before, [](int /*level*/, const Neighbours& /*there*/) {});
+    return descend(is_before, 0, [](int /*level*/, const Neighbours& /*there*/) {});
   }
 
   /// Likewise, if that place is at most `most_steps` after `start`, a node that is before it.
@@ -46,19 +52,22 @@ class SkipList {
     return std::nullopt;
   }
 
-  /// For a node of height 1, whose place needs no search.
-  void insert_between(const Node* node, const Neighbours& place) { link(node, 0, place); }
+  /// As insert(), for a node whose `place` is known: only the levels above the lowest are searched.
+  void insert_between(const Node* node, int height, const Neighbours& place, auto is_before) {
+    std::array<Neighbours, kLevels> places{place};
+    if (height > 1) descend(is_before, 1, [&](int level, const Neighbours& there) { places[level] = there; });
+    link_up(node, height, places);
+  }
 
   /// `node` must have room for `height` links.
   void insert(const Node* node, int height, auto is_before) {
     std::array<Neighbours, kLevels> places;
     if (const Node* front = first(); front != nullptr && is_before(front)) {
-      descend(is_before, [&](int level, const Neighbours& there) { places[level] = there; });
+      descend(is_before, 0, [&](int level, const Neighbours& there) { places[level] = there; });
     } else {
       for (int level = 0; level < height; ++level) places[level].after = heads_[level].load();
     }
-    // From the bottom up, so that a reader who finds it on one level can go on from it on all below.
-    for (int level = 0; level < height; ++level) link(node, level, places[level]);
+    link_up(node, height, places);
   }
 
  private:
@@ -66,15 +75,19 @@ class SkipList {
     return reinterpret_cast<Link*>(const_cast<Node*>(node))[-1 - level];
   }
 
-  void link(const Node* node, int level, const Neighbours& place) {
-    std::construct_at(&link_of(node, level), place.after);
-    Link& to_it = place.before != nullptr ? link_of(place.before, level) : heads_[level];
-    to_it.store(node, std::memory_order_release);
+  /// From the bottom up, so that a reader who finds it on one level can go on from it on all below.
+  void link_up(const Node* node, int height, const std::array<Neighbours, kLevels>& places) {
+    for (int level = 0; level < height; ++level) {
+      const Neighbours& place = places[level];
+      std::construct_at(&link_of(node, level), place.after);
+      Link& to_it = place.before != nullptr ? link_of(place.before, level) : heads_[level];
+      to_it.store(node, std::memory_order_release);
+    }
   }
 
-  Neighbours descend(auto& is_before, auto on_level) const {
+  Neighbours descend(auto& is_before, int lowest_level, auto on_level) const {
     Neighbours place;
-    for (int level = kLevels - 1; level >= 0; --level) {
+    for (int level = kLevels - 1; level >= lowest_level; --level) {
       for (;;) {
         const Link& link = place.before != nullptr ? link_of(place.before, level) : heads_[level];
         const Node* next = link.load(std::memory_order_acquire);
