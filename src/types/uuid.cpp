@@ -1,5 +1,7 @@
 #include "types/uuid.h"
 
+#include <array>
+
 namespace sibila::types {
 namespace {
 
@@ -22,13 +24,12 @@ Bytes assemble_timeuuid(std::uint64_t ticks, std::uint64_t low_bits) {
 
 std::optional<Bytes> parse_uuid(std::string_view text) {
   if (text.size() != 36) return std::nullopt;
-  std::string digits;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool dash_is_due = i == 8 || i == 13 || i == 18 || i == 23;
-    if (dash_is_due != (text[i] == '-')) return std::nullopt;
-    if (!dash_is_due) digits.push_back(text[i]);
-  }
-  return from_hex(digits);
+  if (text[8] != '-' || text[13] != '-' || text[18] != '-' || text[23] != '-') return std::nullopt;
+  std::array<char, 32> digits{};
+  char* next = digits.data();
+  for (const auto& [start, size] : {std::pair(0, 8), {9, 4}, {14, 4}, {19, 4}, {24, 12}})
+    next += text.copy(next, size, start);
+  return from_hex({digits.data(), digits.size()});
 }
 
 std::string format_uuid(BytesView uuid) {

@@ -74,6 +74,10 @@ Result<> validate_vector(const Type& type, BytesView value) {
 }  // namespace
 
 bool is_utf8(BytesView text) {
+  // Most text is ASCII, and a loop without a branch takes many bytes at a time.
+  unsigned char bits = 0;
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  if (bits < 0x80) return true;
   for (std::size_t i = 0; i < text.size();) {
     const auto lead = static_cast<unsigned char>(text[i++]);
     if (lead < 0x80) continue;
