@@ -26,7 +26,7 @@ ON_BOTH: dict[str, Stage] = {
     "start": small_server.measure_start,
     "cycle": small_server.measure_cycle,
     "sync": synced.measure,
-    "three": three_nodes.measure,
+    **dict.fromkeys(three_nodes.PARTS, three_nodes.measure),
 }
 ON_SIBILA: dict[str, Stage] = {
     "floor": in_process.measure_floor,
@@ -36,7 +36,7 @@ ON_SIBILA: dict[str, Stage] = {
 }
 # Cassandra goes first, since its top rates set those at which latency is measured.
 STAGES: dict[type[Server], dict[str, Stage]] = {CassandraServer: ON_BOTH, SibilaServer: ON_BOTH | ON_SIBILA}
-GROUPS = {"all": [*ON_BOTH, *ON_SIBILA], "six": [*SIX], "report": []}
+GROUPS = {"all": [*ON_BOTH, *ON_SIBILA], "six": [*SIX], "three": [*three_nodes.PARTS], "report": []}
 
 
 def _parse_arguments() -> argparse.Namespace:
