@@ -94,6 +94,7 @@ class Applier::Partition {
     TRY(applier_.unswept_.note_written(edit_, prefix_, place, latest.timestamp));
     encode_record(record, applier_.encoded_);
     TRY(merge_live(key, applier_.encoded_));
+    ++applier_.keys_written_;
     dead_.note_live(place);
     foresee_waste(key.substr(0, row_key_size), record, latest.expires_at);
     for (const schema::Index& index : table_.indexes)
@@ -189,6 +190,7 @@ Result<DeadPartition> Applier::delete_rows(Edit& edit, const schema::Table& tabl
   if (deletions.empty()) return dead;
   note_dead(table.generation);
   TRY(dead.add(deletions));
+  keys_written_ += deletions.fragments().size();
   for (const auto& [end, fragment] : deletions.fragments())
     deaths.note(prefix, fragment.deletion.made_at, table.options.gc_grace_seconds);
   if (TRY(unswept_.remove_covered(edit, table, prefix, dead.where_live(deletions))))

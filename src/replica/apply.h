@@ -32,6 +32,8 @@ class Applier {
   /// Call it before burying anything of that table.
   void note_dead(schema::Generation table) { has_dead_[table] = true; }
   void forget(schema::Generation table);
+  /// Records and deletions, since the start.
+  std::uint64_t keys_written() const { return keys_written_; }
 
   /// Of live keys by when they die, and of dead ones by when they did.
   Forecast expiries;
@@ -51,6 +53,7 @@ class Applier {
   /// Writes to a table without any dead are blind.
   std::unordered_map<schema::Generation, bool> has_dead_;
   storage::MergeCounts overwrites_;
+  std::uint64_t keys_written_ = 0;
   Record record_;
   Bytes encoded_;
 };

@@ -28,6 +28,15 @@ constexpr std::chrono::hours kPassInterval{1};
 constexpr std::chrono::minutes kFirstPassDelay{5};
 constexpr int kPassRestFactor = 100;
 
+/// While clients write, passes go at their pace. A faster pass would take the writer from them in bursts, and
+/// a slower one would fall ever further behind.
+std::size_t keys_for_step(std::uint64_t written_since_last) {
+  constexpr std::uint64_t kVisitsForEachWrite = 3;
+  if (written_since_last == 0) return kKeysPerStep;
+  return std::clamp<std::uint64_t>(kVisitsForEachWrite * written_since_last, kKeysPerStep / 8,
+                                   4 * kKeysPerStep);
+}
+
 const schema::Index* find_index(const schema::Table& table, schema::Generation generation) {
   const auto found = std::ranges::find(table.indexes, generation, &schema::Index::generation);
   return found == table.indexes.end() ? nullptr : &*found;
@@ -157,9 +166,12 @@ Result<bool> Maintenance::step() {
   if (!entries.empty()) TRY(run_job([&](Edit& edit) { return check_entries(edit, entries); }));
   if (chore) {
     KeyRange left;
-    TRY(run_job([&](Edit& edit) {
+    TRY(run_job([&](Edit& edit) -> Result<> {
       left = {chore.key().second, chore.mapped()};
-      return do_chore(edit, chore.key().first, left);
+      const std::uint64_t written = parts_.applier.keys_written();
+      TRY(do_chore(edit, chore.key().first, left, keys_for_step(written - written_at_last_chore_)));
+      written_at_last_chore_ = written;
+      return {};
     }));
     lock.lock();
     last_chore_ = {chore.key().first, left.lower};
@@ -181,7 +193,7 @@ Result<> Maintenance::build(Edit& edit, schema::Generation generation) {
   return {};
 }
 
-Result<> Maintenance::do_chore(Edit& edit, Chore chore, KeyRange& range) {
+Result<> Maintenance::do_chore(Edit& edit, Chore chore, KeyRange& range, std::size_t keys) {
   const CatalogPtr catalog = parts_.metadata.catalog();
   const schema::Table* table = catalog->find(generation_of(range.lower));
   if (table == nullptr) {
@@ -191,16 +203,14 @@ Result<> Maintenance::do_chore(Edit& edit, Chore chore, KeyRange& range) {
   const Horizons past = horizons();
   Applier& applier = parts_.applier;
   if (chore == Chore::kPurge) {
-    applier.deaths.note_kept(table->generation,
-                             TRY(purge(edit, range, past.purge_before(*table), kKeysPerStep)));
+    applier.deaths.note_kept(table->generation, TRY(purge(edit, range, past.purge_before(*table), keys)));
     return {};
   }
   if (chore == Chore::kCheckEntries) {
-    return check_entries(edit,
-                         TRY(take_keys(edit.view(Family::kLive), Family::kLive, range, kKeysPerStep / 4)));
+    return check_entries(edit, TRY(take_keys(edit.view(Family::kLive), Family::kLive, range, keys / 4)));
   }
   applier.expiries.note_kept(table->generation,
-                             TRY(bury_dead(edit, *table, range, past, applier.deaths, kKeysPerStep)));
+                             TRY(bury_dead(edit, *table, range, past, applier.deaths, keys)));
   if (edit.batch.touches(Family::kDead)) applier.note_dead(table->generation);
   return {};
 }

@@ -10,6 +10,9 @@ namespace {
 
 /// A cursor that may not block turns cold at a longer run of markers.
 constexpr std::uint64_t kMostMarkersAtOnce = 2000;
+/// A pass over a table meets short runs in every partition, and they would crowd out the gaps that readers
+/// need.
+constexpr std::uint64_t kMarkersWorthAGapInBulk = 512;
 
 /// How many markers of erased keys this thread's iterators have passed.
 std::uint64_t markers_passed_here() {
@@ -21,8 +24,11 @@ std::uint64_t markers_passed_here() {
 /// Its iterator is confined to a leg: the part of the cursor's range that lies between two gaps.
 class RocksCursor final : public Cursor {
  public:
-  RocksCursor(RocksViews& views, Family family, rocksdb::ReadOptions how, GapsPtr of_snapshot)
-      : views_(views), family_(family), gaps_(std::move(of_snapshot)) {
+  RocksCursor(RocksViews& views, Family family, rocksdb::ReadOptions how, GapsPtr of_snapshot, Reach reach)
+      : views_(views),
+        family_(family),
+        markers_worth_a_gap_(reach == Reach::kBulk ? kMarkersWorthAGapInBulk : GapKeeper::kMarkersWorthAGap),
+        gaps_(std::move(of_snapshot)) {
     how.iterate_lower_bound = &leg_lower_;
     how.iterate_upper_bound = &leg_upper_;
     const auto open = [&] {
@@ -92,7 +98,7 @@ class RocksCursor final : public Cursor {
   void note_markers(std::uint64_t count_before, BytesView edge, bool backwards) {
     const std::uint64_t passed = markers_passed_here() - count_before;
     views_.markers_passed.fetch_add(passed, std::memory_order_relaxed);
-    if (passed < GapKeeper::kMarkersWorthAGap || !status()) return;
+    if (passed < markers_worth_a_gap_ || !status()) return;
     views_.gaps.report(family_, backwards
                                     ? Gap{valid() ? Bytes(key()) + '\0' : leg_lower_.ToString(), Bytes(edge)}
                                     : Gap{Bytes(edge), valid() ? Bytes(key()) : leg_upper_.ToString()});
@@ -100,6 +106,7 @@ class RocksCursor final : public Cursor {
 
   RocksViews& views_;
   const Family family_;
+  const std::uint64_t markers_worth_a_gap_;
   GapsPtr gaps_;
   Bytes lower_;
   Bytes upper_;
@@ -132,7 +139,7 @@ class RocksView final : public View {
     how.total_order_seek = reach != Reach::kPrefix;
     how.fill_cache = reach != Reach::kBulk;
     how.max_skippable_internal_keys = may_block ? 0 : kMostMarkersAtOnce;
-    return std::make_unique<RocksCursor>(views_, family, how, gaps_);
+    return std::make_unique<RocksCursor>(views_, family, how, gaps_, reach);
   }
 
  private:
