@@ -23,6 +23,13 @@ constexpr bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
+constexpr bool is_ascii(std::string_view text) {
+  // A loop without a branch takes many bytes at a time.
+  unsigned char bits = 0;
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  return bits < 0x80;
+}
+
 /// Without the spaces, tabs and line ends around it.
 std::string_view trim(std::string_view text);
 

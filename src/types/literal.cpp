@@ -1,7 +1,5 @@
 #include "types/literal.h"
 
-#include <algorithm>
-
 #include <arpa/inet.h>
 
 #include "base/text.h"
@@ -86,7 +84,7 @@ Result<Bytes> parse_scalar(const Type& type, std::string_view text) {
   }
   switch (type.kind) {
     case kAscii:
-      if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return Bytes(text);
+      if (is_ascii(text)) return Bytes(text);
       return invalid("Invalid ASCII character in string literal: {}", text);
     case kText: return Bytes(text);
     case kBlob:

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/text.h"
 #include "types/big_number.h"
 #include "types/composite.h"
 #include "types/duration.h"
@@ -74,10 +75,7 @@ Result<> validate_vector(const Type& type, BytesView value) {
 }  // namespace
 
 bool is_utf8(BytesView text) {
-  // Most text is ASCII, and a loop without a branch takes many bytes at a time.
-  unsigned char bits = 0;
-  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
-  if (bits < 0x80) return true;
+  if (is_ascii(text)) return true;
   for (std::size_t i = 0; i < text.size();) {
     const auto lead = static_cast<unsigned char>(text[i++]);
     if (lead < 0x80) continue;

@@ -11,13 +11,6 @@
 #include "base/text_file.h"
 
 namespace pulso::exports {
-namespace {
-
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
-}
-
-}  // namespace
 
 Result<std::string> decode(std::string_view bytes, std::string encoding, Notes& notes) {
   if (encoding.empty()) encoding = sibila::detect_encoding(bytes);
@@ -31,12 +24,12 @@ Result<std::string> decode(std::string_view bytes, std::string encoding, Notes& 
   }
   std::string text;
   wide.tempSubString(wide.startsWith(u'\uFEFF') ? 1 : 0).toUTF8String(text);
-  notes.push_back("encoding: " + (text == bytes && is_ascii(text) ? "ASCII" : encoding));
+  notes.push_back("encoding: " + (text == bytes && sibila::is_ascii(text) ? "ASCII" : encoding));
   return text;
 }
 
 std::string fold(std::string_view text) {
-  if (is_ascii(text)) return sibila::to_lower(sibila::trim(text));
+  if (sibila::is_ascii(text)) return sibila::to_lower(sibila::trim(text));
   UErrorCode status = U_ZERO_ERROR;
   icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
   // The ordinal sign and the ring are typed for degrees.

@@ -1,6 +1,5 @@
 #include "query/expression/constant.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -24,8 +23,7 @@ bool survives_as_double(std::string_view text) {
 types::TypeKind preferred_kind(const cql::Term& constant) {
   using enum types::TypeKind;
   switch (constant.kind) {
-    case cql::Term::Kind::kString:
-      return std::ranges::all_of(constant.text, [](unsigned char c) { return c < 0x80; }) ? kAscii : kText;
+    case cql::Term::Kind::kString: return is_ascii(constant.text) ? kAscii : kText;
     case cql::Term::Kind::kInteger:
       if (parse_integer<std::int32_t>(constant.text)) return kInt;
       return parse_integer<std::int64_t>(constant.text) ? kBigint : kVarint;
