@@ -2,6 +2,7 @@
 
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "model/mutation.h"
 #include "replica/dead.h"
@@ -32,8 +33,8 @@ class Applier {
   /// Call it before burying anything of that table.
   void note_dead(schema::Generation table) { has_dead_[table] = true; }
   void forget(schema::Generation table);
-  /// Records and deletions, since the start.
-  std::uint64_t keys_written() const { return keys_written_; }
+  /// How many records and deletions were written since the last call.
+  std::uint64_t take_keys_written() { return std::exchange(keys_written_, 0); }
 
   /// Of live keys by when they die, and of dead ones by when they did.
   Forecast expiries;

@@ -166,12 +166,9 @@ Result<bool> Maintenance::step() {
   if (!entries.empty()) TRY(run_job([&](Edit& edit) { return check_entries(edit, entries); }));
   if (chore) {
     KeyRange left;
-    TRY(run_job([&](Edit& edit) -> Result<> {
+    TRY(run_job([&](Edit& edit) {
       left = {chore.key().second, chore.mapped()};
-      const std::uint64_t written = parts_.applier.keys_written();
-      TRY(do_chore(edit, chore.key().first, left, keys_for_step(written - written_at_last_chore_)));
-      written_at_last_chore_ = written;
-      return {};
+      return do_chore(edit, chore.key().first, left);
     }));
     lock.lock();
     last_chore_ = {chore.key().first, left.lower};
@@ -193,7 +190,8 @@ Result<> Maintenance::build(Edit& edit, schema::Generation generation) {
   return {};
 }
 
-Result<> Maintenance::do_chore(Edit& edit, Chore chore, KeyRange& range, std::size_t keys) {
+Result<> Maintenance::do_chore(Edit& edit, Chore chore, KeyRange& range) {
+  const std::size_t keys = keys_for_step(parts_.applier.take_keys_written());
   const CatalogPtr catalog = parts_.metadata.catalog();
   const schema::Table* table = catalog->find(generation_of(range.lower));
   if (table == nullptr) {

@@ -47,7 +47,7 @@ class Maintenance {
   Result<bool> step();
   Result<> run_job(Writer::Job job);
   Result<> build(Edit& edit, schema::Generation generation);
-  Result<> do_chore(Edit& edit, Chore chore, KeyRange& range, std::size_t keys);
+  Result<> do_chore(Edit& edit, Chore chore, KeyRange& range);
   Result<> check_entries(Edit& edit, const std::vector<Bytes>& entries);
   Result<> reclaim(const std::set<schema::Generation>& generations);
   Horizons horizons();
@@ -57,7 +57,6 @@ class Maintenance {
 
   Parts parts_;
   std::mutex step_mutex_;
-  std::uint64_t written_at_last_chore_ = 0;
 
   std::mutex mutex_;
   std::condition_variable wake_;
