@@ -64,7 +64,7 @@ class Directory {
 
   /// Its `after` is the prefix's group, or else the next. `before` is sure only in that second case.
   Groups::Neighbours place_of(const Prefix& prefix) const {
-    std::atomic<const Group*>& signpost = signpost_of(prefix);
+    std::atomic<const Group*>& signpost = signpost_of(prefix.neighbourhood());
     const Group* const posted = signpost.load(std::memory_order_acquire);
     if (is_of(posted, prefix)) return {.after = posted};
     const Group* const start = posted != nullptr && posted->prefix < prefix ? posted : posted_before(prefix);
@@ -88,7 +88,7 @@ class Directory {
   void warm(std::span<const Prefix> prefixes) const {
     std::array<const Group*, Lookahead::kWindow> reached{};
     for (std::size_t i = 0; i < prefixes.size(); ++i) {
-      const Group* posted = signpost_of(prefixes[i]).load(std::memory_order_acquire);
+      const Group* posted = signpost_of(prefixes[i].neighbourhood()).load(std::memory_order_acquire);
       Groups::prefetch(reached[i] = posted != nullptr ? posted : posted_before(prefixes[i]));
     }
     for (int step = 0; step < kMostSteps / 2; ++step) {
@@ -112,15 +112,14 @@ class Directory {
   static constexpr int kMostSteps = 24;
   static constexpr std::uint64_t kNeighboursAsked = 8;
 
-  std::atomic<const Group*>& signpost_of(const Prefix& prefix) const {
-    return signposts_[prefix.neighbourhood() % signposts_.size()];
+  std::atomic<const Group*>& signpost_of(std::uint64_t neighbourhood) const {
+    return signposts_[neighbourhood % signposts_.size()];
   }
 
   /// The nearest signpost of the neighbourhoods just before, or null.
   const Group* posted_before(const Prefix& prefix) const {
     for (std::uint64_t back = 1; back <= kNeighboursAsked; ++back) {
-      const Group* group =
-          signposts_[(prefix.neighbourhood() - back) % signposts_.size()].load(std::memory_order_acquire);
+      const Group* group = signpost_of(prefix.neighbourhood() - back).load(std::memory_order_acquire);
       if (group != nullptr) return group;
     }
     return nullptr;
