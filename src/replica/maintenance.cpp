@@ -228,13 +228,16 @@ Result<> Maintenance::reclaim(const std::set<schema::Generation>& generations) {
   const auto view = parts_.storage.latest();
   storage::Batch erasures;
   std::vector<schema::Generation> reclaimed;
+  Result<> discarded;
   for (const schema::Generation generation : generations) {
     bool is_gone = true;
     for (const Family family : {Family::kLive, Family::kDead}) {
       KeyRange left = keys_of(generation);
       const std::vector<Bytes> keys = TRY(take_keys(*view, family, left, kKeysPerStep));
       if (left.lower != left.upper) {
-        TRY(parts_.storage.discard(family, big_endian(generation), left.upper));
+        // One that lacks room must not hold up the next, which may make some.
+        if (Result<> done = parts_.storage.discard(family, big_endian(generation), left.upper); !done)
+          discarded = std::move(done);
         // The next step looks again, since a compaction that was under way may have saved some.
         is_gone = false;
         continue;
@@ -244,11 +247,12 @@ Result<> Maintenance::reclaim(const std::set<schema::Generation>& generations) {
     if (is_gone) reclaimed.push_back(generation);
     if (erasures.byte_size() > kKeysPerStep * 256) break;
   }
-  return run_job([&](Edit& edit) {
+  TRY(run_job([&](Edit& edit) {
     edit.batch.append(erasures);
     for (const schema::Generation generation : reclaimed) parts_.applier.forget(generation);
     return parts_.metadata.finish_reclaiming(edit, reclaimed);
-  });
+  }));
+  return discarded;
 }
 
 void Maintenance::run() {

@@ -24,9 +24,8 @@ constexpr Steady::duration kPauseAfterMany = 150ms;
 constexpr Steady::duration kPauseAfterFew = 5min;
 constexpr Steady::duration kPruneInterval = 30s;
 constexpr std::size_t kBytesBetweenLooksAtRoom = 1 << 20;
-
-constexpr std::string_view kNearlyFull =
-    "The disk is nearly full, so writes are refused until there is room. Reads, DROP and TRUNCATE go on";
+/// A compaction that does not fit fills the disk before it fails, so it is not tried often.
+constexpr Steady::duration kPauseAfterNoRoom = 1min;
 
 class Rocks final : public Storage {
  public:
@@ -34,6 +33,7 @@ class Rocks final : public Storage {
       : folder_(std::move(folder)),
         setup_(merge, options),
         health_(*setup_.health),
+        room_(*setup_.room),
         runs_(options.memory / 2, [this, memory = options.memory](std::size_t taken) {
           setup_.cache->SetCapacity(memory - taken);
         }) {}
@@ -44,6 +44,7 @@ class Rocks final : public Storage {
     // A flush spares the next start from replaying the log.
     if (const Result<> flushed = flush(); !flushed) log::error("{}", flushed.error().message);
     health_.watch(nullptr);
+    room_.stop();
     for (rocksdb::ColumnFamilyHandle* handle : rocks_.families)
       rocks_.database->DestroyColumnFamilyHandle(handle);
   }
@@ -69,10 +70,7 @@ class Rocks final : public Storage {
     TRY(checked(status));
     if (!damaged_log.empty()) log::warning("The writes after the damage in {} are lost", damaged_log);
     health_.watch(rocks_.database.get());
-    std::error_code ignored;
-    reserve_ = std::min<std::uint64_t>(std::filesystem::space(folder_.store_path(), ignored).capacity / 10,
-                                       setup_.reserve);
-    look_at_room();
+    room_.watch(rocks_, setup_.reserve);
     return {};
   }
 
@@ -118,7 +116,7 @@ class Rocks final : public Storage {
     written_since_look_ += batch.byte_size();
     if (written_since_look_ > kBytesBetweenLooksAtRoom) {
       written_since_look_ = 0;
-      look_at_room();
+      room_.look();
     }
     return {};
   }
@@ -129,8 +127,7 @@ class Rocks final : public Storage {
 
   Result<> check_room() const override {
     TRY(health_.status());
-    if (is_nearly_full_) return fail(ErrorCode::kIo, "{}", kNearlyFull);
-    return {};
+    return room_.status();
   }
 
   Usage usage() override {
@@ -149,7 +146,8 @@ class Rocks final : public Storage {
   Result<> flush() override { return start_flush(true); }
 
   void tidy() override {
-    look_at_room();
+    room_.resume_compactions_if_they_fit();
+    room_.look();
     const Steady::time_point now = Steady::now();
     if (now - pruned_at_ > kPruneInterval) {
       pruned_at_ = now;
@@ -161,7 +159,7 @@ class Rocks final : public Storage {
     const std::uint64_t unflushed = erasures - erasures_flushed_;
     if (unflushed > 0 &&
         now - erased_at_ >
-            (unflushed >= kManyErasures || is_nearly_full_ ? kPauseAfterMany : kPauseAfterFew) &&
+            (unflushed >= kManyErasures || !room_.status() ? kPauseAfterMany : kPauseAfterFew) &&
         start_flush(false))
       erasures_flushed_ = erasures;
   }
@@ -172,14 +170,20 @@ class Rocks final : public Storage {
     rocksdb::ColumnFamilyHandle* handle = rocks_.of(family);
     // It stays if this fails, so that no other compaction spends room on these keys.
     setup_.discards->set_range(lower, upper);
+    // First, as it needs no room.
+    TRY(checked(rocksdb::DeleteFilesInRange(rocks_.database.get(), handle, &first, &last, false)));
+    if (room_.has_paused_compactions() && Steady::now() < next_tight_discard_) return room_.status();
     // All families, or the log that holds the keys would stay.
     TRY(flush());
-    TRY(checked(rocksdb::DeleteFilesInRange(rocks_.database.get(), handle, &first, &last, false)));
     rocksdb::CompactRangeOptions options;
     options.exclusive_manual_compaction = false;
     options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
-    TRY(checked(rocks_.database->CompactRange(options, handle, &first, &last)));
+    const rocksdb::Status compacted = rocks_.database->CompactRange(options, handle, &first, &last);
+    if (compacted.IsNoSpace()) next_tight_discard_ = Steady::now() + kPauseAfterNoRoom;
+    TRY(checked(compacted));
     setup_.discards->set_range({}, {});
+    // They have less to do now.
+    room_.resume_compactions();
     return {};
   }
 
@@ -212,15 +216,6 @@ class Rocks final : public Storage {
     return sealed > 0;
   }
 
-  /// Some is kept free for flushes and compactions, and for the statements that make room.
-  void look_at_room() {
-    std::uint64_t room = 0;
-    const bool is_full =
-        setup_.database.env->GetFreeSpace(folder_.store_path(), &room).ok() && room < reserve_;
-    if (is_nearly_full_.exchange(is_full) == is_full) return;
-    is_full ? log::error("{}", kNearlyFull) : log::info("The disk has room again");
-  }
-
   /// Stores the key's merged value over its operands. If that needs the disk it is left, until a read has
   /// cached it.
   void fold_operands(rocksdb::ColumnFamilyHandle* family, BytesView key) const {
@@ -234,23 +229,23 @@ class Rocks final : public Storage {
   Folder folder_;
   RocksSetup setup_;
   RocksHealth& health_;
+  RocksRoom& room_;
   RunCache runs_;
   RocksHandles rocks_;
   GapKeeper gaps_{rocks_};
   RocksViews views_{rocks_, gaps_};
-  std::uint64_t reserve_ = 0;
-  std::atomic<bool> is_nearly_full_ = false;
   std::atomic<std::uint64_t> erasures_ = 0;
 
   // The writer's own.
   MergeCounts merge_counts_;
   std::size_t written_since_look_ = 0;
 
-  // Those of tidy().
+  // Those of tidy() and discard().
   std::uint64_t erasures_seen_ = 0;
   std::uint64_t erasures_flushed_ = 0;
   Steady::time_point erased_at_;
   Steady::time_point pruned_at_;
+  Steady::time_point next_tight_discard_;
 };
 
 }  // namespace

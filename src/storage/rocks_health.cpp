@@ -46,8 +46,7 @@ void RocksHealth::OnStallConditionsChanged(const rocksdb::WriteStallInfo& info) 
 }
 
 void RocksHealth::OnBackgroundError(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status* error) {
-  if (error->severity() != rocksdb::Status::kSoftError) return record(*error);
-  log::warning("A compaction has to wait. {}", error->ToString());
+  if (error->severity() >= rocksdb::Status::kHardError) record(*error);
 }
 
 void RocksHealth::OnErrorRecoveryEnd(const rocksdb::BackgroundErrorRecoveryInfo& info) {

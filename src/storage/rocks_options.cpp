@@ -144,10 +144,12 @@ RocksSetup::RocksSetup(Merge merge, const FolderOptions& options) {
   database.stats_dump_period_sec = 0;
   database.stats_persist_period_sec = 0;
   database.info_log = logger;
-  database.listeners.push_back(health);
+  database.listeners = {room, health};  // The first clears the errors that it deals with.
 
   rocksdb::ColumnFamilyOptions live = row_family(merge, cache);
   live.target_file_size_base = write_buffer;
+  // Level 0 is merged with all of the next, so that level's size sets the room that a compaction needs.
+  live.max_bytes_for_level_base = 4 * write_buffer;
   live.compaction_filter_factory = discards;
   rocksdb::ColumnFamilyOptions dead = live;
   dead.write_buffer_size = write_buffer / 4;

@@ -10,6 +10,7 @@
 #include "storage/rocks.h"
 #include "storage/rocks_health.h"
 #include "storage/rocks_memtable.h"
+#include "storage/rocks_room.h"
 
 /// How RocksDB is set up, and the callbacks that it is given.
 namespace sibila::storage {
@@ -52,6 +53,7 @@ struct RocksSetup {
 
   std::shared_ptr<DiscardFilters> discards = std::make_shared<DiscardFilters>();
   std::shared_ptr<RocksHealth> health = std::make_shared<RocksHealth>();
+  std::shared_ptr<RocksRoom> room = std::make_shared<RocksRoom>();
   std::shared_ptr<RocksLogger> logger = std::make_shared<RocksLogger>();
   std::shared_ptr<rocksdb::Cache> cache;
   Lookahead lookahead;  ///< The writer's own.

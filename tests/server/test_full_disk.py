@@ -56,9 +56,9 @@ def fill_and_empty(disk):
             assert "full" in refusal
             assert holds_all()
             eventually(lambda: client.query("DROP TABLE IF EXISTS k.bulky").error is None)
-            eventually(lambda: write() == "")
             eventually(lambda: os.statvfs(disk).f_bavail > os.statvfs(disk).f_blocks * 0.8)
-            assert write() == ""
+            # A compaction that began before the DROP may have filled the disk again for a moment.
+            eventually(lambda: write() == "")
         server.kill()
         with Connection(server.start().port) as client:
             assert holds_all()

@@ -8,6 +8,16 @@ namespace {
 
 using testing::HasSubstr;
 
+constexpr std::uint64_t kMegabyte = 1 << 20;
+
+bool eventually(const std::function<bool()>& holds) {
+  for (int tries = 0; tries < 1500; ++tries) {
+    if (holds()) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return false;
+}
+
 class DiskFailure : public testing::Test {
  protected:
   DiskFailure() {
@@ -20,6 +30,27 @@ class DiskFailure : public testing::Test {
     return fmt::format("INSERT INTO ks.t (k, v) VALUES ({0}, 'value {0}')", k);
   }
   bool has_row(int k) { return !life_->run(fmt::format("SELECT v FROM ks.t WHERE k = {}", k)).empty(); }
+
+  bool comes_to_take(const std::string& cql) {
+    return eventually([&] { return life_->refusal_of(cql).empty(); });
+  }
+
+  /// Writes four files of ks.bulky, the last over the first, and leaves no room to merge them.
+  void starve_a_compaction() {
+    life_->run("CREATE TABLE ks.bulky (k int PRIMARY KEY, v blob)");
+    Random random(1);
+    for (int file = 0; file < 4; ++file) {
+      for (int k = 0; k < 1100; ++k) {
+        std::string digits;
+        while (digits.size() < 2000) digits += fmt::format("{:016x}", random.next());
+        life_->run(
+            fmt::format("INSERT INTO ks.bulky (k, v) VALUES ({}, 0x{})", k + 1100 * (file % 3), digits));
+      }
+      if (file == 3) life_->disk.capacity = life_->disk.bytes_held() + 7 * kMegabyte / 4;
+      must(life_->node->storage().flush());
+    }
+    ASSERT_TRUE(eventually([&] { return life_->disk.table_files_cut_short > 0; }));
+  }
 
   void cut_power() {
     life_->disk.cut_power_after(0);
@@ -58,19 +89,36 @@ TEST_F(DiskFailure, AFailedSyncIsNeverAcknowledgedAndNorIsALaterWrite) {
 
 TEST_F(DiskFailure, AFullDiskRefusesWritesServesReadsAndRecovers) {
   for (const bool during_flush : {false, true}) {
-    life_->disk.is_full = true;
+    life_->disk.capacity = 0;
     if (during_flush) EXPECT_FALSE(life_->node->storage().flush());
     EXPECT_THAT(life_->refusal_of(insert(20)), HasSubstr("until there is room"));
     EXPECT_TRUE(has_row(9));
-    life_->disk.is_full = false;
-    for (int tries = 0; !life_->refusal_of(insert(during_flush ? 11 : 10)).empty(); ++tries) {
-      ASSERT_LT(tries, 1000);
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    }
+    life_->disk.capacity = UINT64_MAX;
+    ASSERT_TRUE(comes_to_take(insert(during_flush ? 11 : 10)));
   }
   cut_power();
   life_.emplace(folder_, 2);
   for (int k = 0; k < 12; ++k) EXPECT_TRUE(has_row(k));
+}
+
+TEST_F(DiskFailure, ADropMakesRoomForACompactionThatDidNotFit) {
+  starve_a_compaction();
+  ASSERT_TRUE(comes_to_take("DROP TABLE IF EXISTS ks.bulky"));
+  EXPECT_TRUE(eventually([&] { return life_->disk.bytes_held() < kMegabyte; }));
+  life_->disk.capacity = UINT64_MAX;
+  EXPECT_TRUE(comes_to_take(insert(10)));
+  EXPECT_TRUE(has_row(9));
+}
+
+TEST_F(DiskFailure, ACompactionThatDidNotFitIsTriedAgainOnlyOnceItFits) {
+  starve_a_compaction();
+  EXPECT_TRUE(eventually([&] { return life_->refusal_of(insert(10)).contains("until there is room"); }));
+  // RocksDB's own retry comes after a second.
+  std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+  EXPECT_EQ(life_->disk.table_files_cut_short, 1);
+  life_->disk.capacity = UINT64_MAX;
+  EXPECT_TRUE(eventually([&] { return life_->disk.bytes_held() < 4 * kMegabyte; }));
+  EXPECT_TRUE(comes_to_take(insert(10)));
 }
 
 TEST_F(DiskFailure, ADamagedTableFileIsNamedAndNeverRead) {

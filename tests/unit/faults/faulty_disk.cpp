@@ -26,11 +26,16 @@ void FaultyDisk::operate(Change change) {
 
 class FaultyDisk::File final : public rocksdb::FSWritableFileOwnerWrapper {
  public:
-  File(FaultyDisk& disk, std::unique_ptr<rocksdb::FSWritableFile> real, std::shared_ptr<Content> content)
-      : FSWritableFileOwnerWrapper(std::move(real)), disk_(disk), content_(std::move(content)) {}
+  File(FaultyDisk& disk, std::unique_ptr<rocksdb::FSWritableFile> real, std::shared_ptr<Content> content,
+       bool is_table)
+      : FSWritableFileOwnerWrapper(std::move(real)),
+        disk_(disk),
+        content_(std::move(content)),
+        is_whole_table_(is_table) {}
 
   IOStatus Append(const rocksdb::Slice& data, const IOOptions& options, IODebugContext* debug) override {
-    const bool lacks_room = disk_.is_full;
+    const bool lacks_room = data.size() > disk_.room();
+    if (lacks_room && std::exchange(is_whole_table_, false)) ++disk_.table_files_cut_short;
     const rocksdb::Slice fitting(data.data(), lacks_room ? data.size() / 2 : data.size());
     disk_.operate([&] { content_->bytes += fitting.ToStringView(); });
     const IOStatus status = target()->Append(fitting, options, debug);
@@ -52,6 +57,7 @@ class FaultyDisk::File final : public rocksdb::FSWritableFileOwnerWrapper {
  private:
   FaultyDisk& disk_;
   std::shared_ptr<Content> content_;
+  bool is_whole_table_;
 };
 
 class FaultyDisk::Folder final : public rocksdb::FSDirectory {
@@ -79,7 +85,7 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     if (IOStatus status = target()->NewWritableFile(path, options, file, debug); !status.ok()) return status;
     const auto content = std::make_shared<Content>();
     change_names([&](Names& names) { names[path] = content; });
-    *file = std::make_unique<File>(disk_, std::move(*file), content);
+    *file = std::make_unique<File>(disk_, std::move(*file), content, path.ends_with(".sst"));
     return IOStatus::OK();
   }
 
@@ -91,7 +97,7 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
 
   IOStatus GetFreeSpace(const std::string& /*path*/, const IOOptions& /*options*/, std::uint64_t* room,
                         IODebugContext* /*debug*/) override {
-    *room = disk_.is_full ? 0 : UINT64_MAX;
+    *room = disk_.room();
     return IOStatus::OK();
   }
 
@@ -124,6 +130,18 @@ FaultyDisk::FaultyDisk(std::filesystem::path folder, std::uint64_t seed)
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(folder_, absent))
     names_[0][entry.path()] = std::make_shared<Content>(read_file(entry.path()).value(), entry.file_size());
+}
+
+std::uint64_t FaultyDisk::bytes_held() const {
+  const std::lock_guard lock(mutex_);
+  std::uint64_t held = 0;
+  for (const auto& [path, content] : names_.back()) held += content->bytes.size();
+  return held;
+}
+
+std::uint64_t FaultyDisk::room() const {
+  const std::uint64_t all = capacity;
+  return all - std::min(all, bytes_held());
 }
 
 void FaultyDisk::cut_power_after(std::uint64_t operations) {

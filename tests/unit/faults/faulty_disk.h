@@ -29,7 +29,11 @@ class FaultyDisk {
   /// Once the files are closed: leaves in the folder what the cut spared.
   void restore_power() const;
 
-  std::atomic<bool> is_full = false;
+  std::uint64_t bytes_held() const;
+  std::uint64_t room() const;
+
+  std::atomic<std::uint64_t> capacity = UINT64_MAX;
+  std::atomic<int> table_files_cut_short = 0;
   std::atomic<bool> fails_syncs = false;
   /// A fault to plant.
   std::atomic<bool> ignores_syncs = false;
