@@ -15,6 +15,7 @@ namespace sibila::storage {
 namespace {
 
 using namespace std::chrono_literals;
+using Properties = rocksdb::DB::Properties;
 using Steady = std::chrono::steady_clock;
 
 /// Erased keys take space and time until a flush shows them to the compactions. One follows when the erasing
@@ -24,8 +25,6 @@ constexpr Steady::duration kPauseAfterMany = 150ms;
 constexpr Steady::duration kPauseAfterFew = 5min;
 constexpr Steady::duration kPruneInterval = 30s;
 constexpr std::size_t kBytesBetweenLooksAtRoom = 1 << 20;
-/// A compaction that does not fit fills the disk before it fails, so it is not tried often.
-constexpr Steady::duration kPauseAfterNoRoom = 1min;
 
 class Rocks final : public Storage {
  public:
@@ -44,7 +43,6 @@ class Rocks final : public Storage {
     // A flush spares the next start from replaying the log.
     if (const Result<> flushed = flush(); !flushed) log::error("{}", flushed.error().message);
     health_.watch(nullptr);
-    room_.stop();
     for (rocksdb::ColumnFamilyHandle* handle : rocks_.families)
       rocks_.database->DestroyColumnFamilyHandle(handle);
   }
@@ -70,7 +68,8 @@ class Rocks final : public Storage {
     TRY(checked(status));
     if (!damaged_log.empty()) log::warning("The writes after the damage in {} are lost", damaged_log);
     health_.watch(rocks_.database.get());
-    room_.watch(rocks_, setup_.reserve);
+    room_.watch(*rocks_.database, setup_.reserve);
+    room_.look();
     return {};
   }
 
@@ -135,18 +134,13 @@ class Rocks final : public Storage {
   }
 
   std::uint64_t size_of(Family family) override {
-    using Properties = rocksdb::DB::Properties;
-    std::uint64_t in_files = 0;
-    std::uint64_t in_memory = 0;
-    rocks_.database->GetIntProperty(rocks_.of(family), Properties::kLiveSstFilesSize, &in_files);
-    rocks_.database->GetIntProperty(rocks_.of(family), Properties::kCurSizeAllMemTables, &in_memory);
-    return in_files + in_memory;
+    return property_of(family, Properties::kLiveSstFilesSize) +
+           property_of(family, Properties::kCurSizeAllMemTables);
   }
 
   Result<> flush() override { return start_flush(true); }
 
   void tidy() override {
-    room_.resume_compactions_if_they_fit();
     room_.look();
     const Steady::time_point now = Steady::now();
     if (now - pruned_at_ > kPruneInterval) {
@@ -169,27 +163,33 @@ class Rocks final : public Storage {
     const rocksdb::Slice last(upper);
     rocksdb::ColumnFamilyHandle* handle = rocks_.of(family);
     // It stays if this fails, so that no other compaction spends room on these keys.
-    setup_.discards->set_range(lower, upper);
+    const bool is_new = setup_.discards->add(lower, upper);
+    const std::uint64_t size_before = property_of(family, Properties::kLiveSstFilesSize);
     // First, as it needs no room.
     TRY(checked(rocksdb::DeleteFilesInRange(rocks_.database.get(), handle, &first, &last, false)));
-    if (room_.has_paused_compactions() && Steady::now() < next_tight_discard_) return room_.status();
+    if (is_new || property_of(family, Properties::kLiveSstFilesSize) < size_before)
+      room_.resume_compactions();
+    room_.look();
     // All families, or the log that holds the keys would stay.
     TRY(flush());
     rocksdb::CompactRangeOptions options;
     options.exclusive_manual_compaction = false;
+    options.allow_write_stall = true;  // Or it would wait for compactions that may be paused.
     options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
-    const rocksdb::Status compacted = rocks_.database->CompactRange(options, handle, &first, &last);
-    if (compacted.IsNoSpace()) next_tight_discard_ = Steady::now() + kPauseAfterNoRoom;
-    TRY(checked(compacted));
-    setup_.discards->set_range({}, {});
-    // They have less to do now.
-    room_.resume_compactions();
+    TRY(checked(rocks_.database->CompactRange(options, handle, &first, &last)));
+    setup_.discards->remove(lower);
     return {};
   }
 
   void cancel_discards() override { rocks_.database->DisableManualCompaction(); }
 
  private:
+  std::uint64_t property_of(Family family, const std::string& name) const {
+    std::uint64_t value = 0;
+    rocks_.database->GetIntProperty(rocks_.of(family), name, &value);
+    return value;
+  }
+
   Result<> write_log(bool syncs) {
     TRY(health_.status());
     TRY(health_.note(rocks_.database->FlushWAL(syncs)));
@@ -212,7 +212,7 @@ class Rocks final : public Storage {
 
   bool is_flushing() const {
     std::uint64_t sealed = 0;
-    rocks_.database->GetAggregatedIntProperty(rocksdb::DB::Properties::kNumImmutableMemTable, &sealed);
+    rocks_.database->GetAggregatedIntProperty(Properties::kNumImmutableMemTable, &sealed);
     return sealed > 0;
   }
 
@@ -240,12 +240,11 @@ class Rocks final : public Storage {
   MergeCounts merge_counts_;
   std::size_t written_since_look_ = 0;
 
-  // Those of tidy() and discard().
+  // Those of tidy().
   std::uint64_t erasures_seen_ = 0;
   std::uint64_t erasures_flushed_ = 0;
   Steady::time_point erased_at_;
   Steady::time_point pruned_at_;
-  Steady::time_point next_tight_discard_;
 };
 
 }  // namespace

@@ -17,6 +17,7 @@ struct RocksHandles {
 inline Result<> checked(const rocksdb::Status& status) {
   if (status.ok()) return {};
   if (status.IsIncomplete() && !status.IsManualCompactionPaused()) return cold();
+  if (status.IsCompactionTooLarge()) return fail(ErrorCode::kIo, "A compaction awaits room on the disk");
   if (status.IsCorruption()) return fail(ErrorCode::kIo, "A stored file is damaged. {}", status.ToString());
   return fail(ErrorCode::kIo, "Storage failed: {}", status.ToString());
 }

@@ -55,21 +55,21 @@ class MergeAdapter final : public rocksdb::MergeOperator {
 
 class DiscardFilter final : public rocksdb::CompactionFilter {
  public:
-  DiscardFilter(Bytes lower, Bytes upper) : lower_(std::move(lower)), upper_(std::move(upper)) {}
+  explicit DiscardFilter(DiscardFilters::Ranges ranges) : ranges_(std::move(ranges)) {}
 
   Decision FilterV2(int /*level*/, const rocksdb::Slice& key, ValueType /*type*/,
                     const rocksdb::Slice& /*value*/, std::string* /*new_value*/,
                     std::string* skip_until) const override {
-    if (key.ToStringView() < lower_ || key.ToStringView() >= upper_) return Decision::kKeep;
-    *skip_until = upper_;
+    auto range = ranges_.upper_bound(key.ToStringView());
+    if (range == ranges_.begin() || key.ToStringView() >= (--range)->second) return Decision::kKeep;
+    *skip_until = range->second;
     return Decision::kRemoveAndSkipUntil;
   }
 
   const char* Name() const override { return "sibila.Discard"; }
 
  private:
-  Bytes lower_;
-  Bytes upper_;
+  DiscardFilters::Ranges ranges_;
 };
 
 rocksdb::BlockBasedTableOptions table_options(const std::shared_ptr<rocksdb::Cache>& cache) {
@@ -100,16 +100,20 @@ rocksdb::ColumnFamilyOptions row_family(Merge merge, const std::shared_ptr<rocks
 
 }  // namespace
 
-void DiscardFilters::set_range(BytesView lower, BytesView upper) {
+bool DiscardFilters::add(BytesView lower, BytesView upper) {
   const std::lock_guard lock(mutex_);
-  lower_ = lower;
-  upper_ = upper;
+  return ranges_.emplace(lower, upper).second;
+}
+
+void DiscardFilters::remove(BytesView lower) {
+  const std::lock_guard lock(mutex_);
+  ranges_.erase(Bytes(lower));
 }
 
 std::unique_ptr<rocksdb::CompactionFilter> DiscardFilters::CreateCompactionFilter(
     const rocksdb::CompactionFilter::Context& /*context*/) {
   const std::lock_guard lock(mutex_);
-  return upper_.empty() ? nullptr : std::make_unique<DiscardFilter>(lower_, upper_);
+  return ranges_.empty() ? nullptr : std::make_unique<DiscardFilter>(ranges_);
 }
 
 void RocksLogger::Logv(const char* format, va_list arguments) {
@@ -162,6 +166,11 @@ RocksSetup::RocksSetup(Merge merge, const FolderOptions& options) {
   metadata.write_buffer_size = 2 * kMebibyte;
   metadata.compression = rocksdb::kLZ4Compression;
   families = {{rocksdb::kDefaultColumnFamilyName, metadata}, {"live", live}, {"dead", dead}};
+  // Writes are slowed for compactions, but never stopped: a DROP must get through while those are paused.
+  for (rocksdb::ColumnFamilyDescriptor& family : families) {
+    family.options.level0_stop_writes_trigger = 1 << 20;
+    family.options.hard_pending_compaction_bytes_limit = 0;
+  }
 }
 
 }  // namespace sibila::storage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -15,12 +16,16 @@
 /// How RocksDB is set up, and the callbacks that it is given.
 namespace sibila::storage {
 
-/// Has compactions leave out a range of keys. It stands in for RocksDB's range delete, which every read would
+/// Has compactions leave out ranges of keys. It stands in for RocksDB's range delete, which every read would
 /// have to look for.
 class DiscardFilters final : public rocksdb::CompactionFilterFactory {
  public:
-  /// For the compactions that start from now on.
-  void set_range(BytesView lower, BytesView upper);
+  /// Upper ends by lower ends. They do not overlap.
+  using Ranges = std::map<Bytes, Bytes, std::less<>>;
+
+  /// For the compactions that start from now on. False if it was there.
+  bool add(BytesView lower, BytesView upper);
+  void remove(BytesView lower);
 
   std::unique_ptr<rocksdb::CompactionFilter> CreateCompactionFilter(
       const rocksdb::CompactionFilter::Context& context) override;
@@ -28,8 +33,7 @@ class DiscardFilters final : public rocksdb::CompactionFilterFactory {
 
  private:
   std::mutex mutex_;
-  Bytes lower_;
-  Bytes upper_;
+  Ranges ranges_;
 };
 
 /// Says nothing: failures reach the log through RocksHealth and through the calls that they fail. But only

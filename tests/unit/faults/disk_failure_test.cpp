@@ -121,6 +121,22 @@ TEST_F(DiskFailure, ACompactionThatDidNotFitIsTriedAgainOnlyOnceItFits) {
   EXPECT_TRUE(comes_to_take(insert(10)));
 }
 
+TEST_F(DiskFailure, ADropGetsThroughHoweverManyFilesAwaitACompaction) {
+  starve_a_compaction();
+  // Room for small flushes, and not for the compaction.
+  ASSERT_TRUE(eventually([&] { return life_->disk.room() > kMegabyte; }));
+  storage::Storage& storage = life_->node->storage();
+  for (int file = 0; file < 50; ++file) {
+    storage::Batch batch;
+    batch.erase(storage::Family::kLive, "a key of no table");
+    must(storage.write(batch));
+    must(storage.flush());
+  }
+  ASSERT_TRUE(storage.is_stalled());
+  ASSERT_TRUE(comes_to_take("DROP TABLE IF EXISTS ks.bulky"));
+  EXPECT_TRUE(eventually([&] { return life_->disk.bytes_held() < kMegabyte; }));
+}
+
 TEST_F(DiskFailure, ADamagedTableFileIsNamedAndNeverRead) {
   for (int k = 10; k < 2000; ++k) life_->run(insert(k));
   life_->close();
