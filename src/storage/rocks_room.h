@@ -3,10 +3,11 @@
 #include <atomic>
 #include <mutex>
 
+#include <rocksdb/db.h>
 #include <rocksdb/listener.h>
 #include <rocksdb/sst_file_manager.h>
 
-#include "storage/rocks_handles.h"
+#include "base/result.h"
 
 namespace sibila::storage {
 

@@ -10,14 +10,6 @@ using testing::HasSubstr;
 
 constexpr std::uint64_t kMegabyte = 1 << 20;
 
-bool eventually(const std::function<bool()>& holds) {
-  for (int tries = 0; tries < 1500; ++tries) {
-    if (holds()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-  return false;
-}
-
 class DiskFailure : public testing::Test {
  protected:
   DiskFailure() {

@@ -37,10 +37,7 @@ class ReadCost : public testing::Test {
       EXPECT_LE(keys_read_for_one_row(cql), 4U);
       return database_.node().storage().usage().markers_passed - before;
     };
-    for (int tries = 0; passed() >= 24; ++tries) {
-      ASSERT_LT(tries, 2000) << cql;
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    }
+    ASSERT_TRUE(eventually([&] { return passed() < 24; }, 2000, std::chrono::milliseconds(1))) << cql;
   }
 
   Database database_;

@@ -198,8 +198,7 @@ TEST_P(RemoteSession, ReconnectsAndPreparesAgain) {
   node_.reset();
   EXPECT_EQ(session_->execute(insert_.bind(1, 1, "a")).error().code, ErrorCode::kConnection);
   start_server(port);
-  for (int tries = 0; tries < 1000 && !session_->execute(insert_.bind(1, 1, "a")); ++tries)
-    std::this_thread::sleep_for(20ms);
+  EXPECT_TRUE(eventually([&] { return session_->execute(insert_.bind(1, 1, "a")).has_value(); }));
   EXPECT_EQ(run("SELECT * FROM t").size(), 1U);
 }
 

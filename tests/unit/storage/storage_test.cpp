@@ -116,8 +116,8 @@ TEST(Storage, AFullMemtableKeepsItsPrefixesInOrderAndCountsItsMemory) {
   EXPECT_GT(store->usage().cached_bytes, bytes);
   must(store->flush());
   // The flushing thread frees the memtable after it has reported.
-  for (int pauses = 0; pauses < 3000 && store->usage().cached_bytes >= bytes / 2; ++pauses)
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  EXPECT_TRUE(eventually([&] { return store->usage().cached_bytes < bytes / 2; }, 3000,
+                         std::chrono::milliseconds(10)));
   EXPECT_LT(store->usage().cached_bytes, bytes / 2);
 }
 
@@ -254,13 +254,12 @@ TEST(Storage, NoReaderWalksALongStretchOfErasuresFirst) {
   // A cursor that may not block gives up at so many markers, and reports nothing.
   const auto view = store->latest();
   view->may_block = false;
-  for (int tries = 0;; ++tries) {
+  const auto seeks_without_blocking = [&] {
     const auto cursor = view->cursor(Family::kLive, Reach::kPrefix);
     cursor->seek(key(0), key(20'000));
-    if (cursor->status()) break;
-    ASSERT_LT(tries, 5000);
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
+    return cursor->status().has_value();
+  };
+  ASSERT_TRUE(eventually(seeks_without_blocking, 5000, std::chrono::milliseconds(2)));
 }
 
 TEST(Storage, MemoryLosesWhatWasNotSynced) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
+#include <thread>
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -17,6 +20,16 @@ template <typename T>
 T must(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message);
   return *std::move(result);
+}
+
+/// Whether it comes to hold within that many tries, with a pause after each.
+[[nodiscard]] inline bool eventually(const std::function<bool()>& holds, int tries = 1000,
+                                     std::chrono::milliseconds pause = std::chrono::milliseconds(20)) {
+  for (; tries > 0; --tries) {
+    if (holds()) return true;
+    std::this_thread::sleep_for(pause);
+  }
+  return false;
 }
 
 /// Inside a property: a number from `low` to `high`, whatever the size of the case.
