@@ -52,8 +52,13 @@ Async<wire::Difference> compare(Context& context, wire::Compare request) {
 class Pulling {
  public:
   Pulling(Context& context, const View& view, const Member& source, const schema::Table& table,
-          bool is_gentle)
-      : context_(context), view_(view), source_(view, source), table_(table), is_gentle_(is_gentle) {
+          Bytes& done_below, bool is_gentle)
+      : context_(context),
+        view_(view),
+        source_(view, source),
+        table_(table),
+        done_below_(done_below),
+        is_gentle_(is_gentle) {
     source_.timeout = kComparisonTimeout;
   }
 
@@ -73,6 +78,7 @@ class Pulling {
       } else if (!(co_await ask(request)).is_same()) {
         co_await pull({request.lower(), request.upper()}, budget / kFanOut);
       }
+      done_below_ = keys.lower;
     }
     co_return {};
   }
@@ -95,7 +101,7 @@ class Pulling {
       const replica::Patch patch = co_await replica::decode_patch(theirs.patch());
       co_await context_.write_under(view_,
                                     [&](replica::Edit& edit) { return context_.replica.apply(edit, patch); });
-      request.set_lower(theirs.reached());
+      request.set_lower(done_below_ = theirs.reached());
       request.clear_digest();
     }
     co_return {};
@@ -105,6 +111,7 @@ class Pulling {
   const View& view_;
   Address source_;
   const schema::Table& table_;
+  Bytes& done_below_;
   const bool is_gentle_;
   const replica::Horizons horizons_ = context_.horizons();
   Duration rested_at_ = context_.runtime.now();
@@ -119,9 +126,9 @@ void serve_comparisons(Context& context) {
 }
 
 Async<> pull(Context& context, const View& view, const Member& source, const schema::Table& table,
-             replica::KeyRange keys, bool is_gentle) {
-  Pulling pulling(context, view, source, table, is_gentle);
-  co_return co_await pulling.pull(std::move(keys), kKeysInRoot).attempt();
+             replica::KeyRange& keys, bool is_gentle) {
+  Pulling pulling(context, view, source, table, keys.lower, is_gentle);
+  co_return co_await pulling.pull(keys, kKeysInRoot).attempt();
 }
 
 }  // namespace sibila::cluster

@@ -41,6 +41,8 @@ void Steps::follow_view() {
       });
       return;
     }
+    if (!outcome && view->state.step() != wire::IDLE)
+      log::warning("This round of repair is partial. {}", outcome.error().message);
     progress_->set_is_done(true);
     progress_->set_is_partial(!outcome);
     percent_ = 100;
@@ -100,9 +102,11 @@ Async<> Steps::flush(ViewPtr view) {
     Bytes partition_key;
     co_await replica::split_partition(prefix, partition_key);
     // Its proposer may have used either level.
-    co_await paxos_.settle(table, partition_key, Consistency::kSerial);
-    if (view->layout.factors(table->keyspace).size() > 1)
-      co_await paxos_.settle(table, partition_key, Consistency::kLocalSerial);
+    Result<> settled = co_await paxos_.settle(table, partition_key, Consistency::kSerial).attempt();
+    if (settled && view->layout.factors(table->keyspace).size() > 1)
+      settled = co_await paxos_.settle(table, partition_key, Consistency::kLocalSerial).attempt();
+    // One that was dropped or truncated meanwhile has nothing left to settle.
+    if (context_.view->table(table->generation)) co_await std::move(settled);
   }
   co_return {};
 }
@@ -157,13 +161,13 @@ Async<> Steps::transfer_all(ViewPtr step, std::vector<Transfer> transfers) {
 
 Async<> Steps::transfer(const View& step, const Transfer& wanted, schema::Generation generation) {
   const bool moves = step.target.has_value();
-  for (int tries = 1;; ++tries) {
+  replica::KeyRange keys = replica::keys_between(generation, wanted.tokens);
+  for (int failures = 0;;) {
     co_await check_current(step);
     const ViewPtr view = context_.view;
     const schema::TablePtr table = view->table(generation);
     const Member* source = view->find(wanted.source);
     if (!table || source == nullptr || (moves && source->status() == Member::GONE)) co_return {};
-    const replica::KeyRange keys = replica::keys_between(generation, wanted.tokens);
     Result<> outcome = fail(ErrorCode::kConnection, "Node {} is down", source->endpoint());
     const bool is_up = context_.liveness.is_up(*source);
     if (is_up)
@@ -172,8 +176,11 @@ Async<> Steps::transfer(const View& step, const Transfer& wanted, schema::Genera
       outcome =
           co_await pull(context_, *view, *source, *table, keys, !moves && !step.state.round().is_forced())
               .attempt();
-    if (outcome || (!moves && (!is_up || tries == kTriesInRound))) co_return outcome;
-    co_await context_.back_off(std::min<Duration>(20ms * tries, 1s));
+    if (outcome) co_return {};
+    // Any table's DROP or TRUNCATE raises the fence, which says nothing against the source.
+    failures += outcome.error().code == kStale ? 0 : 1;
+    if (!moves && (!is_up || failures == kTriesInRound)) co_return outcome;
+    co_await context_.back_off(std::clamp<Duration>(20ms * failures, kStalePause, 1s));
   }
 }
 

@@ -38,7 +38,8 @@ Result<> repair(Session& session, std::ostream& out) {
   std::string absent;
   for (const ClusterSurvey::Node& node : end.nodes)
     absent += node.is_up ? "" : fmt::format(" {} is down.", node.endpoint);
-  return fail(ErrorCode::kUnavailable, "Not every node could take part in the repair.{}", absent);
+  return fail(ErrorCode::kUnavailable, "Not every node could take part in the repair.{}",
+              absent.empty() ? " The nodes' logs name the cause." : absent);
 }
 
 Result<> decommission(Session& session, bool is_forced, std::ostream& out) {

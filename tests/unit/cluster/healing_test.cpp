@@ -6,6 +6,12 @@ namespace {
 using Healing = Scenario;
 namespace wire = cluster::wire;
 
+std::string wide_insert(int k) {
+  std::string batch = "BEGIN BATCH ";
+  for (int c = 0; c < 250; ++c) batch += fmt::format("INSERT INTO t (k, c, a) VALUES ({}, {}, 1); ", k, c);
+  return batch + "APPLY BATCH";
+}
+
 TEST_F(Healing, HintsOutliveTheirKeepersCrash) {
   settings = {};
   form(3);
@@ -165,11 +171,7 @@ TEST_F(Healing, AClockThatJumpsAheadAndBackLosesNothing) {
 
 TEST_F(Healing, RepairTrafficFollowsTheDifferences) {
   form(3);
-  for (int k = 0; k < 40; ++k) {
-    std::string batch = "BEGIN BATCH ";
-    for (int c = 0; c < 250; ++c) batch += fmt::format("INSERT INTO t (k, c, a) VALUES ({}, {}, 1); ", k, c);
-    run(batch + "APPLY BATCH");
-  }
+  for (int k = 0; k < 40; ++k) run(wide_insert(k));
   const auto traffic_of_repair = [&] {
     std::size_t bytes = 0;
     world.filter = [&](std::size_t, std::size_t, const wire::Envelope& message) {
@@ -185,6 +187,44 @@ TEST_F(Healing, RepairTrafficFollowsTheDifferences) {
   EXPECT_EQ(run("SELECT a FROM t WHERE k = 7 AND c = 7", kOne, 2), (Table{{2}}));
   EXPECT_LT(when_equal, 8'000U);
   EXPECT_LT(for_one_row, 60'000U);
+}
+
+TEST_F(Healing, ARepairIsWholeWhileTablesComeAndGo) {
+  form(3);
+  for (int k = 0; k < 40; ++k) run(wide_insert(k));
+  std::string few_in_each = "BEGIN UNLOGGED BATCH ";
+  for (int k = 0; k < 40; ++k)
+    few_in_each += fmt::format("UPDATE t SET a = 2 WHERE k = {} AND c IN (9, 99); ", k);
+  run_only_on({0}, few_in_each + "APPLY BATCH");
+  ASSERT_TRUE(world.operate([&](Completion<> done) { world[0].cluster->repair(std::move(done)); }));
+  const auto has_ended = [&] {
+    const cluster::ViewPtr view = world.newest_view();
+    return !view->state.wants_repair() && view->state.step() == wire::IDLE;
+  };
+  // Each drop raises the fence, many times in the while that one pull takes.
+  for (int drops = 0; !has_ended(); ++drops) {
+    ASSERT_LT(drops, 500);
+    run("CREATE TABLE brief (k int PRIMARY KEY)");
+    run("DROP TABLE brief");
+  }
+  EXPECT_FALSE(world.newest_view()->state.round().is_partial());
+  EXPECT_EQ(run("SELECT count(*) FROM t WHERE a = 2 ALLOW FILTERING", kOne, 2), (Table{{80}}));
+}
+
+TEST_F(Healing, ARepairIsWholeWhenATableIsDroppedWhileItsPaxosRoundIsBeingFinished) {
+  form(3);
+  world.filter = [](std::size_t, std::size_t, const wire::Envelope& message) {
+    wire::Ballot ballot;
+    return message.kind() == wire::PAXOS && !message.is_reply() && ballot.ParseFromString(message.body()) &&
+           ballot.phase() == wire::Ballot::COMMIT;
+  };
+  EXPECT_FALSE(world.execute(world[0], "INSERT INTO t (k, c) VALUES (1, 1) IF NOT EXISTS"));
+  ASSERT_TRUE(world.operate([&](Completion<> done) { world[0].cluster->repair(std::move(done)); }));
+  world.run_for(1s);
+  ASSERT_EQ(world.newest_view()->state.step(), wire::FLUSH);
+  run("DROP TABLE t");
+  calm();
+  EXPECT_FALSE(world.newest_view()->state.round().is_partial());
 }
 
 TEST_F(Healing, OverlappingRangeDeletionsStayFewAndReachAnAbsentReplica) {
