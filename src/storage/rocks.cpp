@@ -170,6 +170,9 @@ class Rocks final : public Storage {
     if (is_new || property_of(family, Properties::kLiveSstFilesSize) < size_before)
       room_.resume_compactions();
     room_.look();
+    // Or each try would leave more small files that nothing merges.
+    if (room_.are_compactions_paused())
+      return fail(ErrorCode::kIo, "A compaction waits for room on the disk");
     // All families, or the log that holds the keys would stay.
     TRY(flush());
     rocksdb::CompactRangeOptions options;

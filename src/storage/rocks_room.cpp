@@ -33,6 +33,11 @@ Result<> RocksRoom::status() const {
   return {};
 }
 
+bool RocksRoom::are_compactions_paused() {
+  const std::lock_guard lock(mutex_);
+  return awaited_ > 0;
+}
+
 void RocksRoom::look() {
   const std::lock_guard lock(mutex_);
   std::uint64_t room = 0;

@@ -22,6 +22,7 @@ class RocksRoom final : public rocksdb::EventListener {
 
   /// As of the last look().
   Result<> status() const;
+  bool are_compactions_paused();
   /// Also resumes the compactions, if they fit by now.
   void look();
   /// For when they may need less than they did. The one under way may then fail without pausing them.

@@ -129,6 +129,22 @@ TEST_F(DiskFailure, ADropGetsThroughHoweverManyFilesAwaitACompaction) {
   EXPECT_TRUE(eventually([&] { return life_->disk.bytes_held() < kMegabyte; }));
 }
 
+TEST_F(DiskFailure, ADiscardThatAwaitsRoomDoesNotPileUpFiles) {
+  starve_a_compaction();
+  storage::Storage& storage = life_->node->storage();
+  // A little of the bulky table, which takes the same compaction.
+  const Bytes table = big_endian(life_->node->replica().schema()->find_table("ks", "bulky")->generation);
+  for (int tries = 0; tries < 50; ++tries) {
+    ASSERT_TRUE(eventually([&] {
+      storage::Batch batch;
+      batch.erase(storage::Family::kLive, "a key of no table");
+      return life_->disk.room() > kMegabyte && storage.write(batch);
+    }));
+    EXPECT_FALSE(storage.discard(storage::Family::kLive, table + "a", table + "b"));
+  }
+  EXPECT_FALSE(storage.is_stalled());
+}
+
 TEST_F(DiskFailure, ADamagedTableFileIsNamedAndNeverRead) {
   for (int k = 10; k < 2000; ++k) life_->run(insert(k));
   life_->close();
