@@ -140,14 +140,17 @@ def test_the_drivers_replica_maps_equal_ours(tmp_path):
         )
 
 
-def test_a_driver_hears_of_another_nodes_changes(nodes, make_table):
+def test_a_driver_hears_of_another_nodes_changes(nodes):
     with Cluster(port=nodes.port, schema_event_refresh_window=0, status_event_refresh_window=0) as cluster:
         cluster.connect()
         with nodes[1].client() as execute:
-            make_table(execute)
-        eventually(
-            lambda: "ks" in cluster.metadata.keyspaces and "t" in cluster.metadata.keyspaces["ks"].tables
-        )
+            execute(
+                "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}"
+            )
+            # The driver forgets a table that it reads before its keyspace.
+            eventually(lambda: "ks" in cluster.metadata.keyspaces)
+            execute("CREATE TABLE ks.t (k int PRIMARY KEY)")
+        eventually(lambda: "t" in cluster.metadata.keyspaces["ks"].tables)
         nodes[2].stop()
         eventually(lambda: not cluster.metadata.get_host("127.0.0.3", nodes.port).is_up)
         nodes[2].start()

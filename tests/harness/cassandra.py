@@ -15,12 +15,15 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
 VERSION = "5.0.9"
 HOST = "127.0.0.1"
 START_SECONDS = 240
+# Below the ephemeral ones, and from another place in each process.
+_PORTS = iter(range(10_000 + os.getpid() % 40 * 500, 32_768))
 
 _POM = f"""<project>
   <modelVersion>4.0.0</modelVersion>
@@ -103,8 +106,11 @@ def cache_folder() -> Path:
 
 
 def free_port() -> int:
-    with socket.create_server((HOST, 0)) as probe:
-        return int(probe.getsockname()[1])
+    """Never the same twice, and none that the kernel may give to another socket before it is used."""
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server((HOST, port)):
+            return port
+    raise OSError("No port is free")
 
 
 def _program(name: str) -> str:

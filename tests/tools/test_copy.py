@@ -58,7 +58,7 @@ def test_everything_goes_to_sibila_and_back(server, keyspace, other, tmp_path):
             at + ttl for ttl in (5000, 31536000) for at in (began - SLACK_SECONDS, ended + SLACK_SECONDS)
         ]
         assert rows_left(side, name, '"OnlyKeys"', around) == [3, 2, 2, 1]
-        later = [began + 5000, ended + 7000, ended + 600_000]
+        later = [began + 5000, ended + 7000 + SLACK_SECONDS, ended + 600_000]
         assert (
             rows_left(side, name, "cells", later) == rows_left(server, keyspace, "cells", later) == [4, 3, 2]
         )

@@ -63,6 +63,7 @@ def killing(process, is_write, count):
 
 
 def test_a_copy_that_is_killed_at_random_counts_nothing_twice(sibila, source, server, keyspace):
+    execute(server, keyspace, TABLES)  # On Cassandra that can outlast the copy's short timeout.
     random = Random(1)
     with Front(server.port) as front:
         sides = f"{sibila.url}/{source}", f"{front.url}/{keyspace}"
