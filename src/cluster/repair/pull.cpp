@@ -78,18 +78,24 @@ class Pulling {
       } else if (!(co_await ask(request)).is_same()) {
         co_await pull({request.lower(), request.upper()}, budget / kFanOut);
       }
-      done_below_ = keys.lower;
+      co_await advance_to(keys.lower);
     }
     co_return {};
   }
 
  private:
   Async<wire::Difference> ask(const wire::Compare& request) {
+    return context_.messenger.call<wire::Difference>(source_, wire::COMPARE, request);
+  }
+
+  /// It rests only after progress, since a fence that goes up meanwhile ends the pull.
+  Async<> advance_to(Bytes key) {
+    done_below_ = std::move(key);
     if (const Duration worked = context_.runtime.now() - rested_at_; is_gentle_ && worked > 20ms) {
       co_await context_.runtime.sleep(std::min<Duration>(worked * kRestFactor, 1s));
       rested_at_ = context_.runtime.now();
     }
-    co_return co_await context_.messenger.call<wire::Difference>(source_, wire::COMPARE, request);
+    co_return {};
   }
 
   Async<> copy(wire::Compare request) {
@@ -101,7 +107,8 @@ class Pulling {
       const replica::Patch patch = co_await replica::decode_patch(theirs.patch());
       co_await context_.write_under(view_,
                                     [&](replica::Edit& edit) { return context_.replica.apply(edit, patch); });
-      request.set_lower(done_below_ = theirs.reached());
+      co_await advance_to(theirs.reached());
+      request.set_lower(theirs.reached());
       request.clear_digest();
     }
     co_return {};

@@ -14,6 +14,10 @@ using storage::Family;
 constexpr std::size_t kKeysErasedAtOnce = 2048;
 constexpr int kTriesInRound = 5;
 
+Duration pause_after(int failures) {
+  return std::min<Duration>(kStalePause * (1 << 2 * std::min(failures, 4)), 1s);
+}
+
 }  // namespace
 
 Steps::Steps(Context& context, Hints& hints, BatchLog& batches, Proposer& paxos)
@@ -92,6 +96,16 @@ Async<> Steps::settle(ViewPtr view) {
 }
 
 Async<> Steps::flush(ViewPtr view) {
+  for (int failures = 1;; ++failures) {
+    const Result<> outcome = co_await try_to_flush(view).attempt();
+    if (outcome || outcome.error().code == ErrorCode::kUnavailable || failures == kTriesInRound)
+      co_return outcome;
+    co_await context_.back_off(pause_after(failures));
+    co_await check_current(*view);
+  }
+}
+
+Async<> Steps::try_to_flush(ViewPtr view) {
   co_await context_.await_writes(replica::Writer::Durability::kNone);
   co_await batches_.replay();
   for (const Bytes& prefix : co_await unfinished_partitions(context_)) {
@@ -102,11 +116,9 @@ Async<> Steps::flush(ViewPtr view) {
     Bytes partition_key;
     co_await replica::split_partition(prefix, partition_key);
     // Its proposer may have used either level.
-    Result<> settled = co_await paxos_.settle(table, partition_key, Consistency::kSerial).attempt();
-    if (settled && view->layout.factors(table->keyspace).size() > 1)
-      settled = co_await paxos_.settle(table, partition_key, Consistency::kLocalSerial).attempt();
-    // One that was dropped or truncated meanwhile has nothing left to settle.
-    if (context_.view->table(table->generation)) co_await std::move(settled);
+    co_await paxos_.settle(table, partition_key, Consistency::kSerial);
+    if (view->layout.factors(table->keyspace).size() > 1)
+      co_await paxos_.settle(table, partition_key, Consistency::kLocalSerial);
   }
   co_return {};
 }
@@ -168,6 +180,7 @@ Async<> Steps::transfer(const View& step, const Transfer& wanted, schema::Genera
     const schema::TablePtr table = view->table(generation);
     const Member* source = view->find(wanted.source);
     if (!table || source == nullptr || (moves && source->status() == Member::GONE)) co_return {};
+    const Bytes began_at = keys.lower;
     Result<> outcome = fail(ErrorCode::kConnection, "Node {} is down", source->endpoint());
     const bool is_up = context_.liveness.is_up(*source);
     if (is_up)
@@ -176,11 +189,12 @@ Async<> Steps::transfer(const View& step, const Transfer& wanted, schema::Genera
       outcome =
           co_await pull(context_, *view, *source, *table, keys, !moves && !step.state.round().is_forced())
               .attempt();
-    if (outcome) co_return {};
-    // Any table's DROP or TRUNCATE raises the fence, which says nothing against the source.
-    failures += outcome.error().code == kStale ? 0 : 1;
-    if (!moves && (!is_up || failures == kTriesInRound)) co_return outcome;
-    co_await context_.back_off(std::clamp<Duration>(20ms * failures, kStalePause, 1s));
+    if (outcome || (!moves && !is_up)) co_return outcome;
+    if (keys.lower != began_at) failures = 0;
+    co_await context_.back_off(pause_after(failures));
+    // Any table's DROP or TRUNCATE raises the fence, so a try that met a new one does not count.
+    if (outcome.error().code == kStale && view->epoch() < context_.view->state.fence()) continue;
+    if (++failures == kTriesInRound && !moves) co_return outcome;
   }
 }
 

@@ -28,6 +28,7 @@ class Steps {
   Async<> hand_over(ViewPtr view);
   Async<> settle(ViewPtr view);
   Async<> flush(ViewPtr view);
+  Async<> try_to_flush(ViewPtr view);
   Async<> repair(ViewPtr view);
   Async<> tidy(ViewPtr view);
 
