@@ -13,6 +13,9 @@ class Disk final : public storage::Storage {
   Result<> write(const storage::Batch& batch) override { return memory_->write(batch); }
   Result<> flush_log() override { return {}; }
   bool is_stalled() const override { return false; }
+  Result<> check_room() const override {
+    return is_nearly_full ? fail(ErrorCode::kIo, "The disk is nearly full") : Result<>();
+  }
   std::uint64_t size_of(storage::Family family) override { return memory_->size_of(family); }
   Result<> flush() override { return sync(); }
   Result<> discard(storage::Family family, BytesView lower, BytesView upper) override {
@@ -43,6 +46,7 @@ class Disk final : public storage::Storage {
     return other;
   }
 
+  bool is_nearly_full = false;
   /// The power goes between a write and its sync. Nothing that the node does after that is seen.
   bool loses_power_at_sync = false;
   bool has_lost_power = false;

@@ -94,10 +94,12 @@ Async<> Writes::increment(Outgoing write, Consistency level) {
     if (leaders.empty()) co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, "COUNTER");
     wire::Blob request;
     request.set_data(write.encode(write.table->generation));
-    const Result<wire::Blob> led =
-        co_await context_.messenger
-            .call<wire::Blob>({*view, *leaders.front()}, wire::INCREMENT, std::move(request))
-            .attempt();
+    Result<wire::Blob> led;
+    for (const Member* leader : leaders) {
+      led =
+          co_await context_.messenger.call<wire::Blob>({*view, *leader}, wire::INCREMENT, request).attempt();
+      if (led || led.error().code != ErrorCode::kOverloaded) break;
+    }
     if (led) {
       replica::Patch shards = co_await replica::decode_patch(led->data());
       if (shards.empty()) co_return {};

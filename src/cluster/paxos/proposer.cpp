@@ -67,8 +67,10 @@ class Proposer::Attempt {
                                            context_.liveness.up_among(quorum_.members()));
     for (const wire::Vote& refusal : votes.refusals)
       highest_seen_ = std::max(highest_seen_, refusal.state().promised());
-    if (!votes.is_met) co_return try_again();
-    co_return votes;
+    if (votes.is_met) co_return votes;
+    if (votes.refusals.empty() && votes.error && votes.error->code == ErrorCode::kIo)
+      co_return quorum_.timeout(ErrorCode::kWriteTimeout, votes.agreed, "CAS", votes.error);
+    co_return try_again();
   }
 
   /// With the number 0 it only applies the decision.

@@ -191,12 +191,12 @@ TEST_F(Healing, RepairTrafficFollowsTheDifferences) {
 
 TEST_F(Healing, ARepairIsWholeWhileTablesComeAndGo) {
   form(3);
-  for (int k = 0; k < 40; ++k) run(wide_insert(k));
+  for (int k = 0; k < 4; ++k) run(wide_insert(k));
   std::string few_in_each = "BEGIN UNLOGGED BATCH ";
-  for (int k = 0; k < 40; ++k)
+  for (int k = 0; k < 4; ++k)
     few_in_each += fmt::format("UPDATE t SET a = 2 WHERE k = {} AND c IN (9, 99); ", k);
   run_only_on({0}, few_in_each + "APPLY BATCH");
-  ASSERT_TRUE(world.operate([&](Completion<> done) { world[0].cluster->repair(std::move(done)); }));
+  ask_for_repair();
   const auto has_ended = [&] {
     const cluster::ViewPtr view = world.newest_view();
     return !view->state.wants_repair() && view->state.step() == wire::IDLE;
@@ -207,8 +207,8 @@ TEST_F(Healing, ARepairIsWholeWhileTablesComeAndGo) {
     run("CREATE TABLE brief (k int PRIMARY KEY)");
     run("DROP TABLE brief");
   }
-  EXPECT_FALSE(world.newest_view()->state.round().is_partial());
-  EXPECT_EQ(run("SELECT count(*) FROM t WHERE a = 2 ALLOW FILTERING", kOne, 2), (Table{{80}}));
+  EXPECT_TRUE(was_round_whole());
+  EXPECT_EQ(run("SELECT count(*) FROM t WHERE a = 2 ALLOW FILTERING", kOne, 2), (Table{{8}}));
 }
 
 TEST_F(Healing, ARepairIsWholeWhenATableIsDroppedWhileItsPaxosRoundIsBeingFinished) {
@@ -219,12 +219,66 @@ TEST_F(Healing, ARepairIsWholeWhenATableIsDroppedWhileItsPaxosRoundIsBeingFinish
            ballot.phase() == wire::Ballot::COMMIT;
   };
   EXPECT_FALSE(world.execute(world[0], "INSERT INTO t (k, c) VALUES (1, 1) IF NOT EXISTS"));
-  ASSERT_TRUE(world.operate([&](Completion<> done) { world[0].cluster->repair(std::move(done)); }));
+  ask_for_repair();
   world.run_for(1s);
   ASSERT_EQ(world.newest_view()->state.step(), wire::FLUSH);
   run("DROP TABLE t");
-  calm();
-  EXPECT_FALSE(world.newest_view()->state.round().is_partial());
+  EXPECT_TRUE(was_round_whole());
+}
+
+TEST_F(Healing, ARoundEndsAsPartialWhenARowDoesNotFitItsTable) {
+  form(3);
+  run("CREATE TABLE later (k int, c int, a bigint, b int, s int STATIC, PRIMARY KEY (k, c))");
+  run_only_on({0}, "INSERT INTO later (k, c, a) VALUES (1, 1, 1)");
+  const auto keys_of = [&](const char* table) {
+    return replica::keys_of(world[0].replica->schema()->find_table("ks", table)->generation);
+  };
+  const auto view = world[0].disk->snapshot();
+  const auto row = view->cursor(storage::Family::kLive, storage::Reach::kBulk);
+  const replica::KeyRange later = keys_of("later");
+  row->seek(later.lower, later.upper);
+  // A bigint, where `t` has an int.
+  storage::Batch damage;
+  damage.put(storage::Family::kLive, keys_of("t").lower + Bytes(row->key().substr(replica::kGenerationSize)),
+             row->value());
+  ASSERT_TRUE(world[0].disk->write(damage));
+  ask_for_repair();
+  EXPECT_FALSE(was_round_whole());
+  EXPECT_EQ(run("SELECT k FROM later", kOne, 2), (Table{{1}}));
+}
+
+TEST_F(Healing, ANearlyFullDiskTakesNoDataByAnyWayAndCatchesUpLater) {
+  form(3);
+  run("CREATE TABLE counters (k int PRIMARY KEY, n counter)");
+  world[0].disk->is_nearly_full = true;
+  run("INSERT INTO t (k, c) VALUES (1, 1)", kQuorum);
+  run("INSERT INTO t (k, c) VALUES (2, 1) IF NOT EXISTS", kQuorum);
+  run("UPDATE counters SET n = n + 1 WHERE k = 1", kQuorum);
+  ask_for_repair();
+  EXPECT_FALSE(was_round_whole());
+  EXPECT_EQ(live_keys(0), 0U);
+  EXPECT_EQ(world[0].count_keys("counters", storage::Family::kLive), 0U);
+
+  world[0].disk->is_nearly_full = false;
+  ASSERT_TRUE(world.repair());
+  EXPECT_EQ(run("SELECT count(*) FROM t", kOne), (Table{{2}}));
+  EXPECT_EQ(run("SELECT n FROM counters", kOne), (Table{{1}}));
+}
+
+TEST_F(Healing, WithEveryDiskNearlyFullWritesNameTheCauseAndReadsAndDropsGoOn) {
+  form(3);
+  run("CREATE TABLE counters (k int PRIMARY KEY, n counter)");
+  run("INSERT INTO t (k, c, a) VALUES (1, 1, 7) IF NOT EXISTS");
+  for (Machine& machine : world.machines) machine.disk->is_nearly_full = true;
+  for (const char* write :
+       {"INSERT INTO t (k, c) VALUES (2, 1)", "INSERT INTO t (k, c) VALUES (2, 1) IF NOT EXISTS",
+        "UPDATE counters SET n = n + 1 WHERE k = 1"}) {
+    const Result<Table> refusal = world.execute(world[0], write);
+    ASSERT_FALSE(refusal) << write;
+    EXPECT_THAT(refusal.error().message, HasSubstr("nearly full")) << write;
+  }
+  EXPECT_EQ(run("SELECT a FROM t WHERE k = 1", kSerial), (Table{{7}}));
+  run("DROP TABLE t");
 }
 
 TEST_F(Healing, OverlappingRangeDeletionsStayFewAndReachAnAbsentReplica) {

@@ -61,6 +61,15 @@ class Scenario : public testing::Test {
     for (Machine& machine : world.machines) machine.maintain();
   }
 
+  void ask_for_repair() {
+    ASSERT_TRUE(world.operate([&](Completion<> done) { world[0].cluster->repair(std::move(done)); }));
+  }
+  /// Waits for its end.
+  bool was_round_whole() {
+    calm();
+    return !world.newest_view()->state.round().is_partial();
+  }
+
   Result<> decommission(std::size_t number) {
     return world.operate(
         [&](Completion<> done) { world[number].cluster->decommission(false, std::move(done)); });
