@@ -143,6 +143,7 @@ class Parts final : public Cluster {
     ping.set_time(context_.clock.now());
     ping.set_live_bytes(context_.replica.storage().size_of(storage::Family::kLive));
     ping.set_dead_bytes(context_.replica.storage().size_of(storage::Family::kDead));
+    ping.set_refuses_writes(!context_.replica.storage().check_room());
     ping.set_hint_bytes(hints_.bytes());
     ping.set_step_percent(steps_.percent_done());
     co_return ping;

@@ -56,7 +56,6 @@ BytesView Context::shard_id() const {
 
 Async<> Context::write_under(const View& seen, replica::Writer::Job job) {
   if (seen.epoch() < view->state.fence()) co_return fail(kStale, "The ring has changed");
-  co_await replica.storage().check_room();
   co_return co_await write(std::move(job), Durability::kNone).attempt();
 }
 

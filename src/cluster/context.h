@@ -19,8 +19,7 @@ struct Context {
                 replica::Writer::Durability durability = replica::Writer::Durability::kSynced);
   /// Ends once the jobs that were queued before it have run, and are as durable as that.
   Async<> await_writes(replica::Writer::Durability durability = replica::Writer::Durability::kSynced);
-  /// As write(), unsynced, and only if the disk has room and no fence has gone up since `seen`: for data that
-  /// was read under it.
+  /// As write(), unsynced, and only if no fence has gone up since `seen`: for data that was read under it.
   Async<> write_under(const View& seen, replica::Writer::Job job);
   /// Runs `look` on a snapshot, where it may block.
   Async<> inspect(replica::Replica::Inspection look);

@@ -46,6 +46,8 @@ void Liveness::ping(const Member& member) {
         if (peer.is_up) peer.rhythm += (std::min(now - peer.pinged_at, kSlowestRhythm) - peer.rhythm) / 8;
         peer.pinged_at = peer.heard_at = now;
         peer.last_ping = *std::move(reply);
+        refusing_writes_.erase(id);
+        if (peer.last_ping.refuses_writes()) refusing_writes_.insert(id);
         if (!std::exchange(peer.is_up, true)) on_change();
       });
 }

@@ -35,6 +35,7 @@ class Liveness {
   void note_unreachable(const std::string& endpoint);
 
   bool is_up(const Member& member) const;
+  bool refuses_writes(const Member& member) const { return refusing_writes_.contains(member.id()); }
   Members up_among(Members members) const;
   const std::map<Bytes, Peer>& peers() const { return peers_; }
 
@@ -50,6 +51,8 @@ class Liveness {
   Context& context_;
   std::map<Bytes, Peer> peers_;
   std::set<Bytes> pinged_again_;
+  /// Apart from the peers, since it is mostly empty and every request looks.
+  std::set<Bytes> refusing_writes_;
 };
 
 }  // namespace sibila::cluster

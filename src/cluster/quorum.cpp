@@ -105,15 +105,15 @@ Failure Quorum::timeout(ErrorCode code, const Members& answered, std::string wri
                         const std::optional<Error>& cause) const {
   const Group& group = first_unmet(answered);
   const int received = group.count_of(answered);
-  const bool tells_cause = cause && (cause->code == ErrorCode::kIo || cause->code == ErrorCode::kOverloaded);
-  return fail_with(code,
-                   fmt::format("Operation timed out - received only {} responses.{}", received,
-                               tells_cause ? " A replica says: " + cause->message : ""),
-                   {.consistency = level_,
-                    .required = group.needed,
-                    .received = received,
-                    .data_present = received > 0,
-                    .write_type = std::move(write_type)});
+  return fail_with(
+      code,
+      fmt::format("Operation timed out - received only {} responses.{}", received,
+                  cause && cause->code == ErrorCode::kIo ? " A replica says: " + cause->message : ""),
+      {.consistency = level_,
+       .required = group.needed,
+       .received = received,
+       .data_present = received > 0,
+       .write_type = std::move(write_type)});
 }
 
 wire::Vote vote_on(const wire::Ballot& ballot, wire::Acceptor& state) {

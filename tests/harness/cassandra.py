@@ -7,6 +7,7 @@ import argparse
 import fcntl
 import json
 import os
+import random
 import shutil
 import signal
 import socket
@@ -22,8 +23,8 @@ from typing import Literal, Self
 VERSION = "5.0.9"
 HOST = "127.0.0.1"
 START_SECONDS = 240
-# Below the ephemeral ones, and from another place in each process.
-_PORTS = iter(range(10_000 + os.getpid() % 40 * 500, 32_768))
+# Below the ephemeral ones, in another order in each process.
+_PORTS = iter(random.Random().sample(range(10_000, 32_768), 5000))
 
 _POM = f"""<project>
   <modelVersion>4.0.0</modelVersion>

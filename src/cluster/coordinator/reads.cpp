@@ -84,7 +84,7 @@ class Reading {
       if (!answers.is_met && answers.error && answers.error->code == ErrorCode::kInvalid)
         co_return Failure(*answers.error);
       const Members answered = answers.agreed;
-      const std::optional<Error> cause = answers.error;
+      std::optional<Error> cause = answers.error;
       const bool may_try_again = answers.is_met || answers.is_stale();
       Result<std::unique_ptr<Stretch>> stretch = fail(kStale, "Too few replicas answered");
       if (answers.is_met)
@@ -94,7 +94,11 @@ class Reading {
       if (stretch && (*stretch)->was_disputed && needs_one_moment(read_))
         stretch = fail(kStale, "The replicas differed");
       if (!stretch) {
-        if (stretch.error().code != kStale) co_return Failure(stretch.error());
+        if (stretch.error().code == ErrorCode::kIo) {
+          cause = stretch.error();
+        } else if (stretch.error().code != kStale) {
+          co_return Failure(stretch.error());
+        }
         if (!may_try_again || context_.runtime.now() > deadline)
           co_return quorum.timeout(ErrorCode::kReadTimeout, answered, "", cause);
         co_await context_.back_off(kStalePause);

@@ -62,7 +62,8 @@ Async<replica::Patch> merge_and_repair(Context& context, const View& view, const
       repairs.push_back(context.messenger.call({view, *replicas[i]}, wire::WRITE, std::move(lacking)));
   }
   for (const Result<wire::Nothing>& repaired : co_await results_of(context.runtime, std::move(repairs))) {
-    if (!repaired) co_return try_again();
+    if (!repaired)
+      co_return repaired.error().code == ErrorCode::kIo ? Failure(repaired.error()) : try_again();
   }
   co_return merged;
 }

@@ -28,7 +28,7 @@ inline bool needs_one_moment(const model::Read& read) {
 
 /// Only the rows up to the nearest place where a replica stopped are certain. For those on which the replicas
 /// differ it fetches the whole state, live and dead, merges it, and repairs the replicas before it returns.
-/// kStale means "try again".
+/// kStale means "try again", and kIo that a replica could not store its repair.
 Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, const schema::Table& table,
                                           const model::Read& read, Poll<wire::Rows> answers);
 

@@ -90,9 +90,7 @@ Async<wire::Nothing> take_write(Context& context, wire::Blob request) {
 
 /// Always synced: a shard that others hold and its owner has lost would hide the owner's next increments.
 Async<wire::Blob> take_increments(Context& context, wire::Blob request) {
-  // Unlike kIo, this code says that nothing was done, so that another replica may lead.
-  if (const Result<> room = context.replica.storage().check_room(); !room)
-    co_return fail(ErrorCode::kOverloaded, "{}", room.error().message);
+  co_await context.replica.storage().check_room();
   const replica::Patch increments = co_await replica::decode_patch(request.data());
   wire::Blob reply;
   co_await context.write([&, shard_id = context.shard_id()](replica::Edit& edit) -> Result<> {

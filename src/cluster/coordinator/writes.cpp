@@ -13,6 +13,7 @@ Bytes Outgoing::encode(schema::Generation generation) const {
 Members by_nearness(const Context& context, Members members) {
   members = context.liveness.up_among(std::move(members));
   const auto distance = [&](const Member* member) {
+    if (context.liveness.refuses_writes(*member)) return 3;
     return member->id() == context.self ? 0 : member->data_centre() == context.settings.data_centre ? 1 : 2;
   };
   // Stable, without the buffer that stable_sort would allocate.
@@ -94,12 +95,10 @@ Async<> Writes::increment(Outgoing write, Consistency level) {
     if (leaders.empty()) co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, "COUNTER");
     wire::Blob request;
     request.set_data(write.encode(write.table->generation));
-    Result<wire::Blob> led;
-    for (const Member* leader : leaders) {
-      led =
-          co_await context_.messenger.call<wire::Blob>({*view, *leader}, wire::INCREMENT, request).attempt();
-      if (led || led.error().code != ErrorCode::kOverloaded) break;
-    }
+    const Result<wire::Blob> led =
+        co_await context_.messenger
+            .call<wire::Blob>({*view, *leaders.front()}, wire::INCREMENT, std::move(request))
+            .attempt();
     if (led) {
       replica::Patch shards = co_await replica::decode_patch(led->data());
       if (shards.empty()) co_return {};

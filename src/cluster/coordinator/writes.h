@@ -56,7 +56,8 @@ class Writes {
   Bundler bundler_;
 };
 
-/// Those that are up: this node, then its data centre's, then the others.
+/// Those that are up: this node, then its data centre's, then the others. Last come those that refuse writes,
+/// which a read could not repair.
 Members by_nearness(const Context& context, Members members);
 
 }  // namespace sibila::cluster

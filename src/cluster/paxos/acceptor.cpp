@@ -39,12 +39,11 @@ void merge_acceptor(wire::Acceptor& state, const wire::Acceptor& other) {
 }
 
 Async<wire::Vote> take_ballot(Context& context, wire::Ballot ballot) {
+  if (ballot.is_of_a_write()) co_await context.replica.storage().check_room();
   const bool commits = ballot.phase() == wire::Ballot::COMMIT;
-  const auto decision = co_await parse<wire::Decision>(ballot.value());
-  // A serial read goes on when the disk is nearly full.
-  if (!decision.patch().empty()) co_await context.replica.storage().check_room();
   replica::Patch patch;
-  if (commits) patch = co_await replica::decode_patch(decision.patch());
+  if (commits)
+    patch = co_await replica::decode_patch((co_await parse<wire::Decision>(ballot.value())).patch());
   wire::Vote vote;
   co_await context.write([&, oldest = oldest_ballot(context)](Edit& edit) -> Result<> {
     wire::Acceptor state = TRY(load_acceptor(edit, ballot.prefix(), oldest));

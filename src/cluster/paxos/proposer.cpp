@@ -42,7 +42,7 @@ class Proposer::Attempt {
 
  private:
   static Failure try_again() { return fail(kStale, "Another proposer came first"); }
-  Failure unknown() const { return quorum_.timeout(ErrorCode::kWriteTimeout, {}, "CAS"); }
+  Failure unknown() const { return quorum_.timeout(ErrorCode::kWriteTimeout, {}, "CAS", cause_); }
   Quorum quorum_at(Consistency level) const {
     return Quorum::to_write(context_, *view_, table_->keyspace, replica::token_in(prefix_), level);
   }
@@ -57,29 +57,30 @@ class Proposer::Attempt {
     return {};
   }
 
-  Async<Poll<wire::Vote>> vote(wire::Ballot::Phase phase, const Bytes& value) {
+  wire::Ballot ballot_for(wire::Ballot::Phase phase, std::int64_t number, Bytes value) const {
     wire::Ballot ballot;
     ballot.set_phase(phase);
-    ballot.set_number(number_);
+    ballot.set_number(number);
     ballot.set_prefix(prefix_);
-    ballot.set_value(value);
+    ballot.set_value(std::move(value));
+    ballot.set_is_of_a_write(update_ != nullptr);
+    return ballot;
+  }
+
+  Async<Poll<wire::Vote>> vote(wire::Ballot::Phase phase, const Bytes& value) {
+    const wire::Ballot ballot = ballot_for(phase, number_, value);
     auto votes = co_await poll<wire::Vote>(context_, *view_, quorum_, wire::PAXOS, ballot,
                                            context_.liveness.up_among(quorum_.members()));
     for (const wire::Vote& refusal : votes.refusals)
       highest_seen_ = std::max(highest_seen_, refusal.state().promised());
     if (votes.is_met) co_return votes;
-    if (votes.refusals.empty() && votes.error && votes.error->code == ErrorCode::kIo)
-      co_return quorum_.timeout(ErrorCode::kWriteTimeout, votes.agreed, "CAS", votes.error);
+    cause_ = std::move(votes.error);
     co_return try_again();
   }
 
   /// With the number 0 it only applies the decision.
   Async<Writes::Spread> commit(std::int64_t number, const wire::Decision& decision, const Quorum& quorum) {
-    wire::Ballot ballot;
-    ballot.set_phase(wire::Ballot::COMMIT);
-    ballot.set_number(number);
-    ballot.set_prefix(prefix_);
-    ballot.set_value(decision.SerializeAsString());
+    const wire::Ballot ballot = ballot_for(wire::Ballot::COMMIT, number, decision.SerializeAsString());
     const auto send = [&](const Member& to, BytesView /*patch*/, Completion<wire::Nothing> done) {
       context_.messenger.send({*view_, to}, wire::PAXOS, ballot, std::move(done));
     };
@@ -166,8 +167,9 @@ class Proposer::Attempt {
     const Quorum wanted = quorum_at(update_->consistency);
     const Writes::Spread spread = co_await commit(number, decision, wanted);
     if (spread.is_met || update_->consistency == Consistency::kAny) co_return {};
-    co_return spread.is_stale() ? try_again()
-                                : wanted.timeout(ErrorCode::kWriteTimeout, spread.answered, "SIMPLE");
+    co_return spread.is_stale()
+        ? try_again()
+        : wanted.timeout(ErrorCode::kWriteTimeout, spread.answered, "SIMPLE", spread.error);
   }
 
   Proposer& owner_;
@@ -186,6 +188,8 @@ class Proposer::Attempt {
   std::int64_t number_ = 0;
 
   std::int64_t highest_seen_ = 0;
+  /// Why the last vote failed, unless it was for a rival.
+  std::optional<Error> cause_;
   /// Once it has proposed a write: which of the partition's writes the first such would have been.
   std::optional<std::uint64_t> own_;
   bool last_decision_wrote_ = false;

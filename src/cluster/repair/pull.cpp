@@ -104,6 +104,8 @@ class Pulling {
       if (theirs.is_same()) break;
       if (theirs.reached() <= request.lower())
         co_return fail(ErrorCode::kProtocol, "Node {} sent no rows", source_.endpoint);
+      // A move goes on regardless, since it may be what relieves this disk.
+      if (!view_.target) co_await context_.replica.storage().check_room();
       const replica::Patch patch = co_await replica::decode_patch(theirs.patch());
       co_await context_.write_under(view_,
                                     [&](replica::Edit& edit) { return context_.replica.apply(edit, patch); });

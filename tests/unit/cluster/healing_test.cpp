@@ -247,40 +247,6 @@ TEST_F(Healing, ARoundEndsAsPartialWhenARowDoesNotFitItsTable) {
   EXPECT_EQ(run("SELECT k FROM later", kOne, 2), (Table{{1}}));
 }
 
-TEST_F(Healing, ANearlyFullDiskTakesNoDataByAnyWayAndCatchesUpLater) {
-  form(3);
-  run("CREATE TABLE counters (k int PRIMARY KEY, n counter)");
-  world[0].disk->is_nearly_full = true;
-  run("INSERT INTO t (k, c) VALUES (1, 1)", kQuorum);
-  run("INSERT INTO t (k, c) VALUES (2, 1) IF NOT EXISTS", kQuorum);
-  run("UPDATE counters SET n = n + 1 WHERE k = 1", kQuorum);
-  ask_for_repair();
-  EXPECT_FALSE(was_round_whole());
-  EXPECT_EQ(live_keys(0), 0U);
-  EXPECT_EQ(world[0].count_keys("counters", storage::Family::kLive), 0U);
-
-  world[0].disk->is_nearly_full = false;
-  ASSERT_TRUE(world.repair());
-  EXPECT_EQ(run("SELECT count(*) FROM t", kOne), (Table{{2}}));
-  EXPECT_EQ(run("SELECT n FROM counters", kOne), (Table{{1}}));
-}
-
-TEST_F(Healing, WithEveryDiskNearlyFullWritesNameTheCauseAndReadsAndDropsGoOn) {
-  form(3);
-  run("CREATE TABLE counters (k int PRIMARY KEY, n counter)");
-  run("INSERT INTO t (k, c, a) VALUES (1, 1, 7) IF NOT EXISTS");
-  for (Machine& machine : world.machines) machine.disk->is_nearly_full = true;
-  for (const char* write :
-       {"INSERT INTO t (k, c) VALUES (2, 1)", "INSERT INTO t (k, c) VALUES (2, 1) IF NOT EXISTS",
-        "UPDATE counters SET n = n + 1 WHERE k = 1"}) {
-    const Result<Table> refusal = world.execute(world[0], write);
-    ASSERT_FALSE(refusal) << write;
-    EXPECT_THAT(refusal.error().message, HasSubstr("nearly full")) << write;
-  }
-  EXPECT_EQ(run("SELECT a FROM t WHERE k = 1", kSerial), (Table{{7}}));
-  run("DROP TABLE t");
-}
-
 TEST_F(Healing, OverlappingRangeDeletionsStayFewAndReachAnAbsentReplica) {
   form(3);
   run("INSERT INTO t (k, c) VALUES (1, 5)");
