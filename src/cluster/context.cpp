@@ -69,6 +69,10 @@ Async<> Context::back_off(Duration longest) {
   return runtime.sleep(Duration(1 + random.next() % static_cast<std::uint64_t>(longest.count())));
 }
 
+Async<> Context::back_off(Duration first, int doublings, Duration longest) {
+  return back_off(std::min<Duration>(first * (1 << std::min(doublings, 10)), longest));
+}
+
 replica::Horizons Context::horizons() const {
   replica::Horizons agreed;
   if (const std::optional<Timestamp> time = liveness.majority_time())

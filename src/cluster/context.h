@@ -32,6 +32,8 @@ struct Context {
 
   /// Waits for a random time of up to `longest`, so that rivals fall out of step.
   Async<> back_off(Duration longest);
+  /// Likewise up to `first`, doubled that many times, or up to `longest` if that is less.
+  Async<> back_off(Duration first, int doublings, Duration longest);
 
   /// What may be forgotten, as far as this node knows.
   replica::Horizons horizons() const;

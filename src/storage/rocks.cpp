@@ -171,8 +171,7 @@ class Rocks final : public Storage {
       room_.resume_compactions();
     room_.look();
     // Or each try would leave more small files that nothing merges.
-    if (room_.are_compactions_paused())
-      return fail(ErrorCode::kIo, "A compaction waits for room on the disk");
+    if (room_.are_compactions_paused()) return checked(rocksdb::Status::CompactionTooLarge());
     // All families, or the log that holds the keys would stay.
     TRY(flush());
     rocksdb::CompactRangeOptions options;

@@ -70,7 +70,7 @@ Async<> Log::propose(Change change, bool awaits_all) {
       co_return fail(ErrorCode::kServer,
                      "A majority of the nodes did not agree in time. The change may still be made");
     }
-    co_await context_.back_off(std::min<Duration>(4ms * (1 << std::min(tries, 10)), 200ms));
+    co_await context_.back_off(4ms, tries, 200ms);
   }
 }
 

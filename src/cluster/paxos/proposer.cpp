@@ -35,7 +35,7 @@ class Proposer::Attempt {
       co_await look_at_ring();
       const Result<> tried = co_await try_once().attempt();
       if (tried || tried.error().code != kStale) co_return tried;
-      co_await context_.back_off(std::min<Duration>(2ms * (1 << std::min(tries, 10)), 100ms));
+      co_await context_.back_off(2ms, tries, 100ms);
     }
     co_return unknown();
   }

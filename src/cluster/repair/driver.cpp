@@ -106,8 +106,9 @@ class Driver {
             context_.messenger.call<wire::Progress>({view, *member}, wire::PROGRESS, wire::Nothing()));
       } else {
         have_all = have_all && !view.target;
-        if (!view.target && !std::exchange(is_partial_, true) && !view.state.round().is_partial())
+        if (!view.target && !is_partial_ && !view.state.round().is_partial())
           log::warning("This round of repair is partial. Node {} is down", member->endpoint());
+        is_partial_ = is_partial_ || !view.target;
       }
     }
     const std::vector<Result<wire::Progress>> reports =

@@ -14,8 +14,8 @@ using storage::Family;
 constexpr std::size_t kKeysErasedAtOnce = 2048;
 constexpr int kTriesInRound = 5;
 
-Duration pause_after(int failures) {
-  return std::min<Duration>(kStalePause * (1 << 2 * std::min(failures, 4)), 1s);
+Async<> pause_after(Context& context, int failures) {
+  return context.back_off(kStalePause, 2 * failures, 1s);
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ Async<> Steps::flush(ViewPtr view) {
     const Result<> outcome = co_await try_to_flush(view).attempt();
     if (outcome || outcome.error().code == ErrorCode::kUnavailable || failures == kTriesInRound)
       co_return outcome;
-    co_await context_.back_off(pause_after(failures));
+    co_await pause_after(context_, failures);
     co_await check_current(*view);
   }
 }
@@ -191,7 +191,7 @@ Async<> Steps::transfer(const View& step, const Transfer& wanted, schema::Genera
               .attempt();
     if (outcome || (!moves && !is_up)) co_return outcome;
     if (keys.lower != began_at) failures = 0;
-    co_await context_.back_off(pause_after(failures));
+    co_await pause_after(context_, failures);
     // Any table's DROP or TRUNCATE raises the fence, so a try that met a new one does not count.
     if (outcome.error().code == kStale && view->epoch() < context_.view->state.fence()) continue;
     if (++failures == kTriesInRound && !moves) co_return outcome;
