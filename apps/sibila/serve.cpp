@@ -10,6 +10,7 @@
 #include "commands.h"
 #include "happenings.h"
 #include "library/connect.h"
+#include "limit_options.h"
 #include "net/connect.h"
 #include "security_options.h"
 #include "server/admin.h"
@@ -193,6 +194,7 @@ Examples:
   command.add_flag_callback(
       "--no-healing", [&cluster] { cluster.heals = false; },
       "No hints and no repair but `sibila repair`, so that a stale read can be seen");
+  define_limit_options(command, arguments->node);
   arguments->security.define(command);
   return [arguments] { return run_server(*arguments); };
 }

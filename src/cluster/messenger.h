@@ -43,6 +43,9 @@ struct Address {
       : endpoint(member.endpoint()), id(member.id()), epoch(view.epoch()) {}
   /// Whoever is there.
   explicit Address(std::string where) : endpoint(std::move(where)) {}
+  Address(const View& view, const Member& member, Duration patience) : Address(view, member) {
+    timeout = patience;
+  }
 
   std::string endpoint;
   Bytes id;

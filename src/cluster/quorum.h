@@ -65,11 +65,9 @@ Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum
   const Mailbox<std::pair<const Member*, Result<Reply>>> box(context.runtime);
   const auto ask = [&](const Members& members) {
     for (const Member* member : members) {
-      Address to(view, *member);
-      to.timeout = timeout;
-      context.messenger.send<Reply>(to, kind, request, [box, member](Result<Reply> reply) {
-        box.hand_over({member, std::move(reply)});
-      });
+      context.messenger.send<Reply>(
+          {view, *member, timeout}, kind, request,
+          [box, member](Result<Reply> reply) { box.hand_over({member, std::move(reply)}); });
     }
   };
   ask(asked);

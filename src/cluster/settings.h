@@ -8,6 +8,17 @@
 
 namespace sibila::cluster {
 
+/// How long a coordinator works on a request before it reports a time-out.
+struct Timeouts {
+  std::chrono::milliseconds write{2000};
+  /// It starts anew with each stretch of rows.
+  std::chrono::milliseconds read{5000};
+  /// For all the Paxos rounds of a conditional write or a serial read.
+  std::chrono::milliseconds serial{5000};
+  /// For an entry of the metadata log: a change of schema or of members.
+  std::chrono::milliseconds schema{10000};
+};
+
 struct Settings {
   std::string cluster_name = "Test Cluster";
   std::string data_centre = "datacenter1";
@@ -27,6 +38,7 @@ struct Settings {
   std::chrono::seconds hint_window = std::chrono::hours(3);
   std::size_t hint_bytes = std::size_t{1} << 30;
   MemoryPlan memory;
+  Timeouts timeouts;
 };
 
 }  // namespace sibila::cluster

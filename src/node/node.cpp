@@ -43,6 +43,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   environment.meter = chosen.is_served ? &node->meter_ : nullptr;
   environment.budget = &node->budget_;
   environment.memory = node->memory();
+  environment.batch_limits = chosen.batch_limits;
   // Memory has nothing to sync, so a write need not wait for the thread that would.
   const replica::SyncMode sync = chosen.data_folder ? chosen.sync : replica::SyncMode::kPeriodic;
   node->replica_ = TRY(replica::Replica::open(*node->storage_, clock, environment.random,

@@ -7,6 +7,7 @@
 #include "base/budget.h"
 #include "cluster/settings.h"
 #include "net/tls.h"
+#include "query/write/batch_limits.h"
 #include "replica/writer.h"
 #include "storage/rocks.h"
 
@@ -19,6 +20,7 @@ struct Settings {
   std::size_t memory = MemoryPlan().total;
   /// With 0, no statement is logged.
   unsigned slow_query_ms = 500;
+  query::BatchLimits batch_limits;
   /// See storage::FolderOptions.
   bool salvages = false;
   rocksdb::Env* file_environment = nullptr;

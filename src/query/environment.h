@@ -11,6 +11,7 @@
 #include "base/random.h"
 #include "model/backend.h"
 #include "query/access/identity.h"
+#include "query/write/batch_limits.h"
 #include "ring/token.h"
 
 namespace sibila::query {
@@ -88,6 +89,7 @@ struct Environment {
   Meter* meter = nullptr;
   Budget* budget = nullptr;
   MemoryPlan memory;
+  BatchLimits batch_limits;
   access::Hasher* hasher = nullptr;  ///< The engine puts its own here.
 };
 

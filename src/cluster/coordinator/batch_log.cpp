@@ -67,7 +67,7 @@ Async<BatchLog::Receipt> BatchLog::keep(std::span<const Outgoing> writes, Consis
 }
 
 Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level) {
-  const Duration deadline = context_.runtime.now() + kCallTimeout;
+  const Duration deadline = context_.runtime.now() + context_.settings.timeouts.write;
   while (true) {
     const ViewPtr view = context_.view;
     Members holders = possible_holders(*view);
@@ -79,7 +79,8 @@ Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level) 
     const Quorum two = Quorum::majority_of(holders);
     const Members first = two.choose(holders);
     const auto kept = co_await poll<wire::Nothing>(context_, *view, two, wire::KEEP_BATCH, parcel, first,
-                                                   {holders.begin() + std::ssize(first), holders.end()});
+                                                   {holders.begin() + std::ssize(first), holders.end()},
+                                                   context_.settings.timeouts.write);
     if (kept.is_met) {
       Receipt receipt{parcel.id()};
       for (const Member* holder : holders) receipt.holders.emplace_back(*view, *holder);

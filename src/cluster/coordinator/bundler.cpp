@@ -25,7 +25,7 @@ void Bundler::send_all() {
   open_.clear();
   for (Bundle& bundle : std::exchange(bundles_, {})) {
     context_.messenger.send<wire::Nothing>(
-        {*bundle.view, *bundle.to}, wire::WRITE, bundle.request,
+        {*bundle.view, *bundle.to, context_.settings.timeouts.write}, wire::WRITE, bundle.request,
         [waiters = std::move(bundle.waiters)](const Result<wire::Nothing>& reply) mutable {
           for (Completion<wire::Nothing>& waiter : waiters) waiter(reply);
         });

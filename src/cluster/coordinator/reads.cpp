@@ -8,7 +8,6 @@ namespace {
 
 using Next = model::RowSink::Next;
 
-constexpr Duration kReadTimeout = 5s;
 constexpr std::size_t kMostRowsAsked = 5000;
 
 /// What a replica may test alone. If the merged row passes one test of a regular column, then so does the
@@ -68,7 +67,8 @@ class Reading {
   };
 
   Async<> read_all(model::TokenRange tokens, const Bytes* key) {
-    for (Duration deadline = context_.runtime.now() + kReadTimeout; !is_stopped_;) {
+    const Duration timeout = context_.settings.timeouts.read;
+    for (Duration deadline = context_.runtime.now() + timeout; !is_stopped_;) {
       const ViewPtr view = context_.view;
       const schema::TablePtr table = co_await view->current(*read_.table);
       const Quorum quorum = Quorum::to_read(context_, *view, table->keyspace, tokens.first, level_);
@@ -80,7 +80,7 @@ class Reading {
       erase_if(spares, [&](const Member* member) { return std::ranges::count(asked, member) > 0; });
       auto answers = co_await poll<wire::Rows>(context_, *view, quorum, wire::READ,
                                                request_for(*table, part, key, asked.size() == 1), asked,
-                                               spares, kReadTimeout);
+                                               spares, timeout);
       if (!answers.is_met && answers.error && answers.error->code == ErrorCode::kInvalid)
         co_return Failure(*answers.error);
       const Members answered = answers.agreed;
@@ -104,7 +104,7 @@ class Reading {
         co_await context_.back_off(kStalePause);
         continue;
       }
-      deadline = context_.runtime.now() + kReadTimeout;
+      deadline = context_.runtime.now() + timeout;
       if (take(**stretch)) {
         tokens.first = ring::token_of(after_->partition_key);
       } else if (part.last < tokens.last) {

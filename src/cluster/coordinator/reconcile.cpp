@@ -33,8 +33,9 @@ Failure try_again() {
 Async<replica::Patch> merge_and_repair(Context& context, const View& view, const schema::Table& table,
                                        const Members& replicas, wire::Fetch fetch, bool heals) {
   std::vector<Async<wire::Blob>> fetches;
+  const Duration timeout = context.settings.timeouts.read;
   for (const Member* replica : replicas)
-    fetches.push_back(context.messenger.call<wire::Blob>({view, *replica}, wire::FETCH, fetch));
+    fetches.push_back(context.messenger.call<wire::Blob>({view, *replica, timeout}, wire::FETCH, fetch));
   const replica::Horizons horizons = context.horizons();
   replica::Patch merged;
   std::vector<replica::Patch> states;
@@ -59,7 +60,8 @@ Async<replica::Patch> merge_and_repair(Context& context, const View& view, const
         replica::append_partition(*lacking.mutable_data(), prefix, partition);
     }
     if (!lacking.data().empty())
-      repairs.push_back(context.messenger.call({view, *replicas[i]}, wire::WRITE, std::move(lacking)));
+      repairs.push_back(
+          context.messenger.call({view, *replicas[i], timeout}, wire::WRITE, std::move(lacking)));
   }
   for (const Result<wire::Nothing>& repaired : co_await results_of(context.runtime, std::move(repairs))) {
     if (!repaired)

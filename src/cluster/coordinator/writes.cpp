@@ -63,7 +63,7 @@ Result<> Writes::check_available(const Outgoing& write, Consistency level) const
 }
 
 Async<> Writes::replicate(Outgoing write, Consistency level, std::string write_type) {
-  const Duration deadline = context_.runtime.now() + kCallTimeout;
+  const Duration deadline = context_.runtime.now() + context_.settings.timeouts.write;
   while (true) {
     const ViewPtr view = context_.view;
     const schema::TablePtr table =
@@ -84,7 +84,7 @@ Async<> Writes::replicate(Outgoing write, Consistency level, std::string write_t
 }
 
 Async<> Writes::increment(Outgoing write, Consistency level) {
-  const Duration deadline = context_.runtime.now() + kCallTimeout;
+  const Duration deadline = context_.runtime.now() + context_.settings.timeouts.write;
   while (true) {
     const ViewPtr view = context_.view;
     write.table = co_await view->current(*write.table);
@@ -97,7 +97,8 @@ Async<> Writes::increment(Outgoing write, Consistency level) {
     request.set_data(write.encode(write.table->generation));
     const Result<wire::Blob> led =
         co_await context_.messenger
-            .call<wire::Blob>({*view, *leaders.front()}, wire::INCREMENT, std::move(request))
+            .call<wire::Blob>({*view, *leaders.front(), context_.settings.timeouts.write}, wire::INCREMENT,
+                              std::move(request))
             .attempt();
     if (led) {
       replica::Patch shards = co_await replica::decode_patch(led->data());

@@ -99,7 +99,8 @@ Async<> Hints::deliver(Bytes id, Bytes stored) {
   if (!context_.liveness.is_up(*target)) co_return fail(ErrorCode::kConnection, "It is down");
   wire::Blob request;
   request.set_data(std::move(*parcel.mutable_patch()));
-  co_await context_.messenger.call({*view, *target}, wire::WRITE, std::move(request));
+  co_await context_.messenger.call({*view, *target, context_.settings.timeouts.write}, wire::WRITE,
+                                   std::move(request));
   co_return {};
 }
 

@@ -9,7 +9,6 @@ namespace {
 using replica::Section;
 using storage::Family;
 
-constexpr Duration kProposalTimeout = 10s;
 constexpr Duration kAnnouncementTimeout = 1s;
 constexpr int kProposalsRemembered = 64;
 constexpr std::uint64_t kForcedLeap = 1'000'000;
@@ -43,7 +42,7 @@ Result<ViewPtr> Log::load() {
 }
 
 Async<> Log::propose(Change change, bool awaits_all) {
-  const Duration deadline = context_.runtime.now() + kProposalTimeout;
+  const Duration deadline = context_.runtime.now() + context_.settings.timeouts.schema;
   const auto turn = co_await turns_.enter("propose");
   const std::uint64_t id = context_.random.next();
   for (int tries = 0;; ++tries) {

@@ -6,7 +6,6 @@
 namespace sibila::cluster {
 namespace {
 
-constexpr Duration kContentionTimeout = 5s;
 /// A proposer that was interrupted finds its fate among these, unless more writes than that have passed it.
 constexpr int kWritesRemembered = 16;
 
@@ -25,7 +24,7 @@ class Proposer::Attempt {
         update_(update) {}
 
   Async<> run() {
-    const Duration deadline = context_.runtime.now() + kContentionTimeout;
+    const Duration deadline = context_.runtime.now() + context_.settings.timeouts.serial;
     co_await look_at_ring();
     co_await quorum_.check_available(context_.liveness);
     if (update_ != nullptr && update_->consistency != Consistency::kAny)
@@ -70,7 +69,8 @@ class Proposer::Attempt {
   Async<Poll<wire::Vote>> vote(wire::Ballot::Phase phase, const Bytes& value) {
     const wire::Ballot ballot = ballot_for(phase, number_, value);
     auto votes = co_await poll<wire::Vote>(context_, *view_, quorum_, wire::PAXOS, ballot,
-                                           context_.liveness.up_among(quorum_.members()));
+                                           context_.liveness.up_among(quorum_.members()), {},
+                                           context_.settings.timeouts.write);
     for (const wire::Vote& refusal : votes.refusals)
       highest_seen_ = std::max(highest_seen_, refusal.state().promised());
     if (votes.is_met) co_return votes;
@@ -82,7 +82,8 @@ class Proposer::Attempt {
   Async<Writes::Spread> commit(std::int64_t number, const wire::Decision& decision, const Quorum& quorum) {
     const wire::Ballot ballot = ballot_for(wire::Ballot::COMMIT, number, decision.SerializeAsString());
     const auto send = [&](const Member& to, BytesView /*patch*/, Completion<wire::Nothing> done) {
-      context_.messenger.send({*view_, to}, wire::PAXOS, ballot, std::move(done));
+      context_.messenger.send({*view_, to, context_.settings.timeouts.write}, wire::PAXOS, ballot,
+                              std::move(done));
     };
     co_return co_await owner_.writes_.spread(
         view_, view_->write_replicas(table_->keyspace, replica::token_in(prefix_)), quorum,

@@ -7,10 +7,6 @@
 namespace sibila::query {
 namespace {
 
-constexpr std::size_t kWarnBytes = 5 << 10;
-constexpr std::size_t kFailBytes = 50 << 10;
-constexpr std::size_t kWarnPartitions = 10;
-
 /// Close to Cassandra's own reckoning, which adds the times of each row and cell to their values.
 std::size_t reckoned_size(const model::Mutation& mutation) {
   constexpr std::size_t kDeletionOverhead = 12;
@@ -32,11 +28,11 @@ std::size_t reckoned_size(const model::Mutation& mutation) {
 }  // namespace
 
 Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutation> mutations,
-                                                  cql::Batch::Kind kind) {
+                                                  cql::Batch::Kind kind, const BatchLimits& limits) {
   std::vector<std::string> warnings;
   std::size_t size = 0;
   for (const model::Mutation& mutation : mutations) size += reckoned_size(mutation);
-  if (size <= kWarnBytes && mutations.size() <= kWarnPartitions) return warnings;
+  if (size <= limits.warn_bytes && mutations.size() <= limits.warn_partitions) return warnings;
   std::set<std::pair<std::string_view, BytesView>> partitions;
   std::set<std::string> tables;
   for (const model::Mutation& mutation : mutations) {
@@ -44,16 +40,16 @@ Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutatio
     tables.insert(mutation.table->keyspace + "." + mutation.table->name);
   }
   if (partitions.size() < 2) return warnings;
-  if (size > kFailBytes) {
+  if (size > limits.fail_bytes) {
     return invalid("Batch too large: about {} KiB over several partitions, where {} KiB is the most",
-                   size >> 10, kFailBytes >> 10);
+                   size >> 10, limits.fail_bytes >> 10);
   }
   const std::string names = join(std::vector(tables.begin(), tables.end()));
-  if (size > kWarnBytes) {
+  if (size > limits.warn_bytes) {
     warnings.push_back(fmt::format("Batch for [{}] is of size {}, exceeding specified threshold of {} by {}.",
-                                   names, size, kWarnBytes, size - kWarnBytes));
+                                   names, size, limits.warn_bytes, size - limits.warn_bytes));
   }
-  if (kind != cql::Batch::Kind::kLogged && partitions.size() > kWarnPartitions) {
+  if (kind != cql::Batch::Kind::kLogged && partitions.size() > limits.warn_partitions) {
     warnings.push_back(
         fmt::format("Unlogged batch covering {} partitions detected against table{} [{}]. You should use a "
                     "logged batch for "

@@ -7,12 +7,12 @@
 #include "base/result.h"
 #include "cql/data_statements.h"
 #include "model/mutation.h"
+#include "query/write/batch_limits.h"
 
 namespace sibila::query {
 
-/// Refuses a batch that a stock Cassandra would refuse for its size, and gives its warnings. Sibila could
-/// take more, but an application that is tested here must not then fail there.
+/// Refuses a batch that Cassandra would refuse for its size, and gives its warnings.
 Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutation> mutations,
-                                                  cql::Batch::Kind kind);
+                                                  cql::Batch::Kind kind, const BatchLimits& limits);
 
 }  // namespace sibila::query

@@ -45,7 +45,8 @@ Result<> start_writes(const WriteSet& set, const Request& request, Completion<pr
   for (const BoundWrite& write : set.writes) TRY(gathered.add(write));
   std::vector<model::Mutation> mutations = gathered.take();
   protocol::Reply reply;
-  if (set.batch) reply.warnings = TRY(check_batch_size(mutations, *set.batch));
+  if (set.batch)
+    reply.warnings = TRY(check_batch_size(mutations, *set.batch, request.environment.batch_limits));
   request.environment.backend.write(
       std::move(mutations), {options.consistency, set.kind()},
       [warnings = std::move(reply.warnings), answer = std::move(done)](Result<> outcome) mutable {
