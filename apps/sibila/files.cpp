@@ -41,7 +41,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, std::optiona
 
 void define_transfer(CLI::App& command, Target& target, files::Transfer& job, const char* file_help) {
   target.define(command);
-  command.get_option("TARGET")->required()->default_str("")->check(Target::check_exists);
+  command.get_option("TARGET")->required()->default_str("");
   command.add_option("TABLE", job.table, "KEYSPACE.TABLE, or TABLE if the target names a keyspace")
       ->required();
   command.add_option("FILE", job.path, file_help)->required();
@@ -124,16 +124,19 @@ Action define_import(CLI::App& command) {
 
 Action define_export(CLI::App& command) {
   const auto target = std::make_shared<Target>();
-  const auto job = std::make_shared<files::Transfer>();
+  const auto job = std::make_shared<files::Export>();
   define_transfer(command, *target, *job, "Replaced only once the export is whole; - is standard output");
   command.add_option("--columns", job->columns, "Only these, as a,b,c")
       ->delimiter(',')
       ->allow_extra_args(false);
   command.add_flag_callback(
       "--spreadsheet", [job] { job->dialect = files::Dialect::kSpreadsheet; },
-      "CSV in which a spreadsheet runs no formula and rounds no long number");
+      "CSV in which Excel finds UTF-8, and rounds no long number");
+  command.add_flag("--raw", job->is_raw, "No apostrophe before text that a spreadsheet would run")
+      ->excludes("--spreadsheet");
   command.footer(
-      "cqlsh loads the CSV with: COPY shop.orders FROM 'orders.csv' WITH HEADER = true AND ESCAPE = '\"'\n\n"
+      "cqlsh loads --raw CSV with: COPY shop.orders FROM 'orders.csv' WITH HEADER = true AND ESCAPE = "
+      "'\"'\n\n"
       "Examples:\n"
       "  sibila export cql://127.0.0.1 shop.orders orders.csv\n"
       "  sibila export ./data shop.orders orders.csv --spreadsheet --columns id,total\n"
@@ -141,7 +144,7 @@ Action define_export(CLI::App& command) {
   return [target, job]() -> Result<> {
     Session session = TRY(target->connect());
     job->interruption = catch_interruptions();
-    const std::uint64_t count = TRY(files::export_rows(session, *job));
+    const std::uint64_t count = TRY(files::export_rows(session, *job, std::cerr));
     const bool is_piped = job->path == "-" || job->path == "/dev/stdout";
     (is_piped ? std::cerr : std::cout) << fmt::format("Exported {}.\n", count_of(count, "row"));
     return {};

@@ -1,6 +1,8 @@
 """The files that `sibila export` writes."""
 
 import os
+import random
+import re
 from pathlib import Path
 
 import pytest
@@ -76,9 +78,79 @@ def test_a_spreadsheet_gets_no_formula_and_rounds_no_number(make_table):
     assert table.cells() == original
 
 
+FORMULAS = {
+    "=1+1": "'=1+1",
+    "+51 52 123": "'+51 52 123",
+    "@SUM(A1)": "'@SUM(A1)",
+    "\t-x": "'\t'-x",
+    "a;=1": "a;'=1",
+    "'=1": "''=1",
+    "'tis": "'tis",
+    '{"a":1,"b":-2}': '{"a":1,"b":-2}',
+    "007": "007",
+}
+
+
+@pytest.mark.parametrize("tool", ["export", "shell"])
+def test_csv_keeps_text_from_running_and_reads_back_exactly(make_table, tool):
+    def write(*options):
+        if tool == "export":
+            return table.export("out.csv", *options)
+        query = f"SELECT * FROM {table.name}"
+        done = run("sibila", "shell", table.server.url, "--format", "csv", "-e", query, *options)
+        Path("out.csv").write_text(done.stdout)
+        return done.stderr
+
+    table = make_table('k int, c int, "=name" text, PRIMARY KEY (k, c)')
+    table.insert('k, c, "=name"', *(f"-1, {c}, $${text}$$" for c, text in enumerate(FORMULAS)))
+    original = table.cells()
+
+    said = write()
+    assert "in 7 cells" in said and "--raw" in said
+    header, *rows = read_csv("out.csv")
+    assert header == ["k", "c", "'=name"]
+    assert rows == [["-1", str(c), text] for c, text in enumerate(FORMULAS.values())]
+    table.run(f"TRUNCATE {table.name}")
+    table.import_file("out.csv")
+    assert table.cells() == original
+
+    assert "apostrophe" not in write("--raw")
+    assert [row[2] for row in read_csv("out.csv")] == ["=name", *FORMULAS]
+    table.import_file("out.csv")
+    assert table.cells() == original
+
+
+def test_any_text_comes_back_from_the_guard(make_table):
+    draw = random.Random(1)
+    table = make_table("k int PRIMARY KEY, v text, l frozen<list<text>>")
+    texts = ["".join(draw.choices("='\"-;, \t\na＝", k=draw.randint(1, 7))) for _ in range(300)]
+    table.insert("k, v, l", *(f"{k}, $${text}$$, [$${text}$$]" for k, text in enumerate(texts)))
+    original = table.cells()
+    table.export("out.csv")
+    assert not [row for row in read_csv("out.csv") if re.search(r"(^|[;,\t\n])[\s\"]*[-=＝]", row[2])]
+    table.run(f"TRUNCATE {table.name}")
+    table.import_file("out.csv")
+    assert table.cells() == original
+
+
+@pytest.mark.parametrize("path", ["out.csv", "out.jsonl"])
+def test_an_export_says_how_many_rows_expire(make_table, path):
+    table = make_table("k int PRIMARY KEY, v text, s set<int>")
+    table.insert("k, v, s", "1, 'stays', {1}", "2, 'stays', {1}", "3, 'stays', {1}")
+    before = table.exported(path=path)
+    assert "TTL" not in table.export(path)
+    table.run(f"UPDATE {table.name} USING TTL 9000 SET v = 'stays' WHERE k = 1")
+    table.run(f"UPDATE {table.name} USING TTL 9000 SET s = s + {{1}} WHERE k = 2")
+    assert "no TTLs, and so does not say that 2 rows will expire" in table.export(path)
+    assert Path(path).read_text() == before
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
+        (["t.parquet"], "cannot be a .parquet file"),
+        (["t.XLSX"], "cannot be a .xlsx file"),
+        (["t.csv.gz"], "cannot be a .gz file"),
         (["out.jsonl", "--spreadsheet"], "are for CSV"),
         (["out.csv", "--null", "a,b"], "--null cannot hold the delimiter"),
         (["out.csv", "--null", "NaN"], "'NaN' could be a value in x"),

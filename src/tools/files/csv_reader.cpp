@@ -88,7 +88,18 @@ class CsvReader final : public RowReader {
     return invalid("it has {}, not {}", count_of(count, "field"), width);
   }
 
-  Result<> fill(FileRow& row) const {
+  /// Undoes what an export does by default, unless a dialect says that the file is another kind.
+  std::string_view without_formula_guard(std::string_view text, FileRow& row) {
+    if (job_.dialect || dialect_ == Dialect::kCqlsh) return text;
+    std::string plain = FormulaGuard::undo(text);
+    if (plain.size() == text.size()) return text;
+    if (!std::exchange(has_met_guard_, true))
+      notes_ << "An apostrophe before a formula is taken for an export's guard; --dialect standard would "
+                "keep it.\n";
+    return row.decoded.emplace_back(std::move(plain));
+  }
+
+  Result<> fill(FileRow& row) {
     if (record_.fault != nullptr) return invalid("{}", record_.fault);
     TRY(check_width());
     for (std::size_t i = 0; i < std::min(layout_.columns.size(), record_.fields.size()); ++i) {
@@ -103,6 +114,7 @@ class CsvReader final : public RowReader {
       const bool is_null =
           text == job_.null_text && !(field.is_quoted && is_textual(*table_.columns()[*column].type));
       if (job_.dialect == Dialect::kSpreadsheet) text = row.decoded.emplace_back(unguard_cell(text));
+      if (field.is_quoted && text.contains('\'')) text = without_formula_guard(text, row);
       row.cells.push_back({*column, is_null ? std::nullopt : std::optional(text)});
     }
     return {};
@@ -115,6 +127,7 @@ class CsvReader final : public RowReader {
   std::optional<Dialect> dialect_;
   /// A row may end before the header's nameless fields.
   std::size_t least_width_ = 0;
+  bool has_met_guard_ = false;
   CsvRecord record_;
 };
 

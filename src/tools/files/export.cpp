@@ -1,10 +1,10 @@
 #include <algorithm>
 
+#include "base/plural.h"
 #include "base/text.h"
 #include "session/access.h"
-#include "tools/files/csv.h"
+#include "tools/files/csv_writer.h"
 #include "tools/files/files.h"
-#include "tools/files/spreadsheet.h"
 #include "tools/files/table.h"
 #include "tools/files/values.h"
 #include "tools/paged_scan.h"
@@ -15,68 +15,64 @@
 namespace sibila::tools::files {
 namespace {
 
-void append_json_line(std::string& out, const session::Answer& page, std::size_t row) {
+/// Endings of names that promise something other than text in rows.
+constexpr auto kOtherFormats = std::to_array<std::string_view>(
+    {".7z",     ".arrow",   ".avro", ".backup", ".br",  ".bson",   ".bz2",     ".cql", ".db",      ".dbf",
+     ".duckdb", ".feather", ".gz",   ".h5",     ".htm", ".html",   ".lz4",     ".md",  ".numbers", ".ods",
+     ".orc",    ".parquet", ".pdf",  ".pq",     ".sql", ".sqlite", ".sqlite3", ".tar", ".tgz",     ".xls",
+     ".xlsb",   ".xlsm",    ".xlsx", ".xml",    ".xz",  ".yaml",   ".yml",     ".zip", ".zst"});
+
+Result<> check_name_fits(const Export& job) {
+  const std::string ending = to_lower(std::filesystem::path(job.path).extension().string());
+  if (job.format || std::ranges::count(kOtherFormats, ending) == 0) return {};
+  return invalid(
+      "An export is CSV or JSON Lines, and cannot be a {} file. Name it .csv or .jsonl and convert that, or "
+      "give - and pipe it",
+      ending);
+}
+
+void append_json_line(std::string& out, const session::Answer& page, std::size_t row, std::size_t width) {
   const std::span<const protocol::ColumnSpec> columns = page.columns();
-  for (std::size_t i = 0; i < columns.size(); ++i) {
+  for (std::size_t i = 0; i < width; ++i) {
     types::append_json_string(out += i == 0 ? "{" : ", ", columns[i].name);
     append_as_json(out += ": ", *columns[i].type, page.cell(row, i));
   }
   out += "}\n";
 }
 
-class CsvWriter {
- public:
-  explicit CsvWriter(const Transfer& job)
-      : job_(job),
-        delimiter_(job.delimiter.value_or(to_lower(job.path).ends_with(".tsv") ? '\t' : ',')),
-        is_guarded_(job.dialect == Dialect::kSpreadsheet) {}
-
-  std::string start(const Table& table, std::span<const std::size_t> columns) const {
-    // Without the mark, Excel does not take a file for UTF-8.
-    std::string out = is_guarded_ ? "\uFEFF" : "";
-    if (job_.has_header == false) return out;
-    for (const std::size_t& column : columns) {
-      const std::string& name = table.columns()[column].name;
-      append_csv_field(out, is_guarded_ ? guard_cell(name) : name, delimiter_);
-      end_field(out, &column == &columns.back());
+/// The columns, and after them the TTLs of those that can have one.
+Result<Prepared> prepare_scan(Session& session, const Table& table, std::span<const std::size_t> columns,
+                              const Export& job) {
+  const auto prepare = [&](bool asks_of_elements) {
+    std::string selected = table.names_of(columns);
+    for (const std::size_t& i : columns) {
+      const Table::Column& column = table.columns()[i];
+      const bool has_elements = column.type->is_collection() || column.type->kind == types::TypeKind::kUser;
+      if (column.is_key() || table.has_counters() || (has_elements && !asks_of_elements)) continue;
+      selected += fmt::format(", ttl({})", table.names_of({&i, 1}));
     }
-    return out;
-  }
+    return session.prepare(fmt::format("SELECT {} FROM {}", selected, table.name()),
+                           {.consistency = job.consistency});
+  };
+  Result<Prepared> select = prepare(true);
+  // Cassandra before 5.0 does not tell the TTLs of a collection's elements.
+  if (!select && select.error().code == ErrorCode::kInvalid) return prepare(false);
+  return select;
+}
 
-  void append_row(std::string& out, const session::Answer& page, std::size_t row) {
-    const std::span<const protocol::ColumnSpec> columns = page.columns();
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (const std::optional<BytesView> value = page.cell(row, i)) {
-        spell(*columns[i].type, *value);
-        // Bare, these would be read as a null, a blank line or the header.
-        const bool is_quoted = text_.empty() || text_ == job_.null_text || text_ == columns[i].name;
-        append_csv_field(out, text_, delimiter_, is_quoted);
-      } else {
-        out += job_.null_text;
-      }
-      end_field(out, i + 1 == columns.size());
-    }
+/// Whether any of the TTLs that follow the row's `width` values is set.
+bool expires(const session::Answer& page, std::size_t row, std::size_t width) {
+  for (std::size_t i = width; i < page.columns().size(); ++i) {
+    const std::optional<BytesView> ttl = page.cell(row, i);
+    if (!ttl) continue;
+    if (page.columns()[i].type->is_native()) return true;
+    // A list with an entry for each element, which is a null and so has no bytes if that has no TTL.
+    ByteReader list(*ttl);
+    const std::size_t entries = list.take_big_endian<std::uint32_t>();
+    if (ttl->size() > sizeof(std::int32_t) * (1 + entries)) return true;
   }
-
- private:
-  void spell(const types::Type& type, BytesView value) {
-    text_.clear();
-    append_as_text(text_, type, value);
-    const bool is_number = is_numeric(type) && !text_.empty() && is_digit(text_.back());
-    if (is_number && job_.spelling.decimal_mark == ',') std::ranges::replace(text_, '.', ',');
-    const bool is_floating = type.kind == types::TypeKind::kFloat || type.kind == types::TypeKind::kDouble;
-    if (is_guarded_ && (!is_number || (!is_floating && is_long_number(text_)))) text_ = guard_cell(text_);
-  }
-
-  void end_field(std::string& out, bool is_last) const {
-    out += !is_last ? std::string_view(&delimiter_, 1) : is_guarded_ ? "\r\n" : "\n";
-  }
-
-  const Transfer& job_;
-  const char delimiter_;
-  const bool is_guarded_;
-  std::string text_;
-};
+  return false;
+}
 
 Result<std::vector<std::size_t>> chosen_columns(const Table& table, const Transfer& job) {
   if (job.columns.empty()) return table.all();
@@ -99,7 +95,8 @@ bool could_be_null_text(const types::Type& type, const Transfer& job) {
 
 }  // namespace
 
-Result<std::uint64_t> export_rows(Session& session, const Transfer& job) {
+Result<std::uint64_t> export_rows(Session& session, const Export& job, std::ostream& notes) {
+  TRY(check_name_fits(job));
   const bool is_json = job.stated_format() == FileFormat::kJsonLines;
   if (is_json &&
       (job.delimiter || job.dialect || job.has_header || job.spelling.decimal_mark || !job.null_text.empty()))
@@ -114,28 +111,40 @@ Result<std::uint64_t> export_rows(Session& session, const Transfer& job) {
       return invalid("{} could be a value in {}. Give --null another text", excerpt(job.null_text),
                      column.name);
   }
-  const Prepared select =
-      TRY(session.prepare(fmt::format("SELECT {} FROM {}", table.names_of(columns), table.name()),
-                          {.consistency = job.consistency}));
+  const Prepared select = TRY(prepare_scan(session, table, columns, job));
+  std::vector<std::string> names;
+  for (const std::size_t i : columns) names.push_back(table.columns()[i].name);
   OutputFile file = TRY(OutputFile::create(job.path));
-  CsvWriter csv(job);
-  if (!is_json) TRY(file.write(csv.start(table, columns)));
+  CsvWriter csv(job, columns.size());
+  if (!is_json) TRY(file.write(csv.start(names)));
   Progress progress("Exporting");
   std::uint64_t count = 0;
+  std::uint64_t expiring = 0;
   std::string text;
   for (PagedScan scan(session, select.bind()); !scan.is_done();) {
     const Rows rows = TRY(with_retries([&] { return scan.next(); }));
     if (job.is_interrupted()) return invalid("Interrupted");
     const session::Answer& page = session::Access::answer(rows);
     text.clear();
-    for (std::size_t row = 0; row < rows.size(); ++row)
-      is_json ? append_json_line(text, page, row) : csv.append_row(text, page, row);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      is_json ? append_json_line(text, page, row, columns.size()) : csv.append_row(text, page, row);
+      expiring += expires(page, row, columns.size()) ? 1 : 0;
+    }
     if (job.path == "-") progress.wipe();
     TRY(file.write(text));
     count += rows.size();
     progress.advance(rows.size());
   }
   TRY(file.finish());
+  progress.wipe();
+  notes << csv.guard().report();
+  if (expiring > 0) {
+    notes << fmt::format(
+        "The file has no TTLs, and so does not say that {} will expire. `sibila copy` and `sibila backup` "
+        "keep "
+        "them.\n",
+        count_of(expiring, "row"));
+  }
   return count;
 }
 

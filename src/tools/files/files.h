@@ -51,9 +51,14 @@ struct Import : Transfer {
   std::optional<std::uint64_t> max_rejects;
 };
 
+struct Export : Transfer {
+  /// Whether text that a spreadsheet would run is left as it is.
+  bool is_raw = false;
+};
+
 /// Fails if any row was rejected, after it has written the others. `notes` gets what was taken from the file.
 Result<> import_rows(Session& session, const Import& job, std::ostream& out, std::ostream& notes);
-/// Gives the number of rows.
-Result<std::uint64_t> export_rows(Session& session, const Transfer& job);
+/// Gives the number of rows. `notes` gets where the file differs from the table.
+Result<std::uint64_t> export_rows(Session& session, const Export& job, std::ostream& notes);
 
 }  // namespace sibila::tools::files

@@ -1,7 +1,10 @@
 #include "tools/files/spreadsheet.h"
 
 #include <algorithm>
+#include <ranges>
+#include <vector>
 
+#include "base/plural.h"
 #include "base/text.h"
 
 namespace sibila::tools::files {
@@ -11,12 +14,66 @@ bool may_start_cell(std::string_view text, std::size_t at) {
   return at == 0 || std::string_view(",;|\t\r\n").contains(text[at - 1]);
 }
 
+bool starts_with_operator(std::string_view text) {
+  constexpr std::string_view kOperators[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠"};
+  return std::ranges::any_of(kOperators, [text](std::string_view sign) { return text.starts_with(sign); });
+}
+
 bool could_run(std::string_view text) {
-  constexpr std::string_view kStarts[] = {"=", "+", "-", "@", "'", "\"", "\t", "\r", "＝", "＋", "－", "＠"};
-  return std::ranges::any_of(kStarts, [text](std::string_view start) { return text.starts_with(start); });
+  return starts_with_operator(text) || (!text.empty() && std::string_view("'\"\t\r").contains(text.front()));
+}
+
+/// The places, from the last to the first, where a cell may start that is a formula once any spaces, quotes
+/// and apostrophes are left aside.
+std::vector<std::size_t> formula_starts(std::string_view text) {
+  std::vector<std::size_t> starts;
+  bool is_formula = false;
+  for (std::size_t at = text.size(); at-- > 0;) {
+    if (!std::string_view(" \t\r\n'\"").contains(text[at]))
+      is_formula = starts_with_operator(text.substr(at));
+    if (is_formula && may_start_cell(text, at)) starts.push_back(at);
+  }
+  return starts;
 }
 
 }  // namespace
+
+bool FormulaGuard::apply(std::string& text) {
+  if (!is_on_) return false;
+  const std::vector<std::size_t> starts = formula_starts(text);
+  if (starts.empty()) return false;
+  std::string guarded;
+  std::size_t copied = 0;
+  for (const std::size_t start : starts | std::views::reverse) {
+    guarded.append(text, copied, start - copied).push_back('\'');
+    copied = start;
+  }
+  text = std::move(guarded.append(text, copied));
+  ++cells_guarded_;
+  return true;
+}
+
+std::string FormulaGuard::undo(std::string_view text) {
+  const std::vector<std::size_t> starts = formula_starts(text);
+  std::string plain;
+  std::size_t copied = 0;
+  for (const std::size_t start : starts | std::views::reverse) {
+    // A formula without its apostrophe shows that the text was never guarded.
+    if (text[start] != '\'') return std::string(text);
+    plain.append(text, copied, start - copied);
+    copied = start + 1;
+  }
+  return plain.append(text, copied);
+}
+
+std::string FormulaGuard::report() const {
+  if (cells_guarded_ == 0) return "";
+  return fmt::format(
+      "Put an apostrophe in {} that a spreadsheet would run as a formula. `sibila import` takes it out "
+      "again; "
+      "for other programs, --raw leaves the text as it is.\n",
+      count_of(cells_guarded_, "cell"));
+}
 
 bool is_long_number(std::string_view text) {
   constexpr int kDigitsKept = 15;

@@ -1,13 +1,35 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
-/// Apostrophes that keep a spreadsheet from running or changing a cell.
+/// Apostrophes that keep a spreadsheet from running or changing a cell. A spreadsheet may part the cells at
+/// another separator than the file's, so what follows any separator inside a text counts as a cell too.
 namespace sibila::tools::files {
 
-/// Puts one before a formula, and before digits that would be lost. A spreadsheet may part the cells at
-/// another separator than the file's, so a formula that follows any separator gets one too.
+/// What all CSV gets by default: an apostrophe before each formula, and no other change.
+///
+/// It can be undone exactly, because a formula that has apostrophes before it already gets one more.
+class FormulaGuard {
+ public:
+  explicit FormulaGuard(bool is_on) : is_on_(is_on) {}
+
+  /// True if it has changed the text. The field must then be in quotes: an import undoes no other, and so
+  /// leaves alone the apostrophes in other programs' files.
+  bool apply(std::string& text);
+  static std::string undo(std::string_view text);
+
+  /// A line that tells what it has done, or nothing.
+  std::string report() const;
+
+ private:
+  bool is_on_;
+  std::uint64_t cells_guarded_ = 0;
+};
+
+/// What `export --spreadsheet` does: an apostrophe before a formula, before an apostrophe or a quote, and
+/// before digits that would be lost.
 std::string guard_cell(std::string_view text);
 /// The reverse.
 std::string unguard_cell(std::string_view text);

@@ -16,6 +16,9 @@ namespace sibila::tools::files {
 inline bool is_textual(const types::Type& type) {
   return type.kind == types::TypeKind::kText || type.kind == types::TypeKind::kAscii;
 }
+inline bool may_hold_text(const types::Type& type) {
+  return is_textual(type) || !type.is_native();
+}
 bool is_numeric(const types::Type& type);
 
 /// A scalar is bare, and any other value is a CQL literal or JSON, inside which `null_text` is a null too.

@@ -7,6 +7,7 @@
 #include "base/plural.h"
 #include "base/text.h"
 #include "session/access.h"
+#include "tools/files/values.h"
 #include "types/json.h"
 #include "types/literal.h"
 
@@ -22,10 +23,6 @@ bool aligns_right(types::TypeKind kind) {
   return std::ranges::count(
              std::array{kTinyint, kSmallint, kInt, kBigint, kCounter, kVarint, kFloat, kDouble, kDecimal},
              kind) > 0;
-}
-
-std::string csv_field(const std::string& text) {
-  return text.empty() || text.find_first_of(",\"\r\n") != std::string::npos ? quote(text, '"') : text;
 }
 
 }  // namespace
@@ -85,16 +82,25 @@ void ResultPrinter::print_table(const Rows& page) {
   }
 }
 
+std::string ResultPrinter::csv_field(std::string text, bool may_hold_text) {
+  const bool is_guarded = may_hold_text && guard_.apply(text);
+  const bool is_quoted = is_guarded || text.empty() || text.find_first_of(",\"\r\n") != std::string::npos;
+  return is_quoted ? quote(text, '"') : text;
+}
+
 void ResultPrinter::print_csv(const Rows& page) {
   const session::Answer& answer = session::Access::answer(page);
   const auto columns = answer.columns();
   std::vector<std::string> fields(columns.size());
-  for (std::size_t i = 0; i < columns.size(); ++i) fields[i] = csv_field(columns[i].name);
-  if (!has_columns_) out_ << join(fields, ",") << '\n';
+  if (!has_columns_) {
+    for (std::size_t i = 0; i < columns.size(); ++i) fields[i] = csv_field(columns[i].name, true);
+    out_ << join(fields, ",") << '\n';
+  }
   for (std::size_t row = 0; row < page.size(); ++row) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const auto value = answer.cell(row, i);
-      fields[i] = value ? csv_field(cell_text(*columns[i].type, *value)) : "";
+      const types::Type& type = *columns[i].type;
+      fields[i] = value ? csv_field(cell_text(type, *value), files::may_hold_text(type)) : "";
     }
     out_ << join(fields, ",") << '\n';
   }

@@ -66,7 +66,7 @@ Result<> Shell::run_statement(std::string_view text) {
   const bool pauses = wants_more && page_size_ != 0;
   StatementOptions options = options_;
   options.page_size = page_size_ > 0 ? *page_size_ : pauses ? kScreenPage : kScriptPage;
-  ResultPrinter printer(out_, format_);
+  ResultPrinter printer(out_, format_, guards_formulas);
   std::chrono::duration<double, std::milli> spent{};
   do {
     const auto start = std::chrono::steady_clock::now();
@@ -80,6 +80,7 @@ Result<> Shell::run_statement(std::string_view text) {
     options.paging_state = page->paging_state();
   } while (!options.paging_state.empty() && (!pauses || wants_more()));
   printer.finish();
+  notes_ << printer.guard().report();
   if (timing_) notes_ << fmt::format("Time: {:.3f} ms\n", spent.count());
   return {};
 }

@@ -27,6 +27,8 @@ class Shell {
 
   /// Asked between the pages of a result: whether to go on. If it is set, pages are short.
   std::function<bool()> wants_more;
+  /// Whether CSV gets an apostrophe before text that a spreadsheet would run.
+  bool guards_formulas = true;
 
  private:
   Result<> run_statement(std::string_view text);
