@@ -126,6 +126,7 @@ void define_bench_data(CLI::App& command, tools::Dataset& data) {
 Action define_bench(CLI::App& command) {
   const auto arguments = std::make_shared<BenchArguments>();
   arguments->target.define(command);
+  arguments->target.allow_new_database();
   std::vector<std::string> names;
   std::string footer = "Workloads (those that read need an ingest first):\n";
   for (const tools::WorkloadKind& kind : tools::workload_kinds()) {

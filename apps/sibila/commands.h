@@ -39,8 +39,8 @@ class Target {
   void define(CLI::App& command);
   /// One of two. For the `side` FROM, its options are --from-username and so on.
   void define_side(CLI::App& command, const std::string& side);
-  /// A check of the argument, where opening a folder that is not there would make an empty database.
-  static std::string check_exists(const std::string& name);
+  /// For a command that fills a database. The others refuse a folder that holds none.
+  void allow_new_database() { options_.creates = true; }
 
   const std::string& name() const { return name_; }
   Options& options() { return options_; }
@@ -61,7 +61,7 @@ class Target {
 
   std::string side_;
   std::string name_ = "cql://127.0.0.1:9042";
-  Options options_;
+  Options options_{.creates = false};
   bool use_tls_ = false;
   TlsOptions tls_;
   double timeout_seconds_ = 12;

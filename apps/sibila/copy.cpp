@@ -42,8 +42,7 @@ struct CopyArguments {
 
 Result<> run_copy(CopyArguments& arguments) {
   auto& [from, to, settings, verifies] = arguments;
-  if (const std::string fault = Target::check_exists(to.target.name()); verifies && !fault.empty())
-    return invalid("TO: {}. --verify only compares: copy without it first", fault);
+  if (!verifies) to.target.allow_new_database();
   Session source = TRY(from.connect("FROM"));
   if (from.keyspace.empty()) from.keyspace = source.keyspace();
   if (from.keyspace.empty()) return invalid("Name the keyspace: cql://HOST/KEYSPACE, or --keyspace");
@@ -95,7 +94,6 @@ Action define_copy(CLI::App& command) {
       ->needs(verify);
   arguments->from.define(command, "FROM");
   arguments->to.define(command, "TO");
-  command.get_option("FROM")->check(Target::check_exists);
   command.footer(R"(Examples:
   sibila copy cql://cassandra.example.com/shop cql://127.0.0.1 --replication 1
   sibila copy cql://cassandra.example.com/shop cql://127.0.0.1 --verify

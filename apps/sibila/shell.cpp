@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/text_file.h"
 #include "commands.h"
+#include "cql/lexer.h"
 #include "streams.h"
 
 namespace sibila::app {
@@ -17,15 +18,26 @@ struct ShellArguments {
   std::optional<std::string> statements;
   std::optional<std::string> file;
   std::string format = "table";
+  bool is_raw = false;
 };
 
-Result<> run_shell(const ShellArguments& arguments) {
+/// Any other script would find nothing in a new database to read or to change.
+bool creates_something(std::string_view script) {
+  cql::Lexer lexer(script);
+  for (cql::Token token = lexer.next(); token.kind != cql::Token::Kind::kEnd; token = lexer.next()) {
+    if (token.is(cql::Keyword::kCreate)) return true;
+  }
+  return false;
+}
+
+Result<> run_shell(ShellArguments& arguments) {
   const bool is_piped = !arguments.statements && !arguments.file && ::isatty(STDIN_FILENO) == 0;
   std::optional<std::string> script = arguments.statements;
   if (arguments.file) script = TRY(read_file(*arguments.file));
   if (is_piped) script.emplace(std::istreambuf_iterator<char>(std::cin), std::istreambuf_iterator<char>());
   const std::string source = arguments.file.value_or(is_piped ? "stdin" : "");
   if (script && !arguments.statements) script = TRY(to_utf8(*script, source));
+  if (!script || creates_something(*script)) arguments.target.allow_new_database();
   Session session = TRY(arguments.target.connect());
   using enum tools::Format;
   tools::Shell shell(session,
@@ -33,6 +45,7 @@ Result<> run_shell(const ShellArguments& arguments) {
                      : arguments.format == "json" ? kJson
                                                   : kTable,
                      std::cout, std::cerr);
+  shell.guards_formulas = !arguments.is_raw;
   if (script) {
     TRY(shell.run_script(*script, source));
   } else {
@@ -51,6 +64,8 @@ Action define_shell(CLI::App& command) {
   command.add_option("--format", arguments->format)
       ->check(CLI::IsMember({"table", "csv", "json"}))
       ->capture_default_str();
+  command.add_flag("--raw", arguments->is_raw,
+                   "In CSV, no apostrophe before text that a spreadsheet would run");
   command.footer(R"(Examples:
   sibila shell
   sibila shell cql://db.example.org/shop -u reader --tls

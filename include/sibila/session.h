@@ -41,6 +41,8 @@ struct Options {
 
   // For a data folder.
 
+  /// Whether a folder that is absent or empty gets a new database. If not, connecting to it fails.
+  bool creates = true;
   /// Whether a write is on disk before it is acknowledged. If not, a power cut loses the last seconds.
   bool sync = true;
   /// Bytes for caches, write buffers and results under way. At least 64 MiB.

@@ -6,6 +6,7 @@
 #include "client/remote.h"
 #include "node/embedded.h"
 #include "session/dispatcher.h"
+#include "storage/folder.h"
 
 namespace sibila {
 namespace {
@@ -52,7 +53,10 @@ Result<Session> connect(std::string_view target, const Options& options) {
   }
   node::Settings settings{.sync = options.sync ? replica::SyncMode::kAlways : replica::SyncMode::kPeriodic,
                           .memory = options.memory};
-  if (target != ":memory:") settings.data_folder = target;
+  if (target != ":memory:") {
+    if (!options.creates) TRY(storage::Folder::check_holds_database(target));
+    settings.data_folder = target;
+  }
   return library::connect(TRY(node::Node::open(std::move(settings))), options);
 }
 

@@ -10,25 +10,39 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/log.h"
+
 namespace sibila::storage {
 namespace {
 
 constexpr const char* kFormatFile = "FORMAT";
-/// Renamed to kFormatFile once it is whole.
 constexpr const char* kFormatDraft = "FORMAT.new";
+constexpr const char* kStoreFolder = "store";
 constexpr std::string_view kFormatName = "sibila";
+/// The store has the password hashes.
+constexpr mode_t kOwnerOnly = S_IRWXU;
 
 Failure unusable(const std::filesystem::path& path,
                  std::error_code cause = {errno, std::generic_category()}) {
   return fail(ErrorCode::kIo, "Cannot use the data folder {}: {}", path.string(), cause.message());
 }
 
+Result<> make_private_folder(const std::filesystem::path& path) {
+  if (path.string().starts_with('~'))
+    return fail(ErrorCode::kIo, "The data folder {} starts with ~, which only a shell expands",
+                path.string());
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) return unusable(path, error);
+  if (::chmod(path.c_str(), kOwnerOnly) != 0) return unusable(path);
+  return {};
+}
+
 }  // namespace
 
 Result<Folder> Folder::claim(const std::filesystem::path& path) {
   std::error_code error;
-  std::filesystem::create_directories(path, error);
-  if (error) return unusable(path, error);
+  if (!std::filesystem::exists(path, error)) TRY(make_private_folder(path));
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor < 0) return unusable(path);
   Folder folder(path, descriptor);
@@ -41,22 +55,45 @@ Result<Folder> Folder::claim(const std::filesystem::path& path) {
     TRY(folder.check_format());
     return folder;
   }
-  for (const auto& entry : std::filesystem::directory_iterator(path, error)) {
-    const std::string name = entry.path().filename();
-    if (name == "lost+found" || name == kFormatDraft) continue;
-    return fail(ErrorCode::kIo, "{} is not a Sibila data folder: it holds {}. Name a new or empty folder",
-                path.string(), name);
-  }
-  if (error) return unusable(path, error);
-  TRY(folder.write_format());
+  TRY(folder.check_unused());
+  TRY(folder.begin_making());
   return folder;
 }
 
+Result<> Folder::check_holds_database(const std::filesystem::path& path) {
+  std::error_code error;
+  const auto has = [&](const char* name) { return std::filesystem::exists(path / name, error); };
+  if (has(kFormatFile) || (has(kStoreFolder) && !has(kFormatDraft))) return {};
+  if (error) return unusable(path, error);
+  return fail(ErrorCode::kIo, "{} holds no database{}. A server is cql://HOST", path.string(),
+              has(".") ? "" : ": there is no such folder");
+}
+
 Folder::Folder(Folder&& other) noexcept
-    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+    : path_(std::move(other.path_)),
+      descriptor_(std::exchange(other.descriptor_, -1)),
+      is_new_(other.is_new_) {}
 
 Folder::~Folder() {
   if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+std::filesystem::path Folder::store_path() const {
+  return path_ / kStoreFolder;
+}
+
+Result<> Folder::finish_opening() {
+  if (std::exchange(is_new_, false)) {
+    if (::renameat(descriptor_, kFormatDraft, descriptor_, kFormatFile) != 0 || ::fsync(descriptor_) != 0)
+      return unusable(path_);
+  }
+  // Rights that an operator has given to a group alone are left as they are.
+  struct stat store{};
+  if (::fstatat(descriptor_, kStoreFolder, &store, 0) == 0 && (store.st_mode & S_IRWXO) != 0 &&
+      ::fchmodat(descriptor_, kStoreFolder, kOwnerOnly, 0) != 0)
+    log::warning("Every user of this machine can read {}, and only its owner can change that",
+                 store_path().string());
+  return {};
 }
 
 Result<> Folder::check_format() const {
@@ -65,8 +102,8 @@ Result<> Folder::check_format() const {
   std::string name;
   int version = 0;
   if (!(file >> name >> version) || name != kFormatName || version < 1) {
-    return fail(ErrorCode::kIo, "{} is not a Sibila data folder: its {} file is another program's",
-                path_.string(), kFormatFile);
+    return fail(ErrorCode::kIo, "{} is damaged, or is another program's. Sibila's has the one line `{} {}`",
+                (path_ / kFormatFile).string(), kFormatName, kFormatVersion);
   }
   if (version > kFormatVersion) {
     return fail(ErrorCode::kIo,
@@ -76,7 +113,30 @@ Result<> Folder::check_format() const {
   return {};
 }
 
-Result<> Folder::write_format() const {
+Result<> Folder::check_unused() const {
+  std::error_code error;
+  const bool is_unfinished = std::filesystem::exists(path_ / kFormatDraft, error);
+  if (!is_unfinished && std::filesystem::exists(store_path(), error)) {
+    return fail(ErrorCode::kIo,
+                "{} is missing. If the folder is Sibila's, that file has the one line `{} {}`",
+                (path_ / kFormatFile).string(), kFormatName, kFormatVersion);
+  }
+  for (const auto& entry : std::filesystem::directory_iterator(path_, error)) {
+    const std::string name = entry.path().filename();
+    if (name == "lost+found" || name == kFormatDraft || name == kStoreFolder) continue;
+    return fail(ErrorCode::kIo, "{} is not a Sibila data folder: it holds {}. Name a new or empty folder",
+                path_.string(), name);
+  }
+  if (error) return unusable(path_, error);
+  return {};
+}
+
+Result<> Folder::begin_making() {
+  is_new_ = true;
+  // What an interrupted start has left.
+  std::error_code error;
+  std::filesystem::remove_all(store_path(), error);
+  if (error) return unusable(path_, error);
   const std::string text = fmt::format("{} {}\n", kFormatName, kFormatVersion);
   const int file = ::openat(descriptor_, kFormatDraft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
   if (file < 0) return unusable(path_);
@@ -84,8 +144,8 @@ Result<> Folder::write_format() const {
   const std::error_code cause(errno, std::generic_category());
   ::close(file);
   if (!written) return unusable(path_, cause);
-  if (::renameat(descriptor_, kFormatDraft, descriptor_, kFormatFile) != 0) return unusable(path_);
-  if (::mkdirat(descriptor_, "store", 0755) != 0 || ::fsync(descriptor_) != 0) return unusable(path_);
+  if (::mkdirat(descriptor_, kStoreFolder, kOwnerOnly) != 0 || ::fsync(descriptor_) != 0)
+    return unusable(path_);
   return {};
 }
 

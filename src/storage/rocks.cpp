@@ -9,6 +9,7 @@
 #include "storage/folder.h"
 #include "storage/merge_counts.h"
 #include "storage/rocks_options.h"
+#include "storage/rocks_receipts.h"
 #include "storage/rocks_view.h"
 
 namespace sibila::storage {
@@ -47,7 +48,9 @@ class Rocks final : public Storage {
       rocks_.database->DestroyColumnFamilyHandle(handle);
   }
 
-  Result<> open() {
+  Result<> open(bool salvages) {
+    setup_.database.create_if_missing = setup_.database.create_missing_column_families = folder_.is_new();
+    if (!folder_.is_new()) TRY(check_receipts(*setup_.files, folder_.store_path(), salvages));
 #if ROCKSDB_MAJOR >= 10
     const rocksdb::Status status = rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families,
                                                      &rocks_.families, &rocks_.database);
@@ -57,16 +60,11 @@ class Rocks final : public Storage {
         rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families, &rocks_.families, &opened);
     rocks_.database.reset(opened);
 #endif
-    const std::string damaged_log = setup_.logger->damaged_log();
-    if (!damaged_log.empty() && !status.ok()) {
-      return fail(
-          ErrorCode::kIo,
-          "The log {} is damaged, and may hold acknowledged writes. Restore a backup, replace the node, or "
-          "give up the writes after the damage with `sibila serve --salvage`",
-          damaged_log);
-    }
+    const std::string damaged = setup_.logger->damaged_log();
+    if (!damaged.empty() && !status.ok()) return damaged_log(damaged, "is damaged");
     TRY(checked(status));
-    if (!damaged_log.empty()) log::warning("The writes after the damage in {} are lost", damaged_log);
+    if (!damaged.empty()) log::warning("The writes after the damage in {} are lost", damaged);
+    TRY(folder_.finish_opening());
     health_.watch(rocks_.database.get());
     room_.watch(*rocks_.database, setup_.reserve);
     room_.look();
@@ -254,7 +252,7 @@ class Rocks final : public Storage {
 Result<std::unique_ptr<Storage>> open_folder(const std::filesystem::path& path, Merge merge,
                                              const FolderOptions& options) {
   auto rocks = std::make_unique<Rocks>(TRY(Folder::claim(path)), merge, options);
-  TRY(rocks->open());
+  TRY(rocks->open(options.salvages));
   return rocks;
 }
 

@@ -15,6 +15,8 @@
 #include <rocksdb/utilities/table_properties_collectors.h>
 #include <rocksdb/write_buffer_manager.h>
 
+#include "storage/rocks_receipts.h"
+
 namespace sibila::storage {
 namespace {
 
@@ -132,14 +134,13 @@ RocksSetup::RocksSetup(Merge merge, const FolderOptions& options) {
   // Few shards, since a file's filter must fit in one.
   cache = rocksdb::NewLRUCache(options.memory, 2);
   reserve = 4 * write_buffer;
-  if (options.environment != nullptr) database.env = options.environment;
+  files = with_receipts(options.environment != nullptr ? *options.environment : *rocksdb::Env::Default());
+  database.env = files.get();
   database.write_buffer_manager = std::make_shared<rocksdb::WriteBufferManager>(0, cache);
   // A log may end in a torn record, which nobody was told of. Any other damage may cost acknowledged writes.
   database.wal_recovery_mode = options.salvages ? rocksdb::WALRecoveryMode::kPointInTimeRecovery
                                                 : rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   database.db_host_id = "";  // Or every file would bear this machine's name.
-  database.create_if_missing = true;
-  database.create_missing_column_families = true;
   database.manual_wal_flush = true;
   database.allow_concurrent_memtable_write = false;
   database.allow_fallocate = false;

@@ -55,6 +55,7 @@ class RocksLogger final : public rocksdb::Logger {
 struct RocksSetup {
   RocksSetup(Merge merge, const FolderOptions& options);
 
+  std::unique_ptr<rocksdb::Env> files;
   std::shared_ptr<DiscardFilters> discards = std::make_shared<DiscardFilters>();
   std::shared_ptr<RocksHealth> health = std::make_shared<RocksHealth>();
   std::shared_ptr<RocksRoom> room = std::make_shared<RocksRoom>();

@@ -82,6 +82,8 @@ bool index_is_true(FaultyNode& life, const Holdings& model) {
 /// statement that was under way must be whole or absent.
 std::string fault_after_cuts(std::uint64_t seed, bool ignores_syncs) {
   const TemporaryFolder folder;
+  // The disk stands in for the store alone, and a folder is made by changes outside that too.
+  must(node::Node::open({.data_folder = folder.path()}));
   Random random(seed);
   Holdings acknowledged;
   Holdings attempted;
