@@ -10,7 +10,7 @@ namespace {
 struct BackupArguments {
   Target target;
   std::string file;
-  std::string keyspace;
+  tools::RestoreChoices restore;
   bool is_forced = false;
 };
 
@@ -42,13 +42,18 @@ Action define_backup(CLI::App& command) {
 
 Action define_restore(CLI::App& command) {
   const auto arguments = define_target_and_file(command, "The backup to read");
-  command.add_option("--keyspace", arguments->keyspace, "Only this keyspace, and no roles");
+  arguments->target.allow_new_database();
+  command.add_option("--keyspace", arguments->restore.keyspace, "Only this keyspace, and the rights over it");
+  command
+      .add_flag("--all-roles", arguments->restore.makes_all_roles,
+                "Make the roles that are missing, even if they may have been dropped on purpose")
+      ->excludes("--keyspace");
   command.footer(R"(Examples:
   sibila restore /var/lib/sibila monday.backup
   sibila restore cql://10.0.0.1 monday.backup --keyspace shop)");
-  return [arguments]() -> Result<> {
-    Session session = TRY(arguments->target.connect_to_one_node());
-    return tools::restore_backup(session, arguments->file, arguments->keyspace, std::cout);
+  return [arguments] {
+    return tools::restore_backup([&] { return arguments->target.connect_to_one_node(); }, arguments->file,
+                                 arguments->restore, std::cout);
   };
 }
 

@@ -133,10 +133,13 @@ void NodeBackend::read_backup(const model::Read& read, model::RowSink& sink, Com
 void NodeBackend::restore(const model::Mutation& mutation, Completion<> done) {
   const Bytes keyspace = value_in(mutation, "keyspace_name");
   if (mutation.partition_key == "schema") {
+    const RestoreScope scope{.keyspace = keyspace,
+                             .with_roles = value_in(mutation, "with_roles") == "\1",
+                             .despite_drops = value_in(mutation, "despite_drops") == "\1"};
     return change_schema(
-        [keyspace, with_roles = value_in(mutation, "with_roles") == "\1", saved = value_in(mutation, "data"),
+        [scope, saved = value_in(mutation, "data"),
          ring = status()->view](const schema::Schema& current) -> Result<std::optional<schema::Schema>> {
-          return TRY(with_restored(current, saved, keyspace, with_roles, *ring));
+          return TRY(with_restored(current, saved, scope, *ring));
         },
         std::move(done));
   }

@@ -33,15 +33,67 @@ schema::KeyspacePtr renumbered(schema::Keyspace keyspace, schema::Schema& next) 
   return std::make_shared<const schema::Keyspace>(std::move(keyspace));
 }
 
+/// A dropped role leaves no name behind, but it does leave a gap among the generations: each one that was
+/// ever given went to a role, a table or an index. Without a gap, no role has been dropped.
+bool has_had_drops(const schema::Schema& schema) {
+  std::size_t in_use = schema.roles.size();
+  for (const auto& [keyspace_name, keyspace] : schema.keyspaces) {
+    if (keyspace->kind != schema::Keyspace::Kind::kUser) continue;
+    for (const auto& [name, table] : keyspace->tables) in_use += 1 + table->indexes.size();
+  }
+  return in_use < schema.next_generation - schema::Schema().next_generation;
+}
+
+Result<> add_missing_roles(const schema::Schema& backup, schema::Schema& next) {
+  for (const auto& [name, saved] : backup.roles) {
+    if (next.find_role(name) != nullptr) continue;
+    schema::Role role = *saved;
+    if (!std::ranges::all_of(role.member_of,
+                             [&](const std::string& other) { return backup.roles.contains(other); }))
+      return replica::damaged("role");
+    role.generation = next.next_generation++;
+    next.roles[name] = std::make_shared<const schema::Role>(std::move(role));
+  }
+  return {};
+}
+
+/// Gives each role of `current` the rights that its namesake in the backup had over what `next` has gained.
+/// Its rights over anything else may have been revoked since, so they stay as they are.
+void grant_on_restored(const schema::Schema& current, const schema::Schema& backup, schema::Schema& next) {
+  const auto is_restored_role = [&](const std::string& name) {
+    return next.roles.contains(name) && !current.roles.contains(name);
+  };
+  const auto is_restored = [&](const cql::Resource& resource) {
+    if (resource.kind == cql::Resource::Kind::kRole) return is_restored_role(resource.name);
+    return next.keyspaces.contains(resource.keyspace) && !current.keyspaces.contains(resource.keyspace);
+  };
+  const auto inherits_from = [&](const std::string& heir, const std::string& name) {
+    return std::ranges::count(schema::lineage(next, *next.find_role(heir)), name, &schema::Role::name) > 0;
+  };
+  for (const auto& [name, existing] : current.roles) {
+    const schema::Role* saved = backup.find_role(name);
+    if (saved == nullptr) continue;
+    schema::Role role = *existing;
+    for (const auto& [resource, permissions] : saved->grants) {
+      if (is_restored(resource)) role.grants[resource] = permissions;
+    }
+    for (const std::string& parent : saved->member_of) {
+      const bool is_sound = is_restored_role(parent) && !inherits_from(parent, name);
+      if (is_sound) role.member_of.insert(parent);
+    }
+    next.roles[name] = std::make_shared<const schema::Role>(std::move(role));
+  }
+}
+
 }  // namespace
 
 Result<schema::Schema> with_restored(const schema::Schema& current, BytesView saved,
-                                     std::string_view keyspace, bool with_roles, const cluster::View& ring) {
+                                     const RestoreScope& scope, const cluster::View& ring) {
   schema::Schema backup;
   TRY(schema::apply_change(backup, saved));
   schema::Schema next = current;
   for (const auto& [name, definition] : backup.keyspaces) {
-    if (!keyspace.empty() && name != keyspace) continue;
+    if (!scope.keyspace.empty() && name != scope.keyspace) continue;
     if (current.find_keyspace(name))
       return invalid(
           "Keyspace {} exists, and a restore replaces nothing. Drop it, or choose another with --keyspace",
@@ -49,16 +101,10 @@ Result<schema::Schema> with_restored(const schema::Schema& current, BytesView sa
     TRY(check_placeable(*definition, ring));
     next.keyspaces[name] = renumbered(*definition, next);
   }
-  if (!with_roles) return next;
-  for (const auto& [name, saved_role] : backup.roles) {
-    if (current.find_role(name) != nullptr) continue;
-    schema::Role role = *saved_role;
-    if (!std::ranges::all_of(role.member_of,
-                             [&](const std::string& other) { return backup.roles.contains(other); }))
-      return replica::damaged("role");
-    role.generation = next.next_generation++;
-    next.roles[name] = std::make_shared<const schema::Role>(std::move(role));
-  }
+  if (!scope.with_roles) return next;
+  if (scope.keyspace.empty() && (scope.despite_drops || !has_had_drops(current)))
+    TRY(add_missing_roles(backup, next));
+  grant_on_restored(current, backup, next);
   return next;
 }
 

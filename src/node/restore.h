@@ -6,10 +6,18 @@
 /// The server's side of `sibila restore`.
 namespace sibila::node {
 
-/// `current` with the backup's keyspaces, or only `keyspace` if that is given, and perhaps with those of its
-/// roles that it lacks. It replaces nothing.
+struct RestoreScope {
+  /// Only this one, and then no role is made. Empty for all.
+  std::string keyspace;
+  /// Whether it may make roles and grant them rights, as a client that has not logged in may not.
+  bool with_roles = false;
+  /// Whether it makes roles even though they may have been dropped from this database.
+  bool despite_drops = false;
+};
+
+/// `current` with what the backup adds to it. It replaces nothing.
 Result<schema::Schema> with_restored(const schema::Schema& current, BytesView saved,
-                                     std::string_view keyspace, bool with_roles, const cluster::View& ring);
+                                     const RestoreScope& scope, const cluster::View& ring);
 
 /// `saved` is a table's id and a patch. This gives the patch for that table as it is now.
 Result<replica::Patch> restored_patch(const schema::Schema& current, std::string_view keyspace,

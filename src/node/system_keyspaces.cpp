@@ -41,7 +41,8 @@ CREATE TABLE system.operations (name text PRIMARY KEY, node text, is_forced bool
   WITH comment = 'insert a row to start a repair, a decommission or a removenode';
 CREATE TABLE system.backup (id uuid, position blob, data blob, reached blob, PRIMARY KEY ((id, position)))
   WITH comment = 'what sibila backup reads';
-CREATE TABLE system.restore (part text PRIMARY KEY, keyspace_name text, data blob, with_roles boolean)
+CREATE TABLE system.restore (
+  part text PRIMARY KEY, keyspace_name text, data blob, with_roles boolean, despite_drops boolean)
   WITH comment = 'what sibila restore writes';
 CREATE TABLE system.hot_partitions (
   keyspace_name text, table_name text, partition_token bigint, partition_key text, reads bigint,

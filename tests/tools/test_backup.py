@@ -182,7 +182,7 @@ def test_a_spoilt_backup_is_named_and_restores_nothing(taken, tmp_path, spoil, c
     (tmp_path / "spoilt").write_bytes(spoil(taken[1].read_bytes()))
     assert cause in refusal_of("verify", tmp_path / "spoilt")
     assert f"{tmp_path / 'spoilt'} " in refusal_of("restore", tmp_path / "data", tmp_path / "spoilt")
-    assert "not exist" in refusal_of("shell", tmp_path / "data", "-e", "USE k")
+    assert not (tmp_path / "data").exists()
 
 
 def test_a_backup_needs_a_superuser_and_carries_the_roles(tmp_path):
@@ -206,6 +206,49 @@ def test_a_backup_needs_a_superuser_and_carries_the_roles(tmp_path):
         assert "roles are left out" in succeeds("restore", server.url, tmp_path / "file")
         assert "(0 rows)" in succeeds("shell", server.url, "-e", "SELECT * FROM system_auth.roles")
     assert [path.name for path in tmp_path.glob("file*")] == ["file"]
+
+
+ROLES = """
+CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'};
+CREATE TABLE k.t (k int PRIMARY KEY);
+CREATE ROLE former WITH PASSWORD = 'leaked' AND LOGIN = true AND SUPERUSER = true;
+CREATE ROLE writers;
+CREATE ROLE app WITH PASSWORD = 'old' AND LOGIN = true;
+GRANT SELECT ON k.t TO app; GRANT MODIFY ON KEYSPACE k TO writers; GRANT writers TO app;
+GRANT CREATE ON ALL KEYSPACES TO app;
+"""
+ADMIN = ("-u", "admin", "-p", "first")
+APP = ("-u", "app", "-p", "new")
+USE_THE_TABLE = ("-e", "INSERT INTO k.t (k) VALUES (1); SELECT * FROM k.t")
+
+
+@pytest.fixture
+def guarded(tmp_path):
+    (tmp_path / "password").write_text("first")
+    with Sibila(None, "--superuser-password-file", tmp_path / "password") as server:
+        yield server
+
+
+@pytest.mark.parametrize("choice", [[], ["--keyspace", "k"], ["--all-roles"]])
+def test_a_restore_gives_back_rights_and_no_dropped_role(guarded, tmp_path, choice):
+    succeeds("shell", guarded.url, *ADMIN, "-e", ROLES)
+    succeeds("backup", guarded.url, tmp_path / "file", *ADMIN)
+    since = "DROP ROLE former; ALTER ROLE app WITH PASSWORD = 'new'; REVOKE CREATE ON ALL KEYSPACES FROM app"
+    succeeds("shell", guarded.url, *ADMIN, "-e", since + "; DROP KEYSPACE k")
+    said = succeeds("restore", guarded.url, tmp_path / "file", *ADMIN, *choice)
+    former = run("sibila", "shell", guarded.url, "-u", "former", "-p", "leaked", "-e", "LIST ROLES")
+    assert (former.returncode == 0) == (choice == ["--all-roles"])
+    assert ("on purpose: former." in said) == (choice == [])
+    succeeds("shell", guarded.url, *APP, *USE_THE_TABLE)
+    assert "no CREATE permission" in refusal_of("shell", guarded.url, *APP, "-e", ROLES.replace(" k ", " j "))
+
+
+def test_a_role_that_a_new_database_has_already_joins_the_restored_ones(guarded, tmp_path):
+    succeeds("shell", tmp_path / "data", "-e", ROLES)
+    succeeds("backup", tmp_path / "data", tmp_path / "file")
+    succeeds("shell", guarded.url, *ADMIN, "-e", "CREATE ROLE app WITH PASSWORD = 'new' AND LOGIN = true")
+    assert "left out" not in succeeds("restore", guarded.url, tmp_path / "file", *ADMIN)
+    succeeds("shell", guarded.url, *APP, *USE_THE_TABLE)
 
 
 @pytest.mark.slow

@@ -22,8 +22,16 @@ struct BackupSource {
 Result<> take_backup(const BackupSource& source, const std::filesystem::path& file, std::ostream& out);
 /// Reads all of it, and says what it holds.
 Result<> verify_backup(const std::filesystem::path& file, std::ostream& out);
-/// Verifies it first. With a `keyspace`, it restores only that one, and no role.
-Result<> restore_backup(Session& session, const std::filesystem::path& file, const std::string& keyspace,
-                        std::ostream& out);
+
+struct RestoreChoices {
+  /// Only this one, and then no role is made. Empty for all.
+  std::string keyspace;
+  /// Makes the missing roles even where they may have been dropped on purpose.
+  bool makes_all_roles = false;
+};
+
+/// It calls `connect` only once the file is verified, so that a bad one leaves no new database behind.
+Result<> restore_backup(const std::function<Result<Session>()>& connect, const std::filesystem::path& file,
+                        const RestoreChoices& choices, std::ostream& out);
 
 }  // namespace sibila::tools

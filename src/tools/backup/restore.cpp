@@ -1,8 +1,11 @@
 #include <deque>
 #include <future>
+#include <set>
 
+#include "base/text.h"
 #include "tools/backup/backup.h"
 #include "tools/backup/backup_file.h"
+#include "tools/display.h"
 #include "tools/operations/survey.h"
 
 namespace sibila::tools {
@@ -70,18 +73,33 @@ class Restorer {
   std::deque<std::future<Result<Rows>>> waiting_;
 };
 
+Result<> report_roles_left_out(Session& session, const BackupFile& backup, std::ostream& out) {
+  std::set<std::string> absent;
+  for (const auto& [name, role] : backup.schema.roles) absent.insert(name);
+  for (const Row row : TRY(session.execute("SELECT role FROM system_auth.roles")))
+    absent.erase(TRY(row.get<std::string>(0)));
+  if (absent.empty()) return {};
+  out << fmt::format(
+      "These roles are left out, since they may have been dropped here on purpose: {}. A restore with "
+      "--all-roles makes them\n",
+      printable(join(std::vector(absent.begin(), absent.end()))));
+  return {};
+}
+
 Result<> restore_schema(Session& session, const Prepared& operation, const BackupFile& backup,
-                        const std::string& keyspace, std::ostream& out) {
-  const bool wants_roles = keyspace.empty() && !backup.schema.roles.empty();
-  if (wants_roles) {
-    const Prepared insert = TRY(session.prepare(
-        "INSERT INTO system.restore (part, keyspace_name, data, with_roles) VALUES ('schema', '', ?, true)"));
-    const Result<Rows> done = session.execute(insert.bind(Blob{backup.saved_schema}));
-    if (done) return {};
+                        const RestoreChoices& choices, std::ostream& out) {
+  const bool has_roles = !backup.schema.roles.empty();
+  if (has_roles) {
+    const Prepared insert = TRY(
+        session.prepare("INSERT INTO system.restore (part, keyspace_name, data, with_roles, despite_drops) "
+                        "VALUES ('schema', ?, ?, true, ?)"));
+    const Result<Rows> done =
+        session.execute(insert.bind(choices.keyspace, Blob{backup.saved_schema}, choices.makes_all_roles));
+    if (done) return choices.keyspace.empty() ? report_roles_left_out(session, backup, out) : Result<>();
     if (done.error().code != ErrorCode::kUnauthorized) return Failure(done.error());
   }
-  TRY(session.execute(operation.bind("schema", keyspace, Blob{backup.saved_schema})));
-  if (wants_roles) out << "The roles are left out, since the server asks for no login\n";
+  TRY(session.execute(operation.bind("schema", choices.keyspace, Blob{backup.saved_schema})));
+  if (has_roles) out << "The roles are left out, with their rights, since the server asks for no login\n";
   return {};
 }
 
@@ -94,16 +112,18 @@ Result<> restore_rows(BackupFile& backup, Restorer restorer, const std::string& 
 
 }  // namespace
 
-Result<> restore_backup(Session& session, const std::filesystem::path& file, const std::string& keyspace,
-                        std::ostream& out) {
-  TRY(ClusterSurvey::take(session));
+Result<> restore_backup(const std::function<Result<Session>()>& connect, const std::filesystem::path& file,
+                        const RestoreChoices& choices, std::ostream& out) {
+  const std::string& keyspace = choices.keyspace;
   TRY(verify_backup(file, out));
   BackupFile backup = TRY(BackupFile::open(file));
   if (!keyspace.empty() && !backup.schema.find_keyspace(keyspace))
     return invalid("The backup has no keyspace {}", keyspace);
+  Session session = TRY(connect());
+  TRY(ClusterSurvey::take(session));
   const Prepared operation =
       TRY(session.prepare("INSERT INTO system.restore (part, keyspace_name, data) VALUES (?, ?, ?)"));
-  TRY(restore_schema(session, operation, backup, keyspace, out));
+  TRY(restore_schema(session, operation, backup, choices, out));
   if (const Result<> restored = restore_rows(backup, {session, operation}, keyspace); !restored) {
     return fail(restored.error().code, "The restore is incomplete: drop its keyspaces, and run it again. {}",
                 restored.error().message);
