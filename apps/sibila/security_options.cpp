@@ -43,6 +43,8 @@ void SecurityOptions::define(CLI::App& command) {
   command
       .add_flag("--no-auth", is_knowingly_open_, "Let whoever reaches the port do anything, even from afar")
       ->excludes(auth, file);
+  command.add_flag("--auth-if-roles", follows_roles_,
+                   "As --auth for a database that has roles, and as --no-auth for one that has none");
   CLI::Option* tls =
       command.add_option("--tls-cert", client_tls_.certificate,
                          "PEM file of the certificate shown to clients, who must then use TLS");
@@ -79,12 +81,14 @@ Result<server::Security> SecurityOptions::load(const std::string& address) {
   password_ = TRY(read_password());
   wants_password_ = wants_password_ || password_;
   if (!net::is_loopback(address) && !wants_password_ && client_tls_.authorities.empty() &&
-      !is_knowingly_open_) {
+      !is_knowingly_open_ && !follows_roles_) {
     return fail(ErrorCode::kConfiguration,
                 "Whoever reaches {} could do anything. Set {} to ask for passwords, or give --no-auth",
                 address, kPasswordVariable);
   }
-  server::Security security{.wants_password = wants_password_};
+  server::Security security{.logins = server::Logins::kOnceThereAreRoles};
+  if (wants_password_) security.logins = server::Logins::kAlways;
+  if (is_knowingly_open_) security.logins = server::Logins::kNever;
   if (!client_tls_.certificate.empty()) {
     const net::TlsSettings settings = TRY(client_tls_.read());
     if (!client_tls_.authorities.empty() && settings.authorities.empty())
@@ -98,14 +102,15 @@ Result<server::Security> SecurityOptions::load(const std::string& address) {
   return security;
 }
 
-Result<> SecurityOptions::check_fit_for_cluster() const {
-  if (!node_tls_.certificate.empty() || (!wants_password_ && client_tls_.certificate.empty())) return {};
+Result<> SecurityOptions::check_fit_for_cluster(const schema::Schema& schema) const {
+  const bool has_passwords = wants_password_ || (!is_knowingly_open_ && !schema.roles.empty());
+  if (!node_tls_.certificate.empty() || (!has_passwords && client_tls_.certificate.empty())) return {};
   return fail(
       ErrorCode::kConfiguration,
       "With {}, nodes must prove to each other that they belong. Give each --node-cert node.pem, from: "
       "openssl req -x509 -newkey rsa:3072 -nodes -days 3650 -subj /CN=node -addext "
       "subjectAltName=DNS:{} -keyout node.pem -out node.pem",
-      wants_password_ ? "passwords" : "TLS", node::kNodeName);
+      has_passwords ? "passwords" : "TLS", node::kNodeName);
 }
 
 Result<> SecurityOptions::make_first_superuser(model::Backend& backend) const {
@@ -121,7 +126,7 @@ Result<> SecurityOptions::make_first_superuser(model::Backend& backend) const {
 }
 
 Result<> SecurityOptions::check_roles(const schema::Schema& schema, bool is_member) const {
-  if (!wants_password_ && !is_knowingly_open_ && !schema.roles.empty()) {
+  if (!wants_password_ && !is_knowingly_open_ && !follows_roles_ && !schema.roles.empty()) {
     return fail(ErrorCode::kConfiguration,
                 "This database has roles. Give --auth to enforce them, or --no-auth to let anybody in");
   }

@@ -21,7 +21,7 @@ class SecurityOptions {
   /// Reads the files. `address` is the numeric one that is listened on.
   Result<server::Security> load(const std::string& address);
   /// After load(), as are those below. For a node that is, or is to become, a member of a cluster.
-  Result<> check_fit_for_cluster() const;
+  Result<> check_fit_for_cluster(const schema::Schema& schema = {}) const;
 
   /// Does nothing without a password, or if there is a superuser. Of nodes that try at once, one does it.
   Result<> make_first_superuser(model::Backend& backend) const;
@@ -41,6 +41,7 @@ class SecurityOptions {
 
   bool wants_password_ = false;
   bool is_knowingly_open_ = false;
+  bool follows_roles_ = false;
   std::string superuser_ = "admin";
   std::string password_file_;
   std::optional<std::string> password_;

@@ -112,7 +112,7 @@ Result<> run_server(ServeArguments& arguments) {
   // A member needs the other nodes' connections to become ready. Alone, clients wait in the port's backlog.
   const bool is_member = !node->is_alone();
   if (is_member) {
-    TRY(arguments.security.check_fit_for_cluster());
+    TRY(arguments.security.check_fit_for_cluster(*node->backend().schema()));
     server->serve(*node, security);
   }
   std::shared_ptr<void> shown;

@@ -4,6 +4,11 @@ set -euo pipefail
 
 note() { printf '%s\n' "$*" >&2; }
 
+fail() {
+  note "sibila: $*"
+  exit 2
+}
+
 # default NAME VALUE: gives the variable NAME that value, unless it has one.
 default() { [[ -n ${!1:-} || -z $2 ]] || export "$1=$2"; }
 
@@ -31,8 +36,9 @@ value_of() {
   printf '%s' "$value"
 }
 
-asks_for_passwords() {
-  given auth || grep -Eiqs '^[ -]*(auth\W+(true|yes|on|1)|superuser.password.file)\b' "$(value_of config)"
+# is_set FLAG: as `given`, or in the file of settings.
+is_set() {
+  given "$1" || grep -Eis "^[ -]*${1//-/[-_]} *[=:]" "$(value_of config)" | grep -Eiqv '[=:]\W*(false|no|off|0)\b'
 }
 
 take_site() {
@@ -58,16 +64,70 @@ take_addresses() {
   default SIBILA_ADVERTISE "$for_nodes"
 }
 
+# Testcontainers for Node.js always sets this pair, and then connects without it. Nobody chose it.
+has_stock_login() {
+  [[ ${CASSANDRA_USERNAME:-} == cassandra && ${CASSANDRA_PASSWORD:-} == cassandra && ! -v CASSANDRA_USER ]]
+}
+
 take_password() {
-  default SIBILA_SUPERUSER "${CASSANDRA_USER:-cassandra}"
-  default SIBILA_SUPERUSER_PASSWORD "${CASSANDRA_PASSWORD:-}"
-  # Data that has had a password stays shut if its variable is forgotten.
-  if given no-auth; then
-    return
-  elif [[ -v SIBILA_SUPERUSER_PASSWORD || -e $password_mark ]] || given superuser-password-file || given auth; then
+  ! is_set no-auth || return 0
+  [[ ${CASSANDRA_PASSWORD-unset} ]] || fail "CASSANDRA_PASSWORD is empty. Give it a value, or unset it"
+  [[ ${CASSANDRA_PASSWORD_FILE-unset} ]] || fail "CASSANDRA_PASSWORD_FILE is empty. Name a file, or unset it"
+  default SIBILA_SUPERUSER "${CASSANDRA_USER:-${CASSANDRA_USERNAME:-cassandra}}"
+  default SIBILA_SUPERUSER_PASSWORD_FILE "${CASSANDRA_PASSWORD_FILE:-}"
+  if ! has_stock_login || is_set auth || wants_passwords_in_cassandra; then
+    default SIBILA_SUPERUSER_PASSWORD "${CASSANDRA_PASSWORD:-}"
+  fi
+  if [[ -v SIBILA_SUPERUSER_PASSWORD ]] || is_set superuser-password-file || is_set auth; then
     export SIBILA_AUTH=true
-  elif ! given config; then
-    export SIBILA_NO_AUTH=true
+  else
+    # Data that has roles stays shut, wherever it came from and even if the variable is forgotten.
+    export SIBILA_AUTH_IF_ROLES=true
+  fi
+}
+
+# yaml_value KEY: of Cassandra's own file, where KEY may be SECTION.NAME. In lower case, and without quotes.
+yaml_value() {
+  [[ -e $cassandra_yaml ]] || return 0
+  tr -d "\r\"'" <"$cassandra_yaml" | awk -v wanted="$1" '
+    { sub(/(^|[ \t])#.*/, ""); $0 = tolower($0) }
+    /^[^ \t]/ { section = $0; sub(/[ \t]*:.*/, "", section) }
+    {
+      # A section may be written on one line, in braces.
+      count = split($0, entries, /[{},]/)
+      for (i = 1; i <= count; i++) {
+        if (split(entries[i], parts, ":") < 2) continue
+        gsub(/[ \t-]/, "", parts[1])
+        gsub(/[ \t]/, "", parts[2])
+        key = (i == 1 && /^[^ \t]/) ? section : section "." parts[1]
+        if (key == wanted) printf "%s", parts[2]
+      }
+    }'
+}
+
+wants_passwords_in_cassandra() {
+  local class
+  for class in "$(yaml_value authenticator)" "$(yaml_value authenticator.class_name)" "${CASSANDRA_AUTHENTICATOR:-}"; do
+    [[ -z $class || ${class,,} == *allowallauthenticator ]] || return 0
+  done
+  return 1
+}
+
+# Sibila does not follow cassandra.yaml, and must not serve with less protection than that file asks for.
+check_cassandra_yaml() {
+  [[ ! -e $cassandra_yaml || (-f $cassandra_yaml && -r $cassandra_yaml) ]] || fail "Cannot read $cassandra_yaml"
+  if wants_passwords_in_cassandra && ! given auth && ! is_set no-auth; then
+    fail "${CASSANDRA_AUTHENTICATOR:+CASSANDRA_AUTHENTICATOR or }$cassandra_yaml asks for passwords." \
+      "Set CASSANDRA_PASSWORD, or give --no-auth"
+  fi
+  if [[ $(yaml_value client_encryption_options.enabled) =~ ^(true|yes|on)$ ]]; then
+    is_set tls-cert || fail "$cassandra_yaml asks for TLS. Set SIBILA_TLS_CERT to a PEM file"
+    if [[ $(yaml_value client_encryption_options.require_client_auth) =~ ^(true|yes|on|required)$ ]]; then
+      is_set tls-client-ca || fail "$cassandra_yaml asks for clients' certificates. Set SIBILA_TLS_CLIENT_CA"
+    fi
+  fi
+  if [[ ! $(yaml_value server_encryption_options.internode_encryption) =~ ^(none)?$ ]]; then
+    is_set node-cert || fail "$cassandra_yaml asks for TLS between nodes. Set SIBILA_NODE_CERT to a PEM file"
   fi
 }
 
@@ -103,7 +163,6 @@ announce() {
   while IFS= read -r line; do
     printf '%s\n' "$line"
     [[ $line == "ready "* ]] || continue
-    if asks_for_passwords && ! given ephemeral; then touch "$password_mark"; fi
     printf 'Starting listening for CQL clients on /%s\nStartup complete\n' "${line#*://}"
   done
 }
@@ -121,13 +180,17 @@ if ((EUID == 0)); then
 fi
 
 given ephemeral || default SIBILA_DATA /var/lib/cassandra
-password_mark=$(value_of data)/PASSWORDS
+cassandra_yaml=${CASSANDRA_CONF:-/etc/cassandra}/cassandra.yaml
+if [[ "$* ${JVM_OPTS:-} ${JVM_EXTRA_OPTS:-}" =~ -Dcassandra\.config=(file:(//)?)?([^ ]+) ]]; then
+  cassandra_yaml=${BASH_REMATCH[3]}
+fi
 default SIBILA_CLUSTER_NAME "${CASSANDRA_CLUSTER_NAME:-}"
 default SIBILA_MEMORY "${MAX_HEAP_SIZE:-}"
 [[ ${CASSANDRA_NUM_TOKENS:-16} == 16 ]] || note "CASSANDRA_NUM_TOKENS is not used: a node has 16 tokens"
 take_site
 take_addresses
 take_password
+check_cassandra_yaml
 take_seeds
 
 # The server takes this process's place, so that it gets the container's signals and gives its exit status.

@@ -145,7 +145,7 @@ Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addres
   }
   started_ = true;
   client_.protocol_version = to.version;
-  if (reception_.authenticator) {
+  if (reception_.security.wants_password()) {
     protocol::encode_authenticate(writer_, to, Authenticator::kClassName);
   } else {
     let_in();
@@ -156,7 +156,7 @@ Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addres
 }
 
 Result<> Connection::log_in(const protocol::AuthResponse& response, protocol::Addressee to) {
-  if (is_let_in_ || allowance_.in_flight() > 0 || !reception_.authenticator)
+  if (is_let_in_ || allowance_.in_flight() > 0)
     return fail(ErrorCode::kProtocol, "Unexpected message AUTH_RESPONSE: no password was asked for");
   allowance_.begin_request(0);
   reception_.authenticator->log_in(loop_, response.token, client_.address,

@@ -19,8 +19,8 @@ namespace sibila::server {
 struct Reception {
   node::Node* node = nullptr;
   Security security;
-  std::optional<Authenticator> authenticator;  ///< If passwords are wanted.
-  std::optional<Budget> lobby;                 ///< See Allowance.
+  std::optional<Authenticator> authenticator;
+  std::optional<Budget> lobby;  ///< See Allowance.
   std::atomic<bool> admits_clients = false;
 };
 

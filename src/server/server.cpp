@@ -53,8 +53,9 @@ void Server::serve(node::Node& node, Security security) {
   reception_.node = &node;
   reception_.lobby.emplace(node.memory().largest_message());
   // Half of the cores at most, so that a flood of logins leaves the rest to those who are in.
-  if (security.wants_password) reception_.authenticator.emplace(node.backend(), (lanes_.size() + 1) / 2);
+  reception_.authenticator.emplace(node.backend(), (lanes_.size() + 1) / 2);
   reception_.security = std::move(security);
+  reception_.security.backend = &node.backend();
   node.on_event([this](const protocol::Notice& event) {
     for (Lane& lane : lanes_) {
       lane.loop->post([&lane, event] {

@@ -5,6 +5,7 @@ import json
 import pytest
 from harness.cluster import eventually
 from harness.containers import Engine
+from harness.programs import run
 
 pytestmark = pytest.mark.namespaces
 
@@ -110,6 +111,72 @@ def test_so_does_a_password_from_a_file_of_settings_in_another_folder(engine, tm
         database.stop()
 
 
+NODE_JS = {**TESTCONTAINERS, "CASSANDRA_USERNAME": "cassandra", "CASSANDRA_PASSWORD": "cassandra"}
+
+
+@pytest.mark.parametrize("variables", [{}, NODE_JS])
+def test_a_volume_that_came_with_roles_is_shut(engine, tmp_path, variables):
+    owner = "CREATE ROLE owner WITH PASSWORD = 'secret' AND LOGIN = true AND SUPERUSER = true"
+    run("sibila", "shell", tmp_path / "db/cassandra", "-e", owner).check_returncode()
+    database = engine.run(**variables).await_log()
+    for login in ([], ["-u", "cassandra", "-p", "cassandra"]):
+        assert database.exec("sibila", "shell", *login, "-e", SITE).returncode == 1
+    assert rows(database, SITE, "-u", "owner", "-p", "secret")
+    joiner = engine.run(name="joiner", CASSANDRA_SEEDS="db")
+    database.await_log("Refusing a node")
+    assert "Startup complete" not in joiner.log
+
+
+def test_so_is_one_whose_first_script_makes_a_role(engine, tmp_path):
+    (tmp_path / "init.cql").write_text("CREATE ROLE app WITH PASSWORD = 'secret' AND LOGIN = true")
+    database = engine.run("--init", str(tmp_path / "init.cql")).await_log()
+    assert database.exec("sibila", "shell", "-e", SITE).returncode == 1
+    assert rows(database, SITE, "-u", "app", "-p", "secret")
+
+
+def test_testcontainers_for_node_js_gets_in_with_and_without_its_login(engine):
+    database = engine.run(**NODE_JS).await_log()
+    assert rows(database, SITE) == rows(database, SITE, "-u", "cassandra", "-p", "cassandra") != []
+
+
+def mounted(tmp_path, text):
+    (tmp_path / "cassandra.yaml").write_text(text)
+    return {"CASSANDRA_CONF": str(tmp_path)}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("authenticator: PasswordAuthenticator\n", "asks for passwords"),
+        (
+            "authenticator:\r\n  class_name : 'auth.PasswordAuthenticator'\r\n",
+            "passwords",
+        ),
+        ("authenticator: {class_name: MutualTlsAuthenticator}", "asks for passwords"),
+        ("client_encryption_options:\n  # Turn it on\n\n  enabled: True # now\n", "asks for TLS."),
+        ("client_encryption_options: {optional: false, enabled: true}\n", "asks for TLS."),
+        ("server_encryption_options:\n    internode_encryption: all\n", "TLS between nodes"),
+    ],
+)
+def test_a_cassandra_yaml_that_asks_for_protection_stops_the_start(engine, tmp_path, text, cause):
+    database = engine.run(**mounted(tmp_path, text))
+    eventually(lambda: database.log)
+    assert cause in database.log and database.log.count("\n") == 1
+    assert database.process.wait(60) == 2
+
+
+def test_one_whose_wishes_are_met_does_not(engine, tmp_path):
+    stock = (
+        "# authenticator: PasswordAuthenticator\nauthenticator: AllowAllAuthenticator\n"
+        "client_encryption_options:\n  enabled: false\naudit_logging_options:\n  enabled: true\n"
+        "server_encryption_options:\n  internode_encryption: none\n"
+    )
+    assert rows(engine.run(name="stock", **mounted(tmp_path, stock)).await_log(), SITE)
+    database = engine.run(**mounted(tmp_path, "authenticator: PasswordAuthenticator"), **NODE_JS).await_log()
+    assert database.exec("sibila", "shell", "-e", SITE).returncode == 1
+    assert rows(database, SITE, "-u", "cassandra", "-p", "cassandra")
+
+
 def test_switches_are_read_in_any_case(engine):
     database = engine.run(SIBILA_AUTH="False", SIBILA_EPHEMERAL="OFF").await_log()
     assert rows(database, SITE) and any((database.var_lib / "cassandra").iterdir())
@@ -119,6 +186,9 @@ def test_switches_are_read_in_any_case(engine):
     ("variables", "cause"),
     [
         ({"SIBILA_SUPERUSER_PASSWORD": ""}, "is empty"),
+        ({"CASSANDRA_PASSWORD": ""}, "CASSANDRA_PASSWORD is empty"),
+        ({"CASSANDRA_PASSWORD_FILE": "/absent"}, "Cannot read /absent"),
+        ({"CASSANDRA_AUTHENTICATOR": "PasswordAuthenticator"}, "asks for passwords"),
         ({"SIBILA_MEMROY": "1G"}, "SIBILA_MEMORY"),
         ({"SIBILA_INIT": "/absent.cql"}, "absent.cql"),
     ],
