@@ -8,7 +8,8 @@ on:
 
 permissions: {}
 
-# One at a time, so that an older commit is never deployed over a newer one.
+# One at a time, and only the tip of main becomes `latest` or is deployed. So an older commit never replaces a newer
+# one. Each job asks for itself, since a job can be run again alone.
 concurrency: release-${{ github.ref }}
 
 defaults:
@@ -70,8 +71,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     permissions:
+      contents: read
       packages: write
     steps:
+      - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
           pattern: images-*
@@ -89,8 +92,13 @@ jobs:
               docker push "$owner/$image:$GITHUB_SHA-$architecture"
             done
           done
-          tag=latest
-          if [[ $GITHUB_REF_TYPE == tag ]]; then tag=${GITHUB_REF_NAME#v}; fi
+          is_newest=$(scripts/is-newest.sh "$GITHUB_SHA")
+          tag=$GITHUB_SHA
+          if [[ $GITHUB_REF_TYPE == tag ]]; then
+            tag=${GITHUB_REF_NAME#v}
+          elif [[ $is_newest == true ]]; then
+            tag=latest
+          fi
           for image in "$owner/sibila" "$owner/pulso"; do
             docker buildx imagetools create --tag "$image:$GITHUB_SHA" --tag "$image:$tag" \
               "$image:$GITHUB_SHA-amd64" "$image:$GITHUB_SHA-arm64"
@@ -127,15 +135,20 @@ jobs:
       url: ${{ vars.PULSO_URL }}
     steps:
       - uses: actions/checkout@v4
-        with:
-          persist-credentials: false
+      - name: Ask whether a newer commit has been pushed
+        id: tip
+        run: |
+          is_newest=$(scripts/is-newest.sh "$GITHUB_SHA")
+          echo "is_newest=$is_newest" >>"$GITHUB_OUTPUT"
       - name: Tell Render to run this commit's image
+        if: steps.tip.outputs.is_newest == 'true'
         env:
           HOOK: ${{ secrets.RENDER_DEPLOY_HOOK }}
         run: |
           curl --fail-with-body --silent --show-error --request POST --url "${HOOK:?Set the secret RENDER_DEPLOY_HOOK}" \
             --url-query "imgURL=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/pulso:$GITHUB_SHA"
       - name: Verify that it does
+        if: steps.tip.outputs.is_newest == 'true'
         env:
           PULSO_URL: ${{ vars.PULSO_URL }}
         run: scripts/await-commit.sh "$PULSO_URL" "$GITHUB_SHA"

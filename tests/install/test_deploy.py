@@ -132,3 +132,27 @@ def test_a_feed_that_is_refused_fails(pulso):
     assert away.returncode == 1 and "not healthy" in away.stderr
     assert script("feed-pulso.sh", pulso.url, PULSO_ADMIN_KEY="wrong").returncode == 1
     assert pulso.get("/api/estaciones/TAC-CERCADO/lecturas").data == []
+
+
+def test_a_repeated_release_neither_deploys_nor_tags_an_older_commit(tmp_path, in_own_folder):
+    def git(*arguments):
+        command = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", *arguments]
+        return subprocess.check_output(command, text=True).strip()
+
+    git("init", "--initial-branch", "main")
+    git("remote", "add", "origin", str(tmp_path))
+    assert script("is-newest.sh", "0" * 40).returncode != 0, "no answer is not an answer"
+    for message in ("Older", "Newer"):
+        git("commit", "--allow-empty", "-m", message)
+    assert script("is-newest.sh", git("rev-parse", "main")).stdout == "true\n"
+    assert script("is-newest.sh", git("rev-parse", "main~")).stdout == "false\n"
+
+    jobs = yaml.safe_load((ROOT / ".github/workflows/release.yml").read_text())["jobs"]
+    asking, deploying = (step for step in jobs["deploy"]["steps"] if "id" in step or "HOOK" in str(step))
+    assert "is-newest.sh" in asking["run"]
+    assert deploying["if"] == f"steps.{asking['id']}.outputs.is_newest == 'true'"
+    assert "is-newest.sh" in jobs["publish-images"]["steps"][-1]["run"]
+
+
+def test_the_manual_warns_that_astra_deletes_an_idle_database():
+    assert "deleted after 30 days of hibernation" in (ROOT / "docs/deploy.md").read_text()
