@@ -24,6 +24,7 @@ class NodeBackend final : public model::Backend {
   /// Once this returns, all the work that was done alone is queued in the replica.
   void stop_serving_alone();
   bool is_alone() const { return is_alone_; }
+  Seconds started_at() const { return started_at_; }
 
   /// A node that serves alone shows as a cluster of one.
   cluster::StatusPtr status() const;

@@ -75,7 +75,8 @@ void add_storage(MetricsText& page, node::Node& node) {
               "1 while the disk is full or has failed.");
 }
 
-void add_cluster(MetricsText& page, const cluster::Status& status, const Bytes& self) {
+void add_cluster(MetricsText& page, const cluster::Status& status, const Bytes& self,
+                 std::int64_t started_at) {
   const cluster::Members members = status.view->active();
   const auto is_down = [&](const cluster::Member* member) {
     return member->id() != self && !status.is_up(*member);
@@ -86,8 +87,13 @@ void add_cluster(MetricsText& page, const cluster::Status& status, const Bytes& 
               "Those that this node cannot reach.");
   page.single("sibila_hint_bytes", own != status.peers.end() ? own->second.last_ping.hint_bytes() : 0,
               "Writes kept for other nodes.");
-  page.single("sibila_last_whole_repair_timestamp_seconds", status.view->state.whole_round().started_at(),
-              "When the last repair of all members began; 0 if none has.");
+  // A node without peers has nothing to repair, and nor has a new cluster. Neither should set off an alert.
+  std::int64_t repaired_at = status.view->state.whole_round().started_at();
+  if (repaired_at == 0) repaired_at = started_at;
+  if (members.size() == 1) repaired_at = std::time(nullptr);
+  page.single(
+      "sibila_last_whole_repair_timestamp_seconds", repaired_at,
+      "When the last repair of all members began. Before the first, this node's start; without peers, now.");
 }
 
 }  // namespace
@@ -101,7 +107,8 @@ std::string metrics_page(node::Node* node, const Server* server) {
   page.single("sibila_traffic_bytes", node->budget().used(), "Memory of requests and results.");
   add_statements(page, node->meter());
   add_storage(page, *node);
-  add_cluster(page, *node->backend().status(), node->replica().identity().host_id);
+  add_cluster(page, *node->backend().status(), node->replica().identity().host_id,
+              node->backend().started_at());
   return page.text;
 }
 

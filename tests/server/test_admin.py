@@ -1,5 +1,6 @@
 import socket
 import subprocess
+import time
 import urllib.error
 import urllib.request
 
@@ -60,6 +61,13 @@ def test_metrics_count_what_was_done():
     ] == [1, 1, 0, 0]
     assert found["sibila_keys_read_total",] >= 3
     assert found["process_resident_memory_bytes",] > 1 << 20
+
+
+def test_a_lone_node_s_repair_has_no_age_to_alert_on():
+    port = free_port()
+    with Sibila(None, "--admin-port", str(port)):
+        asked_at = int(time.time()) - 1
+        assert metrics(port)["sibila_last_whole_repair_timestamp_seconds",] >= asked_at
 
 
 def test_a_node_that_waits_for_its_cluster_is_healthy_and_not_ready():
