@@ -42,6 +42,30 @@ std::optional<bool> as_switch(std::string_view value) {
   return std::nullopt;
 }
 
+bool starts_comment(std::string_view text) {
+  return text.starts_with('#') || text.starts_with(';') || text.starts_with("// ");
+}
+
+/// A comment starts a word.
+std::string_view without_comment(std::string_view value) {
+  for (std::size_t at = 0; at < value.size(); ++at) {
+    const bool starts_word = at == 0 || value[at - 1] == ' ' || value[at - 1] == '\t';
+    if (starts_word && starts_comment(value.substr(at))) return trim(value.substr(0, at));
+  }
+  return value;
+}
+
+/// No shell has seen a file's values, or those of a container's variables.
+Result<std::string> with_home_expanded(std::string_view value, std::string_view place) {
+  if (value.starts_with('$') && value.contains('/'))
+    return invalid("{}: Variables are not expanded in {}. Give the whole path, or start it with ~/", place,
+                   value);
+  if (value != "~" && !value.starts_with("~/")) return std::string(value);
+  const char* home = std::getenv("HOME");
+  if (home == nullptr || *home == '\0') return invalid("{}: HOME is not set, so ~ names no folder", place);
+  return home + std::string(value.substr(1));
+}
+
 /// Kubernetes sets such variables for a service that is named sibila.
 bool is_service_link(std::string_view name, std::string_view value) {
   return value.starts_with("tcp://") || name.contains("_SERVICE_") || name.contains("_TCP_");
@@ -93,7 +117,7 @@ class Gathering {
     for (std::string whole; std::getline(lines, whole);) {
       const std::string place = fmt::format("{}:{}", file, ++number);
       const std::string_view line = trim(whole);
-      if (line.empty() || line.starts_with('#')) continue;
+      if (line.empty() || starts_comment(line)) continue;
       const std::size_t sign = line.find_first_of("=:");
       if (sign == std::string_view::npos)
         return invalid("{}: A line is NAME = VALUE, or a comment after #", place);
@@ -119,13 +143,13 @@ class Gathering {
 
   static Result<std::string_view> value_in(std::string_view text, std::string_view place) {
     if (!text.starts_with('"') && !text.starts_with('\'')) {
-      text = trim(text.substr(0, std::min(text.find(" #"), text.find("\t#"))));
+      text = without_comment(text);
       if (text.empty()) return invalid("{}: The value is missing", place);
       return text;
     }
     const std::size_t end = text.find(text.front(), 1);
     if (end == std::string_view::npos) return invalid("{}: The quotes are not closed", place);
-    if (const std::string_view rest = trim(text.substr(end + 1)); !rest.empty() && !rest.starts_with('#'))
+    if (const std::string_view rest = trim(text.substr(end + 1)); !rest.empty() && !starts_comment(rest))
       return invalid("{}: Something follows the quoted value", place);
     return text.substr(1, end - 1);
   }
@@ -134,14 +158,15 @@ class Gathering {
     taken_.insert(&option);
     const auto excludes_it = [this](const CLI::Option* other) { return excluding_.contains(other); };
     if (outranking_.contains(&option) || std::ranges::any_of(option.get_excludes(), excludes_it)) return {};
-    if (&option == find("config")) file = value;
+    const std::string expanded = TRY(with_home_expanded(value, place));
+    if (&option == find("config")) file = expanded;
     const std::string flag = "--" + option.get_lnames().front();
     const bool is_switch = option.get_expected_min() == 0;
     if (is_switch && !as_switch(value)) return invalid("{}: {} is true or false", place, flag.substr(2));
     if (is_switch && as_switch(value) == false) return {};
     turned_on_.push_back(&option);
     flags.push_back(flag);
-    if (!is_switch) flags.emplace_back(value);
+    if (!is_switch) flags.push_back(expanded);
     return {};
   }
 

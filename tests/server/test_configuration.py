@@ -99,3 +99,12 @@ def test_the_docs_have_every_setting():
     flags = set(re.findall(r"^  (--[a-z-]+)", run("sibila", "serve", "--help").stdout, re.MULTILINE))
     assert len(flags) > 20
     assert flags == set(re.findall(r"^\| `(--[a-z-]+)", docs, re.MULTILINE))
+
+
+def test_a_semicolon_starts_a_comment_and_a_tilde_is_the_home(tmp_path):
+    file = tmp_path / "sibila.conf"
+    file.write_text('; Lima\ndata = ~/rows\ndc = lima ; main site\nrack = a;b\ncluster-name = "x ; y" ; z\n')
+    assert place_of("--config", file, HOME=str(tmp_path)) == ["x ; y", "lima", "a;b"]
+    assert (tmp_path / "rows/FORMAT").exists()
+    file.write_text("init = $HOME/schema.cql\n")
+    assert "sibila.conf:1: Variables are not expanded" in refusal_of("--config", file)
