@@ -1,6 +1,7 @@
 """A proxy on loopback that makes a server seem far away."""
 
 import contextlib
+import math
 import queue
 import socket
 import threading
@@ -17,6 +18,8 @@ class Delay:
         self.url = f"cql://127.0.0.1:{self._listener.getsockname()[1]}"
         self.round_trips = 0
         """How often a client has spoken after the server did."""
+        self.allowance = math.inf
+        """What clients say after so many round trips is lost."""
         self._server_spoke = True
 
     def __enter__(self) -> Self:
@@ -47,7 +50,8 @@ class Delay:
             while data := source.recv(1 << 16):
                 self.round_trips += is_client and self._server_spoke
                 self._server_spoke = not is_client
-                line.put((time.monotonic() + self._one_way, data))
+                if self.round_trips <= self.allowance:
+                    line.put((time.monotonic() + self._one_way, data))
         line.put((0, b""))
 
     def _give(self, line: queue.SimpleQueue[tuple[float, bytes]], sink: socket.socket) -> None:

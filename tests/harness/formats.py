@@ -82,7 +82,7 @@ def _write_cluster(folder: Path) -> None:
             node.kill()
 
 
-def _anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
     return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
 
 
@@ -93,7 +93,7 @@ def main() -> int:
         _write_cluster(folder)
         version = (folder / "alone" / "FORMAT").read_text().split()[1]
         with tarfile.open(FOLDER / f"{version}.tar.xz", "x:xz") as archive:
-            archive.add(folder, ".", filter=_anonymous)
+            archive.add(folder, ".", filter=anonymous)
     return 0
 
 

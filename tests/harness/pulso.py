@@ -1,18 +1,21 @@
 """`pulso serve` as a process of a test, and a client of its API."""
 
+import csv
 import http.client
 import itertools
 import json
 import socket
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from email.message import Message
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from harness.programs import Service
 
 ADMIN_KEY = "the-admin-key-of-the-tests"
+LIMA = ZoneInfo("America/Lima")
 _station_numbers = itertools.count()
 
 
@@ -35,13 +38,26 @@ class Answer:
     def refusal(self) -> tuple[int, str]:
         return self.status, self.json["error"]
 
+    @property
+    def reason(self) -> tuple[int, str, dict[str, object]]:
+        return self.status, self.json["code"], self.json["params"]
+
 
 def ago(**length: float) -> datetime:
     return datetime.now(UTC).replace(microsecond=0) - timedelta(**length)
 
 
-def iso(time: datetime) -> str:
-    return time.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+def at(days_ago: int, hour: int, zone: ZoneInfo = LIMA) -> datetime:
+    return datetime.combine(ago(days=days_ago).astimezone(zone).date(), time(hour), zone)
+
+
+def zone_at_noon() -> str:
+    """One where it is about noon, so that no day ends during a test."""
+    return f"Etc/GMT{datetime.now(UTC).hour - 12:+}"
+
+
+def iso(when: datetime) -> str:
+    return when.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 @dataclass
@@ -50,14 +66,26 @@ class Station:
     id: str
     key: str
 
-    def reading(self, time: datetime, degrees: float | None = 20, **more: object) -> dict[str, object]:
-        return {"estacionId": self.id, "ts": iso(time), "temperatura": degrees, "humedad": 50, **more}
+    def reading(self, when: datetime, degrees: float | None = 20, **more: object) -> dict[str, object]:
+        return {"estacionId": self.id, "ts": iso(when), "temperatura": degrees, "humedad": 50, **more}
 
     def post(self, body: object) -> Answer:
         return self.pulso.call("POST", "/api/lecturas", body, key=self.key)
 
     def get(self, rest: str = "") -> Any:
         return self.pulso.get(f"/api/estaciones/{self.id}{rest}").data
+
+    def delete(self, rest: str) -> Answer:
+        return self.pulso.call("DELETE", f"/api/estaciones/{self.id}{rest}", key=ADMIN_KEY)
+
+    def load(self, import_id: str, readings: list[dict[str, object]]) -> Any:
+        """As part of an import."""
+        return self.pulso.call("POST", f"/api/lecturas?importacion={import_id}", readings, key=self.key).data
+
+    def csv(self, rest: str) -> list[dict[str, str]]:
+        answer = self.pulso.get(f"/api/estaciones/{self.id}{rest}&format=csv")
+        assert answer.status == 200, answer.text
+        return list(csv.DictReader(answer.text.splitlines()))
 
 
 class Pulso(Service):

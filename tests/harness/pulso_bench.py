@@ -7,6 +7,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from harness.delay import Delay
@@ -107,9 +109,45 @@ def measure_history() -> None:
         print(f"\n24 hours over a 50 ms link: {statistics.median(waits):.0f} ms (worst {max(waits):.0f})")
 
 
+def measure_a_year() -> None:
+    """Opening it is what the page asks for: the card, the charts, and the records with the months."""
+    with tempfile.TemporaryDirectory() as folder, Pulso(Path(folder)) as pulso:
+        station = pulso.add_station()
+        start = ago(days=365)
+        for day in range(0, 365, 5):
+            readings = [
+                station.reading(
+                    start + timedelta(days=day, minutes=minute),
+                    10 + minute % 200 / 10,
+                    presion=1000 + minute % 20,
+                    viento=minute % 40,
+                    rafaga=minute % 60,
+                    direccionViento=minute % 360,
+                    lluvia=0.2 * (minute % 500 == 0),
+                )
+                for minute in range(5 * 24 * 60)
+            ]
+            assert station.load("year", readings)["nuevas"] == len(readings)
+        pulso.stop()
+        pulso.start()
+
+        def open_period(period: str) -> None:
+            for path in ("", f"/serie?{period}", "/records"):
+                station.get(path)
+
+        print()
+        for label, period in (("A year", "horas=8760"), ("30 days", "horas=720")):
+            waits = [milliseconds(partial(open_period, period)) for _ in range(5)]
+            print(
+                f"{label} of one-minute readings: {statistics.median(waits):.0f} ms (worst {max(waits):.0f})"
+            )
+        assert station.get("/serie?todo=1")["lecturas"] == 365 * 24 * 60
+
+
 def main() -> int:
     measure_uploads()
     measure_history()
+    measure_a_year()
     return 0
 
 

@@ -10,8 +10,7 @@ def pulso(request, tmp_path_factory):
     """On each database in turn."""
     is_embedded = request.param == "embedded"
     target = tmp_path_factory.mktemp("pulso") if is_embedded else request.getfixturevalue(request.param).url
-    copies = "3" if request.param == "three_nodes" else "1"
-    with Pulso(target, "--keyspace", "pulso_api", "--replication", copies) as service:
+    with Pulso(target, "--keyspace", "pulso_api") as service:
         service.database = request.param
         yield service
 

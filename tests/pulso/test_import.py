@@ -1,9 +1,10 @@
+import csv
 import json
 from datetime import timedelta
 
 import pytest
 from harness.programs import SHARED, run
-from harness.pulso import ADMIN_KEY, Pulso, ago, iso
+from harness.pulso import ADMIN_KEY, Pulso, Station, ago, iso
 
 pytestmark = pytest.mark.sanitized
 NOON = ago(days=2).replace(hour=12, minute=0, second=0)
@@ -54,11 +55,83 @@ def test_a_dry_run_previews_and_touches_nothing(export, tmp_path):
 def test_a_second_import_through_a_running_pulso_changes_nothing(export, station):
     options = ["--station", station.id, "--zone", "UTC", "--url", station.pulso.url]
     assert "--key" in load(export, *options).stderr
-    for new in (3, 0):
+    for new in (4, 0):
         done = load(export, *options, "--key", station.key)
-        assert f"Stored {new} new readings" in done.stderr and "daily summaries" in done.stderr
+        assert f"Stored {new} new readings" in done.stderr
+        assert [(each["archivo"], each["lecturas"]) for each in station.get("/importaciones")] == [
+            ("export.csv", 4)
+        ]
         assert [day["lecturas"] for day in station.get("/resumenes?dias=100")] == [1, 3]
-        assert [each["temperatura"] for each in station.get("/lecturas?horas=100")] == [10, 15.5, 20]
+        assert [each["temperatura"] for each in station.get("/lecturas?horas=9000")] == [0, 10, 15.5, 20]
+
+
+def test_old_readings_expire_if_that_is_asked_for(export, station):
+    options = ["--station", station.id, "--zone", "UTC", "--url", station.pulso.url, "--key", station.key]
+    assert "daily summaries" in load(export, *options, "--expire").stderr
+    assert [day["lecturas"] for day in station.get("/resumenes?dias=100")] == [1, 3]
+    assert len(station.get("/lecturas?todo=1")) == 3
+    assert "Stored 1 new" in load(export, *options).stderr
+    assert [day["lecturas"] for day in station.get("/resumenes?dias=100")] == [1, 3]
+
+
+def test_an_import_in_the_wrong_zone_is_undone(station, tmp_path):
+    path = tmp_path / "año de lluvia.csv"
+    rows = [f"2024-03-{1 + hour // 24:02} {hour % 24:02}:00,{hour / 4},{hour % 5}" for hour in range(72)]
+    path.write_text("\n".join(["time,Temperature (°C),Rain (mm)", *rows]))
+    for zone in ("UTC", "America/Lima"):
+        options = [
+            "--station",
+            station.id.lower(),
+            "--zone",
+            zone,
+            "--url",
+            station.pulso.url,
+            "--key",
+            station.key,
+        ]
+        assert load(path, *options).returncode == 0
+    right, wrong = station.get("/importaciones")
+    assert (wrong["archivo"], wrong["from"]) == (path.name, "2024-03-01T00:00:00.000Z")
+    assert station.delete(f"/importaciones/{wrong['importacionId']}").data == {"borradas": 72, "dias": 4}
+    assert station.get("/importaciones") == [right]
+    series = station.get("/serie?anio=2024")
+    assert (series["lecturas"], series["lluvia"]["total"]) == (72, sum(hour % 5 for hour in range(72)))
+    assert [day["lecturas"] for day in station.get("/resumenes?anio=2024")] == [24, 24, 24]
+
+
+@pytest.mark.shared
+def test_an_imported_year_is_charted_also_after_a_live_reading(tmp_path):
+    source = SHARED / "weather" / "nycflights13-weather.csv"
+    options = [
+        "--station",
+        "JFK",
+        "--station-column",
+        "origin",
+        "--zone",
+        "America/New_York",
+        "--db",
+        tmp_path,
+    ]
+    assert load(source, *options).returncode == 0
+    rows = [row for row in csv.DictReader(source.read_text().splitlines()) if row["origin"] == "JFK"]
+    week = [row for row in rows if row["month"] == "6" and 3 <= int(row["day"]) <= 9]
+    with Pulso(tmp_path) as pulso:
+        station = Station(pulso, "JFK", ADMIN_KEY)
+        for _ in range(2):
+            for period, expected, points in [
+                ("anio=2013", rows, 364),
+                ("from=2013-06-03&to=2013-06-09", week, len(week)),
+            ]:
+                series = station.get(f"/serie?{period}")
+                degrees = [(float(row["temp"]) - 32) / 1.8 for row in expected]
+                rain = 25.4 * sum(float(row["precip"]) for row in expected)
+                line = series["temperatura"]
+                assert (series["lecturas"], len(line["puntos"])) == (len(expected), points)
+                assert (line["min"], line["max"], series["lluvia"]["total"]) == pytest.approx(
+                    (min(degrees), max(degrees), rain), abs=0.01
+                )
+            assert station.post(station.reading(ago(seconds=1))).status == 201
+        assert len(station.get("/records")["meses"]) == 13
 
 
 def test_an_import_into_a_folder_adds_the_station(export, tmp_path):

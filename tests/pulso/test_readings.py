@@ -1,18 +1,14 @@
 import csv
 import random
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 import pytest
-from harness.pulso import ADMIN_KEY, ago, iso
+from harness.pulso import ADMIN_KEY, LIMA, ago, at, iso, zone_at_noon
 
 pytestmark = pytest.mark.sanitized
-LIMA = ZoneInfo("America/Lima")
-
-
-def at(days_ago, hour, zone=LIMA):
-    return datetime.combine(ago(days=days_ago).astimezone(zone).date(), time(hour), zone)
 
 
 def test_a_reading_comes_back_with_the_statements_that_ran(station):
@@ -24,6 +20,24 @@ def test_a_reading_comes_back_with_the_statements_that_ran(station):
     assert answer.json["ms"] > 0
     assert station.get()["ultima"] == reading
     assert station.get("/lecturas") == [reading]
+
+
+def test_the_console_gets_each_statements_values_and_counts(station):
+    station.post([station.reading(at(1, hour)) for hour in range(3)])
+    day = at(1, 0).date()
+    reply = station.pulso.get(f"/api/estaciones/{station.id}/lecturas?from={day}&to={day}").json
+    (read,) = [each for each in reply["sentencias"] if "FROM lecturas_por_estacion_dia" in each["cql"]]
+    assert (read["veces"], read["filas"], read["valores"]) == (1, 3, [f"'{station.id}'", f"'{day}'"])
+    written = station.post([station.reading(at(1, hour), 7.5) for hour in (5, 6)]).json["sentencias"]
+    assert all(len(each["valores"]) == each["cql"].count("?") for each in written)
+    (insert,) = [each for each in written if each["cql"].startswith("INSERT INTO lecturas_por")]
+    assert (insert["veces"], insert["valores"][2:6]) == (2, [f"'{iso(at(1, 5))}'", "7.5", "50", "unset"])
+
+
+def test_zero_has_no_sign(station):
+    station.post([station.reading(at(1, 3), -0.0), station.reading(at(1, 4), -0.001)])
+    assert station.csv("/lecturas?horas=72")[0]["temperatura"] == "0"
+    assert '"media":0,"max":0}' in station.pulso.get(f"/api/estaciones/{station.id}/resumenes").text
 
 
 def test_readings_without_a_time_never_share_one(station):
@@ -129,10 +143,8 @@ def test_csv_is_in_station_time(station):
 
 def test_silence_goes_by_the_stations_own_pace(pulso):
     def is_silent(step):
-        station = pulso.add_station()
-        last = ago(minutes=30).astimezone(LIMA)
-        if last.hour < 2:  # the pace is that of the last day with readings
-            station = pulso.add_station(zona="Asia/Tokyo")
+        station = pulso.add_station(zona=zone_at_noon())
+        last = ago(minutes=30)
         station.post([station.reading(last - timedelta(minutes=step * n)) for n in range(4)])
         return station.get()["silenciosa"]
 
@@ -149,8 +161,8 @@ def test_a_station_silent_for_days_still_shows_its_last_reading(station):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"temperatura": 50.1}, "temperatura 50.1 is outside -30 to 50"),
-        ({"temperatura": -31}, "temperatura -31 is outside"),
+        ({"temperatura": 60.1}, "temperatura 60.1 is outside -90 to 60"),
+        ({"temperatura": -91}, "temperatura -91 is outside"),
         ({"humedad": 101}, "humedad 101 is outside 0 to 100"),
         ({"humedad": "60"}, "humedad must be a number"),
         ({"temperatura": None, "humedad": None}, "no values"),
@@ -201,3 +213,15 @@ def test_the_simulator_follows_the_sun_and_the_altitude(pulso):
         assert day[coldest]["humedad"] > day[warmest]["humedad"] + 15
         means.append(sum(degrees) / len(degrees))
     assert (means[0] - means[1]) / (3.415 - 0.562) == pytest.approx(6.5, abs=0.5)
+
+
+def test_simulating_a_day_again_adds_nothing(fresh):
+    for _ in range(4):
+        fresh.call("POST", "/api/simular?rondas=48&intervalo=30")
+    readings = fresh.get("/api/estaciones/TAC-CANDARAVE/lecturas?horas=48").data
+    times = [datetime.fromisoformat(each["ts"]) for each in readings]
+    assert {later - earlier for earlier, later in pairwise(times)} == {timedelta(minutes=30)}
+    days = fresh.get("/api/estaciones/TAC-CANDARAVE/resumenes").data
+    assert sum(day["lecturas"] for day in days) == len(readings) in (48, 49)  # a half hour may have begun
+    series = fresh.get("/api/estaciones/TAC-CANDARAVE/serie").data
+    assert series["presion"] and series["rafaga"] and series["rosa"] and series["lluvia"]["total"] > 0

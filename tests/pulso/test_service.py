@@ -1,5 +1,6 @@
 """Pulso as a process: its start, its settings, and a database that comes and goes."""
 
+import http.client
 import json
 import re
 import signal
@@ -11,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from harness.delay import Delay
 from harness.programs import ROOT, Sibila, run, run_in_own_network
-from harness.pulso import ADMIN_KEY, Pulso, ago
+from harness.pulso import ADMIN_KEY, Pulso, ago, at
 
 pytestmark = pytest.mark.sanitized
 
@@ -37,13 +38,83 @@ def test_the_admin_key_is_shown_once_and_all_outlives_a_crash(tmp_path):
         assert len(pulso.get("/api/estaciones").data) == 4
 
 
+def test_a_replaced_admin_key_stays_dead(tmp_path):
+    with Pulso(tmp_path, admin_key="") as pulso:
+        (lost,) = re.findall(r"admin key.*: (\w{20})\n", pulso.log)
+    for variable in (ADMIN_KEY, ""):
+        with Pulso(tmp_path, admin_key=variable) as pulso:
+            assert [pulso.call("GET", "/api/admin", key=key).status for key in (lost, ADMIN_KEY)] == [
+                401,
+                200,
+            ]
+
+
+def test_three_nodes_keep_three_copies_or_pulso_says_so(three_nodes):
+    with Pulso(three_nodes.url, "--keyspace", "copies") as pulso:
+        assert "'datacenter1': 3" in pulso.log
+    (row,) = query(
+        three_nodes, "SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = 'copies'"
+    )
+    assert row["replication"]["datacenter1"] == "3"
+    query(
+        three_nodes,
+        "CREATE KEYSPACE one_copy WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}",
+    )
+    with Pulso(three_nodes.url, "--keyspace", "one_copy") as pulso:
+        assert "replication factor of 1" in pulso.log and "ALTER KEYSPACE" in pulso.log
+
+
+def test_a_csv_that_loses_its_database_is_not_taken_for_whole(sibila):
+    with Pulso(sibila.url, "--keyspace", "cut") as pulso:
+        station = pulso.add_station()
+        station.post(station.reading(ago(minutes=1)))
+        query(sibila, "DROP TABLE cut.lecturas_por_estacion_dia")
+        with pytest.raises(http.client.IncompleteRead):
+            station.csv("/lecturas?horas=24")
+
+
+def test_nothing_expires_on_a_day_that_has_an_import(sibila):
+    with Pulso(sibila.url, "--keyspace", "kept_whole") as pulso:
+        station = pulso.add_station()
+        station.post([station.reading(at(2, 1), 1), station.reading(at(3, 1), 2)])
+        station.load("file", [station.reading(at(2, 2), 3)])
+        station.post(station.reading(at(2, 3), 4))
+    rows = query(
+        sibila, "SELECT temperatura, ttl(temperatura) AS left FROM kept_whole.lecturas_por_estacion_dia"
+    )
+    assert [row["temperatura"] for row in rows if row["left"]] == [2] and len(rows) == 4
+
+
+def test_the_model_is_the_databases_own(sibila):
+    with Pulso(sibila.url, "--keyspace", "modelled", "--retention-days", "9") as pulso:
+        model = pulso.get("/api/modelo").data
+    columns = query(sibila, "SELECT * FROM system_schema.columns WHERE keyspace_name = 'modelled'")
+    roles = {"partition_key": "partition", "asc": "ascending", "desc": "descending"}
+    assert {
+        (table["tabla"], column["nombre"], column["tipo"].replace("frozen<", "").rstrip(">"), column["papel"])
+        for table in model
+        for column in table["columnas"]
+    } == {
+        (
+            each["table_name"],
+            each["column_name"],
+            each["type"].replace("frozen<", "").rstrip(">"),
+            roles.get(each["kind"]) or roles.get(each["clustering_order"]),
+        )
+        for each in columns
+    }
+    assert {table["tabla"]: table["ttlDias"] for table in model if table["ttlDias"]} == {
+        "lecturas_por_estacion_dia": 9
+    }
+
+
 def test_a_database_that_is_away_gets_503_and_is_found_again(tmp_path):
     with Sibila(tmp_path) as database, Pulso(database.url) as pulso:
         station = pulso.add_station()
         reading = station.reading(ago(seconds=1))
         database.kill()
         for answer in (pulso.get("/health"), pulso.get("/api/estaciones"), station.post(reading)):
-            assert answer.status == 503 and "database" in answer.json["error"]
+            assert answer.status == 503 and answer.json["code"] == "database_away"
         assert pulso.get("/").status == 200
         database.start()
         deadline = time.monotonic() + 60

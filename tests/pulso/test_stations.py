@@ -1,10 +1,11 @@
+import hashlib
 import re
 
 import jsonschema
 import openapi_spec_validator
 import pytest
 from harness.programs import ROOT
-from harness.pulso import ADMIN_KEY, ago
+from harness.pulso import ADMIN_KEY, Pulso, ago
 
 pytestmark = pytest.mark.sanitized
 DEMO_READING = {"estacionId": "TAC-ALIANZA", "temperatura": 20, "humedad": 50}
@@ -68,6 +69,51 @@ def test_a_bad_station_is_refused(pulso, change, status, cause):
     assert answer.status == status and cause in answer.json["error"]
 
 
+def test_an_error_has_a_code_and_parameters(pulso, station):
+    too_warm = station.reading(ago(minutes=1), 99)
+    limits = {"field": "temperatura", "value": 99, "min": -90, "max": 60}
+    assert station.post(too_warm).reason == (400, "out_of_range", limits)
+    assert station.post([too_warm]).reason == (400, "out_of_range", limits | {"reading": 1})
+    nameless = pulso.call("POST", "/api/estaciones", {"estacionId": "NEW", "nombre": ""}, key=ADMIN_KEY)
+    assert nameless.reason == (400, "missing_field", {"field": "nombre"})
+    assert pulso.get("/api/estaciones/NADA").reason == (404, "no_station", {"id": "NADA"})
+    assert [pulso.call("GET", "/api/admin", key=key).reason[1] for key in ("", "x")] == [
+        "key_needed",
+        "wrong_key",
+    ]
+
+
+def test_openapi_lists_every_code(fresh):
+    error = fresh.get("/openapi.json").json["components"]["responses"]["Error"]
+    codes = re.findall(r'\{\d{3}, "(\w+)"\}', (ROOT / "apps/pulso/api/refusal.h").read_text())
+    assert set(error["content"]["application/json"]["schema"]["properties"]["code"]["enum"]) == set(codes)
+
+
+def test_edits_of_different_fields_both_hold(sibila):
+    """Each Pulso remembers the station as it was before the other's edit."""
+    with Pulso(f"{sibila.url}/edited") as first, Pulso(f"{sibila.url}/edited") as second:
+        path = f"/api/estaciones/{first.add_station(altitud=5, distrito='Pachía').id}"
+        assert first.get(path).status == second.get(path).status == 200
+        first.call("PATCH", path, {"nombre": "Huerta", "altitud": None}, key=ADMIN_KEY)
+        edited = second.call("PATCH", path, {"distrito": "Calana"}, key=ADMIN_KEY).data
+        assert (edited["nombre"], edited["altitud"], edited["distrito"]) == ("Huerta", None, "Calana")
+
+
+def test_an_id_names_one_station_in_any_letter_case(pulso):
+    station = pulso.add_station(estacionId="ROOF")
+    twin = pulso.call("POST", "/api/estaciones", {"estacionId": "roof", "nombre": "Twin"}, key=ADMIN_KEY)
+    assert twin.reason == (409, "station_exists", {"id": "ROOF"})
+    reading = station.reading(ago(seconds=1))
+    assert station.post([reading | {"estacionId": each} for each in ("roof", "Roof")]).data["nuevas"] == 1
+    assert pulso.get("/api/estaciones/rOOf").data["ultima"] == reading
+
+
+def test_a_keys_digest_is_not_among_the_statements_values(pulso, station):
+    renewed = pulso.call("POST", f"/api/estaciones/{station.id}/clave", key=ADMIN_KEY)
+    assert "clave_sha256 = ?" in renewed.text
+    assert hashlib.sha256(renewed.data["clave"].encode()).hexdigest() not in renewed.text
+
+
 def test_only_the_admin_key_manages(pulso, station):
     path = f"/api/estaciones/{station.id}"
     for method, where in [
@@ -76,6 +122,8 @@ def test_only_the_admin_key_manages(pulso, station):
         ("PUT", path),
         ("DELETE", path),
         ("POST", f"{path}/clave"),
+        ("DELETE", f"{path}/lecturas?todo=1"),
+        ("DELETE", f"{path}/importaciones/any"),
         ("GET", "/api/admin"),
     ]:
         assert [pulso.call(method, where, {}, key=key).status for key in ("", station.key)] == [401, 401]
@@ -142,7 +190,8 @@ def test_openapi_describes_every_route_and_its_replies(pulso, station):
     ]
     assert sorted(routes) == sorted(route for route in described if route[1].startswith(("/api", "/health")))
 
-    station.post(station.reading(ago(minutes=1), presion=1000))
+    measures = {"presion": 1000, "viento": 9, "rafaga": 90, "direccionViento": 10, "lluvia": 1}
+    station.load("file", [station.reading(ago(seconds=1), **measures)])
     for path in [path for method, path in routes if method == "GET"]:
         schema = description["paths"][path]["get"]["responses"]["200"]["content"]["application/json"][
             "schema"

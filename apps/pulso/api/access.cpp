@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
+#include "api/refusal.h"
 #include "base/text.h"
 #include "store/keys.h"
 
 namespace pulso::api {
 namespace {
-
-using sibila::ErrorCode;
-using sibila::fail;
 
 std::string_view key_in(const http::Request& request) {
   constexpr std::string_view kScheme = "Bearer ";
@@ -46,22 +44,22 @@ Access::Access(const AccessRules& rules, const http::Request& request, std::stri
     : rules_(rules), request_(request), digest_(key.empty() ? "" : store::digest_of(key)) {}
 
 sibila::Result<> Access::manage() const {
-  if (digest_.empty())
-    return fail(ErrorCode::kBadCredentials, "This needs the admin key, as Authorization: Bearer KEY");
-  if (digest_ != rules_.admin_digest) return fail(ErrorCode::kBadCredentials, "That is not the admin key");
+  if (digest_.empty()) return refuse(kKeyNeeded, "This needs the admin key, as Authorization: Bearer KEY");
+  if (digest_ != rules_.admin_digest) return refuse(kWrongKey, "That is not the admin key");
   return {};
 }
 
 sibila::Result<> Access::write(const Station& station) const {
   if (!digest_.empty()) {
     if (digest_ == station.key_digest || digest_ == rules_.admin_digest) return {};
-    return fail(ErrorCode::kBadCredentials, "That is not the key of station {}", station.id);
+    return refuse(kWrongKey, "That is not the key of station " + station.id);
   }
   if (station.is_demo() && is_from_another_site(request_))
-    return fail(ErrorCode::kUnauthorized, "Another site's page cannot write without a key");
+    return refuse(kOtherSite, "Another site's page cannot write without a key");
   if (station.is_demo() && rules_.is_on_loopback && is_addressed_locally(request_)) return {};
-  return fail(ErrorCode::kBadCredentials, "Station {} needs its key or the admin key{}", station.id,
-              station.is_demo() ? ", since this request is not from Pulso's own machine" : "");
+  return refuse(kKeyNeeded,
+                fmt::format("Station {} needs its key or the admin key{}", station.id,
+                            station.is_demo() ? ", since this request is not from Pulso's own machine" : ""));
 }
 
 }  // namespace pulso::api

@@ -13,8 +13,7 @@ struct AccessRules {
   bool is_on_loopback = false;
 };
 
-/// What one request may do. A refusal is kBadCredentials for a missing or wrong key, and otherwise
-/// kUnauthorized.
+/// What one request may do.
 class Access {
  public:
   /// With the key from the request's Authorization or X-Api-Key header.

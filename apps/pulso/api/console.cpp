@@ -1,10 +1,7 @@
 #include "api/console.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
-#include "base/text.h"
 #include "weather/calendar.h"
 #include "weather/units.h"
 
@@ -20,8 +17,9 @@ struct ConsoleField {
   double (*convert)(double) = units::tidy;
 };
 
-/// Where two give one measure, the first counts. Old Fine Offset firmware sends the metric ones.
-constexpr std::array<ConsoleField, 19> kConsoleFields{{
+/// Where two give one measure, the first counts; but for rain, the greater, since a console with one kind of
+/// gauge may send zero for the other. Old Fine Offset firmware sends the metric ones.
+constexpr std::array<ConsoleField, 24> kConsoleFields{{
     {"tempf", Measure::kTemperature, units::from_fahrenheit},
     {"outtemp", Measure::kTemperature},
     {"humidity", Measure::kHumidity},
@@ -39,17 +37,18 @@ constexpr std::array<ConsoleField, 19> kConsoleFields{{
     {"winddir", Measure::kWindDirection},
     {"dailyrainin", Measure::kRainToday, units::from_inches},
     {"drain_piezo", Measure::kRainToday, units::from_inches},
+    {"dailyrainin_pz", Measure::kRainToday, units::from_inches},
     {"dailyrain", Measure::kRainToday},
     {"dailyrainmm", Measure::kRainToday},
+    {"rainin", Measure::kRain, units::from_inches},
+    {"hourlyrainin", Measure::kRain, units::from_inches},
+    {"hrain_piezo", Measure::kRain, units::from_inches},
+    {"rainmm", Measure::kRain},
 }};
 
 std::optional<double> measured(std::string_view text) {
-  text = sibila::trim(text);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end() || !std::isfinite(value) || value <= kMissingMark)
-    return std::nullopt;
-  return value;
+  const std::optional<double> value = http::parse_decimal(text);
+  return value > kMissingMark ? value : std::nullopt;
 }
 
 /// Consoles leave out leading zeros, and put spaces after the colons.
@@ -82,8 +81,12 @@ Packet parse_packet(const http::Request& request) {
   }
   for (const ConsoleField& field : kConsoleFields) {
     const std::optional<double> value = measured(fields.find(field.name).value_or(""));
-    if (value && !packet.reading[field.measure]) packet.reading[field.measure] = field.convert(*value);
+    if (!value) continue;
+    std::optional<double>& kept = packet.reading[field.measure];
+    const bool is_rain = field.measure == Measure::kRain || field.measure == Measure::kRainToday;
+    if (!kept || (is_rain && field.convert(*value) > *kept)) kept = field.convert(*value);
   }
+  if (packet.reading[Measure::kRainToday]) packet.reading[Measure::kRain].reset();
   return packet;
 }
 

@@ -14,7 +14,8 @@ struct Packet {
   std::string key;
   /// Absent if the console says "now", or something unreadable.
   std::optional<Instant> time;
-  /// Outdoor values only. Those that the console marks as missing are absent.
+  /// Outdoor values only. Those that the console marks as missing are absent. Its Measure::kRain is all
+  /// the last hour's, and is there only if the day's total is not.
   Reading reading;
 };
 

@@ -1,78 +1,129 @@
 #include <algorithm>
 
+#include "api/csv.h"
 #include "api/output.h"
+#include "api/period.h"
 #include "api/routes.h"
 #include "store/history.h"
 
 namespace pulso::api {
 namespace {
 
-using std::chrono::days;
-using std::chrono::hours;
-
-constexpr hours kLongestUnthinned(48);
-constexpr int kDefaultPoints = 2000;
-constexpr int kMostDays = 366 * 200;
-
-/// A date alone stands for the whole of that day at the station.
-Result<std::optional<Instant>> end_of_span(const Call& call, std::string_view name) {
-  const std::optional<std::string_view> given = call.request.query.find(name);
-  if (!given) return std::nullopt;
-  const Zone& zone = call.station->zone;
-  if (const std::optional<Date> day = parse_day(*given))
-    return name == "from" ? start_of(*day, zone)
-                          : start_of(*day + days(1), zone) - std::chrono::milliseconds(1);
-  std::string text(*given);
-  // An offset's '+' that was not escaped in the URL has become a space.
-  if (text.contains('T')) std::ranges::replace(text, ' ', '+');
-  if (const std::optional<Instant> time = parse_instant(text, zone)) return time;
-  return invalid("{} must be like 2026-11-15 or 2026-11-15T22:00:00-05:00, not {}", name, excerpt(*given));
-}
-
-/// Without `from`, the span has the given length; without `to`, it has no end.
-Result<store::Span> span_of(const Call& call, hours length) {
-  const std::optional<Instant> from = TRY(end_of_span(call, "from"));
-  const std::optional<Instant> to = TRY(end_of_span(call, "to"));
-  if (from && to && *from > *to) return invalid("from is later than to");
-  const Instant now = current_time();
-  return store::Span{from.value_or(to.value_or(now) - length), to.value_or(now + store::kClockTolerance)};
-}
+constexpr std::chrono::hours kUsualHistory(24);
+constexpr std::chrono::days kUsualSummaries(30);
+constexpr std::chrono::hours kLongestUnthinned(48);
+constexpr int kDefaultSamples = 2000;
+constexpr int kMostNewest = 1000;
+constexpr int kDefaultChartPoints = 600;
+constexpr int kMostChartPoints = 10'000;
 
 Result<bool> wants_csv(const http::Request& request) {
   const std::optional<std::string_view> format =
       request.query.find("format").or_else([&] { return request.query.find("formato"); });
   if (!format) return request.headers.find("Accept").value_or("").starts_with("text/csv");
   if (*format != "csv" && *format != "json")
-    return invalid("format must be csv or json, not {}", excerpt(*format));
+    return refuse_field(kBadValue, "format", "must be csv or json, not " + excerpt(*format));
   return *format == "csv";
+}
+
+/// A period as it is shown: all time is the station's own, and a period with no end runs until now.
+Span shown_period(Span period, const std::optional<Span>& extent) {
+  const Instant now = current_time();
+  if (period.from == store::all_time().from) {
+    if (!extent) return {now - kUsualHistory, now};
+    return {std::min(extent->from, period.to), std::min(extent->to, period.to)};
+  }
+  const bool is_open = period.to > now && period.to <= now + store::kClockTolerance;
+  if (is_open) period.to = std::max({period.from, now, extent ? std::min(extent->to, period.to) : now});
+  return period;
+}
+
+/// The file is named after the station, its `kind` and the period's days.
+Reply csv_response(Call& call, Span period, std::string_view kind, std::string text) {
+  const Station& station = *call.station;
+  const Span shown = shown_period(period, TRY(store::read_extent(call.work, station)));
+  const std::string disposition = fmt::format(R"(attachment; filename="{}{}_{}_{}.csv")", station.id, kind,
+                                              format_day(local_day(shown.from, station.zone)),
+                                              format_day(local_day(shown.to, station.zone)));
+  return http::Response{
+      200, "text/csv; charset=utf-8", std::move(text), {{{"Content-Disposition", disposition}}}};
+}
+
+Reply stream_csv(Call& call, Span period, store::DayReader days) {
+  http::Response response = TRY(csv_response(call, period, "", csv_header_of_readings()));
+  response.next_part = [&database = call.network.database, station = call.station,
+                        reader = std::move(days)]() mutable -> Result<std::string> {
+    std::string part;
+    while (part.empty() && !reader.is_done()) {
+      store::Work work(database);
+      for (const store::DayOfSamples& day : TRY(reader.read_some(work)))
+        append_csv(part, *station, day.samples);
+    }
+    return part;
+  };
+  return response;
 }
 
 }  // namespace
 
 Reply get_history(Call& call) {
   const Station& station = *call.station;
-  const store::Span span =
-      TRY(span_of(call, hours(TRY(call.number("horas", 1, 24 * kMostDays)).value_or(24))));
+  const Span period = TRY(period_of(call, kUsualHistory));
   const bool as_csv = TRY(wants_csv(call.request));
-  std::optional<std::size_t> points = TRY(call.number("puntos", 2, store::kMostSamples));
-  if (!points && !as_csv && span.to - span.from > kLongestUnthinned + store::kClockTolerance)
-    points = kDefaultPoints;
+  if (const std::optional<std::size_t> count = TRY(call.number("ultimas", 1, kMostNewest));
+      count && !as_csv) {
+    return call.reply(to_array(TRY(store::read_newest(call.work, station, period, *count)),
+                               [&](const Reading& reading) { return encode(station.id, {reading}); }));
+  }
 
-  const std::vector<Sample> samples = TRY(store::read_history(call.work, station, span, points));
+  std::optional<std::size_t> points = TRY(call.number("puntos", 2, store::kMostSamples));
+  store::DayReader reader =
+      TRY(store::DayReader::open(call.work, call.station, period, call.network.settings.retention));
+  if (as_csv && !points) return stream_csv(call, period, std::move(reader));
+  if (!points && period.to - period.from > kLongestUnthinned + store::kClockTolerance)
+    points = kDefaultSamples;
+  const std::optional<std::vector<Sample>> samples =
+      TRY(store::read_samples(call.work, std::move(reader), points));
+  if (!samples) {
+    return refuse(kTooManyValues,
+                  fmt::format("That span has more than {} readings: ask for a shorter one, or for CSV",
+                              store::kMostSamples));
+  }
   if (!as_csv)
-    return call.reply(to_array(samples, [&](const Sample& sample) { return encode(station.id, sample); }));
-  return http::Response{200,
-                        "text/csv; charset=utf-8",
-                        to_csv(station, samples),
-                        {{{"Content-Disposition", "attachment; filename=\"" + station.id + ".csv\""}}}};
+    return call.reply(to_array(*samples, [&](const Sample& sample) { return encode(station.id, sample); }));
+  std::string csv = csv_header_of_readings();
+  append_csv(csv, station, *samples);
+  return csv_response(call, period, "", std::move(csv));
 }
 
 Reply get_summaries(Call& call) {
-  const Zone& zone = call.station->zone;
-  const store::Span span = TRY(span_of(call, days(TRY(call.number("dias", 1, kMostDays)).value_or(30) - 1)));
-  const std::vector<DaySummary> summaries = TRY(
-      store::read_summaries(call.work, *call.station, local_day(span.from, zone), local_day(span.to, zone)));
-  return call.reply(to_array(summaries, [](const DaySummary& summary) { return encode(summary); }));
+  const Span period = TRY(period_of(call, kUsualSummaries - std::chrono::days(1)));
+  const std::vector<DaySummary> days = TRY(store::read_summaries(call.work, *call.station, period));
+  if (TRY(wants_csv(call.request)))
+    return csv_response(call, period, "_dias", csv_of_days(*call.station, days));
+  return call.reply(to_array(days, [](const DaySummary& summary) { return encode(summary); }));
+}
+
+Reply get_series(Call& call) {
+  const Span period = TRY(period_of(call, kUsualHistory));
+  const int points = TRY(call.number("puntos", 2, kMostChartPoints)).value_or(kDefaultChartPoints);
+  const store::ChartOfSpan read =
+      TRY(store::read_chart(call.work, call.station, period, points, call.network.settings.retention));
+  const std::optional<Span> extent = TRY(store::read_extent(call.work, *call.station));
+  const Span shown = shown_period(period, extent);
+  Object series;
+  series.add("from", shown.from)
+      .add("to", shown.to)
+      .add("primera", extent ? std::optional(extent->from) : std::nullopt)
+      .add("ultima", extent ? std::optional(extent->to) : std::nullopt)
+      .add("caducadas", read.has_expired);
+  add_chart(series, read.chart);
+  return call.reply(series.done());
+}
+
+Reply get_records(Call& call) {
+  const Span period = TRY(period_of(call, std::nullopt));
+  return call.reply(encode_records(TRY(store::read_summaries(call.work, *call.station, period))));
 }
 
 }  // namespace pulso::api

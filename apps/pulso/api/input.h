@@ -6,7 +6,7 @@
 #include "base/result.h"
 #include "weather/station.h"
 
-/// The API's JSON bodies. Each error is kInvalid, and names the field.
+/// The API's JSON bodies. Each error is a refusal that names the field.
 namespace pulso::api {
 
 struct PostedReading {
@@ -21,13 +21,13 @@ struct PostedReadings {
   std::vector<PostedReading> all;
 
   /// The error, with the reading's place in a bulk upload.
-  sibila::Failure refuse(std::size_t index, std::string_view reason) const;
+  sibila::Failure refuse_at(std::size_t index, const sibila::Error& error) const;
 };
 
 /// One reading or an array of them.
 sibila::Result<PostedReadings> parse_readings(std::string_view body);
 
-/// `station` with the fields that the body gives. A station without an id is a new one.
-sibila::Result<Station> parse_station(std::string_view body, Station station);
+sibila::Result<Station> parse_new_station(std::string_view body);
+sibila::Result<StationChange> parse_station_change(std::string_view body, std::string_view id);
 
 }  // namespace pulso::api

@@ -2,10 +2,16 @@
 
 #include <boost/json/serialize.hpp>
 
+#include "weather/calendar.h"
+
 namespace pulso::api {
 
 Json to_json(std::string_view text) {
   return {boost::json::serialize(boost::json::string_view(text))};
+}
+
+Json to_json(sibila::Instant time) {
+  return {'"' + format_utc(time) + '"'};
 }
 
 std::string excerpt(std::string_view text) {

@@ -16,9 +16,12 @@ struct Route {
 };
 
 /// web/openapi.json describes these, and a test holds the two together.
-constexpr std::array<Route, 14> kRoutes{{
+constexpr std::array<Route, 22> kRoutes{{
     {"GET", "/health", get_health},
     {"GET", "/api/info", get_info},
+    {"GET", "/api/modelo", get_model},
+    {"GET", "/api/red", count_stations},
+    {"GET", "/api/extremos", get_extremes},
     {"GET", "/api/admin", check_admin},
     {"GET", "/api/estaciones", list_stations},
     {"POST", "/api/estaciones", add_station},
@@ -29,17 +32,21 @@ constexpr std::array<Route, 14> kRoutes{{
     {"POST", "/api/estaciones/{id}/clave", renew_key},
     {"GET", "/api/estaciones/{id}/lecturas", get_history},
     {"GET", "/api/estaciones/{id}/resumenes", get_summaries},
+    {"GET", "/api/estaciones/{id}/serie", get_series},
+    {"GET", "/api/estaciones/{id}/records", get_records},
+    {"DELETE", "/api/estaciones/{id}/lecturas", delete_readings},
+    {"GET", "/api/estaciones/{id}/importaciones", list_imports},
+    {"DELETE", "/api/estaciones/{id}/importaciones/{importacionId}", delete_import},
     {"POST", "/api/lecturas", post_readings},
     {"POST", "/api/simular", post_simulation},
 }};
 
-/// Returns the station's id in `path`, and leaves {id} in its place.
-std::string take_station_id(std::string& path) {
-  constexpr std::string_view kStations = "/api/estaciones/";
-  if (!path.starts_with(kStations)) return "";
-  std::string id = path.substr(kStations.size(), path.find('/', kStations.size()) - kStations.size());
-  path.replace(kStations.size(), id.size(), "{id}");
-  return id;
+/// Returns the part of `path` that follows `prefix`, and leaves `name` in its place.
+std::string take_parameter(std::string& path, std::string_view prefix, std::string_view name) {
+  if (!path.starts_with(prefix)) return "";
+  std::string value = path.substr(prefix.size(), path.find('/', prefix.size()) - prefix.size());
+  path.replace(prefix.size(), value.size(), name);
+  return value;
 }
 
 std::optional<http::Response> find_asset(std::string_view path) {
@@ -56,15 +63,13 @@ std::optional<http::Response> find_asset(std::string_view path) {
                         {{{"Cache-Control", "no-cache"}}}};
 }
 
-int status_of(ErrorCode code) {
-  switch (code) {
-    case ErrorCode::kInvalid: return 400;
-    case ErrorCode::kBadCredentials: return 401;
-    case ErrorCode::kUnauthorized: return 403;
-    case ErrorCode::kAlreadyExists: return 409;
-    case ErrorCode::kUnavailable: return 503;
-    default: return 500;
-  }
+http::Response respond_with(Refusal refusal) {
+  return json_response(Object()
+                           .add("error", refusal.message)
+                           .add("code", refusal.reason.code)
+                           .add("params", refusal.parameters.done())
+                           .done(),
+                       refusal.reason.status);
 }
 
 }  // namespace
@@ -78,8 +83,7 @@ http::Lane Router::lane_of(const http::Request& request) const {
 
 http::Response Router::handle(const http::Request& request) {
   Reply reply = route(request);
-  http::Response response =
-      reply ? *std::move(reply) : refusal(status_of(reply.error().code), reply.error().message);
+  http::Response response = reply ? *std::move(reply) : respond_with(refusal_in(reply.error()));
   auto& headers = response.headers.pairs;
   headers.emplace_back("X-Content-Type-Options", "nosniff");
   if (response.content_type.starts_with("text/html"))
@@ -91,7 +95,10 @@ http::Response Router::handle(const http::Request& request) {
 }
 
 http::Response Router::refusal(int status, std::string_view reason) const {
-  return json_response(Object().add("error", reason).done(), status);
+  const auto known = {kTooLarge, kInternal, kBusy};
+  const auto* found = std::ranges::find(known, status, &Reason::status);
+  return respond_with(
+      {found != known.end() ? *found : Reason{status, kBadRequest.code}, std::string(reason)});
 }
 
 Reply Router::route(const http::Request& request) {
@@ -100,7 +107,8 @@ Reply Router::route(const http::Request& request) {
   const std::string_view method = request.method == "HEAD" ? "GET" : std::string_view(request.method);
   std::string path = request.path;
   if (path.size() > 1 && path.ends_with('/')) path.pop_back();
-  const std::string id = take_station_id(path);
+  const std::string id = take_parameter(path, "/api/estaciones/", "{id}");
+  call.import_id = take_parameter(path, "/api/estaciones/{id}/importaciones/", "{importacionId}");
 
   std::string allowed;
   for (const Route& candidate : kRoutes) {
@@ -109,7 +117,7 @@ Reply Router::route(const http::Request& request) {
     if (candidate.method != method) continue;
     if (path.contains("{id}")) {
       call.station = TRY(network_.directory.find(call.work, id));
-      if (!call.station) return refusal(404, "There is no station " + excerpt(id));
+      if (!call.station) return refuse_absent_station(kNoStation, id);
     }
     return candidate.serve(call);
   }
@@ -118,8 +126,8 @@ Reply Router::route(const http::Request& request) {
     allowed = "GET";
   }
   if (allowed.empty())
-    return refusal(404, "There is nothing at this path; /openapi.json lists what there is");
-  http::Response response = refusal(405, "This path takes " + allowed);
+    return refuse(kNotFound, "There is nothing at this path; /openapi.json lists what there is");
+  http::Response response = respond_with({kWrongMethod, "This path takes " + allowed});
   response.headers.pairs.emplace_back("Allow", allowed);
   return response;
 }

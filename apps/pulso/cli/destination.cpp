@@ -4,6 +4,7 @@
 
 #include "api/output.h"
 #include "base/time_zone.h"
+#include "cli/commands.h"
 #include "http/client.h"
 
 namespace pulso::cli {
@@ -19,9 +20,15 @@ class DatabaseDestination final : public Destination {
   }
 
   Result<StationPtr> find(const std::string& id) override { return network_->directory.find(work_, id); }
-  Result<> add(const Station& station) override { return network_->directory.add(work_, station); }
-  Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings) override {
-    return network_->recorder.record(work_, {{station, {readings.begin(), readings.end()}}});
+  Result<> add(const Station& station) override {
+    TRY(network_->directory.add(work_, station));
+    return {};
+  }
+  Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings,
+                              const std::optional<ImportLabel>& label) override {
+    std::vector<store::Upload> uploads{{station, {readings.begin(), readings.end()}}};
+    if (label) return network_->import_part(work_, std::move(uploads), label->id, label->file);
+    return network_->recorder.record(work_, std::move(uploads));
   }
 
  private:
@@ -47,6 +54,7 @@ class UrlDestination final : public Destination {
     Station station{.id = id};
     std::string zone_name;
     const Result<> asked = ask("/api/estaciones/" + id, "", [&](const json::value& reply) {
+      station.id = reply.at_pointer("/data/estacion/estacionId").as_string();
       zone_name = reply.at_pointer("/data/estacion/zona").as_string();
       station.retired = reply.at_pointer("/data/estacion/retirada").as_bool();
     });
@@ -62,11 +70,14 @@ class UrlDestination final : public Destination {
     return ask("/api/estaciones", api::encode(station).text, [](const json::value&) {});
   }
 
-  Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings) override {
+  Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings,
+                              const std::optional<ImportLabel>& label) override {
+    const std::string query =
+        label ? fmt::format("?importacion={}&archivo={}", label->id, http::escape(label->file)) : "";
     const api::Json body =
         api::to_array(readings, [&](const Reading& one) { return api::encode(station->id, {one}); });
     store::Tally tally;
-    TRY(ask("/api/lecturas", body.text, [&](const json::value& reply) {
+    TRY(ask("/api/lecturas" + query, body.text, [&](const json::value& reply) {
       tally = {reply.at_pointer("/data/nuevas").to_number<std::size_t>(),
                reply.at_pointer("/data/antiguas").to_number<std::size_t>()};
     }));
@@ -102,7 +113,10 @@ class UrlDestination final : public Destination {
 
 Result<std::unique_ptr<Destination>> open_database(const api::NetworkSettings& settings) {
   Result<std::unique_ptr<api::Network>> network = api::Network::open(settings);
-  if (network) return std::make_unique<DatabaseDestination>(*std::move(network));
+  if (network) {
+    if (const std::string& notice = (*network)->database.notice; !notice.empty()) say(notice);
+    return std::make_unique<DatabaseDestination>(*std::move(network));
+  }
   if (network.error().code == ErrorCode::kIo)
     network.error().message += ". If Pulso is running on it, import with --url";
   return sibila::Failure(network.error());

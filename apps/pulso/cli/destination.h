@@ -6,6 +6,12 @@
 
 namespace pulso::cli {
 
+/// What an import is listed under.
+struct ImportLabel {
+  std::string id;
+  std::string file;
+};
+
 /// Where an import goes: a database, or a running Pulso.
 class Destination {
  public:
@@ -14,7 +20,9 @@ class Destination {
   /// Null if there is none.
   virtual Result<StationPtr> find(const std::string& id) = 0;
   virtual Result<> add(const Station& station) = 0;
-  virtual Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings) = 0;
+  /// Without a label they are stored as a station's own uploads are.
+  virtual Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings,
+                                      const std::optional<ImportLabel>& label) = 0;
 
   Limits limits;
   store::Retention retention;

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <iostream>
 
 #include "api/json.h"
@@ -6,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/destination.h"
 #include "cli/import_report.h"
+#include "store/keys.h"
 
 namespace pulso::cli {
 namespace {
@@ -20,6 +22,7 @@ struct ImportArguments {
   api::NetworkSettings network;
   std::string url;
   std::string key;
+  bool expires = false;
   bool dry_run = false;
   bool json = false;
   bool verbose = false;
@@ -75,21 +78,38 @@ std::size_t next_part(std::span<const Reading> readings, const Zone& zone) {
   return std::clamp(static_cast<std::size_t>(end - readings.begin()), kUsualPart, kLargestPart);
 }
 
+/// The id comes from the readings, so that the same import run again, or resumed, is the same import.
+ImportLabel label_for(std::span<const Reading> readings, const std::string& path) {
+  constexpr std::size_t kIdLength = 12;
+  std::vector<double> numbers;
+  for (const Reading& reading : readings) {
+    numbers.push_back(static_cast<double>(reading.time.time_since_epoch().count()));
+    for (const std::optional<double>& value : reading.values) numbers.push_back(value.value_or(HUGE_VAL));
+  }
+  const std::string digest =
+      store::digest_of({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});
+  return {digest.substr(0, kIdLength), std::filesystem::path(path).filename().string()};
+}
+
 Result<store::Tally> store_all(const exports::Export& file, Destination& destination,
-                               const std::string& zone) {
+                               const ImportArguments& arguments) {
   std::vector<StationPtr> stations;
   std::size_t total = 0;
   for (const auto& [id, readings] : file.stations) {
-    stations.push_back(TRY(find_or_add(destination, id, zone)));
+    stations.push_back(TRY(find_or_add(destination, id, arguments.options.zone)));
     total += readings.size();
   }
   ProgressBar bar("Storing");
   store::Tally tally;
   std::size_t done = 0;
-  for (const StationPtr& station : stations) {
-    for (std::span rest(file.stations.at(station->id)); !rest.empty();) {
+  auto next_station = stations.begin();
+  for (const auto& [id, readings] : file.stations) {
+    const StationPtr& station = *next_station++;
+    std::optional<ImportLabel> label;
+    if (!arguments.expires) label = label_for(readings, arguments.file);
+    for (std::span rest(readings); !rest.empty();) {
       const std::size_t size = next_part(rest, station->zone);
-      const store::Tally part = TRY(destination.record(station, rest.first(size)));
+      const store::Tally part = TRY(destination.record(station, rest.first(size), label));
       tally = {tally.added + part.added, tally.expired + part.expired};
       rest = rest.subspan(size);
       bar.show(static_cast<double>(done += size) / static_cast<double>(total));
@@ -119,10 +139,10 @@ Result<> run_import(const ImportArguments& arguments) {
   for (const auto& [id, readings] : file.stations) TRY(check_id(id));
   explain(file, arguments.verbose);
 
-  const store::Retention retention = destination ? destination->retention : arguments.network.retention;
-  const std::size_t expired = arguments.dry_run
-                                  ? count_expired(file, retention)
-                                  : TRY(store_all(file, *destination, arguments.options.zone)).expired;
+  store::Retention retention = destination ? destination->retention : arguments.network.retention;
+  if (!arguments.expires) retention = store::Retention::for_ever();
+  const std::size_t expired = arguments.dry_run ? count_expired(file, retention)
+                                                : TRY(store_all(file, *destination, arguments)).expired;
   if (expired > 0) {
     say(fmt::format(
         "{} readings are older than the retention of {} days, so they feed the daily summaries only", expired,
@@ -166,6 +186,8 @@ Action define_import(CLI::App& command) {
   command.add_option("--url", arguments->url, "A running Pulso, in place of --db");
   command.add_option("--key", arguments->key, "For --url: the station's key or the admin key")
       ->envname("PULSO_KEY");
+  command.add_flag("--expire", arguments->expires,
+                   "Keep the readings for the retention only, and of older ones only the daily summaries");
   command.add_flag("--dry-run", arguments->dry_run, "Show what would be stored");
   command.add_flag("--json", arguments->json, "Print {readings, skipped, first, last, min, max}");
   command.add_flag("--verbose", arguments->verbose, "List every row and value that is left out");

@@ -51,7 +51,7 @@ CLI::Option* define_network(CLI::App& command, api::NetworkSettings& settings) {
                             "A data folder, :memory:, cql://HOST[:PORT] or an Astra bundle");
   add("--keyspace", "PULSO_KEYSPACE", database.keyspace, "Made if absent");
   add("--replication", "PULSO_REPLICATION", database.replication,
-      "For a new keyspace: copies in each data centre, or a CQL map");
+      "For a new keyspace: copies in each data centre, or a CQL map. Default: 3, or fewer if the nodes are");
   add("--db-username", "PULSO_DB_USERNAME", options.username, "");
   add("--db-password", "PULSO_DB_PASSWORD", options.password, "");
   add("--db-local-dc", "PULSO_DB_LOCAL_DC", options.local_datacenter,

@@ -45,6 +45,19 @@ asio::awaitable<Response> call_handler(Handler* handler, const Request* request,
   co_return handler->handle(*request);
 }
 
+asio::awaitable<sibila::Result<std::string>> make_next_part(Response* response) {
+  co_return response->next_part();
+}
+
+beast::http::response<beast::http::string_body> head_of(const Response& response, bool keep_alive) {
+  beast::http::response<beast::http::string_body> message;
+  message.result(static_cast<unsigned>(response.status));
+  message.set(beast::http::field::content_type, response.content_type);
+  for (const auto& [name, value] : response.headers.pairs) message.set(name, value);
+  message.keep_alive(keep_alive);
+  return message;
+}
+
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(asio::ip::tcp::socket socket, std::shared_ptr<Shared> shared)
@@ -80,8 +93,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
     const bool keep_alive = parser.get().keep_alive();
     const bool is_head = parser.get().method() == beast::http::verb::head;
+    const bool takes_chunks = parser.get().version() >= 11;
     Response response = co_await answer(to_request(parser.release()));
     shared_->received_bytes -= std::exchange(received_share_, 0);
+    if (response.next_part) {
+      co_await send_in_parts(std::move(response), takes_chunks, is_head);
+      co_return false;
+    }
     co_return co_await send(std::move(response), keep_alive, is_head) && keep_alive;
   }
 
@@ -156,15 +174,41 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   asio::awaitable<bool> send(Response response, bool keep_alive, bool is_head) {
-    beast::http::response<beast::http::string_body> message;
-    message.result(static_cast<unsigned>(response.status));
-    message.set(beast::http::field::content_type, response.content_type);
-    for (const auto& [name, value] : response.headers.pairs) message.set(name, value);
-    message.keep_alive(keep_alive);
+    auto message = head_of(response, keep_alive);
     message.content_length(response.body.size());
     if (!is_head) message.body() = std::move(response.body);
     expire_at(Steady::now() + kPatience);
     co_return !std::get<0>(co_await beast::http::async_write(socket_, message, kOutcome));
+  }
+
+  /// It ends the connection, which is how a client that takes no chunks learns where the body ends.
+  asio::awaitable<void> send_in_parts(Response response, bool takes_chunks, bool is_head) {
+    auto message = head_of(response, false);
+    message.chunked(takes_chunks);
+    beast::http::response_serializer<beast::http::string_body> serializer(message);
+    expire_at(Steady::now() + kPatience);
+    if (std::get<0>(co_await beast::http::async_write_header(socket_, serializer, kOutcome)) || is_head)
+      co_return;
+
+    for (std::string part = std::move(response.body); !part.empty();) {
+      if (takes_chunks) part = fmt::format("{:x}\r\n{}\r\n", part.size(), part);
+      if (!co_await write_patiently(part)) co_return;
+      auto [thrown, next] = co_await asio::co_spawn(shared_->readers, make_next_part(&response), kOutcome);
+      if (thrown || !next) co_return;
+      part = *std::move(next);
+    }
+    if (takes_chunks) co_await write_patiently("0\r\n\r\n");
+  }
+
+  /// However long it takes, while the client keeps reading.
+  asio::awaitable<bool> write_patiently(std::string_view bytes) {
+    while (!bytes.empty()) {
+      expire_at(Steady::now() + kPatience);
+      const auto [error, size] = co_await socket_.async_write_some(asio::buffer(bytes), kOutcome);
+      if (error) co_return false;
+      bytes.remove_prefix(size);
+    }
+    co_return true;
   }
 
   /// Closing with the client's bytes unread would reset the connection, and lose the reply.

@@ -1,7 +1,10 @@
 #include "http/message.h"
 
+#include <cctype>
 #include <charconv>
-#include <ranges>
+#include <cmath>
+
+#include <fmt/core.h>
 
 #include "base/text.h"
 
@@ -46,6 +49,22 @@ Fields parse_form(std::string_view text) {
     fields.pairs.emplace_back(decode(name), decode(field.substr(std::min(field.size(), name.size() + 1))));
   }
   return fields;
+}
+
+std::string escape(std::string_view text) {
+  std::string escaped;
+  for (const unsigned char byte : text)
+    escaped +=
+        std::isalnum(byte) != 0 ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+  return escaped;
+}
+
+std::optional<double> parse_decimal(std::string_view text) {
+  text = sibila::trim(text);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
+  return value;
 }
 
 }  // namespace pulso::http

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <span>
 #include <string>
@@ -22,18 +23,23 @@ namespace pulso::store {
 struct DatabaseSettings {
   std::string target = "pulso-data";
   std::string keyspace = "clima";
-  std::string replication = "1";
+  /// As ensure_keyspace() takes it.
+  std::string replication;
   sibila::Options options;
 };
 
 /// Every statement that Pulso runs once it has started. Each names one partition, but for the list of
 /// stations.
 struct Statements {
-  sibila::Prepared node, setting, claim_setting;
-  sibila::Prepared all_stations, station, add_station, edit_station, set_station_key;
-  sibila::Prepared newest_key, newest_readings, readings_between, insert_reading;
+  sibila::Prepared node, setting, claim_setting, replace_setting;
+  sibila::Prepared all_stations, station, add_station, edit_station, set_station_key, alias, claim_alias;
+  sibila::Prepared newest_key, newest_readings, readings_of_day, readings_between, stored_readings;
+  sibila::Prepared insert_reading, put_stored_reading, delete_reading, delete_readings;
   sibila::Prepared count, increment_count;
-  sibila::Prepared summary, newest_summary, summaries_between, put_summary;
+  sibila::Prepared summary, oldest_summary, newest_summaries, summaries_between, put_summary, delete_summary;
+  sibila::Prepared prior_summary, put_prior_summary, delete_prior_summary;
+  sibila::Prepared levels_of_day, put_levels, delete_levels;
+  sibila::Prepared imports, one_import, put_import, delete_import;
 };
 
 struct Database {
@@ -44,6 +50,8 @@ struct Database {
   std::string engine;
   /// It is in this process, so nothing else writes to it.
   bool is_embedded = false;
+  /// What whoever runs Pulso should know of the keyspace's copies, if anything.
+  std::string notice;
 
   static Result<Database> open(const DatabaseSettings& settings);
 };
@@ -55,37 +63,55 @@ class Work {
 
   using Query = sibila::Prepared Statements::*;
 
-  template <typename... Values>
-  void add(Query query, Values&&... values) {
-    queued_.push_back(use(query).bind(std::forward<Values>(values)...));
+  /// What was done with one statement.
+  struct Use {
+    Query query;
+    std::vector<sibila::Value> first_values;
+    std::size_t runs = 0;
+    std::size_t rows = 0;
+  };
+
+  template <typename... Given>
+  void add(Query query, Given&&... values) {
+    add_all(query,
+            std::array<sibila::Value, sizeof...(Given)>{sibila::Value(std::forward<Given>(values))...});
   }
-  void add_all(Query query, std::span<const sibila::Value> values) {
-    queued_.push_back(use(query).bind_all(values));
+  void add_all(Query query, std::span<const sibila::Value> values);
+
+  /// A list that begins with `first`, to be completed and given to add_all(). Each call reuses its memory.
+  template <typename... Given>
+  std::vector<sibila::Value>& start_values(const Given&... first) {
+    values_.clear();
+    (values_.emplace_back(first), ...);
+    return values_;
   }
 
   /// A result for each queued statement, in order. Any failure is kUnavailable: none is the caller's fault.
   Result<std::vector<sibila::Rows>> run();
 
-  template <typename... Values>
-  Result<sibila::Rows> run_one(Query query, Values&&... values) {
-    add(query, std::forward<Values>(values)...);
+  template <typename... Given>
+  Result<sibila::Rows> run_one(Query query, Given&&... values) {
+    add(query, std::forward<Given>(values)...);
     return std::move(TRY(run()).back());
   }
 
-  /// The text of each statement that was used, once, in order of first use.
-  std::vector<std::string> cql() const;
+  /// In order of first use.
+  std::span<const Use> uses() const { return uses_; }
+  const std::string& cql(const Use& use) const { return (database_.statements.*use.query).cql(); }
   double milliseconds() const { return spent_.count(); }
 
  private:
-  const sibila::Prepared& use(Query query);
-
   Database& database_;
   std::vector<sibila::Statement> queued_;
-  std::vector<Query> used_;
+  /// For each queued statement, its place among the uses.
+  std::vector<std::size_t> queued_uses_;
+  std::vector<Use> uses_;
+  std::vector<sibila::Value> values_;
   std::chrono::duration<double, std::milli> spent_{};
 };
 
 /// The setting's value, which is `proposed` if this call was the first to give it one.
 Result<std::string> claim_setting(Work& work, const std::string& name, const std::string& proposed);
+Result<> replace_setting(Work& work, const std::string& name, const std::string& value);
 
 }  // namespace pulso::store

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "store/rows.h"
 
 namespace pulso::store {
@@ -16,8 +17,8 @@ constexpr std::size_t kLongList = 500;
 Result<> Directory::seed(Work& work) {
   for (const Station& station : default_network()) {
     if (TRY(find(work, station.id)) != nullptr) continue;
-    if (Result<> added = add(work, station); !added && added.error().code != ErrorCode::kAlreadyExists)
-      return added;
+    if (const auto added = add(work, station); !added && added.error().code != ErrorCode::kAlreadyExists)
+      return sibila::Failure(added.error());
   }
   return {};
 }
@@ -43,7 +44,7 @@ Result<std::vector<StationPtr>> Directory::list(Work& work) {
   return stations;
 }
 
-Result<std::vector<StationPtr>> Directory::find(Work& work, std::span<const std::string> ids) {
+Result<std::vector<StationPtr>> Directory::find_exact(Work& work, std::span<const std::string> ids) {
   const auto now = std::chrono::steady_clock::now();
   std::vector<StationPtr> stations(ids.size());
   std::vector<std::size_t> asked;
@@ -74,24 +75,50 @@ Result<std::vector<StationPtr>> Directory::find(Work& work, std::span<const std:
   return stations;
 }
 
+Result<std::vector<StationPtr>> Directory::find(Work& work, std::span<const std::string> ids) {
+  std::vector<StationPtr> stations = TRY(find_exact(work, ids));
+  std::vector<std::size_t> missed;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (stations[i] != nullptr || !is_station_id(ids[i])) continue;
+    work.add(&Statements::alias, sibila::to_lower(ids[i]));
+    missed.push_back(i);
+  }
+  if (missed.empty()) return stations;
+  std::vector<std::string> spellings;
+  for (const sibila::Rows& alias : TRY(work.run()))
+    spellings.push_back(alias.empty() ? "" : TRY(alias[0].get<std::string>(0)));
+  const std::vector<StationPtr> respelled = TRY(find_exact(work, spellings));
+  for (std::size_t n = 0; n < missed.size(); ++n) stations[missed[n]] = respelled[n];
+  return stations;
+}
+
 Result<StationPtr> Directory::find(Work& work, const std::string& id) {
   return TRY(find(work, std::span(&id, 1))).front();
 }
 
-Result<> Directory::add(Work& work, const Station& station) {
+Result<Station> Directory::add(Work& work, Station station) {
+  // The first to claim the alias settles the spelling, so that twins meet at one row.
+  const sibila::Rows claim =
+      TRY(work.run_one(&Statements::claim_alias, sibila::to_lower(station.id), station.id));
+  if (!claim.applied()) station.id = TRY(claim[0].get<std::string>("estacion_id"));
   const sibila::Rows verdict =
       TRY(work.run_one(&Statements::add_station, station.id, station.name, station.district, station.altitude,
                        station.zone.name(), station.key_digest, station.retired));
   forget(station.id);
   if (!verdict.applied()) return fail(ErrorCode::kAlreadyExists, "Station {} exists already", station.id);
-  return {};
+  return station;
 }
 
-Result<> Directory::edit(Work& work, const Station& station) {
+Result<> Directory::edit(Work& work, const std::string& id, const StationChange& change) {
+  if (!change.name && !change.district && !change.altitude && !change.zone && !change.retired) return {};
+  const auto if_given = [](const auto& field) { return value_or(field, Absent::kUnset); };
+  const sibila::Value altitude =
+      change.altitude ? sibila::Value(*change.altitude) : sibila::Value(sibila::Unset());
+  const std::optional<std::string> zone = change.zone ? std::optional(change.zone->name()) : std::nullopt;
   const Result<sibila::Rows> done =
-      work.run_one(&Statements::edit_station, station.name, station.district, station.altitude,
-                   station.zone.name(), station.retired, station.id);
-  forget(station.id);
+      work.run_one(&Statements::edit_station, if_given(change.name), if_given(change.district), altitude,
+                   if_given(zone), if_given(change.retired), id);
+  forget(id);
   TRY(done);
   return {};
 }

@@ -17,14 +17,14 @@ class Directory {
 
   /// In order of id, retired ones too.
   Result<std::vector<StationPtr>> list(Work& work);
-  /// For each id, in order, its station or null.
+  /// For each id, in any letter case, its station or null.
   Result<std::vector<StationPtr>> find(Work& work, std::span<const std::string> ids);
   Result<StationPtr> find(Work& work, const std::string& id);
 
-  /// Fails with kAlreadyExists if the id is taken.
-  Result<> add(Work& work, const Station& station);
-  /// Stores all but its key.
-  Result<> edit(Work& work, const Station& station);
+  /// The station as it is stored. Fails with kAlreadyExists if the id is taken, in any letter case.
+  Result<Station> add(Work& work, Station station);
+  /// Writes only what the change has, so that two edits of different fields both hold.
+  Result<> edit(Work& work, const std::string& id, const StationChange& change);
   Result<> set_key(Work& work, const std::string& id, const std::string& digest);
 
  private:
@@ -33,6 +33,8 @@ class Directory {
     std::chrono::steady_clock::time_point until;
   };
 
+  /// Of ids as they are spelled.
+  Result<std::vector<StationPtr>> find_exact(Work& work, std::span<const std::string> ids);
   void forget(const std::string& id);
 
   std::mutex mutex_;

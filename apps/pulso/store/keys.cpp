@@ -25,4 +25,8 @@ std::string digest_of(std::string_view key) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
+bool is_digest(std::string_view text) {
+  return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 }  // namespace pulso::store

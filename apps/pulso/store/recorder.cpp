@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "store/day_update.h"
-#include "store/rows.h"
+#include "store/day_writes.h"
 
 namespace pulso::store {
 
@@ -13,6 +12,8 @@ struct Recorder::Day {
   bool is_suspect = false;
   std::optional<DaySummary> summary;
   std::optional<DayUpdate> update;
+  /// What the day's row of extremes is known to hold.
+  std::optional<Levels> stored_levels;
 };
 
 namespace {
@@ -34,28 +35,12 @@ void sort_and_merge(std::vector<Reading>& readings) {
   readings.resize(kept);
 }
 
-void queue_writes(Work& work, const std::string& id, const Arrival& arrival, const DayUpdate& update) {
-  std::vector<sibila::Value> values;
-  for (const Reading& reading : update.inserts) {
-    values = {id, arrival.day};
-    append(values, reading);
-    values.emplace_back(arrival.retention.ttl_seconds(reading.time, arrival.now));
-    work.add_all(&Statements::insert_reading, values);
-  }
-  if (update.count_increment > 0)
-    work.add(&Statements::increment_count, update.count_increment, arrival.day, id);
-  if (update.summary) {
-    values = {id};
-    append(values, *update.summary);
-    work.add_all(&Statements::put_summary, values);
-  }
-}
-
 }  // namespace
 
-Result<Tally> Recorder::record(Work& work, std::vector<Upload> uploads) {
+Result<Tally> Recorder::record(Work& work, std::vector<Upload> uploads, std::string_view origin) {
   Tally tally;
   std::vector<Day> round;
+  round.reserve(std::min(uploads.size(), kDaysInRound));
   std::size_t readings_in_round = 0;
   for (auto& [station, readings] : uploads) {
     sort_and_merge(readings);
@@ -63,7 +48,7 @@ Result<Tally> Recorder::record(Work& work, std::vector<Upload> uploads) {
       const Date day = local_day(begin->time, station->zone);
       const Instant next_start = start_of(day + std::chrono::days(1), station->zone);
       const auto end = std::ranges::lower_bound(begin + 1, readings.end(), next_start, {}, &Reading::time);
-      round.push_back({station.get(), {day, start_of(day, station->zone), {begin, end}, retention_}});
+      round.push_back({station.get(), {day, start_of(day, station->zone), {begin, end}, origin, retention_}});
       readings_in_round += static_cast<std::size_t>(end - std::exchange(begin, end));
       if (round.size() < kDaysInRound && readings_in_round < kReadingsInRound) continue;
       TRY(record_in_turn(work, round, tally));
@@ -88,26 +73,25 @@ Result<> Recorder::record_in_turn(Work& work, std::span<Day> days, Tally& tally)
     day.arrival.now = now;
     if (state.written && state.written->day == day.arrival.day)
       day.update = extend_day(day.arrival, state.written->last, state.written);
+    if (state.levels && state.levels->first == day.arrival.day) day.stored_levels = state.levels->second;
   }
   lock.unlock();
 
-  const Result<> outcome = [&]() -> Result<> {
-    TRY(plan(work, days));
-    for (const Day& day : days) {
-      queue_writes(work, day.station->id, day.arrival, *day.update);
-      tally.added += day.update->new_keys;
-      tally.expired += retention_.count_expired(day.arrival.readings, now);
-    }
-    TRY(work.run());
-    return {};
-  }();
+  Result<> outcome = plan(work, days);
+  if (outcome) outcome = write(work, days);
 
   lock.lock();
-  for (const Day& day : days) {
+  for (Day& day : days) {
     State& state = states_[day.station->id];
     state.is_busy = false;
     state.is_suspect = !outcome;
-    state.written = outcome && is_sole_writer_ ? day.update->summary : std::nullopt;
+    state.written.reset();
+    state.levels.reset();
+    if (!outcome) continue;
+    tally.added += day.update->inserts.size();
+    tally.expired += day.update->expired;
+    state.levels = {day.arrival.day, levels_of(day.update->summary)};
+    if (is_sole_writer_) state.written = std::move(day.update->summary);
   }
   freed_.notify_all();
   return outcome;
@@ -130,22 +114,65 @@ Result<> Recorder::plan(Work& work, std::span<Day> days) {
     day.summary = TRY(to_summary(*answer++));
     if (!day.is_suspect) day.update = extend_day(day.arrival, newest, day.summary);
     if (!day.update) irregular.push_back(&day);
+    // Another Pulso may have written since.
+    if (!day.update || !day.summary || day.stored_levels != levels_of(*day.summary))
+      day.stored_levels.reset();
   }
 
   for (const Day* day : irregular) {
-    work.add(&Statements::newest_readings, day->station->id, day->arrival.day,
-             std::numeric_limits<int>::max());
+    work.add(&Statements::stored_readings, day->station->id, day->arrival.day);
     work.add(&Statements::count, day->arrival.day, day->station->id);
   }
   answers = TRY(work.run());
   answer = answers.begin();
   for (Day* day : irregular) {
-    std::vector<Reading> stored;
-    for (const sibila::Row row : *answer++) stored.push_back(TRY(to_reading(row)));
-    std::ranges::reverse(stored);
+    const std::vector<StoredReading> stored = TRY(to_stored_readings(*answer++));
     day->update = rebuild_day(day->arrival, stored, day->summary, TRY(to_count(*answer++)));
   }
   return {};
+}
+
+Result<> Recorder::write(Work& work, std::span<const Day> days) {
+  // These go first: once the summary has an import, what it was before cannot be told.
+  for (const Day& day : days) {
+    if (const std::optional<DaySummary>& prior = day.update->before_import)
+      queue_summary(work, &Statements::put_prior_summary, day.station->id, *prior, Absent::kNull);
+  }
+  TRY(work.run());
+
+  for (const Day& day : days) {
+    const std::string& id = day.station->id;
+    const Arrival& arrival = day.arrival;
+    const DayUpdate& update = *day.update;
+    queue_inserts(work, id, arrival, update);
+    for (const Rewrite& rewrite : update.rewrites)
+      queue_rewrite(work, id, arrival.day, rewrite,
+                    update.retention.ttl_seconds(rewrite.after.time, arrival.now));
+    if (update.count_increment > 0)
+      work.add(&Statements::increment_count, update.count_increment, arrival.day, id);
+    if (update.changes_summary)
+      queue_summary(work, &Statements::put_summary, id, update.summary, Absent::kUnset);
+    if (const Levels levels = levels_of(update.summary); levels != day.stored_levels)
+      queue_levels(work, id, arrival.day, levels, Absent::kUnset);
+  }
+  TRY(work.run());
+  return {};
+}
+
+Recorder::Pause::Pause(Recorder& recorder, std::string station_id)
+    : recorder_(recorder), station_id_(std::move(station_id)) {
+  std::unique_lock lock(recorder_.mutex_);
+  State& state = recorder_.states_[station_id_];
+  recorder_.freed_.wait(lock, [&] { return !state.is_busy; });
+  state.is_busy = true;
+  state.written.reset();
+  state.levels.reset();
+}
+
+Recorder::Pause::~Pause() {
+  const std::lock_guard lock(recorder_.mutex_);
+  recorder_.states_.find(station_id_)->second.is_busy = false;
+  recorder_.freed_.notify_all();
 }
 
 Instant Recorder::stamp(const Station& station) {

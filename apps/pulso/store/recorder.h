@@ -5,7 +5,9 @@
 #include <unordered_map>
 
 #include "store/database.h"
+#include "store/extremes.h"
 #include "store/retention.h"
+#include "weather/origin.h"
 #include "weather/station.h"
 #include "weather/summary.h"
 
@@ -35,10 +37,25 @@ class Recorder {
       : retention_(retention), is_sole_writer_(is_sole_writer) {}
 
   /// No two uploads may be of one station. After a failure some readings may be stored: send them all again.
-  Result<Tally> record(Work& work, std::vector<Upload> uploads);
+  Result<Tally> record(Work& work, std::vector<Upload> uploads, std::string_view origin = kLive);
 
   /// The time for a reading that came without one: now, but never the same twice for a station.
   Instant stamp(const Station& station);
+
+  Retention retention() const { return retention_; }
+
+  /// While it lives a station's uploads wait, so that its rows can be changed by others.
+  class Pause {
+   public:
+    Pause(Recorder& recorder, std::string station_id);
+    ~Pause();
+    Pause(const Pause&) = delete;
+    Pause& operator=(const Pause&) = delete;
+
+   private:
+    Recorder& recorder_;
+    std::string station_id_;
+  };
 
  private:
   struct State {
@@ -48,11 +65,14 @@ class Recorder {
     Instant last_stamp;
     /// The summary that was last written. With no other writer it stands for both reads of its day.
     std::optional<DaySummary> written;
+    /// The row of extremes that was last written.
+    std::optional<std::pair<Date, Levels>> levels;
   };
   struct Day;
 
   Result<> record_in_turn(Work& work, std::span<Day> days, Tally& tally);
   Result<> plan(Work& work, std::span<Day> days);
+  static Result<> write(Work& work, std::span<const Day> days);
 
   const Retention retention_;
   const bool is_sole_writer_;

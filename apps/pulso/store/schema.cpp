@@ -2,65 +2,100 @@
 
 #include <map>
 #include <set>
-#include <vector>
 
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "weather/reading.h"
+#include "weather/extremes.h"
 
 namespace pulso::store {
 namespace {
 
-struct Table {
-  std::string name;
-  /// Each is a name, a space and a type.
-  std::vector<std::string> columns;
-  std::string key;
-  std::string options;
-};
+using Columns = std::vector<ColumnDefinition>;
 
-std::vector<Table> tables() {
-  std::vector<std::string> reading{"estacion_id text", "dia date", "ts timestamp"};
-  for (const MeasureInfo& info : kMeasures) reading.push_back(fmt::format("{} double", info.column));
-  return {
-      {"estaciones",
-       {"estacion_id text", "nombre text", "distrito text", "altitud int", "zona text", "clave_sha256 text",
-        "retirada boolean"},
-       "estacion_id"},
-      {"lecturas_por_estacion_dia", reading, "(estacion_id, dia), ts", " WITH CLUSTERING ORDER BY (ts DESC)"},
-      {"conteo_lecturas_dia", {"dia date", "estacion_id text", "total counter"}, "(dia), estacion_id"},
-      {"resumen_por_estacion",
-       {"estacion_id text", "dia date", "lecturas int", "primera timestamp", "ultima timestamp", "temp_n int",
-        "temp_min double", "temp_media double", "temp_max double", "hum_n int", "hum_min double",
-        "hum_media double", "hum_max double", "lluvia double", "pluviometro double", "lluvia_inicial double",
-        "pluviometro_previo double", "medias_horas bigint"},
-       "(estacion_id), dia",
-       " WITH CLUSTERING ORDER BY (dia DESC)"},
-      {"ajustes", {"nombre text", "valor text"}, "nombre"},
-  };
+Columns define_readings() {
+  Columns columns{{"estacion_id", "text", KeyRole::kPartition},
+                  {"dia", "date", KeyRole::kPartition},
+                  {"ts", "timestamp", KeyRole::kDescending}};
+  for (const MeasureInfo& info : kMeasures) columns.push_back({std::string(info.column), "double"});
+  columns.push_back({"origen", "text"});
+  columns.push_back({"aportes", "frozen<list<tuple<text, map<text, double>>>>"});
+  return columns;
 }
 
-sibila::Result<> ensure_keyspace(sibila::Session& session, const std::string& keyspace,
-                                 const std::string& replication) {
-  // Asked first, since a hosted service refuses CREATE KEYSPACE even with IF NOT EXISTS.
-  const sibila::Prepared find =
-      TRY(session.prepare("SELECT keyspace_name FROM system_schema.keyspaces WHERE keyspace_name = ?"));
-  if (!TRY(session.execute(find.bind(keyspace))).empty()) return {};
-  const std::string map =
-      sibila::parse_integer<int>(replication)
-          ? fmt::format("{{'class': 'NetworkTopologyStrategy', 'replication_factor': {}}}", replication)
-          : replication;
-  TRY(session.execute(fmt::format("CREATE KEYSPACE IF NOT EXISTS {} WITH replication = {}",
-                                  sibila::quote(keyspace, '"'), map)));
-  return {};
+Columns define_summaries() {
+  Columns columns{{"estacion_id", "text", KeyRole::kPartition},
+                  {"dia", "date", KeyRole::kDescending},
+                  {"lecturas", "int"},
+                  {"primera", "timestamp"},
+                  {"ultima", "timestamp"}};
+  for (const std::string measure : {"temp", "hum", "pres", "viento", "rafaga"}) {
+    columns.push_back({measure + "_n", "int"});
+    for (const char* figure : {"_min", "_media", "_max"}) columns.push_back({measure + figure, "double"});
+  }
+  for (const char* name : {"lluvia", "pluviometro", "lluvia_inicial", "pluviometro_previo"})
+    columns.push_back({name, "double"});
+  columns.push_back({"medias_horas", "bigint"});
+  columns.push_back({"rosa", "frozen<map<int, int>>"});
+  columns.push_back({"origenes", "frozen<map<text, int>>"});
+  return columns;
+}
+
+Columns define_extremes() {
+  Columns columns{{"dia", "date", KeyRole::kPartition}, {"estacion_id", "text", KeyRole::kAscending}};
+  for (const ExtremeInfo& info : kExtremes) columns.push_back({std::string(info.column), "int"});
+  return columns;
+}
+
+std::string creation_of(const TableDefinition& table) {
+  std::vector<std::string> columns;
+  std::vector<std::string> partition;
+  std::string clustering;
+  std::string order;
+  for (const auto& [name, type, role] : table.columns) {
+    columns.push_back(fmt::format("{} {}", name, type));
+    if (role == KeyRole::kPartition) partition.push_back(name);
+    if (role == KeyRole::kAscending || role == KeyRole::kDescending) clustering = ", " + name;
+    if (role == KeyRole::kDescending) order = fmt::format(" WITH CLUSTERING ORDER BY ({} DESC)", name);
+  }
+  return fmt::format("CREATE TABLE IF NOT EXISTS {} ({}, PRIMARY KEY (({}){})){}", table.name,
+                     sibila::join(columns), sibila::join(partition), clustering, order);
 }
 
 }  // namespace
 
-sibila::Result<> ensure_schema(sibila::Session& session, const std::string& keyspace,
-                               const std::string& replication) {
-  TRY(ensure_keyspace(session, keyspace, replication));
+const std::vector<TableDefinition>& model() {
+  static const std::vector<TableDefinition> tables{
+      {"estaciones",
+       {{"estacion_id", "text", KeyRole::kPartition},
+        {"nombre", "text"},
+        {"distrito", "text"},
+        {"altitud", "int"},
+        {"zona", "text"},
+        {"clave_sha256", "text"},
+        {"retirada", "boolean"}}},
+      {"lecturas_por_estacion_dia", define_readings(), true},
+      {"conteo_lecturas_dia",
+       {{"dia", "date", KeyRole::kPartition},
+        {"estacion_id", "text", KeyRole::kAscending},
+        {"total", "counter"}}},
+      {"resumen_por_estacion", define_summaries()},
+      {"extremos_por_dia", define_extremes()},
+      {"importaciones_por_estacion",
+       {{"estacion_id", "text", KeyRole::kPartition},
+        {"importacion_id", "text", KeyRole::kAscending},
+        {"archivo", "text"},
+        {"ts", "timestamp"},
+        {"primera", "timestamp"},
+        {"ultima", "timestamp"}}},
+      {"resumen_previo", define_summaries()},
+      {"estacion_por_alias", {{"alias", "text", KeyRole::kPartition}, {"estacion_id", "text"}}},
+      {"ajustes", {{"nombre", "text", KeyRole::kPartition}, {"valor", "text"}}},
+  };
+  return tables;
+}
+
+sibila::Result<> ensure_tables(sibila::Session& session, const std::string& keyspace) {
   TRY(session.execute("USE " + sibila::quote(keyspace, '"')));
   const sibila::Prepared list = TRY(
       session.prepare("SELECT table_name, column_name FROM system_schema.columns WHERE keyspace_name = ?"));
@@ -69,17 +104,17 @@ sibila::Result<> ensure_schema(sibila::Session& session, const std::string& keys
   for (const sibila::Row row : columns)
     present[TRY(row.get<std::string>(0))].insert(TRY(row.get<std::string>(1)));
 
-  for (Table& table : tables()) {
+  for (const TableDefinition& table : model()) {
     if (!present.contains(table.name)) {
-      TRY(session.execute(fmt::format("CREATE TABLE IF NOT EXISTS {} ({}, PRIMARY KEY ({})){}", table.name,
-                                      sibila::join(table.columns), table.key, table.options)));
+      TRY(session.execute(creation_of(table)));
       continue;
     }
-    std::erase_if(table.columns, [&](const std::string& column) {
-      return present[table.name].contains(column.substr(0, column.find(' ')));
-    });
-    if (!table.columns.empty())
-      TRY(session.execute(fmt::format("ALTER TABLE {} ADD ({})", table.name, sibila::join(table.columns))));
+    std::vector<std::string> absent;
+    for (const auto& [name, type, role] : table.columns) {
+      if (!present[table.name].contains(name)) absent.push_back(fmt::format("{} {}", name, type));
+    }
+    if (!absent.empty())
+      TRY(session.execute(fmt::format("ALTER TABLE {} ADD ({})", table.name, sibila::join(absent))));
   }
   return {};
 }

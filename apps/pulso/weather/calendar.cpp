@@ -32,6 +32,10 @@ Instant start_of(Date day, const Zone& zone) {
   return cctz::convert(cctz::civil_second(kEpoch + day.time_since_epoch().count()), zone);
 }
 
+Instant end_of(Date day, const Zone& zone) {
+  return start_of(day + std::chrono::days(1), zone) - std::chrono::milliseconds(1);
+}
+
 std::string format_utc(Instant time) {
   const Date day = floor<std::chrono::days>(time);
   const std::chrono::hh_mm_ss clock(time - day);

@@ -12,11 +12,23 @@ namespace pulso {
 
 using Zone = cctz::time_zone;
 
+/// Both ends are included.
+struct Span {
+  Instant from;
+  Instant to;
+
+  bool contains(Instant time) const { return from <= time && time <= to; }
+  bool contains(Span other) const { return from <= other.from && other.to <= to; }
+  bool overlaps(Span other) const { return from <= other.to && other.from <= to; }
+};
+
 Instant current_time();
 
 /// The day on the zone's clocks, which may have 23 or 25 hours.
 Date local_day(Instant time, const Zone& zone);
 Instant start_of(Date day, const Zone& zone);
+/// Its last millisecond.
+Instant end_of(Date day, const Zone& zone);
 
 /// ISO 8601: 2026-11-16T03:00:00.000Z, 2026-11-15T22:00:00-05:00 and 2026-11-15.
 std::string format_utc(Instant time);

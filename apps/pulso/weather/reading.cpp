@@ -16,20 +16,29 @@ void Reading::overlay(const Reading& later) {
   }
 }
 
-std::optional<std::string> Limits::objection(const Reading& reading) const {
-  Reading copy = reading;
-  return remove_one(copy);
-}
-
-std::optional<std::string> Limits::remove_one(Reading& reading) const {
+std::optional<Measure> Limits::outlier(const Reading& reading) const {
   for (const MeasureInfo& info : kMeasures) {
     const std::optional<double> value = reading[info.measure];
     const auto [low, high] = (*this)[info.measure];
-    if (!value || (*value >= low && *value <= high)) continue;
-    reading[info.measure].reset();
-    return fmt::format("{} {:g} is outside {:g} to {:g} {}", info.field, *value, low, high, info.unit);
+    const bool is_believed = !value || (*value >= low && *value <= high);
+    if (!is_believed) return info.measure;
   }
   return std::nullopt;
+}
+
+std::optional<std::string> Limits::objection(const Reading& reading) const {
+  const std::optional<Measure> measure = outlier(reading);
+  if (!measure) return std::nullopt;
+  const MeasureInfo& info = info_of(*measure);
+  const auto [low, high] = (*this)[*measure];
+  return fmt::format("{} {:g} is outside {:g} to {:g} {}", info.field, *reading[*measure], low, high,
+                     info.unit);
+}
+
+std::optional<std::string> Limits::remove_one(Reading& reading) const {
+  std::optional<std::string> said = objection(reading);
+  if (said) reading[*outlier(reading)].reset();
+  return said;
 }
 
 }  // namespace pulso

@@ -47,6 +47,10 @@ inline constexpr std::array<MeasureInfo, 8> kMeasures{{
     {Measure::kRainToday, "lluvia_dia", "lluviaDia", "mm"},
 }};
 
+constexpr const MeasureInfo& info_of(Measure measure) {
+  return kMeasures[static_cast<std::size_t>(measure)];
+}
+
 template <typename T>
 struct PerMeasure {
   std::array<T, kMeasures.size()> values{};
@@ -71,16 +75,18 @@ struct Range {
   double high = 0;
 };
 
-/// The values that are believed. Pressure allows for a barometer at altitude that is not corrected to sea
-/// level.
+/// The values that are believed. Temperature takes in the world's records, and pressure a barometer at
+/// altitude that is not corrected to sea level.
 struct Limits : PerMeasure<Range> {
   Limits()
-      : PerMeasure{{{{-30, 50}, {0, 100}, {400, 1100}, {0, 450}, {0, 450}, {0, 360}, {0, 2000}, {0, 2000}}}} {
+      : PerMeasure{{{{-90, 60}, {0, 100}, {400, 1100}, {0, 450}, {0, 450}, {0, 360}, {0, 2000}, {0, 2000}}}} {
   }
 
-  /// Says which value is out of range, if any is.
+  /// The first measure that is out of range, if any is.
+  std::optional<Measure> outlier(const Reading& reading) const;
+  /// Says which value that is.
   std::optional<std::string> objection(const Reading& reading) const;
-  /// Removes the first such value, and says which it was.
+  /// Removes that value, and says which it was.
   std::optional<std::string> remove_one(Reading& reading) const;
 };
 

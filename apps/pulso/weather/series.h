@@ -11,13 +11,31 @@ namespace pulso {
 struct Sample : Reading {
   /// Its temperature is far from both its neighbours'. It still counts in every figure.
   bool is_spike = false;
+  /// The rain since the reading before, whichever way the station reports it.
+  std::optional<double> fallen;
 };
 
 /// Samples are oldest first.
-void mark_spikes(std::span<Sample> samples);
+void mark_spikes(std::span<Sample* const> samples);
 
-/// Of each stretch of `width` since `origin`, keeps the coldest and the warmest sample, so that no peak is
-/// lost. Thinning again after more samples are appended gives what thinning them all at once would.
-void thin(std::vector<Sample>& samples, Instant origin, std::chrono::milliseconds width);
+/// Keeps a history within a number of samples, and loses no peak. Time is cut into stretches, of which only
+/// the samples with a measure's least or greatest value stay. Stretches double until few enough do.
+class Thinner {
+ public:
+  /// No sample will be later than `end`.
+  Thinner(std::size_t most, Instant end) : most_(most), end_(end) {}
+
+  /// Call it again whenever later samples have been appended.
+  void thin(std::vector<Sample>& samples);
+
+ private:
+  void keep_extremes(std::vector<Sample>& samples) const;
+
+  std::size_t most_;
+  Instant end_;
+  Instant origin_;
+  /// Zero until there have been too many samples.
+  std::chrono::milliseconds width_{0};
+};
 
 }  // namespace pulso

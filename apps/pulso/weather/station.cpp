@@ -9,7 +9,11 @@
 namespace pulso {
 
 bool Station::is_demo() const {
-  return key_digest.empty() && std::ranges::count(default_network(), id, &Station::id) > 0;
+  return key_digest.empty() && is_in_default_network();
+}
+
+bool Station::is_in_default_network() const {
+  return std::ranges::count(default_network(), id, &Station::id) > 0;
 }
 
 std::span<const Station> default_network() {

@@ -26,6 +26,17 @@ struct Station {
 
   /// One of the default network, until it is given a key: then it is somebody's real station.
   bool is_demo() const;
+  bool is_in_default_network() const;
+};
+
+/// An edit. What is absent stays as it is.
+struct StationChange {
+  std::optional<std::string> name;
+  std::optional<std::string> district;
+  /// It may be changed to none.
+  std::optional<std::optional<int>> altitude;
+  std::optional<Zone> zone;
+  std::optional<bool> retired;
 };
 
 using StationPtr = std::shared_ptr<const Station>;

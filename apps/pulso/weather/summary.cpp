@@ -1,6 +1,9 @@
 #include "weather/summary.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "weather/origin.h"
 
 namespace pulso {
 
@@ -28,19 +31,44 @@ void Spread::add(std::optional<double> value) {
   mean += (*value - mean) / ++count;
 }
 
+void Spread::merge(const Spread& other) {
+  if (other.count == 0) return;
+  min = count == 0 ? other.min : std::min(min, other.min);
+  max = count == 0 ? other.max : std::max(max, other.max);
+  count += other.count;
+  mean += (other.mean - mean) * other.count / count;
+}
+
+void Figures::count_in(const Reading& reading, std::optional<double> fallen) {
+  ++readings;
+  for (const auto& [measure, member] : kSpreads) (this->*member).add(reading[measure]);
+  rose.add(reading);
+  if (fallen) rain = rain.value_or(0) + *fallen;
+}
+
+void Figures::widen(const Reading& reading) {
+  for (const auto& [measure, member] : kSpreads) (this->*member).widen(reading[measure]);
+}
+
+void Figures::merge(const Figures& other) {
+  readings += other.readings;
+  for (const auto& [measure, member] : kSpreads) (this->*member).merge(other.*member);
+  rose.merge(other.rose);
+  if (other.rain) rain = rain.value_or(0) + *other.rain;
+}
+
 void DaySummary::add(const Reading& reading, Instant day_start) {
   const bool is_newest = readings == 0 || reading.time > last;
   first = readings == 0 ? reading.time : std::min(first, reading.time);
   if (is_newest) last = reading.time;
-  ++readings;
   half_hours |= half_hour_of(reading.time, day_start);
-  temperature.add(reading[Measure::kTemperature]);
-  humidity.add(reading[Measure::kHumidity]);
-  if (const std::optional<double> total = reading[Measure::kRainToday]) {
-    if (is_newest) follow_gauge(*total, reading.time - day_start < std::chrono::hours(1));
-  } else if (const std::optional<double> fallen = reading[Measure::kRain]) {
-    rain = rain.value_or(0) + *fallen;
-  }
+  const std::optional<double> total = reading[Measure::kRainToday];
+  count_in(reading, total ? std::nullopt : reading[Measure::kRain]);
+  if (total && is_newest) follow_gauge(*total, reading.time - day_start < std::chrono::hours(1));
+}
+
+bool DaySummary::has_import() const {
+  return std::ranges::any_of(origins, [](const auto& entry) { return is_import(entry.first); });
 }
 
 bool DaySummary::may_include(Instant time, Instant day_start) const {

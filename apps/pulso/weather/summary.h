@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
+#include <map>
 #include <optional>
+#include <string>
 
 #include "weather/reading.h"
+#include "weather/wind_rose.h"
 
 namespace pulso {
 
@@ -16,18 +20,51 @@ struct Spread {
   void add(std::optional<double> value);
   /// For a value that may have been added before.
   void widen(std::optional<double> value);
+  void merge(const Spread& other);
+
+  std::optional<double> least() const { return count > 0 ? std::optional(min) : std::nullopt; }
+  std::optional<double> greatest() const { return count > 0 ? std::optional(max) : std::nullopt; }
   bool operator==(const Spread&) const = default;
 };
 
-/// What is kept of a station's day after its readings have expired.
-struct DaySummary {
-  Date day;
+/// The figures of some readings: a day's, a month's or a chart's.
+struct Figures {
   int readings = 0;
-  Instant first;
-  Instant last;
   Spread temperature;
   Spread humidity;
+  Spread pressure;
+  Spread wind;
+  Spread gust;
+  WindRose rose;
   std::optional<double> rain;
+
+  /// `fallen` is the rain since the reading before.
+  void count_in(const Reading& reading, std::optional<double> fallen);
+  /// For a reading that may have been counted before.
+  void widen(const Reading& reading);
+  void merge(const Figures& other);
+  bool operator==(const Figures&) const = default;
+};
+
+struct SpreadInfo {
+  Measure measure;
+  Spread Figures::* member;
+};
+
+/// The measures that have a minimum, a mean and a maximum.
+inline constexpr std::array<SpreadInfo, 5> kSpreads{{
+    {Measure::kTemperature, &Figures::temperature},
+    {Measure::kHumidity, &Figures::humidity},
+    {Measure::kPressure, &Figures::pressure},
+    {Measure::kWindSpeed, &Figures::wind},
+    {Measure::kWindGust, &Figures::gust},
+}};
+
+/// A station's day. It outlives the readings, and stands for them in a long period.
+struct DaySummary : Figures {
+  Date day;
+  Instant first;
+  Instant last;
   /// The gauge's last running total.
   std::optional<double> gauge;
   /// What the gauge showed as the day began. It counts as today's, until a reset shows it to be yesterday's.
@@ -36,7 +73,10 @@ struct DaySummary {
   double gauge_before_zero = 0;
   /// A bit for each half hour that has a reading.
   std::int64_t half_hours = 0;
+  /// How many readings each origin gave, but for the live one.
+  std::map<std::string, int> origins;
 
+  bool has_import() const;
   /// False if no reading of that time can have been added.
   bool may_include(Instant time, Instant day_start) const;
   /// Whether it may include all that `other` does.

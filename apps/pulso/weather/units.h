@@ -10,6 +10,11 @@ inline double tidy(double value) {
   return std::round(value * 1e4) / 1e4;
 }
 
+/// Drops what summing leaves, as in 0.1 + 0.2, and the sign of a zero.
+inline double without_noise(double value) {
+  return std::round(value * 1e8) / 1e8 + 0.0;
+}
+
 inline double from_fahrenheit(double degrees) {
   return tidy((degrees - 32) / 1.8);
 }

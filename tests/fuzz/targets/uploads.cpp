@@ -55,7 +55,9 @@ void serve_request(BytesView input) {
   // The simulation reads no upload, and may rightly take seconds.
   if (!request.path.starts_with('/') || request.path.starts_with("/api/simular")) return;
   pulso::api::Router router(fresh_enough_network(), {pulso::store::digest_of("admin"), true});
-  const http::Response response = router.handle(request);
+  http::Response response = router.handle(request);
+  for (std::string part; response.next_part && !(part = require(response.next_part())).empty();)
+    response.body += part;
   if (response.status >= 500) require(invalid("{}", response.body));
   SIBILA_CHECK(types::is_utf8(response.body));
   if (response.content_type.starts_with("application/json")) require(types::split_json_object(response.body));
@@ -129,6 +131,17 @@ std::vector<Bytes> upload_seeds() {
       "GET /api/estaciones?buscar=tac&desde=1&limite=2 HTTP/1.1\r\n\r\n",
       "GET /api/estaciones/TAC-CERCADO/lecturas?from=2026-11-15&to=2026-11-16T00:00:00Z&puntos=5 HTTP/1.1\r\n"
       "Accept: text/csv\r\n\r\n",
+      "POST /api/lecturas?importacion=a&archivo=b.csv HTTP/1.1\r\n\r\n"
+      R"({"estacionId": "tac-cercado", "ts": "2026-11-15T22:00:00.5-05:00", "temperatura": 31, "humedad": 2,)"
+      R"( "viento": 9, "direccionViento": 359, "lluviaDia": 2})",
+      "GET /weatherstation/?ID=TAC-CERCADO&dateutc=now&rainin=0.25 HTTP/1.1\r\n\r\n",
+      "GET /api/estaciones?estado=silenciosa&orden=-temperatura&con=TAC-CERCADO&limite=2 HTTP/1.1\r\n\r\n",
+      "GET /api/extremos?dia=2026-11-15&calor=2.5 HTTP/1.1\r\n\r\n",
+      "GET /api/estaciones/TAC-CERCADO/serie?todo=1&puntos=5 HTTP/1.1\r\n\r\n",
+      "GET /api/estaciones/TAC-CERCADO/records?anio=2026 HTTP/1.1\r\n\r\n",
+      "GET /api/estaciones/TAC-CERCADO/lecturas?anio=2026&format=csv HTTP/1.1\r\n\r\n",
+      "DELETE /api/estaciones/TAC-CERCADO/lecturas?from=2026-11-15&to=2026-11-16 HTTP/1.1\r\n\r\n",
+      "DELETE /api/estaciones/TAC-CERCADO/importaciones/a HTTP/1.1\r\nX-Api-Key: admin\r\n\r\n",
       "GET /api/estaciones/TAC-CERCADO/resumenes?dias=400 HTTP/1.1\r\n\r\n"};
   // NOLINTEND(bugprone-suspicious-missing-comma)
   for (const Bytes& source : read_tests("unit/pulso_exports", ".cpp")) add_file_seeds(source, seeds);
