@@ -88,10 +88,15 @@ Result<> Eraser::erase_from_day(std::string_view origin, const DaySummary& summa
   const DaySummary after =
       prior ? summarize_over(*prior, day_start, left) : summarize(summary.day, day_start, left);
 
-  const Instant now = current_time();
-  for (const Rewrite& rewrite : rewrites) {
-    const std::int64_t ttl = retention_.of_day(summary).ttl_seconds(rewrite.before.time, now);
-    queue_rewrite(work_, id, summary.day, rewrite, ttl);
+  if (left.empty()) {
+    // One tombstone for the day, in place of one for each row.
+    work_.add(&Statements::delete_readings, id, summary.day, day_start, end_of(summary.day, station_->zone));
+  } else {
+    const Instant now = current_time();
+    for (const Rewrite& rewrite : rewrites) {
+      const std::int64_t ttl = retention_.of_day(summary).ttl_seconds(rewrite.before.time, now);
+      queue_rewrite(work_, id, summary.day, rewrite, ttl);
+    }
   }
   TRY(work_.run());
   TRY(replace_summaries({&after, 1}));
