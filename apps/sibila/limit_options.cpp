@@ -4,8 +4,11 @@ namespace sibila::app {
 namespace {
 
 void add_size(CLI::App& command, const char* flag, std::size_t& bytes, const char* help) {
+  // A negative size comes out of the transform as a huge one.
+  const CLI::Range sensible(std::size_t{0}, std::size_t{1} << 40);
   command.add_option(flag, bytes, help)
       ->transform(CLI::AsSizeValue(false))
+      ->check(sensible.description(""))
       ->default_str(fmt::format("{}K", bytes >> 10));
 }
 

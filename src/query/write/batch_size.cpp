@@ -1,28 +1,33 @@
 #include "query/write/batch_size.h"
 
+#include <algorithm>
 #include <set>
 
 #include "base/text.h"
+#include "query/write/batch_weight.h"
 
 namespace sibila::query {
 namespace {
 
-/// Close to Cassandra's own reckoning, which adds the times of each row and cell to their values.
-std::size_t reckoned_size(const model::Mutation& mutation) {
-  constexpr std::size_t kDeletionOverhead = 12;
-  constexpr std::size_t kRowOverhead = 32;
-  constexpr std::size_t kCellOverhead = 20;
-  std::size_t size = kDeletionOverhead;
-  for (const model::RangeDeletion& range : mutation.ranges) {
-    size += kDeletionOverhead + range.slice.start.size() + range.slice.end.size();
-  }
-  for (const model::RowWrite& row : mutation.rows) {
-    size += kRowOverhead + row.clustering.key.size();
-    for (const model::CellWrite& cell : row.cells) {
-      size += kCellOverhead + cell.value.size() + (cell.element ? cell.element->size() : 0);
-    }
-  }
-  return size;
+/// Tables of one keyspace share the partition of a key, since it is on the same replicas.
+bool spans_partitions(std::span<const model::Mutation> mutations) {
+  return std::ranges::any_of(mutations, [&](const model::Mutation& mutation) {
+    return mutation.partition_key != mutations.front().partition_key ||
+           mutation.table->keyspace != mutations.front().table->keyspace;
+  });
+}
+
+std::size_t count_partition_keys(std::span<const model::Mutation> mutations) {
+  std::set<BytesView> keys;
+  for (const model::Mutation& mutation : mutations) keys.insert(mutation.partition_key);
+  return keys.size();
+}
+
+std::vector<std::string> names_of_tables(std::span<const model::Mutation> mutations) {
+  std::set<std::string> names;
+  for (const model::Mutation& mutation : mutations)
+    names.insert(mutation.table->keyspace + "." + mutation.table->name);
+  return {names.begin(), names.end()};
 }
 
 }  // namespace
@@ -30,31 +35,26 @@ std::size_t reckoned_size(const model::Mutation& mutation) {
 Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutation> mutations,
                                                   cql::Batch::Kind kind, const BatchLimits& limits) {
   std::vector<std::string> warnings;
+  if (!spans_partitions(mutations)) return warnings;
   std::size_t size = 0;
-  for (const model::Mutation& mutation : mutations) size += reckoned_size(mutation);
-  if (size <= limits.warn_bytes && mutations.size() <= limits.warn_partitions) return warnings;
-  std::set<std::pair<std::string_view, BytesView>> partitions;
-  std::set<std::string> tables;
-  for (const model::Mutation& mutation : mutations) {
-    partitions.emplace(mutation.table->keyspace, mutation.partition_key);
-    tables.insert(mutation.table->keyspace + "." + mutation.table->name);
-  }
-  if (partitions.size() < 2) return warnings;
+  for (const model::Mutation& mutation : mutations) size += weight_in_batch(mutation);
   if (size > limits.fail_bytes) {
-    return invalid("Batch too large: about {} KiB over several partitions, where {} KiB is the most",
-                   size >> 10, limits.fail_bytes >> 10);
+    return invalid(
+        "Batch too large. It has {} bytes over several partitions, and the server's --batch-fail-size is {}",
+        size, limits.fail_bytes);
   }
-  const std::string names = join(std::vector(tables.begin(), tables.end()));
   if (size > limits.warn_bytes) {
     warnings.push_back(fmt::format("Batch for [{}] is of size {}, exceeding specified threshold of {} by {}.",
-                                   names, size, limits.warn_bytes, size - limits.warn_bytes));
+                                   join(names_of_tables(mutations)), size, limits.warn_bytes,
+                                   size - limits.warn_bytes));
   }
-  if (kind != cql::Batch::Kind::kLogged && partitions.size() > limits.warn_partitions) {
+  if (kind == cql::Batch::Kind::kLogged || mutations.size() <= limits.warn_partitions) return warnings;
+  if (const std::size_t keys = count_partition_keys(mutations); keys > limits.warn_partitions) {
+    const std::vector<std::string> tables = names_of_tables(mutations);
     warnings.push_back(
         fmt::format("Unlogged batch covering {} partitions detected against table{} [{}]. You should use a "
-                    "logged batch for "
-                    "atomicity, or asynchronous writes for performance.",
-                    partitions.size(), tables.size() == 1 ? "" : "s", names));
+                    "logged batch for atomicity, or asynchronous writes for performance.",
+                    keys, tables.size() == 1 ? "" : "s", join(tables)));
   }
   return warnings;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "query/write/batch_size.h"
 #include "query/write/verdict.h"
 
 namespace sibila::query {
@@ -20,12 +21,12 @@ struct Needed {
 
 class DependentWrite {
  public:
-  DependentWrite(const WriteSet& set, std::optional<Timestamp> timestamp, Clock& clock)
+  DependentWrite(const WriteSet& set, std::optional<Timestamp> timestamp, const Environment& environment)
       : writes_(std::make_move_iterator(set.writes.begin()), std::make_move_iterator(set.writes.end())),
         timestamp_(timestamp),
         now_(set.now),
-        is_batch_(set.batch.has_value()),
-        clock_(clock) {}
+        batch_(set.batch),
+        environment_(environment) {}
 
   Result<std::vector<model::Read>> plan_reads() {
     if (!timestamp_) TRY(check_conditions(writes_));
@@ -67,18 +68,20 @@ class DependentWrite {
     };
     if (!timestamp_) {
       const auto& [partition, needed] = *needed_.begin();
-      Verdict verdict = TRY(judge(writes_, stored_in(*needed.table, partition.second), is_batch_));
+      Verdict verdict = TRY(judge(writes_, stored_in(*needed.table, partition.second), batch_.has_value()));
       reply_.result = std::move(verdict.rows);
       if (!verdict.applied) return {};
     }
-    Mutations mutations(timestamp_.value_or(write_time), now_, clock_, !timestamp_);
+    Mutations mutations(timestamp_.value_or(write_time), now_, environment_.clock, !timestamp_);
     for (const BoundWrite& write : writes_) {
       TRY(mutations.add(write, [&](BytesView key, const model::Clustering* row) {
         const StoredPartition stored = stored_in(*write.table, key);
         return row == nullptr ? stored.first : stored.find(*row);
       }));
     }
-    return mutations.take();
+    std::vector<model::Mutation> decided = mutations.take();
+    if (batch_) reply_.warnings = TRY(check_batch_size(decided, *batch_, environment_.batch_limits));
+    return decided;
   }
 
   protocol::Reply take_reply() { return std::move(reply_); }
@@ -87,8 +90,8 @@ class DependentWrite {
   std::vector<BoundWrite> writes_;
   std::optional<Timestamp> timestamp_;
   Seconds now_;
-  bool is_batch_;
-  Clock& clock_;
+  std::optional<cql::Batch::Kind> batch_;
+  const Environment& environment_;
   std::map<std::pair<schema::Generation, Bytes>, Needed> needed_;
   protocol::Reply reply_;
 };
@@ -97,7 +100,7 @@ class DependentWrite {
 
 Result<> start_dependent_write(const WriteSet& set, std::optional<Timestamp> timestamp,
                                const Request& request, Completion<protocol::Reply>& done) {
-  auto work = std::make_unique<DependentWrite>(set, timestamp, request.environment.clock);
+  auto work = std::make_unique<DependentWrite>(set, timestamp, request.environment);
   model::Update update{.reads = TRY(work->plan_reads()),
                        .decide = std::bind_front(&DependentWrite::decide, work.get()),
                        .consistency = request.options.consistency,
