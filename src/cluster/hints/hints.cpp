@@ -33,13 +33,23 @@ void Hints::keep(const Member& target, const Bytes& patch, std::uint64_t round) 
   parcel.set_patch(patch);
   parcel.set_round(round);
   parcel.set_made_at(now / kMicrosPerSecond);
-  bytes_ += parcel.ByteSizeLong();
+  const std::size_t size = parcel.ByteSizeLong();
+  bytes_ += size;
   auto job = [key = section_key(Section::kHint, target.id() + big_endian(last_number_)),
               value = parcel.SerializeAsString()](replica::Edit& edit) {
     return edit.batch.put(Family::kMetadata, key, value), Result<>();
   };
   context_.runtime.spawn(context_.write(std::move(job), Writer::Durability::kAsConfigured),
-                         [this, id = target.id()](const Result<>&) { ++waiting_[id]; });
+                         [this, size, id = target.id()](const Result<>& stored) {
+                           // After a failed sync the hint may be there all the same, so delivery looks
+                           // anyway.
+                           ++waiting_[id];
+                           if (!stored) release(size);
+                         });
+}
+
+void Hints::release(std::size_t bytes) {
+  bytes_ -= std::min(bytes_, bytes);
 }
 
 Async<> Hints::run() {
@@ -67,14 +77,16 @@ Async<> Hints::deliver_to(Bytes id) {
     for (const auto& [key, stored] : entries) deliveries.push_back(deliver(id, stored));
     const std::vector<Result<>> outcomes = co_await results_of(context_.runtime, std::move(deliveries));
     storage::Batch erasures;
+    std::size_t erased_bytes = 0;
     for (std::size_t i = 0; i < entries.size(); ++i) {
       if (!outcomes[i]) continue;
       erasures.erase(Family::kMetadata, entries[i].first);
-      bytes_ -= std::min(bytes_, entries[i].second.size());
+      erased_bytes += entries[i].second.size();
     }
     if (!erasures.empty())
       co_await context_.write([&](replica::Edit& edit) { return edit.batch.append(erasures), Result<>(); },
                               Writer::Durability::kNone);
+    release(erased_bytes);
     for (const Result<>& outcome : outcomes) co_await outcome;
     rest.lower = entries.back().first + '\0';
   }

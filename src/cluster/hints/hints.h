@@ -21,6 +21,7 @@ class Hints {
   std::size_t bytes() const { return bytes_; }
 
  private:
+  void release(std::size_t bytes);
   Async<> deliver_to(Bytes id);
   /// Succeeds too if the hint is of no more use.
   Async<> deliver(Bytes id, Bytes stored);
@@ -29,6 +30,7 @@ class Hints {
   Turnstile turns_{context_.runtime};
   /// By target: how many have been kept since its last delivery began.
   std::map<Bytes, std::size_t> waiting_;
+  /// Of the hints that are stored, or on their way to the disk. One that the disk refuses takes no room.
   std::size_t bytes_ = 0;
   Timestamp last_number_ = 0;
 };
