@@ -40,7 +40,8 @@ struct Update {
 using SchemaEdit = std::move_only_function<Result<std::optional<schema::Schema>>(const schema::Schema&)>;
 
 /// What statements read and write through. Safe to share between threads; no call blocks on the disk.
-/// A read or a write for a retired generation finds nothing and leaves nothing.
+/// A read that meets a TRUNCATE or a DROP gives the rows from before it, or those from after it, or fails; it
+/// never gives a part. A write for a retired generation leaves nothing.
 class Backend {
  public:
   virtual ~Backend() = default;

@@ -155,7 +155,8 @@ Result<bool> Maintenance::step() {
   }
   if (!catalog->building.empty())
     TRY(run_job([&](Edit& edit) { return build(edit, *catalog->building.begin()); }));
-  if (!catalog->retired.empty()) TRY(reclaim(catalog->retired));
+  const std::set<schema::Generation> reclaimable = parts_.metadata.reclaimable();
+  if (!reclaimable.empty()) TRY(reclaim(reclaimable));
 
   std::unique_lock lock(mutex_);
   const std::vector<Bytes> entries = std::exchange(suspect_entries_, {});
@@ -174,7 +175,7 @@ Result<bool> Maintenance::step() {
     last_chore_ = {chore.key().first, left.lower};
     plan(chore.key().first, std::move(left));
   }
-  return unswept || !catalog->building.empty() || !catalog->retired.empty() || !entries.empty() || chore;
+  return unswept || !catalog->building.empty() || !reclaimable.empty() || !entries.empty() || chore;
 }
 
 Result<> Maintenance::build(Edit& edit, schema::Generation generation) {

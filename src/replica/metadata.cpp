@@ -142,8 +142,21 @@ Result<> Metadata::finish_reclaiming(Edit& edit, const std::vector<schema::Gener
   return publish(edit, std::move(next));
 }
 
+std::set<schema::Generation> Metadata::reclaimable() const {
+  const std::lock_guard lock(superseded_mutex_);
+  std::set<schema::Generation> unread = catalog()->retired;
+  for (const std::weak_ptr<const Catalog>& earlier : superseded_) {
+    if (const CatalogPtr held = earlier.lock())
+      std::erase_if(unread, [&](schema::Generation generation) { return held->tables.contains(generation); });
+  }
+  return unread;
+}
+
 Result<> Metadata::publish(Edit& edit, Catalog next) {
   TRY(edit.commit());
+  const std::lock_guard lock(superseded_mutex_);
+  std::erase_if(superseded_, [](const auto& earlier) { return earlier.expired(); });
+  superseded_.push_back(catalog());
   catalog_ = std::make_shared<const Catalog>(std::move(next));
   return {};
 }

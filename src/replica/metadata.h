@@ -3,6 +3,7 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -65,8 +66,10 @@ class Metadata {
 
   const schema::Schema& base() const { return base_; }
 
-  /// From any thread.
+  /// From any thread. For as long as a catalog is held, the data of its tables and indexes is not reclaimed.
   CatalogPtr catalog() const { return catalog_.load(); }
+  /// The retired generations that no catalog which is still held has. From any thread.
+  std::set<schema::Generation> reclaimable() const;
 
   /// Each commits the job's batch, then publishes a new catalog.
   Result<> change(Edit& edit, schema::Schema next);
@@ -78,6 +81,8 @@ class Metadata {
 
   schema::Schema base_;
   std::atomic<CatalogPtr> catalog_;
+  mutable std::mutex superseded_mutex_;
+  std::vector<std::weak_ptr<const Catalog>> superseded_;
   std::uint64_t first_epoch_ = 1;
   std::uint64_t next_epoch_ = 1;
 };

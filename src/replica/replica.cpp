@@ -20,6 +20,8 @@ struct Replica::Reading {
   std::unique_ptr<storage::View> view;
   Scan scan;
   Completion<> done;
+  /// Reclaiming a truncated or dropped table takes its rows out of snapshots too. This makes it wait.
+  CatalogPtr catalog;
 };
 
 Replica::Replica(storage::Storage& storage, Clock& clock, Random& random, Identity identity,
@@ -78,10 +80,13 @@ void Replica::read(const model::Read& read, model::RowSink& sink, Completion<> d
   const std::uint64_t mark = unswept_.mark();
   auto view = storage_.snapshot();
   view->may_block = !threaded_;
-  if (metadata_.catalog()->find(read.table->generation) == nullptr) return done({});
-  advance(std::make_unique<Reading>(std::move(view), read, sink,
-                                    unswept_.any_since(mark) ? &unswept_ : nullptr,
-                                    was_built && is_built(*read.index), std::move(done)));
+  CatalogPtr catalog = metadata_.catalog();
+  if (catalog->find(read.table->generation) == nullptr) return done({});
+  auto reading =
+      std::make_unique<Reading>(std::move(view), read, sink, unswept_.any_since(mark) ? &unswept_ : nullptr,
+                                was_built && is_built(*read.index), std::move(done));
+  reading->catalog = std::move(catalog);
+  advance(std::move(reading));
 }
 
 void Replica::advance(std::unique_ptr<Reading> reading) {
@@ -140,7 +145,14 @@ Result<std::vector<model::RowCopy>> Replica::read_in_job(Edit& edit, const model
 }
 
 void Replica::update(model::Update update, Completion<> done) {
-  auto job = [this, work = std::move(update)](Edit& edit) mutable -> Result<> {
+  // The job keeps the catalog, so that a TRUNCATE ahead of it in the queue leaves it all the rows to decide
+  // on.
+  auto job = [this, catalog = metadata_.catalog(), work = std::move(update)](Edit& edit) mutable -> Result<> {
+    for (const model::Read& read : work.reads) {
+      if (catalog->find(read.table->generation) == nullptr)
+        return invalid("Table {}.{} was dropped or truncated during the write", read.table->keyspace,
+                       read.table->name);
+    }
     std::vector<std::vector<model::RowCopy>> rows;
     rows.reserve(work.reads.size());
     for (const model::Read& read : work.reads) rows.push_back(TRY(read_in_job(edit, read)));

@@ -71,6 +71,7 @@ class Reading {
     for (Duration deadline = context_.runtime.now() + timeout; !is_stopped_;) {
       const ViewPtr view = context_.view;
       const schema::TablePtr table = co_await view->current(*read_.table);
+      co_await check_not_truncated(*table);
       const Quorum quorum = Quorum::to_read(context_, *view, table->keyspace, tokens.first, level_);
       co_await quorum.check_available(context_.liveness);
       const model::TokenRange part{tokens.first,
@@ -105,6 +106,7 @@ class Reading {
         continue;
       }
       deadline = context_.runtime.now() + timeout;
+      if (!(*stretch)->rows.empty()) source_ = table->generation;
       if (take(**stretch)) {
         tokens.first = ring::token_of(after_->partition_key);
       } else if (part.last < tokens.last) {
@@ -114,6 +116,13 @@ class Reading {
       }
     }
     co_return {};
+  }
+
+  /// All rows of a read come from one generation of its table. The sink cannot give rows back, so only a read
+  /// that has found none can go on in the next.
+  Result<> check_not_truncated(const schema::Table& table) const {
+    if (!source_ || *source_ == table.generation) return {};
+    return invalid("Table {}.{} was truncated during the read. Run it again", table.keyspace, table.name);
   }
 
   ring::Token last_with_same_replicas(const View& view, model::TokenRange tokens) const {
@@ -193,6 +202,8 @@ class Reading {
   model::RowSink& sink_;
   std::optional<model::Position> after_;
   std::size_t asked_rows_;
+  /// The generation of the rows so far.
+  std::optional<schema::Generation> source_;
   Partition partition_;
   bool is_stopped_ = false;
 };

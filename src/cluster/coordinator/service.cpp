@@ -58,6 +58,12 @@ Result<model::Read> to_read(const wire::Read& request, const View& view) {
   return read;
 }
 
+/// For after a read: a retired generation may have lost rows, which must not pass for missed writes.
+Result<> check_held(const Context& context, schema::Generation generation) {
+  if (context.replica.holds(generation)) return {};
+  return fail(kStale, "The table has been dropped or truncated");
+}
+
 Async<wire::Rows> read_rows(Context& context, wire::Read request, std::shared_ptr<void> at_work) {
   const model::Read read = co_await to_read(request, *context.view);
   // The more reads are under way, the less each gives at a time.
@@ -65,8 +71,7 @@ Async<wire::Rows> read_rows(Context& context, wire::Read request, std::shared_pt
   EncodingSink sink(request.limit(), std::clamp(share, kSmallestReply, kLargestReply));
   co_await completion_of(context.runtime,
                          [&](Completion<> done) { context.replica.read(read, sink, std::move(done)); });
-  if (!context.replica.holds(request.generation()))
-    co_return fail(kStale, "The table has been dropped or truncated");
+  co_await check_held(context, request.generation());
   co_return std::move(sink.reply);
 }
 
@@ -78,6 +83,7 @@ Async<wire::Blob> fetch_states(Context& context, wire::Fetch request) {
     reply.set_data(replica::encode_patch(patch));
     return {};
   });
+  if (!request.row_keys().empty()) co_await check_held(context, replica::generation_of(request.row_keys(0)));
   co_return reply;
 }
 
