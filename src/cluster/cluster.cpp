@@ -9,6 +9,7 @@
 #include "cluster/repair/driver.h"
 #include "cluster/repair/pull.h"
 #include "cluster/repair/steps.h"
+#include "cluster/traces.h"
 
 namespace sibila::cluster {
 namespace {
@@ -22,6 +23,7 @@ class Parts final : public Cluster {
         Listener listener)
       : context_(std::move(settings), host, replica, clock, random), listener_(std::move(listener)) {
     serve_data(context_);
+    serve_traces(context_, listener_.own_traces);
     serve_paxos(context_);
     serve_comparisons(context_);
     context_.messenger.serve<wire::Blob>(wire::PING, Messenger::Guard::kMember,
@@ -108,6 +110,10 @@ class Parts final : public Cluster {
         [this, all = std::move(patch)]() mutable { return coordinator_.merge(std::move(all)); });
   }
 
+  void find_traces(wire::TraceIds wanted, Completion<wire::Traces> done) override {
+    run(std::move(done), [this, ids = std::move(wanted)] { return gather_traces(context_, ids); });
+  }
+
   void repair(Completion<> done) override {
     run(std::move(done), [this] {
       return log_.propose(
@@ -125,8 +131,8 @@ class Parts final : public Cluster {
   }
 
  private:
-  template <typename Make>
-  void run(Completion<> done, Make make) {
+  template <typename Done, typename Make>
+  void run(Done done, Make make) {
     context_.runtime.host.post([this, start = std::move(make), answer = std::move(done)]() mutable {
       if (is_halted_) return answer(fail(ErrorCode::kBootstrapping, "This node is no longer a member"));
       // Only while a node that served alone is founding its cluster.

@@ -26,6 +26,10 @@ struct Listener {
   std::function<void()> on_founding = [] {};
   std::function<void(StatusPtr before, StatusPtr after)> on_status = [](const StatusPtr&, const StatusPtr&) {
   };
+  /// Gives those of the traces that this node has.
+  std::function<wire::Traces(const wire::TraceIds&)> own_traces = [](const wire::TraceIds&) {
+    return wire::Traces();
+  };
   /// Once, when this node holds its ranges and can coordinate.
   std::function<void()> on_ready = [] {};
   /// Once, when it has left; or, with the reason, when it has been removed or cannot join.
@@ -49,6 +53,9 @@ class Cluster : public model::Backend {
 
   /// As Replica::merge(), on every replica.
   virtual void merge(replica::Patch patch, Completion<> done) = 0;
+
+  /// Of every member that answers.
+  virtual void find_traces(wire::TraceIds wanted, Completion<wire::Traces> done) = 0;
 
   /// Each of these completes once the cluster has agreed to start on it.
   virtual void repair(Completion<> done) = 0;

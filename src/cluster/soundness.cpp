@@ -72,6 +72,14 @@ bool is_sound(const wire::Read& read) {
   return model::is_sound_time(read.now()) && std::ranges::is_sorted(read.slice_ends());
 }
 
+bool is_sound(const wire::Traces& traces) {
+  return std::ranges::all_of(traces.traces(), [](const wire::Trace& trace) {
+    const std::size_t address_size = trace.client_address().size();
+    return trace.id().size() == types::kUuidSize && is_sound_timestamp(trace.started_at()) &&
+           (address_size == 0 || address_size == 4 || address_size == 16);
+  });
+}
+
 bool is_sound(const wire::Vote& vote) {
   return is_sound(vote.state());
 }

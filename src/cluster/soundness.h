@@ -13,6 +13,7 @@ bool is_sound(const wire::Ballot& ballot);
 bool is_sound(const wire::Entry& entry);
 bool is_sound(const wire::Ping& ping);
 bool is_sound(const wire::Read& read);
+bool is_sound(const wire::Traces& traces);
 bool is_sound(const wire::Vote& vote);
 
 }  // namespace sibila::cluster

@@ -75,6 +75,7 @@ Result<> Node::start_cluster(Clock& clock) {
                                    for (const protocol::Notice& event : events_between(*before, *after))
                                      announce(event);
                                  },
+                             .own_traces = std::bind_front(&RecentTraces::find, &traces_),
                              .on_ready = settings_.on_ready,
                              .on_end = settings_.on_end};
   Result<> outcome;

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "cluster/metadata/transitions.h"
-#include "net/endpoint.h"
 #include "node/auth_rows.h"
 #include "node/cluster_rows.h"
 #include "node/restore.h"
 #include "node/schema_rows.h"
 #include "node/system_keyspaces.h"
+#include "node/trace_rows.h"
 #include "ring/consistency.h"
 
 namespace sibila::node {
@@ -65,6 +65,11 @@ void NodeBackend::change_schema(model::SchemaEdit edit, Completion<> done) {
 
 void NodeBackend::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
   if (is_of_system(read.table)) {
+    if (read.table->keyspace == "system_traces") {
+      if (!is_alone_) return read_cluster_traces(*cluster_, read, sink, std::move(done));
+      read_own_traces(traces_, settings_.cluster.endpoint, read, sink);
+      return done({});
+    }
     if (read.table->name == "backup") return read_backup(read, sink, std::move(done));
     serve_rows(read, system_rows(read), sink);
     return done({});
@@ -165,10 +170,6 @@ Result<> NodeBackend::check_available(const schema::Table& table, Consistency co
 
 std::vector<ComputedRow> NodeBackend::system_rows(const model::Read& read) const {
   const schema::Table& table = *read.table;
-  if (table.keyspace == "system_traces") {
-    const net::Endpoint endpoint = *net::parse_endpoint(settings_.cluster.endpoint, 0);
-    return traces_.rows(table.name, *net::parse_address(endpoint.host), endpoint.port);
-  }
   if (table.keyspace == "system_auth") return auth_rows(table.name, *schema());
   if (table.keyspace != "system") return schema_rows(read, *schema());
   if (table.name == "engine") return {ComputedRow{{"name", "Sibila"}, {"version", SIBILA_VERSION}}};

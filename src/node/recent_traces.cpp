@@ -1,48 +1,60 @@
 #include "node/recent_traces.h"
 
-#include "types/scalar.h"
-#include "types/uuid.h"
+#include <algorithm>
+#include <set>
 
 namespace sibila::node {
+namespace {
 
-void RecentTraces::record(query::Trace trace) {
-  constexpr std::size_t kKeptTraces = 1000;
-  const std::lock_guard lock(mutex_);
-  traces_.push_back(std::move(trace));
-  if (traces_.size() > kKeptTraces) traces_.pop_front();
+constexpr std::size_t kMostTraces = 1000;
+/// All of them fit in one message to another node, with the least --memory too.
+constexpr std::size_t kMostTraceBytes = 2 << 20;
+
+/// The columns of system_traces are ints, which end at 35 minutes.
+std::int32_t as_int_column(std::chrono::microseconds span) {
+  return static_cast<std::int32_t>(std::min<std::int64_t>(span.count(), INT32_MAX));
 }
 
-std::vector<ComputedRow> RecentTraces::rows(std::string_view table, const Bytes& address,
-                                            std::uint16_t port) const {
-  const auto microseconds = [](std::chrono::microseconds span) {
-    return types::encode_int(static_cast<std::int32_t>(span.count()));
-  };
-  const std::lock_guard lock(mutex_);
-  std::vector<ComputedRow> all;
-  for (const query::Trace& trace : traces_) {
-    if (table == "sessions") {
-      all.push_back({{"session_id", trace.id},
-                     {"client", trace.client_address.empty() ? address : trace.client_address},
-                     {"command", "QUERY"},
-                     {"coordinator", address},
-                     {"coordinator_port", types::encode_int(port)},
-                     {"duration", microseconds(trace.duration)},
-                     {"request", trace.request},
-                     {"started_at", types::encode_bigint(trace.started_at / 1000)},
-                     {"parameters", text_map(trace.parameters)}});
-      continue;
-    }
-    for (const auto& [activity, elapsed] : trace.events) {
-      all.push_back({{"session_id", trace.id},
-                     {"event_id", types::make_timeuuid(trace.started_at + elapsed.count(), 0)},
-                     {"activity", activity},
-                     {"source", address},
-                     {"source_elapsed", microseconds(elapsed)},
-                     {"source_port", types::encode_int(port)},
-                     {"thread", "loop"}});
-    }
+cluster::wire::Trace to_message(const query::Trace& trace) {
+  cluster::wire::Trace message;
+  message.set_id(trace.id);
+  message.set_client_address(trace.client_address);
+  message.set_request(trace.request);
+  for (const auto& [name, value] : trace.parameters) {
+    cluster::wire::Trace::Parameter& parameter = *message.add_parameters();
+    parameter.set_name(name);
+    parameter.set_value(value);
   }
-  return all;
+  message.set_started_at(trace.started_at);
+  message.set_duration(as_int_column(trace.duration));
+  for (const auto& [activity, elapsed] : trace.events) {
+    cluster::wire::Trace::Event& event = *message.add_events();
+    event.set_activity(activity);
+    event.set_elapsed(as_int_column(elapsed));
+  }
+  return message;
+}
+
+}  // namespace
+
+void RecentTraces::record(query::Trace trace) {
+  cluster::wire::Trace message = to_message(trace);
+  const std::lock_guard lock(mutex_);
+  bytes_ += traces_.emplace_back(std::move(message)).ByteSizeLong();
+  while (traces_.size() > kMostTraces || bytes_ > kMostTraceBytes) {
+    bytes_ -= traces_.front().ByteSizeLong();
+    traces_.pop_front();
+  }
+}
+
+cluster::wire::Traces RecentTraces::find(const cluster::wire::TraceIds& wanted) const {
+  const std::set<BytesView> ids(wanted.ids().begin(), wanted.ids().end());
+  cluster::wire::Traces found;
+  const std::lock_guard lock(mutex_);
+  for (const cluster::wire::Trace& trace : traces_) {
+    if (wanted.wants_all() || ids.contains(trace.id())) *found.add_traces() = trace;
+  }
+  return found;
 }
 
 }  // namespace sibila::node

@@ -3,22 +3,22 @@
 #include <deque>
 #include <mutex>
 
-#include "node/computed_table.h"
+#include "cluster/view.h"
 #include "query/environment.h"
 
 namespace sibila::node {
 
-/// The last thousand traces, in memory.
+/// The latest traces of the requests that this node has coordinated, in memory.
 class RecentTraces final : public query::TraceLog {
  public:
   void record(query::Trace trace) override;
 
-  /// Of system_traces.sessions or system_traces.events. `address` and `port` are this node's.
-  std::vector<ComputedRow> rows(std::string_view table, const Bytes& address, std::uint16_t port) const;
+  cluster::wire::Traces find(const cluster::wire::TraceIds& wanted) const;
 
  private:
   mutable std::mutex mutex_;
-  std::deque<query::Trace> traces_;
+  std::deque<cluster::wire::Trace> traces_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace sibila::node
