@@ -19,7 +19,12 @@ struct Stamp {
   Timestamp timestamp = 0;
   std::int32_t ttl = 0;
   Seconds expires_at = kNeverExpires;
+  /// In a cluster, for what had expired before it was written: the seconds from its expiry to the start of
+  /// the round of repair that it was written in.
+  std::uint32_t purge_delay = 0;
 
+  /// When it counts as having died, for purging. Readers go by `expires_at`.
+  Seconds death() const { return expires_at + purge_delay; }
   bool operator==(const Stamp&) const = default;
 };
 

@@ -59,10 +59,10 @@ class Burial {
 
   Result<> bury(BytesView key, const Record& record) {
     erase(key);
-    if (record.empty() || record.latest().expires_at < purge_before_) return {};
+    if (record.empty() || record.death() < purge_before_) return {};
     if (!dead_) dead_.emplace(TRY(DeadPartition::open(edit_, prefix_, false)));
     dead_->bury(key.substr(prefix_.size()), record);
-    deaths_.note(prefix_, record.latest().expires_at, table_.options.gc_grace_seconds);
+    deaths_.note(prefix_, record.death(), table_.options.gc_grace_seconds);
     return {};
   }
 

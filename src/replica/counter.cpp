@@ -13,6 +13,20 @@ std::uint64_t shard_total(BytesView shard) {
   return load_big_endian<std::uint64_t>(shard.data() + kShardIdSize + sizeof(std::uint64_t));
 }
 
+bool is_deletion(BytesView shard) {
+  return shard.substr(0, kShardIdSize).find_first_not_of('\0') == BytesView::npos;
+}
+
+/// A deletion has the lowest id, so it is first if there is one.
+Bytes without_deleted(Bytes shards) {
+  if (shards.empty() || !is_deletion(shards)) return shards;
+  Bytes kept = shards.substr(0, kShardSize);
+  for (BytesView rest = shards; !rest.empty(); rest.remove_prefix(kShardSize)) {
+    if (shard_version(rest) > shard_version(shards)) kept += rest.substr(0, kShardSize);
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::int64_t counter_total(BytesView shards) {
@@ -32,7 +46,15 @@ Bytes merge_counters(BytesView a, BytesView b) {
     if (order <= 0) a.remove_prefix(kShardSize);
     if (order >= 0) b.remove_prefix(kShardSize);
   }
-  return merged.append(a).append(b);
+  merged.append(a).append(b);
+  return without_deleted(std::move(merged));
+}
+
+Bytes delete_shards(BytesView shards, Timestamp deleted_at) {
+  Bytes deletion(kShardIdSize, '\0');
+  append_big_endian(deletion, static_cast<std::uint64_t>(std::max<Timestamp>(deleted_at, 0)));
+  append_big_endian(deletion, std::uint64_t{0});
+  return merge_counters(shards, deletion);
 }
 
 Bytes increment_counter(BytesView shards, BytesView shard_id, std::int64_t by, Timestamp now) {

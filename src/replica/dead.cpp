@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "replica/counter.h"
+
 namespace sibila::replica {
 namespace {
 
@@ -15,7 +17,7 @@ Result<bool> is_past(BytesView suffix, BytesView value, Seconds horizon) {
   }
   Record remains;
   TRY(decode_record(value, remains));
-  return remains.latest().expires_at < horizon;
+  return remains.death() < horizon;
 }
 
 }  // namespace
@@ -53,13 +55,21 @@ Result<bool> DeadPartition::load_remains(BytesView suffix, Bytes& bytes, Record&
 }
 
 Result<> DeadPartition::filter(BytesView place, BytesView suffix, Record& record) {
-  const auto is_late = [&](const Cell& cell) { return cell.stamp.timestamp <= newest_; };
+  if (newest_ == kNoTimestamp) return {};
+  // A counter may hold shards that are older than its write time, or be merged with such.
+  const auto is_late = [&](const Cell& cell) {
+    return cell.stamp.timestamp <= newest_ || cell.kind == Cell::Kind::kCounter;
+  };
   if (std::ranges::none_of(record.cells, is_late) && (!record.marker || record.marker->timestamp > newest_)) {
     return {};
   }
   DeletionList::Fragments covering;
   TRY(load_fragments(place, concat(place, '\0'), covering));
-  if (!covering.empty()) record.drop_through(covering.begin()->second.deletion.timestamp);
+  if (!covering.empty()) {
+    const Timestamp deleted_at = covering.begin()->second.deletion.timestamp;
+    record.drop_through(deleted_at);
+    for (Cell& cell : record.cells) hide_shards(cell, deleted_at);
+  }
 
   Bytes bytes;
   Record remains;
@@ -74,7 +84,15 @@ Result<> DeadPartition::filter(BytesView place, BytesView suffix, Record& record
     const Cell* dead = remains.find(cell.column);
     return dead != nullptr && !beats(cell, *dead);
   });
+  for (Cell& cell : record.cells) {
+    if (const Cell* dead = remains.find(cell.column)) hide_shards(cell, dead->stamp.timestamp);
+  }
   return {};
+}
+
+void DeadPartition::hide_shards(Cell& cell, Timestamp deleted_at) {
+  if (cell.kind == Cell::Kind::kCounter)
+    cell.value = counters_.emplace_back(delete_shards(cell.value, deleted_at));
 }
 
 Result<> DeadPartition::add(const DeletionList& deletions) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "replica/deletion_list.h"
 #include "replica/keys.h"
 #include "replica/record.h"
@@ -18,7 +20,7 @@ class DeadPartition {
   Timestamp newest() const { return newest_; }
 
   /// Removes from `record` what the stored dead hide. `suffix` is its key after the partition's prefix: the
-  /// row's `place`, and more for an element.
+  /// row's `place`, and more for an element. The record may then point into this.
   Result<> filter(BytesView place, BytesView suffix, Record& record);
 
   Result<> add(const DeletionList& deletions);
@@ -42,6 +44,8 @@ class DeadPartition {
   /// Adds the stored fragments that overlap [start, end) to `into`.
   Result<> load_fragments(BytesView start, BytesView end, DeletionList::Fragments& into);
   Result<bool> load_remains(BytesView suffix, Bytes& bytes, Record& remains);
+  /// Does nothing to a cell that is no counter.
+  void hide_shards(Cell& cell, Timestamp deleted_at);
 
   Edit& edit_;
   BytesView prefix_;
@@ -52,6 +56,7 @@ class DeadPartition {
   Bytes live_from_{kRowTag};
   Bytes live_until_{kRowTag, '\xFF'};
   std::unique_ptr<storage::Cursor> cursor_;
+  std::list<Bytes> counters_;
 };
 
 /// Erases the dead of `range`, which ends between partitions, that were made or expired before `horizon`, up

@@ -20,9 +20,9 @@ DeletionList unpurged(const DeletionList& deletions, Seconds purge_before) {
 
 void forget_past(Record& record, const schema::Table& table, Horizons horizons) {
   const Seconds purge_before = horizons.purge_before(table);
-  if (record.marker && record.marker->expires_at < purge_before) record.marker.reset();
+  if (record.marker && record.marker->death() < purge_before) record.marker.reset();
   std::erase_if(record.cells, [&](const Cell& cell) {
-    return cell.stamp.expires_at < purge_before ||
+    return cell.stamp.death() < purge_before ||
            (cell.column < table.next_column_id && table.find_column(cell.column) == nullptr);
   });
   for (Cell& cell : record.cells) {

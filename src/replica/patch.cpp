@@ -13,6 +13,14 @@ Bytes place_of(const model::RowWrite& row) {
   return row.is_static ? static_place() : row_place(row.clustering.key);
 }
 
+/// An expiry stays as it was given, since a reader may name a time before it. No reader sees a tombstone's.
+void postpone_death(model::Stamp& stamp, Seconds earliest_death) {
+  if (stamp.expires_at >= earliest_death) return;
+  const Seconds longest_delay = stamp.ttl > 0 ? std::numeric_limits<std::uint32_t>::max() : 0;
+  stamp.expires_at = std::max(stamp.expires_at, earliest_death - longest_delay);
+  stamp.purge_delay = static_cast<std::uint32_t>(earliest_death - stamp.expires_at);
+}
+
 Result<bool> load_row(RowLoader& loader, const PartitionPatch& partition, const Bytes& place) {
   TRY(loader.begin(place, partition.deletions));
   for (auto record = partition.records.lower_bound(place);
@@ -59,8 +67,8 @@ Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earlies
   }
   Bytes encoded;
   const auto add = [&](BytesView suffix, Record record) {
-    if (record.marker) record.marker->expires_at = std::max(record.marker->expires_at, earliest_death);
-    for (Cell& cell : record.cells) cell.stamp.expires_at = std::max(cell.stamp.expires_at, earliest_death);
+    if (record.marker) postpone_death(*record.marker, earliest_death);
+    for (Cell& cell : record.cells) postpone_death(cell.stamp, earliest_death);
     record.settle();
     encode_record(record, encoded);
     return patch.merge_record(suffix, encoded);
@@ -73,8 +81,8 @@ Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earlies
     for (const model::CellWrite& write : row.cells) {
       if (write.kind == model::CellWrite::Kind::kIncrement) {
         const Bytes nobody = big_endian(std::uint64_t{0}) + big_endian(++increments);
-        const Bytes shard =
-            increment_counter({}, nobody, load_big_endian<std::int64_t>(write.value.data()), 0);
+        const Bytes shard = increment_counter({}, nobody, load_big_endian<std::int64_t>(write.value.data()),
+                                              write.stamp.timestamp);
         TRY(add(place, {.cells = {{write.column, Cell::Kind::kCounter, write.stamp, shard}}}));
       } else if (!write.element) {
         simple.cells.push_back(cell_of(write));

@@ -25,7 +25,9 @@ void append_difference(Bytes& out, std::int64_t value, std::int64_t base) {
 void append_stamp(Bytes& out, const Stamp& stamp, Timestamp base) {
   append_difference(out, stamp.timestamp, base);
   if (stamp.expires_at == kNeverExpires) return append_varint(out, 0);
-  append_varint(out, static_cast<std::uint64_t>(stamp.ttl) + 1);
+  append_varint(
+      out,
+      (std::uint64_t{stamp.purge_delay} << kPurgeDelayShift | static_cast<std::uint32_t>(stamp.ttl)) + 1);
   append_difference(out, stamp.expires_at, usual_expiry(stamp));
 }
 
@@ -35,9 +37,13 @@ auto rank_of(const Stamp& stamp, bool tombstone) {
 }
 
 Cell merge_cells(const Cell& a, const Cell& b, std::list<Bytes>& counters) {
-  if (a.kind != Cell::Kind::kCounter || b.kind != Cell::Kind::kCounter) return beats(b, a) ? b : a;
-  Cell merged = a.stamp.timestamp > b.stamp.timestamp ? a : b;
-  merged.value = counters.emplace_back(merge_counters(a.value, b.value));
+  const bool b_wins = beats(b, a);
+  Cell merged = b_wins ? b : a;
+  if (merged.kind != Cell::Kind::kCounter) return merged;
+  const Cell& loser = b_wins ? a : b;
+  merged.value = counters.emplace_back(loser.kind == Cell::Kind::kCounter
+                                           ? merge_counters(merged.value, loser.value)
+                                           : delete_shards(merged.value, loser.stamp.timestamp));
   return merged;
 }
 
@@ -70,6 +76,12 @@ Stamp Record::latest() const {
     latest.expires_at = std::max(latest.expires_at, cell.stamp.expires_at);
   }
   return latest;
+}
+
+Seconds Record::death() const {
+  Seconds last = marker ? marker->death() : 0;
+  for (const Cell& cell : cells) last = std::max(last, cell.stamp.death());
+  return last;
 }
 
 Result<> decode_record(BytesView bytes, Record& record) {
@@ -105,14 +117,13 @@ void encode_record(const Record& record, Bytes& out) {
 bool beats(const Cell& a, const Cell& b) {
   const bool a_dead = a.kind == Cell::Kind::kTombstone;
   const bool b_dead = b.kind == Cell::Kind::kTombstone;
-  // A counter's tombstone wins whenever it was written.
-  if (a_dead != b_dead && (a.kind == Cell::Kind::kCounter || b.kind == Cell::Kind::kCounter)) return a_dead;
   const auto order = rank_of(a.stamp, a_dead) <=> rank_of(b.stamp, b_dead);
-  return order != 0 ? order > 0 : std::pair(a.kind, a.value) > std::pair(b.kind, b.value);
+  if (order != 0) return order > 0;
+  return std::tie(a.kind, a.value, a.stamp.purge_delay) > std::tie(b.kind, b.value, b.stamp.purge_delay);
 }
 
 bool beats(const Stamp& a, const Stamp& b) {
-  return rank_of(a, false) > rank_of(b, false);
+  return std::pair(rank_of(a, false), a.purge_delay) > std::pair(rank_of(b, false), b.purge_delay);
 }
 
 bool merge_records(BytesView a, BytesView b, Bytes& merged) {

@@ -47,13 +47,16 @@ struct Record {
   bool drop_through(Timestamp deleted_at);
   /// The latest write time in it, and the latest expiry.
   model::Stamp latest() const;
+  /// The latest Stamp::death() in it.
+  Seconds death() const;
 };
 
 Result<> decode_record(BytesView bytes, Record& record);
 /// Replaces `out`, into which `record` must not point.
 void encode_record(const Record& record, Bytes& out);
 
-/// Cassandra's rules for two versions of a cell or a marker. Neither beats its equal.
+/// Cassandra's rules for two versions of a cell or a marker, but that a counter beats an older tombstone.
+/// Neither beats its equal.
 bool beats(const Cell& a, const Cell& b);
 bool beats(const model::Stamp& a, const model::Stamp& b);
 

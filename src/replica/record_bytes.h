@@ -14,6 +14,9 @@ inline constexpr std::uint64_t kOwnStamp = 4;
 inline constexpr std::uint64_t kKindMask = 3;
 inline constexpr int kColumnShift = 3;
 
+/// A stamp that expires has a varint of its TTL plus one, with its purge delay above these bits.
+inline constexpr int kPurgeDelayShift = 32;
+
 /// An expiry is stored as its difference from this.
 inline Seconds usual_expiry(const model::Stamp& stamp) {
   return stamp.timestamp / kMicrosPerSecond + stamp.ttl;
@@ -56,6 +59,7 @@ class RecordReader {
     model::Stamp stamp{.timestamp = take_difference(base)};
     if (const std::uint64_t ttl = reader_.take_varint(); ttl != 0) {
       stamp.ttl = static_cast<std::int32_t>(ttl - 1);
+      stamp.purge_delay = static_cast<std::uint32_t>((ttl - 1) >> kPurgeDelayShift);
       stamp.expires_at = take_difference(usual_expiry(stamp));
     }
     return stamp;

@@ -11,7 +11,8 @@ namespace sibila::replica {
 namespace {
 
 bool is_sound_stamp(const model::Stamp& stamp) {
-  return stamp.ttl >= 0 && model::is_sound_expiry(stamp.expires_at);
+  return stamp.ttl >= 0 && model::is_sound_expiry(stamp.expires_at) &&
+         (stamp.purge_delay == 0 || stamp.expires_at != model::kNeverExpires);
 }
 
 bool is_sound_prefix(const schema::Table& table, BytesView prefix) {
