@@ -11,12 +11,6 @@ using storage::Family;
 
 constexpr std::size_t kAcceptorsAtOnce = 512;
 
-/// Older ballots are refused, and what they left counts as absent, so replicas may erase it in their own
-/// time.
-Timestamp oldest_ballot(const Context& context) {
-  return context.view->state.repaired_before() * kMicrosPerSecond;
-}
-
 Result<wire::Acceptor> load_acceptor(Edit& edit, BytesView prefix, Timestamp oldest) {
   Bytes stored;
   TRY(edit.view(Family::kMetadata).get(Family::kMetadata, section_key(Section::kAcceptor, prefix), stored));
@@ -45,7 +39,7 @@ Async<wire::Vote> take_ballot(Context& context, wire::Ballot ballot) {
   if (commits)
     patch = co_await replica::decode_patch((co_await parse<wire::Decision>(ballot.value())).patch());
   wire::Vote vote;
-  co_await context.write([&, oldest = oldest_ballot(context)](Edit& edit) -> Result<> {
+  co_await context.write([&, oldest = oldest_ballot(*context.view)](Edit& edit) -> Result<> {
     wire::Acceptor state = TRY(load_acceptor(edit, ballot.prefix(), oldest));
     if (commits) {
       TRY(context.replica.apply(edit, patch));
@@ -96,7 +90,7 @@ Async<> pull_acceptors(Context& context, const View& view, const Member& source,
         co_await context.messenger.call<wire::Acceptors>({view, source}, wire::PAXOS_STATES, range);
     const int count = std::min(page.prefixes_size(), page.states_size());
     if (count == 0) co_return {};
-    co_await context.write_under(view, [&, oldest = oldest_ballot(context)](Edit& edit) -> Result<> {
+    co_await context.write_under(view, [&, oldest = oldest_ballot(*context.view)](Edit& edit) -> Result<> {
       for (int i = 0; i < count; ++i) {
         wire::Acceptor state = TRY(load_acceptor(edit, page.prefixes(i), oldest));
         // Here "committed" must mean applied here.
@@ -130,7 +124,7 @@ Async<> forget_acceptors(Context& context) {
     const auto entries = co_await load_entries(context, rest, kAcceptorsAtOnce);
     if (entries.empty()) co_return {};
     co_await context.write(
-        [&, oldest = oldest_ballot(context)](Edit& edit) -> Result<> {
+        [&, oldest = oldest_ballot(*context.view)](Edit& edit) -> Result<> {
           for (const auto& [key, stale] : entries) {
             const BytesView prefix = BytesView(key).substr(1);
             if (!context.replica.holds(replica::generation_of(prefix)) ||

@@ -8,6 +8,12 @@ namespace sibila::cluster {
 
 void serve_paxos(Context& context);
 
+/// Older ballots are refused, and what they left counts as absent, so replicas may erase it in their own
+/// time.
+inline Timestamp oldest_ballot(const View& view) {
+  return view.state.repaired_before() * kMicrosPerSecond;
+}
+
 /// Whether it has a write that a proposer must see through. After a whole round of repair, one has either
 /// reached every replica or been superseded.
 inline bool is_owed(const wire::Decision& decision, const View& view) {

@@ -10,7 +10,8 @@ class Proposer {
  public:
   Proposer(Context& context, Writes& writes) : context_(context), writes_(writes), turns_(context.runtime) {}
 
-  /// Its reads must be of one partition. A timeout means that it may or may not have been applied.
+  /// Its reads must be of one partition. A timeout means that it may or may not have been applied. It comes
+  /// only once the time is up, unless a TRUNCATE has erased what could tell.
   Async<> update(model::Update& update);
   /// Afterwards every earlier write to the partition is on a quorum, or never will be anywhere.
   Async<> settle(schema::TablePtr table, Bytes partition_key, Consistency serial);
@@ -20,9 +21,11 @@ class Proposer {
 
   Context& context_;
   Writes& writes_;
-  /// Rivals on one node need not duel.
+  /// One attempt at a time on a partition. An attempt relies on that to learn its fate.
   Turnstile turns_;
   Timestamp last_ballot_ = 0;
+  /// How long a quorum has lately taken to vote.
+  Duration usual_phase_ = 1ms;
 };
 
 inline Consistency quorum_level(Consistency serial) {
