@@ -1,5 +1,7 @@
 #include "cluster/coordinator/batch_log.h"
 
+#include "ring/consistency.h"
+
 namespace sibila::cluster {
 namespace {
 
@@ -7,6 +9,8 @@ using replica::Section;
 using storage::Family;
 
 constexpr std::chrono::seconds kReplayAfter(4);
+/// While a replica is down its entries pile up, and looking through them must not take over the thread.
+constexpr Duration kRestForEachWaiting = 200us;
 
 /// One that leaves hands its entries over once, and may be gone before it could replay a later one.
 Members possible_holders(const View& view) {
@@ -15,14 +19,28 @@ Members possible_holders(const View& view) {
   return members;
 }
 
-/// TWO, unless the partition has only one replica that is not lost.
-Consistency lasting_level(const View& view, const Outgoing& write) {
-  for (const Layout* layout : view.for_writes()) {
-    const Members replicas = layout->replicas(write.table->keyspace, write.token());
-    if (std::ssize(replicas) - std::ranges::count(replicas, Member::GONE, &Member::status) < 2)
-      return Consistency::kOne;
-  }
-  return Consistency::kTwo;
+/// Two; but as in Cassandra, a node that is alone in its data centre goes on when it is cut off.
+std::size_t holders_needed(const Context& context) {
+  const auto is_neighbour = [&](const Member* member) {
+    return member->status() == Member::NORMAL && member->data_centre() == context.settings.data_centre;
+  };
+  return std::ranges::count_if(context.view->active(), is_neighbour) >= 2 ? 2 : 1;
+}
+
+Failure too_few_holders(Consistency level, std::size_t needed, std::size_t up) {
+  return fail_with(
+      ErrorCode::kUnavailable,
+      fmt::format("Cannot achieve consistency level {} for the batch log: it needs {} nodes, and {} are up",
+                  ring::name_of(level), needed, up),
+      {.consistency = level, .required = static_cast<int>(needed), .received = static_cast<int>(up)});
+}
+
+Failure log_timeout(Consistency level, std::size_t needed, std::size_t stored) {
+  return fail_with(ErrorCode::kWriteTimeout, "Operation timed out - the batch log could not be written.",
+                   {.consistency = level,
+                    .required = static_cast<int>(needed),
+                    .received = static_cast<int>(stored),
+                    .write_type = "BATCH_LOG"});
 }
 
 }  // namespace
@@ -57,16 +75,42 @@ Async<wire::Nothing> BatchLog::erase(Bytes id) {
   co_return wire::Nothing();
 }
 
-Async<BatchLog::Receipt> BatchLog::keep(std::span<const Outgoing> writes, Consistency level) {
+wire::Parcel BatchLog::entry_for(std::span<const Outgoing> writes) {
   wire::Parcel parcel;
   parcel.set_round(*writes.front().round);
   // Ordered by time, so that a look for old entries passes few erased ones.
   parcel.set_id(big_endian(context_.clock.next_timestamp()) + big_endian(context_.random.next()));
   for (const Outgoing& write : writes) parcel.mutable_patch()->append(write.encode(write.table->generation));
-  return hold(std::move(parcel), level);
+  return parcel;
 }
 
-Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level) {
+Async<bool> BatchLog::log_batch(std::span<Outgoing> parts, Consistency level) {
+  struct Entry {
+    Receipt receipt;
+    std::set<std::size_t> parts_at_risk;
+  };
+  const std::size_t needed = holders_needed(context_);
+  const std::size_t least = level == Consistency::kAny ? 1 : needed;
+  const std::size_t up = context_.liveness.up_among(possible_holders(*context_.view)).size();
+  if (up < least) co_return too_few_holders(level, least, up);
+  Receipt receipt = co_await hold(entry_for(parts), level, least);
+  if (receipt.holders.size() < needed) co_return false;
+  const auto entry = std::make_shared<Entry>(std::move(receipt));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    entry->parts_at_risk.insert(i);
+    parts[i].on_lasting = [this, entry, i] {
+      if (entry->parts_at_risk.erase(i) > 0 && entry->parts_at_risk.empty()) drop(entry->receipt);
+    };
+  }
+  co_return true;
+}
+
+Async<> BatchLog::log_write(const Outgoing& write) {
+  co_await hold(entry_for({&write, 1}), Consistency::kAny, 1);
+  co_return {};
+}
+
+Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level, std::size_t least) {
   const Duration deadline = context_.runtime.now() + context_.settings.timeouts.write;
   while (true) {
     const ViewPtr view = context_.view;
@@ -75,6 +119,7 @@ Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level) 
                 holders.begin() + static_cast<std::ptrdiff_t>(context_.random.next() % holders.size()),
                 holders.end());
     holders = by_nearness(context_, std::move(holders));
+    if (holders.size() < least) co_return log_timeout(level, least, 0);
     holders.resize(std::min<std::size_t>(holders.size(), 3));
     const Quorum two = Quorum::majority_of(holders);
     const Members first = two.choose(holders);
@@ -86,14 +131,8 @@ Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level) 
       for (const Member* holder : holders) receipt.holders.emplace_back(*view, *holder);
       co_return receipt;
     }
-    if (!kept.is_stale() || context_.runtime.now() > deadline) {
-      co_return fail_with(ErrorCode::kWriteTimeout,
-                          "Operation timed out - the batch log could not be written.",
-                          {.consistency = level,
-                           .required = static_cast<int>(first.size()),
-                           .received = static_cast<int>(kept.agreed.size()),
-                           .write_type = "BATCH_LOG"});
-    }
+    if (!kept.is_stale() || context_.runtime.now() > deadline)
+      co_return log_timeout(level, first.size(), kept.agreed.size());
     co_await context_.back_off(kStalePause);
   }
 }
@@ -107,7 +146,7 @@ void BatchLog::drop(const Receipt& receipt) {
 
 Async<> BatchLog::run() {
   while (true) {
-    co_await context_.runtime.sleep(kReplayAfter / 2);
+    co_await context_.runtime.sleep(kReplayAfter / 2 + kRestForEachWaiting * std::ssize(written_once_));
     co_await replay(context_.liveness.sane_time() / kMicrosPerSecond - kReplayAfter.count()).attempt();
   }
 }
@@ -158,14 +197,15 @@ Async<> BatchLog::replay_one(wire::Parcel parcel) {
   }
   // Its coordinator may have reached no other holder. Then losing this disk midway would leave a part.
   Receipt receipt;
-  if (writes.size() > 1) {
-    receipt = co_await hold(parcel, Consistency::kOne);
-    if (receipt.holders.size() < std::min<std::size_t>(2, possible_holders(*context_.view).size()))
-      co_return fail(ErrorCode::kConnection, "No other node is up");
-  }
+  if (writes.size() > 1)
+    receipt = co_await hold(parcel, Consistency::kOne,
+                            std::min<std::size_t>(2, possible_holders(*context_.view).size()));
   for (Result<>& written : co_await results_of(context_.runtime, std::move(writes)))
     co_await std::move(written);
-  if (!can_last) co_return written_once_.insert(parcel.id()), can_last;
+  if (!can_last) {
+    written_once_.insert(parcel.id());
+    co_return can_last;
+  }
   drop(receipt);
   co_await erase(parcel.id());
   co_return {};

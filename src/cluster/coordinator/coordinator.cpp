@@ -47,14 +47,14 @@ Async<> Coordinator::write(std::vector<model::Mutation> mutations, WriteOptions 
     co_return co_await write_one(std::move(writes[0]), options, has_increments(mutations[0])).attempt();
   }
 
-  std::optional<BatchLog::Receipt> receipt;
-  if (options.kind == WriteOptions::Kind::kLoggedBatch && !writes.empty())
-    receipt = co_await batches_.keep(writes, options.consistency);
+  if (options.kind == WriteOptions::Kind::kLoggedBatch && !writes.empty()) {
+    const bool may_apply = co_await batches_.log_batch(writes, options.consistency);
+    if (!may_apply) co_return {};
+  }
   std::vector<Async<>> all;
   for (std::size_t i = 0; i < writes.size(); ++i)
     all.push_back(write_one(std::move(writes[i]), options, has_increments(mutations[i])));
   for (Result<>& written : co_await results_of(context_.runtime, std::move(all))) co_await std::move(written);
-  if (receipt) batches_.drop(*receipt);
   co_return {};
 }
 
@@ -67,7 +67,7 @@ Async<> Coordinator::write_one(Outgoing write, WriteOptions options, bool has_in
     co_return co_await writes_.replicate(std::move(write), options.consistency, type).attempt();
   const Result<> written = co_await writes_.replicate(write, options.consistency, type).attempt();
   if (written || written.error().code != ErrorCode::kWriteTimeout) co_return written;
-  co_await batches_.keep({&write, 1}, options.consistency);
+  if (options.kind != WriteOptions::Kind::kLoggedBatch) co_await batches_.log_write(write);
   co_return {};
 }
 

@@ -1,6 +1,31 @@
 #include "cluster/coordinator/writes.h"
 
 namespace sibila::cluster {
+namespace {
+
+/// The replicas that have stored a write, counted for its `on_lasting`.
+struct StoredCopies {
+  ViewPtr view;  ///< It owns the members.
+  Quorum lasting;
+  std::function<void()> on_lasting;
+  Members replicas;
+
+  void add(const Member& replica) {
+    replicas.push_back(&replica);
+    if (lasting.is_met_by(replicas)) on_lasting();
+  }
+};
+
+Completion<wire::Nothing> counting(std::shared_ptr<StoredCopies> copies, const Member& replica,
+                                   Completion<wire::Nothing> done) {
+  return
+      [counted = std::move(copies), &replica, next = std::move(done)](Result<wire::Nothing> reply) mutable {
+        if (reply) counted->add(replica);
+        next(std::move(reply));
+      };
+}
+
+}  // namespace
 
 Bytes Outgoing::encode(schema::Generation generation) const {
   constexpr std::size_t kUsualSize = 191;
@@ -8,6 +33,15 @@ Bytes Outgoing::encode(schema::Generation generation) const {
   encoded.reserve(kUsualSize);
   replica::append_partition(encoded, replica::partition_prefix(generation, partition_key), patch);
   return encoded;
+}
+
+Consistency lasting_level(const View& view, const Outgoing& write) {
+  for (const Layout* layout : view.for_writes()) {
+    const Members replicas = layout->replicas(write.table->keyspace, write.token());
+    if (std::ssize(replicas) - std::ranges::count(replicas, Member::GONE, &Member::status) < 2)
+      return Consistency::kOne;
+  }
+  return Consistency::kTwo;
 }
 
 Members by_nearness(const Context& context, Members members) {
@@ -71,7 +105,14 @@ Async<> Writes::replicate(Outgoing write, Consistency level, std::string write_t
     if (!table) co_return {};
     const ring::Token token = write.token();
     const Quorum quorum = Quorum::to_write(context_, *view, table->keyspace, token, level);
+    std::shared_ptr<StoredCopies> copies;
+    if (write.on_lasting) {
+      copies = std::make_shared<StoredCopies>(
+          view, Quorum::to_write(context_, *view, table->keyspace, token, lasting_level(*view, write)),
+          write.on_lasting);
+    }
     const auto send = [&, generation = table->generation](const Member& to, BytesView patch, auto done) {
+      if (copies) done = counting(copies, to, std::move(done));
       bundler_.send(view, to, generation, patch, std::move(done));
     };
     const Spread outcome = co_await spread(view, view->write_replicas(table->keyspace, token), quorum,

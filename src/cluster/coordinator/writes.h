@@ -16,10 +16,17 @@ struct Outgoing {
   /// A client's write that meets a TRUNCATE goes into the emptied table. One that is being replayed is
   /// dropped.
   bool is_fresh = true;
+  /// Hears when the write has reached its lasting_level(), which may be after its own level was met, more
+  /// than once, or never.
+  std::function<void()> on_lasting;
 
   ring::Token token() const { return ring::token_of(partition_key); }
   Bytes encode(schema::Generation generation) const;
 };
+
+/// The level at which a write outlives the loss of any one disk: TWO, unless its partition has only one
+/// replica that is not lost.
+Consistency lasting_level(const View& view, const Outgoing& write);
 
 /// Takes writes to their replicas.
 class Writes {
