@@ -144,6 +144,7 @@ def play(
                         "LOCAL_QUORUM",
                         "EACH_QUORUM",
                         "SERIAL",
+                        "LOCAL_SERIAL",
                     ].index(argument),
                 )
             else:

@@ -20,9 +20,8 @@ Async<> Coordinator::read(const model::Read& read, model::RowSink& sink) {
   if (!ring::is_serial(read.consistency))
     co_return co_await coordinate_read(context_, read, read.consistency, sink).attempt();
   const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
-  if (keys == nullptr)
-    co_return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
-  for (const Bytes& key : *keys) {
+  // As in Cassandra, a scan is a plain read of a quorum: Paxos orders each partition apart.
+  for (const Bytes& key : keys != nullptr ? std::span(*keys) : std::span<const Bytes>()) {
     Result<> settled = co_await paxos_.settle(read.table, key, read.consistency).attempt();
     if (!settled && settled.error().code == ErrorCode::kWriteTimeout)
       settled.error().code = ErrorCode::kReadTimeout;

@@ -23,7 +23,8 @@ struct Stretch {
 };
 
 inline bool needs_one_moment(const model::Read& read) {
-  return ring::is_serial(read.consistency) && !read.table->has_counters();
+  return ring::is_serial(read.consistency) && std::holds_alternative<model::PartitionKeys>(read.partitions) &&
+         !read.table->has_counters();
 }
 
 /// Only the rows up to the nearest place where a replica stopped are certain. For those on which the replicas

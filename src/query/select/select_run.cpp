@@ -58,8 +58,11 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
                    .consistency = options.consistency};
   TRY(plan.where.fill(read, scope));
   const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
-  if (ring::is_serial(options.consistency) &&
-      (keys == nullptr || (keys->size() > 1 && options.page_size <= 0))) {
+  // Cassandra reads partitions one at a time if it pages or aggregates, and otherwise all at once.
+  const bool reads_all_at_once =
+      plan.grouping.kind == Grouping::Kind::kNone &&
+      (options.page_size <= 0 || (plan.sort_columns.empty() && limits.total <= limits.page));
+  if (ring::is_serial(options.consistency) && keys != nullptr && keys->size() > 1 && reads_all_at_once) {
     return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
   }
   const bool reads_nothing = keys != nullptr && keys->empty();
