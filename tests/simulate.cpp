@@ -16,7 +16,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   std::uint64_t failed = 0;
   simulation::Verdict total;
   for (std::uint64_t seed = *first; seed < *first + *count; ++seed) {
-    const simulation::Verdict verdict = simulation::run_trial(seed);
+    simulation::Verdict verdict = simulation::run_trial(seed);
+    for (const std::string& violation : simulation::run_lone_trial(seed).violations)
+      verdict.violations.push_back(violation + ", on a lone node");
     total = {{},
              total.fingerprint * 31 + verdict.fingerprint,
              std::max(total.nodes, verdict.nodes),

@@ -1,6 +1,7 @@
 #include "replica/replica.h"
 
 #include "replica/scan.h"
+#include "ring/consistency.h"
 
 namespace sibila::replica {
 namespace {
@@ -32,7 +33,7 @@ Replica::Replica(storage::Storage& storage, Clock& clock, Random& random, Identi
       identity_(std::move(identity)),
       threaded_(settings.threaded),
       applier_(unswept_, identity_.host_id),
-      writer_(storage, settings.sync, settings.threaded),
+      writer_(storage, settings.sync, settings.threaded, settings.schedule_sync),
       readers_("reader", kReaderThreads) {}
 
 Replica::~Replica() {
@@ -75,7 +76,15 @@ void Replica::change_schema(model::SchemaEdit edit, Completion<> done) {
   writer_.submit(std::move(job), Writer::Durability::kSynced, std::move(done));
 }
 
+Completion<> Replica::after_sync(Completion<> done) {
+  return [this, answer = std::move(done)](Result<> outcome) mutable {
+    if (!outcome) return answer(std::move(outcome));
+    writer_.await_sync(std::move(answer));
+  };
+}
+
 void Replica::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
+  if (ring::is_serial(read.consistency)) done = after_sync(std::move(done));
   const bool was_built = read.index != nullptr && is_built(*read.index);
   const std::uint64_t mark = unswept_.mark();
   auto view = storage_.snapshot();
@@ -157,6 +166,7 @@ void Replica::update(model::Update update, Completion<> done) {
     rows.reserve(work.reads.size());
     for (const model::Read& read : work.reads) rows.push_back(TRY(read_in_job(edit, read)));
     const std::vector<model::Mutation> mutations = TRY(work.decide(rows, clock_.next_timestamp()));
+    if (work.serial_consistency && mutations.empty()) edit.require_sync();
     return applier_.apply(edit, *metadata_.catalog(), mutations);
   };
   writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));

@@ -15,12 +15,17 @@ struct Settings {
   SyncMode sync = SyncMode::kAlways;
   /// If false it starts no thread, completes every call inline, and leaves maintenance to the caller.
   bool threaded = true;
+  /// Without threads: if set, the calls that wait for a sync complete when it has run that.
+  SyncScheduler schedule_sync;
   /// The schema of an empty store.
   schema::Schema base_schema;
 };
 
-/// One node's data. It is the whole Backend of a node that serves alone, so consistency levels mean nothing
-/// to it.
+/// One node's data. It is the whole Backend of a node that serves alone, so its one copy meets every
+/// consistency level.
+///
+/// A write is visible before it is synced, and a crash in between undoes it. A SERIAL read and a condition
+/// that fails must never show such a write, so their answers wait until what they saw is synced.
 class Replica final : public model::Backend {
  public:
   /// `storage` must merge by merge_records(). It, `clock` and `random` must outlive the replica.
@@ -75,6 +80,8 @@ class Replica final : public model::Backend {
   Replica(storage::Storage& storage, Clock& clock, Random& random, Identity identity,
           const Settings& settings);
 
+  /// What completes `done` once all that has been visible until then is synced.
+  Completion<> after_sync(Completion<> done);
   void advance(std::unique_ptr<Reading> reading);
   Result<std::vector<model::RowCopy>> read_in_job(Edit& edit, const model::Read& read);
 

@@ -39,13 +39,18 @@ Result<> Edit::commit() {
 
 void Edit::write_pending() {
   if (pending_.empty()) return;
+  ++batches_;
   if (status_) status_ = storage_.write(pending_);
   pending_.clear();
   pending_prefixes_.reset();
 }
 
-Writer::Writer(storage::Storage& storage, SyncMode mode, bool threaded)
-    : storage_(storage), mode_(mode), threaded_(threaded), edit_(storage) {
+Writer::Writer(storage::Storage& storage, SyncMode mode, bool threaded, SyncScheduler schedule_sync)
+    : storage_(storage),
+      mode_(mode),
+      threaded_(threaded),
+      schedule_sync_(std::move(schedule_sync)),
+      edit_(storage) {
   if (threaded) syncer_ = std::thread([this] { sync_in_background(); });
 }
 
@@ -67,6 +72,12 @@ void Writer::submit(Job job, Durability durability, Completion<> done) {
     if (draining_ || std::exchange(drain_planned_, true)) return;
   }
   Turn::defer([this] { drain_here(); });
+}
+
+void Writer::await_sync(Completion<> done) {
+  if (synced_batches_ >= edit_.batches_) return done({});
+  // It runs after every job whose batch is visible, so its sync covers them.
+  submit([](Edit&) { return Result<>(); }, Durability::kSynced, std::move(done));
 }
 
 void Writer::drain_here() {
@@ -101,8 +112,10 @@ bool Writer::run_round(bool may_block) {
   for (; !running_.empty(); running_.pop_front()) {
     Entry& entry = running_.front();
     edit_.batch.clear();
+    edit_.requires_sync_ = false;
     entry.outcome = room || entry.durability != Durability::kAsConfigured ? entry.job(edit_) : room;
     if (!entry.outcome && storage::is_cold(entry.outcome.error())) break;
+    if (edit_.requires_sync_) entry.durability = Durability::kSynced;
     if (entry.outcome) edit_.add_to_pending();
     if (edit_.pending_.byte_size() > kMaxBatchBytes) edit_.write_pending();
     entry.job = nullptr;
@@ -121,34 +134,50 @@ void Writer::finish(Entries& entries) {
   const bool any_awaits = std::ranges::any_of(entries, awaits_sync);
   Result<> status = edit_.status_;
   if (status && mode_ == SyncMode::kPeriodic) status = storage_.flush_log();
-  if (status && any_awaits && !threaded_) status = storage_.sync();
   {
     const std::lock_guard lock(sync_mutex_);
     log_is_dirty_ = true;
+    finished_batches_ = edit_.batches_;
     for (Entry& entry : entries) {
-      if (status && threaded_ && awaits_sync(entry)) unsynced_.push_back(std::exchange(entry, {}));
+      if (status && awaits_sync(entry)) unsynced_.push_back(std::exchange(entry, {}));
     }
   }
-  if (any_awaits) sync_wanted_.notify_one();
+  if (any_awaits) request_sync();
   for (Entry& entry : entries) {
     if (entry.done) entry.done(status ? std::move(entry.outcome) : status);
   }
 }
 
+void Writer::request_sync() {
+  if (threaded_) return sync_wanted_.notify_one();
+  if (schedule_sync_) return schedule_sync_([this] { sync(); });
+  sync();
+}
+
+void Writer::sync() {
+  Entries covered;
+  std::uint64_t batches = 0;
+  {
+    const std::lock_guard lock(sync_mutex_);
+    if (!std::exchange(log_is_dirty_, false)) return;
+    covered.swap(unsynced_);
+    batches = finished_batches_;
+  }
+  const Result<> synced = storage_.sync();
+  if (synced) synced_batches_ = batches;
+  const Turn turn;
+  for (Entry& entry : covered) entry.done(synced ? entry.outcome : synced);
+}
+
 void Writer::sync_in_background() {
   name_this_thread("sync");
   for (bool last = false; !last;) {
-    Entries covered;
     {
       std::unique_lock lock(sync_mutex_);
       sync_wanted_.wait_for(lock, kSyncPeriod, [this] { return stopping_ || !unsynced_.empty(); });
       last = stopping_;
-      if (!std::exchange(log_is_dirty_, false)) continue;
-      covered.swap(unsynced_);
     }
-    const Result<> synced = storage_.sync();
-    const Turn turn;
-    for (Entry& entry : covered) entry.done(synced ? entry.outcome : synced);
+    sync();
   }
 }
 

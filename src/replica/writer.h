@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <bitset>
 #include <condition_variable>
 #include <deque>
@@ -7,6 +8,7 @@
 #include <thread>
 
 #include "base/result.h"
+#include "base/turn.h"
 #include "base/worker.h"
 #include "storage/storage.h"
 
@@ -16,6 +18,9 @@ enum class SyncMode {
   kAlways,    ///< A write is on disk before it is acknowledged.
   kPeriodic,  ///< It outlives the process at once, and a power cut within a second.
 };
+
+/// Runs a sync at some later time, for a writer that has no thread to do so.
+using SyncScheduler = std::function<void(Task)>;
 
 /// What a job of the writer works with.
 class Edit {
@@ -29,6 +34,8 @@ class Edit {
   storage::View& view(storage::Family family, BytesView key);
   /// Applies the batch so far, for a job whose next step must follow it.
   Result<> commit();
+  /// Holds this job's answer until all that it has seen is synced, whatever its durability.
+  void require_sync() { requires_sync_ = true; }
 
  private:
   friend class Writer;
@@ -45,6 +52,9 @@ class Edit {
   /// By their hashes.
   std::bitset<kPrefixBits> pending_prefixes_;
   Result<> status_;
+  bool requires_sync_ = false;
+  /// How many batches have gone to the store. Each is counted before a reader can see it.
+  std::atomic<std::uint64_t> batches_ = 0;
 };
 
 /// Runs all changes to a store, one at a time. It has no thread of its own: whichever thread submits a job
@@ -57,12 +67,14 @@ class Writer {
   /// Jobs that are kAsConfigured are refused when the disk is nearly full.
   enum class Durability { kNone, kAsConfigured, kSynced };
 
-  /// Without `threaded`, all work happens inside submit().
-  Writer(storage::Storage& storage, SyncMode mode, bool threaded);
+  /// Without `threaded`, all work happens inside submit(), but for the syncs if there is a scheduler.
+  Writer(storage::Storage& storage, SyncMode mode, bool threaded, SyncScheduler schedule_sync);
   /// Finishes the jobs that were submitted.
   ~Writer();
 
   void submit(Job job, Durability durability, Completion<> done);
+  /// Completes once all that a reader could have seen by now is synced: at once, if it already is.
+  void await_sync(Completion<> done);
 
  private:
   struct Entry {
@@ -78,11 +90,15 @@ class Writer {
   /// False if it stopped at a job that has to block.
   bool run_round(bool may_block);
   void finish(Entries& entries);
+  void request_sync();
+  /// Syncs the rounds that have finished, and answers the jobs that waited for that.
+  void sync();
   void sync_in_background();
 
   storage::Storage& storage_;
   const SyncMode mode_;
   const bool threaded_;
+  const SyncScheduler schedule_sync_;
 
   std::mutex mutex_;
   Entries queued_;
@@ -97,6 +113,9 @@ class Writer {
   std::condition_variable sync_wanted_;
   Entries unsynced_;
   bool log_is_dirty_ = false;
+  /// Counts of batches: synced_batches_ <= finished_batches_ <= edit_.batches_.
+  std::uint64_t finished_batches_ = 0;
+  std::atomic<std::uint64_t> synced_batches_ = 0;
   bool stopping_ = false;
   std::thread syncer_;
 

@@ -5,7 +5,8 @@ namespace {
 
 constexpr int kRowsInPartition = 8;
 
-/// Writes carry ever later write times, and each insert's value is its write time.
+/// Writes are numbered, and each insert's value is its number. In a cluster that is its write time too. A
+/// lone node gets them in order, and must stamp them so itself.
 class Rows final : public Check {
  public:
   explicit Rows(Trial& trial) : trial_(trial) {}
@@ -45,11 +46,12 @@ class Rows final : public Check {
                                                        ++last_time_,
                                                        world.chance(0.35),
                                                        world.chance(0.1) ? 0 : pick_strength()});
-    std::string cql = fmt::format("INSERT INTO rows (k, c, v) VALUES ({0}, {1}, {2}) USING TIMESTAMP {2}",
-                                  key, row, change.time);
+    const std::string stamp = trial_.is_alone() ? "" : fmt::format("USING TIMESTAMP {}", change.time);
+    std::string cql =
+        fmt::format("INSERT INTO rows (k, c, v) VALUES ({}, {}, {}) {}", key, row, change.time, stamp);
     if (change.deletes) {
       if (world.chance(0.3)) change.rows.second += static_cast<int>(world.pick(4));
-      cql = fmt::format("DELETE FROM rows USING TIMESTAMP {} WHERE k = {}", change.time, key);
+      cql = fmt::format("DELETE FROM rows {} WHERE k = {}", stamp, key);
       if (world.chance(0.1)) {
         change.rows = {0, kRowsInPartition};
       } else {

@@ -65,9 +65,10 @@ class Batches final : public Check {
     std::string cql = trial_.fault == Fault::kUnloggedBatches ? "BEGIN UNLOGGED BATCH " : "BEGIN BATCH ";
     for (int part = 0; part < kParts; ++part)
       cql += fmt::format("INSERT INTO parts (whole, part) VALUES ({}, {}); ", batches_.size(), part);
-    trial_.world.submit(trial_.any_machine(), cql + "APPLY BATCH", Consistency::kQuorum,
-                        [this, &call = batches_.emplace_back(trial_.world.now)](
-                            const Result<Table>& outcome) { call.finish(trial_, outcome); });
+    Batch& batch =
+        batches_.emplace_back(Batch{{trial_.world.now}, kLevels[trial_.world.pick(kLevels.size())]});
+    trial_.world.submit(trial_.any_machine(), cql + "APPLY BATCH", batch.level,
+                        [this, &batch](const Result<Table>& outcome) { batch.finish(trial_, outcome); });
   }
 
   void judge() override {
@@ -76,17 +77,28 @@ class Batches final : public Check {
       ++parts.at(static_cast<std::size_t>(*row[0]));
     for (std::size_t i = 0; i < batches_.size(); ++i) {
       if (parts[i] % kParts != 0) trial_.violate("batch: {} has {} of its parts", i, parts[i]);
-      if (parts[i] == 0 && batches_[i].fate == Fate::kAcknowledged) trial_.violate("lost: batch {}", i);
+      // At ANY, a node that is cut off keeps a batch on its own disk alone.
+      const bool is_safe = batches_[i].level != Consistency::kAny || !trial_.loses_disks;
+      if (parts[i] == 0 && is_safe && batches_[i].fate == Fate::kAcknowledged)
+        trial_.violate("lost: batch {}", i);
       if (parts[i] != 0 && batches_[i].fate == Fate::kRefused)
         trial_.violate("unavailable: batch {} was written", i);
     }
   }
 
  private:
+  struct Batch : Call {
+    Consistency level = Consistency::kOne;
+  };
+
   static constexpr int kParts = 3;
+  static constexpr std::array kLevels{
+      Consistency::kAny,         Consistency::kOne,        Consistency::kLocalOne,
+      Consistency::kTwo,         Consistency::kThree,      Consistency::kQuorum,
+      Consistency::kLocalQuorum, Consistency::kEachQuorum, Consistency::kAll};
 
   Trial& trial_;
-  std::deque<Call> batches_;
+  std::deque<Batch> batches_;
 };
 
 }  // namespace
@@ -119,6 +131,15 @@ std::unique_ptr<Check> check_counters(Trial& trial) {
 
 std::unique_ptr<Check> check_batches(Trial& trial) {
   return std::make_unique<Batches>(trial);
+}
+
+Result<Checks> set_up_checks(Trial& trial, const std::string& replication) {
+  Checks checks{check_rows(trial), check_linearizable(trial), check_counters(trial), check_batches(trial)};
+  std::vector<std::string> schema{"CREATE KEYSPACE ks WITH replication = {'class': " + replication + "}"};
+  for (const auto& check : checks)
+    schema.push_back("CREATE TABLE " + check->table() + " WITH gc_grace_seconds = 0");
+  for (const std::string& cql : schema) TRY(trial.world.execute(trial.any_machine(), cql));
+  return checks;
 }
 
 void check_converged(Trial& trial) {

@@ -26,6 +26,7 @@ struct Trial {
   std::vector<std::string> violations;
   std::size_t acknowledged = 0;
 
+  bool is_alone() { return world[0].serves_alone; }
   Machine& any_machine() { return world[world.pick(world.machines.size())]; }
   Machine& ready_machine();
   /// At ALL, once all is calm.
@@ -66,6 +67,10 @@ std::unique_ptr<Check> check_linearizable(Trial& trial);
 /// A counter lies between its acknowledged and attempted sums.
 std::unique_ptr<Check> check_counters(Trial& trial);
 std::unique_ptr<Check> check_batches(Trial& trial);
+
+using Checks = std::array<std::unique_ptr<Check>, 4>;
+/// Those four, in that order, with their tables in a new keyspace `ks`.
+Result<Checks> set_up_checks(Trial& trial, const std::string& replication);
 
 /// Every range's replicas hold the same state.
 void check_converged(Trial& trial);

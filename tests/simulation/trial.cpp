@@ -54,22 +54,15 @@ void run(Trial& trial, std::uint64_t seed) {
   if (!world.run_until([&] { return world.is_calm(); }))
     return trial.violate("stuck: the cluster did not form");
 
-  const std::array checks{check_rows(trial), check_linearizable(trial), check_counters(trial),
-                          check_batches(trial)};
-  std::vector<std::string> schema{"CREATE KEYSPACE ks WITH replication = {'class': " + replication + "}"};
-  for (const auto& check : checks)
-    schema.push_back("CREATE TABLE " + check->table() + " WITH gc_grace_seconds = 0");
-  for (const std::string& cql : schema) {
-    if (const Result<Table> made = world.execute(trial.any_machine(), cql); !made)
-      return trial.violate("stuck: {}", made.error().message);
-  }
+  const Result<Checks> checks = set_up_checks(trial, replication);
+  if (!checks) return trial.violate("stuck: {}", checks.error().message);
   // Late, and all at once: a disk that goes back in time alone is noticed by the other nodes.
   world.after(kStormLength - 1s, [&] {
     for (Machine& machine : world.machines) machine.disk->ignores_syncs = trial.fault == Fault::kIgnoredSyncs;
   });
 
   Nemesis nemesis(trial, settings);
-  storm(trial, nemesis, checks);
+  storm(trial, nemesis, *checks);
   nemesis.relent();
   // Until the last requests and late messages have ended.
   world.run_for(6s);
@@ -84,7 +77,7 @@ void run(Trial& trial, std::uint64_t seed) {
     machine.maintain();
   }
   check_converged(trial);
-  for (const auto& check : checks) check->judge();
+  for (const auto& check : *checks) check->judge();
 }
 
 }  // namespace

@@ -43,27 +43,41 @@ Machine::~Machine() {
 void Machine::start() {
   if (is_running()) return;
   end.reset();
-  replica = replica::Replica::open(*disk, *this, random_, {.threaded = false}).value();
-  auto opened = cluster::Cluster::open(settings, *this, *replica, *this, random_,
-                                       {.on_ready = [this] { is_ready = true; },
-                                        .on_end =
-                                            [this](Result<> outcome) {
-                                              world_.schedule(world_.now + (outcome ? 2s : 0s), this,
-                                                              [this] { disk->has_lost_power = true; });
-                                              end = std::move(outcome);
-                                            }});
-  if (!opened) {
-    end = Failure(opened.error());
+  open_replica();
+  if (serves_alone) {
+    is_ready = true;
+  } else if (Result<> opened = open_cluster(); !opened) {
+    end = std::move(opened);
     return crash();
   }
-  cluster = *std::move(opened);
+  model::Backend& backend = serves_alone ? static_cast<model::Backend&>(*replica) : *cluster;
   engine = std::make_unique<query::Engine>(
-      query::Environment{*cluster, *this, random_, *this, [this] {
+      query::Environment{backend, *this, random_, *this, [this] {
                            query::Topology topology;
                            for (const Machine& each : world_.machines)
                              ++topology.nodes_by_data_centre[each.settings.data_centre];
                            return topology;
                          }});
+}
+
+void Machine::open_replica() {
+  replica::Settings chosen{.sync = sync_mode, .threaded = false};
+  if (longest_sync > 0s) {
+    chosen.schedule_sync = [this](Task sync) {
+      world_.schedule(world_.now + world_.up_to(longest_sync), this, std::move(sync));
+    };
+  }
+  replica = replica::Replica::open(*disk, *this, random_, std::move(chosen)).value();
+}
+
+Result<> Machine::open_cluster() {
+  const auto on_end = [this](Result<> outcome) {
+    world_.schedule(world_.now + (outcome ? 2s : 0s), this, [this] { disk->has_lost_power = true; });
+    end = std::move(outcome);
+  };
+  cluster = TRY(cluster::Cluster::open(settings, *this, *replica, *this, random_,
+                                       {.on_ready = [this] { is_ready = true; }, .on_end = on_end}));
+  return {};
 }
 
 void Machine::crash() {
@@ -124,6 +138,15 @@ std::string World::endpoint_of(std::size_t number) {
 Machine& World::add_machine(cluster::Settings settings) {
   if (settings.seeds.empty()) settings.seeds = {endpoint_of(0), endpoint_of(1), endpoint_of(2)};
   Machine& machine = machines.emplace_back(*this, machines.size(), std::move(settings));
+  machine.start();
+  return machine;
+}
+
+Machine& World::add_lone_machine(replica::SyncMode sync_mode) {
+  Machine& machine = machines.emplace_back(*this, machines.size(), cluster::Settings());
+  machine.serves_alone = true;
+  machine.sync_mode = sync_mode;
+  machine.longest_sync = 20ms;
   machine.start();
   return machine;
 }
@@ -238,7 +261,7 @@ Result<> World::operate(const std::function<void(Completion<>)>& start) {
 cluster::ViewPtr World::newest_view() {
   cluster::ViewPtr newest;
   for (const Machine& machine : machines) {
-    const cluster::StatusPtr status = machine.is_running() ? machine.cluster->status() : nullptr;
+    const cluster::StatusPtr status = machine.cluster ? machine.cluster->status() : nullptr;
     if (status && (!newest || status->view->epoch() > newest->epoch())) newest = status->view;
   }
   return newest;

@@ -27,7 +27,7 @@ class Machine final : public cluster::Host, public Clock, query::TraceLog {
 
   void start();
   void crash();
-  bool is_running() const { return cluster != nullptr; }
+  bool is_running() const { return engine != nullptr; }
   /// The keys that it holds of a table, in one family.
   std::size_t count_keys(const std::string& table, storage::Family family);
   /// Sweeps, buries and purges all that it may.
@@ -42,6 +42,11 @@ class Machine final : public cluster::Host, public Clock, query::TraceLog {
 
   const std::size_t number;
   cluster::Settings settings;
+  /// If set, it has no cluster, and its statements go straight to its replica.
+  bool serves_alone = false;
+  replica::SyncMode sync_mode = replica::SyncMode::kAlways;
+  /// If not zero, a sync takes up to this long, and meanwhile reads see what it has yet to save.
+  Duration longest_sync{};
   std::unique_ptr<Disk> disk = std::make_unique<Disk>();
   Duration clock_error{};
   /// As under SIGSTOP.
@@ -56,6 +61,8 @@ class Machine final : public cluster::Host, public Clock, query::TraceLog {
  private:
   friend World;
   void record(query::Trace /*trace*/) override {}
+  void open_replica();
+  Result<> open_cluster();
 
   World& world_;
   Random random_;
@@ -70,6 +77,8 @@ class World {
 
   /// Started, with the first three machines as its seeds unless the settings have others.
   Machine& add_machine(cluster::Settings settings);
+  /// Started, with syncs that take time.
+  Machine& add_lone_machine(replica::SyncMode sync_mode = replica::SyncMode::kAlways);
   Machine& operator[](std::size_t number) { return machines[number]; }
   static std::string endpoint_of(std::size_t number);
 

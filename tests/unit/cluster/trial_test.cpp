@@ -12,10 +12,10 @@ class Trials : public testing::Test {
   Trials() { log::set_level(log::Level::kError); }
 
   /// Whether some seed's verdict names that promise.
-  static bool is_caught(Fault fault, std::string_view promise) {
+  static bool is_caught(Fault fault, std::string_view promise, decltype(run_trial)* run = run_trial) {
     for (std::uint64_t seed = 0; seed < 150; ++seed) {
       const auto names_it = [&](const std::string& violation) { return violation.starts_with(promise); };
-      if (std::ranges::any_of(run_trial(seed, fault).violations, names_it)) return true;
+      if (std::ranges::any_of(run(seed, fault).violations, names_it)) return true;
     }
     return false;
   }
@@ -49,6 +49,20 @@ TEST_F(Trials, CatchBatchesWithoutALog) {
 }
 TEST_F(Trials, CatchReplicasThatAreNeverRepaired) {
   EXPECT_TRUE(is_caught(Fault::kNoRepair, "diverged"));
+}
+
+TEST_F(Trials, ALoneNodeKeepsItsPromises) {
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    const Verdict verdict = run_lone_trial(seed);
+    EXPECT_THAT(verdict.violations, testing::IsEmpty()) << "seed " << seed;
+    EXPECT_GT(verdict.acknowledged, 200U);
+  }
+}
+TEST_F(Trials, CatchALoneDiskThatIgnoresSyncs) {
+  EXPECT_TRUE(is_caught(Fault::kIgnoredSyncs, "lost", run_lone_trial));
+}
+TEST_F(Trials, CatchALoneNodesSerialReadsThatSkipTheSync) {
+  EXPECT_TRUE(is_caught(Fault::kLocalConditions, "linearizable", run_lone_trial));
 }
 
 }  // namespace
