@@ -1,154 +1,61 @@
-import { admin, call, pathOf } from "./api.js";
-import { byId, field, formById, guarded, make } from "./dom.js";
-import { setupSteps } from "./setup.js";
+/** Manage: signing in and out, and the way between its screens. */
+import { admin, call } from "./api.js";
+import { onChange } from "./changes.js";
+import { byId } from "./dom.js";
+import { guarded, notify } from "./feedback.js";
+import { field, formById, onSubmit, showProblem } from "./forms.js";
+import { ApiError } from "./refusals.js";
+import { showRoster, startRoster } from "./roster.js";
+import { dialog, inDialog, showScreen } from "./screens.js";
+import { forgetNewKeys, startSetup } from "./setup.js";
+import { startStationForm } from "./station-form.js";
 import { say } from "./text.js";
 
-/** @import { Overview, Station } from "./api.js" */
-
-const ROSTER_LENGTH = 25;
-
-const dialog = /** @type {HTMLDialogElement} */ (byId("admin"));
-const stationForm = formById("station-form");
-const search = /** @type {HTMLInputElement} */ (byId("roster-search"));
-
-/** The station on the form or the set-up screen; none while a new one is filled in. @type {Station | undefined} */
-let current;
-
-/** @param {() => Promise<unknown>} action */
-function inDialog(action) {
-  return guarded(action, (message) => void (byId("admin-error").textContent = message));
-}
-
-/** @param {string} id */
-function showScreen(id) {
-  const wasHidden = byId(id).hidden;
-  byId("admin-error").textContent = "";
-  for (const screen of dialog.querySelectorAll(".screen")) screen.toggleAttribute("hidden", screen.id !== id);
-  if (!dialog.open) dialog.showModal();
-  if (wasHidden || !dialog.contains(document.activeElement) || document.activeElement?.id === "close-admin") {
-    /** @type {HTMLElement} */ (byId(id).querySelector("input:not([readonly]), button")).focus({
-      preventScroll: true,
-    });
-  }
-}
-
-/** @param {Station} [station] */
-function showForm(station) {
-  current = station;
-  for (const name of /** @type {const} */ (["estacionId", "nombre", "distrito", "altitud"])) {
-    field(stationForm, name).value = String(station?.[name] ?? "");
-  }
-  field(stationForm, "zona").value = station?.zona ?? "America/Lima";
-  field(stationForm, "estacionId").readOnly = Boolean(station);
-  showScreen("station-form");
-}
-
-/**
- * @param {Station} station
- * @param {string} [newKey]
- */
-function showSetup(station, newKey) {
-  current = station;
-  byId("setup-steps").replaceChildren(...setupSteps(station, newKey));
-  showScreen("setup");
-}
-
-/** @param {Overview} overview */
-function rosterLine({ estacion }) {
-  const button = (
-    /** @type {import("./text.js").Phrase} */ phrase,
-    /** @type {() => Promise<unknown>} */ action,
-  ) => {
-    const control = make("button", "", say(phrase));
-    control.ariaLabel = `${say(phrase)} ${estacion.estacionId}`;
-    control.addEventListener("click", inDialog(action));
-    return control;
-  };
-  const about = [estacion.estacionId, estacion.zona, ...(estacion.retirada ? [say("retired")] : [])].join(
-    " · ",
-  );
-  return make(
-    "li",
-    "bar",
-    make("div", "", make("strong", "", estacion.nombre), make("p", "quiet", about)),
-    button("edit", async () => showForm(estacion)),
-    button("connect", async () => showSetup(estacion)),
-    button(estacion.retirada ? "restore" : "retire", async () => {
-      await call(pathOf(estacion), {
-        method: "PATCH",
-        body: { retirada: !estacion.retirada },
-        key: admin.key,
-        action: "edit",
-      });
-      await showRoster();
-    }),
-  );
-}
-
-async function showRoster() {
-  const wanted = search.value;
-  const { data, total } = await call(
-    `api/estaciones?retiradas=1&limite=${ROSTER_LENGTH}&buscar=${encodeURIComponent(wanted)}`,
-  );
-  if (wanted !== search.value) return;
-  byId("roster-list").replaceChildren(
-    ...data.map(rosterLine),
-    ...(total > data.length ? [make("li", "quiet", say("more"))] : []),
-  );
-  showScreen("roster");
-}
+const login = formById("login");
 
 /** @param {string} key */
-async function logIn(key) {
-  admin.key = "";
+async function signIn(key) {
   await call("api/admin", { key });
   admin.key = key;
   await showRoster();
+  login.reset();
 }
 
-async function saveStation() {
-  const values = Object.fromEntries(new FormData(stationForm));
-  const body = { ...values, altitud: values.altitud === "" ? null : Number(values.altitud) };
-  if (current) {
-    await call(pathOf(current), { method: "PATCH", body, key: admin.key, action: "edit" });
-    await showRoster();
-  } else {
-    const { data } = await call("api/estaciones", {
-      method: "POST",
-      body,
-      key: admin.key,
-      action: "addStation",
-    });
-    showSetup(data.estacion, data.clave);
+function signOut() {
+  admin.key = "";
+  field(formById("reading-form"), "clave").value = "";
+  forgetNewKeys();
+  dialog.close();
+  notify(say("signedOut"));
+}
+
+async function open() {
+  try {
+    if (admin.key) await signIn(admin.key);
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.code !== "wrong_key") throw error;
   }
+  if (!admin.key) showScreen("login");
 }
 
-async function renewKey() {
-  if (!current) return;
-  const { data } = await call(`${pathOf(current)}/clave`, {
-    method: "POST",
-    key: admin.key,
-    action: "renewKey",
-  });
-  showSetup(data.estacion, data.clave);
+/** The key is also dropped when the server stops taking it. */
+function followKey() {
+  byId("sign-out").hidden = !admin.key;
+  byId("manage").classList.toggle("signed-in", Boolean(admin.key));
+  if (admin.key || !dialog.open || !login.hidden) return;
+  showScreen("login");
+  showProblem(login, new Error(say("keyChanged")));
 }
 
-/** @param {() => void} onClose */
-export function startAdmin(onClose) {
-  const login = formById("login");
-  byId("zones").append(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
-  byId("manage").addEventListener("click", () =>
-    admin.key ? logIn(admin.key).catch(() => showScreen("login")) : showScreen("login"),
-  );
-  login.addEventListener(
-    "submit",
-    inDialog(() => logIn(field(login, "clave").value.trim())),
-  );
-  search.addEventListener("input", () => showRoster().catch(() => {}));
-  byId("add-station").addEventListener("click", () => showForm());
-  stationForm.addEventListener("submit", inDialog(saveStation));
-  byId("renew-key").addEventListener("click", inDialog(renewKey));
+export function startAdmin() {
+  startRoster();
+  startStationForm(showRoster);
+  startSetup();
+  onSubmit(login, () => signIn(field(login, "clave").value.trim()));
+  byId("manage").addEventListener("click", guarded(open));
+  byId("sign-out").addEventListener("click", signOut);
   for (const back of dialog.querySelectorAll(".back")) back.addEventListener("click", inDialog(showRoster));
   byId("close-admin").addEventListener("click", () => dialog.close());
-  dialog.addEventListener("close", onClose);
+  onChange("view", followKey);
+  followKey();
 }

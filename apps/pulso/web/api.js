@@ -1,16 +1,13 @@
+import { announce } from "./changes.js";
 import { logAction } from "./console.js";
+import { ApiError, toError } from "./refusals.js";
 import { say } from "./text.js";
 
-/**
- * @typedef {{estacionId: string, nombre: string, distrito: string, altitud: number | null, zona: string,
- *   demo: boolean, retirada: boolean}} Station
- * @typedef {"temperatura" | "humedad" | "presion" | "viento" | "lluvia" | "lluviaDia"} Measure
- * @typedef {{ts: string, pico?: boolean} & Partial<Record<Measure, number | null>>} Reading
- * @typedef {{min: number, media: number, max: number} | null} Spread
- * @typedef {{dia: string, lecturas: number, temperatura: Spread, humedad: Spread, lluvia: number | null}} Summary
- * @typedef {{estacion: Station, ultima: Reading | null, lecturasHoy: number, hoy: Summary | null,
- *   silenciosa: boolean}} Overview
- */
+/** @typedef {Record<string, string | number | undefined>} Query Blank values are left out. */
+
+const READ_PATIENCE_MS = 30_000;
+/** Deleting years of readings takes a while. */
+const WRITE_PATIENCE_MS = 300_000;
 
 /** The key is kept for this tab only. */
 export const admin = {
@@ -18,49 +15,51 @@ export const admin = {
     return sessionStorage.getItem("adminKey") ?? "";
   },
   set key(value) {
-    sessionStorage.setItem("adminKey", value);
+    if (value) sessionStorage.setItem("adminKey", value);
+    else sessionStorage.removeItem("adminKey");
+    announce("view");
   },
 };
 
-export class ApiError extends Error {
-  /**
-   * @param {string} message
-   * @param {number} status 0 if there was no reply
-   */
-  constructor(message, status) {
-    super(message);
-    this.status = status;
-  }
+/**
+ * @param {string} path
+ * @param {Query} query
+ */
+export function urlOf(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
+  const text = String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
+  return text ? `${path}?${text}` : path;
+}
+
+/** @param {string} stationId */
+export function pathOf(stationId) {
+  return `api/estaciones/${encodeURIComponent(stationId)}`;
 }
 
 /**
  * @param {string} path
- * @param {{method?: string, body?: object, key?: string, action?: import("./text.js").Phrase}} how
- *   With an `action`, the call shows in the console.
+ * @param {{method?: string, query?: Query, body?: object, key?: string,
+ *   action?: import("./text.js").Phrase | false}} how With an `action`, the call shows in the console.
  * @returns {Promise<any>} The reply's body, and its X-Total-Count as `total`.
  */
-export async function call(path, { method = "GET", body, key, action } = {}) {
+export async function call(path, { method = "GET", query = {}, body, key, action } = {}) {
   const headers = new Headers(body ? { "Content-Type": "application/json" } : {});
-  if (key) headers.set("Authorization", `Bearer ${key}`);
+  // A header's characters stand for bytes, and a key may have any letter.
+  if (key) headers.set("Authorization", `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}`);
   let response, reply;
   try {
-    response = await fetch(path, {
+    response = await fetch(urlOf(path, query), {
       method,
       headers,
       body: JSON.stringify(body),
-      signal: AbortSignal.timeout(30_000),
+      signal: AbortSignal.timeout(method === "DELETE" ? WRITE_PATIENCE_MS : READ_PATIENCE_MS),
     });
     reply = await response.json();
   } catch {
-    throw new ApiError(say("pulsoAway"), 0);
+    throw new ApiError(say("pulsoAway"), "no_reply");
   }
-  if (response.status === 401) throw new ApiError(say(key ? "wrongKey" : "needsKey"), 401);
-  if (!response.ok) throw new ApiError(reply.error, response.status);
+  if (response.status === 401 && key && key === admin.key) admin.key = "";
+  if (!response.ok) throw toError(reply);
   if (action) logAction(action, reply);
   return { ...reply, total: Number(response.headers.get("X-Total-Count")) };
-}
-
-/** @param {Station} station */
-export function pathOf(station) {
-  return `api/estaciones/${encodeURIComponent(station.estacionId)}`;
 }

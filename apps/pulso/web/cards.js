@@ -1,67 +1,57 @@
-import { byId, make } from "./dom.js";
-import { formatAge, formatNumber, say } from "./text.js";
+import { hrefOf } from "./address.js";
+import { ageOf, degreesOf, placeOf, rangeOf, stateOf, trendOf, vaneOf } from "./conditions.js";
+import { link, make } from "./dom.js";
+import { formatNumber, say } from "./text.js";
+import { formatDirection, formatIfAny } from "./units.js";
 
-/** @import { Overview } from "./api.js" */
+/** @import { Overview } from "./replies.js" */
 
-/** @param {Overview} overview */
-function contentOf({ estacion, ultima, lecturasHoy, hoy, silenciosa }) {
-  const altitude = estacion.altitud === null ? "" : formatNumber(estacion.altitud, 0, " m");
-  const age = ultima && formatAge(Date.now() - Date.parse(ultima.ts));
-  const range = hoy?.temperatura;
-  return [
-    make("span", "name", estacion.nombre || estacion.estacionId),
-    make(
-      "span",
-      "place quiet",
-      [estacion.distrito, altitude].filter(Boolean).join(" · ") || estacion.estacionId,
-    ),
-    make(
-      "span",
-      "now",
-      make("span", "degrees", formatNumber(ultima?.temperatura, 1, "°")),
-      make("span", "humidity", formatNumber(ultima?.humedad, 0, " %")),
-    ),
-    make(
-      "span",
-      "quiet",
-      range
-        ? say("todayRange", formatNumber(range.min, 1, "°"), formatNumber(range.max, 1, "°"))
-        : say("nothingToday"),
-    ),
-    make(
-      "span",
-      "foot quiet",
-      make("span", "age", !age ? say("never") : silenciosa ? say("silent", age) : age),
-      make("span", "count", say("today", formatNumber(lecturasHoy))),
-    ),
-  ];
+/**
+ * Only what the station measures.
+ * @param {Overview} overview
+ */
+function factsOf({ actual, tendenciaPresion, hoy }) {
+  const direction = actual?.direccionViento;
+  const vane = typeof direction === "number" ? [vaneOf(direction), `${formatDirection(direction)} `] : [];
+  const trend = tendenciaPresion === null ? undefined : trendOf(tendenciaPresion);
+  const arrow = trend ? [Object.assign(make("abbr", "", `${trend.arrow} `), { title: trend.words })] : [];
+  const facts = /** @type {const} */ ([
+    ["presion", actual?.presion, arrow],
+    ["viento", actual?.viento, vane],
+    ["rafaga", actual?.rafaga, []],
+    ["lluvia", hoy?.lluvia, []],
+  ]);
+  return facts.flatMap(([quantity, value, marks]) => {
+    const text = formatIfAny(quantity, value);
+    return text ? [make("div", "", make("dt", "", say(quantity)), make("dd", "", ...marks, text))] : [];
+  });
 }
 
 /**
- * A card that is there already is filled again in place, so that it keeps the keyboard's focus.
- * @param {Overview[]} overviews
- * @param {string} selectedId
+ * A link to the station's page.
+ * @param {Overview} overview
  */
-export function showCards(overviews, selectedId) {
-  const list = byId("cards");
-  const present = new Map([...list.querySelectorAll("button")].map((card) => [card.value, card]));
-  const cards = overviews.map((overview) => {
-    const id = overview.estacion.estacionId;
-    const card = present.get(id) ?? make("button", "card");
-    card.value = id;
-    card.ariaPressed = String(id === selectedId);
-    card.classList.toggle("silent", overview.silenciosa || !overview.ultima);
-    const content = contentOf(overview);
-    if (card.textContent !== content.map((part) => part.textContent).join(""))
-      card.replaceChildren(...content);
-    return card;
-  });
-  if (cards.length === 0) {
-    list.replaceChildren(make("p", "empty", say("noStations")));
-  } else if (
-    cards.length !== list.children.length ||
-    cards.some((card, index) => card !== list.children[index])
-  ) {
-    list.replaceChildren(...cards);
-  }
+export function cardOf(overview) {
+  const { estacion, actual, lecturasHoy } = overview;
+  const card = link(
+    hrefOf({ station: estacion.estacionId }),
+    make("span", "name", estacion.nombre || estacion.estacionId),
+    make("span", "place quiet", placeOf(estacion) || estacion.estacionId),
+    make(
+      "span",
+      "now",
+      make("span", "degrees", degreesOf(actual?.temperatura)),
+      make("span", "humidity", formatIfAny("humedad", actual?.humedad) ?? ""),
+    ),
+    make("span", "quiet", rangeOf(overview)),
+    make("dl", "facts", ...factsOf(overview)),
+    make(
+      "span",
+      "foot quiet",
+      ageOf(overview),
+      make("span", "count", say("today", formatNumber(lecturasHoy))),
+    ),
+  );
+  card.className = `card ${stateOf(overview)}`;
+  return card;
 }

@@ -1,34 +1,57 @@
+/** The CQL console: the statements behind each thing that the user asked for. */
+import { now } from "./clock.js";
 import { byId, make } from "./dom.js";
-import { formatNumber, say, timeFormat } from "./text.js";
+import { formatNumber, say, sayCount, timeFormat } from "./text.js";
 
-const LINES_KEPT = 30;
+/**
+ * @import { Statement } from "./replies.js"
+ * @typedef {{action: import("./text.js").Phrase, time: number, ms: number, statements: Statement[]}} Entry
+ */
 
-/** @param {string} cql */
-function highlight(cql) {
-  return make(
-    "code",
+const ENTRIES_KEPT = 30;
+
+/** Newest first. @type {Entry[]} */
+const entries = [];
+
+/**
+ * The values of the statement's first run stand in for its markers.
+ * @param {Statement} statement
+ */
+function statementLine({ cql, valores, veces, filas }) {
+  const values = [...valores];
+  const parts = cql.split(/(\?|\b[A-Z]{2,}\b)/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    return part === "?" ? make("var", "", values.shift() ?? part) : make("b", "", part);
+  });
+  const counts = [sayCount("runs", veces), ...(cql.startsWith("SELECT") ? [sayCount("rows", filas)] : [])];
+  return make("code", "", ...parts, " ", make("span", "counts", `-- ${counts.join(", ")}`));
+}
+
+/** @param {Entry} entry */
+function itemOf({ action, time, ms, statements }) {
+  const heading = make(
+    "p",
     "",
-    ...cql.split(/\b([A-Z]{2,})\b/).map((part, index) => (index % 2 ? make("b", "", part) : part)),
+    make("strong", "", say(action)),
+    make("span", "quiet", timeFormat({ timeStyle: "medium" }).format(time)),
+    make("span", "took", `${formatNumber(ms, 1)} ms`),
   );
+  return make("li", "", heading, ...statements.map(statementLine));
+}
+
+export function redrawConsole() {
+  byId("console").replaceChildren(...entries.map(itemOf));
 }
 
 /**
- * @param {import("./text.js").Phrase} action
- * @param {{cql: string[], ms: number}} reply
+ * @param {Entry["action"]} action
+ * @param {{sentencias: Statement[], ms: number}} reply
  */
-export function logAction(action, { cql, ms }) {
-  const title = make("strong", "", say(action));
-  title.dataset.text = action;
-  const time = make("span", "quiet", timeFormat({ timeStyle: "medium" }).format());
+export function logAction(action, { sentencias, ms }) {
+  entries.unshift({ action, time: now(), ms, statements: sentencias });
+  entries.splice(ENTRIES_KEPT);
   const list = byId("console");
-  list.prepend(
-    make(
-      "li",
-      "",
-      make("p", "", title, time, make("span", "took", formatNumber(ms, 1, " ms"))),
-      ...cql.map(highlight),
-    ),
-  );
-  list.children[LINES_KEPT]?.remove();
+  list.prepend(itemOf(entries[0]));
+  list.children[ENTRIES_KEPT]?.remove();
   list.scrollTop = 0;
 }

@@ -1,136 +1,90 @@
+/** Shows the page that the address names, and keeps it current. */
+import { address } from "./address.js";
 import { startAdmin } from "./admin.js";
-import { ApiError, call } from "./api.js";
-import { showCards } from "./cards.js";
+import { onChange } from "./changes.js";
+import { clearComparison } from "./comparison.js";
+import { redrawConsole } from "./console.js";
 import { byId } from "./dom.js";
-import { offerStations, startEntry } from "./entry.js";
-import { showHistory } from "./history.js";
-import { showModel } from "./model.js";
-import { formatNumber, say, switchLanguage, translatePage } from "./text.js";
+import { leaveStation, startEntry } from "./entry.js";
+import { cards, startNetwork, updateNetwork } from "./network.js";
+import { Panel } from "./panel.js";
+import { startPeriodBar, updatePeriodBar } from "./period-bar.js";
+import { startPreferences } from "./preferences.js";
+import { ApiError } from "./refusals.js";
+import { clearStation, present, startStation, updateStation } from "./station.js";
+import { reportRefresh, showStatus, updateInfo } from "./status.js";
 
-const PAGE_SIZE = 20;
 const REFRESH_MS = 3000;
 
-const search = /** @type {HTMLInputElement} */ (byId("search"));
-const view = { offset: 0, selectedId: location.hash.slice(1), hours: 24 };
-/** What the charts were last drawn from; they are drawn again only when it changes. */
-let drawn = "";
+/** The station whose page is open, or "" for the network's. @type {string | undefined} */
+let openId;
+/** How far down the network's page the user was. */
+let networkScroll = 0;
+let refreshesUnderWay = 0;
 let latestRefresh = 0;
 
-/**
- * @param {number} shown
- * @param {number} total
- */
-function showPager(shown, total) {
-  search.hidden = total <= PAGE_SIZE / 2 && !search.value && document.activeElement !== search;
-  byId("pager").hidden = total <= PAGE_SIZE && view.offset === 0;
-  byId("page-range").textContent = say(
-    "pageRange",
-    `${formatNumber(view.offset + 1)}–${formatNumber(view.offset + shown)}`,
-    formatNumber(total),
+/** @param {string} id */
+function turnPage(id) {
+  const previousId = openId;
+  if (previousId === "") networkScroll = scrollY;
+  openId = id;
+  document.title = "Pulso";
+  leaveStation();
+  clearStation();
+  byId("station").hidden = id === "";
+  for (const part of document.querySelectorAll(".network")) part.toggleAttribute("hidden", id !== "");
+  if (id) clearComparison();
+  if (previousId === undefined) return;
+  const card = [...byId("cards").querySelectorAll("a")].find(
+    ({ hash }) => hash.split("?")[0] === `#${previousId}`,
   );
-  byId("previous").toggleAttribute("disabled", view.offset === 0);
-  byId("next").toggleAttribute("disabled", view.offset + PAGE_SIZE >= total);
+  (id ? byId("back") : card)?.focus({ preventScroll: true });
+  scrollTo(0, id ? 0 : networkScroll);
 }
 
-/**
- * @param {string} status
- * @param {boolean} isError
- */
-function showStatus(status, isError) {
-  const chip = byId("engine");
-  if (chip.textContent !== status) chip.textContent = status;
-  chip.classList.toggle("error", isError);
-}
-
-/** @param {"list" | "history"} [logged] The part that the user asked for, which the console shows. */
-async function refresh(logged) {
+async function refresh() {
+  const { station } = address();
+  if (station !== openId) turnPage(station);
+  if (!station) byId("back").setAttribute("href", location.hash || "#");
+  updatePeriodBar();
   const request = ++latestRefresh;
+  ++refreshesUnderWay;
   try {
-    const query = `limite=${PAGE_SIZE}&desde=${view.offset}&buscar=${encodeURIComponent(search.value)}`;
-    const [info, list] = await Promise.all([
-      call("api/info"),
-      call(`api/estaciones?${query}`, logged === "list" ? { action: "listAction" } : {}),
-    ]);
-    if (request !== latestRefresh) return;
-    showStatus(`${info.engine} · ${info.datacenter} · ${info.keyspace}`, false);
-    byId("version").textContent = `Pulso ${info.version}`;
-
-    /** @type {import("./api.js").Overview[]} */
-    const overviews = list.data;
-    const selected =
-      overviews.find(({ estacion }) => estacion.estacionId === view.selectedId) ?? overviews.at(0);
-    const selectedId = selected?.estacion.estacionId ?? "";
-    showCards(overviews, selectedId);
-    showPager(overviews.length, list.total);
-    offerStations(
-      overviews.map(({ estacion }) => estacion),
-      logged ? selectedId : undefined,
-    );
-
-    const wanted = JSON.stringify([selected, view.hours, Math.floor(Date.now() / 60_000)]);
-    if (!selected) byId("history").hidden = true;
-    if (selected && (wanted !== drawn || logged))
-      await showHistory(selected.estacion, view.hours, logged === "history");
-    drawn = wanted;
+    await Promise.all([updateInfo(), station ? updateStation() : updateNetwork()]);
+    if (request === latestRefresh) reportRefresh();
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    showStatus(error.status === 503 ? say("databaseAway") : error.message, true);
+    if (request === latestRefresh) reportRefresh(error);
+  } finally {
+    --refreshesUnderWay;
   }
 }
 
-/** @param {Partial<typeof view>} change */
-function go(change) {
-  Object.assign(view, change);
-  if (change.selectedId) history.replaceState(null, "", `#${change.selectedId}`);
-  return refresh("offset" in change ? "list" : "history");
+/** Ages advance by the clock, whether or not the server answers. */
+function tick() {
+  if (document.hidden) return;
+  (openId ? present : cards).redraw();
+  showStatus();
+  if (refreshesUnderWay === 0) refresh();
 }
 
-function restyle() {
-  const isDark =
-    (localStorage.getItem("theme") ??
-      (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")) === "dark";
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  byId("theme").textContent = say(isDark ? "light" : "dark");
-  showModel();
-  drawn = "";
-}
-
-/** @param {Event} event */
-function buttonOf(event) {
-  return /** @type {HTMLElement} */ (event.target).closest("button");
-}
-
-byId("cards").addEventListener(
-  "click",
-  (event) => buttonOf(event) && go({ selectedId: buttonOf(event)?.value }),
-);
-byId("spans").addEventListener(
-  "click",
-  (event) => buttonOf(event) && go({ hours: Number(buttonOf(event)?.dataset.hours) }),
-);
-byId("previous").addEventListener("click", () => go({ offset: Math.max(0, view.offset - PAGE_SIZE) }));
-byId("next").addEventListener("click", () => go({ offset: view.offset + PAGE_SIZE }));
-search.addEventListener("input", () => {
-  view.offset = 0;
+history.scrollRestoration = "manual";
+startPreferences(() => {
+  Panel.redrawAll();
+  redrawConsole();
   refresh();
 });
-byId("language").addEventListener("click", () => {
-  switchLanguage();
-  restyle();
+startPeriodBar();
+startNetwork();
+startStation();
+startEntry();
+startAdmin();
+onChange("view", refresh);
+onChange("data", () => {
+  Panel.expireAll();
   refresh();
 });
-byId("theme").addEventListener("click", () => {
-  localStorage.setItem("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark");
-  restyle();
-  refresh();
-});
-
-translatePage();
-restyle();
-startEntry(refresh);
-startAdmin(() => refresh());
-await refresh("list");
-for (;;) {
-  await new Promise((resume) => setTimeout(resume, REFRESH_MS));
-  if (!document.hidden) await refresh();
-}
+addEventListener("hashchange", refresh);
+document.addEventListener("visibilitychange", tick);
+setInterval(tick, REFRESH_MS);
+refresh();

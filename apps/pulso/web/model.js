@@ -1,59 +1,59 @@
+/** The data model: each question, and the table that answers it, as the server has made it. */
+import { call } from "./api.js";
 import { byId, make } from "./dom.js";
-import { say } from "./text.js";
+import { Panel } from "./panel.js";
+import { say, sayCount } from "./text.js";
 
-/** @import { Phrase } from "./text.js" */
+/**
+ * @import { Table } from "./replies.js"
+ * @import { Phrase } from "./text.js"
+ */
 
-/** @type {{question: Phrase, table: string, columns: [string, Phrase?][]}[]} */
-const TABLES = [
-  {
-    question: "askStations",
-    table: "estaciones",
-    columns: [["estacion_id", "partition"], ["nombre"], ["distrito"], ["altitud"], ["zona"]],
-  },
-  {
-    question: "askReadings",
-    table: "lecturas_por_estacion_dia",
-    columns: [
-      ["estacion_id", "partition"],
-      ["dia", "partition"],
-      ["ts", "descending"],
-      ["temperatura, humedad"],
-      ["presion, viento, lluvia…"],
-    ],
-  },
-  {
-    question: "askCounts",
-    table: "conteo_lecturas_dia",
-    columns: [
-      ["dia", "partition"],
-      ["estacion_id", "ascending"],
-      ["total", "counter"],
-    ],
-  },
-  {
-    question: "askSummaries",
-    table: "resumen_por_estacion",
-    columns: [
-      ["estacion_id", "partition"],
-      ["dia", "descending"],
-      ["temp_min"],
-      ["temp_media"],
-      ["temp_max…"],
-    ],
-  },
-];
+/** @type {Record<string, Phrase | undefined>} */
+const QUESTIONS = {
+  estaciones: "askStations",
+  lecturas_por_estacion_dia: "askReadings",
+  conteo_lecturas_dia: "askCounts",
+  resumen_por_estacion: "askSummaries",
+  extremos_por_dia: "askExtremes",
+  importaciones_por_estacion: "askImports",
+  resumen_previo: "askEarlier",
+  estacion_por_alias: "askAlias",
+  ajustes: "askSettings",
+};
 
-export function showModel() {
-  const figures = TABLES.map(({ question, table, columns }) => {
-    const lines = columns.map(([name, role]) =>
-      make("li", role, make("code", "", name), make("span", "", role ? say(role) : "")),
-    );
-    return make(
-      "figure",
-      "",
-      make("figcaption", "", say(question)),
-      make("div", "table", make("h3", "", table), make("ul", "", ...lines)),
-    );
+/**
+ * Each column of the key has a line. The others share one for each type.
+ * @param {Table["columnas"]} columns
+ */
+function linesOf(columns) {
+  const keys = columns.flatMap(({ nombre, tipo, papel }) =>
+    papel ? [make("li", papel, make("code", "", nombre), make("span", "", `${tipo} · ${say(papel)}`))] : [],
+  );
+  const others = columns.filter(({ papel }) => !papel);
+  const types = [...new Set(others.map(({ tipo }) => tipo))].map((type) => {
+    const names = others.filter(({ tipo }) => tipo === type).map(({ nombre }) => nombre);
+    return make("li", "", make("code", "", names.join(", ")), make("span", "quiet", type));
   });
-  byId("model").replaceChildren(...figures);
+  return [...keys, ...types];
+}
+
+/** @param {Table} table */
+function figureOf({ tabla, ttlDias, columnas }) {
+  const question = QUESTIONS[tabla];
+  const life = make("p", "quiet", ttlDias ? `TTL: ${sayCount("days", ttlDias)}` : say("noTtl"));
+  return make(
+    "figure",
+    "",
+    make("figcaption", "", question ? say(question) : ""),
+    make("div", "table", make("h3", "", tabla), make("ul", "", ...linesOf(columnas)), life),
+  );
+}
+
+const panel = new Panel(byId("model-panel"), (/** @type {Table[]} */ tables) =>
+  byId("model").replaceChildren(...tables.map(figureOf)),
+);
+
+export function updateModel() {
+  return panel.update("model", "", async () => (await call("api/modelo")).data);
 }

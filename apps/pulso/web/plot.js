@@ -1,101 +1,102 @@
-import { formatNumber, say, timeFormat } from "./text.js";
+/** Draws lines against time. All that the page knows of Chart.js is here. */
+import { formatNumber } from "./text.js";
+import { ticksOf } from "./ticks.js";
 
 /**
- * @typedef {{x: number, y: number, isSpike?: boolean}} Point
- * @typedef {{from: number, to: number, zone: string, coarseness: number}} Frame
- *   `coarseness` is the time between points that thinning alone may leave.
+ * @import { Dot } from "./lines.js"
+ * @import { Frame } from "./ticks.js"
+ * @typedef {{name: string, colour: string, dots: Dot[], look?: "area" | "bars" | "thin"}} Line
+ *   `colour` is the name of a CSS variable.
  */
 
-const HOUR = 3_600_000;
-const QUARTER = HOUR / 4;
-
-/**
- * Breaks the line where the station missed its own pace, whatever that pace is.
- * @param {Point[]} points
- * @param {number} coarseness
- */
-function withGaps(points, coarseness) {
-  const steps = points.slice(1).map((point, index) => point.x - points[index].x);
-  const paceAround = (/** @type {number} */ index) => {
-    const near = steps.slice(Math.max(0, index - 8), index + 9).sort((a, b) => a - b);
-    return near[Math.floor((near.length - 1) * 0.75)];
-  };
-  return points.flatMap((point, index) =>
-    steps[index] > Math.max(2.5 * paceAround(index), coarseness)
-      ? [point, { x: point.x + 1, y: NaN }]
-      : [point],
-  );
-}
-
-/**
- * Round hours or midnights on the station's clocks, which may be off UTC by quarters of an hour.
- * @param {Frame} frame
- * @param {number} room How many labels fit.
- */
-function ticksOf({ from, to, zone }, room) {
-  const clock = new Intl.DateTimeFormat("en-GB", { timeZone: zone, timeStyle: "short", hourCycle: "h23" });
-  const hours = [2, 3, 6, 12].find((step) => (to - from) / HOUR / step <= room) ?? 24;
-  const ticks = [];
-  for (let time = Math.ceil(from / QUARTER) * QUARTER; time <= to; time += QUARTER) {
-    const [hour, minute] = clock.format(time).split(":").map(Number);
-    if (minute !== 0) continue;
-    if (hour % hours === 0) ticks.push({ value: time, major: hour === 0 });
-    time += HOUR - QUARTER;
-  }
-  const stride = Math.ceil(ticks.length / (room + 1));
-  return ticks.filter((_, index) => index % stride === 0);
-}
+const LABEL_WIDTH = 72;
 
 /** @param {string} name */
 function colourOf(name) {
-  return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+}
+
+/**
+ * The line; and where its points stand for several readings, the band from their lows to their highs.
+ * @param {Line} line
+ * @returns {import("chart.js").ChartDataset<"line", Dot[]>[]}
+ */
+function datasetsOf({ name, colour, dots, look }) {
+  const ink = colourOf(colour);
+  const isAlone = (/** @type {number} */ index) =>
+    !Number.isFinite(dots[index - 1]?.y) && !Number.isFinite(dots[index + 1]?.y);
+  const hasBand = dots.some(({ low, high }) => low !== high);
+  const marks = dots.flatMap((dot, index) => (dot.isSpike || isAlone(index) ? [dot] : []));
+  const unmarked = { pointRadius: 0, pointHoverRadius: 0 };
+  /** @param {"low" | "high"} side */
+  const edge = (side) => ({
+    ...unmarked,
+    label: side,
+    data: dots.map((dot) => ({ x: dot.x, y: dot[side] ?? NaN })),
+    borderWidth: 0.6,
+    borderColor: `${ink}66`,
+    backgroundColor: `${ink}${look ? "30" : "14"}`,
+    fill: side === "high" && "-1",
+  });
+  const line = {
+    ...unmarked,
+    label: name,
+    data: dots,
+    borderColor: ink,
+    borderWidth: look === "thin" || look === "bars" ? 1.2 : 1.8,
+    borderJoinStyle: /** @type {const} */ ("round"),
+    backgroundColor: look === "bars" ? `${ink}b0` : `${ink}1a`,
+    fill: (look === "bars" || (look === "area" && !hasBand)) && "start",
+  };
+  const points = {
+    label: "marks",
+    data: marks.map(({ x, y }) => ({ x, y })),
+    showLine: false,
+    pointBorderWidth: 0,
+    pointRadius: marks.map(({ isSpike }) => (isSpike ? 5 : 3)),
+    pointBackgroundColor: marks.map(({ isSpike }) => (isSpike ? colourOf("bad") : ink)),
+  };
+  return [line, ...(hasBand ? [edge("low"), edge("high")] : []), ...(marks.length > 0 ? [points] : [])];
+}
+
+/**
+ * @param {Line[]} lines
+ * @returns {any}
+ */
+function tooltipFor(lines) {
+  /** @typedef {{raw: Dot, dataset: {label: string, borderColor: string}, datasetIndex: number}} Item */
+  return {
+    displayColors: lines.length > 1,
+    filter: (/** @type {Item} */ item, /** @type {number} */ index, /** @type {Item[]} */ all) =>
+      item.raw.tip && all.findIndex(({ datasetIndex }) => datasetIndex === item.datasetIndex) === index,
+    callbacks: {
+      title: (/** @type {Item[]} */ [item]) => item?.raw.tip?.().when ?? "",
+      label: (/** @type {Item} */ { raw, dataset }) =>
+        `${lines.length > 1 ? ` ${dataset.label}: ` : ""}${raw.tip?.().what}`,
+      labelColor: (/** @type {Item} */ { dataset }) => ({ backgroundColor: dataset.borderColor }),
+    },
+  };
 }
 
 /**
  * @param {HTMLCanvasElement} canvas Any chart on it is replaced.
- * @param {Point[]} points
+ * @param {Line[]} lines
  * @param {Frame} frame
- * @param {{colour: string, unit: string}} look
+ * @param {boolean} startsAtZero
  */
-export function plot(canvas, points, frame, { colour, unit }) {
-  const timeZone = frame.zone;
-  const hourFormat = timeFormat({ timeZone, hour: "2-digit", minute: "2-digit" });
-  const dayFormat = timeFormat({ timeZone, day: "numeric", month: "short" });
-  const fullFormat = timeFormat({
-    timeZone,
-    weekday: "short",
-    day: "numeric",
-    month: "short",
-    hour: "2-digit",
-    minute: "2-digit",
-    timeZoneName: "shortOffset",
-  });
-  const data = withGaps(points, frame.coarseness);
-  const isAlone = (/** @type {number} */ index) =>
-    !Number.isFinite(data[index - 1]?.y) && !Number.isFinite(data[index + 1]?.y);
-  const line = colourOf(colour);
-  const grid = { color: colourOf("--line"), drawBorder: false, tickLength: 0 };
-  const labels = { color: colourOf("--quiet"), padding: 8 };
+export function plot(canvas, lines, frame, startsAtZero) {
+  const grid = { color: colourOf("line"), drawBorder: false, tickLength: 0 };
+  const labels = { color: colourOf("quiet"), padding: 8 };
+  /** @type {Map<unknown, string>} */
+  let times = new Map();
 
   Chart.getChart(canvas)?.destroy();
   return new Chart(canvas, {
     type: "line",
-    data: {
-      datasets: [
-        {
-          data,
-          borderColor: line,
-          borderWidth: 2,
-          borderJoinStyle: "round",
-          backgroundColor: `${line}1a`,
-          fill: "start",
-          pointRadius: data.map((point, index) => (point.isSpike ? 5 : isAlone(index) ? 2.5 : 0)),
-          pointBackgroundColor: data.map((point) => (point.isSpike ? colourOf("--bad") : line)),
-        },
-      ],
-    },
+    data: { datasets: lines.flatMap(datasetsOf) },
     options: {
       animation: false,
+      parsing: false,
       maintainAspectRatio: false,
       interaction: { mode: "nearest", axis: "x", intersect: false },
       scales: {
@@ -104,37 +105,36 @@ export function plot(canvas, points, frame, { colour, unit }) {
           min: frame.from,
           max: frame.to,
           grid,
-          afterBuildTicks: (axis) => void (axis.ticks = ticksOf(frame, Math.floor(axis.chart.width / 80))),
-          ticks: {
-            ...labels,
-            maxRotation: 0,
-            autoSkip: false,
-            callback: (value, index, all) =>
-              (all[index].major ? dayFormat : hourFormat).format(Number(value)),
+          afterBuildTicks: (axis) => {
+            const ticks = ticksOf(frame, Math.floor(axis.chart.width / LABEL_WIDTH));
+            times = new Map(ticks.map(({ value, label }) => [value, label]));
+            axis.ticks = ticks.map(({ value }) => ({ value }));
           },
+          ticks: { ...labels, maxRotation: 0, autoSkip: false, callback: (value) => times.get(value) },
         },
         y: {
           grid,
-          afterFit: (axis) => void (axis.width = 48),
+          beginAtZero: startsAtZero,
+          afterFit: (axis) => void (axis.width = 52),
           ticks: {
             ...labels,
             maxTicksLimit: 6,
-            callback: (value) => String(Number(Number(value).toFixed(2))),
+            callback: (value) =>
+              formatNumber(Number(value), 3, { minimumFractionDigits: 0, useGrouping: false }),
           },
         },
       },
-      plugins: {
-        legend: { display: false },
-        tooltip: {
-          displayColors: false,
-          callbacks: {
-            title: ([item]) => (item ? fullFormat.format(item.parsed.x) : ""),
-            label: (item) =>
-              formatNumber(item.parsed.y, 1, unit) +
-              (data[item.dataIndex].isSpike ? ` (${say("spike")})` : ""),
-          },
-        },
-      },
+      plugins: { legend: { display: false }, tooltip: tooltipFor(lines) },
     },
   });
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} x From the canvas's left edge
+ * @returns {number} The time there, or at the nearer end
+ */
+export function timeAt(canvas, x) {
+  const axis = /** @type {import("chart.js").Chart} */ (Chart.getChart(canvas)).scales.x;
+  return Math.min(Math.max(axis.getValueForPixel(x) ?? 0, axis.min), axis.max);
 }

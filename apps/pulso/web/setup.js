@@ -1,5 +1,21 @@
-import { make } from "./dom.js";
+/** Manage's screen that tells what to type into a station's console, and makes its keys. */
+import { admin, call, pathOf } from "./api.js";
+import { announce } from "./changes.js";
+import { byId, make } from "./dom.js";
+import { confirmed } from "./feedback.js";
+import { inDialog, showScreen } from "./screens.js";
 import { say } from "./text.js";
+
+/** @import { Station } from "./replies.js" */
+
+/**
+ * The server tells a key once. It stays here until a reload or a sign-out, so that no slip of a finger loses it.
+ * @type {Map<string, string>}
+ */
+const newKeys = new Map();
+
+/** @type {Station} */
+let shown;
 
 /**
  * The labels are those of the consoles' own apps, which are in English.
@@ -15,11 +31,10 @@ function block(title, settings) {
 }
 
 /**
- * What to type into a station's console.
- * @param {import("./api.js").Station} station
- * @param {string} [newKey] Known only just after it is made.
+ * @param {Station} station
+ * @param {string} [newKey]
  */
-export function setupSteps(station, newKey) {
+function stepsOf(station, newKey) {
   const id = station.estacionId;
   const key = newKey ?? say("keyPlaceholder");
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
@@ -34,7 +49,6 @@ export function setupSteps(station, newKey) {
   ];
   const reading = JSON.stringify({ estacionId: id, temperatura: 21.5, humedad: 60 });
   return [
-    make("h2", "", say("setupTitle", station.nombre)),
     make("p", "quiet", say("setupNote")),
     ...warnings.map((warning) => make("p", "warning", warning)),
     ...block("Ecowitt", { ...server, Path: `/data/report/${id}/${key}/` }),
@@ -48,4 +62,38 @@ export function setupSteps(station, newKey) {
       HTTP: `curl ${location.origin}/api/lecturas -H 'Authorization: Bearer ${key}' -d '${reading}'`,
     }),
   ];
+}
+
+/**
+ * @param {Station} station
+ * @param {string} [newKey] One that has just been made
+ */
+export function showSetup(station, newKey) {
+  shown = station;
+  if (newKey) newKeys.set(station.estacionId, newKey);
+  byId("setup-title").textContent = say("setupTitle", station.nombre);
+  byId("setup-steps").replaceChildren(...stepsOf(station, newKeys.get(station.estacionId)));
+  showScreen("setup");
+}
+
+export function forgetNewKeys() {
+  newKeys.clear();
+  byId("setup-steps").replaceChildren();
+}
+
+async function renewKey() {
+  const { estacionId, nombre, demo } = shown;
+  if (!(await confirmed(say("renewAsk", nombre), say(demo ? "keyEndsDemo" : "renewNote"), "renewKey")))
+    return;
+  const { data } = await call(`${pathOf(estacionId)}/clave`, {
+    method: "POST",
+    key: admin.key,
+    action: "renewKey",
+  });
+  showSetup(data.estacion, data.clave);
+  announce("data");
+}
+
+export function startSetup() {
+  byId("renew-key").addEventListener("click", inDialog(renewKey));
 }
