@@ -4,6 +4,7 @@
  *     #?state=silenciosa&sort=-temperatura&search=sur&page=2&compare=ROOF,FIELD&chart=humedad&period=7d
  *     #ROOF?from=2013-01-01&to=2013-12-31
  */
+import { announce } from "./changes.js";
 import { fieldsOf, periodFrom } from "./period.js";
 
 /** @import { Period } from "./period.js" */
@@ -25,10 +26,9 @@ export function address() {
 /**
  * The present address with a change.
  * @param {Partial<Address>} change
- * @param {Address} base
  */
-export function hrefOf(change, base = address()) {
-  const { station, period, page, ...network } = { ...base, ...change };
+export function hrefOf(change) {
+  const { station, period, page, ...network } = { ...address(), ...change };
   const fields = { ...(station ? {} : { ...network, page: page > 1 ? `${page}` : "" }), ...fieldsOf(period) };
   const query = String(new URLSearchParams(Object.entries(fields).filter(([, value]) => value)));
   return `#${station}${query && "?"}${query.replaceAll("%2C", ",")}`;
@@ -36,7 +36,8 @@ export function hrefOf(change, base = address()) {
 
 /** @param {Partial<Address>} change */
 export function go(change) {
-  location.hash = hrefOf(change);
+  if (hrefOf(change) !== hrefOf({})) history.pushState(null, "", hrefOf(change));
+  announce("view");
 }
 
 /**
@@ -44,5 +45,6 @@ export function go(change) {
  * @param {Partial<Address>} change
  */
 export function amend(change) {
-  location.replace(hrefOf(change));
+  history.replaceState(null, "", hrefOf(change));
+  announce("view");
 }

@@ -7,7 +7,7 @@ import { guarded } from "./feedback.js";
 import { Figure } from "./figure.js";
 import { barsOf, curveOf } from "./lines.js";
 import { Panel } from "./panel.js";
-import { showPeriodBar } from "./period-bar.js";
+import { setArchive } from "./period-bar.js";
 import { queryOf } from "./period.js";
 import { roseOf } from "./rose.js";
 import { archiveOf, frameOf, loadHistory } from "./series.js";
@@ -61,13 +61,14 @@ function drawFigures(history) {
   const charts = {};
   for (const measure of /** @type {const} */ (["temperatura", "humedad", "presion"])) {
     const lines = linesOf(history, measure, "area");
-    charts[measure] = { title: say(measure), figures: extentOf(series, measure), lines, startsAtZero: false };
+    charts[measure] = { title: say(measure), figures: extentOf(series, measure), lines };
   }
   const gusts = series.rafaga ? say("gustsTo", formatValue("rafaga", series.rafaga.max)) : "";
   charts.viento = {
     title: say("viento"),
     figures: [extentOf(series, "viento"), gusts].filter(Boolean).join(" · "),
     lines: [...linesOf(history, "viento", "area"), ...linesOf(history, "rafaga", "thin")],
+    hasKeys: Boolean(series.rafaga),
     startsAtZero: true,
   };
   const rain = series.lluvia;
@@ -103,7 +104,7 @@ function drawAbsence({ station, series }) {
 /** @param {History} history */
 function draw(history) {
   const { series } = history;
-  showPeriodBar(byId("station-period"), archiveOf([history]));
+  setArchive(archiveOf([history]));
   drawAbsence(history);
   drawFigures(history);
   const notes = [
@@ -114,7 +115,7 @@ function draw(history) {
   byId("history-note").textContent = series.lecturas > 0 ? notes.join(" · ") : "";
 }
 
-export const charts = new Panel(byId("history-body"), draw);
+export const charts = new Panel(byId("history-body"), draw, { isCostly: true });
 
 /**
  * @param {Station} station
@@ -125,7 +126,7 @@ export function updateCharts(station, news) {
   const query = { ...queryOf(period), format: "csv" };
   byId("csv").setAttribute("href", urlOf(`${pathOf(station.estacionId)}/lecturas`, query));
   byId("daily-csv").setAttribute("href", urlOf(`${pathOf(station.estacionId)}/resumenes`, query));
-  if (!byId("station-period").hasChildNodes()) showPeriodBar(byId("station-period"), { zone: station.zona });
+  if (byId("history-body").hidden) setArchive({ zone: station.zona });
   return charts.update([station.estacionId, period], news, (isNew) => loadHistory(station, period, isNew));
 }
 

@@ -140,7 +140,7 @@ function draw(data) {
   fill(byId("months"), ...monthsTable(data.meses.filter(({ mes }) => mes.startsWith(years.value))));
 }
 
-export const climate = new Panel(byId("climate"), draw);
+export const climate = new Panel(byId("climate"), draw, { isCostly: true });
 
 /**
  * @param {Station} station

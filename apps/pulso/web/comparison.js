@@ -2,12 +2,14 @@
 import { address, amend } from "./address.js";
 import { call, pathOf } from "./api.js";
 import { now } from "./clock.js";
+import { localDay } from "./days.js";
 import { button, byId, fill, make, tableOf } from "./dom.js";
 import { Figure } from "./figure.js";
 import { curveOf, runningTotalOf } from "./lines.js";
 import { newsOf } from "./news.js";
 import { Panel } from "./panel.js";
-import { showPeriodBar } from "./period-bar.js";
+import { setArchive } from "./period-bar.js";
+import { daysOf } from "./period.js";
 import { ApiError } from "./refusals.js";
 import { archiveOf, frameOf, loadHistory } from "./series.js";
 import { say } from "./text.js";
@@ -29,6 +31,9 @@ const figure = new Figure("comparison");
 
 /** The stations that are compared, or are about to be. @type {string[]} */
 let chosen = [];
+let drawnChart = "";
+/** Whether the user has come from a station's Compare, and the chart is yet to be brought into view. */
+let isSought = false;
 
 /** @param {string[]} ids */
 function choose(ids) {
@@ -87,12 +92,13 @@ function legendOf(histories, quantity) {
 /** @param {History[]} histories */
 function draw(histories) {
   const quantity = /** @type {Charted} */ (quantities.value || "temperatura");
+  drawnChart = quantities.value;
   const filled = histories.filter(({ series }) => series.lecturas > 0);
   byId("no-comparison").hidden = filled.some(({ series }) => series[quantity]);
   figure.element.hidden = true;
   fill(byId("legend"), ...legendOf(histories, quantity));
   if (histories.length === 0 || address().station) return;
-  showPeriodBar(byId("compare-period"), archiveOf(histories));
+  setArchive(archiveOf(histories));
   if (filled.length === 0) return;
 
   const frame = frameOf(filled);
@@ -108,7 +114,7 @@ function draw(histories) {
   );
 }
 
-const panel = new Panel(byId("compare-body"), draw);
+const panel = new Panel(byId("compare-body"), draw, { isCostly: true });
 
 /**
  * A station that the address names may be on another page, or no longer exist.
@@ -126,10 +132,24 @@ async function find(id, overviews) {
   }
 }
 
+/**
+ * Stations that fell silent before the period are left out, unless all did.
+ * @param {Overview[]} overviews
+ * @param {import("./period.js").Period} period
+ */
+function usualOf(overviews, period) {
+  const heard = overviews.filter(({ ultimaVez }) => ultimaVez);
+  const recent = heard.filter(
+    ({ estacion: { zona }, ultimaVez }) =>
+      period === "all" || localDay(Date.parse(ultimaVez ?? ""), zona) >= daysOf(period, { zone: zona }).from,
+  );
+  return (recent.length > 0 ? recent : heard).slice(0, USUAL_COUNT);
+}
+
 /** @param {Overview[]} overviews Those on the page */
 export async function updateComparison(overviews) {
   const { compare, chart, period } = address();
-  const usual = overviews.filter(({ ultimaVez }) => ultimaVez).slice(0, USUAL_COUNT);
+  const usual = usualOf(overviews, period);
   const named = [...new Set(compare.split(",").filter(Boolean))].slice(0, MOST);
   const ids = (chosen = named.length > 0 ? named : usual.map(({ estacion }) => estacion.estacionId));
   const isChosen = (/** @type {Overview} */ { estacion }) => ids.includes(estacion.estacionId);
@@ -142,25 +162,22 @@ export async function updateComparison(overviews) {
   );
   adder.hidden = others.length === 0 || ids.length >= MOST;
   quantities.value = [...quantities.options].some(({ value }) => value === chart) ? chart : "";
+  if (quantities.value !== drawnChart) panel.redraw();
   byId("compare").hidden = ids.length === 0;
   if (ids.length === 0) return panel.clear();
 
-  if (!byId("compare-period").hasChildNodes())
-    showPeriodBar(byId("compare-period"), { zone: overviews.find(isChosen)?.estacion.zona ?? "UTC" });
-  await panel.update([ids, period], [chart, newsOf(overviews.filter(isChosen), period)], async (isNew) => {
+  if (byId("compare-body").hidden) setArchive({ zone: overviews.find(isChosen)?.estacion.zona ?? "UTC" });
+  await panel.update([ids, period], newsOf(overviews.filter(isChosen), period), async (isNew) => {
     const stations = (await Promise.all(ids.map((id) => find(id, overviews)))).flat();
     return Promise.all(stations.map((station, index) => loadHistory(station, period, isNew && index === 0)));
   });
-}
-
-/** For a page that has been out of sight. */
-export function clearComparison() {
-  panel.clear();
-  byId("compare-period").replaceChildren();
+  if (isSought) byId("compare").scrollIntoView({ block: "center" });
+  isSought = false;
 }
 
 export function startComparison() {
   byId("legend-box").before(figure.element);
+  byId("compare-link").addEventListener("click", () => void (isSought = true));
   adder.addEventListener("change", () => adder.value && choose([...chosen, adder.value]));
   quantities.addEventListener("change", () => amend({ chart: quantities.value }));
 }

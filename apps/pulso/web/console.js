@@ -9,9 +9,23 @@ import { formatNumber, say, sayCount, timeFormat } from "./text.js";
  */
 
 const ENTRIES_KEPT = 30;
+const MOST_COLUMNS = 12;
+const COLUMNS_KEPT = 4;
 
 /** Newest first. @type {Entry[]} */
 const entries = [];
+
+/**
+ * A long list of columns would bury what matters, so all but its start is behind the pointer.
+ * @param {string} text
+ */
+function shortened(text) {
+  const names = text.split(", ");
+  if (names.length <= MOST_COLUMNS) return [text];
+  const rest = make("abbr", "", say("andMore", formatNumber(names.length - COLUMNS_KEPT)));
+  rest.title = names.slice(COLUMNS_KEPT).join(", ");
+  return [`${names.slice(0, COLUMNS_KEPT).join(", ")}… `, rest, " "];
+}
 
 /**
  * The values of the statement's first run stand in for its markers.
@@ -19,11 +33,12 @@ const entries = [];
  */
 function statementLine({ cql, valores, veces, filas }) {
   const values = [...valores];
-  const parts = cql.split(/(\?|\b[A-Z]{2,}\b)/).map((part, index) => {
-    if (index % 2 === 0) return part;
-    return part === "?" ? make("var", "", values.shift() ?? part) : make("b", "", part);
+  const isSelect = cql.startsWith("SELECT");
+  const parts = cql.split(/(\?|\b[A-Z]{2,}\b)/).flatMap((part, index) => {
+    if (index % 2 === 0) return isSelect ? shortened(part) : [part];
+    return [part === "?" ? make("var", "", values.shift() ?? part) : make("b", "", part)];
   });
-  const counts = [sayCount("runs", veces), ...(cql.startsWith("SELECT") ? [sayCount("rows", filas)] : [])];
+  const counts = [sayCount("runs", veces), ...(isSelect ? [sayCount("rows", filas)] : [])];
   return make("code", "", ...parts, " ", make("span", "counts", `-- ${counts.join(", ")}`));
 }
 

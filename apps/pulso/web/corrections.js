@@ -40,16 +40,17 @@ async function deleteIfSure(path, query, question, consequence) {
   announce("data");
 }
 
-/** The question names the very instants that are then sent, and what a trial run found between them. */
+/** The question names the very period that is then sent, and what a trial run found in it. */
 async function deletePeriod() {
   if (!shown) return;
   const { station, from, to } = shown;
   const path = `${pathOf(station.estacionId)}/lecturas`;
-  const { data } = await call(path, { method: "DELETE", query: { from, to, ensayo: 1 }, key: admin.key });
+  const query = address().period === "all" ? { todo: 1 } : { from, to };
+  const { data } = await call(path, { method: "DELETE", query: { ...query, ensayo: 1 }, key: admin.key });
   if (data.borradas === 0) return notify(say("noHistory"));
   const question = say("deletePeriodAsk", sayCount("readingCount", data.borradas), station.nombre);
   const [start, end] = [from, to].map((instant) => formatInstant(instant, station.zona));
-  await deleteIfSure(path, { from, to }, question, `${say("between", start, end)} ${say("forGood")}`);
+  await deleteIfSure(path, query, question, `${say("between", start, end)} ${say("forGood")}`);
 }
 
 /**
@@ -64,7 +65,7 @@ function readingColumns(station) {
     const question = say("deleteReadingAsk", timeOf(reading));
     const action = () => deleteIfSure(path, { ts: reading.ts }, question, say("forGood"));
     const control = button(say("delete"), `${say("delete")} ${timeOf(reading)}`, guarded(action));
-    control.value = reading.ts;
+    control.value = `${path} ${reading.ts}`;
     return control;
   };
   const quantities = /** @type {const} */ ([
@@ -133,7 +134,7 @@ function drawImports({ station, list }) {
     const action = () =>
       deleteIfSure(path, {}, say("deleteImportAsk", name), `${content}. ${say("importUndone")}`);
     const deleter = button(say("delete"), `${say("delete")} ${name}`, guarded(action));
-    deleter.value = importacionId;
+    deleter.value = path;
     deleter.hidden = !admin.key;
     return make("li", "bar", make("div", "", make("strong", "", name), make("p", "quiet", about)), deleter);
   });

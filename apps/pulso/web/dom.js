@@ -58,23 +58,39 @@ export function inputById(id) {
 }
 
 /**
- * Replaces what `parent` holds, without disturbing the user: nothing happens if it would look the same, and
- * the keyboard's focus passes to the control that takes the place of the one that had it.
+ * @param {Node} parent
+ * @param {Node[]} wanted
+ */
+function patch(parent, wanted) {
+  wanted.forEach((node, index) => {
+    const present = parent.childNodes[index];
+    if (!present) parent.appendChild(node);
+    else if (present.cloneNode().isEqualNode(node.cloneNode())) patch(present, [...node.childNodes]);
+    else present.replaceWith(node);
+  });
+  while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
+}
+
+/**
+ * Changes what `parent` holds without disturbing a click or the keyboard's focus. An element whose tag and
+ * attributes are the same is kept, and so are its listeners: whatever they depend on must be in an attribute.
  * @param {Element} parent
  * @param {Content[]} children
  */
 export function fill(parent, ...children) {
-  const wanted = /** @type {Element} */ (parent.cloneNode());
-  wanted.append(...children);
-  if (wanted.isEqualNode(parent)) return;
   const controls = () => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("a, button")]);
-  const place = controls().findIndex((control) => control === document.activeElement);
-  const href = document.activeElement?.getAttribute("href");
-  parent.replaceChildren(...wanted.childNodes);
-  if (place < 0) return;
+  const focused = document.activeElement;
+  const place = controls().findIndex((control) => control === focused);
+  patch(
+    parent,
+    children.map((child) => (typeof child === "string" ? new Text(child) : child)),
+  );
+  if (place < 0 || focused?.isConnected) return;
   const heirs = controls();
-  const heir = heirs.find((control) => href && control.getAttribute("href") === href);
-  (heir ?? heirs[place] ?? heirs.at(-1))?.focus({ preventScroll: true });
+  const sameLink = heirs.find(
+    (heir) => heir.matches("a") && heir.getAttribute("href") === focused?.getAttribute("href"),
+  );
+  (sameLink ?? heirs[place] ?? heirs.at(-1))?.focus({ preventScroll: true });
 }
 
 /**

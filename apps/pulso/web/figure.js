@@ -11,13 +11,14 @@ export class Figure {
   #canvas = make("canvas");
   #caption = make("figcaption");
   #sweep = make("div", "sweep");
+  #area = make("div", "plot", this.#canvas, this.#sweep);
   #zone = "UTC";
   /** Where the drag began. @type {number | undefined} */
   #start;
 
   /** @param {string} name */
   constructor(name) {
-    this.element = make("figure", "", this.#caption, make("div", "plot", this.#canvas, this.#sweep));
+    this.element = make("figure", "", this.#caption, this.#area);
     this.element.id = `figure-${name}`;
     this.#canvas.id = `chart-${name}`;
     this.#canvas.role = "img";
@@ -35,15 +36,19 @@ export class Figure {
   }
 
   /**
-   * @param {{title: string, figures: string, lines: import("./plot.js").Line[], startsAtZero: boolean}} chart
-   *   Without lines it is hidden.
+   * @param {{title: string, figures: string, lines: import("./plot.js").Line[], startsAtZero?: boolean,
+   *   hasKeys?: boolean}} chart Without lines it is hidden. With keys, the caption tells the lines' colours.
    * @param {import("./ticks.js").Frame} frame
    */
-  show({ title, figures, lines, startsAtZero }, frame) {
+  show({ title, figures, lines, startsAtZero = false, hasKeys = false }, frame) {
     this.element.hidden = lines.length === 0;
     if (this.element.hidden) return;
     this.#zone = frame.zone;
-    this.#caption.replaceChildren(make("h3", "", title), make("span", "quiet", figures));
+    const keys = hasKeys ? lines.map(({ name, colour }) => make("span", `key quiet ${colour}`, name)) : [];
+    this.#caption.replaceChildren(make("h3", "", title), make("span", "figures quiet", figures), ...keys);
+    // A period without rain needs no more than its caption.
+    this.#area.hidden = lines.every(({ dots }) => dots.length === 0);
+    if (this.#area.hidden) return;
     this.#canvas.ariaLabel = `${title}: ${figures}`;
     plot(this.#canvas, lines, frame, startsAtZero);
   }

@@ -2,13 +2,12 @@
 import { address } from "./address.js";
 import { startAdmin } from "./admin.js";
 import { onChange } from "./changes.js";
-import { clearComparison } from "./comparison.js";
 import { redrawConsole } from "./console.js";
 import { byId } from "./dom.js";
 import { leaveStation, startEntry } from "./entry.js";
 import { cards, startNetwork, updateNetwork } from "./network.js";
 import { Panel } from "./panel.js";
-import { startPeriodBar, updatePeriodBar } from "./period-bar.js";
+import { movePeriodBar, startPeriodBar, updatePeriodBar } from "./period-bar.js";
 import { startPreferences } from "./preferences.js";
 import { ApiError } from "./refusals.js";
 import { clearStation, present, startStation, updateStation } from "./station.js";
@@ -33,7 +32,8 @@ function turnPage(id) {
   clearStation();
   byId("station").hidden = id === "";
   for (const part of document.querySelectorAll(".network")) part.toggleAttribute("hidden", id !== "");
-  if (id) clearComparison();
+  movePeriodBar(byId(id ? "station-period" : "compare-period"));
+  if (!id) Panel.redrawAll();
   if (previousId === undefined) return;
   const card = [...byId("cards").querySelectorAll("a")].find(
     ({ hash }) => hash.split("?")[0] === `#${previousId}`,

@@ -11,6 +11,7 @@ export function showPager(place, { page, size, total }, turnTo) {
   const turner = (/** @type {"previous" | "next"} */ phrase, /** @type {number} */ target) => {
     const exists = target >= 1 && (target - 1) * size < total;
     const control = button(say(phrase), say(phrase), () => exists && turnTo(target));
+    control.value = String(target);
     control.ariaDisabled = String(!exists);
     return control;
   };

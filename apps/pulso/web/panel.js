@@ -1,3 +1,6 @@
+/** A costly panel rests this many times as long as it took to load, before it looks for news. */
+const REST_FACTOR = 10;
+
 /**
  * A part of the page that shows one reply. It asks again only when there may be news, ignores a reply that a
  * later question has overtaken, and keeps the last, so that it can be drawn again without the server.
@@ -9,6 +12,8 @@ export class Panel {
 
   #root;
   #draw;
+  #isCostly;
+  #restsUntil = 0;
   /** @type {{subject: string, version: string} | undefined} */
   #asked;
   /** @type {{subject: string, data: Data} | undefined} */
@@ -17,8 +22,10 @@ export class Panel {
   /**
    * @param {HTMLElement} root Hidden until there is something to show
    * @param {(data: Data) => void} draw
+   * @param {{isCostly?: boolean}} [options] Costly if a load may read a whole archive
    */
-  constructor(root, draw) {
+  constructor(root, draw, { isCostly = false } = {}) {
+    this.#isCostly = isCostly;
     this.#root = root;
     this.#draw = draw;
     root.hidden = true;
@@ -43,7 +50,9 @@ export class Panel {
    */
   async update(about, news, load) {
     const [subject, version] = [JSON.stringify(about), JSON.stringify(news)];
-    if (this.#asked?.subject === subject && this.#asked.version === version) return;
+    const start = performance.now();
+    if (this.#asked?.subject === subject && (this.#asked.version === version || start < this.#restsUntil))
+      return;
     const question = (this.#asked = { subject, version });
     const isNewSubject = subject !== this.#shown?.subject;
     this.#root.ariaBusy = String(isNewSubject);
@@ -51,6 +60,7 @@ export class Panel {
       const data = await load(isNewSubject);
       if (this.#asked !== question) return;
       this.#shown = { subject, data };
+      if (this.#isCostly) this.#restsUntil = performance.now() + REST_FACTOR * (performance.now() - start);
     } catch (error) {
       if (this.#asked !== question) return;
       this.#asked = undefined;

@@ -14,7 +14,7 @@ const steps = /** @type {const} */ ([
 ]);
 const ends = { from: inputById("period-from"), to: inputById("period-to") };
 
-/** @type {Archive} */
+/** What the page is about. @type {Archive} */
 let archive = { zone: "UTC" };
 
 /**
@@ -29,11 +29,14 @@ function periodOf({ value }) {
 /**
  * Both pages have the one bar, which moves into the place that each keeps for it.
  * @param {HTMLElement} place
- * @param {Archive} shown
  */
-export function showPeriodBar(place, shown) {
+export function movePeriodBar(place) {
+  place.append(bar);
+}
+
+/** @param {Archive} shown */
+export function setArchive(shown) {
   archive = shown;
-  if (bar.parentElement !== place) place.append(bar);
   updatePeriodBar();
 }
 

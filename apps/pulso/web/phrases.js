@@ -35,7 +35,7 @@ export const PHRASES = {
   steady: ["Estable", "Steady"],
   rising: ["Sube", "Rising"],
   falling: ["Baja", "Falling"],
-  inThreeHours: ["{0} en 3\u00a0h", "{0} in 3\u00a0h"],
+  inThreeHours: ["{0} en 3 h", "{0} in 3 h"],
   dewPoint: ["Punto de rocío {0}", "Dew point {0}"],
   todaysMost: ["Máxima de hoy {0}", "Today's highest {0}"],
   rainToday: ["Lluvia de hoy", "Rain today"],

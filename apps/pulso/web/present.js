@@ -43,7 +43,7 @@ function trendNote(change) {
   if (change === null) return "";
   const { arrow, words } = trendOf(change);
   const amount = formatDifference("presion", change, { signDisplay: "exceptZero" });
-  return `${arrow} ${words}, ${say("inThreeHours", amount)}`;
+  return `${arrow} ${words}, ${say("inThreeHours", amount).replaceAll(" ", "\u00a0")}`;
 }
 
 /** @param {Overview} overview */

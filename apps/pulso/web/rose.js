@@ -47,7 +47,7 @@ function percent(share) {
  */
 function drawingOf({ sectores, total }, speeds) {
   // The rim is at a round share, which halves to another.
-  const rimShare = Math.max(1, Math.ceil((Math.max(...sectores.map(sum)) / total) * 25)) / 25;
+  const rimShare = Math.max(1, Math.ceil((Math.max(...sectores.map(sum)) / total) * 50)) / 50;
   const radiusOf = (/** @type {number} */ share) => HUB + ((RIM - HUB) * share) / rimShare;
   const rings = [rimShare / 2, rimShare].map((share) => shape("circle", { r: radiusOf(share) }));
   const shares = [rimShare / 2, rimShare].map((share) => {

@@ -23,7 +23,6 @@ let lastAddress = "";
 export function clearStation() {
   for (const panel of [present, charts, climate, daily, readings, imports]) panel.clear();
   byId("history").hidden = byId("station-missing").hidden = true;
-  byId("station-period").replaceChildren();
 }
 
 /**

@@ -55,7 +55,7 @@ function draw(days) {
   });
 }
 
-export const daily = new Panel(byId("daily-body"), draw);
+export const daily = new Panel(byId("daily-body"), draw, { isCostly: true });
 
 /**
  * @param {Station} station
