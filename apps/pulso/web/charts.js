@@ -11,7 +11,7 @@ import { setArchive } from "./period-bar.js";
 import { queryOf } from "./period.js";
 import { roseOf } from "./rose.js";
 import { archiveOf, frameOf, loadHistory } from "./series.js";
-import { formatDay, say, sayCount } from "./text.js";
+import { formatDay, say, sayCount, timeFormat } from "./text.js";
 import { formatBare, formatValue } from "./units.js";
 
 /**
@@ -107,6 +107,8 @@ function draw(history) {
   setArchive(archiveOf([history]));
   drawAbsence(history);
   drawFigures(history);
+  const days = timeFormat({ timeZone: history.station.zona, dateStyle: "long" });
+  byId("history-days").textContent = days.formatRange(new Date(series.from), new Date(series.to));
   const notes = [
     sayCount("readingCount", series.lecturas),
     ...(series.fuente === "resumenes" ? [say("byDays")] : []),

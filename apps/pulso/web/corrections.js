@@ -2,7 +2,8 @@
 import { address } from "./address.js";
 import { admin, call, pathOf } from "./api.js";
 import { announce } from "./changes.js";
-import { button, byId, fill, make, tableOf } from "./dom.js";
+import { instantAt } from "./days.js";
+import { button, byId, fill, inputById, make, tableOf } from "./dom.js";
 import { confirmed, guarded, notify } from "./feedback.js";
 import { Panel } from "./panel.js";
 import { queryOf } from "./period.js";
@@ -16,6 +17,9 @@ import { formatDirection, formatIfAny } from "./units.js";
  */
 
 const READINGS_ON_PAGE = 15;
+const MINUTE = 60_000;
+
+const until = inputById("readings-until");
 
 /** @type {Span | undefined} */
 let shown;
@@ -175,8 +179,19 @@ export async function updateCorrections(history, news) {
 export function resetCorrections() {
   shown = undefined;
   pageEnds = [];
+  until.value = "";
+}
+
+/** Turns to the page that starts with the typed minute, or with the period's nearer end. */
+function goToTime() {
+  if (!shown) return;
+  const [from, to] = [Date.parse(shown.from), Date.parse(shown.to)];
+  const end = until.value && instantAt(until.valueAsNumber, shown.station.zona) + MINUTE - 1;
+  pageEnds = end && end < to ? [new Date(Math.max(end, from)).toISOString()] : [];
+  announce("view");
 }
 
 export function startCorrections() {
+  until.addEventListener("change", goToTime);
   byId("delete-period").addEventListener("click", guarded(deletePeriod));
 }

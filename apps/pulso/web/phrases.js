@@ -73,7 +73,7 @@ export const PHRASES = {
   compareTitle: ["Comparar estaciones", "Compare stations"],
   compare: ["Comparar", "Compare"],
   quantity: ["Magnitud", "Quantity"],
-  addToChart: ["Añadir al gráfico…", "Add to the chart…"],
+  addToChart: ["Añadir…", "Add a station…"],
   remove: ["Quitar", "Remove"],
 
   // The day's extremes
@@ -151,6 +151,7 @@ export const PHRASES = {
   // Deleting
   corrections: ["Lecturas e importaciones: ver y borrar", "Readings and imports: view and delete"],
   time: ["Hora", "Time"],
+  until: ["Ir a la hora", "Go to the time"],
   newer: ["Más recientes", "Newer"],
   older: ["Más antiguas", "Older"],
   noStoredReadings: ["No se guarda ninguna lectura de este periodo.", "No reading of this period is stored."],
@@ -224,8 +225,11 @@ export const PHRASES = {
   ],
   adminKey: ["Clave de administración", "Admin key"],
   enter: ["Entrar", "Sign in"],
-  signOut: ["Salir", "Sign out"],
-  signedOut: ["Saliste: este navegador olvidó la clave.", "Signed out: this browser has forgotten the key."],
+  signOut: ["Cerrar sesión", "Sign out"],
+  signedOut: [
+    "Sesión cerrada: este navegador olvidó la clave.",
+    "Signed out: this browser has forgotten the key.",
+  ],
   keyChanged: [
     "La clave de administración cambió. Entra de nuevo.",
     "The admin key has changed. Sign in again.",
@@ -254,7 +258,7 @@ export const PHRASES = {
     "In your console's app (WS View, Ecowitt) open “Customized” and copy either of these.",
   ],
   keyOnce: [
-    "Copia la clave ahora: al recargar la página o salir, ya no se podrá ver.",
+    "Copia la clave ahora: al recargar la página o cerrar sesión, ya no se podrá ver.",
     "Copy the key now: once you reload the page or sign out, it cannot be shown again.",
   ],
   keyHidden: [

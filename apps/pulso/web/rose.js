@@ -46,12 +46,14 @@ function percent(share) {
  * @param {string[]} speeds The name of each class
  */
 function drawingOf({ sectores, total }, speeds) {
+  const totals = sectores.map(sum);
   // The rim is at a round share, which halves to another.
-  const rimShare = Math.max(1, Math.ceil((Math.max(...sectores.map(sum)) / total) * 50)) / 50;
+  const rimShare = Math.max(1, Math.ceil((Math.max(...totals) / total) * 50)) / 50;
   const radiusOf = (/** @type {number} */ share) => HUB + ((RIM - HUB) * share) / rimShare;
   const rings = [rimShare / 2, rimShare].map((share) => shape("circle", { r: radiusOf(share) }));
+  const emptiest = totals.indexOf(Math.min(...totals));
   const shares = [rimShare / 2, rimShare].map((share) => {
-    const [x, y] = pointAt(SECTOR, radiusOf(share));
+    const [x, y] = pointAt(emptiest * SECTOR, radiusOf(share) - 7);
     return shape("text", { x, y, class: "share" }, percent(share));
   });
   const compass = [0, 45, 90, 135, 180, 225, 270, 315].flatMap((degrees) => {

@@ -106,9 +106,10 @@ export function formatInstant(instant, timeZone) {
 
 /** @param {number} milliseconds */
 export function formatAge(milliseconds) {
-  const format = formatOf(Intl.RelativeTimeFormat, { numeric: "auto", style: "short" });
   const minutes = Math.floor(milliseconds / 60_000);
   const days = Math.round(minutes / 1440);
+  const style = minutes < 48 * 60 ? "short" : "long";
+  const format = formatOf(Intl.RelativeTimeFormat, { numeric: minutes < 1 ? "auto" : "always", style });
   if (minutes < 1) return format.format(0, "second");
   if (minutes < 90) return format.format(-minutes, "minute");
   if (minutes < 48 * 60) return format.format(-Math.round(minutes / 60), "hour");

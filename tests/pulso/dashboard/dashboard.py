@@ -3,10 +3,8 @@
 import csv
 import io
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from harness.pulso import ADMIN_KEY, Pulso
 from playwright.sync_api import Locator, Page, expect
@@ -22,12 +20,6 @@ class Viewer:
 
     def __str__(self) -> str:
         return f"{self.language}-{self.width}-{self.database}"
-
-
-def zone_where_it_is(hour: int) -> ZoneInfo:
-    """So that a test about "today" does not depend on when it runs."""
-    offset = (hour - datetime.now(UTC).hour + 12) % 24 - 12
-    return ZoneInfo(f"Etc/GMT{-offset:+d}")
 
 
 class Dashboard:

@@ -34,7 +34,7 @@ def test_a_station_is_added_by_keyboard_and_its_key_is_not_lost(ui, pulso):
     expect(path).to_have_text(shown)
     assert pulso.call("POST", shown, b"tempf=50&humidity=1").text == "success\n"
 
-    ui.click("Sign out", "Salir")
+    ui.click("Sign out", "Cerrar sesión")
     assert ADMIN_KEY not in ui.page.evaluate("JSON.stringify([sessionStorage, localStorage])")
     assert shown not in ui.page.content()
     ui.click("Manage", "Administrar")

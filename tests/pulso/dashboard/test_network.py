@@ -2,12 +2,11 @@
 
 import re
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
-from harness.pulso import ago
+from harness.pulso import ago, zone_at_noon
 from playwright.sync_api import expect
-
-from .dashboard import zone_where_it_is
 
 pytestmark = pytest.mark.browser
 
@@ -46,7 +45,7 @@ def test_the_console_has_values_and_counts_and_the_model_has_types_and_the_ttl(u
 
 
 def test_stations_are_counted_filtered_and_sorted(ui, pulso):
-    zone = zone_where_it_is(1)
+    zone = ZoneInfo(f"Etc/GMT{(ago().hour + 11) % 24 - 12:+}")  # where the day is one to two hours old
     midnight = datetime.now(zone).replace(hour=0, minute=0, second=0, microsecond=0)
     stopped = pulso.add_station(nombre="Stopped", zona=zone.key)
     stopped.post([stopped.reading(midnight + timedelta(minutes=minute), 10) for minute in range(-30, 2)])
@@ -61,7 +60,7 @@ def test_stations_are_counted_filtered_and_sorted(ui, pulso):
     expect(ui.card("Cold").locator(".degrees")).to_have_text("0.0°")
     ui.click("Silent 2", "Sin señal 2")
     expect(ui(".card.silent .name")).to_have_text(["Dead", "Stopped"])
-    expect(ui.card("Dead")).to_contain_text(ui.words("Silent, 40 days ago", "Sin señal, hace 40 d"))
+    expect(ui.card("Dead")).to_contain_text(ui.words("Silent, 40 days ago", "Sin señal, hace 40 días"))
     ui.click("Never heard 5", "Sin lecturas 5")
     expect(ui(".card.never")).to_have_count(5)
     ui.click("Live 2", "Activas 2")
@@ -134,7 +133,7 @@ def test_stations_share_a_chart(ui, pulso):
 
 
 def test_which_stations_passed_a_threshold(ui, pulso):
-    zone = zone_where_it_is(12)
+    zone = ZoneInfo(zone_at_noon())
     weather = {"Hot": (31.2, {}), "Mild": (28.5, {"rafaga": 75}), "Icy": (-2, {"lluvia": 22})}
     for name, (degrees, more) in weather.items():
         station = pulso.add_station(nombre=name, zona=zone.key)

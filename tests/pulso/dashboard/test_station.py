@@ -3,13 +3,14 @@
 import math
 import re
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from harness.programs import SHARED, run
-from harness.pulso import ADMIN_KEY, ago, iso
+from harness.pulso import ADMIN_KEY, ago, iso, zone_at_noon
 from playwright.sync_api import expect
 
-from .dashboard import DESKTOP, PHONE, Viewer, zone_where_it_is
+from .dashboard import DESKTOP, PHONE, Viewer
 
 pytestmark = pytest.mark.browser
 once = pytest.mark.parametrize("viewer", [Viewer("en", DESKTOP)], ids=str)
@@ -26,7 +27,7 @@ def import_readings(station, readings, name="export.csv"):
 
 
 def test_the_weather_now_is_on_the_card_and_the_page_in_either_units(ui, pulso):
-    station = pulso.add_station(nombre="Roof", zona=zone_where_it_is(12).key)
+    station = pulso.add_station(nombre="Roof", zona=zone_at_noon())
     wind = {"viento": 16.1, "rafaga": 32.2, "direccionViento": 225}
     station.post(
         [station.reading(ago(hours=hour), 20, presion=1010 + hour, lluvia=6.35, **wind) for hour in range(4)]
@@ -159,10 +160,13 @@ def test_charts_are_in_station_time_show_gaps_and_zoom_by_dragging(ui, pulso):
 
 
 def test_a_reading_a_period_and_an_import_are_deleted(ui, pulso):
-    zone = zone_where_it_is(12)
-    station = pulso.add_station(zona=zone.key)
+    zone = ZoneInfo(zone_at_noon())
+    station, end = pulso.add_station(zona=zone.key), ago()
     station.post(
-        [station.reading(ago(minutes=step), 45 if step == 17 else 20, lluvia=1) for step in range(20)]
+        [
+            station.reading(end - timedelta(minutes=step), 45 if step == 17 else 20, lluvia=1)
+            for step in range(20)
+        ]
     )
     import_readings(station, [station.reading(ago(hours=5), lluvia=10)], "wrongzone.csv")
     ui.open(station.id)
@@ -173,6 +177,9 @@ def test_a_reading_a_period_and_an_import_are_deleted(ui, pulso):
     ui.page.keyboard.press("Escape")
 
     ui.click("Older", "Más antiguas")
+    expect(ui("#readings-table tbody tr")).to_have_count(6)
+    ui("#readings-until").fill(f"{(end - timedelta(minutes=17)).astimezone(zone):%Y-%m-%dT%H:%M}")
+    expect(ui("#readings-table tbody tr")).to_have_count(4)
     ui("#readings-table tr", "45.0 °C").get_by_role("button").click()
     ui.confirm(ui.words("Delete the reading of", "¿Borrar la lectura del"))
     expect(ui("#records div").first).to_contain_text("20.0 °C")
@@ -196,7 +203,7 @@ def test_a_reading_a_period_and_an_import_are_deleted(ui, pulso):
 
 def test_what_consoles_send_reaches_the_page(ui, pulso):
     def station_that_sends(name, fields):
-        station = pulso.add_station(estacionId=name, nombre=name, zona=zone_where_it_is(12).key)
+        station = pulso.add_station(estacionId=name, nombre=name, zona=zone_at_noon())
         console = "PASSKEY=0123456789ABCDEF0123456789ABCDEF&stationtype=GW2000A_V3.1.2&tempinf=70&humidity=40"
         for when, values in fields.items():
             packet = f"{console}&dateutc={iso(when)[:19].replace('T', '+')}&{values}&freq=868M&model=GW2000A"
@@ -208,7 +215,7 @@ def test_what_consoles_send_reaches_the_page(ui, pulso):
     ui.open()
     expect(ui.card("PIEZO")).to_contain_text("12.7 mm")
     expect(ui.card("HOURLY")).to_contain_text("5.1 mm")
-    expect(ui.card("LATE")).to_contain_text(ui.words("Silent, 100 days ago", "Sin señal, hace 100 d"))
+    expect(ui.card("LATE")).to_contain_text(ui.words("Silent, 100 days ago", "Sin señal, hace 100 días"))
     ui.card("LATE").click()
     expect(ui("#records")).to_contain_text("-31.7 °C")
 
