@@ -8,10 +8,13 @@ function dayAt(midnight) {
   return new Date(midnight).toISOString().slice(0, 10);
 }
 
-/** @param {string} text */
+/**
+ * From 1700 to 2199, which also tells a year that is half typed.
+ * @param {string} text
+ */
 export function isDay(text) {
   const midnight = Date.parse(text);
-  return /^[12]\d{3}-\d\d-\d\d$/.test(text) && !Number.isNaN(midnight) && dayAt(midnight) === text;
+  return /^(1[7-9]|2[01])\d\d-\d\d-\d\d$/.test(text) && !Number.isNaN(midnight) && dayAt(midnight) === text;
 }
 
 /**

@@ -6,6 +6,8 @@ import { daysOf, periodFrom, step } from "./period.js";
 
 /** @import { Archive, Period } from "./period.js" */
 
+const ENDS = /** @type {const} */ (["from", "to"]);
+
 const bar = byId("period");
 const choices = [...byId("spans").querySelectorAll("button")];
 const steps = /** @type {const} */ ([
@@ -16,6 +18,7 @@ const ends = { from: inputById("period-from"), to: inputById("period-to") };
 
 /** What the page is about. @type {Archive} */
 let archive = { zone: "UTC" };
+let lastDays = { from: "", to: "" };
 
 /**
  * "Year" is the calendar year in which the present period ends.
@@ -46,12 +49,34 @@ export function updatePeriodBar() {
   const days = daysOf(period, archive);
   for (const choice of choices)
     choice.ariaPressed = String(JSON.stringify(periodOf(choice)) === JSON.stringify(period));
-  for (const end of /** @type {const} */ (["from", "to"])) {
-    if (ends[end] !== document.activeElement) ends[end].value = days[end];
+  for (const end of ENDS) {
+    const isBeingTyped = ends[end] === document.activeElement && days[end] === lastDays[end];
+    if (!isBeingTyped && ends[end].value !== days[end]) ends[end].value = days[end];
   }
+  lastDays = days;
   const isLatest = days.to >= localDay(now(), archive.zone);
   for (const [control, direction] of steps)
     control.ariaDisabled = String(period === "all" || (direction > 0 && isLatest));
+}
+
+/**
+ * A date changes with each digit typed. While it is past the other end, the period is that one day; the other
+ * end returns if a further digit puts them in order again.
+ * @param {"from" | "to"} end
+ */
+function followTyping(end) {
+  const input = ends[end];
+  /** The period before the typing. @type {import("./period.js").Days | undefined} */
+  let before;
+  let typed = "";
+  input.addEventListener("blur", () => void (before = undefined));
+  input.addEventListener("change", () => {
+    if (!isDay(input.value)) return;
+    if (!before || lastDays[end] !== typed) before = lastDays;
+    typed = input.value;
+    const days = { ...before, [end]: typed };
+    amend({ period: days.from <= days.to ? days : { from: typed, to: typed } });
+  });
 }
 
 export function startPeriodBar() {
@@ -61,12 +86,5 @@ export function startPeriodBar() {
       if (control.ariaDisabled !== "true") go({ period: step(address().period, archive, direction) });
     });
   }
-  for (const end of Object.values(ends)) {
-    // A date changes with each digit typed. Where it passes the other end, that end comes along.
-    end.addEventListener("change", () => {
-      const [from, to] = [ends.from.value, ends.to.value];
-      if (!isDay(from) || !isDay(to)) return;
-      amend({ period: from <= to ? { from, to } : { from: end.value, to: end.value } });
-    });
-  }
+  for (const end of ENDS) followTyping(end);
 }

@@ -25,12 +25,17 @@ const FIELD_NAMES = {
   nombre: "name",
   distrito: "district",
   zona: "zone",
+  from: "from",
+  to: "to",
+  dia: "day",
   calor: "calor",
   helada: "helada",
 };
 
-/** The codes that need no more than a station's id, and the field that each is about, if any.
- * @type {Record<string, [Phrase, string?] | undefined>} */
+/**
+ * The codes that need no more than a station's id, and the field that each is about, if any.
+ * @type {Record<string, [Phrase, string?] | undefined>}
+ */
 const PLAIN = {
   bad_id: ["badId", "estacionId"],
   station_exists: ["stationExists", "estacionId"],

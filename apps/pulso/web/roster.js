@@ -1,11 +1,11 @@
 /** Manage's list of all the stations, the retired too. */
 import { admin, call, pathOf } from "./api.js";
 import { announce } from "./changes.js";
-import { button, byId, inputById, make } from "./dom.js";
+import { button, byId, inputById, link, make } from "./dom.js";
 import { confirmed } from "./feedback.js";
 import { showProblem } from "./forms.js";
 import { showPager } from "./pager.js";
-import { inDialog, showFailure, showScreen } from "./screens.js";
+import { dialog, inDialog, showFailure, showScreen } from "./screens.js";
 import { showSetup } from "./setup.js";
 import { showStationForm } from "./station-form.js";
 import { say } from "./text.js";
@@ -41,10 +41,12 @@ function lineOf({ estacion }) {
   const about = [estacion.estacionId, estacion.zona, ...(estacion.retirada ? [say("retired")] : [])].join(
     " · ",
   );
+  const name = link(`#${estacion.estacionId}`, estacion.nombre);
+  name.addEventListener("click", () => dialog.close());
   const line = make(
     "li",
     "bar",
-    make("div", "", make("strong", "", estacion.nombre), make("p", "quiet", about)),
+    make("div", "", make("strong", "", name), make("p", "quiet", about)),
     control("edit", async () => showStationForm(estacion)),
     control("connect", async () => showSetup(estacion)),
     control(estacion.retirada ? "restore" : "retire", () => toggleRetired(estacion)),

@@ -63,6 +63,9 @@ def test_a_new_key_and_retiring_are_confirmed_first(ui, pulso):
     ui.confirm(ui.words("Retire Azotea?", "¿Retirar Azotea?"))
     expect(ui.button("Restore ROOF", "Reactivar ROOF")).to_be_focused()
     expect(ui(".card")).to_have_count(5)
+    ui("#roster-list a", "Azotea").click()
+    expect(ui("#station-about")).to_contain_text(ui.words("retired", "retirada"))
+    expect(ui("#admin")).to_be_hidden()
 
 
 def test_a_demo_station_given_a_key_loses_its_simulated_readings(ui, pulso):

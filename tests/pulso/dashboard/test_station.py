@@ -114,7 +114,8 @@ def test_an_imported_year_is_charted_by_any_period_after_a_live_reading(ui, puls
     expect(ui("#chart-temperatura")).to_be_in_viewport()
     ui.click("Later period", "Periodo siguiente")
     expect_period("2013-03-01", "2013-03-31", 15)
-    ui("#period-to").fill("2013-03-10")
+    for passing in ("2013-01-31", "2013-03-10"):  # as digits are typed, the end may pass the start
+        ui("#period-to").fill(passing)
     expect_period("2013-03-01", "2013-03-10", 5)
     ui("#daily summary").click()
     expect(ui("#daily-table tbody tr")).to_have_count(5)
