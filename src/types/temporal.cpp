@@ -1,7 +1,6 @@
 #include "types/temporal.h"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <utility>
 
@@ -11,6 +10,7 @@
 #include "base/text.h"
 #include "base/time_zone.h"
 #include "types/scalar.h"
+#include "types/zone_names.h"
 
 namespace sibila::types {
 namespace {
@@ -77,26 +77,28 @@ std::optional<std::int64_t> parse_offset(std::string_view text) {
   return 60 * (west ? -minutes : minutes);
 }
 
+/// The same from +HH:MM or +HH:MM:SS, as they may stand in the name of a zone.
+std::optional<std::int64_t> parse_offset_in_name(std::string_view text) {
+  constexpr std::size_t kUpToMinutes = 6;
+  if (text.size() < kUpToMinutes || text[3] != ':') return std::nullopt;
+  const auto offset = parse_offset(text.substr(0, kUpToMinutes));
+  if (!offset || text.size() == kUpToMinutes) return offset;
+  FieldScanner scanner(text.substr(kUpToMinutes));
+  scanner.expect(':');
+  const std::int64_t seconds = scanner.number(2, 2, 59);
+  if (!scanner.ok() || !scanner.rest().empty()) return std::nullopt;
+  return *offset + (text.starts_with('-') ? -seconds : seconds);
+}
+
 std::optional<std::int64_t> named_zone_offset(std::string_view name, cctz::civil_second local) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kAbbreviations = {
-      {{"PST", "America/Los_Angeles"},
-       {"PDT", "America/Los_Angeles"},
-       {"MST", "America/Denver"},
-       {"MDT", "America/Denver"},
-       {"CST", "America/Chicago"},
-       {"CDT", "America/Chicago"},
-       {"EST", "America/New_York"},
-       {"EDT", "America/New_York"},
-       {"CEST", "Europe/Paris"},
-       {"BST", "Europe/London"},
-       {"JST", "Asia/Tokyo"},
-       {"AEST", "Australia/Sydney"}}};
-  if (name.starts_with("UTC") || name.starts_with("GMT"))
-    return name.size() == 3 ? 0 : parse_offset(name.substr(3));
-  const auto* known =
-      std::ranges::find(kAbbreviations, name, &std::pair<std::string_view, std::string_view>::first);
-  if (known != kAbbreviations.end()) name = known->second;
-  const auto zone = find_time_zone(name);
+  for (const std::string_view prefix : {"UTC", "UT", "GMT", ""}) {
+    if (!name.starts_with(prefix)) continue;
+    if (name == prefix && !prefix.empty()) return 0;
+    if (const auto offset = parse_offset_in_name(name.substr(prefix.size()))) return offset;
+  }
+  // The system has these files, and Java has no such zones.
+  if (name == "Factory" || name == "ROC" || name == "GMT+0" || name == "GMT-0") return std::nullopt;
+  const auto zone = find_time_zone(zone_called(name));
   if (!zone) return std::nullopt;
   return (local - cctz::civil_second(kFirstDay)) - zone->lookup(local).pre.time_since_epoch().count();
 }
@@ -170,8 +172,8 @@ Result<std::int32_t> parse_date(std::string_view text) {
   }
   const std::int64_t days = cctz::civil_day(year, month, day) - kFirstDay;
   if (std::in_range<std::int32_t>(days)) return static_cast<std::int32_t>(days);
-  if (days < 0) return invalid("Input date {} is less than min supported date -5877641-06-23", text);
-  return invalid("Input date {} is greater than max supported date +5881580-07-11", text);
+  if (days < 0) return invalid("Input date {} is less than min supported date -5877641-06-23T00:00Z", text);
+  return invalid("Input date {} is greater than max supported date +5881580-07-11T00:00Z", text);
 }
 
 Result<std::int64_t> parse_time(std::string_view text) {

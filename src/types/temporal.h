@@ -21,7 +21,7 @@ constexpr std::int64_t floor_modulo(std::int64_t a, std::int64_t b) {
   return a % b + (a % b < 0 ? b : 0);
 }
 
-/// Without a zone, the time is in UTC.
+/// Without a zone, the time is in UTC. An abbreviation means what it does to Cassandra: see zone_called().
 Result<std::int64_t> parse_timestamp(std::string_view text);
 Result<std::int32_t> parse_date(std::string_view text);
 Result<std::int64_t> parse_time(std::string_view text);
