@@ -1,1 +1,1 @@
-sibila_layer(cql PUBLIC sibila_types)
+sibila_layer(cql PUBLIC sibila_types PRIVATE ICU::uc)

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "cql/odd_character.h"
 #include "cql/parser.h"
 #include "cql/secrets.h"
 
@@ -56,6 +57,17 @@ std::string describe_fault(const Token& token, const std::vector<std::string_vie
   return fault;
 }
 
+/// Names the odd character that is likely to have caused a fault at `token`, if there is one. It may have cut
+/// a word short, and then comes next; or failed to close a string, which then ran on.
+std::string note_on_odd_character(const Token& previous, const Token& token, const Token& next,
+                                  bool may_hold_password) {
+  std::optional<OddCharacter> odd = stray_character(token);
+  if (!odd) odd = false_closing_quote(token.kind == Token::Kind::kUnclosed ? token : previous);
+  if (!odd) odd = stray_character(next);
+  if (!odd || (may_hold_password && odd->is_letter_or_digit)) return {};
+  return fmt::format("found {} ({}): ", odd->name, odd->advice);
+}
+
 }  // namespace
 
 Token TokenReader::peek(std::size_t ahead) {
@@ -68,6 +80,7 @@ Token TokenReader::take() {
   const Token token = peek();
   if (!error_) ahead_.pop_front();
   tried_.clear();
+  previous_ = token;
   return token;
 }
 
@@ -124,17 +137,19 @@ void TokenReader::fail_expecting(std::string_view what) {
   const auto offset = static_cast<std::size_t>(token.text.data() - text_.data());
   const std::string_view before = text_.substr(0, offset);
   const std::string_view line_so_far = before.substr(before.rfind('\n') + 1);
-  const std::string place =
-      fmt::format("line {}:{}", std::ranges::count(before, '\n') + 1, count_characters(line_so_far));
-  if (may_hold_secret(text_)) {
+  const bool is_secret = may_hold_secret(text_);
+  const std::string opening =
+      fmt::format("line {}:{} {}", std::ranges::count(before, '\n') + 1, count_characters(line_so_far),
+                  note_on_odd_character(previous_, token, peek(1), is_secret));
+  if (is_secret) {
     return fail(ErrorCode::kSyntax,
-                fmt::format("{} expecting {} (the statement is not quoted, as it may hold a password)", place,
-                            list_choices(tried_)));
+                fmt::format("{}expecting {} (the statement is not quoted, as it may hold a password)",
+                            opening, list_choices(tried_)));
   }
   std::string shown(tail_of(line_so_far));
   std::ranges::replace(shown, '\t', ' ');
   fail(ErrorCode::kSyntax,
-       fmt::format("{} {}\n{}{}\n{}^", place, describe_fault(token, tried_), shown,
+       fmt::format("{}{}\n{}{}\n{}^", opening, describe_fault(token, tried_), shown,
                    head_of_line(text_.substr(offset)), std::string(count_characters(shown), ' ')));
 }
 

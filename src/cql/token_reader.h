@@ -75,6 +75,7 @@ class TokenReader {
  private:
   std::string_view text_;
   Lexer lexer_;
+  Token previous_;
   std::deque<Token> ahead_;
   std::vector<std::string_view> tried_;
   std::vector<std::optional<std::string>> markers_;
