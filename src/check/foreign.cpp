@@ -5,6 +5,7 @@
 
 #include "cql/grammar.h"
 #include "cql/parser.h"
+#include "query/ddl/table_options.h"
 
 namespace sibila::check {
 namespace {
@@ -28,7 +29,8 @@ std::optional<Created::Kind> created_kind(cql::TokenReader& in) {
 bool is_foreign_option(std::string_view name, const cql::Properties::mapped_type& value) {
   if (name == "read_repair_chance" || name == "dclocal_read_repair_chance" || name == "index_interval")
     return true;
-  if (const auto* text = std::get_if<std::string>(&value)) return name == "memtable" && *text != "default";
+  if (const auto* text = std::get_if<std::string>(&value))
+    return name == "memtable" && !query::ddl::is_stock_memtable(*text);
   const auto& map = std::get<cql::PropertyMap>(value);
   if (map.contains("sstable_compression") || map.contains("chunk_length_kb")) return true;
   const auto kind = map.find("class");

@@ -16,11 +16,13 @@ struct Missing {
 };
 
 std::optional<Missing> find_missing(std::string_view message) {
-  for (const auto& [kind, opening] :
-       {std::pair{"table", "table "}, {"type", "Unknown type "}, {"function", "Unknown function "}}) {
+  for (const auto& [kind, opening] : {std::pair{"table", "table "},
+                                      {"type", "Unknown type "},
+                                      {"function", "Unknown function '"},
+                                      {"function", "Unknown function "}}) {
     if (!message.starts_with(opening)) continue;
     message.remove_prefix(std::strlen(opening));
-    for (const std::string_view ending : {" does not exist", " called"}) {
+    for (const std::string_view ending : {" does not exist", " called", "'"}) {
       if (message.ends_with(ending)) message.remove_suffix(ending.size());
     }
     return Missing{kind, std::string(message.substr(message.find('.') + 1))};

@@ -314,6 +314,15 @@ DropAbsent drop_trigger(TokenReader& in) {
   return result;
 }
 
+/// With IF EXISTS it has nothing to do, as there are no views.
+Statement alter_view(TokenReader& in) {
+  if (!if_exists(in)) return Unsupported{"materialized views"};
+  DropAbsent nothing{.name = in.qualified_name("a name"), .if_exists = true};
+  in.expect(Keyword::kWith);
+  properties(in);
+  return nothing;
+}
+
 /// The rest of such a statement is not read.
 Unsupported other_object(TokenReader& in) {
   switch (in.peek().keyword) {
@@ -347,6 +356,7 @@ Statement alter(TokenReader& in) {
   if (at_role(in)) return alter_role(in);
   if (in.accept(Keyword::kTable)) return alter_table(in);
   if (in.accept(Keyword::kType)) return alter_type(in);
+  if (in.accept_phrase(Keyword::kMaterialized, Keyword::kView)) return alter_view(in);
   if (!in.accept(Keyword::kKeyspace)) return other_object(in);
   AlterKeyspace result{.if_exists = if_exists(in)};
   result.name = keyspace_name(in);

@@ -179,9 +179,13 @@ class Expressions {
     const Token name = in_.take();
     result.text = name.kind == Token::Kind::kWord ? to_lower(name.text) : name.unquoted();
     in_.take();
-    const bool counts = selecting_ && name.is(Keyword::kCount);
-    if (counts && in_.accept("*")) return in_.expect(")"), system_call("count_rows");
+    if (selecting_ && name.is(Keyword::kCount) && in_.accept("*")) {
+      in_.expect(")");
+      return system_call("count_rows");
+    }
     result = listed(std::move(result), ")");
+    const bool counts =
+        selecting_ && result.text == "count" && (result.keyspace.empty() || result.keyspace == "system");
     if (counts && result.parts.size() == 1 && result.parts[0].is_constant()) return system_call("count_rows");
     return result;
   }
@@ -216,8 +220,7 @@ std::optional<Term> constant(TokenReader& in) {
     case Token::Kind::kDuration: return made(Kind::kDuration, token.text);
     default: break;
   }
-  if (token.is(Keyword::kTrue) || token.is(Keyword::kFalse))
-    return made(Kind::kBoolean, to_lower(token.text));
+  if (token.is(Keyword::kTrue) || token.is(Keyword::kFalse)) return made(Kind::kBoolean, token.text);
   return std::nullopt;
 }
 

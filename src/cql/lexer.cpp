@@ -128,10 +128,17 @@ Token Lexer::take_quoted(Token::Kind kind, char mark) {
   return take(Token::Kind::kUnclosed, rest_.size());
 }
 
+/// Cassandra takes `1AND` for the start of a UUID, and refuses it; `1LIMIT` and `-1AND` are two tokens.
+Token Lexer::take_unless_like_uuid(Token::Kind kind, std::size_t size) {
+  constexpr std::size_t kFirstGroupOfUuid = 8;
+  if (size >= std::min(end_of_run(rest_, 0, is_hex_digit), kFirstGroupOfUuid)) return take(kind, size);
+  return take(Token::Kind::kStray, end_of_run(rest_, 0, is_word_character));
+}
+
 Token Lexer::take_number() {
   const std::size_t start = rest_.front() == '-' ? 1 : 0;
   if (const std::size_t end = end_of_amounts(rest_, start); end > start)
-    return take(Token::Kind::kDuration, end);
+    return take_unless_like_uuid(Token::Kind::kDuration, end);
   const std::size_t digits_end = end_of_run(rest_, start, is_digit);
   std::size_t end = digits_end;
   // In `1..2` the dots are a range; in `1...2` the first belongs to the number.
@@ -144,7 +151,7 @@ Token Lexer::take_number() {
     const std::size_t exponent = end + (sign == '+' || sign == '-' ? 2 : 1);
     if (is_digit(character_at(rest_, exponent))) end = end_of_run(rest_, exponent, is_digit);
   }
-  return take(end == digits_end ? Token::Kind::kInteger : Token::Kind::kFloat, end);
+  return take_unless_like_uuid(end == digits_end ? Token::Kind::kInteger : Token::Kind::kFloat, end);
 }
 
 Token Lexer::next() {

@@ -21,7 +21,7 @@ struct Token {
     kDuration,
     kSymbol,
     kUnclosed,  ///< A string, a quoted name or a comment that runs to the end of the text.
-    kStray,     ///< A character that starts no token.
+    kStray,     ///< A character that starts no token, or a number that runs into a word.
   };
 
   Kind kind = Kind::kEnd;
@@ -50,6 +50,7 @@ class Lexer {
   bool skip_space();
   Token take(Token::Kind kind, std::size_t size);
   Token take_quoted(Token::Kind kind, char mark);
+  Token take_unless_like_uuid(Token::Kind kind, std::size_t size);
   Token take_number();
 
   std::string_view rest_;

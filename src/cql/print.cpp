@@ -20,13 +20,53 @@ std::string print_all(const std::vector<Node>& nodes) {
   return out;
 }
 
-std::string print_entries(const Term& term) {
+/// Names the keyspace of each user type, and freezes what lies inside a tuple or a frozen collection.
+TypeName resolved(TypeName type, std::string_view keyspace, bool inside_frozen) {
+  using Kind = TypeName::Kind;
+  if (type.kind == Kind::kUser && type.name.keyspace.empty()) type.name.keyspace = keyspace;
+  const bool freezes_parts = inside_frozen || type.frozen || type.kind == Kind::kTuple;
+  type.frozen = type.kind >= Kind::kUser && type.kind <= Kind::kMap && freezes_parts;
+  for (TypeName& part : type.parts) part = resolved(std::move(part), keyspace, freezes_parts);
+  return type;
+}
+
+struct TermPrinter {
+  /// A selector shows a call as it was resolved, and an operator by its sign. A term shows what was written.
+  bool as_selector = false;
+  /// Cassandra echoes a string without doubling its quotes, which does not read back.
+  bool doubles_quotes = true;
+  std::string_view keyspace;
+
+  std::string print(const Term& term) const {
+    using Kind = Term::Kind;
+    if (term.kind == Kind::kString) return doubles_quotes ? quote(term.text, '\'') : "'" + term.text + "'";
+    // What stands between the brackets of m[...] is a term.
+    const TermPrinter of_key{false, doubles_quotes, keyspace};
+    const bool has_keys = term.kind == Kind::kElement || term.kind == Kind::kSlice;
+    std::vector<std::string> parts;
+    for (const Term& part : term.parts)
+      parts.push_back((has_keys && !parts.empty() ? of_key : *this).print(part));
+    if (term.kind != Kind::kCall || as_selector) return spell_selector(term, parts, keyspace);
+    const std::string name = operator_sign(term.text) != 0 ? quote(term.text, '"') : term.text;
+    return fmt::format("{}({})", to_cql(QualifiedName{term.keyspace, name}), join(parts));
+  }
+};
+
+std::string spell_entries(const Term& term, std::span<const std::string> parts) {
   std::vector<std::string> entries;
-  for (std::size_t i = 0; i < term.parts.size(); ++i) {
-    const std::string key = term.kind == Term::Kind::kMap ? to_cql(term.parts[i++]) : term.fields[i];
-    entries.push_back(key + ": " + to_cql(term.parts[i]));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::string& key = term.kind == Term::Kind::kMap ? parts[i++] : term.fields[i];
+    entries.push_back(key + ": " + parts[i]);
   }
   return "{" + join(entries) + "}";
+}
+
+std::string spell_call(const Term& call, std::span<const std::string> arguments) {
+  if (call.text == "count_rows" || call.text == "countRows") return "count";
+  const char sign = operator_sign(call.text);
+  if (sign != 0 && arguments.size() == 1) return sign + arguments[0];
+  if (sign != 0 && arguments.size() == 2) return fmt::format("{} {} {}", arguments[0], sign, arguments[1]);
+  return fmt::format("system.{}({})", call.text, join(arguments));
 }
 
 }  // namespace
@@ -36,28 +76,41 @@ std::string to_cql(const QualifiedName& name) {
 }
 
 std::string to_cql(const Term& term) {
+  return TermPrinter().print(term);
+}
+
+std::string echo_term(const Term& term, std::string_view keyspace) {
+  return TermPrinter{.doubles_quotes = false, .keyspace = keyspace}.print(term);
+}
+
+std::string echo_selector(const Term& term, std::string_view keyspace) {
+  return TermPrinter{.as_selector = true, .doubles_quotes = false, .keyspace = keyspace}.print(term);
+}
+
+std::string echo_type(const TypeName& type, std::string_view keyspace) {
+  return to_cql(keyspace.empty() ? type : resolved(type, keyspace, false));
+}
+
+std::string spell_selector(const Term& term, std::span<const std::string> parts, std::string_view keyspace) {
   using Kind = Term::Kind;
-  const auto part = [&](std::size_t index) { return to_cql(term.parts[index]); };
   switch (term.kind) {
-    case Kind::kString: return quote(term.text, '\'');
     case Kind::kHex: return "0x" + term.text;
     case Kind::kNull: return "NULL";
     case Kind::kMarker: return "?";
-    case Kind::kList: return "[" + print_all(term.parts) + "]";
-    case Kind::kSet: return "{" + print_all(term.parts) + "}";
-    case Kind::kTuple: return "(" + print_all(term.parts) + ")";
+    case Kind::kList: return "[" + join(parts) + "]";
+    case Kind::kSet: return "{" + join(parts) + "}";
+    case Kind::kTuple: return "(" + join(parts) + ")";
     case Kind::kMap:
-    case Kind::kUserType: return print_entries(term);
-    case Kind::kHint: return fmt::format("({}){}", to_cql(term.type[0]), part(0));
-    case Kind::kCast: return fmt::format("cast({} as {})", part(0), to_cql(term.type[0]));
-    case Kind::kCall:
-      return fmt::format("{}({})", to_cql(QualifiedName{term.keyspace, term.text}), print_all(term.parts));
-    case Kind::kField: return part(0) + "." + term.text;
-    case Kind::kElement: return fmt::format("{}[{}]", part(0), part(1));
-    case Kind::kSlice: return fmt::format("{}[{}..{}]", part(0), part(1), part(2));
-    case Kind::kWriteTime: return "writetime(" + part(0) + ")";
-    case Kind::kMaxWriteTime: return "maxwritetime(" + part(0) + ")";
-    case Kind::kTtl: return "ttl(" + part(0) + ")";
+    case Kind::kUserType: return spell_entries(term, parts);
+    case Kind::kHint: return fmt::format("({}){}", echo_type(term.type[0], keyspace), parts[0]);
+    case Kind::kCast: return fmt::format("cast({} as {})", parts[0], to_cql(term.type[0]));
+    case Kind::kCall: return spell_call(term, parts);
+    case Kind::kField: return parts[0] + "." + term.text;
+    case Kind::kElement: return fmt::format("{}[{}]", parts[0], parts[1]);
+    case Kind::kSlice: return fmt::format("{}[{}..{}]", parts[0], parts[1], parts[2]);
+    case Kind::kWriteTime: return "writetime(" + parts[0] + ")";
+    case Kind::kMaxWriteTime: return "maxwritetime(" + parts[0] + ")";
+    case Kind::kTtl: return "ttl(" + parts[0] + ")";
     default: return term.text;
   }
 }

@@ -159,9 +159,9 @@ struct CreateIndex {
   Properties properties;
 };
 
-/// DROP of a kind of thing that Sibila cannot create, so that there is none.
+/// DROP of a kind of thing that Sibila cannot create, so that there is none. Also ALTER ... IF EXISTS of one.
 struct DropAbsent {
-  std::string_view kind;  ///< As it opens a sentence: "Function".
+  std::string_view kind;  ///< As it opens a sentence: "Function". Empty for ALTER.
   QualifiedName name;
   bool if_exists = false;
   std::optional<QualifiedName> table;  ///< Of a trigger.

@@ -27,8 +27,8 @@ struct TypeName {
 /// A value, or an expression of a SELECT clause: the two share most of their grammar.
 struct Term {
   enum class Kind {
-    // Constants. `text` has a string's content, a blob's digits without 0x, "true" or "false", or else
-    // the literal as written, with its sign ("NaN", "Infinity" and "-Infinity" are floats).
+    // Constants. `text` has a string's content, a blob's digits without 0x, or else the literal as
+    // written, with its sign ("NaN", "Infinity" and "-Infinity" are floats).
     kString,
     kInteger,
     kFloat,

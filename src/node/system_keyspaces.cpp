@@ -82,6 +82,9 @@ CREATE TABLE system_auth.cidr_permissions (role text PRIMARY KEY, cidr_groups fr
 CREATE TABLE system_auth.cidr_groups (cidr_group text PRIMARY KEY, cidrs frozen<set<tuple<inet, smallint>>>);
 CREATE TABLE system_auth.identity_to_role (identity text PRIMARY KEY, role text);
 
+CREATE TABLE system_distributed.view_build_status (
+  keyspace_name text, view_name text, host_id uuid, status text, PRIMARY KEY ((keyspace_name, view_name), host_id));
+
 CREATE TABLE system_schema.keyspaces (
   keyspace_name text PRIMARY KEY, durable_writes boolean, replication frozen<map<text, text>>);
 CREATE TABLE system_schema.tables (
@@ -138,10 +141,19 @@ Bytes uuid_of(const std::string& name) {
   return id;
 }
 
+/// What a new Cassandra shows.
+schema::Replication first_replication(std::string_view keyspace) {
+  using Strategy = schema::Replication::Strategy;
+  if (keyspace == "system_auth") return {Strategy::kSimple, {{"", 1}}};
+  if (keyspace == "system_traces") return {Strategy::kSimple, {{"", 2}}};
+  if (keyspace == "system_distributed") return {Strategy::kSimple, {{"", 3}}};
+  return {Strategy::kLocal};
+}
+
 schema::KeyspacePtr as_system_keyspace(schema::Keyspace keyspace) {
   keyspace.kind = keyspace.name == "system_virtual_schema" ? schema::Keyspace::Kind::kVirtual
                                                            : schema::Keyspace::Kind::kSystem;
-  keyspace.replication.strategy = schema::Replication::Strategy::kLocal;
+  keyspace.replication = first_replication(keyspace.name);
   for (auto& [name, table] : keyspace.tables) {
     schema::Table fixed = *table;
     fixed.id = uuid_of(keyspace.name + name);
@@ -155,8 +167,8 @@ schema::KeyspacePtr as_system_keyspace(schema::Keyspace keyspace) {
 
 schema::Schema system_keyspaces(const query::Environment& environment) {
   schema::Schema made;
-  for (const char* name :
-       {"system", "system_auth", "system_schema", "system_traces", "system_virtual_schema"}) {
+  for (const char* name : {"system", "system_auth", "system_distributed", "system_schema", "system_traces",
+                           "system_virtual_schema"}) {
     made.keyspaces[name] = std::make_shared<const schema::Keyspace>(name);
   }
   const std::string script = fmt::format(kSystemTables, kOptionColumns, kColumnsTable);

@@ -78,7 +78,7 @@ class Burial {
     if (element.cells.size() != 1) return damaged("collection");
     const Cell& cell = element.cells.front();
     const Cell* cleared = row.find(cell.column);
-    if (table_.find_column(cell.column) == nullptr ||
+    if (table_.has_dropped(cell.column, cell.stamp.timestamp) ||
         (cleared != nullptr && cell.stamp.timestamp <= cleared->stamp.timestamp)) {
       erase(cursor_.key());
       return false;
@@ -88,8 +88,10 @@ class Burial {
   }
 
   Result<> settle_row(BytesView key, Record& row, bool has_live_element) {
-    const auto is_dropped = [&](const Cell& cell) { return table_.find_column(cell.column) == nullptr; };
-    const bool shrank = !table_.dropped_columns.empty() && std::erase_if(row.cells, is_dropped) > 0;
+    const auto is_dropped = [&](const Cell& cell) {
+      return table_.has_dropped(cell.column, cell.stamp.timestamp);
+    };
+    const bool shrank = std::erase_if(row.cells, is_dropped) > 0;
     const bool live = has_live_element || (row.marker && now_ < row.marker->expires_at) ||
                       std::ranges::any_of(row.cells, [&](const Cell& cell) { return cell.is_live(now_); });
     if (!live) return bury(key, row);

@@ -22,8 +22,7 @@ void forget_past(Record& record, const schema::Table& table, Horizons horizons) 
   const Seconds purge_before = horizons.purge_before(table);
   if (record.marker && record.marker->death() < purge_before) record.marker.reset();
   std::erase_if(record.cells, [&](const Cell& cell) {
-    return cell.stamp.death() < purge_before ||
-           (cell.column < table.next_column_id && table.find_column(cell.column) == nullptr);
+    return cell.stamp.death() < purge_before || table.has_dropped(cell.column, cell.stamp.timestamp);
   });
   for (Cell& cell : record.cells) {
     if (!cell.is_live(horizons.expired)) cell.drop_value();

@@ -53,7 +53,7 @@ Result<> RowLoader::add(BytesView suffix, BytesView value, bool copy) {
     const Cell cell = record.take_cell();
     if (!cell.is_live(now_) || cell.stamp.timestamp <= deleted_at_) {
       if (table_.has_multi_cell_columns) cleared_.emplace_back(cell.column, cell.stamp.timestamp);
-    } else if (table_.dropped_columns.empty() || table_.find_column(cell.column) != nullptr) {
+    } else if (table_.dropped_columns.empty() || table_.shows(cell.column, cell.stamp.timestamp)) {
       cells_.emplace_back(cell.column, BytesView(),
                           cell.kind == Cell::Kind::kCounter ? total_of(cell.value) : cell.value,
                           cell.stamp.timestamp, cell.stamp.expires_at);
@@ -73,7 +73,8 @@ Result<> RowLoader::add_element(BytesView key, BytesView value) {
   TRY(decode_record(value, element_));
   if (element_.cells.size() != 1) return damaged("collection");
   const Cell& cell = element_.cells.front();
-  if (column == nullptr || !cell.is_live(now_) || cell.stamp.timestamp <= deleted_at_) {
+  if (column == nullptr || !cell.is_live(now_) || cell.stamp.timestamp <= deleted_at_ ||
+      table_.has_dropped(column->id, cell.stamp.timestamp)) {
     ++dead_records_;
     return {};
   }

@@ -17,6 +17,7 @@ void store(const types::Type& type, stored::Type& out) {
   out.set_frozen(type.frozen);
   for (const types::TypePtr& part : type.parts) store(*part, *out.add_parts());
   out.set_dimension(type.dimension);
+  out.set_has_bare_element(type.has_bare_element);
   out.set_keyspace(type.keyspace);
   out.set_name(type.name);
   out.mutable_field_names()->Assign(type.field_names.begin(), type.field_names.end());
@@ -28,7 +29,8 @@ types::TypePtr load(const stored::Type& in) {
                    .dimension = in.dimension(),
                    .keyspace = in.keyspace(),
                    .name = in.name(),
-                   .field_names = {in.field_names().begin(), in.field_names().end()}};
+                   .field_names = {in.field_names().begin(), in.field_names().end()},
+                   .has_bare_element = in.has_bare_element()};
   if (type.is_native()) return types::native(type.kind);
   for (const stored::Type& part : in.parts()) type.parts.push_back(load(part));
   return std::make_shared<const types::Type>(std::move(type));
@@ -69,7 +71,9 @@ void store(const Table& table, stored::Table& out) {
     kept.set_descending(column.descending);
   }
   for (const DroppedColumn& column : table.dropped_columns) {
-    store_column(column, *out.add_dropped_columns()).set_dropped_at(column.dropped_at);
+    stored::Column& kept = store_column(column, *out.add_dropped_columns());
+    kept.set_dropped_at(column.dropped_at);
+    kept.set_id(column.id.value_or(0));
   }
   out.set_next_column_id(table.next_column_id);
   for (const Index& index : table.indexes) store(index, *out.add_indexes());
@@ -97,8 +101,9 @@ TablePtr load(const stored::Table& in, const std::string& keyspace) {
   }
   table.arrange_columns();
   for (const stored::Column& column : in.dropped_columns()) {
-    table.dropped_columns.push_back(
-        {column.name(), load(column.type()), static_cast<ColumnKind>(column.kind()), column.dropped_at()});
+    table.dropped_columns.push_back({column.name(), load(column.type()),
+                                     static_cast<ColumnKind>(column.kind()), column.dropped_at(),
+                                     column.id() != 0 ? std::optional(column.id()) : std::nullopt});
   }
   for (const stored::Index& index : in.indexes()) {
     table.indexes.push_back({index.name(), index.column(), static_cast<IndexTarget>(index.target()),
@@ -152,6 +157,7 @@ void compare_by_pointer(const Map& before, const Map& after, OnChanged changed, 
 
 void store_change(const Keyspace& before, const Keyspace& after, stored::KeyspaceChange& out) {
   out.set_name(after.name);
+  out.set_is_system(after.kind != Keyspace::Kind::kUser);
   out.set_strategy(static_cast<std::uint32_t>(after.replication.strategy));
   out.mutable_factors()->insert(after.replication.factors.begin(), after.replication.factors.end());
   out.set_durable_writes(after.durable_writes);
@@ -209,7 +215,12 @@ Result<> apply_change(Schema& schema, BytesView change) {
   schema.version = parsed.version();
   schema.next_generation = parsed.next_generation();
   for (const stored::KeyspaceChange& keyspace : parsed.keyspaces()) {
-    KeyspacePtr changed = load_change(keyspace_or_empty(schema, keyspace.name()), keyspace);
+    const Keyspace& before = keyspace_or_empty(schema, keyspace.name());
+    const bool is_same_kind = (before.kind != Keyspace::Kind::kUser) == keyspace.is_system();
+    // A backup is read without the system's keyspaces, and so without the changes to them.
+    if (keyspace.is_system() && !is_same_kind) continue;
+    // A user's keyspace stays the user's, though a later version has a system keyspace of its name.
+    KeyspacePtr changed = load_change(is_same_kind ? before : Keyspace(), keyspace);
     schema.keyspaces[keyspace.name()] = std::move(changed);
   }
   for (const std::string& name : parsed.dropped_keyspaces()) schema.keyspaces.erase(name);

@@ -29,6 +29,12 @@ struct Keyspace {
   bool durable_writes = true;
   std::map<std::string, TablePtr, std::less<>> tables;
   std::map<std::string, types::TypePtr, std::less<>> types;  ///< Not frozen.
+
+  /// Whether it is one of the system keyspaces that Cassandra replicates, and lets ALTER KEYSPACE change.
+  /// Here every node answers for all of such a keyspace, so its replication is only kept, to be shown.
+  bool is_replicated_system() const {
+    return kind == Kind::kSystem && replication.strategy != Replication::Strategy::kLocal;
+  }
 };
 using KeyspacePtr = std::shared_ptr<const Keyspace>;
 

@@ -55,11 +55,13 @@ bool is_sound_table(const stored::Table& table) {
     return column.id() < table.next_column_id() && ids.insert(column.id()).second &&
            names.insert(column.name()).second;
   };
+  const auto has_used_id = [&](const stored::Column& column) { return column.id() < table.next_column_id(); };
   return std::ranges::all_of(table.columns(), is_sound_column) &&
          std::ranges::all_of(table.columns(), is_new) &&
          std::ranges::count(table.columns(), std::to_underlying(ColumnKind::kPartitionKey),
                             &stored::Column::kind) > 0 &&
          std::ranges::all_of(table.dropped_columns(), is_sound_column) &&
+         std::ranges::all_of(table.dropped_columns(), has_used_id) &&
          std::ranges::all_of(table.indexes(),
                              [&](const stored::Index& index) { return is_sound_index(index, table); }) &&
          table.default_time_to_live() >= 0 && table.gc_grace_seconds() >= 0;

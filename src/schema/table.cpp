@@ -21,8 +21,23 @@ bool Table::has_counters() const {
   return !dropped_columns.empty() && dropped_columns.front().type->kind == types::TypeKind::kCounter;
 }
 
+bool Table::has_dropped(ColumnId column_id, Timestamp written_at) const {
+  if (dropped_columns.empty()) return false;
+  const auto dropped = std::ranges::find(dropped_columns, std::optional(column_id), &DroppedColumn::id);
+  if (dropped != dropped_columns.end()) return written_at <= dropped->dropped_at;
+  // A higher id is of a column that this version of the table has yet to learn of.
+  return column_id < next_column_id && find_column(column_id) == nullptr;
+}
+
+bool Table::shows(ColumnId column_id, Timestamp written_at) const {
+  return find_column(column_id) != nullptr && !has_dropped(column_id, written_at);
+}
+
 void Table::add_column(Column column) {
-  column.id = next_column_id++;
+  const auto dropped = std::ranges::find(dropped_columns, column.name, &DroppedColumn::name);
+  const bool was_dropped = dropped != dropped_columns.end();
+  column.id = was_dropped && dropped->id ? *dropped->id : next_column_id++;
+  if (was_dropped) dropped->id = column.id;
   columns.push_back(std::move(column));
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,7 +16,7 @@
 
 namespace sibila::schema {
 
-/// Names a column in stored rows. Never reused within a table.
+/// Names a column in stored rows. Only a dropped column that is added again takes an id that was used before.
 using ColumnId = std::uint32_t;
 /// Names the stored data of a table or an index. Never reused; DROP and TRUNCATE retire it.
 using Generation = std::uint64_t;
@@ -33,11 +34,15 @@ struct Column {
   bool is_key() const { return kind <= ColumnKind::kClustering; }
 };
 
+/// A drop deletes the column's cells up to its own write time, even those that arrive afterwards. Cells with
+/// a later write time are kept, and show if the column is added again.
 struct DroppedColumn {
   std::string name;
   types::TypePtr type;
   ColumnKind kind = ColumnKind::kRegular;
   Timestamp dropped_at = 0;
+  /// Nothing for a drop made by Sibila 0.1.0, which deleted every cell and retired the id.
+  std::optional<ColumnId> id;
 };
 
 /// What an index holds of its column: the whole value, or parts of a collection that is not frozen.
@@ -83,8 +88,13 @@ struct Table {
   const Column* find_column(std::string_view column_name) const;
   const Column* find_column(ColumnId column_id) const;
   bool has_counters() const;
+  /// Whether a drop has deleted the column's cell of that write time, so that it need not be kept.
+  bool has_dropped(ColumnId column_id, Timestamp written_at) const;
+  /// Whether the table has that column now, and no drop has deleted its cell of that write time.
+  bool shows(ColumnId column_id, Timestamp written_at) const;
 
-  /// Gives the column the next id. Call arrange_columns() after the last.
+  /// Gives the column the next id, or the one that it had before a drop. Call arrange_columns() after the
+  /// last.
   void add_column(Column column);
   /// Restores the order of `columns`, and all that follows from them. Key columns keep their order.
   void arrange_columns();

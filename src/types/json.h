@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/bytes.h"
+#include "base/clock.h"
 #include "base/result.h"
 #include "types/type.h"
 
@@ -21,8 +23,17 @@ void append_json(std::string& out, const Type& type, std::optional<BytesView> va
 /// Appends `text` as a JSON string, quotes included.
 void append_json_string(std::string& out, std::string_view text);
 
-/// The valid, normalized value that a document spells; nothing for JSON's null. Refusals are kInvalid.
-Result<std::optional<Bytes>> from_json(const Type& type, std::string_view document);
+struct JsonContext {
+  /// For the timestamp "now".
+  const Clock& clock = system_clock();
+  /// Puts a refusal in the caller's words. As in Cassandra, that of a duration keeps its own.
+  std::function<Failure(const std::string& message)> reword;
+};
+
+/// The valid, normalized value that a document spells; nothing for JSON's null. Strings are read by
+/// parse_constant(). Refusals are kInvalid.
+Result<std::optional<Bytes>> from_json(const Type& type, std::string_view document,
+                                       const JsonContext& context = {});
 
 struct JsonMember {
   std::string key;   ///< Unescaped, but otherwise as written: see json_key_to_name().

@@ -101,7 +101,7 @@ Result<Bytes> parse_scalar(const Type& type, std::string_view text) {
     case kCounter: return parse_whole<std::int64_t>(text, "long");
     case kVarint:
       if (auto number = parse_varint(text)) return *std::move(number);
-      return invalid("unable to make IntegerType from '{}'", text);
+      return invalid("unable to make int from '{}'", text);
     case kDecimal:
       if (auto number = parse_decimal(text)) return *std::move(number);
       return invalid("unable to make BigDecimal from '{}'", text);

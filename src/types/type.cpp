@@ -36,6 +36,12 @@ std::string parts_to_cql(const Type& type) {
   return join(parts);
 }
 
+std::string element_to_cql(const Type& vector) {
+  Type element = *vector.parts[0];
+  if (vector.has_bare_element && (element.is_collection() || element.kind == kUser)) element.frozen = false;
+  return to_cql(element);
+}
+
 bool same_but_for_freezing(const Type& a, const Type& b) {
   return a.kind == b.kind && a.dimension == b.dimension && a.keyspace == b.keyspace && a.name == b.name &&
          a.field_names == b.field_names &&
@@ -151,7 +157,7 @@ std::string to_cql(const Type& type) {
     case kMap: inner = "map<" + parts_to_cql(type) + ">"; break;
     case kTuple: inner = "tuple<" + parts_to_cql(type) + ">"; break;
     case kUser: inner = quote_type_name(type.name); break;
-    case kVector: return fmt::format("vector<{}, {}>", parts_to_cql(type), type.dimension);
+    case kVector: return fmt::format("vector<{}, {}>", element_to_cql(type), type.dimension);
     default: return std::string(kNativeNames[std::to_underlying(type.kind)]);
   }
   return type.frozen ? "frozen<" + inner + ">" : inner;

@@ -54,6 +54,8 @@ struct Type {
   std::string keyspace;       ///< Of a user type, like the next two.
   std::string name;
   std::vector<std::string> field_names;
+  /// Of a vector whose element was written without frozen<>, and is shown so. It is frozen all the same.
+  bool has_bare_element = false;
 
   bool is_native() const { return kind < TypeKind::kList; }
   bool is_collection() const { return kind >= TypeKind::kList && kind <= TypeKind::kSet; }

@@ -124,7 +124,9 @@ Result<> validate(const Type& type, BytesView value) {
     case kTimeuuid:
       TRY(require_size(value, kUuidSize, true, "UUID should be 16 or 0 bytes"));
       if (!value.empty() && uuid_version(value) != 1) {
-        return invalid("Invalid version for TimeUUID type: 0x{:x}", uuid_version(value) << 4);
+        // Cassandra shows the first digit, and not the version's.
+        return invalid("Invalid version for TimeUUID type: 0x{}. It has version {}, and must have 1",
+                       to_hex(value).front(), uuid_version(value));
       }
       return {};
     case kDecimal:

@@ -6,15 +6,12 @@ from harness.script import agree, read_steps
 
 pytestmark = pytest.mark.sanitized
 
-# Enough for the permission and the resource that a refusal names.
-WORDS = 11
-
 
 def assert_agree(steps, answers):
     found = [
         f"line {step.line}: {step.statement}\n  - {step.answer}\n  + {answer}"
         for step, answer in zip(steps, answers, strict=True)
-        if not agree(step.answer, answer, WORDS)
+        if not agree(step.answer, answer)
     ]
     assert not found, "\n".join(found)
 

@@ -111,12 +111,10 @@ ALTER TABLE o WITH cdc = false AND allow_auto_snapshot = false AND incremental_b
 ALTER TABLE o WITH extensions = {};
 ALTER TABLE o WITH extensions = {'owner': 0xcafe};
 ALTER TABLE o WITH memtable = 'trie';
---> error Configuration: Memtable configuration "trie" not found.
 ALTER TABLE o WITH memtable = 'skiplist';
---> error Configuration: Memtable configuration "skiplist" not found.
 DESCRIBE TABLE o;
 --> keyspace_name text | type text | name text | create_statement text
---> 'schema_tools' | 'table' | 'o' | 'CREATE TABLE schema_tools.o (\n    k int PRIMARY KEY\n) WITH additional_write_policy = ''NEVER''\n    AND allow_auto_snapshot = false\n    AND bloom_filter_fp_chance = 7.5E-4\n    AND caching = {''keys'': ''ALL'', ''rows_per_partition'': ''NONE''}\n    AND cdc = false\n    AND comment = ''é ''''quoted'''' \ "x"''\n    AND compaction = {''class'': ''org.apache.cassandra.db.compaction.SizeTieredCompactionStrategy'', ''max_threshold'': ''32'', ''min_threshold'': ''4''}\n    AND compression = {''chunk_length_in_kb'': ''16'', ''class'': ''org.apache.cassandra.io.compress.LZ4Compressor''}\n    AND memtable = ''default''\n    AND crc_check_chance = 1.0\n    AND default_time_to_live = 0\n    AND extensions = {}\n    AND gc_grace_seconds = 3600\n    AND incremental_backups = false\n    AND max_index_interval = 2048\n    AND memtable_flush_period_in_ms = 0\n    AND min_index_interval = 128\n    AND read_repair = ''BLOCKING''\n    AND speculative_retry = ''10ms'';'
+--> 'schema_tools' | 'table' | 'o' | 'CREATE TABLE schema_tools.o (\n    k int PRIMARY KEY\n) WITH additional_write_policy = ''NEVER''\n    AND allow_auto_snapshot = false\n    AND bloom_filter_fp_chance = 7.5E-4\n    AND caching = {''keys'': ''ALL'', ''rows_per_partition'': ''NONE''}\n    AND cdc = false\n    AND comment = ''é ''''quoted'''' \ "x"''\n    AND compaction = {''class'': ''org.apache.cassandra.db.compaction.SizeTieredCompactionStrategy'', ''max_threshold'': ''32'', ''min_threshold'': ''4''}\n    AND compression = {''chunk_length_in_kb'': ''16'', ''class'': ''org.apache.cassandra.io.compress.LZ4Compressor''}\n    AND memtable = ''skiplist''\n    AND crc_check_chance = 1.0\n    AND default_time_to_live = 0\n    AND extensions = {}\n    AND gc_grace_seconds = 3600\n    AND incremental_backups = false\n    AND max_index_interval = 2048\n    AND memtable_flush_period_in_ms = 0\n    AND min_index_interval = 128\n    AND read_repair = ''BLOCKING''\n    AND speculative_retry = ''10ms'';'
 ALTER TABLE o WITH compression = {'class': 'org.apache.cassandra.io.compress.LZ4Compressor', 'chunk_length_in_kb': '64', 'enabled': 'true'};
 SELECT compression FROM system_schema.tables WHERE keyspace_name = 'schema_tools' AND table_name = 'o';
 --> compression map<text, text>

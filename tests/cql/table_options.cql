@@ -78,3 +78,15 @@ ALTER TABLE t WITH id = '5a1c395e-b41f-11e5-9f22-ba0be0483c18';
 --> error Configuration: Cannot alter table id.
 ALTER TABLE t WITH foo = 1;
 --> error Syntax: Unknown property 'foo'
+
+-- The memtables that the stock cassandra.yaml defines.
+CREATE TABLE with_trie (k int PRIMARY KEY) WITH memtable = 'trie';
+SELECT memtable FROM system_schema.tables WHERE keyspace_name = 'table_options' AND table_name = 'with_trie';
+--> memtable text
+--> 'trie'
+ALTER TABLE with_trie WITH memtable = 'skiplist';
+SELECT memtable FROM system_schema.tables WHERE keyspace_name = 'table_options' AND table_name = 'with_trie';
+--> memtable text
+--> 'skiplist'
+ALTER TABLE with_trie WITH memtable = 'Trie';
+--> error Configuration: Memtable configuration "Trie" not found.

@@ -4,6 +4,7 @@ import time
 
 import pytest
 from harness.notation import int32
+from harness.programs import Sibila, run
 from harness.replies import Code
 from harness.script import await_indexes
 from harness.wire import Connection, Options
@@ -60,6 +61,77 @@ def test_a_syntax_error_shows_the_line_a_caret_and_what_was_expected(client):
     first, line, caret = client.query("SELECT k\nFROM t WHERE k 1").message.split("\n")
     assert first.startswith("line 2:15") and "expecting" in first and "IN" in first
     assert line[caret.index("^")] == "1" and "FROM t WHERE" in line
+
+
+@pytest.mark.parametrize(
+    ("statement", "named"),
+    [
+        ("SELECT\u00a0k FROM t", "U+00A0 NO-BREAK SPACE"),
+        ("SELECT k FROM t\u202f", "U+202F NARROW NO-BREAK SPACE"),
+        ("SEL\u200bECT k FROM t", "U+200B ZERO WIDTH SPACE"),
+        ("\ufeffSELECT k FROM t", "U+FEFF ZERO WIDTH NO-BREAK SPACE"),
+        ("SELECT k FR\u041eM t", "U+041E CYRILLIC CAPITAL LETTER O"),
+        ("SELECT k FROM t WHERE k = \u22121", "U+2212 MINUS SIGN"),
+        ("SELECT k\uff0cc FROM t", "U+FF0C FULLWIDTH COMMA"),
+        ("SELECT \u201ck\u201d FROM t", "U+201C LEFT DOUBLE QUOTATION MARK"),
+        ("SELECT k FROM t WHERE v = \u2018a\u2019", "U+2018 LEFT SINGLE QUOTATION MARK"),
+        ("SELECT k FROM t WHERE v = 'a\u2019", "U+2019 RIGHT SINGLE QUOTATION MARK"),
+        ("SELECT k FROM t WHERE v IN ('a\u2019, 'b')", "U+2019 RIGHT SINGLE QUOTATION MARK"),
+        ("SELECT k\x1a FROM t", "U+001A"),
+    ],
+)
+def test_a_syntax_error_names_a_character_that_is_invisible_or_looks_like_another(client, statement, named):
+    reply = client.query(statement)
+    assert reply.error == Code.Syntax and named in reply.message.split("\n")[0]
+
+
+@pytest.mark.parametrize("statement", ["SELECT k FROM t WHERE v = 'a\u00a0b' 1", "SELECT k # FROM t"])
+def test_a_syntax_error_blames_no_innocent_character(client, statement):
+    reply = client.query(statement)
+    assert reply.error == Code.Syntax and "U+" not in reply.message
+
+
+@pytest.mark.parametrize(
+    ("statement", "is_named"),
+    [
+        ("CREATE\u00a0ROLE a WITH\u00a0PASSWORD = 'hunter2'", True),
+        ("CREATE ROLE a WITH PASSWORD = hunter2\u00f1", False),
+    ],
+)
+def test_an_odd_character_does_not_give_away_a_password(client, statement, is_named):
+    message = client.query(statement).message
+    assert "hunter2" not in message and ("U+" in message) == is_named
+
+
+def test_the_shell_names_a_no_break_space_in_a_file(tmp_path):
+    script = tmp_path / "pasted.cql"
+    script.write_text("SELECT key\u00a0FROM system.local;\n")
+    shell = run("sibila", "shell", tmp_path / "data", "-f", script)
+    assert shell.returncode == 1 and "NO-BREAK SPACE" in shell.stderr
+
+
+def test_an_empty_json_string_is_null_for_the_types_that_have_no_empty_value(client):
+    client.run("ALTER TABLE t ADD (s smallint, y tinyint, d duration)")
+    client.run("""INSERT INTO t JSON '{"k": 1, "c": 1, "s": "", "y": "", "d": ""}'""")
+    assert client.run("SELECT JSON s, y, d FROM t").rows == [[b'{"s": null, "y": null, "d": null}']]
+
+
+def test_a_second_drop_with_an_earlier_time_brings_no_cell_back(client):
+    client.run("INSERT INTO t (k, c, v) VALUES (1, 1, 'a') USING TIMESTAMP 10")
+    for time_of_drop in (20, 5):
+        client.run(f"ALTER TABLE t DROP v USING TIMESTAMP {time_of_drop}")
+        client.run("ALTER TABLE t ADD v text")
+    assert client.run("SELECT v FROM t").rows == [[None]]
+
+
+def test_a_backup_is_restored_after_a_system_keyspace_was_altered(tmp_path):
+    replication = "WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 1}"
+    with Sibila(tmp_path / "data") as server, Connection(server.port) as client:
+        client.run(f"ALTER KEYSPACE system_auth {replication}")
+        client.run(f"CREATE KEYSPACE mine {replication}")
+        assert run("sibila", "backup", server.url, tmp_path / "backup").returncode == 0
+    assert run("sibila", "restore", tmp_path / "restored", tmp_path / "backup").returncode == 0
+    assert "mine" in run("sibila", "shell", tmp_path / "restored", "-e", "DESCRIBE KEYSPACES").stdout
 
 
 def test_an_unknown_data_centre_is_refused_with_the_ones_that_exist(client):

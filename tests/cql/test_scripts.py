@@ -49,11 +49,12 @@ def test_on_three_nodes_at_quorum(three_nodes, script, page_size):
 
 
 @pytest.mark.shared
-@pytest.mark.parametrize("name", ["weather", "shop", "reports"])
-def test_reference_cases(sibila, name):
-    cases = SHARED / "cases"
+@pytest.mark.parametrize("folder", ["cases", "faults/cql"])
+def test_reference_cases(sibila, folder):
+    scripts = sorted((SHARED / folder).glob("*.cql"))
+    assert scripts
     played = subprocess.run(
-        [sys.executable, "-B", cases / "replay.py", "--port", str(sibila.port), cases / f"{name}.cql"],
+        [sys.executable, "-B", SHARED / "cases" / "replay.py", "--port", str(sibila.port), *scripts],
         capture_output=True,
         text=True,
     )
@@ -75,7 +76,7 @@ def test_descriptions_of_the_whole_server(server, keyspace):
         assert b"127.0.0.1" in client.run("DESCRIBE CLUSTER").rows[0][3]
 
 
-def test_the_comparison_sees_rows_codes_and_opening_words():
+def test_the_comparison_sees_rows_codes_and_first_sentences():
     assert not agree(["k int", "1"], ["k int", "2"])
     assert not agree(["error Invalid: no"], [])
     assert not agree(["error Invalid: Undefined column name x"], ["error Syntax: Undefined column name x"])
@@ -83,3 +84,7 @@ def test_the_comparison_sees_rows_codes_and_opening_words():
     assert agree(
         ["error Invalid: Undefined column name x"], ["error Invalid: Undefined column name x. More help"]
     )
+    refusal = "error Invalid: Cannot drop column v of table t. It has an index"
+    assert agree([refusal], ["error Invalid: Cannot drop column v of table t: drop its index first"])
+    assert not agree([refusal], ["error Invalid: Cannot drop column v of table u. It has an index"])
+    assert not agree([refusal], ["error Invalid: Cannot drop column v of table t2"])

@@ -77,6 +77,13 @@ _PATIENT_SETTINGS: dict[str, object] = {
     )
 }
 
+# Those of its cassandra.yaml, which a table's `memtable` option may name.
+_STOCK_MEMTABLES = {
+    "skiplist": {"class_name": "SkipListMemtable"},
+    "trie": {"class_name": "TrieMemtable"},
+    "default": {"inherits": "skiplist"},
+}
+
 # Those of its cassandra_latest.yaml, and what else makes it faster.
 _BENCHMARK_SETTINGS: dict[str, object] = {
     "storage_compatibility_mode": "NONE",
@@ -260,6 +267,7 @@ class Cassandra:
             "native_transport_port": self.port,
             "seed_provider": [seeds],
             "auto_snapshot": False,
+            "memtable": {"configurations": _STOCK_MEMTABLES},
             **(periodic if self._sync == "periodic" else {"commitlog_sync": "batch"}),
             **_PATIENT_SETTINGS,
             **(_BENCHMARK_SETTINGS if self._benchmark else {}),

@@ -21,7 +21,17 @@ from harness.wire import ONE, QUORUM, Client, Connection, Options
 
 SCRIPTS = sorted((ROOT / "tests" / "cql").glob("*.cql"))
 ANSWER = "--> "
-OPENING_WORDS = 4
+# Where the part of a refusal ends that Sibila must repeat.
+_END_OF_OPENING = re.compile(
+    "|".join(
+        [
+            r"\.? *$|\. ",  # its first sentence
+            r"(class |')?(java|com\.fasterxml|org\.apache\.cassandra\.db\.marshal)\.\w",  # Java's own words
+            r"(?<=Error decoding JSON string:)",  # those of its JSON library
+            r"(?<=signatures:)|(?<=used by tables)",  # lists in the order of Java's hash tables
+        ]
+    )
+)
 
 
 @dataclass
@@ -62,7 +72,8 @@ def _bound_value(word: str) -> Value:
     if word.startswith("0x"):
         return bytes.fromhex(word[2:])
     if word.startswith("'"):
-        return word[1:-1].encode()
+        text, _, times = word[1:].rpartition("'")
+        return text.encode() * int(times.removeprefix("*") or 1)
     if word.startswith("["):
         elements = [int32(4) + int32(int(number)) for number in word[1:-1].split()]
         return int32(len(elements)) + b"".join(elements)
@@ -98,6 +109,13 @@ def answer_of(ask: Callable[[Options], Reply], options: Options) -> list[str]:
         options = replace(options, paging_state=reply.paging_state)
 
 
+def _first_page(client: Client, step: Step, options: Options) -> tuple[list[str], bytes | None]:
+    """One page, with a last line that says whether it has a paging state; and that state."""
+    reply = client.query(step.statement, options)
+    lines = answer_of(lambda _: replace(reply, paging_state=None), replace(options, paging_state=None))
+    return [*lines, "(more)"] if reply.paging_state else lines, reply.paging_state
+
+
 def answer_step(client: Client, step: Step, options: Options) -> list[str]:
     directives = dict(step.directives)
     if "bind" not in directives and "prepare" not in directives:
@@ -105,7 +123,9 @@ def answer_step(client: Client, step: Step, options: Options) -> list[str]:
     prepared = client.prepare(step.statement)
     if "prepare" in directives or prepared.error is not None:
         return answer_of(lambda _: prepared, options)
-    values = [_bound_value(word) for word in re.findall(r"'[^']*'|\[.*?\]|[^ ,]+", directives["bind"])]
+    values = [
+        _bound_value(word) for word in re.findall(r"'[^']*'(?:\*\d+)?|\[.*?\]|[^ ,]+", directives["bind"])
+    ]
     return answer_of(lambda chosen: client.execute(prepared, chosen), replace(options, values=values))
 
 
@@ -124,13 +144,16 @@ def play(
     client.run(f"CREATE KEYSPACE {keyspace} WITH replication = {replication}")
     client.run(f"USE {keyspace}")
     now = int(time.time()) + 600  # ahead, so that nothing expires by the server's own clock
+    paging_state = None
     for step in steps:
         options = Options(page_size=page_size, consistency=QUORUM if copies > 1 else ONE)
         for name, argument in step.directives:
             if name == "sleep":
                 now += int(argument)
-            elif name == "page":
+            elif name in ("page", "first"):
                 options = replace(options, page_size=int(argument))
+            elif name == "resume":
+                options = replace(options, paging_state=paging_state)
             elif name == "consistency":
                 options = replace(
                     options,
@@ -150,7 +173,10 @@ def play(
             else:
                 assert name in ("bind", "prepare"), f"line {step.line}: unknown directive {name}"
         options = replace(options, now=now)
-        answer = answer_step(client, step, options)
+        if "first" in dict(step.directives):
+            answer, paging_state = _first_page(client, step, options)
+        else:
+            answer = answer_step(client, step, options)
         yield answer
         if not is_error(answer) and not step.statement.upper().startswith(("SELECT", "DESC")):
             if re.match(r"CREATE (CUSTOM )?INDEX", step.statement):
@@ -179,16 +205,21 @@ def is_error(answer: Sequence[str]) -> bool:
     return bool(answer) and answer[0].startswith("error ")
 
 
-def agree(recorded: Sequence[str], played: Sequence[str], words: int = OPENING_WORDS) -> bool:
-    """Refusals agree in code and opening words; those of the grammar and of functions, in code alone."""
+def _required_opening(refusal: str) -> str:
+    """As much of Cassandra's refusal as Sibila's must repeat."""
+    code, _, message = refusal.partition(": ")
+    if code.endswith(Code.FunctionFailure.name) or re.match(r"line \d", message):
+        return code
+    if message.startswith("Failed parsing statement"):  # then it quotes the statement and a Java exception
+        return f"{code}: Failed parsing statement"
+    return _END_OF_OPENING.split(refusal)[0].rstrip(": ")
+
+
+def agree(recorded: Sequence[str], played: Sequence[str]) -> bool:
+    """Refusals agree in code and first sentence; those of the grammar and of functions, in code alone."""
     if not is_error(recorded) or not is_error(played):
         return list(recorded) == list(played)
-    if recorded[0].startswith((f"error {Code.Syntax.name}: line", f"error {Code.FunctionFailure.name}")):
-        words = 0
-    elif recorded[0].startswith(f"error {Code.Syntax.name}: Failed parsing statement"):
-        words = min(words, 3)  # then it quotes the statement and a Java exception
-    opening = re.findall(r"\w+", recorded[0])[: words + 2]
-    return re.findall(r"\w+", played[0])[: len(opening)] == opening
+    return re.match(re.escape(_required_opening(recorded[0])) + r"(?!\w)", played[0]) is not None
 
 
 def differences(
@@ -198,7 +229,6 @@ def differences(
     page_size: int = 5000,
     after_change: Sequence[str] = (),
     copies: int = 1,
-    words: int = OPENING_WORDS,
 ) -> list[str]:
     steps = read_steps(script.read_text())
     played = list(
@@ -213,7 +243,7 @@ def differences(
             ]
         )
         for step, answer in zip(steps, played, strict=True)
-        if not agree(step.answer, answer, words)
+        if not agree(step.answer, answer)
     ]
 
 
@@ -237,9 +267,6 @@ def main() -> int:
     parser.add_argument("scripts", nargs="*", type=Path, default=SCRIPTS)
     parser.add_argument("--port", type=int, help="of a running server; by default, a Cassandra is started")
     parser.add_argument("--record", action="store_true", help="rewrite the scripts' answers")
-    parser.add_argument(
-        "--words", type=int, default=OPENING_WORDS, help="how much of each refusal must match"
-    )
     arguments = parser.parse_args()
     found = []
     with ExitStack() as stack:
@@ -248,7 +275,7 @@ def main() -> int:
             if arguments.record:
                 record(client, script)
             else:
-                found += differences(client, script, words=arguments.words)
+                found += differences(client, script)
     print(*found, f"{len(found)} differences in {len(arguments.scripts)} scripts", sep="\n")
     return 1 if found else 0
 

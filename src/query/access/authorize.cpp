@@ -51,6 +51,17 @@ struct MayRestoreRoles {
   bool operator()(const auto& /*other*/) const { return false; }
 };
 
+template <typename... Kinds>
+bool is_one_of(const cql::Statement& statement) {
+  return (std::holds_alternative<Kinds>(statement) || ...);
+}
+
+/// Nobody may change the system's definitions, so these are checked even for those who need no permission.
+bool changes_a_definition(const cql::Statement& statement) {
+  return is_one_of<cql::DropKeyspace, cql::CreateTable, cql::AlterTable, cql::DropTable, cql::CreateType,
+                   cql::AlterType, cql::DropType, cql::CreateIndex>(statement);
+}
+
 /// What each kind of statement needs.
 class Rules {
  public:
@@ -208,9 +219,11 @@ class Rules {
 
   Result<> define(Permission permission, const Resource& resource) const {
     if (!is_of_system(resource, caller_.schema())) return caller_.require(permission, resource);
-    if (resource.keyspace == "system_auth")
-      return unauthorized("Cannot {} {}: every node holds all of it", name_of(permission), resource.label());
-    return unauthorized("{} keyspace is not user-modifiable.", resource.keyspace);
+    if (!caller_.schema().find_keyspace(resource.keyspace)->is_replicated_system())
+      return unauthorized("{} keyspace is not user-modifiable.", resource.keyspace);
+    if (permission == Permission::kAlter && resource.kind == Level::kKeyspace)
+      return caller_.require(permission, resource);
+    return unauthorized("Cannot {} {}", name_of(permission), resource.label());
   }
 
   Result<> manage(Permission permission, const Resource& roles) const {
@@ -228,6 +241,7 @@ class Rules {
 bool is_exempt(const cql::Statement& statement, const Identity& identity) {
   if (identity.kind == Identity::Kind::kRole || std::holds_alternative<cql::AccessStatement>(statement))
     return false;
+  if (changes_a_definition(statement)) return false;
   return identity.kind == Identity::Kind::kOwner || !std::visit(MayRestoreRoles(), statement);
 }
 

@@ -67,7 +67,8 @@ Result<> alter(schema::Table& table, const Alter::Add& add, const Draft& draft) 
   for (const cql::ColumnDefinition& definition : add.columns) {
     const schema::Column column{
         definition.name,
-        TRY(resolve_column_type(definition.type, *draft.schema().find_keyspace(table.keyspace))),
+        TRY(resolve_column_type(definition.type, *draft.schema().find_keyspace(table.keyspace),
+                                definition.name)),
         definition.is_static ? schema::ColumnKind::kStatic : schema::ColumnKind::kRegular};
     if (table.find_column(column.name) != nullptr) {
       if (add.if_not_exists) continue;
@@ -103,9 +104,15 @@ Result<> alter(schema::Table& table, const Alter::Drop& drop, const Draft& draft
     if (const std::string indexes = indexes_on(table, *column); !indexes.empty()) {
       return invalid("Cannot drop column {} because it has dependent secondary indexes ({})", name, indexes);
     }
-    std::erase_if(table.dropped_columns, [&](const schema::DroppedColumn& old) { return old.name == name; });
-    table.dropped_columns.push_back({name, without_user_types(column->type), column->kind,
-                                     drop.timestamp.value_or(draft.environment().clock.now())});
+    Timestamp dropped_at = drop.timestamp ? *drop.timestamp : draft.environment().clock.next_timestamp();
+    const auto earlier = std::ranges::find(table.dropped_columns, name, &schema::DroppedColumn::name);
+    if (earlier != table.dropped_columns.end()) {
+      // What an earlier drop deleted stays deleted.
+      if (earlier->id == column->id) dropped_at = std::max(dropped_at, earlier->dropped_at);
+      table.dropped_columns.erase(earlier);
+    }
+    table.dropped_columns.push_back(
+        {name, without_user_types(column->type), column->kind, dropped_at, column->id});
     table.columns.erase(table.columns.begin() + (column - table.columns.data()));
   }
   return {};

@@ -27,8 +27,10 @@ Result<> add_key_column(schema::Table& table, std::vector<schema::Column>& decla
   }
   const types::Type& type = *column->type;
   if (type.is_multi_cell()) {
-    return invalid("Invalid non-frozen {} type {} for PRIMARY KEY column '{}'",
-                   type.is_collection() ? "collection" : "user-defined", types::to_cql(type), name);
+    const std::string spelled = type.is_collection()
+                                    ? "collection type " + types::to_cql(type)
+                                    : "user-defined type " + quote(type.keyspace + "." + type.name, '"');
+    return invalid("Invalid non-frozen {} for PRIMARY KEY column '{}'", spelled, name);
   }
   if (type.kind == types::TypeKind::kCounter)
     return invalid("counter type is not supported for PRIMARY KEY column '{}'", name);

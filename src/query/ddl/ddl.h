@@ -25,8 +25,9 @@ Result<Outcome> apply(const cql::Statement& statement, const schema::Schema& sch
 
 /// The type that `name` means in `keyspace`.
 Result<types::TypePtr> resolve_type(const cql::TypeName& name, const schema::Keyspace& keyspace);
-/// The same, if a column may have that type.
-Result<types::TypePtr> resolve_column_type(const cql::TypeName& name, const schema::Keyspace& keyspace);
+/// The same, if a column may have that type. A refusal names `added_column`, if there is one.
+Result<types::TypePtr> resolve_column_type(const cql::TypeName& name, const schema::Keyspace& keyspace,
+                                           std::string_view added_column = {});
 Result<> check_type_size(const types::Type& type);
 
 }  // namespace sibila::query::ddl

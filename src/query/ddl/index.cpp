@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "base/text.h"
 #include "cql/identifier.h"
 #include "query/ddl/draft.h"
+#include "query/ddl/index_options.h"
 #include "query/ddl/properties.h"
 #include "query/names.h"
 
@@ -23,12 +25,14 @@ schema::TablePtr table_with_index(const schema::Keyspace& keyspace, std::string_
 
 Result<bool> is_storage_attached(const cql::CreateIndex& statement) {
   if (!statement.using_class) {
-    if (statement.custom)
-      return misconfigured("Unable to find custom indexer class: a CUSTOM index needs USING 'sai'");
+    if (statement.custom) {
+      return misconfigured(
+          "Unable to find custom indexer class 'legacy_local_table'. A CUSTOM index needs USING 'sai'");
+    }
     return false;
   }
   const std::string name = to_lower(*statement.using_class);
-  if (name == "legacy_local_table") return false;
+  if (name == "legacy_local_table" && !statement.custom) return false;
   if (name == "sai" || name == "storageattachedindex" ||
       name == "org.apache.cassandra.index.sai.storageattachedindex")
     return true;
@@ -72,32 +76,35 @@ Result<> check_indexable(const schema::Table& table, const schema::Column& colum
 }
 
 Result<> add_attached_options(schema::Index& index, const cql::CreateIndex& statement,
-                              const types::Type& type) {
-  if (type.kind == types::TypeKind::kVector)
-    return invalid("Sibila does not support ANN search, which an index on a vector is for");
-  if (type.kind == types::TypeKind::kBlob) return invalid("Unsupported type: blob");
+                              const schema::Column& column) {
+  if (!is_plain_name(column.name))
+    return invalid("Column '{}' contains non-alphanumeric-underscore characters", column.name);
+  const cql::PropertyMap* given = TRY(map_property(statement.properties, "options"));
+  const cql::PropertyMap options = given == nullptr ? cql::PropertyMap() : *given;
+  TRY(check_attached_index(column, index.target, options));
+  index.options.insert(options.begin(), options.end());
   index.options["class_name"] = *statement.using_class;
-  const cql::PropertyMap* options = TRY(map_property(statement.properties, "options"));
-  for (const auto& [name, value] : options == nullptr ? cql::PropertyMap() : *options) {
-    if (name != "case_sensitive" && name != "normalize" && name != "ascii") {
-      return misconfigured("Properties specified [{}] are not understood by StorageAttachedIndex", name);
-    }
-    if (!equals_ignoring_case(value, name == "case_sensitive" ? "true" : "false")) {
-      return invalid("Sibila does not support text analysis in indexes ('{}': '{}')", name, value);
-    }
-    index.options[name] = value;
-  }
   return {};
+}
+
+Result<> check_one_target(std::span<const cql::IndexTarget> targets, bool attached) {
+  if (targets.size() == 1) return {};
+  if (targets.empty())
+    return invalid("Only CUSTOM indexes can be created without specifying a target column");
+  if (!attached) return invalid("Only CUSTOM indexes support multiple columns");
+  std::vector<std::string> names;
+  std::set<std::string_view> seen;
+  for (const cql::IndexTarget& target : targets) {
+    if (!seen.insert(target.column).second)
+      return invalid("Duplicate column '{}' in index target list", target.column);
+    names.push_back(target.column);
+  }
+  return invalid("A storage-attached index cannot be created over multiple columns: {}", join(names));
 }
 
 Result<schema::Index> make_index(const cql::CreateIndex& statement, const schema::Table& table,
                                  bool attached) {
-  if (statement.targets.empty())
-    return invalid("Only CUSTOM indexes can be created without specifying a target column");
-  if (statement.targets.size() > 1) {
-    return invalid("{}", attached ? "A storage-attached index cannot be created over multiple columns"
-                                  : "Only CUSTOM indexes support multiple columns");
-  }
+  TRY(check_one_target(statement.targets, attached));
   const schema::Column* column = TRY(find_column(table, statement.targets[0].column));
   TargetKind kind = statement.targets[0].kind;
   if (kind == TargetKind::kSimple && column->type->is_collection()) kind = TargetKind::kValues;
@@ -111,7 +118,7 @@ Result<schema::Index> make_index(const cql::CreateIndex& statement, const schema
   const std::string spelled = cql::quote_if_needed(column->name);
   index.options["target"] =
       kind == TargetKind::kSimple ? spelled : fmt::format("{}({})", kTargetWords[number], spelled);
-  if (attached) TRY(add_attached_options(index, statement, *column->type));
+  if (attached) TRY(add_attached_options(index, statement, *column));
   return index;
 }
 
@@ -144,6 +151,10 @@ Result<Outcome> run(const cql::CreateIndex& statement, Draft& draft) {
   for (const schema::Index& other : current->indexes) {
     if (other.column != index.column || other.target != index.target || other.storage_attached != attached)
       continue;
+    if (attached && other.options != index.options) {
+      return invalid("Cannot create more than one storage-attached index on the same column: {}",
+                     current->find_column(index.column)->name);
+    }
     if (statement.if_not_exists) return Outcome();
     return invalid("Index {} is a duplicate of existing index {}", index.name, other.name);
   }

@@ -12,7 +12,16 @@ using Strategy = schema::Replication::Strategy;
 
 constexpr std::size_t kMaxKeyspaceName = 48;
 
-Result<int> replication_factor(const std::string& text) {
+/// It may be followed by how many of the copies are transient, if that is none: '3/0'.
+Result<int> replication_factor(std::string_view text) {
+  if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
+    const std::string_view transient = text.substr(slash + 1);
+    if (transient.empty() || transient.contains('/'))
+      return misconfigured("Replication factor format is <replicas> or <replicas>/<transient>");
+    if (TRY(replication_factor(transient)) != 0)
+      return misconfigured("Transient replication is not enabled on this node");
+    text = text.substr(0, slash);
+  }
   const std::optional<int> factor = parse_integer<int>(text);
   if (!factor) return misconfigured("For input string: \"{}\": a replication factor is a whole number", text);
   if (*factor < 0) return misconfigured("Replication factor must be non-negative, found {}", *factor);
@@ -106,7 +115,7 @@ Result<Outcome> run(const cql::CreateKeyspace& statement, Draft& draft) {
                    kMaxKeyspaceName, name.size(), name);
   }
   const schema::KeyspacePtr existing = draft.schema().find_keyspace(name);
-  if (existing && existing->kind != schema::Keyspace::Kind::kUser) {
+  if (existing && existing->kind != schema::Keyspace::Kind::kUser && !existing->is_replicated_system()) {
     return invalid("System keyspace '{}' is not user-modifiable", name);
   }
   if (existing && statement.if_not_exists) return Outcome();
@@ -121,8 +130,10 @@ Result<Outcome> run(const cql::CreateKeyspace& statement, Draft& draft) {
 }
 
 Result<Outcome> run(const cql::AlterKeyspace& statement, Draft& draft) {
-  if (statement.if_exists && !draft.schema().find_keyspace(statement.name)) return Outcome();
-  schema::Keyspace keyspace = *TRY(draft.existing_keyspace({statement.name}));
+  const schema::KeyspacePtr existing = draft.schema().find_keyspace(statement.name);
+  if (statement.if_exists && !existing) return Outcome();
+  if (!existing || !existing->is_replicated_system()) TRY(draft.existing_keyspace({statement.name}));
+  schema::Keyspace keyspace = *existing;
   TRY(configure(keyspace, statement.properties, draft));
   return draft.put(std::move(keyspace), Draft::Change{Draft::Change::Kind::kUpdated,
                                                       Draft::Change::Target::kKeyspace, statement.name});

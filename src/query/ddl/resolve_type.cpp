@@ -51,12 +51,25 @@ Result<> check_elements(const cql::TypeName& name, std::span<const TypePtr> part
                  name.kind == Spelling::kSet ? "inside sets" : "as map keys", cql::to_cql(name));
 }
 
+Result<TypePtr> vector_type(const cql::TypeName& name, const TypePtr& element) {
+  if (name.dimension == 0) return invalid("vectors may only have positive dimensions; given 0");
+  if (name.dimension > kMaxDimension)
+    return invalid("A vector may have at most {} dimensions", kMaxDimension);
+  types::Type vector = *types::vector_of(element, name.dimension);
+  vector.has_bare_element = !name.parts[0].frozen;
+  return std::make_shared<const types::Type>(std::move(vector));
+}
+
 Result<TypePtr> resolve_within(const cql::TypeName& name, const schema::Keyspace& keyspace,
                                bool inside_frozen) {
   const bool frozen =
       inside_frozen || name.frozen || name.kind == Spelling::kTuple || name.kind == Spelling::kVector;
   std::vector<TypePtr> parts;
-  for (const cql::TypeName& part : name.parts) parts.push_back(TRY(resolve_within(part, keyspace, frozen)));
+  for (const cql::TypeName& part : name.parts) {
+    // A vector does not freeze what lies inside a collection that it holds.
+    const bool must_say_frozen = name.kind == Spelling::kVector && part.kind != Spelling::kUser;
+    parts.push_back(TRY(resolve_within(part, keyspace, frozen && !must_say_frozen)));
+  }
   if (name.kind >= Spelling::kList && name.kind <= Spelling::kMap) TRY(check_elements(name, parts));
   if (std::ranges::count(parts, TypeKind::kCounter, &types::Type::kind) > 0) {
     return invalid("Counters are not allowed inside {}",
@@ -72,11 +85,7 @@ Result<TypePtr> resolve_within(const cql::TypeName& name, const schema::Keyspace
     case Spelling::kSet: return types::set_of(parts[0], frozen);
     case Spelling::kMap: return types::map_of(parts[0], parts[1], frozen);
     case Spelling::kTuple: return types::tuple_of(std::move(parts));
-    case Spelling::kVector:
-      if (name.dimension == 0) return invalid("vectors may only have positive dimensions; given 0");
-      if (name.dimension > kMaxDimension)
-        return invalid("A vector may have at most {} dimensions", kMaxDimension);
-      return types::vector_of(parts[0], name.dimension);
+    case Spelling::kVector: return vector_type(name, parts[0]);
     case Spelling::kJavaClass: break;
   }
   return invalid("Sibila does not support types named by Java class");
@@ -96,10 +105,12 @@ Result<TypePtr> resolve_type(const cql::TypeName& name, const schema::Keyspace& 
   return type;
 }
 
-Result<TypePtr> resolve_column_type(const cql::TypeName& name, const schema::Keyspace& keyspace) {
+Result<TypePtr> resolve_column_type(const cql::TypeName& name, const schema::Keyspace& keyspace,
+                                    std::string_view added_column) {
   const TypePtr type = TRY(resolve_type(name, keyspace));
   if (std::ranges::none_of(type->parts, &types::Type::is_multi_cell)) return type;
-  return invalid("Non-frozen UDTs with nested non-frozen collections are not supported");
+  return invalid("Non-frozen UDTs with nested non-frozen collections are not supported{}{}",
+                 added_column.empty() ? "" : " for column ", added_column);
 }
 
 }  // namespace sibila::query::ddl

@@ -16,12 +16,22 @@ std::optional<std::string> retry_threshold(std::string_view text) {
   const std::optional<double> number = types::parse_double(trim(text.substr(0, unit_at)));
   if (!number || *number < 0 || *number > 1e9) return std::nullopt;
   if (unit == "ms") return fmt::format("{}ms", static_cast<int>(*number));
-  if ((unit == "p" || unit == "percentile") && *number > 0 && *number < 100)
-    return fmt::format("{}p", *number);
+  if (unit == "p" || unit == "percentile") return fmt::format("{}p", *number);
   return std::nullopt;
 }
 
-Result<std::string> retry_policy(std::string_view name, const std::string& given) {
+bool is_percentile(std::string_view threshold) {
+  return threshold.ends_with('p');
+}
+
+bool is_in_range(std::string_view threshold) {
+  if (!is_percentile(threshold)) return true;
+  const double percent = types::parse_double(threshold.substr(0, threshold.size() - 1)).value_or(0);
+  return percent > 0 && percent < 100;
+}
+
+/// Cassandra's refusals name speculative_retry, whichever option has the policy.
+Result<std::string> retry_policy(const std::string& given) {
   const std::string text = to_lower(given);
   if (text == "always") return "ALWAYS";
   if (text == "never" || text == "none") return "NEVER";
@@ -30,19 +40,27 @@ Result<std::string> retry_policy(std::string_view name, const std::string& given
       comma != std::string::npos) {
     auto percentile = retry_threshold(trim(std::string_view(text).substr(4, comma - 4)));
     auto fixed = retry_threshold(trim(std::string_view(text).substr(comma + 1, text.size() - comma - 2)));
-    if (percentile && percentile->ends_with("ms")) std::swap(percentile, fixed);
-    if (percentile && fixed && percentile->ends_with('p') && fixed->ends_with("ms")) {
+    if (percentile && fixed && is_in_range(*percentile) && is_in_range(*fixed)) {
+      if (is_percentile(*percentile) == is_percentile(*fixed)) {
+        return misconfigured(
+            "Invalid value {} for option 'speculative_retry': MIN()/MAX() arguments should be of different "
+            "types, but both are of type {}",
+            given, is_percentile(*fixed) ? "PERCENTILE" : "FIXED");
+      }
+      if (is_percentile(*fixed)) std::swap(percentile, fixed);
       return fmt::format("{}({},{})", to_upper(text.substr(0, 3)), *percentile, *fixed);
     }
   } else if (const auto threshold = retry_threshold(text)) {
-    return *threshold;
+    if (is_in_range(*threshold)) return *threshold;
+    return misconfigured(
+        "Invalid value {} for PERCENTILE option 'speculative_retry': must be between (0.0 and 100.0)", given);
   }
-  return misconfigured("Invalid value {} for option '{}'", given, name);
+  return misconfigured("Invalid value {} for option 'speculative_retry'", given);
 }
 
 Result<std::string> text_option(std::string_view name, const std::string& text) {
-  if (name == "speculative_retry" || name == "additional_write_policy") return retry_policy(name, text);
-  if (name == "memtable" && text != "default")
+  if (name == "speculative_retry" || name == "additional_write_policy") return retry_policy(text);
+  if (name == "memtable" && !is_stock_memtable(text))
     return misconfigured("Memtable configuration \"{}\" not found.", text);
   if (name != "read_repair") return text;
   if (const std::string mode = to_upper(text); mode == "NONE" || mode == "BLOCKING") return mode;
@@ -105,12 +123,7 @@ Result<> set_option(schema::TableOptions& options, const schema::OptionSpec& spe
   return {};
 }
 
-}  // namespace
-
-Result<> set_table_options(schema::TableOptions& options, const cql::Properties& properties) {
-  std::vector<std::string_view> known{"id"};
-  for (const schema::OptionSpec& spec : schema::option_specs()) known.push_back(spec.name);
-  TRY(check_property_names(properties, known));
+Result<> set_options(schema::TableOptions& options, const cql::Properties& properties) {
   for (const schema::OptionSpec& spec : schema::option_specs()) {
     if (properties.contains(spec.name)) TRY(set_option(options, spec, properties));
   }
@@ -121,6 +134,22 @@ Result<> set_table_options(schema::TableOptions& options, const cql::Properties&
         "max_index_interval must be greater than or equal to min_index_interval ({}) (got {})", least, most);
   }
   return {};
+}
+
+}  // namespace
+
+bool is_stock_memtable(std::string_view name) {
+  return name == "default" || name == "skiplist" || name == "trie";
+}
+
+Result<> set_table_options(schema::TableOptions& options, const cql::Properties& properties) {
+  std::vector<std::string_view> known{"id"};
+  for (const schema::OptionSpec& spec : schema::option_specs()) known.push_back(spec.name);
+  TRY(check_property_names(properties, known));
+  // As in Cassandra, what is given must agree with the defaults, as well as with what the table has.
+  schema::TableOptions defaults;
+  TRY(set_options(defaults, properties));
+  return set_options(options, properties);
 }
 
 }  // namespace sibila::query::ddl

@@ -154,6 +154,9 @@ Result<schema::OptionMap> read_compression(schema::OptionMap given) {
   if (off) return schema::OptionMap{{"enabled", "false"}};
   if (!given.contains("class"))
     return misconfigured("Missing sub-option 'class' for the 'compression' option.");
+  if (given["class"].empty())
+    return misconfigured(
+        "The 'class' option must not be empty. To disable compression use 'enabled' : false");
   const std::string_view compressor = complete_class(given["class"], "org.apache.cassandra.io.compress.");
   Names known{"class", "chunk_length_in_kb", "min_compress_ratio"};
   if (compressor == "LZ4Compressor") {
@@ -171,6 +174,7 @@ Result<schema::OptionMap> read_compression(schema::OptionMap given) {
     return misconfigured("Unknown compression options {}", unknown);
   }
   const std::string& chunk = given.try_emplace("chunk_length_in_kb", "16").first->second;
+  if (!parse_integer<std::int32_t>(chunk)) return misconfigured("Invalid value for chunk_length_in_kb");
   if (!std::has_single_bit(parse_integer<std::uint32_t>(chunk).value_or(0))) {
     return misconfigured("chunk_length_in_kb must be a power of 2");
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "cql/print.h"
 #include "query/ddl/draft.h"
 #include "query/names.h"
 
@@ -12,38 +13,41 @@ bool uses_type(const types::Type& type, std::string_view name) {
          std::ranges::any_of(type.parts, [&](const types::TypePtr& part) { return uses_type(*part, name); });
 }
 
-/// `type`, with the new `definition` wherever it has that user type.
+/// `type`, with the new `definition` wherever it has that user type. There each field is one value, so it is
+/// frozen, however the definition spells it.
 types::TypePtr redefined(const types::TypePtr& type, const types::Type& definition) {
   if (!uses_type(*type, definition.name)) return type;
   if (type->kind == types::TypeKind::kUser && type->name == definition.name) {
-    if (!type->frozen) return std::make_shared<const types::Type>(definition);
     return types::user_type(definition.keyspace, definition.name, definition.field_names, definition.parts,
-                            true);
+                            type->frozen);
   }
   types::Type copy = *type;
   for (types::TypePtr& part : copy.parts) part = redefined(part, definition);
   return std::make_shared<const types::Type>(std::move(copy));
 }
 
-std::string tables_using(const schema::Keyspace& keyspace, std::string_view type_name,
-                         bool (*counts)(const schema::Column&)) {
-  std::vector<std::string> names;
+std::vector<schema::TablePtr> tables_using(const schema::Keyspace& keyspace, std::string_view type_name,
+                                           bool (*counts)(const schema::Column&)) {
+  std::vector<schema::TablePtr> tables;
   for (const auto& [name, table] : keyspace.tables) {
     const auto uses = [&](const schema::Column& column) {
       return counts(column) && uses_type(*column.type, type_name);
     };
-    if (std::ranges::any_of(table->columns, uses)) names.push_back(name);
+    if (std::ranges::any_of(table->columns, uses)) tables.push_back(table);
   }
-  return join(names);
+  return tables;
+}
+
+Result<> check_field_type(const cql::TypeName& type) {
+  if (type.kind == cql::TypeName::Kind::kUser && !type.frozen)
+    return invalid("A user type cannot contain non-frozen UDTs");
+  if (type.kind == cql::TypeName::Kind::kNative && type.name.name == "counter")
+    return invalid("A user type cannot contain counters");
+  return {};
 }
 
 Result<> add_field(types::Type& type, const cql::FieldDefinition& field, const schema::Keyspace& keyspace) {
-  if (field.type.kind == cql::TypeName::Kind::kUser && !field.type.frozen) {
-    return invalid("A user type cannot contain non-frozen UDTs");
-  }
   const types::TypePtr field_type = TRY(resolve_type(field.type, keyspace));
-  if (field_type->kind == types::TypeKind::kCounter) return invalid("A user type cannot contain counters");
-
   type.field_names.push_back(field.name);
   type.parts.push_back(field_type);
   return {};
@@ -51,6 +55,7 @@ Result<> add_field(types::Type& type, const cql::FieldDefinition& field, const s
 
 Result<> alter_type(types::Type& type, const cql::AlterType::Add& add, const schema::Keyspace& keyspace) {
   const std::string& name = add.field.name;
+  TRY(check_field_type(add.field.type));
   if (type.find_field(name)) {
     if (add.if_not_exists) return {};
     return invalid("Cannot add field {0} to type {1}.{2}: a field with name {0} already exists", name,
@@ -59,22 +64,18 @@ Result<> alter_type(types::Type& type, const cql::AlterType::Add& add, const sch
   TRY(add_field(type, add.field, keyspace));
   const types::Type& added = *type.parts.back();
   const auto refusal = [&](const std::string& reason) {
-    return invalid("Cannot add new field {} of type {} to user type {}.{} as {}", name, types::to_cql(added),
-                   type.keyspace, type.name, reason);
+    return invalid("Cannot add new field {} of type {} to user type {}.{} as {}", name,
+                   cql::echo_type(add.field.type, keyspace.name), type.keyspace, type.name, reason);
   };
   if (uses_type(added, type.name)) return refusal("it would create a circular reference");
-  const std::string keyed = tables_using(keyspace, type.name, [](const schema::Column& column) {
+  const auto is_in_partition_key = [](const schema::Column& column) {
     return column.kind == schema::ColumnKind::kPartitionKey;
-  });
+  };
+  std::vector<std::string> keyed;
+  for (const schema::TablePtr& table : tables_using(keyspace, type.name, is_in_partition_key))
+    keyed.push_back(qualified_name(*table));
   if (!keyed.empty())
-    return refusal("the type is being used in partition key by the following tables: " + keyed);
-  const std::string unfrozen = tables_using(keyspace, type.name, [](const schema::Column& column) {
-    return column.type->kind == types::TypeKind::kUser && !column.type->frozen;
-  });
-  if (added.is_multi_cell() && !unfrozen.empty()) {
-    // Inside a column that is not frozen, a field is one cell.
-    type.parts.back() = types::freeze(type.parts.back());
-  }
+    return refusal("the type is being used in partition key by the following tables: " + join(keyed));
   return {};
 }
 
@@ -126,6 +127,7 @@ Result<Outcome> run(const cql::CreateType& statement, Draft& draft) {
   for (const cql::FieldDefinition& field : statement.fields) {
     if (type.find_field(field.name))
       return invalid("Duplicate field name '{}' in type '{}'", field.name, name);
+    TRY(check_field_type(field.type));
     TRY(add_field(type, field, keyspace));
   }
   TRY(check_type_size(type));
@@ -144,7 +146,7 @@ Result<Outcome> run(const cql::AlterType& statement, Draft& draft) {
   TRY(std::visit([&](const auto& change) { return alter_type(type, change, keyspace); }, statement.change));
   if (type == *current) return Outcome();
   for (auto& [name, other] : keyspace.types) {
-    other = redefined(other, type);
+    other = name == type.name ? std::make_shared<const types::Type>(type) : redefined(other, type);
     TRY(check_type_size(*other));
   }
   for (auto& [name, table] : keyspace.tables) {
@@ -171,10 +173,13 @@ Result<Outcome> run(const cql::DropType& statement, Draft& draft) {
   for (const auto& [other_name, other] : keyspace.types) {
     if (uses_type(*other, name)) users.push_back(other_name);
   }
-  const std::string tables = tables_using(keyspace, name, [](const schema::Column&) { return true; });
+  std::vector<std::string> tables;
+  for (const schema::TablePtr& table :
+       tables_using(keyspace, name, [](const schema::Column&) { return true; }))
+    tables.push_back(table->name);
   if (!users.empty() || !tables.empty()) {
     return invalid("Cannot drop user type '{}.{}' as it is still used by {}", keyspace.name, name,
-                   users.empty() ? "tables " + tables : "user types " + join(users));
+                   users.empty() ? "tables " + join(tables) : "user types " + join(users));
   }
   return put_types(draft, std::move(keyspace), Draft::Change::Kind::kDropped, name);
 }

@@ -7,6 +7,16 @@
 #include "query/expression/constant.h"
 
 namespace sibila::query {
+namespace {
+
+/// Whether a term of a known type may be assigned. A frozen collection and one that is not are two types
+/// here.
+bool is_assignable(const types::Type& given, const types::Type& wanted) {
+  if (given.is_collection() && wanted.is_collection() && given.frozen != wanted.frozen) return false;
+  return types::fit(given, wanted) != types::Fit::kNone;
+}
+
+}  // namespace
 
 Result<Expression> Binder::term(const cql::Term& term, const Receiver& receiver) {
   const bool was_selecting = std::exchange(selecting_, false);
@@ -40,7 +50,7 @@ Result<Expression> Binder::bind_value(const cql::Term& term, const Receiver& rec
                        receiver.type || only_groups ? receiver.type : TRY(own_type(term, false))};
   if (!typed.type) {
     return invalid("Cannot infer type for term {} in selection clause (try using a cast to force a type)",
-                   cql::to_cql(term));
+                   echo(term));
   }
   switch (term.kind) {
     case Kind::kNull:
@@ -68,15 +78,15 @@ Expression Binder::marker(const cql::Term& term, const Receiver& receiver) {
 
 Result<Expression> Binder::hint(const cql::Term& term, const Receiver& receiver) {
   const types::TypePtr type = TRY(named_type(term));
-  const std::string type_name = cql::to_cql(term.type[0]);
+  const std::string type_name = cql::echo_type(term.type[0], table_->keyspace);
   if (fit(term.parts[0], *type) == types::Fit::kNone) {
     TRY(own_type(term.parts[0], false));
-    if (selecting_)
-      return invalid("Cannot assign value {0} to {0} of type {1}", cql::to_cql(term), type_name);
-    return invalid("Cannot cast value {} to type {}", cql::to_cql(term.parts[0]), type_name);
+    if (selecting_) return invalid("Cannot assign value {0} to {0} of type {1}", echo(term), type_name);
+    return invalid("Cannot cast value {} to type {}", echo(term.parts[0]), type_name);
   }
-  if (receiver.type && types::fit(*type, *receiver.type) == types::Fit::kNone) {
-    return invalid("Cannot assign value {} to {} of type {}", cql::to_cql(term), receiver.name,
+  if (receiver.type && (selecting_ ? types::fit(*type, *receiver.type) == types::Fit::kNone
+                                   : !is_assignable(*type, *receiver.type))) {
+    return invalid("Cannot assign value {} to {} of type {}", echo(term), receiver.name,
                    types::to_cql(*receiver.type));
   }
   // Outside a selection, a hint only chooses among functions: the value still takes its receiver's type.
@@ -96,10 +106,15 @@ Result<Expression> Binder::cast(const cql::Term& term, const Receiver& receiver)
   const types::TypePtr to = TRY(named_type(term));
   const types::TypePtr from = TRY(own_type(term.parts[0], !selecting_));
   if (!from && !selecting_) {
-    return invalid("Ambiguous call to function system.cast_as_{}: use a type hint, such as (int) ?",
-                   types::to_cql(*to));
+    return invalid(
+        "Ambiguous call to function system.cast_as_{} (can be matched by following signatures: {}): use a "
+        "type "
+        "hint, such as (int) ?",
+        types::to_cql(*to), functions::cast_signatures(*to));
   }
-  Expression argument = TRY(bind(term.parts[0], {receiver.name, from}));
+  // In a selection a cast expects no type of its argument, and brackets give none.
+  const bool is_bracketed = selecting_ && term.parts[0].kind == cql::Term::Kind::kTuple;
+  Expression argument = TRY(bind(term.parts[0], {receiver.name, is_bracketed ? nullptr : from}));
   const bool suits = !receiver.type || types::fit(*to, *receiver.type) != types::Fit::kNone;
   const bool is_same = *argument.type == *to;
   // Cassandra drops a cast that changes nothing, except from the heading of a descending column.
@@ -108,12 +123,17 @@ Result<Expression> Binder::cast(const cql::Term& term, const Receiver& receiver)
       is_same ? functions::identity(to) : functions::find_cast(argument.type, to);
   if (!function) function = TRY(functions::find_cast_of_alike(argument.type, to));
   if (!function || !suits) {
-    if (!functions::is_cast_target(to->kind))
-      return invalid("{} cannot be cast to {}", cql::to_cql(term.parts[0]), types::to_cql(*to));
-    return invalid("Invalid call to function system.cast_as_{}, none of its type signatures match ({})",
-                   types::to_cql(*to),
-                   suits ? "there is no cast from " + types::to_cql(*argument.type)
-                         : receiver.name + " is of type " + types::to_cql(*receiver.type));
+    if (!functions::is_cast_target(to->kind)) {
+      const std::vector<const schema::Column*> columns = argument.columns();
+      return invalid("{} cannot be cast to {}", columns.empty() ? echo(term.parts[0]) : columns[0]->name,
+                     types::to_cql(*to));
+    }
+    return invalid(
+        "Invalid call to function system.cast_as_{}, none of its type signatures match (known type "
+        "signatures: {}): {}",
+        types::to_cql(*to), functions::cast_signatures(*to),
+        suits ? "there is no cast from " + types::to_cql(*argument.type)
+              : receiver.name + " is of type " + types::to_cql(*receiver.type));
   }
   return Expression{.kind = Expression::Kind::kCall,
                     .type = to,
@@ -126,7 +146,7 @@ Result<Expression> Binder::call(const cql::Term& term, const Receiver& receiver)
   if (function->accumulate && !selecting_) {
     return invalid("Aggregation function are not supported in the where clause");
   }
-  if (!selecting_ && types::fit(*function->result, *receiver.type) == types::Fit::kNone) {
+  if (!selecting_ && !is_assignable(*function->result, *receiver.type)) {
     if (cql::operator_sign(term.text) != 0 && term.parts.size() == 2) {
       return invalid("Type error: cannot assign result of operation {} {} {} (type {}) to {} (type {})",
                      types::to_cql(*function->parameters[0]), cql::operator_sign(term.text),

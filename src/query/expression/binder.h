@@ -63,6 +63,8 @@ class Binder {
   Result<Expression> element_or_slice(const cql::Term& term);
   Result<Expression> property(const cql::Term& term);
   std::string heading(const cql::Term& term, const Expression& bound) const;
+  /// The term as a refusal quotes it.
+  std::string echo(const cql::Term& term) const;
 
   // binder_inference.cpp: what can be told of a term without binding it.
   types::Fit fit(const cql::Term& term, const types::Type& type);

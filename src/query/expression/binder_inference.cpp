@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "cql/print.h"
 #include "query/ddl/ddl.h"
 #include "query/expression/binder.h"
 #include "query/expression/constant.h"
@@ -129,13 +128,13 @@ Result<functions::FunctionPtr> Binder::resolve(const cql::Term& call, const type
   const auto work_out = [&]() -> Result<functions::FunctionPtr> {
     std::vector<functions::Argument> arguments;
     for (const cql::Term& part : call.parts) {
-      arguments.push_back({.text = [&part] { return cql::to_cql(part); },
+      arguments.push_back({.text = [this, &part] { return echo(part); },
                            .type = TRY(own_type(part, true)),
                            .is_marker = part.kind == cql::Term::Kind::kMarker,
                            .fit = [this, &part](const types::Type& type) { return fit(part, type); }});
     }
     return functions::resolve(
-        {call.keyspace, call.text, arguments, receiver_counts ? receiver : nullptr, *table_});
+        {call.keyspace, call.text, arguments, receiver_counts ? receiver : nullptr, *table_, selecting_});
   };
   return resolved_.emplace(key, work_out()).first->second;
 }

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "cql/print.h"
 #include "query/expression/binder.h"
 
 namespace sibila::query {
@@ -9,8 +8,9 @@ namespace sibila::query {
 Result<Expression> Binder::part(const cql::Term& term, const Receiver& receiver,
                                 const std::string& complaint) {
   if (fit(term, *receiver.type) != types::Fit::kNone) return bind(term, receiver);
+  if (selecting_ && term.is_constant()) return bind(term, {"[selection]", receiver.type});
   TRY(own_type(term, false));
-  return invalid("{}{} is not of type {}", complaint, complaint.ends_with(' ') ? cql::to_cql(term) : "",
+  return invalid("{}{} is not of type {}", complaint, complaint.ends_with(' ') ? echo(term) : "",
                  types::to_cql(*receiver.type));
 }
 

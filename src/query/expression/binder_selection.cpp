@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "cql/print.h"
 #include "query/expression/binder.h"
 #include "query/names.h"
@@ -20,7 +19,10 @@ Result<Expression> Binder::selection(const cql::Term& term) {
 }
 
 Result<Expression> Binder::field(const cql::Term& term) {
-  Expression whole = TRY(selector(term.parts[0]));
+  // Brackets have no type of their own, but before a field they take that of what they hold.
+  const bool is_bracketed = term.parts[0].kind == cql::Term::Kind::kTuple;
+  const types::TypePtr expected = is_bracketed ? TRY(own_type(term.parts[0], false)) : nullptr;
+  Expression whole = TRY(bind(term.parts[0], {"[selection]", expected}));
   const types::Type& type = *whole.type;
   if (type.kind != types::TypeKind::kUser) {
     return invalid("Invalid field selection: {} of type {} is not a user type", whole.name,
@@ -76,27 +78,32 @@ Result<Expression> Binder::property(const cql::Term& term) {
   return result;
 }
 
+/// It is built from the headings of the parts, so that a cast which changes nothing is left out at any depth.
+/// Only elements and slices show their parts as they were written.
 std::string Binder::heading(const cql::Term& term, const Expression& bound) const {
   using Kind = cql::Term::Kind;
-  const auto part_name = [&](std::size_t index) { return bound.parts[index].name; };
-  if (term.kind == Kind::kCall) {
-    if (bound.function->name == "count_rows" || bound.function->name == "countrows") return "count";
-    if (const char sign = cql::operator_sign(term.text)) {
-      return bound.parts.size() == 1 ? sign + part_name(0)
-                                     : fmt::format("{} {} {}", part_name(0), sign, part_name(1));
-    }
-    std::vector<std::string> arguments;
-    for (const Expression& argument : bound.parts) arguments.push_back(argument.name);
-    return fmt::format("system.{}({})", bound.function->name, join(arguments));
+  if (term.parts.empty() || term.kind == Kind::kElement || term.kind == Kind::kSlice) return echo(term);
+  // Brackets, a hint or a cast may make no expression of their own. `bound` is then their part, named
+  // already.
+  const bool is_its_part = !bound.name.empty();
+  if (is_its_part && term.kind == Kind::kCast) return bound.name;
+  if (term.kind == Kind::kCast)
+    return fmt::format("cast({} as {})", bound.parts[0].name, types::to_cql(*bound.type));
+  std::vector<std::string> parts;
+  if (is_its_part) {
+    parts = {bound.name};
+  } else if (term.kind == Kind::kUserType) {
+    const bool is_map = bound.kind == Expression::Kind::kMap;
+    for (const std::string& field_name : term.fields)
+      parts.push_back(bound.parts[is_map ? 2 * parts.size() + 1 : *bound.type->find_field(field_name)].name);
+  } else {
+    for (const Expression& one : bound.parts) parts.push_back(one.name);
   }
-  if (term.kind == Kind::kCast) {
-    // A cast that changes nothing was dropped, and `bound` is its argument, named already.
-    return bound.name.empty() ? fmt::format("cast({} as {})", part_name(0), types::to_cql(*bound.type))
-                              : bound.name;
-  }
-  if (term.kind == Kind::kTuple && term.parts.size() == 1 && !bound.name.empty())
-    return "(" + bound.name + ")";
-  return cql::to_cql(term);
+  return cql::spell_selector(term, parts, table_->keyspace);
+}
+
+std::string Binder::echo(const cql::Term& term) const {
+  return selecting_ ? cql::echo_selector(term, table_->keyspace) : cql::echo_term(term, table_->keyspace);
 }
 
 }  // namespace sibila::query

@@ -5,9 +5,8 @@
 
 #include "base/text.h"
 #include "types/big_number.h"
+#include "types/constant.h"
 #include "types/floating.h"
-#include "types/literal.h"
-#include "types/scalar.h"
 
 namespace sibila::query {
 namespace {
@@ -59,6 +58,7 @@ bool may_spell(cql::Term::Kind constant, types::TypeKind type) {
     case kBoolean: return constant == Kind::kBoolean;
     case kBlob: return constant == Kind::kHex;
     case kDuration: return constant == Kind::kDuration || constant == Kind::kInteger;
+    case kTuple: return true;
     default: return false;
   }
 }
@@ -86,10 +86,8 @@ Result<Bytes> constant_value(const cql::Term& constant, const types::Type& type,
       std::isinf(types::parse_double(constant.text).value_or(0))) {
     return fail(ErrorCode::kSyntax, "Failed parsing statement: {} is too large for a number", constant.text);
   }
-  if (type.kind == types::TypeKind::kTimestamp && equals_ignoring_case(constant.text, "now")) {
-    return types::encode_bigint(clock.now() / 1000);
-  }
-  return types::parse_scalar(type, constant.text);
+  if (constant.kind == cql::Term::Kind::kHex) return types::parse_value_in_hex(type, constant.text);
+  return types::parse_constant(type, constant.text, clock);
 }
 
 }  // namespace sibila::query

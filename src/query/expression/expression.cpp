@@ -49,6 +49,17 @@ Result<Value> collection_value(const Expression& expression, const Scope& scope)
   return types::pack_map(*type.parts[0], std::move(entries));
 }
 
+Result<Value> tuple_value(const Expression& tuple, const Scope& scope) {
+  const types::Type& type = *tuple.type;
+  for (std::size_t i = 0; i < tuple.parts.size(); ++i) {
+    if (!is_unset(tuple.parts[i], scope)) continue;
+    if (type.kind == TypeKind::kTuple) return invalid("Invalid unset value for tuple field number {}", i);
+    return invalid("Invalid unset value for field '{}' of user defined type {}", type.field_names[i],
+                   type.name);
+  }
+  return types::pack_tuple(TRY(evaluate_all(tuple.parts, scope)));
+}
+
 Result<Value> call_value(const Expression& call, const Scope& scope) {
   for (const Expression& argument : call.parts) {
     if (is_unset(argument, scope)) {
@@ -59,6 +70,8 @@ Result<Value> call_value(const Expression& call, const Scope& scope) {
 }
 
 Result<Value> element_value(const Expression& selection, const Scope& scope) {
+  if (is_unset(selection.parts[1], scope))
+    return invalid("Invalid unset value for element selection on {}", selection.parts[0].name);
   const Value key = TRY(evaluate(selection.parts[1], scope));
   if (!key) return invalid("Invalid null value for element selection on {}", selection.parts[0].name);
   const Value whole = TRY(evaluate(selection.parts[0], scope));
@@ -96,6 +109,14 @@ Result<Value> slice_value(const Expression& selection, const Scope& scope) {
 
 }  // namespace
 
+std::vector<const schema::Column*> Expression::columns() const {
+  std::vector<const schema::Column*> found;
+  walk([&](const Expression& part) {
+    if (part.column != nullptr && std::ranges::count(found, part.column) == 0) found.push_back(part.column);
+  });
+  return found;
+}
+
 bool is_unset(const Expression& expression, const Scope& scope) {
   return expression.kind == Expression::Kind::kMarker &&
          scope.values[expression.index].state == protocol::BoundValue::State::kUnset;
@@ -110,7 +131,7 @@ Result<Value> evaluate(const Expression& expression, const Scope& scope) {
     case Kind::kSet:
     case Kind::kMap:
     case Kind::kVector: return collection_value(expression, scope);
-    case Kind::kTuple: return types::pack_tuple(TRY(evaluate_all(expression.parts, scope)));
+    case Kind::kTuple: return tuple_value(expression, scope);
     case Kind::kCall: return call_value(expression, scope);
     case Kind::kColumn: {
       if (scope.row == nullptr) return std::nullopt;

@@ -47,6 +47,9 @@ struct Expression {
   functions::FunctionPtr function;
   std::vector<Expression> parts;
 
+  /// The columns that it reads, each once, in the order written.
+  std::vector<const schema::Column*> columns() const;
+
   /// Calls `visit` on this expression and on all inside it.
   template <typename Visit>
   void walk(const Visit& visit) const {

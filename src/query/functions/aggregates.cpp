@@ -158,11 +158,10 @@ std::unique_ptr<Accumulator> make_accumulator(std::string_view name, const types
 void add_aggregates(Catalog& catalog) {
   const auto count = [] { return std::make_unique<Count>(); };
   catalog.add({.name = "count_rows", .result = types::native(kBigint), .accumulate = count});
-  catalog.add("count", [count](const Call& call) -> Result<Function> {
-    return Function{.parameters = {TRY(argument_type(call, 0, 1, "any"))},
-                    .result = types::native(kBigint),
-                    .accumulate = count};
-  });
+  catalog.add({.name = "count",
+               .parameters = {types::native(kBlob)},
+               .result = types::native(kBigint),
+               .accumulate = count});
   for (const char* name : {"min", "max"}) {
     catalog.add(name, [name](const Call& call) -> Result<Function> {
       return aggregate(name, TRY(argument_type(call, 0, 1, "any")));

@@ -7,8 +7,9 @@ namespace sibila::query::functions {
 namespace {
 
 std::optional<std::string> legacy_name(std::string_view name) {
+  if (name == "count_rows") return "countRows";  // The one that kept a capital, and so needs quotes.
   const bool had_one = name.starts_with("current_") || name.starts_with("to_") || name.contains("_as_") ||
-                       name.ends_with("_timeuuid") || name == "from_json" || name == "count_rows";
+                       name.ends_with("_timeuuid") || name == "from_json";
   if (!had_one) return std::nullopt;
   std::string joined(name);
   std::erase(joined, '_');

@@ -8,10 +8,11 @@ namespace {
 
 using enum types::TypeKind;
 
-/// The one argument's type, which `suits` must accept. `wanted` describes such a type.
+/// The one argument's type, which `suits` must accept. `wanted` describes such a type, and `parameter`
+/// names it in the function's signature.
 Result<types::TypePtr> collection_argument(const Call& call, std::string_view wanted,
-                                           bool (*suits)(const types::Type&)) {
-  const types::TypePtr type = TRY(argument_type(call, 0, 1, wanted));
+                                           std::string_view parameter, bool (*suits)(const types::Type&)) {
+  const types::TypePtr type = TRY(argument_type(call, 0, 1, parameter));
   if (suits(*type)) return type;
   return invalid("Function system.{} requires a {} argument, but found argument {} of type {}", call.name,
                  wanted, call.arguments[0].text(), types::to_cql(*type));
@@ -23,7 +24,7 @@ bool is_set_or_list(const types::Type& type) {
 
 Result<Function> map_side(const Call& call, bool keys) {
   const types::TypePtr map =
-      TRY(collection_argument(call, "map", [](const types::Type& type) { return type.kind == kMap; }));
+      TRY(collection_argument(call, "map", "map", [](const types::Type& type) { return type.kind == kMap; }));
   const types::TypePtr result =
       keys ? types::set_of(map->parts[0], true) : types::list_of(map->parts[1], true);
   return strict({}, {map}, result, [keys](Arguments arguments) -> Result<Value> {
@@ -34,8 +35,8 @@ Result<Function> map_side(const Call& call, bool keys) {
 }
 
 Result<Function> element_count(const Call& call) {
-  const types::TypePtr collection = TRY(
-      collection_argument(call, "collection", [](const types::Type& type) { return type.is_collection(); }));
+  const types::TypePtr collection = TRY(collection_argument(
+      call, "collection", "collection", [](const types::Type& type) { return type.is_collection(); }));
   return strict({}, {collection}, types::native(kInt), [](Arguments arguments) -> Result<Value> {
     return types::encode_int(static_cast<std::int32_t>(types::collection_size(*arguments[0])));
   });
@@ -46,8 +47,9 @@ Result<Function> over_elements(const Call& call, std::string_view aggregate) {
     return is_set_or_list(type) && is_number(type.parts[0]->kind);
   };
   const types::TypePtr collection =
-      TRY(aggregate.starts_with('m') ? collection_argument(call, "set or list", is_set_or_list)
-                                     : collection_argument(call, "numeric set/list", is_numeric));
+      TRY(aggregate.starts_with('m')
+              ? collection_argument(call, "set or list", "numeric_set_or_list", is_set_or_list)
+              : collection_argument(call, "numeric set/list", "numeric_set_or_list", is_numeric));
   const types::TypePtr element = collection->parts[0];
   return strict({}, {collection}, element, [aggregate, element](Arguments arguments) -> Result<Value> {
     const auto accumulator = make_accumulator(aggregate, element);

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "query/functions/catalog.h"
 #include "query/functions/instant.h"
 #include "query/functions/number.h"
@@ -50,13 +51,15 @@ Result<Function> to_json_function(const Call& call) {
 Result<Function> from_json_function(const Call& call) {
   if (!call.receiver)
     return invalid("{}() cannot be used in the selection clause of a SELECT statement", call.name);
-  return strict({}, {types::native(kText)}, call.receiver,
-                [type = call.receiver, name = std::string(call.name)](Arguments arguments) -> Result<Value> {
-                  Result<Value> value = types::from_json(*type, *arguments[0]);
-                  if (value) return value;
-                  return fail_with(ErrorCode::kFunctionFailure, value.error().message,
-                                   {.keyspace = "system", .name = name, .argument_types = {"text"}});
-                });
+  auto reword = [name = std::string(call.name)](const std::string& message) {
+    return fail_with(ErrorCode::kFunctionFailure, message,
+                     {.keyspace = "system", .name = name, .argument_types = {"text"}});
+  };
+  auto read = [type = call.receiver, reword](Arguments arguments, const Context& context) -> Result<Value> {
+    if (!arguments[0]) return Value();
+    return types::from_json(*type, *arguments[0], {context.clock, reword});
+  };
+  return Function{.parameters = {types::native(kText)}, .result = call.receiver, .call = std::move(read)};
 }
 
 /// Null if there is no such cast.
@@ -75,7 +78,22 @@ std::function<Result<Bytes>(BytesView)> cast_body(const types::TypePtr& from, ty
   return nullptr;
 }
 
+std::string cast_signature(const types::Type& from, const types::Type& to) {
+  return fmt::format("system.cast_as_{1} : ({0}) -> {1}", types::to_cql(from), types::to_cql(to));
+}
+
 }  // namespace
+
+std::string cast_signatures(const types::Type& to) {
+  std::vector<std::string> all;
+  for (const types::TypeKind from :
+       {kAscii, kBigint, kBoolean, kCounter, kDate, kDecimal, kDouble, kFloat, kInet, kInt, kSmallint, kTime,
+        kTimestamp, kTimeuuid, kTinyint, kUuid, kVarint}) {
+    if (from != to.kind && cast_body(types::native(from), to.kind))
+      all.push_back(cast_signature(*types::native(from), to));
+  }
+  return join(all);
+}
 
 FunctionPtr find_cast(const types::TypePtr& from, const types::TypePtr& to) {
   auto body = cast_body(from, to->kind);
@@ -95,9 +113,9 @@ Result<FunctionPtr> find_cast_of_alike(const types::TypePtr& from, const types::
     FunctionPtr cast = find_cast(alike, to);
     if (cast && found) {
       return invalid(
-          "Ambiguous call to function system.{} (can be matched by following signatures: from {} and from "
-          "{}): cast to one of those first",
-          cast->name, types::to_cql(*found->parameters[0]), types::to_cql(*alike));
+          "Ambiguous call to function system.{} (can be matched by following signatures: {}, {}): cast to "
+          "one of those first",
+          cast->name, cast_signature(*found->parameters[0], *to), cast_signature(*alike, *to));
     }
     if (cast) found = std::move(cast);
   }

@@ -61,6 +61,7 @@ struct Call {
   std::span<const Argument> arguments;
   types::TypePtr receiver;  ///< Of the result; null if unknown.
   const schema::Table& table;
+  bool is_selected = false;  ///< It stands in a SELECT clause.
 };
 
 /// The overload that suits the call. It checks that the arguments fit, but not that the result does.
@@ -75,6 +76,8 @@ FunctionPtr find_cast(const types::TypePtr& from, const types::TypePtr& to);
 Result<FunctionPtr> find_cast_of_alike(const types::TypePtr& from, const types::TypePtr& to);
 
 bool is_cast_target(types::TypeKind kind);
+/// Every cast to that type, for a message.
+std::string cast_signatures(const types::Type& to);
 
 /// Gives its argument's bytes as a value of `type`, if they are one.
 FunctionPtr identity(const types::TypePtr& type);

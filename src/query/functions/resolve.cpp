@@ -108,8 +108,10 @@ Result<FunctionPtr> resolve(const Call& call) {
     }
     if (call.name.starts_with("mask_")) return invalid("Sibila does not support data masking");
   }
-  return invalid("Unknown function {}{}{} called", call.keyspace, call.keyspace.empty() ? "" : ".",
-                 call.name);
+  const std::string name =
+      cql::to_cql(cql::QualifiedName{std::string(call.keyspace), std::string(call.name)});
+  return call.is_selected ? invalid("Unknown function '{}'", name)
+                          : invalid("Unknown function {} called", name);
 }
 
 bool takes_receivers_type(std::string_view name) {

@@ -51,18 +51,14 @@ Result<model::RowSink::Next> PageBuilder::take_row(const model::RowView& row) {
   TRY(emit(&row));
   const bool partition_is_done = state_.rows_in_partition >= limits_.per_partition;
   if (!is_full()) return partition_is_done ? Next::kPartition : Next::kRow;
-  has_more_ = state_.rows < limits_.total;
-  if (has_more_) move_to(row);
+  if (state_.rows < limits_.total) move_to(row);
   return Next::kStop;
 }
 
 Result<model::RowSink::Next> PageBuilder::take_grouped_row(const model::RowView& row) {
   if (!TRY(is_in_group(row))) {
     if (group_) TRY(close_group());
-    if (is_full()) {
-      has_more_ = state_.rows < limits_.total;
-      return Next::kStop;
-    }
+    if (is_full()) return Next::kStop;
     if (row.partition_key != state_.position.partition_key) state_.rows_in_partition = 0;
     if (state_.rows_in_partition >= limits_.per_partition) return Next::kPartition;
     group_.emplace(row);
@@ -162,6 +158,18 @@ bool PageBuilder::is_full() const {
   return state_.rows >= limits_.total || std::cmp_greater_equal(rows_.count, limits_.page) || ends_early_;
 }
 
+/// Whether the page has a paging state. As in Cassandra, a full one has, without a look at what follows,
+/// unless the query itself shows that nothing can.
+bool PageBuilder::may_have_more(const model::Read& read) const {
+  if (!is_full() || state_.rows >= limits_.total || plan_->grouping.kind == Grouping::Kind::kAll)
+    return false;
+  const model::Position& position = state_.position;
+  const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
+  if (keys == nullptr || keys->empty() || keys->back() != position.partition_key) return true;
+  return position.clustering_key && read.table->clustering_size > 0 &&
+         state_.rows_in_partition < limits_.per_partition;
+}
+
 void PageBuilder::sort_and_cut(std::size_t size) {
   std::ranges::stable_sort(sorted_, [this](const SortedRow& a, const SortedRow& b) {
     for (std::size_t i = 0; i < a.key.size(); ++i) {
@@ -176,7 +184,7 @@ void PageBuilder::sort_and_cut(std::size_t size) {
     sorted_bytes_ -= sizeof(SortedRow) + sorted_.back().data.size();
 }
 
-Result<protocol::Rows> PageBuilder::finish() {
+Result<protocol::Rows> PageBuilder::finish(const model::Read& read) {
   TRY(status_);
   const bool aggregates_nothing = plan_->grouping.kind == Grouping::Kind::kAll && !group_;
   if (aggregates_nothing) open_group();
@@ -186,7 +194,7 @@ Result<protocol::Rows> PageBuilder::finish() {
     rows_.data += row.data;
     ++rows_.count;
   }
-  if (has_more_) {
+  if (may_have_more(read)) {
     if (state_.rows_in_partition >= limits_.per_partition) state_.position.clustering_key.reset();
     rows_.paging_state = encode_paging_state(state_);
   }

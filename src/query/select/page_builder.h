@@ -27,7 +27,8 @@ class PageBuilder final : public model::RowSink {
               Limits limits, PagingState start);
 
   Next accept(const model::RowView& row) override;
-  Result<protocol::Rows> finish();
+  /// `read` is the one that gave the rows.
+  Result<protocol::Rows> finish(const model::Read& read);
 
  private:
   struct SortedRow {
@@ -43,6 +44,7 @@ class PageBuilder final : public model::RowSink {
   Result<> emit(const model::RowView* row);
   void move_to(const model::RowView& row);
   bool is_full() const;
+  bool may_have_more(const model::Read& read) const;
   Result<> account_for_size();
   void sort_and_cut(std::size_t size);
 
@@ -56,7 +58,6 @@ class PageBuilder final : public model::RowSink {
   Limits limits_;
 
   PagingState state_;
-  bool has_more_ = false;
   Result<> status_;
   protocol::Rows rows_;
   std::vector<SortedRow> sorted_;

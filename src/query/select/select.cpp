@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "cql/print.h"
+#include "base/text.h"
+#include "cql/identifier.h"
 #include "query/names.h"
 
 namespace sibila::query {
@@ -14,18 +15,41 @@ Result<std::optional<Expression>> bind_limit(const std::optional<cql::Term>& ter
   return TRY(binder.term(*term, {name, types::native(types::TypeKind::kInt)}));
 }
 
-/// The column that an element of GROUP BY is, or is a function of.
+/// The key column that an element of GROUP BY is, or is a function of.
 Result<const schema::Column*> grouped_column(const Expression& element) {
-  if (element.column != nullptr) return element.column;
-  constexpr std::array kMonotonic{"floor", "todate", "totimestamp", "tounixtimestamp", "token"};
+  if (element.kind == Expression::Kind::kAggregate) {
+    return invalid("Aggregate functions are not supported within the GROUP BY clause, got: system.{}",
+                   element.function->name);
+  }
+  if (element.kind != Expression::Kind::kCall) {
+    if (element.column != nullptr && element.column->is_key()) return element.column;
+    return invalid("Group by is currently only supported on the columns of the PRIMARY KEY, got {}",
+                   element.name);
+  }
+  const std::vector<const schema::Column*> columns = element.columns();
+  if (columns.empty()) return invalid("GROUP BY functions must have one clustering column name as parameter");
+  if (columns.size() > 1) {
+    std::vector<std::string> names;
+    for (const schema::Column* column : columns) names.push_back(cql::quote_if_needed(column->name));
+    return invalid("GROUP BY functions accept only one clustering column as parameter, got: {}",
+                   join(names, ","));
+  }
+  if (columns[0]->kind == schema::ColumnKind::kClustering) return columns[0];
+  return invalid("Group by functions are only supported on clustering columns, got {}", columns[0]->name);
+}
+
+/// Rows arrive in the column's order, so a group is whole only if the function keeps that order.
+Result<> check_monotonic(const Expression& element) {
+  if (element.column != nullptr) return {};
+  constexpr std::array kMonotonic{"floor", "todate", "totimestamp", "tounixtimestamp"};
   std::string name = element.kind == Expression::Kind::kCall ? element.function->name : "";
   std::erase(name, '_');
-  int columns = 0;
-  element.walk([&](const Expression& part) { columns += part.column != nullptr ? 1 : 0; });
-  if (std::ranges::count(kMonotonic, name) > 0 && columns == 1) {
-    if (const Result<const schema::Column*> column = grouped_column(element.parts[0])) return column;
+  const auto reads_column = [](const Expression& part) { return !part.columns().empty(); };
+  if (std::ranges::count(kMonotonic, name) > 0 &&
+      std::ranges::none_of(std::span(element.parts).subspan(1), reads_column)) {
+    return check_monotonic(element.parts[0]);
   }
-  return invalid("Only monotonic functions are supported in the GROUP BY clause. Got: {} ", element.name);
+  return invalid("Only monotonic functions are supported in the GROUP BY clause. Got: {}", element.name);
 }
 
 std::size_t count_inputs(const Selection& selection, schema::ColumnKind kind) {
@@ -117,10 +141,6 @@ Result<> SelectPlan::plan_grouping(const cql::Select& statement, Binder& binder)
       return invalid("Functions are only supported on the last element of the GROUP BY clause");
     Expression element = TRY(binder.selector(term));
     const schema::Column* column = TRY(grouped_column(element));
-    if (!column->is_key()) {
-      return invalid("Group by is currently only supported on the columns of the PRIMARY KEY, got {}",
-                     column->name);
-    }
     for (; next >= table.columns.size() || &table.columns[next] != column; ++next) {
       if (next < table.columns.size() && where.is_fixed_by_equality(table.columns[next])) continue;
       return invalid(
@@ -129,9 +149,7 @@ Result<> SelectPlan::plan_grouping(const cql::Select& statement, Binder& binder)
     }
     ++next;
     if (element.column != nullptr) continue;
-    if (column->kind != schema::ColumnKind::kClustering) {
-      return invalid("Functions are not supported on the partition key in the GROUP BY clause");
-    }
+    TRY(check_monotonic(element));
     grouping.function = std::move(element);
   }
   if (next < table.partition_key_size)

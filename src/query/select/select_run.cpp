@@ -34,14 +34,19 @@ Result<PageBuilder::Limits> limits_of(const SelectPlan& plan, const Request& req
   return limits;
 }
 
-Result<> resume(model::Read& read, const model::Position& position) {
+/// Makes `read` go on from `state`. As in Cassandra, that may have come from a query of other partitions: a
+/// query of one takes only the state's row, and a query of several that lacks its partition gives nothing.
+void resume(model::Read& read, PagingState& state) {
+  model::Position& position = state.position;
   if (auto* keys = std::get_if<model::PartitionKeys>(&read.partitions)) {
-    const auto found = std::ranges::find(*keys, position.partition_key);
-    if (found == keys->end()) return bad_paging_state();
-    keys->erase(keys->begin(), found);
+    if (keys->size() == 1 && keys->front() != position.partition_key) {
+      if (position.clustering_key.value_or(Bytes()).empty()) return;  // It has no row to go on from.
+      position.partition_key = keys->front();
+    }
+    keys->erase(keys->begin(), std::ranges::find(*keys, position.partition_key));
+    if (keys->empty()) return;
   }
   read.after = position;
-  return {};
 }
 
 Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Request& request) {
@@ -75,7 +80,7 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
   PagingState start;
   if (options.paging_state) {
     start = TRY(decode_paging_state(*options.paging_state, *read.table));
-    TRY(resume(read, start.position));
+    resume(read, start);
     if (start.rows >= limits.total) read.partitions = model::PartitionKeys();
   }
   std::vector<std::string> warnings;
@@ -102,7 +107,7 @@ void SelectPlan::run(const Request& request, Completion<protocol::Reply> done) c
   request.environment.backend.read(
       work.read, work.page, [kept = *std::move(prepared), reply = std::move(done)](Result<> outcome) mutable {
         if (!outcome) return reply(Failure(std::move(outcome).error()));
-        Result<protocol::Rows> rows = kept->page.finish();
+        Result<protocol::Rows> rows = kept->page.finish(kept->read);
         if (!rows) return reply(Failure(std::move(rows).error()));
         reply(protocol::Reply{*std::move(rows), std::move(kept->warnings)});
       });

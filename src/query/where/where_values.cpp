@@ -35,12 +35,18 @@ Result<> append_key_values(KeyValues& out, const Restriction& restriction, const
   return {};
 }
 
+Result<Value> key_operand_value(const Restriction& restriction, const Operand& operand, const Scope& scope) {
+  if (!is_unset(operand.value, scope)) return evaluate(operand.value, scope);
+  if (!restriction.on_tuple) return invalid("Invalid unset value for column {}", restriction.first().name);
+  return invalid("Invalid unset value for {}{}", operand.is_list ? "" : "tuple ", operand.value.name);
+}
+
 /// What = or IN allows. A filter may list null, which matches nothing; a key may not.
 Result<std::vector<KeyValues>> choices_of(const Restriction& restriction, const Scope& scope,
                                           bool filters = false) {
   std::vector<KeyValues> choices;
   for (const Operand& operand : restriction.operands) {
-    Value value = TRY(evaluate(operand.value, scope));
+    Value value = TRY(key_operand_value(restriction, operand, scope));
     if (!operand.is_list) {
       if (filters && !value) continue;
       TRY(append_key_values(choices.emplace_back(), restriction, operand, std::move(value)));
@@ -63,7 +69,8 @@ Result<std::vector<KeyValues>> combinations(std::span<const Restriction> restric
     if (all.empty()) break;
     if (restriction.kind == Restriction::Kind::kEq && all.size() == 1) {
       const Operand& operand = restriction.operands.front();
-      TRY(append_key_values(all.front(), restriction, operand, TRY(evaluate(operand.value, scope))));
+      TRY(append_key_values(all.front(), restriction, operand,
+                            TRY(key_operand_value(restriction, operand, scope))));
       continue;
     }
     const std::vector<KeyValues> choices = TRY(choices_of(restriction, scope));
@@ -180,7 +187,10 @@ Result<> add_predicates(model::Read& read, const Restriction& restriction, const
       // An index finds one value sooner than a range of them.
       const bool better = read.index == nullptr || restriction.kind != Restriction::Kind::kSlice;
       for (const schema::Index& index : read.table->indexes) {
-        if (better && index_supports(index, *predicate.column, operand)) read.index = &index;
+        if (!index_supports(index, *predicate.column, operand)) continue;
+        if (!index.storage_attached && predicate.values.back().size() > ring::kMaxKeySize)
+          return invalid("Index expression values may not be larger than 64K");
+        if (better) read.index = &index;
       }
       read.filter.push_back(std::move(predicate));
     }
@@ -232,7 +242,7 @@ Result<std::vector<Slice>> Where::slices(const Scope& scope) const {
   std::vector<KeyValues> bounds;
   if (last.kind == Restriction::Kind::kSlice && !prefixes.empty()) {
     for (const Operand& bound : last.operands) {
-      Value value = TRY(evaluate(bound.value, scope));
+      Value value = TRY(key_operand_value(last, bound, scope));
       KeyValues& values = bounds.emplace_back();
       // Cassandra reads from a null bound, and deletes from it too. Here that deletion is refused.
       if (value || purpose_.verb != Verb::kSelect)

@@ -1,5 +1,7 @@
 #include "query/write/bound_write.h"
 
+#include "query/write/indexed_size.h"
+
 namespace sibila::query {
 namespace {
 
@@ -11,6 +13,7 @@ Result<> add_row(model::Mutation& mutation, model::RowWrite row, const BoundWrit
     if ((change.column->kind == schema::ColumnKind::kStatic) != row.is_static) continue;
     TRY(append_cells(row.cells, change, moment, stored));
   }
+  TRY(check_indexed_sizes(*write.table, row));
   if (row.marker || row.deletion || !row.cells.empty()) mutation.rows.push_back(std::move(row));
   return {};
 }

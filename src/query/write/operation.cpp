@@ -17,8 +17,9 @@ std::string spelled(const cql::Assignment& assignment) {
   const std::string value = cql::to_cql(assignment.value);
   if (target.element) return fmt::format("{}[{}] = {}", target.column, cql::to_cql(*target.element), value);
   if (target.field) return fmt::format("{}.{} = {}", target.column, *target.field, value);
+  // Cassandra echoes a prepend with the wrong sign.
   if (assignment.kind == cql::Assignment::Kind::kPrepend)
-    return fmt::format("{0} = {1} + {0}", target.column, value);
+    return fmt::format("{0} = {1} - {0}", target.column, value);
   return fmt::format("{0} = {0} {1} {2}", target.column,
                      assignment.kind == cql::Assignment::Kind::kAdd ? '+' : '-', value);
 }

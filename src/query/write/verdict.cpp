@@ -120,10 +120,10 @@ Result<> check_conditions(std::span<const BoundWrite> writes) {
   const auto expect = [&](std::optional<BytesView> row, Expectation wanted) -> Result<> {
     const Expectation earlier = expected.try_emplace(row, wanted).first->second;
     if (earlier == wanted) return {};
-    const Expectation lesser = std::min(earlier, wanted);
-    return invalid("Cannot mix IF {} and IF {} for the same row",
-                   lesser == Expectation::kNone ? "conditions" : "EXISTS",
-                   lesser != Expectation::kNone ? "NOT EXISTS conditions" : "NOT EXISTS");
+    if (earlier != Expectation::kNone && wanted != Expectation::kNone)
+      return invalid("Cannot mix IF EXISTS and IF NOT EXISTS conditions for the same row");
+    return invalid("Cannot mix IF conditions and IF {}EXISTS for the same row",
+                   wanted == Expectation::kExists ? "" : "NOT ");
   };
   for (const BoundWrite& write : writes) {
     if (write.partition_keys.size() != 1 || write.partition_keys != writes.front().partition_keys) {

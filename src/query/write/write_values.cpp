@@ -91,10 +91,12 @@ Result<std::vector<protocol::BoundValue>> WritePlan::json_values(const Scope& sc
     const std::string name = types::json_key_to_name(key);
     const schema::Column* column = table.find_column(name);
     if (column == nullptr) return invalid("JSON values map contains unrecognized column: {}", name);
-    Result<Value> value = types::from_json(*column->type, json);
-    if (!value) return invalid("Error decoding JSON value for {}: {}", name, value.error().message);
+    const auto reword = [&name](const std::string& message) {
+      return invalid("Error decoding JSON value for {}: {}", name, message);
+    };
     const auto position = column - table.columns.data();
-    const Value& kept = storage[position] = *std::move(value);
+    storage[position] = TRY(types::from_json(*column->type, json, {scope.context.clock, reword}));
+    const Value& kept = storage[position];
     values[position] = kept ? protocol::BoundValue{*kept} : protocol::BoundValue{.state = State::kNull};
   }
   return values;

@@ -1,0 +1,68 @@
+#include "schema/change.h"
+
+#include <gtest/gtest.h>
+
+namespace sibila::schema {
+namespace {
+
+const types::TypePtr& int_type() {
+  return types::native(types::TypeKind::kInt);
+}
+
+Table table_with_key() {
+  Table table{.keyspace = "ks", .name = "t"};
+  table.add_column({"k", int_type(), ColumnKind::kPartitionKey});
+  return table;
+}
+
+Schema schema_with(Keyspace keyspace) {
+  Schema schema;
+  KeyspacePtr& slot = schema.keyspaces[keyspace.name];
+  slot = std::make_shared<const Keyspace>(std::move(keyspace));
+  return schema;
+}
+
+Table stored_and_loaded(Table table) {
+  table.arrange_columns();
+  Keyspace keyspace{.name = "ks"};
+  keyspace.tables["t"] = std::make_shared<const Table>(std::move(table));
+  Schema loaded;
+  EXPECT_TRUE(apply_change(loaded, encode_change({}, schema_with(std::move(keyspace)))));
+  return *loaded.find_table("ks", "t");
+}
+
+TEST(DroppedColumns, HideOnlyCellsUpToTheTimeOfTheDrop) {
+  Table table = table_with_key();
+  const ColumnId id = table.next_column_id++;
+  table.dropped_columns.push_back({"v", int_type(), ColumnKind::kRegular, 100, id});
+  table = stored_and_loaded(table);
+  EXPECT_TRUE(table.has_dropped(id, 100));
+  EXPECT_FALSE(table.has_dropped(id, 101));
+  EXPECT_FALSE(table.shows(id, 101));
+
+  table.add_column({"v", int_type()});
+  EXPECT_FALSE(table.shows(id, 100));
+  EXPECT_TRUE(table.shows(id, 101));
+}
+
+TEST(DroppedColumns, OfTheFirstReleaseKeepTheirMeaning) {
+  Table table = table_with_key();
+  const ColumnId before_drop = table.next_column_id++;
+  table.add_column({"v", int_type()});
+  table.dropped_columns.push_back({"v", int_type(), ColumnKind::kRegular, 100, std::nullopt});
+  table = stored_and_loaded(table);
+  EXPECT_TRUE(table.has_dropped(before_drop, 101));
+  EXPECT_TRUE(table.shows(table.find_column("v")->id, 99));
+}
+
+TEST(SystemKeyspaces, LeaveAUsersKeyspaceOfTheirNameToTheUser) {
+  Keyspace users{.name = "system_distributed"};
+  users.tables["t"] = std::make_shared<const Table>(table_with_key());
+  Schema schema = schema_with({.name = "system_distributed", .kind = Keyspace::Kind::kSystem});
+  ASSERT_TRUE(apply_change(schema, encode_change({}, schema_with(users))));
+  EXPECT_EQ(schema.find_keyspace("system_distributed")->kind, Keyspace::Kind::kUser);
+  EXPECT_NE(schema.find_table("system_distributed", "t"), nullptr);
+}
+
+}  // namespace
+}  // namespace sibila::schema
