@@ -94,7 +94,9 @@ Result<schema::Schema> with_restored(const schema::Schema& current, BytesView sa
   schema::Schema next = current;
   for (const auto& [name, definition] : backup.keyspaces) {
     if (!scope.keyspace.empty() && name != scope.keyspace) continue;
-    if (current.find_keyspace(name))
+    // Sibila 0.1.0 had no system_distributed, so a backup may have a user's keyspace of that name.
+    const schema::KeyspacePtr held = current.find_keyspace(name);
+    if (held && (held->kind == schema::Keyspace::Kind::kUser || name != "system_distributed"))
       return invalid(
           "Keyspace {} exists, and a restore replaces nothing. Drop it, or choose another with --keyspace",
           name);
