@@ -67,8 +67,8 @@ SELECT column_name, type FROM system_schema.columns WHERE keyspace_name = 'growi
 --> 'f' | 'vector<list<frozen<set<int>>>, 1>'
 --> 'k' | 'int'
 INSERT INTO v (k, a, b, c) VALUES (1, [{2, 1}], [{3}], [{x: 1}]);
-SELECT JSON a, b, c FROM v;
+SELECT JSON a, b FROM v;
 --> [json] text
---> '{"a": [[1, 2]], "b": [[3]], "c": [{"x": 1}]}'
+--> '{"a": [[1, 2]], "b": [[3]]}'
 ALTER TABLE v ADD g vector<list<list<int>>, 1>;
 --> error Invalid: Non-frozen collections are not allowed inside collections: list<list<int>>

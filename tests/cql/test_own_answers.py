@@ -103,10 +103,10 @@ def test_an_odd_character_does_not_give_away_a_password(client, statement, is_na
     assert "hunter2" not in message and ("U+" in message) == is_named
 
 
-def test_the_shell_names_a_no_break_space_in_a_file(tmp_path):
+def test_the_shell_names_a_no_break_space_in_a_file(sibila, tmp_path):
     script = tmp_path / "pasted.cql"
     script.write_text("SELECT key\u00a0FROM system.local;\n")
-    shell = run("sibila", "shell", tmp_path / "data", "-f", script)
+    shell = run("sibila", "shell", sibila.url, "-f", script)
     assert shell.returncode == 1 and "NO-BREAK SPACE" in shell.stderr
 
 
