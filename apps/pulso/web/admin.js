@@ -3,7 +3,7 @@ import { admin, call } from "./api.js";
 import { onChange } from "./changes.js";
 import { byId } from "./dom.js";
 import { guarded, notify } from "./feedback.js";
-import { field, formById, onSubmit, showProblem } from "./forms.js";
+import { field, formById, onSubmit } from "./forms.js";
 import { ApiError } from "./refusals.js";
 import { showRoster, startRoster } from "./roster.js";
 import { dialog, inDialog, showScreen } from "./screens.js";
@@ -22,10 +22,10 @@ async function signIn(key) {
 }
 
 function signOut() {
+  dialog.close();
   admin.key = "";
   field(formById("reading-form"), "clave").value = "";
   forgetNewKeys();
-  dialog.close();
   notify(say("signedOut"));
 }
 
@@ -42,9 +42,7 @@ async function open() {
 function followKey() {
   byId("sign-out").hidden = !admin.key;
   byId("manage").classList.toggle("signed-in", Boolean(admin.key));
-  if (admin.key || !dialog.open || !login.hidden) return;
-  showScreen("login");
-  showProblem(login, new Error(say("keyChanged")));
+  if (!admin.key && dialog.open && login.hidden) showScreen("login");
 }
 
 export function startAdmin() {

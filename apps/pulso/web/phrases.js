@@ -230,10 +230,6 @@ export const PHRASES = {
     "Sesión cerrada: este navegador olvidó la clave.",
     "Signed out: this browser has forgotten the key.",
   ],
-  keyChanged: [
-    "La clave de administración cambió. Entra de nuevo.",
-    "The admin key has changed. Sign in again.",
-  ],
   addStation: ["Añadir estación", "Add a station"],
   edit: ["Editar", "Edit"],
   connect: ["Conectar", "Connect"],

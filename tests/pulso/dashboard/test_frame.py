@@ -109,6 +109,19 @@ def test_without_the_database_ages_advance_and_nothing_looks_live(visit, tmp_pat
         expect(ui(".card.live")).to_have_count(1)
 
 
+@pytest.mark.parametrize("viewer", [Viewer("en", PHONE)], ids=str)
+def test_a_server_that_hangs_is_told_before_its_request_fails(ui):
+    ui.page.clock.install()
+    ui.open()
+    expect(ui("#model figure").first).to_be_visible()
+    ui.page.route("**/api/info", lambda _: None)
+    with ui.page.expect_request("**/api/info"):
+        ui.click("Live 0", "Activas 0")
+    ui.page.clock.fast_forward(21_000)
+    expect(ui("#outage")).to_contain_text("Pulso is slow to answer.")
+    ui.page.unroute_all(behavior="ignoreErrors")
+
+
 @both
 def test_a_replaced_admin_key_stays_dead(visit, tmp_path):
     with Pulso(tmp_path, admin_key="") as first:

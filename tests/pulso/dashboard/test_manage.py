@@ -106,3 +106,14 @@ def test_the_list_has_every_station_and_its_errors_are_in_view(ui, pulso):
     ui.expect_problem("Pulso cannot be reached.", "Sin conexión con Pulso.")
     ui("#roster-pager button").last.click()
     expect(ui("#roster-list .quiet")).to_contain_text(["Z-20", "Z-21"])
+
+
+def test_a_key_that_stops_working_leads_back_to_signing_in(ui):
+    ui.open()
+    ui.sign_in()
+    ui.page.evaluate("sessionStorage.setItem('adminKey', 'one that was replaced')")
+    ui.click("Retire TAC-ALIANZA", "Retirar TAC-ALIANZA")
+    ui.confirm("Alianza")
+    expect(ui("#login input")).to_be_focused()
+    ui.expect_problem("That key is not right.", "Esa clave no es correcta.")
+    expect(ui("#sign-out")).to_be_hidden()
