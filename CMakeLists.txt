@@ -14,9 +14,9 @@ include(cmake/targets.cmake)
 
 # A layer may include only those before it; tests/project/test_layers.py holds it to that.
 set(SIBILA_LAYERS
-    base types ring protocol session cql schema model storage replica query check cluster net node client server library
+    base tabular types ring protocol session cql schema model storage replica query check cluster net node client server library
     tools design)
-set(SIBILA_PROGRAM_LAYERS check server tools design)
+set(SIBILA_PROGRAM_LAYERS tabular check server tools design)
 foreach(layer IN LISTS SIBILA_LAYERS)
   if(PROJECT_IS_TOP_LEVEL OR NOT layer IN_LIST SIBILA_PROGRAM_LAYERS)
     add_subdirectory(src/${layer})

@@ -7,7 +7,7 @@ function(pulso_part name)
 endfunction()
 
 pulso_part(weather PUBLIC sibila_base)
-pulso_part(exports PUBLIC pulso_weather PRIVATE ICU::uc ICU::i18n deps::csv)
+pulso_part(exports PUBLIC pulso_weather PRIVATE sibila_tabular ICU::i18n)
 pulso_part(store PUBLIC pulso_weather sibila::sibila PRIVATE OpenSSL::Crypto)
 pulso_part(http PUBLIC sibila_base PRIVATE Boost::headers CURL::libcurl)
 pulso_part(api PUBLIC pulso_store pulso_http PRIVATE Boost::json)

@@ -4,7 +4,7 @@ import gzip
 import json
 
 import pytest
-from tools.transfers import rejects
+from tools.transfers import Table, rejects
 
 CLEAN = "id,full_name,born,total\n1,Ñusta Peña,2024-02-29,1234.5\n2,José,2023-12-01,-0.25\n"
 ROWS = [(1, "Ñusta Peña", "2024-02-29", 1234.5), (2, "José", "2023-12-01", -0.25)]
@@ -34,6 +34,7 @@ SAME = {
     "all quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
     "typed": CLEAN.replace(",", ", "),
     "titles for names": "ID,Full Name,BORN,Total\n" + BODY,
+    "accents in names": "Íd,Fúll Name,Börn,Tótal\n" + BODY,
     "a title": "Our people,,,\n,,,\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n"),
@@ -117,6 +118,23 @@ VALUES = [
     ("timestamp", "2024-02-29 07:00", "--time-zone America/Lima", NOON),
     ("timestamp", "1709208000000", "", NOON),
     ("timestamp", "1709208000", "--epoch s", NOON),
+    ("timestamp", "2024-07-15 10:00 EST", "", "2024-07-15 15:00:00.000Z"),
+    ("timestamp", "2024-01-15 10:00 PDT", "", "2024-01-15 17:00:00.000Z"),
+    ("timestamp", "2024-07-15 10:00 CET", "", "2024-07-15 09:00:00.000Z"),
+    ("timestamp", "2024-07-15 10:00 CST", "", "2024-07-15 16:00:00.000Z"),
+    ("timestamp", "2024-07-15 10:00 CST", "--time-zone Asia/Shanghai", "2024-07-15 02:00:00.000Z"),
+    ("timestamp", "2024-07-15 10:00 America/New_York", "", "2024-07-15 14:00:00.000Z"),
+    ("timestamp", "2024-02-29 17:30:00.000123+05:30", "", NOON),
+    ("duration", "3 days 04:05:06", "", "3d4h5m6s"),
+    ("duration", "1 year 2 mons 100:00:00.25", "", "1y2mo100h250ms"),
+    ("duration", "-2 days -00:30:00", "", "-2d30m"),
+    ("duration", "@ 2 hours 1.5 secs ago", "", "-2h1s500ms"),
+    ("decimal", "$9,876.25", "", 9876.25),
+    ("decimal", "-$0.75", "", -0.75),
+    ("decimal", "($12.00)", "", -12),
+    ("decimal", "9.876,25 €", "", 9876.25),
+    ("tuple<int, text, text>", "(None, None, 'None')", "", [None, None, "None"]),
+    ("set<text>", "{None,some}", "", ["None", "some"]),
     ("blob", "\\xCAFE", "", "0xcafe"),
     ("uuid", "ABCDEF00-0000-4000-8000-000000000000", "", "abcdef00-0000-4000-8000-000000000000"),
     ("set<text>", '["b", "a"]', "", ["a", "b"]),
@@ -151,6 +169,11 @@ def test_values(make_table, kind, text, options, value):
         ("timestamp", "1709208000", "--epoch"),
         ("timestamp", "2024-03-31 02:30", "as the clocks changed"),
         ("timestamp", "2024-02-29 12:00 Mars", "no known time zone"),
+        ("timestamp", "2024-11-03 01:30 America/New_York", "as the clocks changed"),
+        ("duration", "-1 days +02:00:00", "both signs"),
+        ("duration", "15:00", "is no duration"),
+        ("decimal", "$1.500", "--decimal"),
+        ("decimal", "12 kg", "is not a number"),
         ("blob", "cafe", "0xcafe"),
         ("ascii", "ñ", "is no valid ascii"),
         ("timeuuid", "00000000-0000-4000-8000-000000000000", "is no valid timeuuid"),
@@ -183,6 +206,53 @@ def test_backslashes_that_may_be_cqlsh_s(people):
     for dialect, text in (("cqlsh", "a\nb"), ("standard", "a\\\\nb")):
         people.load(content, "--dialect", dialect)
         assert people.values("full_name") == [(text,)]
+
+
+@pytest.mark.parametrize("path", [r"\\nas\photos", r"\\tower\new\table", r"C:\temp\new"])
+def test_a_path_of_windows_stays_as_it_is(people, path):
+    people.load(f"id,full_name\r\n1,{path}\r\n")
+    assert people.values("full_name") == [(path,)]
+
+
+@pytest.mark.parametrize("path", [r"\\nas", r"\\router\\new", r"C:\\temp\\new"])
+def test_crlf_does_not_make_escapes_of_a_path(people, path):
+    content = f"id,full_name\r\n1,{path}\r\n"
+    assert "--dialect standard" in people.load(content, status=1)
+    people.load(content, "--dialect", "standard")
+    assert people.values("full_name") == [(path,)]
+
+
+def test_a_field_that_cqlsh_renamed(server, keyspace, in_own_folder):
+    Table(server, keyspace, "").run(f'CREATE TYPE {keyspace}.leg ("from" text, km int, "2nd" int)')
+    table = Table.create(server, keyspace, "k int PRIMARY KEY, v frozen<leg>")
+    table.load("""1,"{field_0_: 'Tacna', km: None, field_2_: 7}"\r\n""")
+    assert [list(leg.values()) for (leg,) in table.values("v")] == [["Tacna", None, 7]]
+
+
+def test_an_accent_still_tells_two_columns_apart(make_table):
+    table = make_table('k int PRIMARY KEY, "año" int, ano int')
+    table.load("K,AÑO,ANO\n1,2,3\n")
+    assert table.values('"año", ano') == [(2, 3)]
+
+
+def test_empty_fields_may_be_left_out_at_the_end_of_a_row(make_table):
+    table = make_table("k int PRIMARY KEY, a int, b int")
+    table.insert("k, a, b", "2, 9, 9")
+    assert "Line 3 is shorter" in table.load("k;a;b\n1;1;1\n2;2\n3\n4;4")
+    assert table.values() == [(1, 1, 1), (2, 2, None), (3, None, None), (4, 4, None)]
+
+
+@pytest.mark.parametrize("ending", ["b,12", "(1 row)\n"])
+def test_a_cut_line_or_a_remark_is_no_short_row(make_table, ending):
+    table = make_table("k text PRIMARY KEY, a int, b int")
+    table.load("k,a,b\na,1,2\n" + ending, status=1)
+    assert table.values() == [("a", 1, 2)]
+
+
+def test_currencies_are_not_mixed(make_table):
+    table = make_table("k int PRIMARY KEY, v decimal")
+    assert "another currency" in table.load("k,v\n1,$1.50\n2,£2.50\n", status=1)
+    assert table.values() == [(1, 1.5)]
 
 
 def test_another_encoding(people):

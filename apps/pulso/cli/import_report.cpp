@@ -40,6 +40,7 @@ void explain(const exports::Export& file, bool list_all) {
   for (const std::string& note : file.notes) say(note);
   list(file.skipped, "skipped", list_all);
   list(file.dropped, "lost a value", list_all);
+  for (const std::string& warning : file.warnings) say("Warning: " + warning);
 }
 
 std::string preview(const exports::Export& file) {

@@ -105,6 +105,7 @@ class UnitFinder {
     if (column_named("ts") != nullptr && columns_[measure]->is_named(info.column))
       return Finding{info.unit, ""};
     if (const auto found = by_weewx_system(measure)) return found;
+    if (const auto found = by_davis_steps(measure)) return found;
     switch (measure) {
       case Measure::kTemperature: return infer_temperature();
       case Measure::kHumidity:
@@ -130,6 +131,28 @@ class UnitFinder {
       if (sheet_.rows[0][column->index] == code) return Finding{symbols[measure], "usUnits tells"};
     }
     return std::nullopt;
+  }
+
+  /// Davis's consoles count the wind in whole miles an hour, which WeatherLink converts and gives no unit. So
+  /// 1.6 and 3.2 are km/h, and 0.4 and 1.3 are m/s.
+  std::optional<Finding> by_davis_steps(Measure measure) const {
+    const auto is_davis = [](const Column& column) {
+      return column.words == std::vector<std::string>{"out", "temp"} && column.names.size() == 2;
+    };
+    if ((measure != Measure::kWindSpeed && measure != Measure::kWindGust) ||
+        std::ranges::none_of(sheet_.columns, is_davis))
+      return std::nullopt;
+    std::vector<Finding> fitting;
+    for (const std::string_view symbol : {"mph", "km/h", "m/s", "knots"}) {
+      const double step = units::from_miles_an_hour(1) / find_unit(measure, symbol)->convert(1);
+      const auto is_whole_steps = [step](double speed) {
+        return std::abs(std::remainder(speed, step)) < 0.06;
+      };
+      if (std::ranges::all_of(numbers_[Measure::kWindSpeed], is_whole_steps) &&
+          std::ranges::all_of(numbers_[Measure::kWindGust], is_whole_steps))
+        fitting.push_back({symbol, "the speeds are then whole mph, as a Davis console counts them"});
+    }
+    return fitting.size() == 1 ? std::optional(fitting[0]) : std::nullopt;
   }
 
   std::optional<Finding> infer_temperature() {

@@ -64,7 +64,7 @@ int preference(const Column& column, Measure measure) {
 }
 
 Result<const Column*> find_column(const Sheet& sheet, Measure measure,
-                                  const std::vector<const Column*>& taken, Notes& notes) {
+                                  const std::vector<const Column*>& taken) {
   const Column* best = nullptr;
   const Column* rival = nullptr;
   const Column* doubtful = nullptr;
@@ -83,12 +83,7 @@ Result<const Column*> find_column(const Sheet& sheet, Measure measure,
     }
   }
   const std::string_view name = kFlagNames[measure];
-  if (!is_air_measure(measure)) {
-    if (const Column* const other = best == nullptr ? doubtful : rival)
-      notes.push_back(fmt::format("{0}: {1} is not read; --{0}-column {2} reads it", name, other->label(),
-                                  other->index + 1));
-    return best;
-  }
+  if (!is_air_measure(measure)) return best;
   if (rival != nullptr) {
     return invalid("{} and {} may each be the outdoor {}; choose with --{}-column", best->label(),
                    rival->label(), name, name);
@@ -99,14 +94,13 @@ Result<const Column*> find_column(const Sheet& sheet, Measure measure,
         "--encoding if the names are garbled; {1}",
         name, sheet.list_columns());
   }
-  if (best == nullptr) notes.push_back(fmt::format("{0}: no column; --{0}-column names one", name));
   return best;
 }
 
 }  // namespace
 
 Result<MeasureColumns> find_measure_columns(const Sheet& sheet, std::vector<const Column*> taken,
-                                            const Options& options, Notes& notes) {
+                                            const Options& options) {
   MeasureColumns columns;
   for (const MeasureInfo& info : kMeasures) {
     const std::string& name = options.columns[info.measure];
@@ -116,7 +110,7 @@ Result<MeasureColumns> find_measure_columns(const Sheet& sheet, std::vector<cons
   }
   for (const MeasureInfo& info : kMeasures) {
     if (options.columns[info.measure].empty())
-      columns[info.measure] = TRY(find_column(sheet, info.measure, taken, notes));
+      columns[info.measure] = TRY(find_column(sheet, info.measure, taken));
   }
   if (columns == MeasureColumns{}) {
     return invalid(

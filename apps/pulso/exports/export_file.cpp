@@ -1,13 +1,15 @@
 #include "exports/export_file.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "base/text.h"
 #include "exports/column_units.h"
 #include "exports/header.h"
+#include "exports/omissions.h"
 #include "exports/rain.h"
 #include "exports/timeline.h"
-#include "exports/zone.h"
+#include "tabular/zones.h"
 
 namespace pulso::exports {
 namespace {
@@ -16,13 +18,19 @@ Result<void> check_input(std::string_view bytes, const Options& options) {
   if (bytes.empty()) return invalid("the file is empty");
   if (bytes.size() > kLargestFile)
     return invalid("the file is larger than {} MiB; split it", kLargestFile >> 20);
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0") ||
-      bytes.starts_with("\x1F\x8B"))
-    return invalid("the file is a workbook or an archive; unpack it, or save it as CSV");
-  if (!options.zone.empty() && !parse_zone(options.zone))
+  if (!options.zone.empty() && !tabular::parse_zone(options.zone))
     return invalid("--zone takes a name such as America/Lima or an offset such as UTC-5, not {}",
                    shown(options.zone));
   return {};
+}
+
+Result<std::unique_ptr<tabular::Grid>> read_grid(std::string_view bytes, const Options& options,
+                                                 Notes& notes) {
+  tabular::TextInput input = TRY(tabular::TextInput::of_bytes(bytes, "the file", options.encoding));
+  notes.push_back("encoding: " + (input.encoding().empty() ? "UTF-8" : input.encoding()));
+  const tabular::CsvSyntax syntax{TRY(find_separator(input, options, notes))};
+  return std::make_unique<tabular::Grid>(input.window(), syntax, tabular::GridLimits{},
+                                         static_cast<std::uint32_t>(input.line()));
 }
 
 std::string time_note(const TimeColumns& times) {
@@ -101,17 +109,14 @@ Result<Export> read_export(std::string_view bytes, const Options& options,
   };
   TRY(check_input(bytes, options));
   Export report;
-  std::string text = TRY(decode(bytes, options.encoding, report.notes));
-  const char separator = TRY(find_separator(text, options));
-  report.notes.push_back("separator: " + (separator == '\t' ? "tab" : shown({&separator, 1})));
+  const std::unique_ptr<tabular::Grid> grid = TRY(read_grid(bytes, options, report.notes));
   reach(0.1);
-  const Table table(std::exchange(text, {}), separator);
-  Sheet sheet = TRY(make_sheet(table, options, report));
+  Sheet sheet = TRY(make_sheet(*grid, options, report));
   reach(0.25);
 
   const TimeColumns times = TRY(find_time_columns(sheet, options));
   report.notes.push_back(time_note(times));
-  const MeasureColumns columns = TRY(find_measure_columns(sheet, times.all(), options, report.notes));
+  const MeasureColumns columns = TRY(find_measure_columns(sheet, times.all(), options));
   Entries stations = TRY(place_rows(sheet, times, options, report));
   // Totals and other stations' rows are no evidence of marks and units.
   sheet.rows.clear();
@@ -144,6 +149,7 @@ Result<Export> read_export(std::string_view bytes, const Options& options,
   }
   if (options.columns[Measure::kRain].empty()) review_rain(sheet, columns, report);
   if (report.stations.empty()) return invalid("nothing is left to read: {}", report.notes.back());
+  report_omissions(sheet, columns, options, report);
   std::ranges::stable_sort(report.skipped, {}, &Remark::line);
   std::ranges::stable_sort(report.dropped, {}, &Remark::line);
   reach(1);

@@ -59,6 +59,8 @@ struct Export {
   std::vector<Remark> dropped;
   /// Each choice made: encoding, separator, header line, columns and units, zone, date order.
   std::vector<std::string> notes;
+  /// Weather that may have been missed, each with the flag that would read it.
+  std::vector<std::string> warnings;
 };
 
 /// A refusal is kInvalid, and names the cause and the flag that cures it. A file with no reading is refused.

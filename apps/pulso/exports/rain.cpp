@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "weather/units.h"
+
 namespace pulso::exports {
 namespace {
 
@@ -35,6 +37,64 @@ bool is_weathercloud(const Sheet& sheet) {
   });
 }
 
+bool is_from_airport(const Sheet& sheet) {
+  return std::ranges::any_of(sheet.columns, [](const Column& column) {
+    return std::ranges::any_of(std::array{"p01i", "p01m", "valid", "metar", "HourlyPrecipitation"},
+                               [&](const char* name) { return column.is_named(name); });
+  });
+}
+
+/// The minute of the hour at which a station makes its routine report, and empties its gauge.
+std::chrono::minutes routine_minute(const std::vector<Reading>& readings) {
+  std::array<std::size_t, 60> counts{};
+  for (const Reading& reading : readings) {
+    if (reading[Measure::kRain])
+      ++counts[(floor<std::chrono::minutes>(reading.time) - floor<std::chrono::hours>(reading.time)).count()];
+  }
+  const std::size_t most = std::ranges::max(counts);
+  // Among reports at every fifth minute, the routine one is the odd one late in the hour.
+  const auto likelihood = [&](std::size_t minute) {
+    return std::pair(minute > 45 && minute % 5 != 0 && 2 * counts[minute] > most, counts[minute]);
+  };
+  std::size_t best = 0;
+  for (std::size_t minute = 1; minute < counts.size(); ++minute) {
+    if (likelihood(minute) >= likelihood(best)) best = minute;
+  }
+  return std::chrono::minutes(best);
+}
+
+/// Each report gives all the rain since the last routine one, so 10, 20 and 25 mm within an hour are 25.
+/// Leaves what fell since the report before, and says whether that changed any.
+bool subtract_within_hours(std::vector<Reading>& readings) {
+  const std::chrono::minutes routine = routine_minute(readings);
+  bool has_changed = false;
+  std::chrono::sys_time<std::chrono::hours> last_hour;
+  double last_total = 0;
+  for (Reading& reading : readings) {
+    if (!reading[Measure::kRain]) continue;
+    const double total = *reading[Measure::kRain];
+    const auto hour = ceil<std::chrono::hours>(floor<std::chrono::minutes>(reading.time) - routine);
+    // A total that falls has been reset at another time.
+    if (hour == last_hour && last_total > 0 && total >= last_total) {
+      reading[Measure::kRain] = units::tidy(total - last_total);
+      has_changed = true;
+    }
+    last_hour = hour;
+    last_total = total;
+  }
+  return has_changed;
+}
+
+void review_hourly_rain(const Column& column, Export& report) {
+  bool has_changed = false;
+  for (auto& [id, readings] : report.stations) has_changed |= subtract_within_hours(readings);
+  if (!has_changed) return;
+  report.notes.push_back(
+      fmt::format("rain: {} is a running total within each hour; --rain-column {} takes it as what fell "
+                  "since the row before",
+                  column.label(), column.index + 1));
+}
+
 }  // namespace
 
 void review_rain(const Sheet& sheet, const MeasureColumns& columns, Export& report) {
@@ -44,6 +104,7 @@ void review_rain(const Sheet& sheet, const MeasureColumns& columns, Export& repo
     return;
   const RainPattern pattern = rain_pattern(report);
   const bool overlaps = column->has(kHour) && 2 * pattern.short_steps > pattern.steps;
+  if (is_from_airport(sheet) || (column->has(kHour) && !overlaps)) return review_hourly_rain(*column, report);
   const bool hardly_falls = pattern.wet_steps >= 24 && 100 * pattern.held_steps >= 93 * pattern.wet_steps;
   const bool is_running = !column->has(kHour) && columns[Measure::kRainToday] == nullptr &&
                           (hardly_falls || is_weathercloud(sheet));

@@ -9,12 +9,7 @@
 namespace pulso::exports {
 namespace {
 
-std::string squashed(std::string_view name) {
-  const std::string folded = fold(name);
-  std::string letters;
-  for (const std::string_view word : split_words(folded)) letters += word;
-  return letters;
-}
+using tabular::unaccented_name_key;
 
 void add_names(std::vector<Column>& columns, const Row& row, bool is_main) {
   Tags place = 0;
@@ -76,8 +71,9 @@ void keep_aligned(std::vector<Row>& rows, std::size_t size, std::size_t named, E
 }  // namespace
 
 bool Column::is_named(std::string_view name) const {
-  const std::string wanted = squashed(name);
-  return std::ranges::any_of(names, [&](const std::string& own) { return squashed(own) == wanted; });
+  const std::string wanted = unaccented_name_key(name);
+  return std::ranges::any_of(names,
+                             [&](const std::string& own) { return unaccented_name_key(own) == wanted; });
 }
 
 std::string Column::label() const {
@@ -92,7 +88,7 @@ Result<const Column*> Sheet::given(std::string_view flag, std::string_view name)
     std::vector<const Column*> found;
     for (const Column& column : columns) {
       const auto is_stem = [&](const std::string& own) {
-        return squashed(own.substr(0, own.find_first_of("(["))) == squashed(name);
+        return unaccented_name_key(own.substr(0, own.find_first_of("(["))) == unaccented_name_key(name);
       };
       if (is_whole ? column.is_named(name) : std::ranges::any_of(column.names, is_stem))
         found.push_back(&column);
@@ -116,11 +112,12 @@ std::string Sheet::list_columns() const {
   return "the columns are " + sibila::join(parts) + (columns.size() > kMostListed ? ", ..." : "");
 }
 
-Result<Sheet> make_sheet(const Table& table, const Options& options, Export& report) {
-  const std::span<const Row> rows = table.rows();
+Result<Sheet> make_sheet(const tabular::Grid& grid, const Options& options, Export& report) {
+  const std::span<const Row> rows = grid.rows();
   if (rows.empty()) return invalid("the file has no rows");
-  const auto [main, first, end] = find_header(rows, options);
-  const std::span<const Row> header = rows.subspan(first, end - first);
+  const Header found = find_header(rows, options);
+  const std::optional<std::size_t> main = found.main;
+  const std::span<const Row> header = rows.subspan(found.first, found.end - found.first);
   std::size_t size = rows[main.value_or(0)].size();
   std::size_t named = main ? 1 : std::max<std::size_t>(size, 1);
   for (const Row& row : header) named = std::max(named, row.extent());
@@ -138,17 +135,17 @@ Result<Sheet> make_sheet(const Table& table, const Options& options, Export& rep
                              ? fmt::format("header: line {}", header[0].line)
                              : fmt::format("header: lines {} to {}", header[0].line, header.back().line));
 
-  for (const Row& row : rows.first(end)) {
+  for (const Row& row : rows.first(found.end)) {
     if (row.damage != nullptr)
       report.notes.push_back(fmt::format("line {} is not read: {}", row.line, row.damage));
   }
 
-  for (const Row& row : rows.subspan(end)) {
+  for (const Row& row : rows.subspan(found.end)) {
     if (row[0].starts_with('#') && row.extent() == 1) continue;
     if (row.damage == nullptr &&
         std::ranges::any_of(header, [&](const Row& own) { return has_same_cells(row, own); }))
       continue;
-    if (row.extent() >= named && !starts_with_digit(row) && count_names(row, options) > 1) {
+    if (row.extent() >= named && !starts_with_digit(row) && count_names(row, options) > 0) {
       return invalid("line {} starts a table with another header; save each table as a file of its own",
                      row.line);
     }

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "exports/export_file.h"
-#include "exports/letters.h"
-#include "exports/table.h"
+#include "exports/notes.h"
 #include "exports/vocabulary.h"
 
 namespace pulso::exports {
@@ -25,7 +24,7 @@ struct Column {
   std::string label() const;
 };
 
-/// A table told apart into titles, header and data. It points into the table.
+/// A table told apart into titles, header and data. It points into the grid.
 struct Sheet {
   std::vector<Row> titles;
   std::vector<Column> columns;
@@ -38,6 +37,6 @@ struct Sheet {
 };
 
 /// Adds the rows that are damaged or out of line to `report.skipped`.
-Result<Sheet> make_sheet(const Table& table, const Options& options, Export& report);
+Result<Sheet> make_sheet(const tabular::Grid& grid, const Options& options, Export& report);
 
 }  // namespace pulso::exports

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "tabular/zones.h"
 
 namespace pulso::exports {
 namespace {
+
+using tabular::BareClock;
 
 /// What the cells of a column hold, by a sample.
 struct Content {
@@ -30,11 +32,11 @@ Content survey(const Sheet& sheet, const Column& column, bool is_named) {
     ++filled;
     // Only a name makes a time of a bare number.
     if (!is_named && !cell.contains(':') && cell.find_first_of("-/") == cell.find_last_of("-/")) continue;
-    if (const auto stamp = parse_stamp(cell); stamp && stamp->date) {
+    if (const auto stamp = tabular::parse_stamp(cell); stamp && stamp->date) {
       ++dates;
       content.has_clock |= stamp->clock && stamp->clock->count() != 0;
       content.has_zone |= stamp->offset.has_value();
-    } else if (parse_clock(cell, false)) {
+    } else if (tabular::parse_clock(cell, BareClock::kHourIfShort)) {
       ++clocks;
     }
   }
@@ -101,13 +103,14 @@ std::optional<Stamp> TimeColumns::read(const Row& row) const {
     if (columns.size() > 1 && cells.ends_with(".0")) cells.resize(cells.size() - 2);
     return cells;
   };
-  std::optional<Stamp> stamp = parse_stamp(joined(date, '-'));
+  std::optional<Stamp> stamp = tabular::parse_stamp(joined(date, '-'));
   if (!stamp || !stamp->date) return std::nullopt;
-  if (date.size() > 1) stamp->date->order = DateOrder::kYmd;
-  const auto row_offset = zone == nullptr ? std::nullopt : parse_offset(fold(row[zone->index]));
+  if (date.size() > 1) stamp->date->order = tabular::DateOrder::kYearFirst;
+  const auto row_offset = zone == nullptr ? std::nullopt : tabular::parse_offset(fold(row[zone->index]));
   if (!stamp->offset) stamp->offset = row_offset;
   if (clock.empty()) return stamp;
-  const std::optional<Stamp> time = parse_clock(joined(clock, ':'), is_hhmm);
+  const std::optional<Stamp> time =
+      tabular::parse_clock(joined(clock, ':'), is_hhmm ? BareClock::kHhmm : BareClock::kHourIfShort);
   if (!time) return std::nullopt;
   return Stamp{.date = stamp->date, .clock = time->clock, .offset = time->offset ? time->offset : row_offset};
 }
@@ -153,7 +156,7 @@ Result<TimeColumns> find_time_columns(const Sheet& sheet, const Options& options
   const Column* const minute = find_part(sheet, kMinute);
   columns.is_hhmm = has_cell([](std::string_view cell) {
     return cell.size() > 2 && std::ranges::all_of(cell.substr(0, 3), sibila::is_digit) &&
-           parse_clock(cell, true);
+           tabular::parse_clock(cell, BareClock::kHhmm);
   });
   // Beside a whole date, "Min" is more likely a minimum.
   if (minute != nullptr && (!date || !minute->has(kLow)) && !columns.is_hhmm &&

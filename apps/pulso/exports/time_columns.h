@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "exports/sheet.h"
-#include "exports/stamp.h"
+#include "tabular/stamp.h"
 
 namespace pulso::exports {
+
+using tabular::Stamp;
 
 /// Where a row's time is written.
 struct TimeColumns {

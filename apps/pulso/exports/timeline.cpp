@@ -4,57 +4,16 @@
 
 #include "base/text.h"
 #include "exports/columns.h"
-#include "exports/date_order.h"
 #include "exports/zone.h"
+#include "tabular/date_order.h"
+#include "tabular/local_times.h"
 
 namespace pulso::exports {
 namespace {
 
-/// `later` differs from `earlier` in the hour that the clocks repeat.
-struct Placed {
-  const Row* row;
-  Instant earlier;
-  Instant later;
-
-  bool is_repeated() const { return earlier != later; }
-};
-
+using tabular::DateOrder;
+using tabular::Placed;
 using PlacedRows = std::map<std::string, std::vector<Placed>>;
-
-/// Settles one run of rows in a repeated hour, oldest first. Returns false if their order does not tell.
-bool settle_run(std::span<Placed> run) {
-  const auto turn = std::ranges::is_sorted_until(run, {}, &Placed::earlier);
-  bool is_told = turn != run.end();
-  Instant previous = Instant::min();
-  for (auto row = run.begin(); row != run.end(); ++row) {
-    // Without a step back, the rows are hourly or sorted by the clock, and a time's second row is the later.
-    const bool is_later = turn != run.end() ? row >= turn : row->earlier == previous;
-    previous = row->earlier;
-    is_told |= is_later;
-    if (is_later) row->earlier = row->later;
-  }
-  return is_told;
-}
-
-void settle_repeated_hours(std::vector<Placed>& rows, Notes& notes) {
-  std::ptrdiff_t trend = 0;
-  for (std::size_t i = 1; i < rows.size(); ++i) {
-    if (rows[i].earlier != rows[i - 1].earlier) trend += rows[i].earlier > rows[i - 1].earlier ? 1 : -1;
-  }
-  if (trend < 0) std::ranges::reverse(rows);
-  for (auto start = rows.begin();
-       (start = std::find_if(start, rows.end(), std::mem_fn(&Placed::is_repeated))) != rows.end();) {
-    const auto end = std::find_if(start, rows.end(), [&](const Placed& row) {
-      return !row.is_repeated() || abs(row.earlier - start->earlier) > std::chrono::days(1);
-    });
-    const bool is_told = settle_run({start, end});
-    notes.push_back(fmt::format("line {}: the clocks repeat this hour; {}", start->row->line,
-                                is_told ? "the order of the rows tells the two apart"
-                                        : "the file has it once, and it is taken as the first"));
-    start = end;
-  }
-  if (trend < 0) std::ranges::reverse(rows);
-}
 
 std::string list_stations(const PlacedRows& stations) {
   constexpr std::size_t kMostListed = 10;
@@ -106,19 +65,29 @@ Result<std::vector<std::optional<Stamp>>> read_stamps(const Sheet& sheet, const 
   return stamps;
 }
 
-/// Nothing for a time that the clocks skip.
-std::optional<Placed> place(const Row& row, const Stamp& stamp, cctz::civil_day day,
-                            const cctz::time_zone& zone) {
-  // A spreadsheet leaves the clock out at midnight.
-  const auto clock = stamp.clock.value_or(std::chrono::milliseconds(0));
-  if (stamp.offset) {
-    const Instant time = Date(std::chrono::days(day - cctz::civil_day(1970, 1, 1))) + clock - *stamp.offset;
-    return Placed{&row, time, time};
+Result<DateOrder> choose_date_order(const Sheet& sheet, const TimeColumns& columns,
+                                    std::span<const std::optional<Stamp>> stamps, const Options& options,
+                                    Notes& notes) {
+  static constexpr std::array<std::string_view, 3> kFlags{"dmy", "mdy", "ymd"};
+  static constexpr std::array<std::string_view, 3> kNames{"day first", "month first", "year first"};
+  const auto* flag = std::ranges::find(kFlags, sibila::to_lower(options.date_order));
+  if (!options.date_order.empty() && flag == kFlags.end())
+    return invalid("--date-order takes dmy, mdy or ymd, not {}", shown(options.date_order));
+  if (std::ranges::none_of(stamps, tabular::has_open_order)) return DateOrder::kYearFirst;
+  const auto [order, why, example] =
+      flag == kFlags.end()
+          ? tabular::find_date_order(stamps, sibila::join(columns.date[0]->names))
+          : tabular::DateOrderFinding{static_cast<DateOrder>(flag - kFlags.begin()), "--date-order"};
+  if (order) {
+    notes.push_back(fmt::format("date order: {} ({})", kNames[static_cast<std::size_t>(*order)], why));
+    return *order;
   }
-  const auto found = zone.lookup(cctz::civil_second(day) + clock / std::chrono::seconds(1));
-  if (found.kind == cctz::time_zone::civil_lookup::SKIPPED) return std::nullopt;
-  const auto fraction = clock % std::chrono::seconds(1);
-  return Placed{&row, found.pre + fraction, found.post + fraction};
+  if (!example)
+    return invalid(
+        "some dates have the day first and others the month; give --date-order dmy or mdy to read one kind");
+  const Row& row = sheet.rows[*example];
+  return invalid("line {}: {} may have the day or the month first; give --date-order dmy or --date-order mdy",
+                 row.line, columns.text(row));
 }
 
 }  // namespace
@@ -126,7 +95,7 @@ std::optional<Placed> place(const Row& row, const Stamp& stamp, cctz::civil_day 
 Result<Entries> place_rows(const Sheet& sheet, const TimeColumns& columns, const Options& options,
                            Export& report) {
   const std::vector<std::optional<Stamp>> stamps = TRY(read_stamps(sheet, columns));
-  const DateOrder order = TRY(find_date_order(sheet, columns, stamps, options, report.notes));
+  const DateOrder order = TRY(choose_date_order(sheet, columns, stamps, options, report.notes));
   cctz::time_zone zone;
   if (std::ranges::any_of(stamps, [](const auto& stamp) { return stamp && !stamp->offset; })) {
     zone = TRY(find_zone(sheet, columns, options, report.notes));
@@ -149,7 +118,7 @@ Result<Entries> place_rows(const Sheet& sheet, const TimeColumns& columns, const
     if (id.empty() && !is_by_column && !stations.empty()) id = stations.begin()->first;
     const std::string key = fold(id);
     const auto day = stamps[i] ? stamps[i]->date->day(order) : std::nullopt;
-    const auto placed = day ? place(row, *stamps[i], *day, zone) : std::nullopt;
+    const auto placed = day ? tabular::place(row, *stamps[i], *day, zone) : std::nullopt;
     if (is_by_column && id.empty()) {
       report.skipped.push_back({row.line, "no station is named"});
     } else if (placed) {
@@ -171,7 +140,11 @@ Result<Entries> place_rows(const Sheet& sheet, const TimeColumns& columns, const
 
   Entries entries;
   for (auto& [id, rows] : stations) {
-    settle_repeated_hours(rows, report.notes);
+    for (const auto [line, is_told] : tabular::settle_repeated_hours(rows)) {
+      report.notes.push_back(fmt::format("line {}: the clocks repeat this hour; {}", line,
+                                         is_told ? "the order of the rows tells the two apart"
+                                                 : "the file has it once, and it is taken as the first"));
+    }
     std::vector<Entry>& own = entries[id];
     own.reserve(rows.size());
     for (const Placed& row : rows) own.push_back({*row.row, {{}, row.earlier}});

@@ -3,7 +3,7 @@
 #include <ranges>
 
 #include "base/text.h"
-#include "exports/letters.h"
+#include "exports/notes.h"
 #include "exports/vocabulary.h"
 #include "weather/units.h"
 

@@ -1,8 +1,9 @@
 #include "exports/values.h"
 
 #include <algorithm>
+#include <cmath>
 
-#include "exports/number.h"
+#include "tabular/numbers.h"
 
 namespace pulso::exports {
 namespace {
@@ -18,6 +19,33 @@ struct MarkEvidence {
   /// 0 unless nearly all agree.
   char mark() const { return points > 10 * commas ? '.' : commas > 10 * points ? ',' : '\0'; }
 };
+
+/// With two digits before it, a thousands mark would give more than any measure reaches.
+bool is_open_number(const tabular::Numeral& numeral) {
+  return numeral.is_ambiguous() && numeral.body.find_first_of(".,") != 2 && numeral.exponent.empty();
+}
+
+/// The decimal mark that a measure spelt so must have, or 0.
+char mark_shown(const tabular::Numeral& numeral) {
+  if (!numeral.is_ambiguous() || is_open_number(numeral)) return numeral.proven_mark().value_or('\0');
+  return numeral.body[numeral.body.find_first_of(".,")];
+}
+
+/// Spreadsheets keep a number as text behind an apostrophe.
+std::optional<tabular::Numeral> parse_cell(std::string_view folded) {
+  tabular::take_prefix(folded, "'");
+  return tabular::parse_numeral(folded);
+}
+
+/// -9999 and its kin, in whatever unit.
+bool is_sentinel(Measure measure, double value) {
+  static constexpr std::array kNever{9999.0,  9999.9,  99999.0, 6999.0, 7999.0,
+                                     32767.0, 32768.0, 3276.7,  3276.8};
+  static constexpr std::array kNeverNegative{99.0, 99.9, 99.99, 999.0, 999.9, 999.99};
+  if (std::ranges::count(kNever, std::abs(value)) > 0 || std::ranges::count(kNeverNegative, -value) > 0)
+    return true;
+  return measure != Measure::kPressure && (value == 999 || value == 999.9);
+}
 
 Result<char> given_mark(const std::string& flag) {
   if (flag.empty()) return '\0';
@@ -41,11 +69,13 @@ Result<CellReader> CellReader::make(const Sheet& sheet, const MeasureColumns& co
       if (columns[info.measure] == nullptr) continue;
       const std::string cell = fold(row[columns[info.measure]->index]);
       if (info.measure == Measure::kWindDirection) reader.compass_.observe(cell);
-      const auto numeral = parse_numeral(cell);
+      const auto numeral = parse_cell(cell);
       if (!numeral) continue;
-      in_file.add(numeral->proven_mark());
-      in_column[info.measure].add(numeral->proven_mark());
-      if (numeral->is_ambiguous() && ambiguous[info.measure] == nullptr) ambiguous[info.measure] = &row;
+      const char mark = mark_shown(*numeral);
+      in_file.add(mark);
+      in_column[info.measure].add(mark);
+      if (mark == 0 && is_open_number(*numeral) && ambiguous[info.measure] == nullptr)
+        ambiguous[info.measure] = &row;
     }
   }
   const char usual = given != 0 ? given : in_file.mark();
@@ -64,9 +94,9 @@ Result<CellReader> CellReader::make(const Sheet& sheet, const MeasureColumns& co
 
 CellValue CellReader::read(Measure measure, std::string_view cell) const {
   const std::string text = fold(cell);
-  const auto numeral = parse_numeral(text);
+  const auto numeral = parse_cell(text);
   if (!numeral) {
-    if (is_missing_mark(text)) return {};
+    if (tabular::is_missing_mark(text)) return {};
     const bool is_calm = is_among(text, "calm calma calmo windstille");
     if (measure == Measure::kWindDirection) {
       if (is_calm || is_among(text, "vrb var variable variavel")) return {};
@@ -77,7 +107,7 @@ CellValue CellReader::read(Measure measure, std::string_view cell) const {
     if ((is_wind && is_calm) || (is_rain && is_among(text, "t tr trace traza ip"))) return {0.0};
     return {.is_unreadable = true};
   }
-  const char proven = is_mark_given_ ? '\0' : numeral->proven_mark();
+  const char proven = is_mark_given_ ? '\0' : mark_shown(*numeral);
   const auto number = numeral->value(proven != 0 ? proven : marks_[measure] == ',' ? ',' : '.');
   if (number && is_sentinel(measure, *number)) return {};
   if (numeral->suffix.empty() || (measure == Measure::kTemperature && numeral->suffix == "°"))

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/text.h"
-#include "exports/letters.h"
+#include "exports/notes.h"
 #include "exports/unit.h"
 
 namespace pulso::exports {
@@ -12,13 +12,14 @@ namespace {
 
 constexpr auto kWords = std::to_array<std::pair<Tags, std::string_view>>({
     {kHeat, "temp temperature temperatura temperatur tmp tair"},
-    {kMoisture, "hum humi humid humidity humedad umidade humidade umid umi feuchte feuchtigkeit rh"},
-    {kBarometer, "pressure press pres presion pressao druck bar baro barom altimeter"},
+    {kHeat | kOutdoor, "drybulb"},
+    {kMoisture, "hum humi humid humidity humedad umidade humidade umid umi feuchte feuchtigkeit rh rhum"},
+    {kBarometer, "pressure press pres presion pressao druck bar baro barom altimeter bp"},
     {kBarometer | kSeaLevel, "barometer barometro slp qff qnh"},
-    {kWind, "wind viento vento wspd"},
+    {kWind, "wind viento vento wspd ws"},
     {kSpeed, "speed spd velocidad velocidade vel geschwindigkeit"},
     {kGust, "gust gusts racha rachas rafaga rafagas rajada raj boe boen boee boeen"},
-    {kBearing, "dir wdir direction direccion direcao direccao richtung bearing"},
+    {kBearing, "dir wd wdir direction direccion direcao direccao richtung bearing"},
     {kPrecipitation,
      "rain rainfall precip precipitation precipitacion precipitacao prec prcp lluvia chuva "
      "niederschlag niederschlags regen"},
@@ -44,7 +45,7 @@ constexpr auto kWords = std::to_array<std::pair<Tags, std::string_view>>({
      "indice soil suelo solo boden erdboden grass water agua wasser wet humedo umido leaf extra rate "
      "intensidad intensidade run trend tendency tendencia tendenz vapor vapour dampf week weekly "
      "event storm previous vergangener battery batt cpu flag quality qc snow sunrise sunset solar "
-     "mmh mmhr inhr samp"},
+     "mmh mmhr inhr samp panel ptemp"},
     {kSeaLevel, "sea mar msl meereshoehe meereshohe rel relative relativa relativer"},
     {kAbsolute, "abs absolute absoluta absoluter"},
     {kTotal, "total accum accumulated accumulation acumulada acumulado"},
@@ -55,13 +56,15 @@ constexpr auto kWords = std::to_array<std::pair<Tags, std::string_view>>({
      "average avg barometric barometrica bulb bulbo cod code codigo current da de del der do during "
      "e el em en ground hoehe hohe id ins inst instantanea la last letzte level local mean measured "
      "med media medio menge mess mittel mittlere name nivel nome nombre obs observed of oficial "
-     "point promedio pt punto reading reduced sensor surface the to ultima valor value weather "
+     "point promedio pt punto reading reduced sensor smp surface the to tot ultima valor value weather "
      "wert y"},
 });
 
-/// Whole names that are codes: those of airports, of DWD and of AEMET.
+/// Whole names that are codes: those of airports, of Campbell's loggers, of DWD and of AEMET.
 constexpr auto kCodes = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"t ta", "temp"},
+    {"airtc", "air temp c"},
+    {"airtf", "air temp f"},
     {"tttu tt10", "air temp c"},
     {"relh hr ur rf rftu rf10", "humidity"},
     {"dwpf", "dew f"},
@@ -120,8 +123,13 @@ std::vector<std::string_view> split_compound(std::string_view word) {
 }
 
 std::string spell_signs(std::string text) {
-  static constexpr auto kSigns = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"°", " deg "}, {"%", " pct "}, {"l/m2", " mm "}, {"<br>", " "}, {"\uFFFD", " "}});
+  static constexpr auto kSigns =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"°", " deg "},
+                                                                    {"%", " pct "},
+                                                                    {"l/m2", " mm "},
+                                                                    {"meters/second", " ms "},
+                                                                    {"<br>", " "},
+                                                                    {"\uFFFD", " "}});
   for (const auto& [sign, word] : kSigns) {
     for (std::size_t at = text.find(sign); at != std::string::npos; at = text.find(sign, at))
       text.replace(at, sign.size(), word);
@@ -130,9 +138,22 @@ std::string spell_signs(std::string text) {
   const std::size_t in = text.find(" in ");
   if (in != std::string::npos) {
     const std::string_view rest = sibila::trim(std::string_view(text).substr(in + 4));
-    if (!rest.empty() && is_letter(rest[0]) && !rest.starts_with("hg")) text.erase(in, 3);
+    if (!rest.empty() && tabular::is_letter(rest[0]) && !rest.starts_with("hg")) text.erase(in, 3);
   }
   return text;
+}
+
+/// A remark such as "(LGR S/N: 12, LBL: Roof air)" names a device, so only the words that say something stay.
+std::string without_device_remark(const std::string& text) {
+  const std::size_t start = text.rfind('(');
+  if (start == std::string::npos || text.find(": ", start) == std::string::npos) return text;
+  std::string kept = text.substr(0, start);
+  for (const std::string_view word : split_words(std::string_view(text).substr(start))) {
+    const auto known = dictionary().find(word);
+    if (known != dictionary().end() && (known->second & (kOutdoor | kIndoor | kOther)) != 0)
+      kept.append(" ").append(word);
+  }
+  return kept;
 }
 
 /// The height of a standard sensor, or the span of a standard mean.
@@ -144,7 +165,7 @@ bool is_standard_setting(std::string_view number, std::string_view unit) {
 
 std::vector<std::string> name_words(std::string_view name) {
   constexpr std::size_t kLongestName = 300;
-  const std::string text = spell_signs(fold(name.substr(0, kLongestName)));
+  const std::string text = spell_signs(without_device_remark(fold(name.substr(0, kLongestName))));
   std::vector<std::string_view> parts = split_words(text);
   // A code may have its unit after it.
   for (std::size_t count = std::min<std::size_t>(parts.size(), 3); count > 0; --count) {
@@ -165,7 +186,8 @@ std::vector<std::string> name_words(std::string_view name) {
     const std::string pair = std::string(parts[i]).append(next);
     if (is_standard_setting(parts[i], next)) {
       ++i;
-    } else if (!next.empty() && is_among(pair, "kmh kmhr ms msec mph hpa kpa inhg mmhg mmh mmhr inhr")) {
+    } else if (!next.empty() &&
+               is_among(pair, "kmh kmhr ms msec mph hpa kpa inhg mmhg mmh mmhr inhr drybulb")) {
       words.push_back(pair);
       ++i;
     } else {

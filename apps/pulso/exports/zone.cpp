@@ -1,47 +1,11 @@
 #include "exports/zone.h"
 
 #include <algorithm>
-#include <memory>
 
-#include <unicode/strenum.h>
-#include <unicode/timezone.h>
-
-#include "base/text.h"
-#include "base/time_zone.h"
+#include "tabular/zones.h"
 
 namespace pulso::exports {
 namespace {
-
-std::optional<cctz::time_zone> find_iana_zone(std::string_view name) {
-  UErrorCode status = U_ZERO_ERROR;
-  const std::unique_ptr<icu::StringEnumeration> names(icu::TimeZone::createEnumeration(status));
-  while (const char* known = names ? names->next(nullptr, status) : nullptr) {
-    if (sibila::equals_ignoring_case(known, name)) return sibila::find_time_zone(known);
-  }
-  return sibila::find_time_zone(name);
-}
-
-/// A zone anywhere in a name or a title, as in "Date (Australia/Perth)" and "Hora UTC-5".
-std::optional<cctz::time_zone> zone_within(std::string_view text, bool takes_offsets) {
-  constexpr std::size_t kLongestTitle = 300;
-  std::string folded = fold(text.substr(0, kLongestTitle));
-  for (std::string_view rest = folded; !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find_first_of(" ()[],;=:\""));
-    if (word.contains('/') && is_letter(word[0])) {
-      if (const auto zone = find_iana_zone(word)) return zone;
-    }
-    rest.remove_prefix(std::min(rest.size(), word.size() + 1));
-  }
-  if (!takes_offsets) return std::nullopt;
-  for (const std::string_view word : split_words(folded)) {
-    const bool is_utc = word.ends_with("utc") || word.ends_with("gmt");
-    if (!is_utc && !parse_offset(word)) continue;
-    std::string_view rest = std::string_view(folded).substr(word.data() + word.size() - folded.data());
-    rest = sibila::trim(rest.substr(0, rest.find_first_of(")],;")));
-    return cctz::fixed_time_zone(parse_offset(rest).value_or(*parse_offset(is_utc ? "utc" : word)));
-  }
-  return std::nullopt;
-}
 
 /// "Exported at 10:00 UTC" says nothing of the rows, so an offset counts only where a title is about zones.
 std::optional<cctz::time_zone> zone_in_title(const Row& row) {
@@ -52,7 +16,7 @@ std::optional<cctz::time_zone> zone_in_title(const Row& row) {
       (tags_of(words) & kZone) != 0 || std::ranges::any_of(words, [](const std::string& word) {
         return is_among(word, "times horas horarios zeiten");
       });
-  return zone_within(title, is_about_zones);
+  return tabular::find_zone_within(title, is_about_zones);
 }
 
 std::string zone_name(const cctz::time_zone& zone) {
@@ -62,12 +26,6 @@ std::string zone_name(const cctz::time_zone& zone) {
 
 }  // namespace
 
-std::optional<cctz::time_zone> parse_zone(std::string_view text) {
-  if (const auto zone = find_iana_zone(text)) return zone;
-  const auto offset = parse_offset(fold(text));
-  return offset ? std::optional(cctz::fixed_time_zone(*offset)) : std::nullopt;
-}
-
 Result<cctz::time_zone> find_zone(const Sheet& sheet, const TimeColumns& columns, const Options& options,
                                   Notes& notes) {
   const auto chosen = [&](const cctz::time_zone& zone, std::string_view why) {
@@ -76,7 +34,7 @@ Result<cctz::time_zone> find_zone(const Sheet& sheet, const TimeColumns& columns
   };
   const std::string_view over = options.zone.empty() ? "" : ", so --zone does not apply";
   for (const Column* column : columns.all()) {
-    auto zone = zone_within(sibila::join(column->names), true);
+    auto zone = tabular::find_zone_within(sibila::join(column->names), true);
     if (!zone && column->has(kUtc)) zone = cctz::utc_time_zone();
     if (zone) return chosen(*zone, fmt::format("{} says so{}", column->label(), over));
   }
@@ -86,7 +44,7 @@ Result<cctz::time_zone> find_zone(const Sheet& sheet, const TimeColumns& columns
     const auto is_same = [&](const Row& row) {
       return row[column.index] == name || row[column.index].empty();
     };
-    const auto zone = parse_zone(name);
+    const auto zone = tabular::parse_zone(name);
     if (zone && std::ranges::all_of(sheet.rows, is_same))
       return chosen(*zone, fmt::format("{} says so{}", column.label(), over));
   }
@@ -94,11 +52,11 @@ Result<cctz::time_zone> find_zone(const Sheet& sheet, const TimeColumns& columns
     if (const auto zone = zone_in_title(title))
       return chosen(*zone, fmt::format("line {} says so{}", title.line, over));
   }
-  if (const auto zone = parse_zone(options.zone)) return chosen(*zone, "--zone");
+  if (const auto zone = tabular::parse_zone(options.zone)) return chosen(*zone, "--zone");
   if (columns.date[0]->is_named("valid"))
     return chosen(cctz::utc_time_zone(),
                   "as is usual in airport reports; give --zone if these are local times");
-  if (const auto zone = parse_zone(options.fallback_zone))
+  if (const auto zone = tabular::parse_zone(options.fallback_zone))
     return chosen(*zone, "the station's own, since the file names none; --zone gives another");
   return invalid(
       "the file names no time zone; give one with --zone, such as --zone America/Lima or --zone UTC");

@@ -5,99 +5,49 @@
 
 #include "base/plural.h"
 #include "base/text.h"
+#include "tabular/header.h"
 #include "tools/files/csv.h"
 
 namespace sibila::tools::files {
 namespace {
 
-constexpr std::size_t kRowsSearched = 50;
+using tabular::CsvRecord;
+using tabular::CsvSyntax;
 
-/// One of the first records that are not blank.
-struct Opening {
-  std::uint64_t line = 0;
-  std::vector<std::string> fields;
-  std::size_t extent = 0;
-  std::size_t filled = 0;
-  /// How many of the fields name a column, and how many a key column.
+constexpr tabular::GridLimits kRowsSearched{.most_rows = 50, .most_lines_in_row = tabular::kSampleSize};
+
+/// How many cells name a column, if they are enough for a header. Below the first row, that takes more.
+std::size_t count_column_names(const tabular::Row& row, bool is_first, const Table& table) {
   std::size_t names = 0;
-  std::size_t keys = 0;
-};
-
-/// The start of the file, as one delimiter parts it.
-struct Reading {
-  char delimiter = ',';
-  std::vector<Opening> rows;
-  std::optional<std::size_t> header;
-  /// Higher is likelier: the header's names, and then the rows that are as wide as they should be.
-  std::pair<std::size_t, std::size_t> fit;
-};
-
-Result<std::vector<Opening>> read_openings(TextInput sample, CsvSyntax syntax, const Table& table) {
-  std::vector<Opening> rows;
-  for (CsvRecord record; rows.size() < kRowsSearched && TRY(record.read(sample, syntax));) {
-    if (record.is_blank()) continue;
-    Opening& row = rows.emplace_back(Opening{.line = record.line, .extent = record.extent()});
-    for (const CsvRecord::Field& field : record.fields) {
-      const std::optional<std::size_t> column = table.find(row.fields.emplace_back(field.text));
-      row.filled += trim(field.text).empty() ? 0 : 1;
-      row.names += column ? 1 : 0;
-      row.keys += column && table.columns()[*column].is_key() ? 1 : 0;
-    }
+  bool has_key = false;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const std::optional<std::size_t> column = table.find(std::string(row[i]));
+    names += column ? 1 : 0;
+    has_key |= column && table.columns()[*column].is_key();
   }
-  return rows;
+  const bool is_enough = is_first ? has_key || 2 * names >= row.filled() : names == row.filled() || names > 1;
+  return is_enough ? names : 0;
 }
 
-/// The first of the rows that name the most columns, if it names enough. Below the first row, that takes
-/// more.
-std::optional<std::size_t> find_header(const std::vector<Opening>& rows) {
-  std::optional<std::size_t> best;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const Opening& row = rows[i];
-    const bool is_enough =
-        i == 0 ? row.keys > 0 || 2 * row.names >= row.filled : row.names == row.filled || row.names > 1;
-    if (row.names > (best ? rows[*best].names : 0) && is_enough) best = i;
-    if (best == 0 && i == 0 && row.names == row.filled && row.names > 1) break;
+CsvSyntax choose_syntax(std::string_view sample, std::optional<char> delimiter, const Import& job,
+                        tabular::DelimiterSearch search) {
+  for (const char candidate : delimiter ? std::string(1, *delimiter) : ",;\t|") {
+    const bool is_from_cqlsh = job.dialect ? job.dialect == Dialect::kCqlsh
+                                           : judge_backslashes(sample, candidate) == Backslashes::kFromCqlsh;
+    search.candidates.push_back(csv_syntax(candidate, is_from_cqlsh));
   }
-  return best;
+  return tabular::find_delimiter(sample, search).value_or(search.candidates[0]);
 }
 
-Result<Reading> choose_reading(const TextInput& input, std::string_view delimiters, const Table& table,
-                               const Import& job) {
-  const std::size_t width = job.columns.empty() ? table.columns().size() : job.columns.size();
-  std::optional<Reading> best;
-  for (const char delimiter : delimiters) {
-    const bool has_backslashes =
-        job.dialect ? job.dialect == Dialect::kCqlsh
-                    : judge_backslashes(input.sample().window(), delimiter) == Backslashes::kFromCqlsh;
-    Reading reading{delimiter, TRY(read_openings(input.sample(), {delimiter, has_backslashes}, table))};
-    if (job.has_header != false) reading.header = find_header(reading.rows);
-    reading.fit = {reading.header ? reading.rows[*reading.header].names : 0,
-                   std::ranges::count_if(reading.rows, [width](const Opening& row) {
-                     return row.extent <= width && row.fields.size() >= width;
-                   })};
-    if (!best || reading.fit > best->fit) best = std::move(reading);
-  }
-  if (job.has_header == true && !best->header && !best->rows.empty()) best->header = 0;
-  return *std::move(best);
-}
-
-/// Those to try. Excel names one on a line of its own, which this passes.
-Result<std::string> take_delimiters(TextInput& input, const Import& job) {
-  std::string delimiters = ",;\t|";
-  const std::string_view start = input.window().substr(0, 6);
-  if (start.size() == 6 && start.starts_with("sep=") && line_size(start.substr(5), true) == 1 &&
-      trim(start.substr(5)).empty())
-    delimiters = TRY(input.take_line()).substr(4, 1);
-  return job.delimiter ? std::string(1, *job.delimiter) : delimiters;
-}
-
-Result<> check_is_title(const Reading& reading, const std::string& file) {
-  const Opening& header = reading.rows[*reading.header];
-  for (const Opening& row : std::span(reading.rows).first(*reading.header)) {
-    if (row.filled < header.filled && row.filled <= 2) continue;
+/// The lines of `rows` count from the input's.
+Result<> check_are_titles(std::span<const tabular::Row> rows, const tabular::Row& header,
+                          const tabular::TextInput& input) {
+  const std::uint64_t passed = input.line() - 1;
+  for (const tabular::Row& row : rows) {
+    if (row.filled() < header.filled() && row.filled() <= 2) continue;
     return invalid(
         "{}: line {} looks like a header, but line {} above it like a row. Give --skip {}, or --no-header",
-        file, header.line, row.line, header.line - 1);
+        input.name(), passed + header.line, passed + row.line, passed + header.line - 1);
   }
   return {};
 }
@@ -126,52 +76,69 @@ Result<std::vector<std::optional<std::size_t>>> map_names(const std::vector<std:
   return columns;
 }
 
-Result<std::vector<std::optional<std::size_t>>> map_fields(const Opening* header, const Table& table,
-                                                           const Import& job) {
+Result<std::vector<std::optional<std::size_t>>> map_fields(const std::vector<std::string>* header,
+                                                           const Table& table, const Import& job) {
   if (job.columns.empty()) {
-    if (header != nullptr) return map_names(header->fields, true, table, job);
+    if (header != nullptr) return map_names(*header, true, table, job);
     const std::vector<std::size_t> all = table.all();
     return std::vector<std::optional<std::size_t>>(all.begin(), all.end());
   }
   auto columns = TRY(map_names(job.columns, false, table, job));
   for (std::size_t i = 0;
-       header != nullptr && !job.has_header && i < std::min(columns.size(), header->fields.size()); ++i) {
-    if (const auto named = table.find(header->fields[i]); named && columns[i] && named != columns[i]) {
+       header != nullptr && !job.has_header && i < std::min(columns.size(), header->size()); ++i) {
+    if (const auto named = table.find((*header)[i]); named && columns[i] && named != columns[i]) {
       return invalid(
           "Field {} is {} in the header, but {} in --columns. To overrule the header, add --header", i + 1,
-          excerpt(header->fields[i]), excerpt(job.columns[i]));
+          excerpt((*header)[i]), excerpt(job.columns[i]));
     }
   }
   return columns;
 }
 
-std::size_t find_full_width(std::span<const Opening> rows, std::size_t width) {
-  const bool is_even = !rows.empty() && std::ranges::all_of(rows, [&](const Opening& row) {
-    return row.fields.size() == rows[0].fields.size() && row.extent <= width;
+std::size_t find_full_width(std::span<const tabular::Row> rows, std::size_t width) {
+  const bool is_even = !rows.empty() && std::ranges::all_of(rows, [&](const tabular::Row& row) {
+    return row.size() == rows[0].size() && row.extent() <= width;
   });
-  return is_even ? std::max(rows[0].fields.size(), width) : width;
+  return is_even ? std::max(rows[0].size(), width) : width;
 }
 
 }  // namespace
 
-Result<CsvLayout> find_layout(TextInput& input, const Table& table, const Import& job, std::ostream& notes) {
-  const std::string delimiters = TRY(take_delimiters(input, job));
-  const Reading reading = TRY(choose_reading(input, delimiters, table, job));
-  const Opening* header = reading.header ? &reading.rows[*reading.header] : nullptr;
-  if (header != nullptr) TRY(check_is_title(reading, input.name()));
-  CsvLayout layout{.delimiter = reading.delimiter, .columns = TRY(map_fields(header, table, job))};
-  layout.full_width = find_full_width(
-      std::span(reading.rows).subspan(reading.header ? *reading.header + 1 : 0), layout.columns.size());
-  if (header == nullptr) return layout;
+Result<CsvLayout> find_layout(tabular::TextInput& input, const Table& table, const Import& job,
+                              std::ostream& notes) {
+  const std::optional<char> stated = TRY(tabular::take_stated_delimiter(input));
+  const tabular::TextInput sample = input.sample();
+  const tabular::CountNames count_names = [&](const tabular::Row& row, bool is_first) {
+    return job.has_header == false ? 0 : count_column_names(row, is_first, table);
+  };
+  const std::size_t width = job.columns.empty() ? table.columns().size() : job.columns.size();
+  const CsvSyntax syntax =
+      choose_syntax(sample.window(), job.delimiter ? job.delimiter : stated, job,
+                    {.count_names = count_names, .width = width, .limits = kRowsSearched});
+  const tabular::Grid grid(sample.window(), syntax, kRowsSearched);
+  const std::span<const tabular::Row> rows = grid.rows();
+  std::optional<std::size_t> header = tabular::find_names_row(rows, count_names);
+  if (job.has_header == true && !header && !rows.empty()) header = 0;
 
-  if (reading.header > 0)
-    notes << fmt::format("Skipped {} above the header.\n", count_of(header->line - input.line(), "line"));
-  CsvRecord record;
-  while (TRY(record.read(input, {layout.delimiter})) && record.line < header->line) {
+  CsvLayout layout{.delimiter = syntax.delimiter};
+  if (!header) {
+    layout.columns = TRY(map_fields(nullptr, table, job));
+    layout.full_width = find_full_width(rows, layout.columns.size());
+    return layout;
   }
+  TRY(check_are_titles(rows.first(*header), rows[*header], input));
+  const std::uint64_t lines_above = rows[*header].line - 1;
+  for (std::uint64_t i = 0; i < lines_above; ++i) TRY(input.take_line());
+  CsvRecord record;
+  TRY(record.read(input, syntax));
+  std::vector<std::string> names;
+  for (const CsvRecord::Field& field : record.fields) names.emplace_back(field.text);
+  layout.columns = TRY(map_fields(&names, table, job));
+  layout.full_width = find_full_width(rows.subspan(*header + 1), layout.columns.size());
+  if (*header > 0) notes << fmt::format("Skipped {} above the header.\n", count_of(lines_above, "line"));
   layout.header = record.raw;
   layout.is_padded =
-      header->extent > 1 && std::ranges::any_of(record.fields, [](const CsvRecord::Field& field) {
+      record.extent() > 1 && std::ranges::any_of(record.fields, [](const CsvRecord::Field& field) {
         return !field.is_quoted && !trim(field.text).empty() && trim(field.text) != field.text;
       });
   if (layout.is_padded)

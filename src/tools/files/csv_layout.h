@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "tabular/input.h"
 #include "tools/files/files.h"
-#include "tools/files/input.h"
 #include "tools/files/table.h"
 
 namespace sibila::tools::files {
@@ -25,6 +25,7 @@ struct CsvLayout {
 };
 
 /// Moves the input past the header, and past any title above it.
-Result<CsvLayout> find_layout(TextInput& input, const Table& table, const Import& job, std::ostream& notes);
+Result<CsvLayout> find_layout(tabular::TextInput& input, const Table& table, const Import& job,
+                              std::ostream& notes);
 
 }  // namespace sibila::tools::files

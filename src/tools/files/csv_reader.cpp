@@ -11,6 +11,9 @@
 namespace sibila::tools::files {
 namespace {
 
+using tabular::CsvFault;
+using tabular::CsvRecord;
+
 class CsvReader final : public RowReader {
  public:
   CsvReader(CsvLayout layout, const Table& table, const Import& job, std::ostream& notes)
@@ -29,7 +32,7 @@ class CsvReader final : public RowReader {
   Result<bool> read(TextInput& input, FileRow& row) override {
     do {
       if (!dialect_) TRY(watch_for_backslashes(input));
-      if (!TRY(record_.read(input, {layout_.delimiter, dialect_ == Dialect::kCqlsh}))) return false;
+      if (!TRY(record_.read(input, csv_syntax(layout_.delimiter, dialect_ == Dialect::kCqlsh)))) return false;
       // Files that were joined repeat their header.
     } while (record_.is_blank() || record_.raw == layout_.header);
     row.start(record_.line, record_.raw);
@@ -43,13 +46,13 @@ class CsvReader final : public RowReader {
   /// on decide.
   Result<> watch_for_backslashes(TextInput& input) {
     const std::string_view window = input.window();
-    const std::optional<std::size_t> size = line_size(window, input.is_window_last());
+    const std::optional<std::size_t> size = tabular::line_size(window, input.is_window_last());
     if (!size) {
       TRY(input.grow());
       return watch_for_backslashes(input);
     }
     if (!window.substr(0, *size).contains('\\')) return {};
-    TRY(input.grow_to(kSampleSize));
+    TRY(input.grow_to(tabular::kSampleSize));
     const Backslashes verdict = input.has_mark()
                                     ? Backslashes::kPlain
                                     : judge_backslashes(input.sample().window(), layout_.delimiter);
@@ -77,10 +80,37 @@ class CsvReader final : public RowReader {
     return {};
   }
 
-  Result<> check_width() const {
+  Result<> check_syntax() const {
+    if (record_.fault == CsvFault::kNone) return {};
+    if (record_.fault == CsvFault::kUnknownEscape)
+      return invalid(
+          "it has a backslash that cqlsh would not write; if that is text, give --dialect standard");
+    return invalid("{}{}", describe(record_.fault),
+                   record_.fault == CsvFault::kStrayQuote ? R"(; for \", give --dialect cqlsh)" : "");
+  }
+
+  /// Spreadsheets leave out the empty fields at the end of a row. But without a header a short row may be of
+  /// another table, a lone text may be a remark, and a last line without its end may have been cut.
+  bool may_end_early() const {
+    if (layout_.header.empty()) return false;
+    const std::optional<std::size_t> first = layout_.columns[0];
+    const bool is_remark =
+        record_.fields.size() == 1 && (!first || is_textual(*table_.columns()[*first].type));
+    return !is_remark && (record_.has_line_end || has_short_rows_);
+  }
+
+  Result<> check_width() {
     const std::size_t count = record_.fields.size();
     const std::size_t width = layout_.columns.size();
     if (count >= least_width_ && count <= layout_.full_width && record_.extent() <= width) return {};
+    if (count < least_width_ && may_end_early()) {
+      if (!std::exchange(has_short_rows_, true))
+        notes_ << fmt::format(
+            "Line {} is shorter than the header. The fields that such a row lacks count as empty.\n",
+            record_.line);
+      record_.fields.resize(width);
+      return {};
+    }
     if (layout_.header.empty() && job_.columns.empty()) {
       return needs_option("it has {} for the table's {}; see --columns and --delimiter",
                           count_of(count, "field"), count_of(width, "column"));
@@ -100,7 +130,7 @@ class CsvReader final : public RowReader {
   }
 
   Result<> fill(FileRow& row) {
-    if (record_.fault != nullptr) return invalid("{}", record_.fault);
+    TRY(check_syntax());
     TRY(check_width());
     for (std::size_t i = 0; i < std::min(layout_.columns.size(), record_.fields.size()); ++i) {
       const CsvRecord::Field& field = record_.fields[i];
@@ -128,6 +158,7 @@ class CsvReader final : public RowReader {
   /// A row may end before the header's nameless fields.
   std::size_t least_width_ = 0;
   bool has_met_guard_ = false;
+  bool has_short_rows_ = false;
   CsvRecord record_;
 };
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "tabular/numbers.h"
 #include "tools/files/values.h"
 #include "types/value.h"
 
@@ -25,6 +26,8 @@ Result<> RowEncoder::learn_spelling(TextInput sample, RowReader& reader, std::os
       const types::Type& type = *table_->columns()[cell.column].type;
       if (is_numeric(type)) {
         if (const std::optional<char> mark = decimal_mark_shown(trim(*cell.text))) marks.insert(*mark);
+        if (const auto money = tabular::parse_money(*cell.text))
+          currencies_.emplace(cell.column, money->currency);
       } else if (type.kind == types::TypeKind::kDate || type.kind == types::TypeKind::kTimestamp) {
         if (const std::optional<DateOrder> order = date_order_shown(trim(*cell.text))) orders.insert(*order);
       }
@@ -41,6 +44,14 @@ Result<> RowEncoder::learn_spelling(TextInput sample, RowReader& reader, std::os
                          orders.contains(DateOrder::kDayFirst) ? "day" : "month");
   }
   return {};
+}
+
+Result<> RowEncoder::check_currency(const FileRow::Cell& cell) const {
+  const auto usual = currencies_.find(cell.column);
+  const auto money = usual == currencies_.end() ? std::nullopt : tabular::parse_money(*cell.text);
+  if (!money || money->currency == usual->second) return {};
+  return invalid("{}: {} is in another currency than the rows before it", table_->columns()[cell.column].name,
+                 excerpt(*cell.text));
 }
 
 Result<> RowEncoder::try_out(TextInput sample, RowReader& reader) const {
@@ -81,6 +92,7 @@ Result<> RowEncoder::encode(const FileRow& row, std::vector<Setting>& settings) 
       if (!job_->skips_nulls) setting.state = Setting::State::kNull;
       continue;
     }
+    TRY(check_currency(cell));
     Result<Bytes> value =
         read_value(*column.type, *cell.text, cell.has_point ? with_point : spelling_, job_->null_text);
     if (!value) return fail(value.error().code, "{}: {}", column.name, value.error().message);

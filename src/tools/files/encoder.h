@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <ostream>
 #include <vector>
@@ -32,11 +33,14 @@ class RowEncoder {
   RowEncoder(const Table& table, const Import& job) : table_(&table), job_(&job), spelling_(job.spelling) {}
 
   Result<> learn_spelling(TextInput sample, RowReader& reader, std::ostream& notes);
+  Result<> check_currency(const FileRow::Cell& cell) const;
   Result<> try_out(TextInput sample, RowReader& reader) const;
 
   const Table* table_;
   const Import* job_;
   Spelling spelling_;
+  /// By column, the first sign of currency in the sample. A number loses its sign, so all must have the same.
+  std::map<std::size_t, std::string> currencies_;
 };
 
 }  // namespace sibila::tools::files

@@ -7,6 +7,7 @@
 #include "tools/files/files.h"
 #include "tools/files/table.h"
 #include "tools/files/values.h"
+#include "tools/output_file.h"
 #include "tools/paged_scan.h"
 #include "tools/progress.h"
 #include "tools/retry.h"

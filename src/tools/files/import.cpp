@@ -17,7 +17,7 @@ Result<std::unique_ptr<RowReader>> open_reader(TextInput& input, const Table& ta
                                                std::ostream& notes) {
   for (std::uint64_t i = 0; i < job.skipped_lines && !TRY(input.take_line()).empty(); ++i) {
   }
-  TRY(input.grow_to(kSampleSize));
+  TRY(input.grow_to(tabular::kSampleSize));
   Scanner start(input.window());
   start.take('[');
   const bool looks_like_json = start.take('{') && start.is_at("\"");
@@ -93,8 +93,8 @@ Result<> import_rows(Session& session, const Import& job, std::ostream& out, std
   const Table table = TRY(Table::describe(session, job.table));
   Rejects rejects(TRY(rejects_path_of(job)));
   TextInput input = TRY(TextInput::open(job.path, job.encoding));
-  if (!input.guessed_encoding().empty())
-    notes << fmt::format("The file is read as {}; --encoding names another.\n", input.guessed_encoding());
+  if (job.encoding.empty() && !input.has_mark() && !input.encoding().empty())
+    notes << fmt::format("The file is read as {}; --encoding names another.\n", input.encoding());
   const std::unique_ptr<RowReader> reader = TRY(open_reader(input, table, job, notes));
   Statements statements = TRY(Statements::prepare(session, table, reader->columns));
   const RowEncoder encoder = TRY(RowEncoder::learn(input, *reader, table, job, notes));

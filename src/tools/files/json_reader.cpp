@@ -75,7 +75,7 @@ Result<std::unique_ptr<RowReader>> open_json_lines(TextInput& input, const Table
                    input.name());
   const std::string_view start = trim(input.window());
   const bool is_array = start.starts_with('[');
-  if (is_array || trim(start.substr(0, *line_size(start, true))) == "{") {
+  if (is_array || trim(start.substr(0, *tabular::line_size(start, true))) == "{") {
     return invalid(
         "{} is JSON, but not one object on each line. Pipe it in: jq -c '{}' FILE | sibila import TARGET "
         "TABLE -",

@@ -9,11 +9,13 @@
 #include <string_view>
 #include <vector>
 
+#include "tabular/input.h"
 #include "tools/files/files.h"
-#include "tools/files/input.h"
 #include "tools/files/table.h"
 
 namespace sibila::tools::files {
+
+using tabular::TextInput;
 
 /// A row of a file, still as text. Its views last until the next is read.
 struct FileRow {

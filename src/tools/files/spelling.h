@@ -8,12 +8,14 @@
 #include <cctz/time_zone.h>
 
 #include "base/result.h"
+#include "tabular/dates.h"
+#include "types/duration.h"
 
-/// Numbers, dates and times as people write them. What could mean two things is refused, with the option
-/// that would settle it. Texts have no space around them.
+/// Numbers, dates and times as people write them, for a column of a known type. What could mean two things is
+/// refused, with the option that would settle it. Texts have no space around them.
 namespace sibila::tools::files {
 
-enum class DateOrder { kDayFirst, kMonthFirst, kYearFirst };
+using tabular::DateOrder;
 
 struct Spelling {
   std::optional<char> decimal_mark;
@@ -34,7 +36,7 @@ Failure needs_option(fmt::format_string<Args...> format, Args&&... arguments) {
   return fail(ErrorCode::kConfiguration, format, std::forward<Args>(arguments)...);
 }
 
-/// With a point for its decimal mark, and nothing between its thousands.
+/// With a point for its decimal mark, nothing between its thousands, and no sign of currency.
 Result<std::string> plain_number(std::string_view text, const Spelling& spelling, bool must_be_whole);
 /// The decimal mark, if this number alone proves it.
 std::optional<char> decimal_mark_shown(std::string_view text);
@@ -45,6 +47,8 @@ Result<std::int64_t> read_timestamp(std::string_view text, const Spelling& spell
 Result<std::int32_t> read_date(std::string_view text, const Spelling& spelling);
 /// Nanoseconds since midnight.
 Result<std::int64_t> read_time(std::string_view text);
+/// As a literal of CQL gives it, or as PostgreSQL and Python write an interval.
+Result<types::Duration> read_duration(std::string_view text);
 /// The order of day and month, if this date alone proves it.
 std::optional<DateOrder> date_order_shown(std::string_view text);
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
-#include <unicode/uchar.h>
 #include <unicode/unistr.h>
 
 #include "base/nearest.h"
 #include "base/text.h"
 #include "cql/identifier.h"
 #include "session/access.h"
+#include "tabular/words.h"
 #include "tools/display.h"
 
 namespace sibila::tools::files {
@@ -77,8 +77,10 @@ Result<Table> Table::describe(Session& session, std::string_view name) {
                     &Column::name);
   for (const std::size_t i : table.all()) {
     table.by_name_[table.columns_[i].name] = i;
-    const auto [place, is_new] = table.by_folded_name_.emplace(fold_name(table.columns_[i].name), i);
-    if (!is_new || place->first.empty()) place->second.reset();
+    for (LooseIndex& index : table.loose_indexes_) {
+      const auto [place, is_new] = index.columns.emplace(index.key_of(table.columns_[i].name), i);
+      if (!is_new || place->first.empty()) place->second.reset();
+    }
   }
   return table;
 }
@@ -91,8 +93,11 @@ std::optional<std::size_t> Table::find(const std::string& name) const {
   if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
   if (const auto bare = by_name_.find(without_quotes(trim(name))); bare != by_name_.end())
     return bare->second;
-  const auto folded = by_folded_name_.find(fold_name(name));
-  return folded == by_folded_name_.end() ? std::nullopt : folded->second;
+  for (const LooseIndex& index : loose_indexes_) {
+    if (const auto found = index.columns.find(index.key_of(name)); found != index.columns.end())
+      return found->second;
+  }
+  return std::nullopt;
 }
 
 Result<std::size_t> Table::require(const std::string& name) const {
@@ -112,16 +117,6 @@ std::vector<std::size_t> Table::all() const {
   std::vector<std::size_t> columns(columns_.size());
   std::iota(columns.begin(), columns.end(), 0);
   return columns;
-}
-
-std::string fold_name(std::string_view name) {
-  const icu::UnicodeString wide = icu::UnicodeString::fromUTF8(name).foldCase();
-  icu::UnicodeString kept;
-  for (std::int32_t i = 0; i < wide.length(); i = wide.moveIndex32(i, 1)) {
-    if (u_isalnum(wide.char32At(i)) != 0) kept.append(wide.char32At(i));
-  }
-  std::string folded;
-  return kept.toUTF8String(folded);
 }
 
 std::string excerpt(std::string_view text) {

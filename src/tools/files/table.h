@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "base/result.h"
 #include "sibila/session.h"
+#include "tabular/words.h"
 #include "tools/table_columns.h"
 #include "types/type.h"
 
@@ -39,7 +41,8 @@ class Table {
   /// Whether a write that arrives twice does no harm, as it would to a counter or a list.
   bool is_idempotent() const { return is_idempotent_; }
 
-  /// The column of exactly that name, or else the only one that differs in letter case and punctuation.
+  /// The column of exactly that name, or else the only one that differs in letter case, punctuation and
+  /// accents.
   std::optional<std::size_t> find(const std::string& name) const;
   /// The same, or an error that suggests one.
   Result<std::size_t> require(const std::string& name) const;
@@ -48,15 +51,19 @@ class Table {
   std::vector<std::size_t> all() const;
 
  private:
+  struct LooseIndex {
+    std::string (*key_of)(std::string_view name);
+    /// Nothing for a key that several columns share.
+    std::unordered_map<std::string, std::optional<std::size_t>> columns;
+  };
+
   std::string name_;
   std::vector<Column> columns_;
   bool is_idempotent_ = true;
   std::unordered_map<std::string, std::size_t> by_name_;
-  std::unordered_map<std::string, std::optional<std::size_t>> by_folded_name_;
+  /// The stricter first, so that AÑO finds año beside ano.
+  std::array<LooseIndex, 2> loose_indexes_{{{tabular::name_key, {}}, {tabular::unaccented_name_key, {}}}};
 };
-
-/// Without letter case, spaces and punctuation.
-std::string fold_name(std::string_view name);
 
 /// The start of a text from a file, in quotes, fit for a message.
 std::string excerpt(std::string_view text);

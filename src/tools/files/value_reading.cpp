@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/text.h"
+#include "tabular/words.h"
 #include "tools/files/scanner.h"
 #include "tools/files/table.h"
 #include "tools/files/values.h"
@@ -58,6 +58,7 @@ Result<Bytes> read_trimmed(const Type& type, std::string_view text, const Spelli
     case kTimestamp: return types::encode_bigint(TRY(read_timestamp(text, spelling)));
     case kDate: return types::encode_date(TRY(read_date(text, spelling)));
     case kTime: return types::encode_bigint(TRY(read_time(text)));
+    case kDuration: return types::encode_duration(TRY(read_duration(text)));
     case kBlob:
       // Bare digits could as well be base64, or the bytes themselves.
       if (!is_one_of(text.substr(0, 2), {"0x", "\\x"})) return invalid("is no blob, such as 0xcafe");
@@ -104,6 +105,15 @@ class CompositeReader {
     const std::string_view bare = in_.take_bare(stop);
     if (bare.empty() || bare == null_text_ || is_one_of(bare, {"null"})) return std::nullopt;
     return TRY(read_value(type, bare, spelling_, null_text_));
+  }
+
+  /// Of a tuple or a user type, in which cqlsh may write a null as Python does. It quotes every text.
+  Result<std::optional<Bytes>> read_field(const Type& type) {
+    if (Scanner ahead = in_; ahead.take_bare() == "None") {
+      in_ = ahead;
+      return std::nullopt;
+    }
+    return read_nullable(type);
   }
 
   Result<Bytes> read_element(const Type& type, std::string_view stop = ",") {
@@ -163,7 +173,7 @@ class CompositeReader {
     std::vector<std::optional<Bytes>> fields;
     TRY(in_.take_items([&]() -> Result<> {
       if (fields.size() == type.parts.size()) return in_.unexpected("the end of the tuple");
-      fields.push_back(TRY(read_nullable(*type.parts[fields.size()])));
+      fields.push_back(TRY(read_field(*type.parts[fields.size()])));
       return {};
     }));
     // cqlsh writes a null as nothing.
@@ -180,7 +190,7 @@ class CompositeReader {
       const std::size_t field = TRY(find_field(type, name));
       TRY(in_.expect(':'));
       if (fields[field]) return invalid("the field {} comes twice", excerpt(name));
-      fields[field] = TRY(read_nullable(*type.parts[field]));
+      fields[field] = TRY(read_field(*type.parts[field]));
       return {};
     }));
     return types::pack_tuple(fields);
@@ -188,10 +198,16 @@ class CompositeReader {
 
   static Result<std::size_t> find_field(const Type& type, const std::string& name) {
     if (const std::optional<std::size_t> exact = type.find_field(name)) return *exact;
-    const std::string folded = fold_name(name);
-    if (std::ranges::count(type.field_names, folded, fold_name) != 1)
-      return invalid("the type {} has no field {}", type.name, excerpt(name));
-    return std::ranges::find(type.field_names, folded, fold_name) - type.field_names.begin();
+    // cqlsh gives its place in the stead of a name that Python would not take, such as "from".
+    for (std::size_t i = 0; name.starts_with("field_") && i < type.parts.size(); ++i) {
+      if (name == fmt::format("field_{}_", i)) return i;
+    }
+    for (const auto key_of : {tabular::name_key, tabular::unaccented_name_key}) {
+      const std::string key = key_of(name);
+      if (std::ranges::count(type.field_names, key, key_of) == 1)
+        return std::ranges::find(type.field_names, key, key_of) - type.field_names.begin();
+    }
+    return invalid("the type {} has no field {}", type.name, excerpt(name));
   }
 
   Scanner in_;

@@ -1,41 +1,40 @@
-#include "tools/files/input.h"
+#include "tabular/input.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include <sys/stat.h>
 #include <unicode/unistr.h>
+#include <unicode/ustring.h>
 
 #include "base/text_file.h"
-#include "types/value.h"
 
-namespace sibila::tools::files {
+namespace sibila::tabular {
 namespace {
 
 constexpr std::size_t kPieceSize = 64 << 10;
 
 Result<> check_is_text(std::string_view start, const std::string& name) {
-  if (start.starts_with("\x1F\x8B"))
-    return invalid("{} is compressed. Pipe it in: gunzip -c FILE | sibila import TARGET TABLE -", name);
+  if (start.starts_with("\x1F\x8B")) return invalid("{} is compressed. Unpack it first, with gunzip", name);
   if (start.starts_with("PK\x03\x04") || start.starts_with("\xD0\xCF\x11\xE0"))
-    return invalid("{} is a workbook or an archive. Save its rows as CSV", name);
+    return invalid("{} is a workbook or an archive. Unpack it, or save its rows as CSV", name);
   return {};
+}
+
+bool is_valid_utf8(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
 }
 
 /// Of a file without a byte order mark. Empty for UTF-8, even if some rows are damaged.
 std::string guess_encoding(std::string_view sample) {
-  if (!sample.contains('\0') && types::is_utf8(sample.substr(0, sample.find_last_of("\r\n")))) return "";
+  if (!sample.contains('\0') && is_valid_utf8(sample.substr(0, sample.find_last_of("\r\n")))) return "";
   const std::string detected = detect_encoding(sample);
   const bool is_mixed = !detected.starts_with("UTF-") && !to_utf8(sample, "");
   return detected == "UTF-8" || is_mixed ? "" : detected;
-}
-
-/// Unlike count_line_ends(), it counts a CR that stands alone.
-std::uint64_t count_line_breaks(std::string_view text) {
-  std::uint64_t count = count_line_ends(text);
-  for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1))
-    count += text.substr(at, 2) == "\r\n" ? 0 : 1;
-  return count;
 }
 
 /// Null for UTF-8.
@@ -43,8 +42,9 @@ Result<icu::LocalUConverterPointer> open_converter(const std::string& encoding) 
   UErrorCode status = U_ZERO_ERROR;
   icu::LocalUConverterPointer converter(ucnv_open(encoding.empty() ? "UTF-8" : encoding.c_str(), &status));
   if (U_FAILURE(status))
-    return invalid("The encoding {} is not known. Some that are: utf-8, utf-16le, latin1, windows-1251",
-                   encoding);
+    return invalid(
+        "The encoding {} is not known. Some that --encoding takes: utf-8, utf-16le, latin1, windows-1251",
+        encoding);
   if (ucnv_getType(converter.getAlias()) == UCNV_UTF8) return icu::LocalUConverterPointer();
   // What people call Latin-1 has Windows' euro sign and curly quotes in it.
   if (ucnv_getType(converter.getAlias()) == UCNV_LATIN_1) return open_converter("windows-1252");
@@ -57,23 +57,51 @@ Result<icu::LocalUConverterPointer> open_converter(const std::string& encoding) 
 Result<TextInput> TextInput::open(const std::string& path, const std::string& encoding) {
   TextInput input = path == "-" ? TextInput("Standard input", File(stdin, [](std::FILE*) { return 0; }))
                                 : TextInput(path, File(std::fopen(path.c_str(), "rb"), std::fclose));
-  if (!input.file_) return cannot("read", path);
+  if (!input.file_) return input.cannot_read();
   if (struct stat status{}; ::fstat(::fileno(input.file_.get()), &status) == 0 && S_ISREG(status.st_mode))
     input.file_size_ = status.st_size;
   std::string start;
   while (start.size() < kSampleSize && !input.is_exhausted_) start += TRY(input.read_piece());
-  TRY(check_is_text(start, input.name_));
+  TRY(input.append(TRY(input.choose_encoding(start, encoding))));
+  return input;
+}
+
+Result<TextInput> TextInput::of_bytes(std::string_view bytes, std::string name, const std::string& encoding) {
+  TextInput input(std::move(name), File(nullptr, std::fclose));
+  input.is_exhausted_ = true;
+  bytes = TRY(input.choose_encoding(bytes, encoding));
+  if (input.converter_.isNull() != 0) {
+    icu::UnicodeString::fromUTF8(bytes).toUTF8String(input.text_);
+    return input;
+  }
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_setToUCallBack(input.converter_.getAlias(), UCNV_TO_U_CALLBACK_SUBSTITUTE, nullptr, nullptr, nullptr,
+                      &status);
+  icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), input.converter_.getAlias(),
+                     status)
+      .toUTF8String(input.text_);
+  return input;
+}
+
+Result<std::string_view> TextInput::choose_encoding(std::string_view start, const std::string& given) {
+  TRY(check_is_text(start, name_));
   UErrorCode status = U_ZERO_ERROR;
   std::int32_t mark_size = 0;
   const char* marked =
       ucnv_detectUnicodeSignature(start.data(), static_cast<std::int32_t>(start.size()), &mark_size, &status);
-  input.has_mark_ = marked != nullptr && std::string_view(marked) != "UTF-7";
-  if (!input.has_mark_ && encoding.empty()) input.guessed_encoding_ = guess_encoding(start);
-  input.converter_ = TRY(open_converter(input.has_mark_    ? marked
-                                        : encoding.empty() ? input.guessed_encoding_
-                                                           : encoding));
-  TRY(input.append(std::string_view(start).substr(input.has_mark_ ? mark_size : 0)));
-  return input;
+  has_mark_ = marked != nullptr && std::string_view(marked) != "UTF-7";
+  if (has_mark_) {
+    encoding_ = marked;
+    start.remove_prefix(mark_size);
+  } else {
+    encoding_ = given.empty() ? guess_encoding(start) : given;
+  }
+  converter_ = TRY(open_converter(encoding_));
+  return start;
+}
+
+Failure TextInput::cannot_read() const {
+  return fail(ErrorCode::kIo, "Cannot read {}: {}", name_, std::strerror(errno));
 }
 
 TextInput TextInput::sample() const {
@@ -88,7 +116,7 @@ TextInput TextInput::sample() const {
 Result<std::string> TextInput::read_piece() {
   std::string piece(kPieceSize, '\0');
   piece.resize(std::fread(piece.data(), 1, piece.size(), file_.get()));
-  if (std::ferror(file_.get()) != 0) return cannot("read", name_);
+  if (std::ferror(file_.get()) != 0) return cannot_read();
   bytes_read_ += piece.size();
   is_exhausted_ = piece.size() < kPieceSize;
   return piece;
@@ -142,6 +170,13 @@ Failure TextInput::too_long() const {
                  kLongestRow >> 20);
 }
 
+std::uint64_t count_line_breaks(std::string_view text) {
+  std::uint64_t count = count_line_ends(text);
+  for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1))
+    count += text.substr(at, 2) == "\r\n" ? 0 : 1;
+  return count;
+}
+
 std::optional<std::size_t> line_size(std::string_view text, bool is_last) {
   const std::size_t end =
       std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
@@ -150,4 +185,4 @@ std::optional<std::size_t> line_size(std::string_view text, bool is_last) {
   return end + (ending == "\r\n" ? 2 : 1);
 }
 
-}  // namespace sibila::tools::files
+}  // namespace sibila::tabular

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,9 +10,8 @@
 #include <unicode/ucnv.h>
 
 #include "base/result.h"
-#include "tools/output_file.h"
 
-namespace sibila::tools::files {
+namespace sibila::tabular {
 
 /// A row of a file is at most this long, once it is UTF-8.
 inline constexpr std::size_t kLongestRow = std::size_t{64} << 20;
@@ -24,6 +25,9 @@ class TextInput {
  public:
   /// "-" is standard input. The window starts as a sample.
   static Result<TextInput> open(const std::string& path, const std::string& encoding);
+
+  /// Of a file that is in memory, so that the window is all of it. What cannot be decoded becomes U+FFFD.
+  static Result<TextInput> of_bytes(std::string_view bytes, std::string name, const std::string& encoding);
 
   /// The whole lines of the window, to be read ahead as a file of their own.
   TextInput sample() const;
@@ -45,14 +49,19 @@ class TextInput {
 
   const std::string& name() const { return name_; }
   bool has_mark() const { return has_mark_; }
-  /// Empty unless it had to be detected, and is not UTF-8.
-  const std::string& guessed_encoding() const { return guessed_encoding_; }
+  /// Empty for UTF-8 that nothing names.
+  const std::string& encoding() const { return encoding_; }
   std::optional<std::uint64_t> file_size() const { return file_size_; }
   std::uint64_t bytes_read() const { return bytes_read_; }
 
  private:
+  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
   TextInput(std::string name, File file) : name_(std::move(name)), file_(std::move(file)) {}
 
+  /// Gives what follows the byte order mark.
+  Result<std::string_view> choose_encoding(std::string_view start, const std::string& given);
+  Failure cannot_read() const;
   Result<std::string> read_piece();
   Result<> append(std::string_view bytes);
   Failure too_long() const;
@@ -61,7 +70,7 @@ class TextInput {
   File file_;
   icu::LocalUConverterPointer converter_;
   bool has_mark_ = false;
-  std::string guessed_encoding_;
+  std::string encoding_;
   std::optional<std::uint64_t> file_size_;
   std::uint64_t bytes_read_ = 0;
   bool is_exhausted_ = false;
@@ -73,4 +82,7 @@ class TextInput {
 /// The size of the first line with its LF, CRLF or CR. Nothing if more text might still belong to it.
 std::optional<std::size_t> line_size(std::string_view text, bool is_last);
 
-}  // namespace sibila::tools::files
+/// Unlike count_line_ends(), it counts a CR that stands alone.
+std::uint64_t count_line_breaks(std::string_view text);
+
+}  // namespace sibila::tabular
