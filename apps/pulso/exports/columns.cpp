@@ -45,12 +45,11 @@ std::optional<Measure> measure_named(const Column& column, const Sheet& sheet) {
 
 bool is_doubtful(const Column& column, Measure measure) {
   if (column.has(kUnknown)) return true;
-  const auto says = [&](std::string_view word) { return std::ranges::count(column.words, word) > 0; };
-  if (says("pct") && measure != Measure::kHumidity) return true;
-  return is_air_measure(measure) && (column.has(kIn) || (says("surface") && !column.has(kOutdoor)));
+  if (column.says("pct") && measure != Measure::kHumidity) return true;
+  return is_air_measure(measure) && (column.has(kIn) || (column.says("surface") && !column.has(kOutdoor)));
 }
 
-int preference(const Column& column, Measure measure) {
+int rank(const Column& column, Measure measure) {
   switch (measure) {
     case Measure::kPressure: return column.has(kSeaLevel) ? 2 : column.has(kAbsolute | kStation) ? 0 : 1;
     case Measure::kWindSpeed: return column.has(kSpeed) ? 1 : 0;
@@ -61,6 +60,11 @@ int preference(const Column& column, Measure measure) {
     case Measure::kRainToday: return column.has(kDay) ? 1 : 0;
     default: return column.has(kOutdoor) ? 1 : 0;
   }
+}
+
+/// A logger may keep both a sample and the mean of one sensor.
+std::pair<int, bool> preference(const Column& column, Measure measure) {
+  return {rank(column, measure), column.says("avg")};
 }
 
 Result<const Column*> find_column(const Sheet& sheet, Measure measure,

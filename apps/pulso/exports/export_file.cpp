@@ -52,6 +52,8 @@ struct ValueSource {
       const std::string_view cell = entry.row[columns[info.measure]->index];
       const CellValue value = reader.read(info.measure, cell);
       const Unit* const unit = value.unit != nullptr ? value.unit : units[info.measure];
+      // NOAA writes 99 m/s for a wind that it lacks.
+      if (unit->symbol == "m/s" && (value.number == 99 || value.number == 99.9)) continue;
       if (value.number) entry.reading[info.measure] = unit->convert(*value.number);
       if (value.is_unreadable) faults.push_back(fmt::format("{} {} cannot be read", info.field, shown(cell)));
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exports/glossary.h"
 #include "exports/vocabulary.h"
 
 namespace pulso::exports {
@@ -59,6 +60,7 @@ Result<char> choose_separator(tabular::TextInput& input, const Options& options)
 
 std::size_t count_names(const Row& row, const Options& options) {
   if (tabular::looks_like_data(row)) return 0;
+  if (find_glossary(row) != nullptr) return row.filled();
   std::size_t count = 0;
   for (std::size_t i = 0; i < std::min(row.size(), kMostColumns); ++i) {
     const auto is_it = [&](const std::string& name) { return !name.empty() && name == row[i]; };

@@ -33,7 +33,7 @@ RainPattern rain_pattern(const Export& report) {
 
 bool is_weathercloud(const Sheet& sheet) {
   return std::ranges::any_of(sheet.columns, [](const Column& column) {
-    return std::ranges::count(column.words, "wspd") > 0 && std::ranges::count(column.words, "avg") > 0;
+    return column.says("wspd") && column.says("avg") && column.names.size() == 1;
   });
 }
 

@@ -4,12 +4,17 @@
 #include <span>
 
 #include "base/text.h"
+#include "exports/glossary.h"
 #include "exports/header.h"
 
 namespace pulso::exports {
 namespace {
 
 using tabular::unaccented_name_key;
+
+bool is_unknown(const std::string& word) {
+  return tags_of({word}) == kUnknown;
+}
 
 void add_names(std::vector<Column>& columns, const Row& row, bool is_main) {
   Tags place = 0;
@@ -21,9 +26,32 @@ void add_names(std::vector<Column>& columns, const Row& row, bool is_main) {
     if (!name.empty()) place = tags == kIndoor || tags == kOutdoor ? tags : 0;
     column.tags |= place;
     if (!name.empty()) column.names.emplace_back(name);
-    if (!is_main && tags == kUnknown) continue;
+    // Above or below the name, words that are not known describe a device, as "Acme UV & Solar Suite" does.
+    if (!is_main && (tags == kUnknown || std::ranges::count_if(words, is_unknown) > 1)) continue;
     column.tags |= tags;
     column.words.insert(column.words.end(), words.begin(), words.end());
+  }
+}
+
+/// A code gets the words of its meaning. A name that says enough takes only a unit or a zone from a legend.
+void explain_codes(Sheet& sheet, const Row& names, Notes& notes) {
+  const Glossary* const glossary = find_glossary(names);
+  if (glossary != nullptr) notes.push_back(fmt::format("names: those of {}", glossary->service));
+  for (Column& column : sheet.columns) {
+    const std::string_view name = names[column.index];
+    if (const auto meaning = glossary != nullptr ? glossary->meaning_of(name) : std::nullopt) {
+      column.words = name_words(*meaning);
+      column.tags = tags_of(column.words);
+    } else if (const auto legend = find_in_legend(sheet.titles, name)) {
+      const bool is_code = column.has(kUnknown) || !column.has(kMeasureTags | kTimeTags);
+      std::vector<std::string> words = name_words(*legend);
+      if (!is_code)
+        std::erase_if(words,
+                      [](const std::string& word) { return (tags_of({word}) & (kPlain | kUtc)) == 0; });
+      column.tags = (is_code ? 0 : column.tags) | tags_of(words);
+      // Last, where a unit is looked for first, stay the name's own words.
+      column.words.insert(column.words.begin(), words.begin(), words.end());
+    }
   }
 }
 
@@ -130,6 +158,7 @@ Result<Sheet> make_sheet(const tabular::Grid& grid, const Options& options, Expo
   for (const Row& row : header) {
     if (&row != &rows[*main]) add_names(sheet.columns, row, false);
   }
+  if (main) explain_codes(sheet, rows[*main], report.notes);
   report.notes.push_back(!main ? "header: none"
                          : header.size() == 1
                              ? fmt::format("header: line {}", header[0].line)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,7 @@ struct Column {
   Tags tags = 0;
 
   bool has(Tags any) const { return (tags & any) != 0; }
+  bool says(std::string_view word) const { return std::ranges::count(words, word) > 0; }
   /// Whether a header row has that name, whatever its case, accents and punctuation.
   bool is_named(std::string_view name) const;
   /// For a message: column 3 "Temp (°C)".

@@ -52,6 +52,12 @@ const Column* find_part(const Sheet& sheet, Tags part) {
   return found == sheet.columns.end() ? nullptr : &*found;
 }
 
+std::optional<Stamp> stamp_of_ordinal_day(std::string_view year_cell, std::string_view day_cell) {
+  const int year = sibila::parse_integer<std::int16_t>(year_cell).value_or(0);
+  const cctz::civil_day day(year, 1, sibila::parse_integer<std::int16_t>(day_cell).value_or(0));
+  return day.year() == year ? tabular::stamp_of(day) : std::nullopt;
+}
+
 const Column* find_zone_column(const Sheet& sheet) {
   const auto found = std::ranges::find_if(sheet.columns, [](const Column& column) {
     return (column.tags & ~(kPlain | kTime | kHour | kUtc)) == kZone;
@@ -104,6 +110,7 @@ std::optional<Stamp> TimeColumns::read(const Row& row) const {
     return cells;
   };
   std::optional<Stamp> stamp = tabular::parse_stamp(joined(date, '-'));
+  if (date.size() == 2) stamp = stamp_of_ordinal_day(row[date[0]->index], row[date[1]->index]);
   if (!stamp || !stamp->date) return std::nullopt;
   if (date.size() > 1) stamp->date->order = tabular::DateOrder::kYearFirst;
   const auto row_offset = zone == nullptr ? std::nullopt : tabular::parse_offset(fold(row[zone->index]));
@@ -136,7 +143,8 @@ Result<TimeColumns> find_time_columns(const Sheet& sheet, const Options& options
     }
   }
   const auto found = std::ranges::find_if(contents, &Content::is_date);
-  const std::vector parts{find_part(sheet, kYear), find_part(sheet, kMonth), find_part(sheet, kDay)};
+  std::vector parts{find_part(sheet, kYear), find_part(sheet, kMonth), find_part(sheet, kDay)};
+  if (parts[1] == nullptr || parts[2] == nullptr) parts = {parts[0], find_part(sheet, kDayOfYear)};
   const bool has_parts = std::ranges::count(parts, nullptr) == 0;
   if (!date && found != contents.end() && (found->column->has(kTimeTags | kUtc) || !has_parts)) date = *found;
   if (!date && !has_parts) {

@@ -13,7 +13,7 @@ using tabular::Stamp;
 
 /// Where a row's time is written.
 struct TimeColumns {
-  /// One column, which may hold the clock too; or year, month and day.
+  /// One column, which may hold the clock too; or year and day of the year; or year, month and day.
   std::vector<const Column*> date;
   /// None; one; or hour and minute.
   std::vector<const Column*> clock;

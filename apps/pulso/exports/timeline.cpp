@@ -98,7 +98,9 @@ Result<Entries> place_rows(const Sheet& sheet, const TimeColumns& columns, const
   const DateOrder order = TRY(choose_date_order(sheet, columns, stamps, options, report.notes));
   cctz::time_zone zone;
   if (std::ranges::any_of(stamps, [](const auto& stamp) { return stamp && !stamp->offset; })) {
-    zone = TRY(find_zone(sheet, columns, options, report.notes));
+    const Stamp& first = **std::ranges::find_if(stamps, &std::optional<Stamp>::has_value);
+    const cctz::year_t year = first.date->day(order).value_or(cctz::civil_day(2000, 1, 1)).year();
+    zone = TRY(find_zone(sheet, columns, year, options, report.notes));
   } else {
     report.notes.push_back(fmt::format("zone: each time carries its own{}",
                                        options.zone.empty() ? "" : ", so --zone does not apply"));

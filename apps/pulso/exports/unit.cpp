@@ -24,12 +24,12 @@ double from_kelvin(double value) {
 }
 
 constexpr auto kUnits = std::to_array<Unit>({
-    {Measure::kTemperature, "°C", "c oc celsius centigrados centigrade", unchanged},
-    {Measure::kTemperature, "°F", "f fahrenheit", units::from_fahrenheit},
+    {Measure::kTemperature, "°C", "c oc degc celsius centigrados centigrade", unchanged},
+    {Measure::kTemperature, "°F", "f degf fahrenheit", units::from_fahrenheit},
     {Measure::kTemperature, "K", "k kelvin", from_kelvin},
-    {Measure::kHumidity, "%", "pct percent porcentaje prozent", unchanged},
+    {Measure::kHumidity, "%", "pct perc percent porcentaje prozent", unchanged},
     {Measure::kHumidity, "fraction", "fraction", scaled<100>},
-    {Measure::kPressure, "hPa", "hpa mb mbar millibar millibars", unchanged},
+    {Measure::kPressure, "hPa", "hpa mb mbar mbars millibar millibars hectopascal hectopascals", unchanged},
     {Measure::kPressure, "inHg", "inhg in inches", units::from_inches_of_mercury},
     {Measure::kPressure, "mmHg", "mmhg torr", scaled<1333224, 1000000>},
     {Measure::kPressure, "kPa", "kpa", scaled<10>},
@@ -38,8 +38,9 @@ constexpr auto kUnits = std::to_array<Unit>({
     {Measure::kWindSpeed, "m/s", "ms mps msec", units::from_metres_a_second},
     {Measure::kWindSpeed, "mph", "mph", units::from_miles_an_hour},
     {Measure::kWindSpeed, "knots", "kt kts kn knot knots nudos knoten", scaled<1852, 1000>},
-    {Measure::kWindDirection, "degrees", "deg degree degrees grad grados graus gr", unchanged},
-    {Measure::kRain, "mm", "mm", unchanged},
+    {Measure::kWindDirection, "degrees", "deg degree degrees grad grados graus gr grader graden degres gradi",
+     unchanged},
+    {Measure::kRain, "mm", "mm millimeter millimeters millimetres milimetros", unchanged},
     {Measure::kRain, "cm", "cm", scaled<10>},
     {Measure::kRain, "in", "in inch inches pulgadas", units::from_inches},
 });

@@ -39,12 +39,20 @@ std::optional<tabular::Numeral> parse_cell(std::string_view folded) {
 
 /// -9999 and its kin, in whatever unit.
 bool is_sentinel(Measure measure, double value) {
-  static constexpr std::array kNever{9999.0,  9999.9,  99999.0, 6999.0, 7999.0,
-                                     32767.0, 32768.0, 3276.7,  3276.8};
+  static constexpr std::array kNever{9999.0, 9999.9,  99999.0, 9900.0, 6999.0,
+                                     7999.0, 32767.0, 32768.0, 3276.7, 3276.8};
   static constexpr std::array kNeverNegative{99.0, 99.9, 99.99, 999.0, 999.9, 999.99};
   if (std::ranges::count(kNever, std::abs(value)) > 0 || std::ranges::count(kNeverNegative, -value) > 0)
     return true;
+  // KNMI's wind that keeps turning.
+  if (measure == Measure::kWindDirection && value == 990) return true;
   return measure != Measure::kPressure && (value == 999 || value == 999.9);
+}
+
+double scale_of(const Column* column) {
+  if (column == nullptr) return 1;
+  if (column->says("tenths")) return 0.1;
+  return column->says("tens") ? 10 : 1;
 }
 
 Result<char> given_mark(const std::string& flag) {
@@ -80,6 +88,7 @@ Result<CellReader> CellReader::make(const Sheet& sheet, const MeasureColumns& co
   }
   const char usual = given != 0 ? given : in_file.mark();
   for (const MeasureInfo& info : kMeasures) {
+    reader.scales_[info.measure] = scale_of(columns[info.measure]);
     const char own = in_column[info.measure].mark();
     reader.marks_[info.measure] = given == 0 && own != 0 ? own : usual;
     if (const Row* row = ambiguous[info.measure]; row != nullptr && reader.marks_[info.measure] == 0) {
@@ -108,8 +117,11 @@ CellValue CellReader::read(Measure measure, std::string_view cell) const {
     return {.is_unreadable = true};
   }
   const char proven = is_mark_given_ ? '\0' : mark_shown(*numeral);
-  const auto number = numeral->value(proven != 0 ? proven : marks_[measure] == ',' ? ',' : '.');
+  auto number = numeral->value(proven != 0 ? proven : marks_[measure] == ',' ? ',' : '.');
   if (number && is_sentinel(measure, *number)) return {};
+  // Among tenths of a millimetre, -1 is a trace.
+  if (measure == Measure::kRain && scales_[measure] < 1 && number == -1) return {0.0};
+  if (number) *number *= scales_[measure];
   if (numeral->suffix.empty() || (measure == Measure::kTemperature && numeral->suffix == "°"))
     return {.number = number, .is_unreadable = !number};
   const std::vector<std::string> words = name_words(numeral->suffix);

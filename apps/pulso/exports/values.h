@@ -28,6 +28,8 @@ class CellReader {
 
  private:
   PerMeasure<char> marks_;
+  /// 0.1 for a column in tenths.
+  PerMeasure<double> scales_;
   bool is_mark_given_ = false;
   Compass compass_;
 };

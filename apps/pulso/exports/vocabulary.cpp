@@ -11,48 +11,59 @@ namespace pulso::exports {
 namespace {
 
 constexpr auto kWords = std::to_array<std::pair<Tags, std::string_view>>({
-    {kHeat, "temp temperature temperatura temperatur tmp tair"},
+    {kHeat, "temp temperature temperatura temperatur temperatuur tmp tair"},
     {kHeat | kOutdoor, "drybulb"},
-    {kMoisture, "hum humi humid humidity humedad umidade humidade umid umi feuchte feuchtigkeit rh rhum"},
-    {kBarometer, "pressure press pres presion pressao druck bar baro barom altimeter bp"},
+    {kMoisture,
+     "hum humi humid humidity humedad umidade humidade umid umi feuchte feuchtigkeit humidite umidita "
+     "vochtigheid fuktighet rh rhum"},
+    {kBarometer,
+     "pressure press pres presion pressao pression pressione druk lufttryck druck bar baro barom altimeter "
+     "bp"},
     {kBarometer | kSeaLevel, "barometer barometro slp qff qnh"},
-    {kWind, "wind viento vento wspd ws"},
-    {kSpeed, "speed spd velocidad velocidade vel geschwindigkeit"},
-    {kGust, "gust gusts racha rachas rafaga rafagas rajada raj boe boen boee boeen"},
-    {kBearing, "dir wd wdir direction direccion direcao direccao richtung bearing"},
+    {kWind, "wind viento vento vent vind wspd ws wv wnd"},
+    {kSpeed, "speed spd velocidad velocidade vel geschwindigkeit vitesse velocita snelheid hastighet"},
+    {kGust,
+     "gust gusts racha rachas rafaga rafagas rajada raj boe boen boee boeen rafale rafales raffica "
+     "windstoot"},
+    {kBearing,
+     "dir wd wdir direction direccion direcao direccao richtung direzione richting riktning bearing"},
     {kPrecipitation,
      "rain rainfall precip precipitation precipitacion precipitacao prec prcp lluvia chuva "
-     "niederschlag niederschlags regen"},
+     "niederschlag niederschlags regen precipitations pluie pioggia precipitazione neerslag nederbord "
+     "nederbordsmangd"},
     {kDate, "date fecha data datum"},
-    {kTime, "time timestamp ts valid epoch unix zeit zeitstempel zeitpunkt tiempo instante"},
-    {kYear, "year yearly ano anio anual jahr jahres"},
-    {kMonth, "month monthly mes mensual mensal monat monats"},
-    {kDay, "day daily today dia diaria diario hoy hoje tag tages heute"},
-    {kHour, "hour hourly hr hora horaria horario stunde uhrzeit"},
+    {kTime, "time timestamp ts valid epoch unix zeit zeitstempel zeitpunkt tiempo instante tid tijd"},
+    {kYear, "year yr yyyy annee yearly ano anio anual jahr jahres"},
+    {kMonth, "month mo mois monthly mes mensual mensal monat monats"},
+    {kDay, "day dy jour daily today dia diaria diario hoy hoje tag tages heute"},
+    {kHour, "hour hh heure ora hourly hr hora horaria horario stunde uhrzeit"},
+    {kDayOfYear, "doy dayofyear julian"},
     {kMinute, "minute minuto"},
     {kMinute | kLow, "min"},
     {kStation, "station stations estacion estacao stn origin site icao location"},
     {kOutdoor,
-     "out outdoor outside ext exterior externa external aussen air aire ar luft dry seco ambient "
+     "out outdoor outside ext exterior externa external aussen air aire ar luft lucht aria exterieure "
+     "esterna buiten dry seco ambient "
      "ambiente"},
-    {kIndoor, "indoor inside int interior interna internal innen room raum"},
+    {kIndoor, "indoor inside int interior interna internal innen interieure binnen room raum"},
     {kIn, "in"},
     {kHigh, "hi high max maximum maxima maximo maximal maximale peak hoechst hochst spitze"},
     {kLow, "lo low minimum minima minimo minimal minimale tiefst"},
-    {kDew, "dew dewp rocio orvalho taupunkt"},
+    {kDew, "dew dewp dewpt dwpt tdew rosee rugiada dauwpunt rocio orvalho taupunkt"},
     {kOther,
      "chill feel feels felt app apparent aparente sensacion sensacao gefuhlte gefuehlte heat index "
      "indice soil suelo solo boden erdboden grass water agua wasser wet humedo umido leaf extra rate "
      "intensidad intensidade run trend tendency tendencia tendenz vapor vapour dampf week weekly "
      "event storm previous vergangener battery batt cpu flag quality qc snow sunrise sunset solar "
-     "mmh mmhr inhr samp panel ptemp"},
-    {kSeaLevel, "sea mar msl meereshoehe meereshohe rel relative relativa relativer"},
+     "mmh mmhr inhr samp panel ptemp logger std stdev sd tmx tmn change source uncert"},
+    {kSeaLevel, "sea mar msl meereshoehe meereshohe rel relativ relatieve relative relativa relativer"},
     {kAbsolute, "abs absolute absoluta absoluter"},
     {kTotal, "total accum accumulated accumulation acumulada acumulado"},
     {kZone, "zone timezone tz offset zona huso fuso zeitzone"},
     {kUtc, "utc gmt"},
     {kPlain,
-     "a above act actual aktuell aktuelle al amount ao at atm atmosferica atmospheric auf aut "
+     "a above du lst predominant prevailing setting standard tens tenths wvt act actual aktuell aktuelle al "
+     "amount ao at atm atmosferica atmospheric auf aut "
      "average avg barometric barometrica bulb bulbo cod code codigo current da de del der do during "
      "e el em en ground hoehe hohe id ins inst instantanea la last letzte level local mean measured "
      "med media medio menge mess mittel mittlere name nivel nome nombre obs observed of oficial "
@@ -65,6 +76,10 @@ constexpr auto kCodes = std::to_array<std::pair<std::string_view, std::string_vi
     {"t ta", "temp"},
     {"airtc", "air temp c"},
     {"airtf", "air temp f"},
+    {"wsmss", "wind ms"},
+    {"wsmphs", "wind mph"},
+    {"winddird1", "wind direction"},
+    {"pmbar phpa", "pressure hpa"},
     {"tttu tt10", "air temp c"},
     {"relh hr ur rf rftu rf10", "humidity"},
     {"dwpf", "dew f"},
@@ -128,12 +143,23 @@ std::string spell_signs(std::string text) {
                                                                     {"%", " pct "},
                                                                     {"l/m2", " mm "},
                                                                     {"meters/second", " ms "},
+                                                                    {"miles/hour", " mph "},
+                                                                    {"kilometers/hour", " kmh "},
+                                                                    {"ø", " deg "},
+                                                                    {"(10s ", " tens "},
+                                                                    {"(0.1 ", " tenths "},
+                                                                    {"(in 0.1 ", " tenths "},
+                                                                    {"(1/10 ", " tenths "},
+                                                                    {"_set_1", " "},
+                                                                    {"day of year", " doy "},
                                                                     {"<br>", " "},
                                                                     {"\uFFFD", " "}});
   for (const auto& [sign, word] : kSigns) {
     for (std::size_t at = text.find(sign); at != std::string::npos; at = text.find(sign, at))
       text.replace(at, sign.size(), word);
   }
+  // HOBO's channel, as in "Ch: 1 - Temperature".
+  if (text.starts_with("ch:")) text.erase(0, text.find('-') + 1);
   // "Temperatur in °C" is not indoors.
   const std::size_t in = text.find(" in ");
   if (in != std::string::npos) {

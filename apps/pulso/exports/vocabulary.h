@@ -42,12 +42,13 @@ enum Tag : std::uint32_t {
   /// Known, and changes nothing.
   kPlain = 1 << 28,
   kUnknown = 1 << 29,
+  kDayOfYear = 1 << 30,
 };
 using Tags = std::uint32_t;
 
 inline constexpr Tags kMeasureTags =
     kHeat | kMoisture | kBarometer | kWind | kSpeed | kGust | kBearing | kPrecipitation;
-inline constexpr Tags kTimeTags = kDate | kTime | kYear | kMonth | kDay | kHour | kMinute;
+inline constexpr Tags kTimeTags = kDate | kTime | kYear | kMonth | kDay | kDayOfYear | kHour | kMinute;
 
 /// The folded words of a name, with codes spelt out (tmpf), compounds split (outTemp, Luftdruck) and units
 /// made one word (kmh).

@@ -7,7 +7,8 @@
 namespace pulso::exports {
 
 /// The zone of the times that carry no offset: the file's, or else that of the options.
-Result<cctz::time_zone> find_zone(const Sheet& sheet, const TimeColumns& columns, const Options& options,
-                                  Notes& notes);
+/// Where the file says that it keeps standard time, that is the zone's offset in the winter of `year`.
+Result<cctz::time_zone> find_zone(const Sheet& sheet, const TimeColumns& columns, cctz::year_t year,
+                                  const Options& options, Notes& notes);
 
 }  // namespace pulso::exports

@@ -1,0 +1,207 @@
+"""Invented values under the headers that loggers and weather services write, read unaided."""
+
+import re
+
+import pytest
+from harness.programs import SHARED, run
+
+MEASURES = [
+    "temperatura",
+    "humedad",
+    "presion",
+    "viento",
+    "rafaga",
+    "direccion_viento",
+    "lluvia",
+    "lluvia_dia",
+]
+
+
+def dry_run(path, zone="America/Lima"):
+    done = run("pulso", "import", path, "--station", "A", "--zone", zone, "--dry-run")
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def readings(done):
+    """Each as its time in UTC and its values, in the order of MEASURES."""
+    found = []
+    for line in re.findall(r"^A  (.*)", done.stdout, re.MULTILINE):
+        values = dict(re.findall(r"  ([a-z_]+) (-?[\d.]+)", line))
+        found.append((line[:16], *(float(values[name]) if name in values else None for name in MEASURES)))
+    return found
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, zone="America/Lima"):
+        (tmp_path / "export.txt").write_text(text)
+        return dry_run(tmp_path / "export.txt", zone)
+
+    return read
+
+
+_ = None
+SENAMHI = (
+    "AÑO / MES / DÍA,HORA,TEMPERATURA (°C),PRECIPITACIÓN (mm/hora),HUMEDAD (%)\n2023/02/10,05:00,8.5,2.6,97\n"
+)
+DAVIS = """\
+                  Temp     Hi   Out    Dew  Wind  Wind    Hi    Hi                Rain    In     In
+  Date    Time     Out   Temp   Hum    Pt. Speed   Dir Speed   Dir   Bar    Rain  Rate   Temp   Hum
+----------------------------------------------------------------------------------------------------
+23/05/22   1:30p  20.0   20.4    50    9.3   {}    SE   {}   ESE  1012.5  0.40   0.0   24.0    41
+"""
+# The station's zone, the file, and its first reading.
+LAYOUTS = {
+    "senamhi": (
+        "America/Lima",
+        "Estación : UNO\nLatitud :,15°2'1'',Longitud :,70°1'2'',Altitud :,3800 msnm.\nTipo :,EMA,Código :,7\n"
+        + SENAMHI,
+        ("2023-02-10T10:00", 8.5, 97, _, _, _, _, 2.6, _),
+    ),
+    "senamhi with shifted titles": (
+        "America/Lima",
+        ",Estación:UNO\n,Departamento:PUNO,Provincia:PUNO,Distrito:ACORA\n,Tipo:EMA,-Hidrológica,Código:7\n"
+        + SENAMHI,
+        ("2023-02-10T10:00", 8.5, 97, _, _, _, _, 2.6, _),
+    ),
+    "campbell": (
+        "America/Lima",
+        "TOA5,Hill,CR6,9,CR6.Std.11,CPU:hill.CR6,77,Hourly\n"
+        "TIMESTAMP,RECORD,PTemp_C,AirTC,AirTC_Avg,WS_ms_S_WVT,WindDir_D1_WVT,WindDir_SD1_WVT,BP_kPa,Rain_mm_Tot\n"
+        "TS,RN,Deg C,Deg C,Deg C,meters/second,Deg,Deg,kPa,mm\n,,Smp,Smp,Avg,WVc,WVc,WVc,Smp,Tot\n"
+        "2023-02-10 05:00:00,4,30,9,8.5,5,200,12,95.5,0.2\n",
+        ("2023-02-10T10:00", 8.5, _, 955, 18, _, 200, 0.2, _),
+    ),
+    "hobo": (
+        "America/Lima",
+        '"Plot Title: Orchard"\n"#","Date Time, GMT+02:00","Temp, °F (LGR S/N: 7, SEN S/N: 8, LBL: water)",'
+        '"Temp, °F (LGR S/N: 7, SEN S/N: 9, LBL: North)","Wind Direction, ø (LGR S/N: 7, SEN S/N: 6)"\n'
+        "1,02/20/23 01:00:00 PM,40,50,90\n",
+        ("2023-02-20T11:00", 10, _, _, _, _, 90, _, _),
+    ),
+    "davis in km/h": (
+        "UTC",
+        DAVIS.format("4.8", "9.7"),
+        ("2022-05-23T13:30", 20, 50, 1012.5, 4.8, 9.7, 135, 0.4, _),
+    ),
+    "davis in m/s": (
+        "UTC",
+        DAVIS.format("1.3", "2.7"),
+        ("2022-05-23T13:30", 20, 50, 1012.5, 4.7, 9.7, 135, 0.4, _),
+    ),
+    "weatherlink.com": (
+        "UTC",
+        "Garden\n,Barometer,Vantage Pro2 Plus with UV & Solar,Vantage Pro2 Plus with UV & Solar\n"
+        "Date & Time,Barometer - mb,Temp - °C,Prevailing Wind Direction\n5/23/22 1:30 PM,1001,20,SW\n",
+        ("2022-05-23T13:30", 20, _, 1001, _, _, 225, _, _),
+    ),
+    "dry bulb": (
+        "UTC",
+        "Date,Time,Wet-bulb (C),Dry-bulb (C),RHum (%)\n2023-02-10,05:00,7,8.5,80\n",
+        ("2023-02-10T05:00", 8.5, 80, _, _, _, _, _, _),
+    ),
+    "canada, in standard time and tens of degrees": (
+        "America/Toronto",
+        "Date/Time (LST),Temp (°C),Temp Flag,Wind Dir (10s deg),Stn Press (kPa)\n"
+        "2023-07-10 05:00,18,,27,100.1\n",
+        ("2023-07-10T10:00", 18, _, 1001, _, _, 270, _, _),
+    ),
+    "knmi, in tenths": (
+        "Europe/Amsterdam",
+        "# STN,YYYYMMDD,   HH,   DD,   FF,   FX,    T,   RH,    P,    U\n#\n"
+        "  999,20230210,   24,  990,   50,  100,   35,   -1,10132,   88\n",
+        ("2023-02-11T00:00", 3.5, 88, 1013.2, 18, 36, _, 0, _),
+    ),
+    "a buoy": (
+        "America/Lima",
+        "#YY  MM DD hh mm WDIR WSPD GST    PRES  ATMP  WTMP\n"
+        "#yr  mo dy hr mn degT m/s  m/s     hPa  degC  degC\n"
+        "2023 02 10 05 50 120  5.0 99.0  1011.0  21.5  23.0\n",
+        ("2023-02-10T05:50", 21.5, _, 1011, 18, _, 120, _, _),
+    ),
+    "australia": (
+        "Australia/Perth",
+        "[data]\nlocal_date_time_full[80],aifstime_utc[80],air_temp,rain_trace[80],wind_dir[80]\n"
+        '"20230210130000","20230210050000",31,"1.4","SW"\n[$]\n',
+        ("2023-02-10T05:00", 31, _, _, _, _, 225, _, 1.4),
+    ),
+    "france": (
+        "Europe/Paris",
+        "NUM_POSTE;ALTI;AAAAMMJJHH;RR1;FF;QFF;DD;T;U;PMER\n1;94;2023021005;0.6;5;1;40;3.5;90;1020\n",
+        ("2023-02-10T05:00", 3.5, 90, 1020, 18, _, 40, 0.6, _),
+    ),
+    "a legend": (
+        "America/New_York",
+        "date: - Date and Time (utc)\ntemp: - Air Temperature (C)\nmws: - Mean Wind Speed (knot)\n\n"
+        "date,temp,mws\n10-jul-2023 05:00,14,10\n",
+        ("2023-07-10T05:00", 14, _, _, 18.5, _, _, _, _),
+    ),
+    "a zone below its name": (
+        "Europe/Vilnius",
+        "latitude,longitude,utc_offset_seconds,timezone\n54.7,25.2,0,GMT\n\n"
+        "time,temperature_2m (°C)\n2023-07-10T05:00,14\n",
+        ("2023-07-10T05:00", 14, _, _, _, _, _, _, _),
+    ),
+    "days of the year": (
+        "UTC",
+        "Year,DOY,Hour,Temp (C)\n2024,60,1330,14\n",
+        ("2024-02-29T13:30", 14, _, _, _, _, _, _, _),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_layouts(read, name):
+    zone, text, first = LAYOUTS[name]
+    assert readings(read(text, zone))[0] == first
+
+
+@pytest.mark.parametrize(
+    ("reports", "millimetres"),
+    [
+        ({"10:12": 0.4, "10:31": 0.8, "10:53": 1}, [10.2, 10.2, 5.1]),
+        ({"09:53": 0.1, "09:58": 0.2, "10:53": 0.5, "11:53": 0.5}, [2.5, 5.1, 7.6, 12.7]),
+        ({"10:45": 0.1, "10:50": 0.2, "10:51": 0.2, "10:55": 0.3}, [2.5, 2.5, 0, 7.6]),
+    ],
+)
+def test_an_airports_rain_runs_from_one_routine_report_to_the_next(read, reports, millimetres):
+    rows = "".join(f"AAA,2023-06-01 {clock},70,{inches}\n" for clock, inches in reports.items())
+    assert [reading[7] for reading in readings(read("station,valid,tmpf,p01i\n" + rows))] == millimetres
+
+
+@pytest.mark.parametrize(
+    ("names", "cells", "warning"),
+    [
+        ("Humidity,Reading", "50,20", "no temperature was read; name its column with --temperature-column"),
+        ("Humidity,Sonde (°C)", "50,20", "--temperature-column 3"),
+        ("Humidity,Temp (°C)", "50,NA", 'column 3 "Temp (°C)" has no value'),
+        ("Temp (°C),Mast wind (m/s)", "20,3", "--wind-column 3"),
+        ("Temp (°C),Pluviograph (mm)", "20,3", "--rain-column 3"),
+    ],
+)
+def test_weather_that_is_left_out_is_pointed_out(read, names, cells, warning):
+    warnings = re.findall("Warning: .*", read(f"Time,{names}\n2023-06-01 10:00,{cells}\n").stderr)
+    assert len(warnings) == 1 and warning in warnings[0]
+
+
+def test_a_file_that_is_read_whole_gets_no_warning(read):
+    printed = read("Time,Temp (°C),Dew point (°C),Indoor humidity\n2023-06-01 10:00,20,10,40\n").stderr
+    assert "Warning" not in printed and 'not read: column 3 "Dew point (°C)", column 4' in printed
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize(
+    ("name", "second"),
+    [
+        ("senamhi-rain.csv", ("2024-03-01T06:00", 14.6, 92, _, 1.8, _, 170, 1.2, _)),
+        ("senamhi-shifted-titles.csv", ("2024-03-01T06:00", 14.6, 92, _, 1.8, _, 170, 1.2, _)),
+        ("toa5-sixth-column.dat", ("2024-03-01T06:00", 14.6, 92, 1001, 10.8, _, 170, _, _)),
+        ("toa5-airtc.dat", ("2024-03-01T06:00", 14.6, 92, 1001, 10.8, _, 170, _, _)),
+        ("dry-bulb.csv", ("2024-03-01T07:00", 14.6, 92, 1001, 10.8, _, _, _, _)),
+        ("hobo.csv", ("2024-03-15T06:00", 14.6, 92, _, _, _, _, _, _)),
+        ("davis-downld02.txt", ("2024-03-15T07:00", 14.6, 92, 1001, 0, _, _, 0.2, _)),
+    ],
+)
+def test_reported_files(name, second):
+    assert readings(dry_run(SHARED / "faults/weather" / name))[1] == second
