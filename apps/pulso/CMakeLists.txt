@@ -10,7 +10,7 @@ pulso_part(weather PUBLIC sibila_base)
 pulso_part(exports PUBLIC pulso_weather PRIVATE sibila_tabular ICU::i18n)
 pulso_part(store PUBLIC pulso_weather sibila::sibila PRIVATE OpenSSL::Crypto)
 pulso_part(http PUBLIC sibila_base PRIVATE Boost::headers CURL::libcurl)
-pulso_part(api PUBLIC pulso_store pulso_http PRIVATE Boost::json)
+pulso_part(api PUBLIC pulso_store pulso_http PRIVATE sibila_tabular Boost::json)
 target_compile_definitions(pulso_api PUBLIC PULSO_VERSION="${PROJECT_VERSION}")
 
 find_file(PULSO_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "Chart.js 3" REQUIRED)

@@ -45,19 +45,33 @@ bool is_row_of_numbers(const std::vector<PlacedWord>& words) {
          2 * std::ranges::count_if(words, has_no_letter) >= std::ssize(words);
 }
 
+/// In a row of numbers, words with one space between them are one text, such as a place's name.
+std::vector<Span> spans_of_cells(const std::vector<PlacedWord>& words) {
+  std::vector<Span> spans;
+  bool was_text = false;
+  for (const PlacedWord& word : words) {
+    const bool is_text = is_letter(word.text[0]);
+    if (!is_text || !was_text || word.span.start > spans.back().end + 1) spans.push_back(word.span);
+    spans.back().end = word.span.end;
+    was_text = is_text;
+  }
+  return spans;
+}
+
 }  // namespace
 
 AlignedColumns::AlignedColumns(std::string_view text) {
   constexpr std::size_t kBytesSurveyed = 1 << 16;
   std::vector<Span> spans;
-  std::size_t most_words = 0;
+  std::size_t most_cells = 0;
   for (text = text.substr(0, kBytesSurveyed); !text.empty();) {
     const std::string_view line = text.substr(0, *line_size(text, true));
     text.remove_prefix(line.size());
     const std::vector<PlacedWord> words = place_words(line);
     if (!is_row_of_numbers(words)) continue;
-    most_words = std::max(most_words, words.size());
-    for (const PlacedWord& word : words) spans.push_back(word.span);
+    const std::vector<Span> cells = spans_of_cells(words);
+    most_cells = std::max(most_cells, cells.size());
+    spans.insert(spans.end(), cells.begin(), cells.end());
   }
   std::ranges::sort(spans, {}, &Span::start);
   for (const Span& span : spans) {
@@ -66,7 +80,7 @@ AlignedColumns::AlignedColumns(std::string_view text) {
   }
   // A short line must not cost as many empty fields as a file can make columns.
   constexpr std::size_t kMostAlignedColumns = 200;
-  if (columns_.size() < most_words || columns_.size() > kMostAlignedColumns) columns_.clear();
+  if (columns_.size() < most_cells || columns_.size() > kMostAlignedColumns) columns_.clear();
 }
 
 std::size_t AlignedColumns::nearest_column(Span word) const {

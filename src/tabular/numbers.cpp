@@ -69,6 +69,14 @@ bool Numeral::is_ambiguous() const {
 }
 
 std::optional<Numeral> parse_numeral(std::string_view text) {
+  // Accounts write (12.50) or 12.50- for a number below zero.
+  const bool is_in_brackets = text.starts_with('(') && text.ends_with(')');
+  if (is_in_brackets || (text.size() > 1 && text.ends_with('-'))) {
+    const std::string_view inside = text.substr(0, text.size() - 1).substr(is_in_brackets ? 1 : 0);
+    if (std::ranges::any_of(inside, is_digit) &&
+        inside.find_first_not_of("0123456789.,") == std::string_view::npos)
+      return Numeral{.is_negative = true, .body = inside};
+  }
   Numeral numeral{.is_negative = take_minus(text)};
   if (!numeral.is_negative) take_prefix(text, "+");
   const std::string_view start = text;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "tabular/numbers.h"
 #include "tabular/words.h"
 #include "tabular/zones.h"
@@ -25,6 +27,15 @@ std::optional<WrittenDate> take_recent_date(std::string_view& text) {
     return date;
   }
   return std::nullopt;
+}
+
+/// 15032024. It cannot be 20240315's kind, whose fifth and sixth digits are a month and never 19 or 20.
+std::optional<WrittenDate> parse_year_last(std::string_view text) {
+  if (text.size() != 8 || !std::ranges::all_of(text, is_digit) || !is_among(text.substr(4, 2), "19 20"))
+    return std::nullopt;
+  const std::string parted = fmt::format("{}/{}/{}", text.substr(0, 2), text.substr(2, 2), text.substr(4));
+  text = parted;
+  return take_recent_date(text);
 }
 
 bool take_clock_into(Stamp& stamp, std::string_view& text, BareClock bare) {
@@ -77,6 +88,9 @@ std::optional<Stamp> parse_stamp(std::string_view cell) {
   std::string_view text = folded;
   // Spreadsheets keep a cell as text behind an apostrophe.
   take_prefix(text, "'");
+  // A row that was copied from a web page may end in <br>.
+  text = text.substr(0, text.find("<br"));
+  if (const std::optional<WrittenDate> date = parse_year_last(text)) return Stamp{.date = date};
   const std::optional<Numeral> numeral = parse_numeral(text);
   const bool is_number =
       numeral && numeral->suffix.empty() && numeral->plain(numeral->proven_mark().value_or('.'));

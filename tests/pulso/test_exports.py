@@ -131,6 +131,17 @@ LAYOUTS = {
         "NUM_POSTE;ALTI;AAAAMMJJHH;RR1;FF;QFF;DD;T;U;PMER\n1;94;2023021005;0.6;5;1;40;3.5;90;1020\n",
         ("2023-02-10T05:00", 3.5, 90, 1020, 18, _, 40, 0.6, _),
     ),
+    "argentina, aligned and with a name of two words": (
+        "UTC",
+        "FECHA     HORA  TEMP   PNM    DD    FF     NOMBRE\n"
+        "20022023     5  14.2  1020.1   90   13     VILLA NUEVA\n",
+        ("2023-02-20T05:00", 14.2, _, 1020.1, 13, _, 90, _, _),
+    ),
+    "a title that is no legend": (
+        "America/Lima",
+        "Date: 11 July 2023 08:00 UTC\nDate,Temp (C)\n2023-07-10 05:00,14\n",
+        ("2023-07-10T10:00", 14, _, _, _, _, _, _, _),
+    ),
     "a legend": (
         "America/New_York",
         "date: - Date and Time (utc)\ntemp: - Air Temperature (C)\nmws: - Mean Wind Speed (knot)\n\n"
@@ -183,6 +194,11 @@ def test_an_airports_rain_runs_from_one_routine_report_to_the_next(read, reports
 def test_weather_that_is_left_out_is_pointed_out(read, names, cells, warning):
     warnings = re.findall("Warning: .*", read(f"Time,{names}\n2023-06-01 10:00,{cells}\n").stderr)
     assert len(warnings) == 1 and warning in warnings[0]
+
+
+def test_a_total_that_is_never_reset_is_no_days_rain(read):
+    done = read("Time,Month Rain (mm),Total Rain (mm)\n2023-06-01 10:00,3,400\n2023-06-01 10:30,4.5,401.5\n")
+    assert [reading[7:] for reading in readings(done)] == [(0, _), (1.5, _)]
 
 
 def test_a_file_that_is_read_whole_gets_no_warning(read):

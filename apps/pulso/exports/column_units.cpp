@@ -137,7 +137,7 @@ class UnitFinder {
   /// 1.6 and 3.2 are km/h, and 0.4 and 1.3 are m/s.
   std::optional<Finding> by_davis_steps(Measure measure) const {
     const auto is_davis = [](const Column& column) {
-      return column.words == std::vector<std::string>{"out", "temp"} && column.names.size() == 2;
+      return column.is_named("Temp") && column.is_named("Out");
     };
     if ((measure != Measure::kWindSpeed && measure != Measure::kWindGust) ||
         std::ranges::none_of(sheet_.columns, is_davis))

@@ -8,6 +8,8 @@ namespace {
 
 // LST is local standard time, without the summer's hour. "extra" leaves a column out.
 constexpr auto kGlossaries = std::to_array<Glossary>({
+    {"Argentina's SMN", "FECHA|HORA|PNM|DD|FF",
+     "PNM=sea pressure hpa|DD=wind direction|FF=wind kmh|TEMP=air temp c"},
     {"Australia's Bureau of Meteorology", "aifstime_utc|local_date_time_full",
      "aifstime_utc=time utc|local_date_time=extra|local_date_time_full=extra|air_temp=air temp c|"
      "rain_trace=daily rain mm|wind_dir=wind direction"},
@@ -24,6 +26,10 @@ constexpr auto kGlossaries = std::to_array<Glossary>({
     {"Météo-France", "NUM_POSTE|AAAAMMJJHH",
      "NUM_POSTE=station|AAAAMMJJHH=time utc|ALTI=extra|RR1=hourly rain mm|FF=wind ms|DD=wind direction|"
      "QFF=extra|FXI=gust ms|T=air temp c|U=humidity|PMER=sea pressure hpa|PSTAT=station pressure hpa"},
+    {"MeteoSwiss", "station_abbr|reference_timestamp",
+     "station_abbr=station|reference_timestamp=time utc|tre200s0=air temp c|ure200s0=humidity|"
+     "prestas0=station pressure hpa|pp0qffs0=sea pressure hpa|fkl010z0=wind ms|fkl010z1=gust ms|"
+     "dkl010z0=wind direction|rre150z0=rain mm"},
     {"Meteostat", "temp|dwpt|rhum|wpgt",
      "temp=air temp c|prcp=hourly rain mm|wspd=wind kmh|wpgt=gust kmh|pres=sea pressure hpa"},
     {"NOAA's buoys", "MM|DD|hh|WSPD|ATMP",
@@ -33,9 +39,12 @@ constexpr auto kGlossaries = std::to_array<Glossary>({
      "DATE=date lst|DailyPrecipitation=extra"},
     {"NREL's typical years", "Dry-bulb (C)|Dry-bulb source",
      "Time (HH:MM)=time lst|Lprecip depth (mm)=hourly rain mm"},
+    {"NREL's solar database", "Minute|DHI|Temperature|Wind Speed",
+     "Temperature=air temp c|Wind Speed=wind ms"},
     {"Pulso", "ts|lluvia|lluvia_caida", "lluvia_caida=extra"},
     {"rp5", "T|Po|U|Ff",
      "T=air temp c|Po=station pressure mmhg|P=sea pressure mmhg|Pa=extra|U=humidity|Ff=wind ms|ff10=gust ms"},
+    {"Visual Crossing", "datetime|precipprob|stations", "stations=extra"},
 });
 
 /// Without the mark of a comment before it, or a width such as [80] after it.

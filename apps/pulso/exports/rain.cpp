@@ -1,6 +1,7 @@
 #include "exports/rain.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "weather/units.h"
 
@@ -39,7 +40,7 @@ bool is_weathercloud(const Sheet& sheet) {
 
 bool is_from_airport(const Sheet& sheet) {
   return std::ranges::any_of(sheet.columns, [](const Column& column) {
-    return std::ranges::any_of(std::array{"p01i", "p01m", "valid", "metar", "HourlyPrecipitation"},
+    return std::ranges::any_of(std::array{"p01i", "p01m", "valid", "metar", "HourlyPrecipitation", "Events"},
                                [&](const char* name) { return column.is_named(name); });
   });
 }
@@ -95,9 +96,33 @@ void review_hourly_rain(const Column& column, Export& report) {
                   column.label(), column.index + 1));
 }
 
+/// Beside the week's or the month's, a console's "Total rain" is all that it has ever counted.
+bool is_lifetime_total(const Column* column, const Sheet& sheet) {
+  return column != nullptr && column->has(kTotal) && !column->has(kDay) &&
+         std::ranges::any_of(sheet.columns, [](const Column& other) {
+           return other.has(kPrecipitation) && other.has(kMonth | kYear);
+         });
+}
+
+void subtract_lifetime_totals(const Column& column, Export& report) {
+  for (auto& [id, readings] : report.stations) {
+    std::optional<double> last;
+    for (Reading& reading : readings) {
+      const std::optional<double> total = std::exchange(reading[Measure::kRainToday], std::nullopt);
+      if (!total) continue;
+      reading[Measure::kRain] = units::tidy(std::max(0.0, *total - last.value_or(*total)));
+      last = total;
+    }
+  }
+  report.notes.push_back(
+      fmt::format("rain: {} is never reset, so its rise from row to row is read", column.label()));
+}
+
 }  // namespace
 
 void review_rain(const Sheet& sheet, const MeasureColumns& columns, Export& report) {
+  if (is_lifetime_total(columns[Measure::kRainToday], sheet))
+    return subtract_lifetime_totals(*columns[Measure::kRainToday], report);
   const Column* const column = columns[Measure::kRain];
   const auto is_own_time = [](const Column& other) { return other.is_named("ts"); };
   if (column == nullptr || (column->is_named("lluvia") && std::ranges::any_of(sheet.columns, is_own_time)))

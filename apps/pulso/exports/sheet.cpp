@@ -43,8 +43,10 @@ void explain_codes(Sheet& sheet, const Row& names, Notes& notes) {
       column.words = name_words(*meaning);
       column.tags = tags_of(column.words);
     } else if (const auto legend = find_in_legend(sheet.titles, name)) {
-      const bool is_code = column.has(kUnknown) || !column.has(kMeasureTags | kTimeTags);
       std::vector<std::string> words = name_words(*legend);
+      // "Date: 1 May, 10:00 UTC" and "Station: Wind Farm" are about the file, and explain no column.
+      if (column.has(kStation) || (column.has(kTimeTags) && (tags_of(words) & kTimeTags) == 0)) continue;
+      const bool is_code = column.has(kUnknown) || !column.has(kMeasureTags | kTimeTags);
       if (!is_code)
         std::erase_if(words,
                       [](const std::string& word) { return (tags_of({word}) & (kPlain | kUtc)) == 0; });

@@ -62,7 +62,8 @@ constexpr auto kWords = std::to_array<std::pair<Tags, std::string_view>>({
     {kZone, "zone timezone tz offset zona huso fuso zeitzone"},
     {kUtc, "utc gmt"},
     {kPlain,
-     "a above du lst predominant prevailing setting standard tens tenths wvt act actual aktuell aktuelle al "
+     "a above compass true one du lst predominant prevailing setting standard tens tenths wvt act actual "
+     "aktuell aktuelle al "
      "amount ao at atm atmosferica atmospheric auf aut "
      "average avg barometric barometrica bulb bulbo cod code codigo current da de del der do during "
      "e el em en ground hoehe hohe id ins inst instantanea la last letzte level local mean measured "
@@ -153,6 +154,7 @@ std::string spell_signs(std::string text) {
                                                                     {"_set_1", " "},
                                                                     {"day of year", " doy "},
                                                                     {"<br>", " "},
+                                                                    {"<br />", " "},
                                                                     {"\uFFFD", " "}});
   for (const auto& [sign, word] : kSigns) {
     for (std::size_t at = text.find(sign); at != std::string::npos; at = text.find(sign, at))

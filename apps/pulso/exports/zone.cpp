@@ -26,6 +26,7 @@ std::string zone_name(const cctz::time_zone& zone) {
 
 /// Titles may be a small table of their own, with a zone or an offset below its name.
 std::optional<cctz::time_zone> zone_below_name(const Row& names, const Row& values) {
+  if (names.filled() < 3) return std::nullopt;
   for (std::size_t i = 0; i < std::min(names.size(), values.size()); ++i) {
     const std::vector<std::string> words = name_words(names[i]);
     if ((tags_of(words) & kZone) == 0 || names[i].contains(':')) continue;

@@ -119,7 +119,9 @@ bool is_compact_date(std::string_view text) {
 Result<std::int64_t> milliseconds_in(std::string_view number, const Spelling& spelling) {
   if (!spelling.epoch_unit)
     return needs_option(
-        "is a bare number; if it counts from 1970, give its unit with --epoch days, s, ms, us or ns");
+        "is a bare number; if it counts from 1970, give its unit with --epoch days, s, ms, us or ns. A "
+        "spreadsheet counts "
+        "from 1900: give the column a date's format there");
   const long double count = std::strtold(std::string(number).c_str(), nullptr);
   const long double milliseconds = std::floor(count * (*spelling.epoch_unit / 1e6L) + 1e-4L);
   if (std::abs(milliseconds) >= 0x1p63L) return invalid("is out of range");

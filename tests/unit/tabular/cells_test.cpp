@@ -30,6 +30,8 @@ TEST(Numbers, ASpellingProvesItsMarkOrLeavesItOpen) {
 TEST(Numbers, NoDigitIsLost) {
   EXPECT_EQ(parse_numeral("\u2212123\u00A0456\u00A0789\u00A0012\u00A0345\u00A0678,90")->plain(','),
             "-123456789012345678.90");
+  EXPECT_EQ(parse_numeral("(4.50)")->plain('.'), "-4.50");
+  EXPECT_EQ(parse_numeral("4,5-")->plain(','), "-4.5");
   EXPECT_EQ(parse_numeral(",5E-3")->plain(','), "0.5E-3");
   for (const char* text : {"1.2.3", "12,34.5", "1,,234", "1,234.5,6"})
     EXPECT_EQ(parse_numeral(text)->plain('.'), std::nullopt) << text;
@@ -43,8 +45,9 @@ TEST(Numbers, AUnitOrACurrencyStandsApart) {
 }
 
 TEST(Dates, Spellings) {
-  for (const char* cell : {"2024-03-15", "20240315", "15/3/24", "Fri, 15 Mar 2024", "March 15th, 2024",
-                           "2024 mar 15", "15 de marzo de 2024", "15. März 2024", "15 mars 2024", "45366"}) {
+  for (const char* cell :
+       {"2024-03-15", "20240315", "15032024", "15/3/24", "Fri, 15 Mar 2024", "March 15th, 2024",
+        "2024 mar 15", "15 de marzo de 2024", "15. März 2024", "15 mars 2024", "45366"}) {
     const std::optional<Stamp> stamp = parse_stamp(cell);
     ASSERT_TRUE(stamp && stamp->date) << cell;
     EXPECT_EQ(stamp->date->day(DateOrder::kDayFirst), cctz::civil_day(2024, 3, 15)) << cell;
