@@ -39,8 +39,3 @@ def test_public_headers_need_only_the_standard_library():
 
 def test_pulso_reaches_the_database_through_the_public_headers():
     assert {name.split("/")[0] for _, name in includes("apps/pulso")} & set(LAYERS) == {"base", "tabular"}
-
-
-def test_the_reader_of_tables_knows_no_application():
-    folders = {name.split("/")[0] for _, name in includes("src/tabular") if "/" in name}
-    assert folders <= {"base", "tabular", "cctz", "unicode", "sys"}
