@@ -92,8 +92,8 @@ Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments, std::u
 }
 
 /// False if a signal comes first.
-Result<bool> start_all(std::span<LocalNode> nodes, Happenings& happenings) {
-  for (LocalNode& node : nodes) TRY(node.launch());
+Result<bool> start_all(std::span<LocalNode> nodes, bool is_new_cluster, Happenings& happenings) {
+  for (LocalNode& node : nodes) TRY(node.launch(is_new_cluster));
   while (!happenings.ends_within(std::chrono::milliseconds(5))) {
     bool are_ready = true;
     for (LocalNode& node : nodes) are_ready = TRY(node.is_ready()) && are_ready;
@@ -106,8 +106,9 @@ Result<> run_cluster(const ClusterArguments& arguments) {
   Happenings happenings;
   std::signal(SIGCHLD, SIG_IGN);
   const std::uint16_t port = arguments.port != 0 ? arguments.port : TRY(free_port());
+  const bool is_new_cluster = !LocalNode(arguments.data, 1).exists();
   std::vector<LocalNode> nodes = TRY(lay_out(arguments, port));
-  const Result<bool> started = start_all(nodes, happenings);
+  const Result<bool> started = start_all(nodes, is_new_cluster, happenings);
   if (started.value_or(false)) {
     std::cout << "ready cql://127.0.0.1:" << port << '\n' << std::flush;
     std::cerr << fmt::format(
@@ -129,7 +130,7 @@ Result<> act_on_one(const ClusterArguments& arguments, bool starts) {
                    arguments.data);
   if (starts) {
     Happenings happenings;
-    TRY(start_all({&node, 1}, happenings));
+    TRY(start_all({&node, 1}, false, happenings));
   } else {
     node.ask_to_stop();
     node.await_stop();

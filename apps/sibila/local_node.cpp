@@ -37,11 +37,12 @@ std::optional<int> LocalNode::running_pid() const {
              : std::nullopt;
 }
 
-Result<> LocalNode::launch() {
+Result<> LocalNode::launch(bool is_new_cluster) {
   if (running_pid()) return {};
   std::vector<std::string> words{"sibila", "serve", "--data", data_.string()};
   std::ifstream saved(file(".arguments"));
   for (std::string line; std::getline(saved, line);) words.push_back(line);
+  if (is_new_cluster) words.emplace_back("--new-cluster");
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);

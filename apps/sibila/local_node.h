@@ -20,7 +20,7 @@ class LocalNode {
   Result<> save_arguments(const std::vector<std::string>& arguments) const;
 
   /// Does nothing if it is running. It outlives this process.
-  Result<> launch();
+  Result<> launch(bool is_new_cluster);
   /// After launch(). If it has ended instead, fails with the last line of its log.
   Result<bool> is_ready();
 

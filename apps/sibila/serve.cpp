@@ -63,6 +63,8 @@ Result<node::Settings> settings_for(const ServeArguments& arguments, const net::
   cluster::Settings& cluster = settings.cluster;
   cluster.endpoint = net::to_string(
       {net::format_address(TRY(advertised_address(arguments.advertise, bound.host))), bound.port});
+  if (!arguments.advertise.empty() && !net::parse_address(arguments.advertise))
+    cluster.advertised_name = net::to_string({arguments.advertise, bound.port});
   for (std::string& seed : cluster.seeds) {
     const std::optional<net::Endpoint> endpoint = net::parse_endpoint(trim(seed), bound.port);
     if (!endpoint) return fail(ErrorCode::kConfiguration, "A seed is HOST or HOST:PORT, not '{}'", seed);
@@ -109,16 +111,15 @@ Result<> run_server(ServeArguments& arguments) {
   settings.on_end = [&](Result<> outcome) { happenings.note_end(std::move(outcome)); };
   node = TRY(node::Node::open(std::move(settings)));
 
-  // A member needs the other nodes' connections to become ready. Alone, clients wait in the port's backlog.
-  const bool is_member = !node->is_alone();
-  if (is_member) {
-    TRY(arguments.security.check_fit_for_cluster(*node->backend().schema()));
-    server->serve(*node, security);
-  }
+  // A member or a seed needs the other nodes' connections to become ready. Otherwise, clients wait in the
+  // port's backlog.
+  if (!node->is_alone()) TRY(arguments.security.check_fit_for_cluster(*node->backend().schema()));
+  const bool hears_nodes = !node->is_alone() || arguments.node.cluster.is_seed;
+  if (hears_nodes) server->serve(*node, security);
   std::shared_ptr<void> shown;
   if (TRY(prepare_for_clients(node, arguments, script, happenings))) {
     server->admit_clients();
-    if (!is_member) server->serve(*node, security);
+    if (!hears_nodes) server->serve(*node, security);
     if (admin) shown = admin->show(*node, *server);
     std::cout << "ready cql://" << net::to_string(server->endpoint()) << '\n' << std::flush;
   }
@@ -154,7 +155,8 @@ Examples:
   command.add_option("--port", arguments->listen.port, "0 picks a free one");
   command.add_option("--admin-port", arguments->admin_port,
                      "For /health, /ready and /metrics; off unless given");
-  command.add_option("--advertise", arguments->advertise, "The address that drivers are told to use");
+  command.add_option("--advertise", arguments->advertise,
+                     "The address or name at which drivers and nodes reach this one");
   command.add_option("--init", arguments->init,
                      "A CQL script, run once for each data folder before clients are served");
   command
@@ -178,6 +180,12 @@ Examples:
           ->default_str("");
   command.add_option("--replace", cluster.replaces, "The dead member whose place this new node takes")
       ->needs(seeds);
+  command.add_flag(
+      "--is-seed", cluster.is_seed,
+      "Without --seeds: others have this node as their seed, so on an empty folder it first listens "
+      "for a cluster that has lost it");
+  command.add_flag("--new-cluster", cluster.is_new_cluster,
+                   "For a cluster's very first start only: the seeds do not listen for an old one");
   command.add_option("--cluster-name", cluster.cluster_name);
   command.add_option("--dc", cluster.data_centre, "This node's data centre")
       ->check(CLI::Validator([](const std::string& name) { return name.empty() ? "it cannot be empty" : ""; },

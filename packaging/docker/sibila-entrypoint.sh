@@ -140,7 +140,7 @@ is_this_node() {
 # Sibila founds a cluster once all its seeds run, but compose files start Cassandra's one after another. So the
 # first seed starts alone and lets the others in, unless one of them serves already.
 starts_alone() {
-  is_this_node "$1" && ! given auth && ! given node-cert || return 1
+  is_this_node "$1" && ! given auth && ! given node-cert && ! given replace || return 1
   local other
   for other in "${@:2}"; do
     if sibila shell "cql://$other:${SIBILA_PORT:-9042}" -e 'SELECT key FROM system.local' &>/dev/null; then
@@ -154,7 +154,11 @@ take_seeds() {
   IFS=$', \t' read -ra seeds <<<"${CASSANDRA_SEEDS:-}"
   ((${#seeds[@]})) || return 0
   seeds=("${seeds[@]%:7000}")
-  starts_alone "${seeds[@]}" || default SIBILA_SEEDS "$(IFS=, && echo "${seeds[*]}")"
+  if starts_alone "${seeds[@]}"; then
+    default SIBILA_IS_SEED true
+  else
+    default SIBILA_SEEDS "$(IFS=, && echo "${seeds[*]}")"
+  fi
 }
 
 # Passes the server's output on, and follows its ready line with those that Testcontainers and scripts wait for.

@@ -35,6 +35,12 @@ void Cluster::try_contact(std::size_t index) {
   dial(hosts_.emplace_back(loop_, route_.contacts[index]));
 }
 
+void Cluster::return_to_contacts() {
+  for (const Address& contact : route_.contacts) {
+    if (std::ranges::count(hosts_, contact, &Host::address) == 0) dial(hosts_.emplace_back(loop_, contact));
+  }
+}
+
 void Cluster::dial(Host& host) {
   host.connection =
       Connection::open(loop_, route_, host.address,
@@ -55,9 +61,15 @@ void Cluster::on_lost(Host& host, const Error& reason) {
   if (on_started_ && host.id.empty()) return try_contact(contact_ + 1);
   host.redial.start(kFirstRedial * (1 << std::min(host.failures++, kMaxRedialDoublings)),
                     [this, &host] { dial(host); });
-  if (on_started_ && std::ranges::all_of(hosts_, [](const Host& one) { return one.failures > 0; })) {
-    std::exchange(on_started_, nullptr)(Failure(reason));
+  if (on_started_) {
+    if (std::ranges::all_of(hosts_, [](const Host& one) { return one.failures > 0; }))
+      std::exchange(on_started_, nullptr)(Failure(reason));
+    return;
   }
+  if (!route_.discovers_nodes) return;
+  if (std::ranges::none_of(hosts_, &Host::is_up)) return return_to_contacts();
+  // The news of its move may have come while it still seemed to be up.
+  if (host.failures == 1) plan_survey();
 }
 
 void Cluster::survey_through(Host& host) {
@@ -67,6 +79,7 @@ void Cluster::survey_through(Host& host) {
            const auto asked = std::ranges::find(hosts_, weak.lock(), &Host::connection);
            if (asked == hosts_.end() || !asked->is_up()) return;
            const Result<> adopted = members ? adopt(*asked, *members) : Failure(members.error());
+           if (!members && !on_started_) plan_survey();
            if (!on_started_) return;
            if (!adopted || std::ranges::any_of(hosts_, &Host::is_up))
              std::exchange(on_started_, nullptr)(adopted);
@@ -89,30 +102,43 @@ Result<> Cluster::adopt(Host& asked, std::span<const Member> members) {
     return fail(ErrorCode::kConfiguration, "The cluster has no data centre named {}; it has {}", local,
                 join(std::vector(known.begin(), known.end())));
   }
-  // It keeps the address that it was dialled at, which may be a tunnel or a mapped port.
+  // Another node may be at this address by now.
   asked.id = members.front().host_id;
-  const net::Endpoint reached = asked.address.endpoint;
+  asked.has_named_itself = true;
   ring_.clear();
   std::set<const Host*> kept;
   for (const Member& member : members) {
     if (route_.discovers_nodes ? member.data_centre != local : member.host_id != asked.id) continue;
-    auto host = std::ranges::find(hosts_, member.host_id, &Host::id);
-    if (host == hosts_.end()) {
-      const net::Endpoint listed{member.endpoint.host,
-                                 member.endpoint.port != 0 ? member.endpoint.port : reached.port};
-      host = hosts_.emplace(hosts_.end(), loop_,
-                            route_.through_proxy ? Address{reached, member.host_id} : Address{listed});
-      host->id = member.host_id;
-      dial(*host);
-    }
-    kept.insert(&*host);
-    for (const ring::Token token : member.tokens) ring_[token] = &*host;
+    Host& host = host_for(member, asked);
+    kept.insert(&host);
+    for (const ring::Token token : member.tokens) ring_[token] = &host;
   }
   for (auto host = hosts_.begin(); host != hosts_.end();) {
     const auto current = host++;
     if (!kept.contains(&*current)) forget(current);
   }
   return {};
+}
+
+Cluster::Host& Cluster::host_for(const Member& member, const Host& asked) {
+  const net::Endpoint& reached = asked.address.endpoint;
+  const net::Endpoint listed{member.endpoint.host,
+                             member.endpoint.port != 0 ? member.endpoint.port : reached.port};
+  const Address address = route_.through_proxy ? Address{reached, member.host_id} : Address{listed};
+  // One that has answered there keeps the address that it was dialled at, which may be a tunnel or a mapped
+  // port.
+  auto host = std::ranges::find_if(hosts_, [&](const Host& one) {
+    return one.id == member.host_id && one.has_named_itself && one.is_up();
+  });
+  if (host == hosts_.end()) {
+    host = std::ranges::find_if(
+        hosts_, [&](const Host& one) { return one.id == member.host_id && one.address == address; });
+  }
+  if (host != hosts_.end()) return *host;
+  Host& added = hosts_.emplace_back(loop_, address);
+  added.id = member.host_id;
+  dial(added);
+  return added;
 }
 
 void Cluster::forget(std::list<Host>::iterator host) {
@@ -125,7 +151,7 @@ void Cluster::forget(std::list<Host>::iterator host) {
 std::shared_ptr<Connection> Cluster::choose(std::optional<ring::Token> token,
                                             std::span<const std::shared_ptr<Connection>> tried) {
   const auto usable = [&](const Host& host) {
-    return host.is_up() && std::ranges::count(tried, host.connection) == 0;
+    return host.is_up() && !host.id.empty() && std::ranges::count(tried, host.connection) == 0;
   };
   if (token) {
     auto place = ring_.lower_bound(*token);

@@ -31,6 +31,8 @@ class Cluster {
 
     Address address;
     std::string id;  ///< Empty until a contact has named itself.
+    /// Whether the node there gave that id itself, and not only another's list.
+    bool has_named_itself = false;
     std::shared_ptr<Connection> connection;
     net::Timer redial;
     int failures = 0;
@@ -39,11 +41,15 @@ class Cluster {
   };
 
   void try_contact(std::size_t index);
+  /// For when no known node can be reached: they may all have moved, and a contact's name with them.
+  void return_to_contacts();
   void dial(Host& host);
   void on_lost(Host& host, const Error& reason);
   void survey_through(Host& host);
   void plan_survey();
   Result<> adopt(Host& asked, std::span<const Member> members);
+  /// The host that serves for `member`, which is new if it is unknown or has moved.
+  Host& host_for(const Member& member, const Host& asked);
   void forget(std::list<Host>::iterator host);
 
   net::EventLoop& loop_;

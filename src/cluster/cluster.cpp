@@ -4,12 +4,15 @@
 
 #include "cluster/coordinator/coordinator.h"
 #include "cluster/coordinator/service.h"
+#include "cluster/metadata/addresses.h"
 #include "cluster/metadata/membership.h"
 #include "cluster/paxos/acceptor.h"
 #include "cluster/repair/driver.h"
 #include "cluster/repair/pull.h"
 #include "cluster/repair/steps.h"
 #include "cluster/traces.h"
+#include "cluster/vouching.h"
+#include "types/uuid.h"
 
 namespace sibila::cluster {
 namespace {
@@ -26,10 +29,13 @@ class Parts final : public Cluster {
     serve_traces(context_, listener_.own_traces);
     serve_paxos(context_);
     serve_comparisons(context_);
-    context_.messenger.serve<wire::Blob>(wire::PING, Messenger::Guard::kMember,
-                                         [this](const wire::Blob& from) { return answer_ping(from.data()); });
+    context_.messenger.serve<wire::Probe>(wire::PING, Messenger::Guard::kMember, [this](wire::Probe probe) {
+      return answer_ping(std::move(probe));
+    });
     context_.messenger.on_reply = [this](const wire::Envelope& reply) { note_reply(reply); };
-    context_.messenger.on_old_copy = [this] { end(old_copy()); };
+    context_.messenger.on_old_copy = [this] { end_as_unfit(old_copy()); };
+    context_.messenger.on_urgent_mark = [this] { store_marks(); };
+    claims_.on_displaced = [this](const Failure& reason) { end_as_unfit(reason); };
     context_.liveness.on_change = [this] { publish(); };
     log_.check = [this](const wire::State& next) { return check_not_restored(next); };
     log_.on_view = [this](ViewPtr view) { adopt(std::move(view)); };
@@ -53,12 +59,19 @@ class Parts final : public Cluster {
                     "This node's place cannot change: start it with --cluster-name '{}' --dc {} --rack {}",
                     stored->state.name(), self->data_centre(), self->rack());
       }
+      context_.messenger.lineage.set_quarantined(settings.is_folder_copied);
       adopt(std::move(stored));
+      context_.runtime.spawn(await_vouching(context_), [this](const Result<>&) { leave_quarantine(); });
     } else if (!settings.seeds.empty()) {
       context_.runtime.spawn(membership_.enter_cluster(), [this](Result<> entered) {
         if (!entered) end(std::move(entered));
       });
+    } else if (settings.is_seed) {
+      context_.runtime.spawn(claims_.await_none(), [this](const Result<>& unclaimed) {
+        if (unclaimed && !has_ended_) listener_.on_ready();
+      });
     }
+    if (!settings.advertised_name.empty()) context_.runtime.spawn(addresses_.follow_own_name());
     return {};
   }
 
@@ -141,11 +154,15 @@ class Parts final : public Cluster {
     });
   }
 
-  Async<wire::Ping> answer_ping(Bytes from) {
-    const Member* sender = context_.view->find(from);
+  Async<wire::Ping> answer_ping(wire::Probe probe) {
+    const Member* sender = context_.view->find(probe.id());
     wire::Ping ping;
     ping.set_sees_asker_up(sender != nullptr && context_.liveness.is_up(*sender));
-    if (sender != nullptr && !ping.sees_asker_up()) context_.liveness.ping_once_more(*sender);
+    if (sender != nullptr && !ping.sees_asker_up())
+      context_.liveness.ping_once_more(*sender,
+                                       probe.endpoint().empty() ? sender->endpoint() : probe.endpoint());
+    context_.liveness.add_sightings(ping);
+    ping.set_is_quarantined(context_.messenger.lineage.is_quarantined());
     ping.set_time(context_.clock.now());
     ping.set_live_bytes(context_.replica.storage().size_of(storage::Family::kLive));
     ping.set_dead_bytes(context_.replica.storage().size_of(storage::Family::kDead));
@@ -164,6 +181,11 @@ class Parts final : public Cluster {
                            [this, id = reply.from()](const Result<>&) { catching_up_from_.erase(id); });
   }
 
+  void store_marks() {
+    if (replica::Writer::Job news = context_.messenger.lineage.take_news(*context_.view))
+      context_.runtime.spawn(context_.write(std::move(news), replica::Writer::Durability::kNone));
+  }
+
   static Failure removed() {
     return fail(ErrorCode::kConfiguration,
                 "This node has been removed from its cluster. To join again, start it with an empty folder");
@@ -172,15 +194,15 @@ class Parts final : public Cluster {
   Failure old_copy() const {
     return fail(ErrorCode::kConfiguration,
                 "This folder is an old copy: it lacks writes that the node acknowledged, and could bring "
-                "deleted data back. Start the node with an empty folder and --replace {}",
-                context_.view->find(context_.self)->endpoint());
+                "deleted data back. Start the node with --seeds and --replace {}",
+                types::format_uuid(context_.self));
   }
 
   /// Every member took part in the last whole round, so a folder from before it is an old copy.
   Result<> check_not_restored(const wire::State& next) {
     const ViewPtr& view = context_.view;
     if (!view || view->epoch() >= next.whole_round().epoch()) return {};
-    end(old_copy());
+    end_as_unfit(old_copy());
     return old_copy();
   }
 
@@ -188,20 +210,18 @@ class Parts final : public Cluster {
     const ViewPtr before = context_.view;
     if (view->find(context_.self) == nullptr || view->has_removed(context_.self)) return end(removed());
     context_.view = std::move(view);
+    if (before) forget_recorded_moves(*before);
     publish();
     const View& now = *context_.view;
     if (now.find(context_.self)->status() == Member::LEFT) return end({});
-    steps_.follow_view();
+    const bool is_quarantined = context_.messenger.lineage.is_quarantined();
     if (!before) {
-      Runtime& runtime = context_.runtime;
-      runtime.spawn(context_.liveness.run());
-      runtime.spawn(context_.keep_marks());
-      runtime.spawn(hints_.run());
-      runtime.spawn(batches_.run());
-      runtime.spawn(drive_steps(context_, log_));
-      runtime.spawn(become_ready());
+      context_.runtime.spawn(context_.liveness.run());
+      context_.runtime.spawn(addresses_.seek_members());
+      if (!is_quarantined) take_up_duties();
       return;
     }
+    if (!is_quarantined) steps_.follow_view();
     for (const Member* member : now.active()) {
       const Member* known = before->find(member->id());
       // Drivers ask any node whether all have the new schema.
@@ -211,8 +231,36 @@ class Parts final : public Cluster {
     }
   }
 
+  /// What the state has newly recorded of a member outranks where this node saw it earlier.
+  void forget_recorded_moves(const View& before) {
+    for (const Member& old : before.state.members()) {
+      const Member* member = context_.view->find(old.id());
+      if (member == nullptr || member->endpoint() != old.endpoint())
+        context_.messenger.directory.forget(old.id());
+    }
+  }
+
+  /// In quarantine a node only pings and follows the state. This starts all the rest.
+  void take_up_duties() {
+    listener_.on_trusted();
+    steps_.follow_view();
+    Runtime& runtime = context_.runtime;
+    runtime.spawn(context_.keep_marks());
+    runtime.spawn(hints_.run());
+    runtime.spawn(batches_.run());
+    runtime.spawn(drive_steps(context_, log_));
+    runtime.spawn(addresses_.announce_endpoint());
+    runtime.spawn(become_ready());
+  }
+
+  void leave_quarantine() {
+    Lineage& lineage = context_.messenger.lineage;
+    if (!lineage.is_quarantined() || has_ended_) return;
+    lineage.set_quarantined(false);
+    take_up_duties();
+  }
+
   Async<> become_ready() {
-    context_.runtime.spawn(membership_.announce_endpoint());
     while (context_.view->find(context_.self)->status() == Member::JOINING)
       co_await context_.runtime.sleep(10ms);
     for (const Duration deadline = context_.runtime.now() + kGreetingTime;
@@ -234,7 +282,8 @@ class Parts final : public Cluster {
 
   void publish() {
     context_.replica.set_horizons(context_.horizons());
-    const auto next = std::make_shared<const Status>(context_.view, context_.liveness.peers());
+    const auto next = std::make_shared<const Status>(context_.view, context_.liveness.peers(),
+                                                     context_.messenger.directory);
     listener_.on_status(status_.exchange(next), next);
   }
 
@@ -244,10 +293,17 @@ class Parts final : public Cluster {
     if (!std::exchange(has_ended_, true)) listener_.on_end(std::move(outcome));
   }
 
+  void end_as_unfit(const Failure& reason) {
+    if (!has_ended_) listener_.on_unfit(reason.error());
+    end(reason);
+  }
+
   Context context_;
   Listener listener_;
   Log log_{context_};
-  Membership membership_{context_, log_};
+  Claims claims_{context_};
+  Membership membership_{context_, log_, claims_};
+  Addresses addresses_{context_, log_};
   Hints hints_{context_};
   Writes writes_{context_, hints_};
   BatchLog batches_{context_, writes_};
@@ -265,6 +321,13 @@ class Parts final : public Cluster {
 bool Status::is_up(const Member& member) const {
   const auto peer = peers.find(member.id());
   return peer != peers.end() && peer->second.is_up && member.status() != Member::GONE;
+}
+
+bool Status::is_stranded(const Bytes& self) const {
+  const Members members = view->active();
+  return directory.sightings().contains(self) && members.size() > 1 &&
+         std::ranges::none_of(members,
+                              [&](const Member* member) { return member->id() != self && is_up(*member); });
 }
 
 Result<std::unique_ptr<Cluster>> Cluster::open(Settings settings, Host& host, replica::Replica& replica,

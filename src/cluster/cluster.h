@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "cluster/directory.h"
 #include "cluster/host.h"
 #include "cluster/liveness.h"
 #include "cluster/settings.h"
@@ -15,8 +16,12 @@ struct Status {
   ViewPtr view;
   /// By host id, this node's too.
   std::map<Bytes, Liveness::Peer> peers;
+  Directory directory;
 
   bool is_up(const Member& member) const;
+  const std::string& endpoint_of(const Member& member) const { return directory.endpoint_of(member); }
+  /// Whether this node has moved and reaches no other member, so that none knows where it is.
+  bool is_stranded(const Bytes& self) const;
 };
 using StatusPtr = std::shared_ptr<const Status>;
 
@@ -30,7 +35,13 @@ struct Listener {
   std::function<wire::Traces(const wire::TraceIds&)> own_traces = [](const wire::TraceIds&) {
     return wire::Traces();
   };
-  /// Once, when this node holds its ranges and can coordinate.
+  /// Once, when this node is a member and its folder counts as the original.
+  std::function<void()> on_trusted = [] {};
+  /// Before on_end, if the folder is an old copy or is in another member's place. A restart must not forget
+  /// it.
+  std::function<void(const Error& reason)> on_unfit = [](const Error&) {};
+  /// When this node holds its ranges and can coordinate; and before that, when one that `is_seed` may serve
+  /// alone.
   std::function<void()> on_ready = [] {};
   /// Once, when it has left; or, with the reason, when it has been removed or cannot join.
   std::function<void(Result<>)> on_end = [](const Result<>&) {};

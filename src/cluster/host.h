@@ -2,8 +2,10 @@
 
 #include <chrono>
 #include <string>
+#include <vector>
 
 #include "base/bytes.h"
+#include "base/result.h"
 #include "base/turn.h"
 
 namespace sibila::cluster {
@@ -27,6 +29,10 @@ class Host {
   /// Nothing has come from there for a while. After a cut link, a new connection is quicker than TCP's
   /// retries.
   virtual void reconnect(const std::string& endpoint) = 0;
+  /// The endpoints that HOST:PORT stands for now, at least one. Without names, that is itself.
+  virtual void resolve(const std::string& endpoint, Completion<std::vector<std::string>> done) {
+    done(std::vector{endpoint});
+  }
 };
 
 }  // namespace sibila::cluster

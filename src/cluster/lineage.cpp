@@ -16,6 +16,7 @@ Result<> Lineage::load(storage::View& view) {
 }
 
 std::uint64_t Lineage::add_mark(replica::Writer::Job& job) {
+  if (is_quarantined_) return issued_;
   wire::Mark mark;
   mark.set_number(++issued_);
   job = [work = std::move(job), stored = mark.SerializeAsString()](replica::Edit& edit) mutable -> Result<> {
@@ -32,24 +33,33 @@ void Lineage::stamp(wire::Envelope& outgoing) const {
     *outgoing.mutable_to_mark() = known->second;
 }
 
-bool Lineage::note(const wire::Envelope& incoming) {
-  if (incoming.to_mark().boot() != boot_ && incoming.to_mark().number() > at_start_) return false;
-  if (!incoming.is_reply()) witnesses_.insert(incoming.from());
+Lineage::Finding Lineage::note(const wire::Envelope& incoming) {
+  if (incoming.to_mark().boot() != boot_ && incoming.to_mark().number() > at_start_) return Finding::kOldCopy;
+  // A request that was sent before this run began may be late enough to quote an outdated mark.
+  if (!incoming.is_reply() && (incoming.to_boot() == boot_ || !is_quarantined_))
+    witnesses_.insert(incoming.from());
   wire::Mark& known = heard_[incoming.from()];
+  const bool is_new_run = incoming.from_boot() != known.boot();
   // A run is believed once it has answered, since it checks a request before it answers.
-  if (incoming.from_mark() >= known.number() &&
-      (incoming.is_reply() || incoming.from_boot() == known.boot())) {
-    has_news_ = has_news_ || incoming.from_mark() > known.number();
-    known.set_boot(incoming.from_boot());
-    known.set_number(incoming.from_mark());
-  }
-  return true;
+  if (incoming.from_mark() < known.number() || (is_new_run && !incoming.is_reply())) return Finding::kNone;
+  const bool has_risen = incoming.from_mark() > known.number();
+  has_news_ = has_news_ || has_risen;
+  known.set_boot(incoming.from_boot());
+  known.set_number(incoming.from_mark());
+  if (is_new_run) just_started_.insert(incoming.from());
+  const bool is_urgent = has_risen && (is_new_run || just_started_.erase(incoming.from()) > 0);
+  return is_urgent ? Finding::kUrgentNews : Finding::kNone;
+}
+
+Members Lineage::yet_to_vouch(const View& view, BytesView self) const {
+  Members silent = view.voters();
+  erase_if(silent,
+           [&](const Member* member) { return member->id() == self || witnesses_.contains(member->id()); });
+  return silent;
 }
 
 bool Lineage::is_vouched_for(const View& view, BytesView self) const {
-  return std::ranges::all_of(view.voters(), [&](const Member* member) {
-    return member->id() == self || witnesses_.contains(member->id());
-  });
+  return yet_to_vouch(view, self).empty();
 }
 
 replica::Writer::Job Lineage::take_news(const View& view) {

@@ -9,9 +9,23 @@ namespace sibila::cluster {
 
 /// Tells this node's folder from an older copy of it, which has forgotten writes, promises and increments
 /// that the node acknowledged. Each synced write stores a rising number, the mark. Others remember the
-/// highest that they have heard, and quote it in their requests.
+/// highest that they have heard, and quote it in their requests. A member vouches for the folder by quoting a
+/// mark that it has.
+///
+/// A folder that is known to be a copy is in quarantine until every voter has vouched for it, since any one
+/// of them may be the only one that knows better. Its mark stands still meanwhile, so no number of restarts
+/// makes it look newer.
 class Lineage {
  public:
+  enum class Finding {
+    kNone,
+    /// The sender has started again. Unless its mark is stored before the writes that follow, a crash here
+    /// could leave this node vouching for a copy from before that start.
+    kUrgentNews,
+    /// The sender has heard of a mark that this folder never had.
+    kOldCopy,
+  };
+
   explicit Lineage(std::uint64_t boot) : boot_(boot) {}
 
   Result<> load(storage::View& view);
@@ -21,10 +35,15 @@ class Lineage {
   void note_synced(std::uint64_t mark) { synced_ = std::max(synced_, mark); }
 
   void stamp(wire::Envelope& outgoing) const;
-  /// Of a message from a member. False if its sender has heard of a mark that this folder never had.
-  [[nodiscard]] bool note(const wire::Envelope& incoming);
+  /// Of a message from a member.
+  [[nodiscard]] Finding note(const wire::Envelope& incoming);
+  /// The other voters that have quoted no mark since the start.
+  Members yet_to_vouch(const View& view, BytesView self) const;
   /// Whether every other member has quoted a mark since the start, so that none knows better.
   bool is_vouched_for(const View& view, BytesView self) const;
+
+  bool is_quarantined() const { return is_quarantined_; }
+  void set_quarantined(bool is_quarantined) { is_quarantined_ = is_quarantined; }
 
   /// A job that stores what has been heard of the members, if that has changed.
   replica::Writer::Job take_news(const View& view);
@@ -36,7 +55,10 @@ class Lineage {
   std::uint64_t synced_ = 0;
   std::map<Bytes, wire::Mark> heard_;
   bool has_news_ = false;
+  /// Members whose mark has not risen since their run was first heard of.
+  std::set<Bytes> just_started_;
   std::set<Bytes> witnesses_;
+  bool is_quarantined_ = false;
 };
 
 }  // namespace sibila::cluster

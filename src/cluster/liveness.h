@@ -8,6 +8,7 @@
 
 namespace sibila::cluster {
 
+struct Address;
 struct Context;
 
 /// Who answers this node. It steers requests and decides nothing: it may be wrong either way.
@@ -28,9 +29,13 @@ class Liveness {
   /// Pings every member, for ever.
   Async<> run();
   void ping(const Member& member);
-  /// For one that has just pinged this node and is thought to be down. Two such never ping each other for
-  /// ever.
-  void ping_once_more(const Member& member);
+  /// For one that is thought to be down, and has just been heard of at `endpoint`. Two such never ping each
+  /// other for ever.
+  void ping_once_more(const Member& member, const std::string& endpoint);
+  /// What this node's pings say of it.
+  wire::Probe make_probe() const;
+  /// Adds the members that have lately answered from where the state does not list them.
+  void add_sightings(wire::Ping& reply) const;
   void note_reply(const wire::Envelope& reply);
   void note_unreachable(const std::string& endpoint);
 
@@ -48,6 +53,12 @@ class Liveness {
   std::function<void()> on_change;
 
  private:
+  void send_ping(const Address& to);
+  void take_answer(const Bytes& id, wire::Ping answer);
+  void note_address(const wire::Envelope& reply);
+  /// False if it was so already.
+  bool set_up(const Bytes& id, Peer& peer, bool is_up);
+
   Context& context_;
   std::map<Bytes, Peer> peers_;
   std::set<Bytes> pinged_again_;

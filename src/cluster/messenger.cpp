@@ -30,7 +30,8 @@ void Messenger::send_bytes(const Address& to, wire::Kind kind, Bytes body, Compl
   const Runtime::TimerId timer = runtime_.after(to.timeout, [this, call] {
     finish(call, fail(ErrorCode::kTimeout, "Node {} did not answer in time", calls_.at(call).endpoint));
   });
-  calls_[call] = {to.endpoint, timer, std::move(done)};
+  const std::string& endpoint = to.follows_member ? directory.endpoint_of(to.id, to.endpoint) : to.endpoint;
+  calls_[call] = {endpoint, timer, std::move(done)};
   EnvelopePtr envelope = blank_envelope();
   envelope->set_to(to.id);
   envelope->set_to_boot(to.id == self_ ? boot_ : boots_[to.id]);
@@ -38,7 +39,8 @@ void Messenger::send_bytes(const Address& to, wire::Kind kind, Bytes body, Compl
   envelope->set_call(call);
   envelope->set_kind(kind);
   envelope->set_body(std::move(body));
-  post(to.endpoint, std::move(envelope));
+  lineage.stamp(*envelope);
+  post(endpoint, std::move(envelope));
 }
 
 void Messenger::post(const std::string& endpoint, EnvelopePtr envelope) {
@@ -46,7 +48,6 @@ void Messenger::post(const std::string& endpoint, EnvelopePtr envelope) {
   envelope->set_from(self_);
   envelope->set_from_endpoint(endpoint_);
   envelope->set_from_boot(boot_);
-  lineage.stamp(*envelope);
   if (envelope->to() == self_)
     return runtime_.host.post([this, own = std::move(envelope)]() mutable { dispatch(std::move(own)); });
   runtime_.host.send(endpoint, envelope->SerializeAsString());
@@ -56,9 +57,16 @@ void Messenger::post(const std::string& endpoint, EnvelopePtr envelope) {
 void Messenger::receive(BytesView message) {
   EnvelopePtr envelope = blank_envelope();
   if (!parse_into(*envelope, message)) return;
-  const bool is_from_member = view_ && envelope->cluster_id() == view_->state.cluster_id() &&
-                              envelope->to() == self_ && view_->find(envelope->from()) != nullptr;
-  if (is_from_member && !lineage.note(*envelope)) return on_old_copy();
+  const bool is_of_cluster = view_ && envelope->cluster_id() == view_->state.cluster_id();
+  const bool is_for_self = envelope->to() == self_;
+  if (is_of_cluster && is_for_self && view_->find(envelope->from()) != nullptr) {
+    const Lineage::Finding finding = lineage.note(*envelope);
+    if (finding == Lineage::Finding::kOldCopy) return on_old_copy();
+    if (finding == Lineage::Finding::kUrgentNews) on_urgent_mark();
+  }
+  // A node that is being let in is pinged by its own id before it has a view.
+  if (!is_of_cluster && !is_for_self && envelope->kind() == wire::PING && !envelope->is_reply())
+    on_foreign_ping(*envelope);
   dispatch(std::move(envelope));
 }
 
@@ -132,6 +140,8 @@ Async<> Messenger::answer(EnvelopePtr request, const Service& service) {
   reply->set_epoch(view_ ? view_->epoch() : 0);
   if (!outcome) reply->set_error_code(static_cast<std::int32_t>(outcome.error().code));
   reply->set_body(std::move(outcome ? *outcome : outcome.error().message));
+  // A request for another node quoted no mark of this one, so its reply must not pass for a checked run's.
+  if (request->to() == self_) lineage.stamp(*reply);
   post(request->from_endpoint(), std::move(reply));
   recycle(std::move(request));
   co_return {};
@@ -145,6 +155,8 @@ Async<Bytes> Messenger::guard_and_run(const wire::Envelope& request, const Servi
     if (view_->has_removed(request.from()))
       co_return fail(kRemoved, "This node has been removed from its cluster");
   }
+  if (service.guard >= Guard::kCaughtUp && lineage.is_quarantined())
+    co_return fail(ErrorCode::kConnection, "Node {} waits for the others to vouch for its folder", endpoint_);
   if (service.guard >= Guard::kCaughtUp && request.epoch() > view_->epoch()) co_await catch_up(request);
   if (service.guard >= Guard::kFenced && request.epoch() < view_->state.fence())
     co_return fail(kStale, "The ring has changed");

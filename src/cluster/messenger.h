@@ -4,6 +4,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "cluster/directory.h"
 #include "cluster/lineage.h"
 #include "cluster/runtime.h"
 #include "cluster/soundness.h"
@@ -40,7 +41,7 @@ Result<Message> parse(BytesView bytes) {
 /// Where a request goes, and the epoch by which it was sent there.
 struct Address {
   Address(const View& view, const Member& member)
-      : endpoint(member.endpoint()), id(member.id()), epoch(view.epoch()) {}
+      : endpoint(member.endpoint()), id(member.id()), epoch(view.epoch()), follows_member(true) {}
   /// Whoever is there.
   explicit Address(std::string where) : endpoint(std::move(where)) {}
   Address(const View& view, const Member& member, Duration patience) : Address(view, member) {
@@ -51,6 +52,8 @@ struct Address {
   Bytes id;
   std::uint64_t epoch = 0;
   Duration timeout = kCallTimeout;
+  /// If the member has answered from another endpoint, the request goes there.
+  bool follows_member = false;
 };
 
 /// Requests and replies between nodes, a node's own to itself included.
@@ -60,7 +63,7 @@ class Messenger {
   enum class Guard {
     kNone,
     kMember,    ///< It is from this cluster, and for this node.
-    kCaughtUp,  ///< This node has reached the request's epoch.
+    kCaughtUp,  ///< This node has reached the request's epoch, and is not in quarantine.
     kFenced,    ///< That epoch is not behind the fence. A handler runs in the same turn as this check.
     kOnce,      ///< It has not been served before.
   };
@@ -99,12 +102,21 @@ class Messenger {
   /// Fails the calls that await that endpoint.
   void give_up_on(const std::string& endpoint);
 
+  /// This node's own, where replies are sent.
+  const std::string& endpoint() const { return endpoint_; }
+  void set_endpoint(std::string endpoint) { endpoint_ = std::move(endpoint); }
+
+  Directory directory;
   Lineage lineage;
   /// With this much being served, as when the disk stalls, requests for data are refused. Their senders keep
   /// hints.
   std::size_t most_bytes_in_service = 0;
   /// Hears that this node's folder is an old copy. The request that showed it is not served.
   std::function<void()> on_old_copy;
+  /// Hears that a member has said something of its folder that must be stored now.
+  std::function<void()> on_urgent_mark;
+  /// Hears of a ping from a cluster that this node is not in.
+  std::function<void(const wire::Envelope&)> on_foreign_ping;
   /// Hears of each reply from a member, before its caller does.
   std::function<void(const wire::Envelope&)> on_reply;
   /// Brings this node to the envelope's epoch, by asking its sender.
@@ -154,7 +166,7 @@ class Messenger {
   Runtime& runtime_;
   const ViewPtr& view_;
   const Bytes self_;
-  const std::string endpoint_;
+  std::string endpoint_;
   const std::uint64_t boot_;
   std::map<wire::Kind, Service> services_;
   std::size_t bytes_in_service_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,12 +26,23 @@ struct Settings {
   std::string rack = "rack1";
   /// Where clients and other nodes reach this one, as ADDRESS:PORT.
   std::string endpoint = "127.0.0.1:9042";
+  /// NAME:PORT, if the endpoint is a name's. The node follows that name to other addresses.
+  std::string advertised_name;
 
   /// Endpoints to find the cluster by. Without any, a node that is no member serves alone until another joins
   /// it.
   std::vector<std::string> seeds;
   /// The endpoint or host id of a dead member whose place this new node takes.
   std::string replaces;
+  /// Other nodes have this one as their seed, though it has none itself.
+  bool is_seed = false;
+  /// Whoever starts this node knows that no cluster has lost it, so it need not listen for one.
+  bool is_new_cluster = false;
+
+  /// Whether the folder has been copied since the node last ran on it.
+  bool is_folder_copied = false;
+  /// In seconds, if the file system tells.
+  std::optional<std::int64_t> folder_made_at;
 
   /// Without it there are no hints, no repair by reads and none in the background.
   bool heals = true;

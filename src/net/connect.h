@@ -27,5 +27,7 @@ void connect(EventLoop& loop, Endpoint endpoint, ConnectOptions options,
 
 /// The numeric addresses of `host`, at least one, IPv4 first. Blocks unless `host` is numeric already.
 Result<std::vector<std::string>> resolve(const std::string& host);
+/// Likewise without blocking. Call it on `loop`; `done` is as for connect().
+void resolve(EventLoop& loop, const std::string& host, Completion<std::vector<std::string>> done);
 
 }  // namespace sibila::net

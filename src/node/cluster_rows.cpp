@@ -31,22 +31,28 @@ ComputedRow driver_row(const Status& status, const Member& member, bool is_self)
   for (const ring::Token token : member.tokens()) tokens.push_back(std::to_string(token));
   std::ranges::sort(tokens);
   const auto peer = status.peers.find(member.id());
-  const bool has_schema =
-      is_self || (peer != status.peers.end() && peer->second.epoch >= view.state.schema_epoch());
+  // The Java driver drops a peer without a version from its ring, and some drivers wait for every version to
+  // agree. A node that is down has the current schema before it serves again, so it shows that one.
+  const bool lags = !is_self && status.is_up(member) && peer->second.epoch < view.state.schema_epoch();
   ComputedRow row{{"data_center", member.data_centre()},
                   {"host_id", member.id()},
                   {"rack", member.rack()},
                   {"release_version", Bytes(kCassandraRelease)},
+                  {"schema_version", lags ? member.id() : view.schema->version},
                   {"tokens", types::pack_list(tokens)}};
-  // Drivers wait for the versions of the nodes that they think are up, so one that is down has none.
-  if (has_schema || status.is_up(member))
-    row["schema_version"] = has_schema ? view.schema->version : member.id();
-  const auto [address, port] = address_of(member);
+  const auto [address, port] = address_of(status.endpoint_of(member));
   for (const char* column : {"peer", "broadcast_address", "listen_address", "rpc_address", "native_address"})
     row[column] = address;
   for (const char* column : {"peer_port", "broadcast_port", "listen_port", "rpc_port", "native_port"})
     row[column] = types::encode_int(port);
   return row;
+}
+
+/// Whether it is down, and another member has moved to its address. Drivers know nodes by their addresses.
+bool has_lost_its_address(const Status& status, const Member& member) {
+  return !status.is_up(member) && std::ranges::any_of(status.view->active(), [&](const Member* other) {
+    return status.is_up(*other) && status.endpoint_of(*other) == status.endpoint_of(member);
+  });
 }
 
 ComputedRow local_row(const Status& status, const Member& self, Seconds started_at) {
@@ -73,7 +79,7 @@ std::vector<ComputedRow> node_rows(const Status& status) {
     const auto site =
         static_cast<std::size_t>(std::ranges::find(layout.members(), &member) - layout.members().begin());
     ComputedRow& row = rows.emplace_back(ComputedRow{
-        {"endpoint", member.endpoint()},
+        {"endpoint", status.endpoint_of(member)},
         {"host_id", member.id()},
         {"data_center", member.data_centre()},
         {"rack", member.rack()},
@@ -125,7 +131,7 @@ std::vector<ComputedRow> cluster_rows(std::string_view table, const Status& stat
   if (table == "cluster") return {cluster_row(view.state)};
   std::vector<ComputedRow> rows;
   for (const Member* member : view.voters()) {
-    if (table.starts_with("peers") && member->id() != self)
+    if (table.starts_with("peers") && member->id() != self && !has_lost_its_address(status, *member))
       rows.push_back(driver_row(status, *member, false));
   }
   if (table != "ranges") return rows;

@@ -43,9 +43,9 @@ void add_schema_events(std::vector<protocol::Notice>& events, const schema::Sche
 
 }  // namespace
 
-std::pair<Bytes, std::uint16_t> address_of(const cluster::Member& member) {
-  const net::Endpoint endpoint = net::parse_endpoint(member.endpoint(), 0).value_or(net::Endpoint());
-  return {net::parse_address(endpoint.host).value_or(Bytes(4, '\0')), endpoint.port};
+std::pair<Bytes, std::uint16_t> address_of(const std::string& endpoint) {
+  const net::Endpoint parts = net::parse_endpoint(endpoint, 0).value_or(net::Endpoint());
+  return {net::parse_address(parts.host).value_or(Bytes(4, '\0')), parts.port};
 }
 
 std::vector<protocol::Notice> events_between(const cluster::Status& before, const cluster::Status& after) {
@@ -53,7 +53,8 @@ std::vector<protocol::Notice> events_between(const cluster::Status& before, cons
   if (before.view->schema != after.view->schema)
     add_schema_events(events, *before.view->schema, *after.view->schema);
   const auto add = [&](NodeChange::Kind kind, const cluster::Member& member) {
-    const auto [address, port] = address_of(member);
+    const auto [address, port] =
+        address_of((kind == NodeChange::Kind::kRemoved ? before : after).endpoint_of(member));
     events.emplace_back(NodeChange{kind, address, port});
   };
   const cluster::Members old = before.view->voters();
@@ -63,7 +64,7 @@ std::vector<protocol::Notice> events_between(const cluster::Status& before, cons
   }
   for (const cluster::Member* member : now) {
     if (!cluster::includes(old, member->id()) ||
-        before.view->find(member->id())->endpoint() != member->endpoint()) {
+        before.endpoint_of(*before.view->find(member->id())) != after.endpoint_of(*member)) {
       add(NodeChange::Kind::kJoined, *member);
     } else if (before.is_up(*member) != after.is_up(*member)) {
       add(after.is_up(*member) ? NodeChange::Kind::kUp : NodeChange::Kind::kDown, *member);

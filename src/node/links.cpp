@@ -159,4 +159,17 @@ void Links::reconnect(const std::string& endpoint) {
   if (link != links_.end() && steady_now() - link->second->opened_at > kDialTimeout) links_.erase(link);
 }
 
+void Links::resolve(const std::string& endpoint, Completion<std::vector<std::string>> done) {
+  const net::Endpoint named = net::parse_endpoint(endpoint, 0).value_or(net::Endpoint());
+  net::resolve(
+      *loop_, named.host,
+      [this, port = named.port, answer = std::move(done)](Result<std::vector<std::string>> found) mutable {
+        if (is_stopped_) return;
+        if (found) {
+          for (std::string& address : *found) address = net::to_string({address, port});
+        }
+        answer(std::move(found));
+      });
+}
+
 }  // namespace sibila::node

@@ -34,6 +34,7 @@ class Links final : public cluster::Host {
   void wake_at(cluster::Duration time, Task task) override;
   void send(const std::string& endpoint, Bytes message) override;
   void reconnect(const std::string& endpoint) override;
+  void resolve(const std::string& endpoint, Completion<std::vector<std::string>> done) override;
 
   /// From another thread. Runs `task` on the loop even after stop().
   void run_and_wait(Task task) { loop_->run_and_wait(std::move(task)); }

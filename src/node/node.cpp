@@ -22,6 +22,7 @@ Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   replica_.reset();
   if (links_) links_->run_and_wait([this] { cluster_.reset(); });
   backend_.snapshots.clear();
+  if (is_folder_trusted_) folder_->mark_as_original();
 }
 
 Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
@@ -30,6 +31,8 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   settings.cluster.memory = {settings.memory};
   std::unique_ptr<Node> node(new Node(std::move(settings), clock));
   const Settings& chosen = node->settings_;
+  if (chosen.data_folder && chosen.is_served)
+    TRY(node->folder_.emplace(*chosen.data_folder).check_fit(!chosen.cluster.replaces.empty()));
   if (chosen.data_folder) {
     node->storage_ =
         TRY(storage::open_folder(*chosen.data_folder, replica::merge_records,
@@ -78,6 +81,17 @@ Result<> Node::start_cluster(Clock& clock) {
                              .own_traces = std::bind_front(&RecentTraces::find, &traces_),
                              .on_ready = settings_.on_ready,
                              .on_end = settings_.on_end};
+  if (folder_) {
+    folder_->describe(settings_.cluster);
+    listener.on_trusted = [this] {
+      is_folder_trusted_ = true;
+      folder_->mark_as_original();
+    };
+    listener.on_unfit = [this](const Error& reason) {
+      is_folder_trusted_ = false;
+      folder_->mark_as_unfit(reason);
+    };
+  }
   Result<> outcome;
   links_->run_and_wait([&] {
     outcome = [&]() -> Result<> {
@@ -87,8 +101,13 @@ Result<> Node::start_cluster(Clock& clock) {
       return {};
     }();
   });
-  if (outcome && !is_member) settings_.on_ready();
+  if (outcome && !is_member && !settings_.cluster.is_seed) settings_.on_ready();
   return outcome;
+}
+
+bool Node::is_stranded() const {
+  const cluster::StatusPtr status = cluster_ ? cluster_->status() : nullptr;
+  return status && status->is_stranded(replica_->identity().host_id);
 }
 
 query::Topology Node::topology() const {

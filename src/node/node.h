@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "node/member_folder.h"
 #include "node/node_backend.h"
 #include "query/engine.h"
 #include "query/meter.h"
@@ -30,6 +31,8 @@ class Node {
   storage::Storage& storage() { return *storage_; }
   /// False once it is a member of a cluster, or is to become one.
   bool is_alone() const { return backend_.is_alone(); }
+  /// See cluster::Status. Such a node takes queries, and can answer few.
+  bool is_stranded() const;
 
   /// From any thread: bytes from another node. Returns how many it used; after a failure the rest make no
   /// sense.
@@ -51,6 +54,10 @@ class Node {
   NodeBackend backend_;
   std::mutex listener_mutex_;
   EventListener listener_;
+  /// Of a served node that has a folder.
+  std::optional<MemberFolder> folder_;
+  /// Whether that has been marked as a member's original, and has not been found unfit since.
+  bool is_folder_trusted_ = false;
   std::unique_ptr<Links> links_;
   std::unique_ptr<storage::Storage> storage_;
   std::unique_ptr<replica::Replica> replica_;

@@ -23,9 +23,11 @@ std::shared_ptr<void> AdminPort::show(node::Node& node, const Server& server) {
 net::HttpResponse AdminPort::answer(std::string_view path) {
   const std::lock_guard lock(mutex_);
   if (path == "/health") return {200, "ok\n"};
-  if (path == "/ready")
-    return node_ != nullptr ? net::HttpResponse{200, "ready\n"}
-                            : net::HttpResponse{503, "starting or stopping\n"};
+  if (path == "/ready") {
+    if (node_ == nullptr) return {503, "starting or stopping\n"};
+    if (node_->is_stranded()) return {503, "at a new address, and has found no other member\n"};
+    return {200, "ready\n"};
+  }
   if (path == "/metrics") return {200, metrics_page(node_, server_)};
   return {404, "The pages are /health, /ready and /metrics\n"};
 }

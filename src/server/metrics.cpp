@@ -101,7 +101,7 @@ void add_cluster(MetricsText& page, const cluster::Status& status, const Bytes& 
 std::string metrics_page(node::Node* node, const Server* server) {
   MetricsText page;
   add_process(page);
-  page.single("sibila_ready", node != nullptr ? 1 : 0, "1 while it takes queries.");
+  page.single("sibila_ready", node != nullptr && !node->is_stranded() ? 1 : 0, "1 while /ready gives 200.");
   if (node == nullptr) return page.text;
   page.single("sibila_connections", server->connection_count(), "Of clients and of other nodes.");
   page.single("sibila_traffic_bytes", node->budget().used(), "Memory of requests and results.");

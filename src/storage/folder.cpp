@@ -69,6 +69,25 @@ Result<> Folder::check_holds_database(const std::filesystem::path& path) {
               has(".") ? "" : ": there is no such folder");
 }
 
+Result<std::filesystem::path> Folder::set_aside(const std::filesystem::path& path) try {
+  namespace fs = std::filesystem;
+  const Folder folder = TRY(claim(path));
+  int number = 1;
+  const auto aside = [&] { return path / fmt::format("set-aside-{}", number); };
+  while (fs::exists(aside() / kFormatFile)) ++number;
+  if (folder.is_new()) return path / fmt::format("set-aside-{}", number - 1);
+  fs::create_directory(aside());
+  if (fs::exists(folder.store_path())) fs::rename(folder.store_path(), aside() / kStoreFolder);
+  fs::copy_file(path / kFormatFile, aside() / kFormatFile);
+  // A store beside a draft is erased, so the move must be on disk first.
+  if (::syncfs(folder.descriptor_) != 0) return unusable(path);
+  fs::rename(path / kFormatFile, path / kFormatDraft);
+  if (::fsync(folder.descriptor_) != 0) return unusable(path);
+  return aside();
+} catch (const std::filesystem::filesystem_error& error) {
+  return unusable(path, error.code());
+}
+
 Folder::Folder(Folder&& other) noexcept
     : path_(std::move(other.path_)),
       descriptor_(std::exchange(other.descriptor_, -1)),
@@ -115,15 +134,15 @@ Result<> Folder::check_format() const {
 
 Result<> Folder::check_unused() const {
   std::error_code error;
-  const bool is_unfinished = std::filesystem::exists(path_ / kFormatDraft, error);
-  if (!is_unfinished && std::filesystem::exists(store_path(), error)) {
+  if (std::filesystem::exists(path_ / kFormatDraft, error)) return {};
+  if (std::filesystem::exists(store_path(), error)) {
     return fail(ErrorCode::kIo,
                 "{} is missing. If the folder is Sibila's, that file has the one line `{} {}`",
                 (path_ / kFormatFile).string(), kFormatName, kFormatVersion);
   }
   for (const auto& entry : std::filesystem::directory_iterator(path_, error)) {
     const std::string name = entry.path().filename();
-    if (name == "lost+found" || name == kFormatDraft || name == kStoreFolder) continue;
+    if (name == "lost+found") continue;
     return fail(ErrorCode::kIo, "{} is not a Sibila data folder: it holds {}. Name a new or empty folder",
                 path_.string(), name);
   }

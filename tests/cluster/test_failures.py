@@ -127,7 +127,9 @@ def test_a_node_of_another_cluster_is_refused(nodes, tmp_path):
     assert done.returncode == 1 and "'Test Cluster'" in done.stderr
     nodes[2].stop()
     assert "cql://" in run("sibila", "shell", tmp_path / "127.0.0.3", "-e", "DESCRIBE KEYSPACES").stderr
-    stranger = Node("127.0.0.3", nodes.port, tmp_path / "other", "--seeds", "127.0.0.3")
+    stranger = Node(
+        "127.0.0.3", nodes.port, tmp_path / "other", "--seeds", "127.0.0.3", "--cluster-name", "Other"
+    )
     with stranger:
         time.sleep(1)
         stranger.await_states(1)

@@ -19,8 +19,10 @@ SUBNET = "10.9.0"
 
 # Its arguments are the engine's process, the container's name, address and folder, and the command.
 # The link is named after the process, since that of a stopped container lingers for a moment.
+# As in Docker, the other containers' ARP caches stay right over a restart: the address decides the MAC.
 START = """
-ip link add name eth0 type veth peer name "to-$$" netns "$1"
+mac=$(printf '02:42:0a:09:00:%02x' "${3##*.}")
+ip link add name eth0 address "$mac" type veth peer name "to-$$" netns "$1"
 nsenter --target "$1" --net ip link set "to-$$" master bridge0 up
 ip address add "$3/24" dev eth0
 ip link set eth0 up

@@ -1,6 +1,7 @@
 """The sibila image's entry script, in the place of cassandra:5.0, and the compose files."""
 
 import json
+import shutil
 
 import pytest
 from harness.cluster import eventually
@@ -214,6 +215,21 @@ def test_nodes_that_start_in_turn_make_one_cluster(engine, seeds):
     first.stop()
     first = engine.run(name="first", CASSANDRA_SEEDS=seeds).await_log()
     assert rows(first, "SELECT peer FROM system.peers", "--one-node") == [second.address]
+
+
+def test_a_first_seed_that_lost_its_volume_stops_until_it_is_replaced(engine):
+    first, *others = (engine.run(name=name, CASSANDRA_SEEDS="a").await_log() for name in "abc")
+    printed(first, "sibila", "shell", "-e", "CONSISTENCY QUORUM;" + SCHEMA % 3)
+    first.stop()
+    shutil.rmtree(first.var_lib)
+    for _ in range(2):
+        first = engine.run(name="a", CASSANDRA_SEEDS="a")
+        assert first.process.wait(60) == 1
+        assert "--replace" in first.log and "Startup complete" not in first.log
+    first = engine.run(name="a", CASSANDRA_SEEDS="a", SIBILA_REPLACE=first.address).await_log()
+    for other in others:
+        other.stop()
+    assert rows(first, "CONSISTENCY ONE; SELECT name FROM shop.items")[-1] == "lamp"
 
 
 def test_compose_one_node(engine):

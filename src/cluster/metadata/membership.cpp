@@ -11,8 +11,8 @@ constexpr Duration kJoinTimeout = 12s;
 
 }  // namespace
 
-Membership::Membership(Context& context, Log& log)
-    : context_(context), log_(log), founding_(context.runtime) {
+Membership::Membership(Context& context, Log& log, Claims& claims)
+    : context_(context), log_(log), claims_(claims), founding_(context.runtime) {
   Messenger& messenger = context.messenger;
   messenger.serve<wire::Nothing>(wire::HELLO, Messenger::Guard::kNone,
                                  [this](const wire::Nothing&) { return greet(); });
@@ -23,17 +23,10 @@ Membership::Membership(Context& context, Log& log)
 Member Membership::describe_self() const {
   Member self;
   self.set_id(context_.self);
-  self.set_endpoint(context_.settings.endpoint);
+  self.set_endpoint(context_.messenger.endpoint());
   self.set_data_centre(context_.settings.data_centre);
   self.set_rack(context_.settings.rack);
   return self;
-}
-
-bool Membership::has_data() const {
-  const schema::SchemaPtr current = context_.replica.schema();
-  return !current->roles.empty() || std::ranges::any_of(current->keyspaces, [](const auto& entry) {
-    return entry.second->kind == schema::Keyspace::Kind::kUser;
-  });
 }
 
 void Membership::say_once(const std::string& reason) {
@@ -45,7 +38,7 @@ Async<wire::Hello> Membership::greet() {
   hello.set_cluster_name(context_.settings.cluster_name);
   hello.set_id(context_.self);
   hello.set_is_member(context_.view != nullptr);
-  hello.set_has_data(has_data());
+  hello.set_has_data(has_data(context_));
   for (const std::string& seed : context_.settings.seeds) hello.add_seeds(seed);
   co_return hello;
 }
@@ -57,6 +50,10 @@ Async<> Membership::enter_cluster() {
 }
 
 Async<bool> Membership::ask_seeds() {
+  // The replacement of a cluster's only seed has nobody else to ask.
+  const bool replaces = !context_.settings.replaces.empty();
+  if (replaces && !claims_.claimant().empty() && co_await join_through(claims_.claimant())) co_return true;
+
   const std::vector<std::string>& seeds = context_.settings.seeds;
   std::vector<Async<wire::Hello>> calls;
   for (const std::string& seed : seeds)
@@ -64,6 +61,9 @@ Async<bool> Membership::ask_seeds() {
   const std::vector<Result<wire::Hello>> hellos = co_await results_of(context_.runtime, std::move(calls));
 
   for (std::size_t i = 0; i < seeds.size(); ++i) {
+    // A new connection looks the seed's name up again.
+    if (!hellos[i] && hellos[i].error().code == ErrorCode::kTimeout)
+      context_.runtime.host.reconnect(seeds[i]);
     if (hellos[i] && hellos[i]->cluster_name() != context_.settings.cluster_name) {
       co_return fail(ErrorCode::kConfiguration, "Seed {} is of cluster '{}', and this node of '{}'", seeds[i],
                      hellos[i]->cluster_name(), context_.settings.cluster_name);
@@ -95,13 +95,14 @@ Async<bool> Membership::ask_seeds() {
     }
     founder = i;
   }
-  if (hellos[founder]->id() != context_.self || !context_.settings.replaces.empty()) co_return false;
+  if (replaces && claims_.claimant().empty()) say_once("no seed is a member, and no member has called");
+  if (hellos[founder]->id() != context_.self || replaces) co_return false;
   co_await found();
   co_return true;
 }
 
 Async<bool> Membership::join_through(std::string seed) {
-  if (has_data())
+  if (has_data(context_))
     co_return fail(ErrorCode::kConfiguration,
                    "This node holds data, and only an empty one can join the cluster of {}", seed);
   wire::Join join;
@@ -124,6 +125,7 @@ Async<bool> Membership::join_through(std::string seed) {
 Async<> Membership::found() {
   const auto turn = co_await founding_.enter("");
   if (context_.view) co_return {};
+  if (context_.settings.is_seed || !context_.settings.seeds.empty()) co_await claims_.await_none();
   on_founding();
   Member self = describe_self();
   for (const ring::Token token : ring::allocate_tokens({}, self.data_centre(), context_.random))
@@ -151,23 +153,6 @@ Async<wire::Entry> Membership::let_in(wire::Join join) {
       },
       false);
   co_return log_.snapshot();
-}
-
-Async<> Membership::announce_endpoint() {
-  while (context_.view->find(context_.self)->endpoint() != context_.settings.endpoint) {
-    const Result<> told = co_await log_
-                              .propose(
-                                  [this](Log::Draft& draft) -> Result<bool> {
-                                    const auto self = std::ranges::find(*draft.state.mutable_members(),
-                                                                        context_.self, &Member::id);
-                                    self->set_endpoint(context_.settings.endpoint);
-                                    return true;
-                                  },
-                                  true)
-                              .attempt();
-    if (!told) co_await context_.back_off(500ms);
-  }
-  co_return {};
 }
 
 Async<> Membership::decommission(bool is_forced) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cluster/metadata/claims.h"
 #include "cluster/metadata/log.h"
 
 namespace sibila::cluster {
@@ -7,12 +8,10 @@ namespace sibila::cluster {
 /// How nodes find, found, join and leave a cluster.
 class Membership {
  public:
-  Membership(Context& context, Log& log);
+  Membership(Context& context, Log& log, Claims& claims);
 
   /// Ends once this node is in a cluster's state, or fails with the reason why it never can be.
   Async<> enter_cluster();
-  /// Tells the cluster if this member has come back at another address.
-  Async<> announce_endpoint();
 
   Async<> decommission(bool is_forced);
   /// Of a dead member. `is_forced` removes every member that is down, without a majority.
@@ -29,11 +28,11 @@ class Membership {
   Async<bool> ask_seeds();
   Async<bool> join_through(std::string seed);
   Member describe_self() const;
-  bool has_data() const;
   void say_once(const std::string& reason);
 
   Context& context_;
   Log& log_;
+  Claims& claims_;
   Turnstile founding_;
   std::string last_said_;
 };

@@ -106,7 +106,8 @@ Result<Member*> find_member(wire::State& state, std::string_view name) {
     if (name != endpoint && name != endpoint.substr(0, endpoint.rfind(':')) &&
         name != types::format_uuid(member.id()))
       continue;
-    if (found != nullptr) return invalid("Several members are at {}: give the port too", name);
+    if (found != nullptr)
+      return invalid("Several members are at {}: give the port too, or the host id", name);
     found = &member;
   }
   if (found == nullptr)

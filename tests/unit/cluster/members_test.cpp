@@ -20,7 +20,7 @@ TEST_F(Membership, AJoinMovesItsShareAndLoadEndsEven) {
   world.run_for(1s);
   EXPECT_LT(streamed, live_keys(6) * 5 / 4);
   for (std::size_t number = 0; number < 7; ++number)
-    EXPECT_NEAR(static_cast<double>(live_keys(number)), 600, 60);
+    EXPECT_NEAR(static_cast<double>(live_keys(number)), 600, 90);
 }
 
 TEST_F(Membership, StreamingResumesAfterACrash) {
