@@ -117,14 +117,22 @@ def test_our_client_follows_a_node_to_its_new_address(nodes):
         eventually(lambda: prints(asks_who, "127.0.0.13"), 30)
 
 
-def move_behind_names(folder):
+def take_over_names(folder):
+    """In a network of this process's own. Gives its file of hosts."""
     hosts = folder / "hosts"
+    hosts.touch()
+    subprocess.run(f"ip link set lo up && mount --bind {hosts} /etc/hosts", shell=True, check=True)
+    os.environ["RESOLV_MULTI"] = "on"
+    return hosts
+
+
+def move_behind_names(folder):
+    hosts = take_over_names(folder)
 
     def name(*addresses):
         hosts.write_text("".join(f"127.0.0.{last} node{n}\n" for n, last in enumerate(addresses, 1)))
 
     name(1, 2, 3)
-    subprocess.run(f"ip link set lo up && mount --bind {hosts} /etc/hosts", shell=True, check=True)
     nodes = Nodes(folder, 0, port=9042)
     options = [("--seeds", "node1,node2,node3", "--advertise", f"node{n}") for n in (1, 2, 3)]
     nodes.extend(Node(f"127.0.0.{n + 1}", 9042, folder, *options[n]) for n in range(3))
@@ -146,7 +154,23 @@ def move_behind_names(folder):
 
 @pytest.mark.namespaces
 def test_nodes_and_our_client_look_names_up_again():
-    assert run_in_own_network(__file__) == "found\n"
+    assert run_in_own_network(__file__, "move_behind_names") == "done\n"
+
+
+def share_one_name(folder):
+    hosts = take_over_names(folder)
+    nodes = Nodes(folder, 0, port=9042)
+    nodes.extend(Node(f"127.0.0.{n}", 9042, folder, "--seeds", "nodes") for n in (2, 3))
+    hosts.write_text("127.0.0.2 nodes\n127.0.0.3 nodes\n")
+    with nodes:
+        hosts.write_text("127.0.0.1 nodes\n" + hosts.read_text())
+        with Node("127.0.0.1", 9042, folder, "--seeds", "nodes") as newcomer:
+            assert len(shell(newcomer, "SELECT peer FROM system.peers")[1:]) == 2
+
+
+@pytest.mark.namespaces
+def test_a_new_node_that_is_first_under_its_seeds_name_joins_the_others():
+    assert run_in_own_network(__file__, "share_one_name") == "done\n"
 
 
 @contextmanager
@@ -259,5 +283,5 @@ def test_a_node_that_is_down_keeps_a_schema_version(nodes):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        move_behind_names(Path(scratch))
-    sys.stdout.write("found\n")
+        globals()[sys.argv[1]](Path(scratch))
+    sys.stdout.write("done\n")

@@ -24,7 +24,6 @@ class Addresses {
   Async<> announce_endpoint();
 
  private:
-  Async<std::vector<std::string>> resolve(std::string endpoint);
   Async<> ask_seed(std::string seed, wire::Probe probe);
   bool is_up_at(const std::string& endpoint) const;
   Members missing_members() const;
@@ -38,5 +37,8 @@ class Addresses {
   /// The seeds whose last look-up failed.
   std::set<std::string> unresolved_;
 };
+
+/// As Host::resolve().
+Async<std::vector<std::string>> resolve(Runtime& runtime, std::string endpoint);
 
 }  // namespace sibila::cluster

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "cluster/metadata/addresses.h"
 #include "cluster/metadata/transitions.h"
 
 namespace sibila::cluster {
@@ -49,12 +50,27 @@ Async<> Membership::enter_cluster() {
   co_return {};
 }
 
+Async<std::vector<std::string>> Membership::list_seeds() {
+  std::vector<std::string> seeds;
+  for (const std::string& seed : context_.settings.seeds) {
+    std::vector<std::string> endpoints =
+        (co_await resolve(context_.runtime, seed).attempt()).value_or(std::vector{seed});
+    // A node with an IPv4 and an IPv6 address is one node.
+    const auto is_ipv6 = [](const std::string& endpoint) { return endpoint.starts_with('['); };
+    if (!std::ranges::all_of(endpoints, is_ipv6)) std::erase_if(endpoints, is_ipv6);
+    if (endpoints.size() == 1) endpoints = {seed};
+    std::ranges::sort(endpoints);
+    seeds.insert(seeds.end(), endpoints.begin(), endpoints.end());
+  }
+  co_return seeds;
+}
+
 Async<bool> Membership::ask_seeds() {
   // The replacement of a cluster's only seed has nobody else to ask.
   const bool replaces = !context_.settings.replaces.empty();
   if (replaces && !claims_.claimant().empty() && co_await join_through(claims_.claimant())) co_return true;
 
-  const std::vector<std::string>& seeds = context_.settings.seeds;
+  const std::vector<std::string> seeds = co_await list_seeds();
   std::vector<Async<wire::Hello>> calls;
   for (const std::string& seed : seeds)
     calls.push_back(context_.messenger.call<wire::Hello>(Address(seed), wire::HELLO, wire::Nothing()));
@@ -83,7 +99,7 @@ Async<bool> Membership::ask_seeds() {
   // Every seed must work out the same founder, or there could be two clusters.
   std::size_t founder = 0;
   for (std::size_t i = 0; i < seeds.size(); ++i) {
-    if (!hellos[i] || !std::ranges::equal(hellos[i]->seeds(), seeds)) {
+    if (!hellos[i] || !std::ranges::equal(hellos[i]->seeds(), context_.settings.seeds)) {
       say_once(fmt::format("seed {} {}", seeds[i], hellos[i] ? "has other seeds" : "does not answer"));
       co_return false;
     }
@@ -97,6 +113,9 @@ Async<bool> Membership::ask_seeds() {
   }
   if (replaces && claims_.claimant().empty()) say_once("no seed is a member, and no member has called");
   if (hellos[founder]->id() != context_.self || replaces) co_return false;
+  co_await claims_.await_none();
+  // The seeds are asked again, since their names may stand for more nodes after that wait.
+  if (!std::exchange(has_listened_, true)) co_return co_await ask_seeds();
   co_await found();
   co_return true;
 }
@@ -125,7 +144,6 @@ Async<bool> Membership::join_through(std::string seed) {
 Async<> Membership::found() {
   const auto turn = co_await founding_.enter("");
   if (context_.view) co_return {};
-  if (context_.settings.is_seed || !context_.settings.seeds.empty()) co_await claims_.await_none();
   on_founding();
   Member self = describe_self();
   for (const ring::Token token : ring::allocate_tokens({}, self.data_centre(), context_.random))
@@ -139,6 +157,7 @@ Async<wire::Entry> Membership::let_in(wire::Join join) {
     co_return invalid("That is a node of cluster '{}'", context_.settings.cluster_name);
   if (!context_.view && !context_.settings.seeds.empty())
     co_return fail(kStale, "the seed is in no cluster yet");
+  if (!context_.view && context_.settings.is_seed) co_await claims_.await_none();
   co_await found();
   co_await log_.propose(
       [&](Log::Draft& draft) -> Result<bool> {

@@ -24,6 +24,8 @@ class Membership {
   Async<wire::Hello> greet();
   Async<wire::Entry> let_in(wire::Join join);
   Async<> found();
+  /// The seeds, with each name that stands for several nodes replaced by their endpoints.
+  Async<std::vector<std::string>> list_seeds();
   /// False if it has to be tried again.
   Async<bool> ask_seeds();
   Async<bool> join_through(std::string seed);
@@ -35,6 +37,7 @@ class Membership {
   Claims& claims_;
   Turnstile founding_;
   std::string last_said_;
+  bool has_listened_ = false;
 };
 
 }  // namespace sibila::cluster
