@@ -85,6 +85,20 @@ def test_nothing_expires_on_a_day_that_has_an_import(sibila):
     assert [row["temperatura"] for row in rows if row["left"]] == [2] and len(rows) == 4
 
 
+def test_an_import_that_failed_can_be_deleted_or_sent_again(sibila):
+    """Its summaries are written first, so a failure leaves them without their rows."""
+    with Pulso(f"{sibila.url}/failed") as pulso:
+        station = pulso.add_station()
+        readings = [station.reading(at(2, hour), viento=9) for hour in range(3)]
+        station.load("file", readings[:1])
+        query(sibila, "TRUNCATE failed.lecturas_por_estacion_dia")
+        assert station.load("file", readings)["nuevas"] == 3
+        assert [day["lecturas"] for day in station.get("/resumenes")] == [3]
+        query(sibila, "TRUNCATE failed.lecturas_por_estacion_dia")
+        assert station.delete("/importaciones/file").status == 200
+        assert station.get("/resumenes") == station.get("/importaciones") == []
+
+
 def test_the_model_is_the_databases_own(sibila):
     with Pulso(sibila.url, "--keyspace", "modelled", "--retention-days", "9") as pulso:
         model = pulso.get("/api/modelo").data

@@ -141,6 +141,13 @@ Result<> Recorder::write(Work& work, std::span<const Day> days) {
   TRY(work.run());
 
   for (const Day& day : days) {
+    if (day.update->changes_summary)
+      queue_summary(work, &Statements::put_summary, day.station->id, day.update->summary, Absent::kUnset);
+  }
+  // An origin is deleted from the days whose summaries name it, so no row of it is written before they do.
+  if (!days.empty() && days.front().arrival.origin != kLive) TRY(work.run());
+
+  for (const Day& day : days) {
     const std::string& id = day.station->id;
     const Arrival& arrival = day.arrival;
     const DayUpdate& update = *day.update;
@@ -150,8 +157,6 @@ Result<> Recorder::write(Work& work, std::span<const Day> days) {
                     update.retention.ttl_seconds(rewrite.after.time, arrival.now));
     if (update.count_increment > 0)
       work.add(&Statements::increment_count, update.count_increment, arrival.day, id);
-    if (update.changes_summary)
-      queue_summary(work, &Statements::put_summary, id, update.summary, Absent::kUnset);
     if (const Levels levels = levels_of(update.summary); levels != day.stored_levels)
       queue_levels(work, id, arrival.day, levels, Absent::kUnset);
   }
