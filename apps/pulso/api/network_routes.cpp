@@ -6,28 +6,26 @@
 #include "api/routes.h"
 #include "base/text.h"
 #include "store/extremes.h"
+#include "tabular/words.h"
 
 /// The routes that look at all the stations.
 namespace pulso::api {
 namespace {
 
+using sibila::tabular::fold;
 using store::Detail;
 using store::Overview;
 
 constexpr int kAnyCount = std::numeric_limits<int>::max();
 constexpr int kUsualExceedances = 100;
 
-std::string folded(std::string_view text) {
-  return sibila::to_lower(sibila::trim(text));
-}
-
 /// The stations whose id, name or district has each word of `buscar`, whatever its accents and case.
 Result<std::vector<StationPtr>> search_stations(Call& call) {
   std::vector<StationPtr> stations = TRY(call.network.directory.list(call.work));
-  const std::string wanted = folded(call.request.query.find("buscar").value_or(""));
+  const std::string wanted = fold(call.request.query.find("buscar").value_or(""));
   if (wanted.empty()) return stations;
   std::erase_if(stations, [&](const StationPtr& station) {
-    const std::string text = folded(fmt::format("{} {} {}", station->id, station->name, station->district));
+    const std::string text = fold(fmt::format("{} {} {}", station->id, station->name, station->district));
     return !std::ranges::all_of(std::views::split(wanted, ' '),
                                 [&](auto word) { return text.contains(std::string_view(word)); });
   });
@@ -70,7 +68,7 @@ struct Order {
 
 constexpr std::array<Order, 8> kOrders{{
     {"id", {}, [](const Station& station, const Overview*) -> Rank { return station.id; }},
-    {"nombre", {}, [](const Station& station, const Overview*) -> Rank { return folded(station.name); }},
+    {"nombre", {}, [](const Station& station, const Overview*) -> Rank { return fold(station.name); }},
     {"altitud",
      {},
      [](const Station& station, const Overview*) -> Rank { return std::optional<double>(station.altitude); }},
