@@ -16,7 +16,8 @@ constexpr std::string_view kPeriodWords =
 /// These come first in a name, as in fecha_venta.
 constexpr std::string_view kSpanishPeriodWords =
     " dia fecha hora minuto semana mes trimestre anio ano periodo ";
-constexpr std::string_view kBucketWords = " bucket window slot epoch time cubo ";
+constexpr std::string_view kTimeSpanWords = " window epoch time ";
+constexpr std::string_view kBucketWords = " bucket slot cubo ";
 /// Buckets only if they are numbers.
 constexpr std::string_view kPartWords = " segment page ";
 constexpr std::string_view kEpochWords = " ts time timestamp at epoch millis micros nanos ";
@@ -30,7 +31,7 @@ constexpr std::string_view kFewValueNames =
 constexpr std::string_view kQueueWords = " queue queues job jobs task tasks outbox pending cola tareas ";
 constexpr std::string_view kStreamWords =
     " reading readings event events log logs metric metrics measurement measurements message messages sensor "
-    "device telemetry clicks ticks lecturas eventos mediciones mensajes vistas ";
+    "device telemetry clicks ticks samples spans lecturas eventos mediciones mensajes vistas ";
 constexpr std::string_view kUniqueWords = " email username phone token correo ";
 
 bool is_listed(std::string_view word, std::string_view list) {
@@ -107,14 +108,22 @@ bool is_period(const Column& column) {
          (head == "bucket" && has_word(column.name, kPeriodWords));
 }
 
-bool may_be_bucket(const Column& column) {
-  if (is_period(column) || to_lower(column.name).contains("bucket")) return true;
+bool may_be_period(const Column& column) {
+  if (is_period(column)) return true;
   if (is_uuid(column) || is_boolean(column)) return false;
   const std::vector<std::string> words = words_of(column.name);
   const std::string head = head_word(column.name);
   if (head == "id") return words.size() > 1 && is_listed(words[words.size() - 2], kPeriodWords);
-  return before_period(head) || is_listed(head, kBucketWords) ||
-         (is_whole_number(column) && is_listed(head, kPartWords));
+  return before_period(head) || is_listed(head, kTimeSpanWords) ||
+         (is_listed(head, kBucketWords) &&
+          (has_word(column.name, kTimeSpanWords) || has_word(column.name, kEpochWords)));
+}
+
+bool may_be_bucket(const Column& column) {
+  if (may_be_period(column) || to_lower(column.name).contains("bucket")) return true;
+  if (is_uuid(column) || is_boolean(column)) return false;
+  const std::string head = head_word(column.name);
+  return is_listed(head, kBucketWords) || (is_whole_number(column) && is_listed(head, kPartWords));
 }
 
 bool is_named_as_past(std::string_view name) {

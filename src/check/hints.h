@@ -14,7 +14,8 @@ bool seems_epoch(const schema::Column& column);
 bool seems_few(const schema::Column& column);
 /// A day, a month or the like.
 bool is_period(const schema::Column& column);
-/// It asks for less than is_period(), since it only keeps a rule quiet.
+/// These ask for less than is_period(), since they only keep a rule quiet. A bucket may also be of a hash.
+bool may_be_period(const schema::Column& column);
 bool may_be_bucket(const schema::Column& column);
 
 /// As a time that is long gone, such as a birth.

@@ -26,6 +26,8 @@ struct TableHistory {
   bool takes_key_from_clock = false;
   /// Of a SELECT that takes a partition's first few rows, lowest first, from its very start.
   std::optional<Place> head_read;
+  /// For each index whose column a query restricts: whether any such query lacks the partition key.
+  std::map<std::string, bool> is_index_scanned;
   /// By column.
   std::map<std::string, Place> additions;
   std::set<std::string> shrunk_collections;

@@ -14,6 +14,8 @@ bool has_token_relation(const cql::Select& select) {
 void judge_filtering(const cql::Select& select, const query::SelectPlan& plan, const Filtering& filtering,
                      const Judging& judging) {
   const std::string& table = plan.tables[0]->name;
+  // With the whole primary key given, there is one row to test.
+  if (!plan.where.is_key_range() && plan.where.names_rows()) return;
   if (!plan.where.is_key_range() || has_token_relation(select)) {
     return judging.report(
         Severity::kNote, Rule::kFiltering,
@@ -54,6 +56,22 @@ void judge_index_scan(const cql::Select& select, const schema::Table& table, con
           table.name),
       "Give the partition key too. If the query is frequent, keep a table whose partition key is that "
       "column.");
+}
+
+void note_indexed_columns(const cql::Select& select, const schema::Table& table, TableHistory& history) {
+  const auto is_restricted = [&](const std::string& name, bool by_value) {
+    return std::ranges::any_of(select.where, [&](const cql::Relation& relation) {
+      const Operator op = relation.comparison.op;
+      return relation.kind != cql::Relation::Kind::kToken && relation.columns[0] == name &&
+             (!by_value || op == Operator::kEq || op == Operator::kIn);
+    });
+  };
+  const bool gives_partition = std::ranges::all_of(
+      table.partition_key(), [&](const schema::Column& column) { return is_restricted(column.name, true); });
+  for (const schema::Index& index : table.indexes) {
+    if (is_restricted(table.find_column(index.column)->name, false))
+      history.is_index_scanned[index.name] |= !gives_partition;
+  }
 }
 
 bool reads_from_head(const cql::Select& select, const query::SelectPlan& plan) {
@@ -122,6 +140,7 @@ void judge_select(const cql::Select& select, const query::SelectPlan& plan,
         "Query each partition, and merge the rows in the application.");
   }
   TableHistory& history = judging.catalog.history(table);
+  note_indexed_columns(select, table, history);
   if (!history.head_read && reads_from_head(select, plan)) history.head_read = judging.place;
 }
 

@@ -26,7 +26,9 @@ class TableRules {
     if (clustering.size() > 1 && clustering[0].type->kind == TypeKind::kDate) growing = clustering.begin();
     const bool is_surely_time = growing != clustering.end();
     if (!is_surely_time) growing = std::ranges::find_if(clustering, seems_epoch);
-    const bool has_bucket = std::ranges::any_of(table_.partition_key(), may_be_bucket);
+    // A bucket that is the whole key, and names no period, is most likely one of a fixed few.
+    const auto key = table_.partition_key();
+    const bool has_bucket = std::ranges::any_of(key, key.size() == 1 ? may_be_period : may_be_bucket);
     const bool expires = table_.options.default_time_to_live > 0 || history_.has_expiring_writes;
     const bool is_emptied =
         history_.has_wider_deletions || (history_.has_deletions && is_named_as_queue(table_.name));
@@ -78,13 +80,14 @@ class TableRules {
   void overwriting_rows() const {
     if (table_.clustering_size != 1 || table_.has_counters() || history_.is_view) return;
     const Column& column = table_.clustering()[0];
-    if (column.type->kind != TypeKind::kTimestamp) return;
+    const bool is_timestamp = column.type->kind == TypeKind::kTimestamp;
+    if (!is_timestamp && !seems_epoch(column)) return;
     findings_.add(
         history_.place, history_.takes_key_from_clock ? Severity::kWarning : Severity::kNote,
         Rule::kOverwritingRows,
-        fmt::format("Only the timestamp {} tells a partition's rows apart in {}, so of two in one "
-                    "millisecond, one is lost",
-                    column.name, table_.name),
+        fmt::format("Only the {} {} tells a partition's rows apart in {}, so of two {}, one is lost",
+                    is_timestamp ? "timestamp" : "time", column.name, table_.name,
+                    is_timestamp ? "in one millisecond" : "with the same"),
         fmt::format("Unless a time can have only one row, add a unique clustering column after {}, or "
                     "make it a timeuuid.",
                     column.name));
@@ -137,6 +140,9 @@ class TableRules {
       const Column& column = *table_.find_column(index.column);
       const bool is_sure = is_boolean(column) || is_instant(column);
       if (index.storage_attached || !(is_sure || is_named_as_unique(column.name))) continue;
+      // Many values cost many nodes only where a lookup does not give the partition.
+      const auto scanned = history_.is_index_scanned.find(index.name);
+      if (!is_boolean(column) && scanned != history_.is_index_scanned.end() && !scanned->second) continue;
       findings_.add(
           history_.index_places.at(index.name), is_sure ? Severity::kWarning : Severity::kNote,
           Rule::kIndexColumn,

@@ -165,6 +165,9 @@ UNBOUNDED = "unbounded-partition"
         ("events", "deviceId uuid, eventDate text", []),
         ("events", "device uuid, bucket_id int", []),
         ("events", "device uuid, page int", []),
+        ("samples", "bucket int", [("warning", UNBOUNDED)]),
+        ("visits", "slot smallint", [("note", UNBOUNDED)]),
+        ("events", "time_bucket bigint", []),
         ("events", "candidate text", [("warning", UNBOUNDED)]),
         ("page_events", "page_id uuid", [("warning", UNBOUNDED)]),
         ("page_events", "page text", [("warning", UNBOUNDED)]),
@@ -184,8 +187,22 @@ def test_a_partition_key_is_judged_by_what_its_names_mean(table, partition, expe
 
 def test_a_number_may_be_a_time():
     table = "CREATE TABLE sensor_readings (id uuid, {0} bigint, v int, PRIMARY KEY (id, {0}));"
-    assert verdicts(table.format("ts")) == [("note", UNBOUNDED)]
+    assert verdicts(table.format("ts")) == [("note", UNBOUNDED), ("note", "overwriting-rows")]
+    expiring = table.replace(";", " WITH default_time_to_live = 60;")
+    assert verdicts(expiring.format("start_time")) == [("note", "overwriting-rows")]
     assert verdicts(table.format("channel")) == []
+
+
+@pytest.mark.parametrize("relation", ["seen = ?", "seen > ? ALLOW FILTERING"])
+def test_an_index_with_many_values_is_fine_within_a_partition(relation):
+    table = TABLE + "ALTER TABLE t ADD seen timestamp; CREATE INDEX ON t (seen);"
+    within = f"{table} SELECT c FROM t WHERE k = ? AND {relation};"
+    assert "warning" not in dict(verdicts(within))
+    assert ("warning", "index-column") in verdicts(f"{within} SELECT c FROM t WHERE {relation};")
+
+
+def test_filtering_one_row_draws_nothing():
+    assert checked(TABLE + "SELECT * FROM t WHERE k = ? AND c = ? AND v = ? ALLOW FILTERING;") == []
 
 
 def test_deleting_one_row_neither_bounds_a_partition_nor_proves_a_queue():
