@@ -65,6 +65,7 @@ CREATE TABLE price_history_by_product (
 -- To ask it:
 --   SELECT changed_at, product_id, price FROM price_changes_by_day WHERE changed_at_day = ?;
 --     with $1
+-- sibila: ignore hot-partition (the volumes in the model show that its partitions fit)
 CREATE TABLE price_changes_by_day (
   changed_at_day date,
   changed_at timestamp,
@@ -103,6 +104,7 @@ CREATE TABLE views_by_user (
 -- To ask it:
 --   SELECT viewed_at, user_id, product_id FROM views_by_day WHERE viewed_at_day = ?;
 --     with $1
+-- sibila: ignore hot-partition (the volumes in the model show that its partitions fit)
 CREATE TABLE views_by_day (
   viewed_at_day date,
   viewed_at timestamp,

@@ -6,6 +6,7 @@
 #include "design/tables/placement.h"
 #include "design/tables/reading.h"
 #include "design/writes/operations.h"
+#include "design/writes/procedures.h"
 
 namespace sibila::design {
 namespace {
@@ -41,6 +42,36 @@ std::optional<Finding> refuse_scan(const Query& query, const Limits& limits) {
   return refusal;
 }
 
+/// The queries that get tables. Each of the others gets a refusal, or is a part of a composite that does.
+std::vector<const Query*> admit_queries(Design& design) {
+  std::vector<const Query*> refused;
+  for (const Query& query : design.model.queries) {
+    std::optional<Finding> refusal = has(refused, &query) ? std::nullopt : refuse_scan(query, design.limits);
+    if (!refusal) continue;
+    refused.push_back(&query);
+    std::erase_if(design.model.composites, [&](const Composite& composite) {
+      if (!has(composite.parts, &query)) return false;
+      add_each_once(refused, composite.parts);
+      refusal->subject = composite.name;
+      if (composite.parts.size() > 1)
+        refusal->message = "One case of its OR cannot be served. " + refusal->message;
+      return true;
+    });
+    design.findings.push_back(*std::move(refusal));
+  }
+  return without(mapped(design.model.queries, [](const Query& query) { return &query; }), refused);
+}
+
+Procedure plan_composite(const Composite& composite, const std::vector<Served>& served) {
+  Gathering gathering = composite.gathering;
+  for (std::size_t i = 0; i < composite.parts.size(); ++i)
+    gathering.sources[i].reading = find_by(served, composite.parts[i], &Served::query)->reading;
+  return {composite.name,
+          composite.place,
+          composite.sql,
+          {{.kind = Step::Kind::kGather, .gathering = gathering}}};
+}
+
 void sort_findings(std::vector<Finding>& findings, const std::vector<InputFile>& files) {
   std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
     return std::pair(find_by(files, finding.place.file, &InputFile::name), finding.place.line);
@@ -60,25 +91,25 @@ Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& 
   }
   TRY(read);
   design->findings = design->model.findings;
-  std::vector<const Query*> asked;
-  for (const Query& query : design->model.queries) {
-    if (std::optional<Finding> refusal = refuse_scan(query, limits)) {
-      design->findings.push_back(*std::move(refusal));
-    } else {
-      asked.push_back(&query);
-    }
-  }
+  const std::vector<const Query*> asked = admit_queries(*design);
+  for (const Command& command : design->model.commands) design->supports.give_home(*command.table);
+  PlannedCommands commands;
   do {
     std::vector<const Query*> all = asked;
     for (const Query& query : design->supports.queries()) all.push_back(&query);
     design->tables = place(all, limits);
     design->supports.start_round(design->tables);
     design->operations = plan_operations(design->model.tables, design->tables, design->supports);
+    commands = plan_commands(design->model, design->tables, design->supports);
   } while (design->supports.has_grown());
   for (const Query* query : asked) {
     const Table* table = table_serving(design->tables, *query);
     design->served.push_back({query, table, plan_reading(*query, *table)});
   }
+  for (const Composite& composite : design->model.composites)
+    design->procedures.push_back(plan_composite(composite, design->served));
+  std::ranges::move(commands.procedures, std::back_inserter(design->procedures));
+  std::ranges::move(commands.findings, std::back_inserter(design->findings));
   add_caveats(*design);
   sort_findings(design->findings, files);
   return design;

@@ -25,7 +25,8 @@ struct Design {
   std::vector<Table> tables;
   std::vector<Served> served;
   std::vector<Operation> operations;
-  std::vector<Finding> findings;  ///< In the order of the input.
+  std::vector<Procedure> procedures;  ///< Those of composites, and then those of commands.
+  std::vector<Finding> findings;      ///< In the order of the input.
 };
 
 /// Fails only on a mistake in the input. What it refuses or does not handle is among the findings.

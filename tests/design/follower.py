@@ -5,12 +5,15 @@ import json
 import operator
 import re
 import zlib
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
+from random import random
+from time import sleep
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from cassandra import cqltypes, util
+from cassandra import ConsistencyLevel, cqltypes, util
 from cassandra.query import BatchStatement, BatchType
 from harness.programs import run
 
@@ -32,6 +35,7 @@ COMPARISONS = {
     "like": like,
     "not like": lambda text, pattern: not like(text, pattern),
 }
+ARITHMETIC = {"add": operator.add, "subtract": operator.sub, "multiply": operator.mul}
 CONSTANTS = {
     "smallint": int,
     "int": int,
@@ -85,12 +89,29 @@ def periods_between(first, last, period):
         last = period_start(before, period, "date" if is_date else "timestamp")
 
 
+@dataclass
+class Outcome:
+    """How a procedure ends."""
+
+    rows: list
+    changed: int = 0
+    sqlstate: str | None = None
+
+
+RESTART = object()
+
+
+class GaveUpError(Exception):
+    pass
+
+
 class Follower:
     def __init__(self, session, plan):
         self.session = session
         self.plan = plan
         self.operations = {operation["name"]: operation for operation in plan["writes"]}
         self.clock = lambda: datetime.now(UTC).replace(tzinfo=None)
+        self.attempts = 200
         self._prepared = {}
 
     def value(self, term, rows):
@@ -124,6 +145,16 @@ class Follower:
                 return None
             case "lower":
                 return of[0].lower()
+            case "add" | "subtract" | "multiply":
+                return ARITHMETIC[op](*map(CONSTANTS[term["type"]], of))
+            case "concatenate":
+                return "".join(of)
+            case "length":
+                return len(of[0])
+            case "round":
+                return Decimal(of[0]).quantize(Decimal(1).scaleb(-term["number"]), ROUND_HALF_UP)
+            case "next_version":
+                return max([(self.clock() - EPOCH) // timedelta(microseconds=1), *(one + 1 for one in of)])
             case "period":
                 return period_start(of[0], term["period"], term["type"])
             case "scale":
@@ -147,13 +178,22 @@ class Follower:
             self._prepared[cql] = self.session.prepare(cql)
         return self._prepared[cql].bind(values)
 
-    def fetch(self, statement, rows):
+    def bind_terms(self, statement, rows):
+        return self.bind(statement["cql"], [self.value(term, rows) for term in statement["values"]])
+
+    def execute(self, statement):
+        return self.session.execute(statement)
+
+    def fetch(self, statement, rows, serial=False):
         values = [self.value(term, rows) for term in statement["values"]]
         if None in values:
             return []
+        bound = self.bind(statement["cql"], values)
+        if serial:
+            bound.consistency_level = ConsistencyLevel.SERIAL
         return [
             {name: one.date() if isinstance(one, util.Date) else one for name, one in row.items()}
-            for row in self.session.execute(self.bind(statement["cql"], values))
+            for row in self.execute(bound)
         ]
 
     def buckets(self, walk, rows):
@@ -164,7 +204,7 @@ class Follower:
         ends = self.value(walk["first"], rows), self.value(walk["last"], rows)
         return sorted(periods_between(*ends, walk["period"]), reverse=walk["descending"])
 
-    def read(self, reading, rows):
+    def read(self, reading, rows, serial=False):
         """The answer's rows, each a list of its outputs."""
         limit = reading["limit"] and self.value(reading["limit"], rows)
         names = [one["name"] for one in reading["lists"]]
@@ -175,52 +215,114 @@ class Follower:
             for bucket in self.buckets(reading["buckets"], rows | {"at": at}):
                 for shard in range(reading["shards"]):
                     fetched = self.fetch(
-                        reading["select"], rows | {"at": at | {"bucket": bucket, "shard": shard}}
+                        reading["select"], rows | {"at": at | {"bucket": bucket, "shard": shard}}, serial
                     )
                     found += [row for row in fetched if self.holds(reading["keep"], {"row": row})]
                 if limit and len(found) - start >= limit and (reading["buckets"] or {}).get("in_order"):
                     break
         if reading["zeros_if_no_row"] and not found:
             found = [Zeros(present=True)]
-        for sort in reversed(reading["merge"]):
+        return self.outputs(reading, self.merged(found, reading["merge"], rows)[:limit], rows)
+
+    def merged(self, found, merge, rows):
+        for sort in reversed(merge):
             found.sort(
-                key=lambda row, by=sort: self.value(by["value"], {"row": row}), reverse=sort["descending"]
+                key=lambda row, by=sort: self.value(by["value"], rows | {"row": row}),
+                reverse=sort["descending"],
             )
-        return [
-            [self.value(one["value"], {"row": row}) for one in reading["outputs"]] for row in found[:limit]
+        return found
+
+    def outputs(self, part, found, rows):
+        return [[self.value(one["value"], rows | {"row": row}) for one in part["outputs"]] for row in found]
+
+    def named_rows(self, reading, rows, serial=False):
+        names = [one["name"] for one in reading["outputs"]]
+        return [dict(zip(names, row, strict=True)) for row in self.read(reading, rows, serial)]
+
+    def gather(self, step, rows):
+        found = [
+            row
+            for source in step["sources"]
+            for row in self.named_rows(source["reading"], rows)
+            if self.holds(source["keep"], rows | {"row": row})
         ]
+        if step["distinct"]:
+            keys = [tuple(self.value(term, {"row": row}) for term in step["distinct"]) for row in found]
+            found = list(dict(zip(keys, found, strict=True)).values())
+        offset, limit = (step[name] and self.value(step[name], rows) for name in ("offset", "limit"))
+        found = self.merged(found, step["merge"], rows)[offset:][:limit]
+        return self.outputs(step, found or [None] * step["nulls_if_no_row"], rows)
 
     def ask(self, name, parameters):
-        (query,) = (query for query in self.plan["queries"] if query["name"] == name)
-        return self.read(query["reading"], {None: parameters})
+        for query in self.plan["queries"]:
+            if query["name"] == name:
+                return self.read(query["reading"], {None: parameters})
+        return self.call(name, parameters).rows
+
+    def call(self, name, parameters):
+        (procedure,) = (one for one in self.plan["procedures"] if one["name"] == name)
+        for attempt in range(self.attempts):
+            outcome = self.follow(procedure["steps"], {None: parameters})
+            if outcome is not RESTART:
+                return outcome
+            sleep(random() * min(attempt, 50) / 500)
+        raise GaveUpError(name)
 
     def follow(self, steps, rows):
+        """Gives an Outcome or RESTART if a step ends the procedure."""
+        rows = dict(rows)
         for step in steps:
-            if step["step"] in ("read", "for_each"):
-                names = [one["name"] for one in step["reading"]["outputs"]]
-                found = [dict(zip(names, row, strict=True)) for row in self.read(step["reading"], rows)]
-            match step["step"]:
-                case "read":
-                    assert len(found) <= 1
-                    if step["required"] and not found:
-                        return
-                    rows = rows | {step["row"]: found[0] if found else None}
-                case "for_each":
-                    for row in found:
-                        self.follow(step["steps"], rows | {step["row"]: row})
-                case "run" if self.holds(step["when"], rows):
-                    operation = self.operations[step["operation"]]
-                    key = {one["name"]: self.value(one["value"], rows) for one in step["key"]}
-                    self.follow(operation["steps"], {"key": key, "new": dict.fromkeys(operation["columns"])})
-                case "batch" | "counter_batch":
-                    batch = BatchStatement(BatchType.LOGGED if step["step"] == "batch" else BatchType.COUNTER)
-                    for one in step["statements"]:
-                        if self.holds(one["when"], rows):
-                            batch.add(
-                                self.bind(one["cql"], [self.value(term, rows) for term in one["values"]])
-                            )
-                    if len(batch):
-                        self.session.execute(batch)
+            if not self.holds(step.get("when"), rows):
+                continue
+            if step["step"] == "read":
+                found = self.named_rows(step["reading"], rows, step.get("serial", False))
+                assert len(found) <= 1
+                if step["required"] and not found:
+                    return None
+                rows[step["row"]] = found[0] if found else None
+            elif step["step"] == "let":
+                rows[step["row"]] = self.named_values(step["values"], rows)
+            elif ending := self.take(step, rows):
+                return ending
+        return None
+
+    def named_values(self, values, rows):
+        return {one["name"]: self.value(one["value"], rows) for one in values}
+
+    def take(self, step, rows):
+        match step["step"]:
+            case "for_each":
+                for row in self.named_rows(step["reading"], rows):
+                    if ending := self.follow(step["steps"], rows | {step["row"]: row}):
+                        return ending
+            case "run":
+                operation = self.operations[step["operation"]]
+                key = self.named_values(step["key"], rows)
+                self.follow(operation["steps"], {"key": key, "new": dict.fromkeys(operation["columns"])})
+            case "batch" | "counter_batch":
+                batch = BatchStatement(BatchType.LOGGED if step["step"] == "batch" else BatchType.COUNTER)
+                for one in step["statements"]:
+                    if self.holds(one["when"], rows):
+                        batch.add(self.bind_terms(one, rows))
+                if len(batch):
+                    self.execute(batch)
+            case "if":
+                return self.follow(step["steps"], rows)
+            case "conditional":
+                if not self.execute(self.bind_terms(step["statement"], rows)).was_applied:
+                    return self.follow(step["otherwise"], rows)
+            case "restart":
+                return RESTART
+            case "fail":
+                return Outcome([], sqlstate=step["sqlstate"])
+            case "done":
+                returned = [self.value(one["value"], rows) for one in step["outputs"]]
+                return Outcome([returned] if returned else [], step["changed"])
+            case "gather":
+                return Outcome(self.gather(step, rows))
+            case unknown:
+                raise AssertionError(f"unknown step {unknown}")
+        return None
 
     def write(self, kind, table, key=None, new=None, columns=()):
         """For an update, `new` is the whole row, and `columns` are those that have changed."""

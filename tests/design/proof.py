@@ -9,7 +9,8 @@ from random import Random
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from design.follower import Follower, design
+from design.commands import draw_commands
+from design.follower import Follower, Outcome, design
 from design.models import VALUES, draw_model, draw_queries, draw_value, listed, quoted
 
 FROM_SQLITE = {
@@ -36,6 +37,27 @@ def from_sqlite(value, kind):
     return value if value is None else FROM_SQLITE.get(kind, lambda same: same)(value)
 
 
+SQLSTATES = {"NOT NULL": "23502", "FOREIGN KEY": "23503", "UNIQUE": "23505", "CHECK": "23514"}
+
+
+def numbered(values):
+    return {f"${place}": one for place, one in enumerate(values, 1)}
+
+
+def judge_statement(judge, sql, values):
+    """What SQLite makes of it."""
+    try:
+        cursor = judge.execute(sql, {str(place): to_sqlite(one) for place, one in enumerate(values, 1)})
+        rows = [list(row) for row in cursor]
+    except sqlite3.IntegrityError as error:
+        return Outcome([], sqlstate=SQLSTATES[str(error).split(" constraint")[0]])
+    return Outcome(rows, max(cursor.rowcount, 0))
+
+
+def comparable(outcome):
+    return Outcome([list(map(to_sqlite, row)) for row in outcome.rows], outcome.changed, outcome.sqlstate)
+
+
 def in_zone(zone, text):
     moment = text and datetime.fromisoformat(text).replace(tzinfo=UTC).astimezone(ZoneInfo(zone))
     return moment and str(moment.replace(tzinfo=None))
@@ -44,17 +66,20 @@ def in_zone(zone, text):
 class Case:
     """A seed's model and queries, and their design."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, has_commands=False):
         self.random = Random(seed)
         self.tables = draw_model(self.random)
         queries = draw_queries(self.random, self.tables)
         self.schema = "".join(table.sql() for table in self.tables)
         self.sql = self.schema + "".join(query.sql() for query in queries)
+        commands = draw_commands(self.random, self.tables) if has_commands else []
+        self.sql += "".join(f"-- name: {command.name}\n{command.sql};\n" for command in commands)
         self.plan = design(self.sql)
-        served = {query["name"] for query in self.plan["queries"]}
+        served = {query["name"] for query in self.plan["queries"] + self.plan["procedures"]}
         stopped = {one["subject"] for one in self.plan["findings"] if one["kind"] in ("refusal", "unhandled")}
-        assert served | stopped >= {query.name for query in queries}
+        assert served | stopped >= {query.name for query in queries + commands}
         self.queries = [query for query in queries if query.name in served]
+        self.commands = [command for command in commands if command.name in served]
         self.widely_sharded = {one["name"] for one in self.plan["queries"] if one["reading"]["shards"] > 16}
 
 
@@ -149,7 +174,7 @@ class Proof:
 
     def compare(self, query):
         values = self.draw_parameters(query)
-        answer = self.follower.ask(query.name, {f"${place}": one for place, one in enumerate(values, 1)})
+        answer = self.follower.ask(query.name, numbered(values))
         got = [tuple(map(to_sqlite, row)) for row in answer]
         bound = {str(place): to_sqlite(one) for place, one in enumerate(values, 1)}
         judged = self.judge.execute(query.judging_sql(), bound).fetchall()
@@ -185,5 +210,43 @@ class Proof:
                     self.insert(table)
                 else:
                     (self.update if chance < 0.88 else self.delete)(table, self.random.choice(rows))
+            self.compare_all()
+        return self.counts
+
+
+class CommandProof(Proof):
+    """The changes are the application's own statements, whose procedures keep the constraints."""
+
+    def send(self, command):
+        table = command.table
+        rows = self.rows(table)
+        drawn = self.draw_row(table)
+        old = self.random.choice(rows) if rows else drawn
+        values = []
+        for column, is_old in command.parameters:
+            chance = self.random.random()
+            is_null = chance < 0.03 and column not in table.key
+            values.append(None if is_null else (old if is_old and chance < 0.85 else drawn)[column])
+        self.judge.execute("BEGIN")
+        expected = judge_statement(self.judge, command.sql, values)
+        makes_ring = any(self.makes_ring(table, row) for row in self.rows(table))
+        self.judge.execute("ROLLBACK" if makes_ring else "COMMIT")
+        if makes_ring:
+            return
+        got = comparable(self.follower.call(command.name, numbered(values)))
+        # Of several broken constraints, either may be the one to report.
+        if got != expected and not (got.sqlstate and expected.sqlstate):
+            raise WrongAnswerError(
+                f"{self.case.schema}{command.sql}\nwith {values}\nSQL {expected}\nCQL {got}"
+            )
+        self.counts[expected.sqlstate or ("changed" if expected.changed else "unchanged")] += 1
+
+    def run(self):
+        for table in self.case.tables:
+            for _ in range(8):
+                self.insert(table)
+        for _ in range(2):
+            for _ in range(70):
+                self.send(self.random.choice(self.case.commands))
             self.compare_all()
         return self.counts

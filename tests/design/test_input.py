@@ -60,17 +60,22 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
         ("SELECT id FROM a WHERE x > $1", "refusal", "5,000,000 rows"),
         ("SELECT id FROM b WHERE x > $1", "refusal", "size is not given"),
         ("SELECT id FROM a", "refusal", "search all of a"),
-        ("SELECT id FROM a WHERE x = $1 OR y = $2", "refusal", "OR"),
+        ("SELECT id FROM a WHERE x = $1 OR y > $2", "refusal", "One case of its OR"),
+        ("SELECT count(*) FROM a WHERE x = $1 OR y = $2", "refusal", "count twice"),
+        ("SELECT id FROM a WHERE $1 IS NULL OR x = $1", "refusal", "tests a parameter"),
+        ("SELECT id FROM a WHERE " + " AND ".join(["(x = $1 OR y = $2)"] * 40), "refusal", "over 8 cases"),
+        ("SELECT id FROM a WHERE " + " OR ".join(["x = $1"] * 9), "refusal", "over 8 cases"),
         ("SELECT id FROM a WHERE x = $1 AND y <> $2", "refusal", "all but one"),
         ("SELECT id FROM a WHERE x = $1 AND y > $2 AND at > $3", "refusal", "not both"),
         ("SELECT id FROM a WHERE x = $1 AND y > $2 ORDER BY at", "refusal", "cannot lie by at"),
-        ("SELECT id FROM a WHERE x = $1 LIMIT 5 OFFSET $2", "refusal", "OFFSET"),
         ("SELECT id FROM a WHERE doc = $1", "refusal", "jsonb"),
         ("SELECT id FROM a WHERE x = $1 ORDER BY feeling", "refusal", "another order"),
         ("SELECT b.id FROM a LEFT JOIN b ON b.a_id = a.id WHERE a.id = $1", "refusal", "do not lead by keys"),
         ("SELECT b.id FROM a JOIN b USING (x) WHERE a.id = $1", "refusal", "do not lead by keys"),
         ("SELECT sum(real_one) FROM a WHERE x = $1", "refusal", "whole number"),
-        ("SELECT max(y) FROM a WHERE x = $1", "refusal", "greatest"),
+        ("SELECT y, max(at) FROM a WHERE x = $1 GROUP BY y", "refusal", "greatest"),
+        ("SELECT min(y), max(y) FROM a WHERE x = $1", "refusal", "one order"),
+        ("SELECT max(y), id FROM a WHERE x = $1 GROUP BY id", "refusal", "greatest"),
         ("SELECT count(*) FROM a WHERE x = $1 AND at > $2", "refusal", "values of at"),
         ("SELECT y, count(*) FROM a WHERE x = $1 GROUP BY y ORDER BY 2", "refusal", "counter cannot"),
         ("SELECT y FROM a WHERE x = $1 GROUP BY y HAVING count(*) > 1", "unhandled", "HAVING"),
@@ -79,7 +84,19 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
         ("SELECT id FROM a WHERE x IN (SELECT x FROM b)", "unhandled", "subquery"),
         ("SELECT id FROM a WHERE x = $1 AND doc LIKE ARRAY[]::text[]", "unhandled", "expression"),
         ("SELECT 1 FROM a, a a2, a a3, a a4, a a5", "unhandled", "four times"),
-        ("SELECT x + 1 FROM a WHERE id = $1", "unhandled", "expression"),
+        ("SELECT x / 2 FROM a WHERE id = $1", "unhandled", "expression"),
+        ("SELECT x, random() FROM a WHERE id = $1", "unhandled", "calls a function"),
+        ("SELECT x, (SELECT count(*) FROM b) FROM a WHERE id = $1", "unhandled", "subquery"),
+        ("SELECT DISTINCT coalesce(y, 0) FROM a WHERE x = $1", "unhandled", "DISTINCT on an expression"),
+        ("SELECT " + "coalesce(" * 40 + "x" + ", y)" * 40 + " FROM a WHERE id = $1", "unhandled", "So large"),
+        ("SELECT id FROM a WHERE id = $1 AND doc IS JSON", "unhandled", "parser does not know it (line 5: "),
+        ("SELECT 'ñññññññ', id FORM a b c", "unhandled", 'syntax error at or near "a"'),
+        ("\\i more.sql\n", "unhandled", "command of psql's"),
+        (
+            "BEGIN; DELETE FROM b WHERE id = $1; DELETE FROM b WHERE id = $2; END",
+            "unhandled",
+            "no transactions",
+        ),
         ("SELECT rank() OVER () FROM a WHERE id = $1", "unhandled", "window"),
         ("SELECT DISTINCT ON (y) id FROM a WHERE x = $1", "unhandled", "DISTINCT ON"),
         ("SELECT id FROM a WHERE id = $1 FOR UPDATE", "unhandled", "FOR UPDATE"),
@@ -106,7 +123,10 @@ def test_what_gets_no_table_is_named_with_its_line(query, kind, words):
 @pytest.mark.parametrize(
     ("sql", "message"),
     [
-        ("SELECT 'ñññññññ', id\nFORM a b c;", "stdin:6: syntax error"),
+        (
+            "SELECT id\nFROM a WHERE doc = 'ñ;",
+            "stdin:6: a quote or a comment that opens here is never closed",
+        ),
         ("SELECT id FROM a\nWHERE feling = $1;", "stdin:6: there is no column feling. Did you mean feeling?"),
         ("SELECT id FROM c;", "stdin:5: there is no table c."),
         ("SELECT x FROM a JOIN b ON b.a_id = a.id;", "stdin:5: several tables have a column x"),
@@ -187,30 +207,167 @@ def test_migrations_give_the_design_of_where_they_end():
 
 
 @pytest.mark.parametrize(
-    ("writes", "statement", "kind", "words"),
+    ("schema", "statement", "words"),
     [
-        ("insert", "DELETE FROM s WHERE id = $1", "unhandled", "has no delete"),
-        ("insert, update u", "UPDATE s SET v = 1 WHERE id = $1", "unhandled", "no update of v"),
+        ("-- writes: insert\n{s}", "DELETE FROM s WHERE id = $1", "has no delete"),
+        ("-- writes: insert, update u\n{s}", "UPDATE s SET v = 1 WHERE id = $1", "no update of v"),
         (
-            "insert",
-            "INSERT INTO s (id) VALUES (1) ON CONFLICT (id) DO UPDATE SET v = 1",
-            "unhandled",
+            "-- writes: insert\n{s}",
+            "INSERT INTO s VALUES (1) ON CONFLICT (id) DO UPDATE SET v = 1",
             "no update of v",
         ),
-        ("delete", "DELETE FROM s WHERE u = $1", "unhandled", "WHERE does not give it"),
-        ("delete", "DELETE FROM s WHERE id = $1 OR u = $2", "unhandled", "WHERE does not give it"),
-        ("update", "UPDATE s SET v = 1", "unhandled", "WHERE does not give it"),
-        ("update", "UPDATE s SET id = 1 WHERE id = $1", "unhandled", "change of primary key"),
-        ("insert", "INSERT INTO s SELECT * FROM s", "unhandled", "other rows"),
-        ("insert", "INSERT INTO s (id, v) VALUES ($1, $2)", "note", "follow the write plan of s"),
-        ("update v", "UPDATE s SET v = 1 WHERE @id = s.id", "note", "follow the write plan of s"),
-        ("delete", "DELETE FROM s WHERE id = ANY($1::int[])", "note", "follow the write plan of s"),
+        ("{s}", "DELETE FROM s WHERE u = $1", "WHERE does not give it"),
+        ("{s}", "DELETE FROM s WHERE id = $1 OR u = $2", "WHERE does not give it"),
+        ("{s}", "DELETE FROM s WHERE id IN ($1, $2)", "WHERE does not give it"),
+        ("{s}", "DELETE FROM s WHERE id = ANY($1::int[])", "list of any length"),
+        ("{s}", "DELETE FROM s WHERE id IN (sqlc.slice(ids))", "list of any length"),
+        ("{s}", "DELETE FROM s WHERE id = $1 AND u IN (SELECT id FROM s)", "subquery"),
+        ("{s}", "DELETE FROM s WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM s)", "subquery"),
+        ("{s}", "DELETE FROM s WHERE id = $1 AND abs(u) = $2", "function, cast or operator"),
+        ("{s}", "DELETE FROM s WHERE id = $1 AND t ILIKE $2", "kind of comparison"),
+        ("{s}", "DELETE FROM s WHERE id = $1 AND doc = $2", "compares otherwise"),
+        ("{s}", "UPDATE s SET v = 1", "WHERE does not give it"),
+        ("{s}", "UPDATE s SET id = 1 WHERE id = $1", "change of primary key"),
+        ("{s}", "UPDATE s SET v = v / 2 WHERE id = $1", "function, cast or operator"),
+        ("{s}", "UPDATE s SET v = @n + 1 WHERE id = $1", "function, cast or operator"),
+        ("{s}", "UPDATE s SET v = v * 1.5 WHERE id = $1", "type decimal in v"),
+        ("{s}", "UPDATE s SET doc['a'] = $2 WHERE id = $1", "part of a column"),
+        ("{s}", "UPDATE s SET doc = doc || $2 WHERE id = $1", "jsonb"),
+        ("{s}", "UPDATE s SET v = (SELECT max(v) FROM s) WHERE id = $1", "subquery"),
+        ("{s}", "UPDATE s SET v = 1 WHERE id = $1 RETURNING old.v", "OLD or NEW"),
+        ("{s}", "INSERT INTO s SELECT * FROM s", "other rows"),
+        ("{s}", "INSERT INTO s (id) SELECT $1 WHERE $2", "INSERT of a SELECT"),
+        ("{s}", "INSERT INTO s (id) VALUES ($1), ($2)", "several rows"),
+        ("{s}", "INSERT INTO s (id) VALUES (unnest($1::int[]))", "several rows"),
+        (
+            "{s}",
+            "INSERT INTO s (id) VALUES ($1) ON CONFLICT ON CONSTRAINT s_pkey DO NOTHING",
+            "ON CONSTRAINT",
+        ),
+        ("{s}", "INSERT INTO s (id) VALUES ($1) ON CONFLICT (u) DO NOTHING", "names no key"),
+        ("{s} CREATE UNIQUE INDEX ON s (lower(t));", "UPDATE s SET t = $2 WHERE id = $1", "unique index"),
+        (
+            "{s} CREATE UNIQUE INDEX ON s (u) WHERE v > 0;",
+            "UPDATE s SET v = $2 WHERE id = $1",
+            "unique index",
+        ),
+        ("{s} ALTER TABLE s ADD UNIQUE NULLS NOT DISTINCT (u);", "INSERT INTO s VALUES ($1)", "NULLS NOT"),
+        ("{s} ALTER TABLE s ADD CHECK (t ~ '^a');", "UPDATE s SET t = $2 WHERE id = $1", "a CHECK that"),
+        ("{s} ALTER TABLE s ADD EXCLUDE (u WITH =);", "INSERT INTO s VALUES ($1)", "EXCLUDE"),
+        ("{s} ALTER TABLE s ADD e citext UNIQUE;", "INSERT INTO s VALUES ($1)", "unique citext"),
+        ("{s} ALTER TABLE s ADD FOREIGN KEY (u) REFERENCES z;", "INSERT INTO s VALUES ($1)", "foreign key"),
+        (
+            "{s} CREATE DOMAIN d int CHECK (VALUE > 0); ALTER TABLE s ADD e d;",
+            "INSERT INTO s VALUES (1)",
+            "domain",
+        ),
+        (
+            "{s} ALTER TABLE s ADD w int GENERATED ALWAYS AS (v * 2) STORED;",
+            "UPDATE s SET v = $2 WHERE id = $1",
+            "generated column",
+        ),
+        (
+            "{s} CREATE TRIGGER g BEFORE DELETE ON s FOR EACH ROW EXECUTE FUNCTION f();",
+            "DELETE FROM s WHERE id = $1",
+            "a trigger",
+        ),
+        ("{s} CREATE UNIQUE INDEX ON s (u) WHERE t IS JSON;", "INSERT INTO s VALUES (1)", "not be parsed"),
+        ("{s} CREATE POLICY p ON s USING (u = 1);", "DELETE FROM s WHERE id = $1", "a policy"),
+        (
+            "{s} CREATE TABLE c (id int PRIMARY KEY REFERENCES s ON DELETE CASCADE);",
+            "DELETE FROM s WHERE id = $1 AND u = $2",
+            "meanwhile u could change",
+        ),
+        (
+            "{s} CREATE TABLE c (id int PRIMARY KEY REFERENCES s ON DELETE CASCADE);"
+            "CREATE TABLE d (id int PRIMARY KEY REFERENCES c);",
+            "DELETE FROM s WHERE id = $1",
+            "half done",
+        ),
+        (
+            "{s} SELECT p.v FROM s JOIN s p ON p.id = s.u WHERE s.id = $1;",
+            "UPDATE s SET v = $2 WHERE id = $1",
+            "reading s itself",
+        ),
     ],
 )
-def test_a_write_is_held_against_the_plans(writes, statement, kind, words):
-    table = f"-- writes: {writes}\nCREATE TABLE s (id int PRIMARY KEY, u int, v int);\n"
-    (finding,) = design(f"{table}{statement};\nSELECT * FROM s WHERE id = $1;")["findings"]
-    assert (finding["kind"], finding["line"]) == (kind, 3) and words in finding["message"]
+def test_a_write_that_no_plan_can_match_is_unhandled(schema, statement, words):
+    table = "CREATE TABLE s (id int PRIMARY KEY, u int, v int, t text, doc jsonb);"
+    sql = f"{schema.format(s=table)}\nSELECT * FROM s WHERE id = $1;\n-- name: w\n{statement};"
+    plan = design(sql)
+    (finding,) = (one for one in plan["findings"] if one["subject"] == "w")
+    assert (finding["kind"], finding["line"]) == ("unhandled", sql.count("\n") + 1)
+    assert words in finding["message"] and plan["procedures"] == []
+    assert run("sibila", "design", "--strict", "-", stdin=sql).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("definition", "lost"),
+    [
+        ("b int GENERATED ALWAYS AS (a * 2) VIRTUAL NOT NULL", "GENERATED ALWAYS AS (a * 2) VIRTUAL"),
+        ("b int GENERATED ALWAYS AS (a * 2)", "GENERATED ALWAYS AS (a * 2)"),
+        ("b int CHECK (b::text IS JSON) NOT NULL", "CHECK (b::text IS JSON)"),
+        ("b int, CONSTRAINT c CHECK (b::text IS JSON)", "CONSTRAINT c CHECK (b::text IS JSON)"),
+        ("b int, UNIQUE (a, b WITHOUT OVERLAPS), c int", "UNIQUE (a, b WITHOUT OVERLAPS)"),
+        ("b int STORAGE PLAIN", "STORAGE PLAIN"),
+        ("c int); ALTER TABLE t ADD b int GENERATED ALWAYS AS (a", "GENERATED ALWAYS AS (a)"),
+    ],
+)
+def test_a_clause_of_a_later_postgresql_is_one_finding_and_its_table_stays(definition, lost):
+    sql = f"CREATE TABLE t (id int PRIMARY KEY, a int, {definition});\nSELECT a, b FROM t WHERE id = $1;"
+    plan = design(sql)
+    (finding,) = (one for one in plan["findings"] if one["kind"] != "note")
+    assert (finding["kind"], finding["line"]) == ("unhandled", 1) and f"without `{lost}`" in finding[
+        "message"
+    ]
+    assert [one["name"] for one in plan["tables"][0]["columns"]] == ["id", "a", "b"]
+    assert design(sql + "INSERT INTO t (id) VALUES ($1);")["procedures"] == []
+
+
+def test_a_table_that_cannot_be_parsed_spoils_only_what_uses_it():
+    plan = design(f"""{SCHEMA}CREATE TABLE public.c (id int) PARTITION BY FUTURE;
+        ALTER TABLE ONLY c ADD PRIMARY KEY (id);
+        SELECT id FROM c WHERE id = $1;
+        SELECT x FROM a WHERE id = $1;""")
+    assert [one["line"] for one in plan["findings"] if one["kind"] != "note"] == [5, 7]
+    assert len(plan["queries"]) == 1
+
+
+def test_a_view_or_the_only_query_that_cannot_be_parsed_stops_nothing():
+    view = "CREATE OR REPLACE VIEW v AS SELECT id FROM a WHERE doc IS JSON;\nSELECT id FROM v;"
+    assert [one["line"] for one in design(SCHEMA + view)["findings"]] == [5, 6]
+    assert [one["line"] for one in design(SCHEMA + "SELECT doc IS JSON FROM a;")["findings"]] == [5]
+
+
+@pytest.mark.parametrize(
+    ("condition", "name"),
+    [("y = 1.7::int", ":y"), ("at > '2026-01-01 10:00'::date", ":at_from"), ("y = $2::numeric::int", ":y")],
+)
+def test_a_cast_that_changes_a_given_value_is_not_dropped(condition, name):
+    (query,) = design(f"{SCHEMA}SELECT id FROM a WHERE x = $1 AND {condition};")["queries"]
+    assert [one.get("name") for one in query["reading"]["select"]["values"]] == ["$1", name]
+
+
+def test_a_script_is_split_as_psql_splits_it():
+    plan = design(r"""\c shop
+        -- rows: 7
+        \echo it's here; and more
+        CREATE TABLE t (id int PRIMARY KEY, "a;b" text DEFAULT E'\';\\' /* ; /* ; */ \c */);
+        CREATE FUNCTION f() RETURNS int AS $x$ SELECT $$;$$; \c $x$ LANGUAGE sql;
+        CREATE FUNCTION g() RETURNS int BEGIN ATOMIC SELECT CASE WHEN true THEN 1 END; SELECT 2; END;
+        CREATE OR REPLACE RULE r AS ON DELETE TO t DO (SELECT 1; SELECT 2);
+        COPY t FROM stdin;
+1	it's; \N
+\.
+        SELECT "a;b" FROM t \gx
+        SELECT id FROM t WHERE "a;b" = ';'""")
+    assert [(one["line"], one["kind"]) for one in plan["findings"]] == [
+        *((1, "note"), (3, "note")),
+        *((line, "unhandled") for line in (5, 6, 7, 8)),
+        (11, "note"),
+    ]
+    assert [one["line"] for one in plan["queries"]] == [11, 12]
+    assert plan["tables"][0]["partition_rows"] == 7
 
 
 @pytest.mark.parametrize(

@@ -40,15 +40,17 @@ def test_the_output_runs_in_cqlsh(sibila, make_keyspace):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def errors_in(cql):
+def errors_in(cql, severities=("error",)):
     report = json.loads(run("sibila", "check", "-", "--format", "json", stdin=cql).stdout)
-    return [finding for finding in report["findings"] if finding["severity"] == "error"]
+    return [finding for finding in report["findings"] if finding["severity"] in severities]
 
 
 def statements_of(plan):
     """The reads, and each batch as a batch."""
     texts = [part["cql"] for part in walk(plan) if part.get("cql", "").startswith("SELECT")]
     for part in walk(plan):
+        if "statement" in part:
+            texts.append(part["statement"]["cql"])
         if "statements" in part:
             kind = "COUNTER " if part["step"] == "counter_batch" else ""
             texts.append(
@@ -59,10 +61,30 @@ def statements_of(plan):
 
 @pytest.mark.parametrize("seed", range(16))
 def test_the_tables_and_all_their_statements_pass_the_check(seed):
-    case = Case(seed)
-    cql = run("sibila", "design", "-", stdin=case.sql).stdout + statements_of(case.plan)
+    case = Case(seed, has_commands=seed % 2 == 0)
+    made = run("sibila", "design", "-", stdin=case.sql).stdout
+    assert errors_in(made, ("error", "warning")) == []
+    cql = made + statements_of(case.plan)
     assert errors_in(cql) == []
     assert errors_in(cql + f"SELECT absent FROM {case.plan['tables'][0]['name']};")
+
+
+@pytest.mark.parametrize(
+    ("volume", "where", "comment"),
+    [
+        ("rate: 100/day", "at::date = $1", "hot-partition (the volumes in the model show"),
+        ("rows: 100", "done = $1", "unbounded-partition, few-partitions (the volumes"),
+        ("writes: insert", "owner = $1", "unbounded-partition (it is a question"),
+    ],
+)
+def test_the_checker_is_told_what_the_designer_has_weighed(volume, where, comment):
+    sql = f"""-- {volume}
+        CREATE TABLE events (id int PRIMARY KEY, owner int NOT NULL,
+                             at timestamptz NOT NULL, done bool NOT NULL);
+        SELECT id FROM events WHERE {where} ORDER BY at;"""
+    made = run("sibila", "design", "-", stdin=sql).stdout
+    assert made.count("-- sibila: ignore ") == 1 and f"-- sibila: ignore {comment}" in made
+    assert run("sibila", "check", "--strict", "-", stdin=made).returncode == 0
 
 
 @pytest.mark.browser
@@ -94,7 +116,7 @@ def test_an_example_follows_its_design(example, tables):
     )
     assert made == (folder / "design.cql").read_text()
     assert made.count("\nCREATE TABLE ") == tables
-    assert errors_in(made) == []
+    assert errors_in(made, ("error", "warning")) == []
     source = re.sub(r'"\s+"', "", (folder / f"{example}.cpp").read_text())
     statements = re.findall(r'"((?:SELECT|INSERT|UPDATE) .*?)"', source)
     assert len(statements) > 3

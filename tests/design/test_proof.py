@@ -4,14 +4,14 @@ from collections import Counter
 
 import pytest
 from design.follower import walk
-from design.proof import Case, Proof, WrongAnswerError
+from design.proof import Case, CommandProof, Proof, WrongAnswerError
 
 SEEDS = range(16)
 
 
 def prove(case, session):
     try:
-        return Proof(case, session).run()
+        return (CommandProof if case.commands else Proof)(case, session).run()
     finally:
         session.shutdown()
 
@@ -21,12 +21,19 @@ def test_the_answers_are_those_of_sqlite(server, connect, seed):
     assert prove(Case(seed), connect(server))["rows"] > 0
 
 
+@pytest.mark.parametrize("seed", SEEDS[:8])
+def test_procedures_do_what_their_sql_does_in_sqlite(server, connect, seed):
+    counts = prove(Case(seed, has_commands=True), connect(server))
+    assert counts["changed"] > 0 and counts["unchanged"] > 0
+
+
 @pytest.mark.slow
 def test_many_more_seeds(sibila, connect):
     counts = Counter()
     for seed in range(len(SEEDS), 300):
         print("seed", seed)
         counts += prove(Case(seed), connect(sibila))
+        counts += prove(Case(seed, has_commands=True), connect(sibila))
     print(counts)
     assert counts["rows"] > counts["answers"]
 
@@ -41,6 +48,30 @@ def test_the_seeds_reach_every_part_of_a_plan():
         assert {part.get(member) for part in parts} >= values
     for member in ("directory", "first", "merge", "keep", "zeros_if_no_row"):
         assert any(part.get(member) for part in parts), member
+
+
+def test_queries_and_writes_have_nothing_that_only_procedures_may():
+    """So a program that knows no procedures can follow all the rest."""
+    plans = [Case(seed, has_commands=True).plan for seed in SEEDS[:8]]
+    parts = [part for plan in plans for part in walk(plan["queries"] + plan["writes"])]
+    assert {part.get("step") for part in parts} <= {None, "read", "for_each", "batch", "counter_batch", "run"}
+    assert {part.get("op") for part in parts} <= {
+        *(None, "null", "constant", "parameter", "list", "column", "period", "shard", "lower", "scale"),
+        *("expiry", "seconds_until", "if", "is_null", "compare", "not", "and", "or"),
+    }
+    assert not any("serial" in part or " IF " in part.get("cql", "") for part in parts)
+    steps = {part.get("step") for plan in plans for part in walk(plan["procedures"])}
+    assert steps >= {
+        "let",
+        "if",
+        "conditional",
+        "restart",
+        "fail",
+        "done",
+        "for_each",
+        "run",
+        "counter_batch",
+    }
 
 
 def delete_a_row_that_stays(part):

@@ -48,24 +48,71 @@ struct Write {
   Term when;
 };
 
+/// How to make one answer of several readings. Its terms are of the row `row`, which has their outputs.
+struct Gathering {
+  struct Source {
+    std::string name;
+    Reading reading;
+    Term keep = all_of({});
+  };
+
+  std::vector<Source> sources;
+  Terms distinct;  ///< Rows that agree in all of these are one row, found twice.
+  std::vector<Sort> merge;
+  std::optional<Term> offset;
+  std::optional<Term> limit;
+  bool has_nulls_if_no_row = false;
+  std::vector<NamedTerm> outputs;
+};
+
 struct Step {
-  enum class Kind { kRead, kForEach, kBatch, kCounterBatch, kRun };
+  enum class Kind {
+    kRead,
+    kForEach,
+    kBatch,
+    kCounterBatch,
+    kRun,
+    // Only procedures have these.
+    kLet,
+    kIf,
+    kConditional,
+    kRestart,
+    kFail,
+    kDone,
+    kGather,
+  };
 
   Kind kind = Kind::kBatch;
+  Term when = all_of({});
 
-  // kRead and kForEach.
-  std::string row;
+  std::string row;     ///< That a kRead, a kForEach or a kLet names.
   std::string source;  ///< The relational table that the row is of.
   Reading reading;
   bool is_required = false;  ///< Without the row, the operation ends.
+  bool is_serial = false;
+  /// The body of a kForEach or a kIf, or what follows if a kConditional is not applied.
   std::vector<Step> steps;
 
-  std::vector<Write> writes;
+  std::vector<Write> writes;  ///< A kConditional has one.
 
-  // kRun.
-  std::string operation;
-  std::vector<NamedTerm> key;
-  Term when = all_of({});
+  std::string operation;  ///< That a kRun follows.
+  /// The key of a kRun, the row of a kLet, or what a kDone returns.
+  std::vector<NamedTerm> values;
+
+  bool has_changed_row = false;  ///< Of a kDone.
+  // kFail.
+  std::string sqlstate;
+  std::string message;
+
+  std::optional<Gathering> gathering;
+};
+
+/// The plan of one of the application's statements, from its parameters to its answer.
+struct Procedure {
+  std::string name;
+  Place place;
+  std::string sql;
+  std::vector<Step> steps;
 };
 
 /// One kind of change to one relational table.
@@ -79,5 +126,8 @@ struct Operation {
 
   std::string name() const;
 };
+
+/// Whether PostgreSQL would apply the rule at such a change.
+bool concerns(const WriteRule& rule, const Operation& operation);
 
 }  // namespace sibila::design

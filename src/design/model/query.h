@@ -55,9 +55,15 @@ struct Query {
   std::string sql;
   /// Whether the write plan asks it, and not the user.
   bool is_support = false;
+  /// Of a support: whether its table takes conditional writes. See docs/design.md for the words.
+  enum class Duty { kNone, kHome, kClaims } duty = Duty::kNone;
+  /// Whether it gives rows to a Composite, and no answer of its own.
+  bool is_part = false;
 
   RowSet rows;
   std::vector<Equality> equalities;
+  /// Where the equalities are the primary key: any others. They test that one row, and are no part of a key.
+  std::vector<Equality> filters;
   Terms range;  ///< Several, where a row of values is compared.
   std::vector<Bound> bounds;
   /// As a key would hold it: what may be null stands behind its guard.
@@ -82,15 +88,5 @@ struct Query {
 inline Term row_count() {
   return derive(Op::kTotal, "bigint", {constant("1", "bigint")});
 }
-
-/// All that the input says.
-struct Model {
-  SourceTables tables;
-  std::deque<Query> queries;
-  bool has_selects = false;  ///< Even if none became a query.
-  std::vector<Finding> findings;
-  /// Statements with no bearing on rows: settings, owners, grants, sequences and plain indexes.
-  std::vector<Place> passed_over;
-};
 
 }  // namespace sibila::design

@@ -28,7 +28,11 @@ const SourceColumn* SourceTable::find(std::string_view column) const {
 }
 
 Names SourceTable::column_names() const {
-  return without(mapped(columns, &SourceColumn::name), {expiry_column});
+  return without(mapped(columns, &SourceColumn::name), {expiry_column, version_column});
+}
+
+bool SourceTable::may_update(const std::string& column) const {
+  return !has(key, column) && (!updated_columns || has(*updated_columns, column));
 }
 
 Term SourceTable::term(const std::string& row, const std::string& column) const {

@@ -31,6 +31,7 @@ struct SourceType {
   std::optional<int> scale;        ///< The digits after the point, if they are fixed.
   std::optional<double> distinct;  ///< How many values there are, if few.
   std::string caveat;              ///< What is lost on the way to CQL.
+  bool has_constraints = false;    ///< Of a domain: a check, a default or NOT NULL.
 };
 
 struct SourceColumn {
@@ -38,6 +39,20 @@ struct SourceColumn {
   SourceType type;
   bool is_nullable = true;
   bool defaults_to_now = false;
+  /// Null, a constant, or a nameless parameter for what the application must work out.
+  Term default_value;
+};
+
+/// What PostgreSQL does at a write, beyond keys, foreign keys and NOT NULL: a check, a trigger, and the like.
+struct WriteRule {
+  Place place;
+  std::string what;  ///< "a CHECK", "a trigger".
+  Names columns;     ///< Those whose update it concerns. If there are none, any update does.
+  /// Of a check that the designer can read: when the row breaks it. No plan can keep any other rule.
+  std::optional<Term> violation;
+  bool is_on_insert = true;
+  bool is_on_update = true;
+  bool is_on_delete = false;
 };
 
 struct SourceTable;
@@ -69,17 +84,24 @@ struct SourceTable {
   /// The primary key, or a unique set that is never null. Empty if there is neither.
   Names key;
   std::vector<ForeignKey> foreign_keys;
+  std::vector<WriteRule> rules;
+  /// Whether some of its definition could not be parsed.
+  bool is_incomplete = false;
 
   std::vector<Volume> volumes;
   std::int64_t keep_seconds = 0;
   /// With a retention: the column, added by the designer, that holds when a row expires.
   std::string expiry_column;
+  /// The column, added by the designer and stored only if a procedure needs it, that orders a row's changes.
+  std::string version_column;
 
   bool is_deleted_from = true;
   std::optional<Names> updated_columns;  ///< If not all are.
 
   const SourceColumn* find(std::string_view column) const;
+  /// Without those that the designer adds.
   Names column_names() const;
+  bool may_update(const std::string& column) const;
   /// The column, as one of the row called `row`.
   Term term(const std::string& row, const std::string& column) const;
   Terms terms(const std::string& row, const Names& names) const;

@@ -25,6 +25,10 @@ std::vector<Column> Table::key() const {
   return {columns.begin(), std::ranges::find_if_not(columns, &Column::is_key)};
 }
 
+bool Table::has_duty(Query::Duty duty) const {
+  return find_by(queries, duty, &Query::duty) != nullptr;
+}
+
 std::string Table::cql() const {
   return cql::quote_if_needed(name);
 }

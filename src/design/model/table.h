@@ -60,6 +60,7 @@ struct Table {
   const Column* holding(const Term& term) const;
   std::vector<Column> with_role(Role role) const;
   std::vector<Column> key() const;
+  bool has_duty(Query::Duty duty) const;
   std::string cql() const;
 };
 

@@ -41,7 +41,9 @@ bool is_quoted_type(std::string_view type) {
 
 std::string describe_operand(const Term& term) {
   const bool is_compound =
-      (term.op == Op::kAnd || term.op == Op::kOr || term.op == Op::kIf) && !term.of.empty();
+      has(std::array{Op::kAnd, Op::kOr, Op::kIf, Op::kAdd, Op::kSubtract, Op::kMultiply, Op::kConcatenate},
+          term.op) &&
+      !term.of.empty();
   return is_compound ? "(" + describe(term) + ")" : describe(term);
 }
 
@@ -162,6 +164,12 @@ Term replace(const Term& term, const std::function<std::optional<Term>(const Ter
   }
 }
 
+Term replace_columns(const Term& term, const std::function<Term(const std::string&)>& value_of) {
+  return replace(term, [&](const Term& part) {
+    return part.op == Op::kColumn ? std::optional(value_of(part.text)) : std::nullopt;
+  });
+}
+
 Terms parts(const Terms& terms, Op op) {
   Terms found;
   for (const Term& term : terms) add_each_once(found, term.op == op ? Terms{term} : parts(term.of, op));
@@ -193,6 +201,13 @@ std::string describe(const Term& term) {
       return "not (" + describe(term.of[0]) + ")";
     case Op::kAnd: return of.empty() ? "true" : join(of, " and ");
     case Op::kOr: return of.empty() ? "false" : join(of, " or ");
+    case Op::kAdd: return join(of, " + ");
+    case Op::kSubtract: return join(of, " - ");
+    case Op::kMultiply: return join(of, " * ");
+    case Op::kConcatenate: return join(of, " || ");
+    case Op::kLength: return fmt::format("length({})", describe(term.of[0]));
+    case Op::kRound: return fmt::format("round({}, {})", describe(term.of[0]), term.number);
+    case Op::kNextVersion: return fmt::format("next_version({})", join(of));
   }
   return "";
 }

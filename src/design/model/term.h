@@ -50,6 +50,14 @@ struct Term {
     kNot,
     kAnd,
     kOr,
+    // Only procedures have these.
+    kAdd,
+    kSubtract,
+    kMultiply,
+    kConcatenate,
+    kLength,       ///< In characters.
+    kRound,        ///< To `number` digits after the point, and halves away from zero.
+    kNextVersion,  ///< The time in microseconds, or else one more than the operand, if that is greater.
   };
 
   Op op = Op::kNull;
@@ -92,6 +100,9 @@ const Term& behind_null_guard(const Term& term);
 
 /// `term`, with each part for which `replacement` gives something replaced by that. A part keeps its type.
 Term replace(const Term& term, const std::function<std::optional<Term>(const Term&)>& replacement);
+
+/// `term`, which is of one row, with each column replaced by the value for its name.
+Term replace_columns(const Term& term, const std::function<Term(const std::string&)>& value_of);
 
 /// The outermost parts with that op, each once.
 Terms parts(const Terms& terms, Op op);

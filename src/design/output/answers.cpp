@@ -14,6 +14,9 @@ std::string describe_known(const Query& query) {
     return query.rows.describe(one.attribute) + (one.is_list ? " (several)" : "");
   });
   std::string answer = known.empty() ? "None." : listed(known) + ".";
+  if (!query.filters.empty())
+    answer += fmt::format(" That is one row, whose {} the server then tests.",
+                          query.rows.describe(mapped(query.filters, &Equality::attribute)));
   if (!query.rows.conditions.empty())
     answer +=
         fmt::format(" Rows are copied only where {}.", query.rows.describe(all_of(query.rows.conditions)));
@@ -73,6 +76,9 @@ std::string purpose_of(const Design& design, const Table& table) {
                          other.name);
   }
   if (!table.queries.front()->is_support) return "";
+  if (table.has_duty(Query::Duty::kClaims))
+    return fmt::format("Keeps {} unique in {}: a row claims its value here before it is written.",
+                       table.rows.describe(table.location), table.rows.root->name);
   return fmt::format("For the write plan, which must find rows of {} by {}. {} {}", table.rows.root->name,
                      table.rows.describe(table.location), kFifthQuestion, table.growth);
 }

@@ -12,6 +12,7 @@ class CqlWriter {
   std::string write() {
     comment("Made by `sibila design`. Run it after USE.");
     for (const Table* table : all_tables(design_)) write_table(*table);
+    write_procedures();
     if (!design_.operations.empty()) {
       heading("The write plan");
       for (const std::string& line : write_plan_preface()) paragraph(line);
@@ -31,6 +32,19 @@ class CqlWriter {
   }
 
  private:
+  void write_procedures() {
+    if (design_.procedures.empty()) return;
+    heading("Procedures");
+    if (!design_.model.commands.empty()) {
+      for (const std::string& line : procedures_preface()) paragraph(line);
+    }
+    for (const Procedure& procedure : design_.procedures) {
+      text_ += '\n';
+      comment(fmt::format("{} ({}):", procedure.name, procedure.place.describe()));
+      for (const std::string& line : describe_steps(procedure.steps)) comment(line, "  ");
+    }
+  }
+
   void write_table(const Table& table) {
     text_ += '\n';
     if (const std::string purpose = purpose_of(design_, table); !purpose.empty()) paragraph(purpose);
@@ -40,6 +54,7 @@ class CqlWriter {
       if (!std::exchange(is_first, false)) comment("");
       write_query(served);
     }
+    if (const std::string silence = answer_to_checker(table); !silence.empty()) comment(silence);
     text_ += create_table(table) + '\n';
   }
 
@@ -51,7 +66,7 @@ class CqlWriter {
     int number = 0;
     for (const Answer& answer : five_answers(served))
       paragraph(fmt::format("{}. {} {}", ++number, answer.question, answer.answer));
-    comment("To ask it:");
+    comment(query.is_part ? "To ask it, for its procedure below:" : "To ask it:");
     for (const std::string& line : describe_reading(served.reading)) comment(line, "  ");
   }
 

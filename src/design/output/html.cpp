@@ -79,6 +79,21 @@ std::string tables_section(const Design& design) {
   return html;
 }
 
+std::string procedures_section(const Design& design) {
+  if (design.procedures.empty()) return "";
+  std::string html = "<h2>Procedures</h2>\n";
+  if (!design.model.commands.empty()) {
+    for (const std::string& line : procedures_preface()) html += "<p>" + escaped(line) + "</p>\n";
+  }
+  for (const Procedure& procedure : design.procedures) {
+    html +=
+        fmt::format("<details><summary><b>{}</b> <small>{}</small></summary>{}{}</details>\n",
+                    escaped(procedure.name), escaped(procedure.place.describe()), preformatted(procedure.sql),
+                    preformatted(join(describe_steps(procedure.steps), "\n")));
+  }
+  return html;
+}
+
 std::string writes_section(const Design& design) {
   std::string html = "<h2>The write plan</h2>\n";
   for (const std::string& line : write_plan_preface()) html += "<p>" + escaped(line) + "</p>\n";
@@ -105,9 +120,9 @@ std::string to_html(const Design& design) {
       "<b>C↓</b> a "
       "clustering column and its order, <b>S</b> a static column and <b>++</b> a counter. A dashed table "
       "only supports "
-      "the others.</p>\n<figure>{}</figure>\n{}{}{}{}</html>\n",
+      "the others.</p>\n<figure>{}</figure>\n{}{}{}{}{}</html>\n",
       kPageHead, draw_diagram(design), findings_section(design), queries_section(design),
-      tables_section(design), writes_section(design));
+      tables_section(design), procedures_section(design), writes_section(design));
 }
 
 }  // namespace sibila::design

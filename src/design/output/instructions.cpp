@@ -51,6 +51,94 @@ Names describe_batch(const Step& step) {
   return lines;
 }
 
+std::string describe_values(const std::vector<NamedTerm>& values) {
+  return join(mapped(values, [](const NamedTerm& one) { return one.name + " = " + describe(one.term); }));
+}
+
+std::string describe_merge(const std::vector<Sort>& merge) {
+  return fmt::format("Merge the rows by {}.", join(mapped(merge, [](const Sort& sort) {
+                       return describe(sort.term) + (sort.is_descending ? " descending" : "");
+                     })));
+}
+
+/// "Stop." or "If x is null, stop."
+std::string sentence(const Term& when, std::string action) {
+  if (!when.is_true()) return fmt::format("If {}, {}", describe(when), action);
+  action.replace(0, 1, to_upper(action.substr(0, 1)));
+  return action;
+}
+
+Names describe_gathering(const Gathering& gathering) {
+  Names lines;
+  for (const Gathering::Source& source : gathering.sources) {
+    lines.push_back(
+        fmt::format("Ask {}, as above{}.", source.name,
+                    source.keep.is_true() ? "" : ", and keep a row only if " + describe(source.keep)));
+  }
+  if (!gathering.distinct.empty())
+    lines.push_back(
+        fmt::format("Keep one row for each {}.", describe(derive(Op::kList, "", gathering.distinct))));
+  if (!gathering.merge.empty()) lines.push_back(describe_merge(gathering.merge));
+  if (gathering.offset) lines.push_back(fmt::format("Skip the first {}.", describe(*gathering.offset)));
+  if (gathering.limit) lines.push_back(fmt::format("Take the first {}.", describe(*gathering.limit)));
+  if (gathering.has_nulls_if_no_row) lines.emplace_back("If there is no row, take one of nulls.");
+  lines.push_back(fmt::format("Answer with {}.", describe_values(gathering.outputs)));
+  return lines;
+}
+
+Names describe_conditional(const Step& step) {
+  Names lines;
+  add_statement(lines, step.writes[0].statement);
+  if (!step.when.is_true()) lines.push_back("  only if " + describe(step.when));
+  if (!step.steps.empty()) lines.emplace_back("If that is not applied:");
+  add_indented(lines, describe_steps(step.steps));
+  return lines;
+}
+
+Names describe_read(const Step& step) {
+  const bool is_loop = step.kind == Step::Kind::kForEach;
+  Names lines{fmt::format("Read {}{}{}{}:", is_loop ? "all " : "", step.row,
+                          step.is_serial ? " at SERIAL" : "",
+                          step.is_required ? ", and stop if there is none" : "")};
+  add_indented(lines, describe_reading(step.reading));
+  if (is_loop) lines.push_back(fmt::format("For each of {}:", step.row));
+  add_indented(lines, describe_steps(step.steps));
+  return lines;
+}
+
+Names describe_step(const Step& step) {
+  using enum Step::Kind;
+  switch (step.kind) {
+    case kRead:
+    case kForEach: return describe_read(step);
+    case kBatch:
+    case kCounterBatch: return describe_batch(step);
+    case kRun: {
+      const Names key = mapped(step.values, [](const NamedTerm& one) { return describe_values({one}); });
+      return {fmt::format("Follow the plan of {}{}, where {}{}.", step.operation,
+                          step.operation.starts_with("UPDATE") ? " to null" : "", listed(key),
+                          step.when.is_true() ? "" : ", if " + describe(step.when))};
+    }
+    case kLet: return {fmt::format("Let {} have {}.", step.row, describe_values(step.values))};
+    case kIf: {
+      Names lines{fmt::format("If {}:", describe(step.when))};
+      add_indented(lines, describe_steps(step.steps));
+      return lines;
+    }
+    case kConditional: return describe_conditional(step);
+    case kRestart: return {sentence(step.when, "start again.")};
+    case kFail: return {sentence(step.when, fmt::format("fail: {} ({}).", step.message, step.sqlstate))};
+    case kDone:
+      if (!step.has_changed_row) return {sentence(step.when, "stop: no row has changed.")};
+      return {
+          sentence(step.when,
+                   fmt::format("stop: one row has changed.{}",
+                               step.values.empty() ? "" : " Return " + describe_values(step.values) + "."))};
+    case kGather: return describe_gathering(*step.gathering);
+  }
+  return {};
+}
+
 }  // namespace
 
 Names describe_reading(const Reading& reading) {
@@ -62,10 +150,7 @@ Names describe_reading(const Reading& reading) {
   if (!has_loops) lines = select;
   if (!reading.keep.is_true()) lines.push_back(fmt::format("Keep a row only if {}.", describe(reading.keep)));
   if (reading.is_one_total) lines.emplace_back("If there is no row, each counter is 0.");
-  const Names merge = mapped(reading.merge, [](const Sort& sort) {
-    return describe(sort.term) + (sort.is_descending ? " descending" : "");
-  });
-  if (!merge.empty()) lines.push_back(fmt::format("Merge the rows by {}.", join(merge)));
+  if (!reading.merge.empty()) lines.push_back(describe_merge(reading.merge));
   if (reading.limit && (has_loops || !reading.select.cql.contains(" LIMIT ")))
     lines.push_back(fmt::format("Take the first {}.", describe(*reading.limit)));
   for (const NamedTerm& output : reading.outputs) {
@@ -77,24 +162,7 @@ Names describe_reading(const Reading& reading) {
 
 Names describe_steps(const std::vector<Step>& steps) {
   Names lines;
-  for (const Step& step : steps) {
-    if (step.kind == Step::Kind::kRun) {
-      const Names key =
-          mapped(step.key, [](const NamedTerm& one) { return one.name + " = " + describe(one.term); });
-      lines.push_back(fmt::format("Follow the plan of {}{}, where {}{}.", step.operation,
-                                  step.operation.starts_with("UPDATE") ? " to null" : "", listed(key),
-                                  step.when.is_true() ? "" : ", if " + describe(step.when)));
-    } else if (step.writes.empty()) {
-      const bool is_loop = step.kind == Step::Kind::kForEach;
-      lines.push_back(fmt::format("Read {}{}{}:", is_loop ? "all " : "", step.row,
-                                  step.is_required ? ", and stop if there is none" : ""));
-      add_indented(lines, describe_reading(step.reading));
-      if (is_loop) lines.push_back(fmt::format("For each of {}:", step.row));
-      add_indented(lines, describe_steps(step.steps));
-    } else {
-      std::ranges::move(describe_batch(step), std::back_inserter(lines));
-    }
-  }
+  for (const Step& step : steps) std::ranges::move(describe_step(step), std::back_inserter(lines));
   return lines;
 }
 
@@ -135,6 +203,16 @@ Names write_plan_preface() {
       "be sent again. Nothing is atomic across steps.",
       "The application keeps the constraints: unique values, foreign keys, checks and defaults. A change of "
       "primary key is a DELETE and then an INSERT."};
+}
+
+Names procedures_preface() {
+  return {
+      "Each does what its SQL does, with its conditions and the table's constraints. Use it for that "
+      "statement, and not the write plan below, which checks nothing. A value must already fit its SQL type.",
+      "Write at QUORUM or LOCAL_QUORUM. To start again, wait a moment at random first, and give up with an "
+      "error after some seconds. If a statement with IF times out, its outcome is not known, as with a lost "
+      "COMMIT. After one is applied, see the rest through.",
+      "next_version(v) is the time in microseconds, or v + 1 if that is greater."};
 }
 
 }  // namespace sibila::design

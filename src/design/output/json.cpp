@@ -49,12 +49,16 @@ class Json {
 };
 
 // In the order of their enumerations.
-constexpr auto kOpNames =
-    std::to_array({"null", "constant", "column", "parameter", "list", "period", "lower", "shard", "scale",
-                   "expiry", "seconds_until", "total", "if", "is_null", "compare", "not", "and", "or"});
-static_assert(kOpNames.size() == static_cast<std::size_t>(Op::kOr) + 1);
+constexpr auto kOpNames = std::to_array(
+    {"null",        "constant", "column",        "parameter", "list",     "period",      "lower",   "shard",
+     "scale",       "expiry",   "seconds_until", "total",     "if",       "is_null",     "compare", "not",
+     "and",         "or",       "add",           "subtract",  "multiply", "concatenate", "length",  "round",
+     "next_version"});
+static_assert(kOpNames.size() == static_cast<std::size_t>(Op::kNextVersion) + 1);
 constexpr auto kRoleNames = std::to_array({"partition", "clustering", "static", "regular", "counter"});
-constexpr auto kStepNames = std::to_array({"read", "for_each", "batch", "counter_batch", "run"});
+constexpr auto kStepNames = std::to_array({"read", "for_each", "batch", "counter_batch", "run", "let", "if",
+                                           "conditional", "restart", "fail", "done", "gather"});
+static_assert(kStepNames.size() == static_cast<std::size_t>(Step::Kind::kGather) + 1);
 constexpr auto kOperationNames = std::to_array({"insert", "update", "delete"});
 
 template <typename List, typename Enumeration>
@@ -73,7 +77,7 @@ Json term_json(const Term& term) {
   if (term.op == Op::kColumn || term.op == Op::kParameter) json.add("name", term.text);
   if (term.op == Op::kConstant || term.op == Op::kCompare) json.add("text", term.text);
   if (term.op == Op::kPeriod) json.add("period", period_json(term.period));
-  if (term.op == Op::kShard || term.op == Op::kScale || term.op == Op::kExpiry)
+  if (term.op == Op::kShard || term.op == Op::kScale || term.op == Op::kExpiry || term.op == Op::kRound)
     json.add("number", term.number);
   if (!term.of.empty() || term.op == Op::kAnd || term.op == Op::kOr)
     json.add("of", mapped(term.of, term_json));
@@ -104,10 +108,15 @@ Json walk_json(const Walk& walk, bool is_in_order) {
   return json;
 }
 
+Json sort_json(const Sort& sort) {
+  return Json::object({{"value", term_json(sort.term)}, {"descending", sort.is_descending}});
+}
+
+Json optional_json(const std::optional<Term>& term) {
+  return term ? term_json(*term) : Json();
+}
+
 Json reading_json(const Reading& reading) {
-  const auto sort_json = [](const Sort& sort) {
-    return Json::object({{"value", term_json(sort.term)}, {"descending", sort.is_descending}});
-  };
   return Json::object(
       {{"table", reading.table},
        {"lists", mapped(reading.lists, named_json)},
@@ -117,7 +126,7 @@ Json reading_json(const Reading& reading) {
        {"keep", condition_json(reading.keep)},
        {"zeros_if_no_row", reading.is_one_total},
        {"merge", mapped(reading.merge, sort_json)},
-       {"limit", reading.limit ? term_json(*reading.limit) : Json()},
+       {"limit", optional_json(reading.limit)},
        {"outputs", mapped(reading.outputs, named_json)}});
 }
 
@@ -133,24 +142,69 @@ Json cost_json(const std::vector<Step>& steps) {
   return Json::object({{"reads", cost.reads}, {"writes", cost.writes}, {"text", describe_cost(steps)}});
 }
 
+void add_gathering(Json& json, const Gathering& gathering) {
+  const auto source_json = [](const Gathering::Source& source) {
+    return Json::object({{"name", source.name},
+                         {"reading", reading_json(source.reading)},
+                         {"keep", condition_json(source.keep)}});
+  };
+  json.add("sources", mapped(gathering.sources, source_json));
+  json.add("distinct", mapped(gathering.distinct, term_json));
+  json.add("merge", mapped(gathering.merge, sort_json));
+  json.add("offset", optional_json(gathering.offset));
+  json.add("limit", optional_json(gathering.limit));
+  json.add("nulls_if_no_row", gathering.has_nulls_if_no_row);
+  json.add("outputs", mapped(gathering.outputs, named_json));
+}
+
 Json step_json(const Step& step) {
+  using enum Step::Kind;
   Json json = Json::object({{"step", name_in(kStepNames, step.kind)}});
-  if (!step.row.empty()) {
-    json.add("row", step.row);
-    json.add("reading", reading_json(step.reading));
+  if (!step.row.empty()) json.add("row", step.row);
+  if (step.kind == kRead || step.kind == kForEach) json.add("reading", reading_json(step.reading));
+  switch (step.kind) {
+    case kRead:
+      json.add("required", step.is_required);
+      if (step.is_serial) json.add("serial", true);
+      return json;
+    case kForEach:
+      json.add("cost_of_each", cost_json(step.steps));
+      json.add("steps", mapped(step.steps, step_json));
+      return json;
+    case kBatch:
+    case kCounterBatch: json.add("statements", mapped(step.writes, write_json)); return json;
+    case kLet: json.add("values", mapped(step.values, named_json)); return json;
+    case kGather: add_gathering(json, *step.gathering); return json;
+    case kRun:
+      json.add("operation", step.operation);
+      json.add("key", mapped(step.values, named_json));
+      break;
+    case kIf: json.add("steps", mapped(step.steps, step_json)); break;
+    case kConditional:
+      json.add("table", step.writes[0].table);
+      json.add("statement", statement_json(step.writes[0].statement));
+      json.add("otherwise", mapped(step.steps, step_json));
+      break;
+    case kRestart: break;
+    case kFail:
+      json.add("sqlstate", step.sqlstate);
+      json.add("message", step.message);
+      break;
+    case kDone:
+      json.add("changed", step.has_changed_row ? 1 : 0);
+      json.add("outputs", mapped(step.values, named_json));
+      break;
   }
-  if (step.kind == Step::Kind::kRead) json.add("required", step.is_required);
-  if (step.kind == Step::Kind::kForEach) {
-    json.add("cost_of_each", cost_json(step.steps));
-    json.add("steps", mapped(step.steps, step_json));
-  }
-  if (!step.writes.empty()) json.add("statements", mapped(step.writes, write_json));
-  if (step.kind == Step::Kind::kRun) {
-    json.add("operation", step.operation);
-    json.add("key", mapped(step.key, named_json));
-    json.add("when", condition_json(step.when));
-  }
+  json.add("when", condition_json(step.when));
   return json;
+}
+
+Json procedure_json(const Procedure& procedure) {
+  return Json::object({{"name", procedure.name},
+                       {"file", procedure.place.file},
+                       {"line", procedure.place.line},
+                       {"sql", procedure.sql},
+                       {"steps", mapped(procedure.steps, step_json)}});
 }
 
 Json operation_json(const Operation& operation) {
@@ -216,9 +270,13 @@ Json finding_json(const Finding& finding) {
 
 std::string to_json(const Design& design) {
   const auto own_table_json = [&](const Table* table) { return table_json(design, *table); };
+  // A program that knows no procedures must find in `queries` and `writes` only what it can follow.
+  std::vector<Served> whole = design.served;
+  std::erase_if(whole, [](const Served& served) { return served.query->is_part; });
   return Json::object({{"tables", mapped(all_tables(design), own_table_json)},
-                       {"queries", mapped(design.served, served_json)},
+                       {"queries", mapped(whole, served_json)},
                        {"writes", mapped(design.operations, operation_json)},
+                       {"procedures", mapped(design.procedures, procedure_json)},
                        {"findings", mapped(design.findings, finding_json)},
                        {"passed_over", mapped(design.model.passed_over, place_json)}})
              .text() +

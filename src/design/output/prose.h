@@ -20,6 +20,10 @@ std::string purpose_of(const Design& design, const Table& table);
 
 std::string create_table(const Table& table);
 
+/// `sibila check` judges a partition by its key alone, and the designer by its volumes. Where the first would
+/// warn, this is the comment that tells it so. It is otherwise empty.
+std::string answer_to_checker(const Table& table);
+
 Names describe_reading(const Reading& reading);
 Names describe_steps(const std::vector<Step>& steps);
 
@@ -34,6 +38,8 @@ std::string describe_cost(const std::vector<Step>& steps);
 
 /// What holds for every plan.
 Names write_plan_preface();
+
+Names procedures_preface();
 
 /// Empty if there are none.
 std::string describe_passed_over(const Design& design);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "design/model/query.h"
+#include "design/model/model.h"
 #include "design/sql/script.h"
 
 namespace sibila::design {

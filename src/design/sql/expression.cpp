@@ -5,6 +5,26 @@
 
 namespace sibila::design {
 
+namespace {
+
+/// Whether a cast of a literal or a parameter rounds a number or cuts a time, and so does more than say its
+/// type.
+bool has_lossy_cast(Node node) {
+  const Node cast = node["TypeCast"];
+  if (!cast) return false;
+  const std::string target = cast["typeName"]["names"].last_name();
+  const Node operand = cast["arg"];
+  const std::string source = operand["TypeCast"]["typeName"]["names"].last_name();
+  const bool is_fraction = operand["A_Const"]["fval"]["fval"].text().contains('.') || source == "numeric" ||
+                           source.starts_with("float");
+  const bool has_time =
+      operand["A_Const"]["sval"]["sval"].text().contains(':') || source.starts_with("timestamp");
+  return (is_fraction && has(Names{"int2", "int4", "int8"}, target)) || (has_time && target == "date") ||
+         has_lossy_cast(operand);
+}
+
+}  // namespace
+
 const std::map<std::string, Comparison>& comparisons() {
   static const std::map<std::string, Comparison> all{{"=", {"=", "<>"}}, {"<>", {"<>", "="}},
                                                      {"<", {">", ">="}}, {"<=", {">=", ">"}},
@@ -18,19 +38,23 @@ Node without_casts(Node node) {
 }
 
 std::optional<std::string> parameter_name(Node node) {
+  if (has_lossy_cast(node)) return std::nullopt;
   node = without_casts(node);
   const Node fields = node.fields();
   if (node["ParamRef"]) return "$" + fields["number"].text();
-  const bool is_at = node["A_Expr"] && fields["name"].last_name() == "@" && !fields["lexpr"];
+  // To the parser, @ is an operator that binds loosely: @n + 1 is @(n + 1), which is no parameter.
+  const bool is_at = node["A_Expr"] && fields["name"].last_name() == "@" && !fields["lexpr"] &&
+                     without_casts(fields["rexpr"])["ColumnRef"];
   const Names function = fields["funcname"].names();
-  if (!is_at && (function.size() != 2 || function[0] != "sqlc")) return std::nullopt;
+  if (!is_at && (function.size() != 2 || function[0] != "sqlc" || function[1] == "embed"))
+    return std::nullopt;
   const Node name = without_casts(is_at ? fields["rexpr"] : fields["args"].first());
   return "@" +
          (name["ColumnRef"] ? name.fields()["fields"].last_name() : name.fields()["sval"]["sval"].text());
 }
 
 bool mentions_column(Node node) {
-  if (parameter_name(node)) return false;
+  if (parameter_name(without_casts(node))) return false;
   return node["ColumnRef"] || std::ranges::any_of(node.items(), mentions_column);
 }
 
@@ -38,11 +62,38 @@ bool mentions_subquery(Node node) {
   return node["SubLink"] || std::ranges::any_of(node.items(), mentions_subquery);
 }
 
+bool is_aggregate(Node node) {
+  const Node call = node["FuncCall"];
+  return call["over"] || call["agg_star"] ||
+         has(Names{"count", "sum", "min", "max", "avg"}, call["funcname"].last_name());
+}
+
+bool mentions_aggregate(Node node) {
+  return is_aggregate(node) || std::ranges::any_of(node.items(), mentions_aggregate);
+}
+
+Names mentioned_columns(Node node) {
+  if (node["ColumnRef"]) return {node["ColumnRef"]["fields"].last_name()};
+  Names names;
+  for (const Node item : node.items()) add_each_once(names, mentioned_columns(item));
+  return names;
+}
+
+std::string output_name(Node expression) {
+  const Node fields = expression.fields();
+  if (expression["TypeCast"]) return output_name(fields["arg"]);
+  if (expression["CoalesceExpr"]) return "coalesce";
+  if (expression["CaseExpr"]) return "case";
+  if (fields["subLinkType"].text() == "EXISTS_SUBLINK") return "exists";
+  const std::string name = fields[expression["ColumnRef"] ? "fields" : "funcname"].last_name();
+  return name.empty() ? "?column?" : name;
+}
+
 bool is_literal(Node node) {
   const Node value = without_casts(node)["A_Const"];
   const bool reads_clock = node["TypeCast"] && has(Names{"now", "today", "yesterday", "tomorrow"},
                                                    to_lower(value["sval"]["sval"].text()));
-  return value && !reads_clock;
+  return value && !reads_clock && !has_lossy_cast(node);
 }
 
 std::vector<Node> members_of(Node node) {

@@ -27,6 +27,13 @@ std::vector<Node> members_of(Node node);
 
 bool mentions_column(Node node);
 bool mentions_subquery(Node node);
+/// Whether it is a call of an aggregate or of a window function, as far as its form and its name tell.
+bool is_aggregate(Node node);
+bool mentions_aggregate(Node node);
+/// The last word of each reference to a column.
+Names mentioned_columns(Node node);
+/// The name that PostgreSQL gives an output with no alias.
+std::string output_name(Node expression);
 bool is_literal(Node node);
 bool is_call(Node node, std::string_view name, std::size_t arguments);
 /// now(), and its other spellings.

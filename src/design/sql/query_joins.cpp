@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "design/model/lists.h"
 #include "design/sql/query_reader.h"
-#include "design/sql/schema_reader.h"
 
 namespace sibila::design {
 namespace {
@@ -36,20 +35,7 @@ Result<QueryReader::Scope> QueryReader::read_from(Node item) {
 }
 
 Result<QueryReader::Scope> QueryReader::read_relation(Node relation) {
-  const std::string name = relation_name(relation);
-  if (has(other_relations_, name))
-    return unhandled(relation, "A query on a view or a partition",
-                     {"Write the query on the tables behind it."});
-  const SourceTable* table = find_source(model_.tables, name);
-  if (!table) {
-    return invalid_at(statement_.place_of(relation), "there is no table {}.{}", name,
-                      suggestion(name, mapped(model_.tables, &SourceTable::name)));
-  }
-  if (table->key.empty()) {
-    return refuse(relation,
-                  fmt::format("Nothing tells two rows of {} apart, so one would overwrite the other.", name),
-                  {fmt::format("Give {} a primary key; a uuid will do.", name)});
-  }
+  const SourceTable* table = TRY(read_table(relation));
   if (relation["alias"]["colnames"]) return unhandled(relation, "An alias that renames columns");
   if (relations_.size() == kMostRelations) return unhandled(relation, "A join of more than 12 tables");
   if (std::ranges::count(relations_, table, &Relation::table) == kMostOfOneTable)

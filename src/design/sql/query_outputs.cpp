@@ -1,17 +1,11 @@
 // The shape of the answer: its columns, totals, groups, order and limit.
 #include "base/text.h"
 #include "design/model/lists.h"
+#include "design/sql/expression.h"
 #include "design/sql/query_reader.h"
 
 namespace sibila::design {
 namespace {
-
-/// The name that PostgreSQL gives an output with no alias.
-std::string output_name(Node expression) {
-  const Node fields = expression.fields();
-  if (expression["TypeCast"]) return output_name(fields["arg"]);
-  return fields[expression["ColumnRef"] ? "fields" : "funcname"].last_name();
-}
 
 bool is_total(const Term& term) {
   return !parts({term}, Op::kTotal).empty();
@@ -28,10 +22,11 @@ Terms as_key(const RowSet& rows, const Term& attribute) {
 Result<> QueryReader::read_outputs(Node select) {
   const std::vector<Node> items = select["targetList"].items();
   const auto is_constant = [](Node item) { return item.fields()["val"].kind() == "A_Const"; };
-  if (std::ranges::all_of(items, is_constant) && !select["distinctClause"] && !select["groupClause"]) {
+  if (existence_ ||
+      (std::ranges::all_of(items, is_constant) && !select["distinctClause"] && !select["groupClause"])) {
     // It asks only which rows there are, and CQL must select a column.
     for (const std::string& name : query_.rows.root->key)
-      query_.outputs.push_back({name, query_.rows.root->term("", name)});
+      answer_.push_back({name, fetch(query_.rows.root->term("", name))});
     return {};
   }
   for (const Node item : items) {
@@ -41,11 +36,10 @@ Result<> QueryReader::read_outputs(Node select) {
       TRY(read_whole_row(item, expression.fields()["args"].first()["ColumnRef"]["fields"].last_name()));
     } else if (words.empty() || !words.back().empty()) {
       const std::string alias = item.fields()["name"].text();
-      const Term term = TRY(read_output(expression, alias));
-      query_.outputs.push_back({alias.empty() ? output_name(expression) : alias, term});
-      if (!alias.empty()) query_.aliases.push_back({alias, term});
+      const Term term = TRY(read_answer(expression, alias));
+      answer_.push_back({alias.empty() ? output_name(expression) : alias, term});
     } else if (words.size() == 1) {
-      for (const NamedTerm& column : scope_) query_.outputs.push_back({column.name, settled(column.term)});
+      for (const NamedTerm& column : scope_) answer_.push_back({column.name, fetch(settled(column.term))});
     } else {
       TRY(read_whole_row(item, words[words.size() - 2]));
     }
@@ -57,8 +51,25 @@ Result<> QueryReader::read_whole_row(Node item, const std::string& alias) {
   const Relation* relation = find_by(relations_, alias, &Relation::alias);
   if (!relation) return invalid_at(statement_.place_of(item), "{} is not in the FROM clause", alias);
   for (const std::string& name : relation->table->column_names())
-    query_.outputs.push_back({name, settled(relation->table->term(alias, name))});
+    answer_.push_back({name, fetch(settled(relation->table->term(alias, name)))});
   return {};
+}
+
+/// An output is stored if a table can store it, and is otherwise worked out from what is.
+Result<Term> QueryReader::read_answer(Node expression, const std::string& alias) {
+  if (const Result<Term> stored = read_output(expression, alias)) {
+    if (!alias.empty() && !extreme_) query_.aliases.push_back({alias, *stored});
+    return fetch(*stored);
+  }
+  stop_.reset();
+  const Term answer = TRY(
+      ExpressionReader(*this, computed_operands(true)).read_value(expression, "", output_name(expression)));
+  // One value for the whole answer would not do for random(), say.
+  const bool is_computed_once = std::ranges::any_of(
+      parts({answer}, Op::kParameter), [](const Term& parameter) { return parameter.text.starts_with(':'); });
+  if (is_computed_once && !is_the_present(expression))
+    return unhandled(expression, "An expression that calls a function on no column");
+  return answer;
 }
 
 Result<Term> QueryReader::read_output(Node expression, const std::string& alias) {
@@ -66,12 +77,25 @@ Result<Term> QueryReader::read_output(Node expression, const std::string& alias)
   const std::string function = call["funcname"].last_name();
   if (call["over"]) return unhandled(expression, "A window function");
   if (function == "count" || function == "sum") return read_total(expression, alias);
-  if (function == "min" || function == "max") {
-    return refuse(expression, "Counters can add and subtract. They cannot keep a least or a greatest value.",
-                  {"Ask for the first row in that order: ORDER BY it, LIMIT 1."});
-  }
+  if (function == "min" || function == "max") return read_extreme(expression);
   if (function == "avg") return unhandled(expression, "avg", {"Ask for sum and count, and divide."});
   return read_attribute(expression);
+}
+
+/// It is the value in the first row of its order. So it must be all that the query asks for.
+Result<Term> QueryReader::read_extreme(Node expression) {
+  const Node call = expression.fields();
+  if (call["agg_filter"])
+    return unhandled(expression, "FILTER on min or max", {"Put the condition in WHERE."});
+  const Term attribute = TRY(read_attribute(call["args"].first()));
+  const bool is_descending = call["funcname"].last_name() == "max";
+  if (extreme_ && (extreme_->attribute != attribute || extreme_->is_descending != is_descending)) {
+    return refuse(expression,
+                  "A least or a greatest value is the first row of an order, and one reading has one order.",
+                  {"Ask for each in a query of its own."});
+  }
+  extreme_ = SortItem{attribute, is_descending};
+  return attribute;
 }
 
 Result<Term> QueryReader::read_total(Node expression, const std::string& alias) {
@@ -80,7 +104,7 @@ Result<Term> QueryReader::read_total(Node expression, const std::string& alias) 
     return unhandled(expression, "DISTINCT in a total", {"GROUP BY that column too, and count the groups."});
   const Term zero = constant("0", "bigint");
   const Node filter = call["agg_filter"];
-  Term counts = filter ? TRY(read_filter(filter, false)) : all_of({});
+  Term counts = filter ? TRY(read_filter(filter)) : all_of({});
   const Node argument = call["args"].first();
   const bool is_count = call["funcname"].last_name() == "count";
   const bool counts_rows = is_count && (call["agg_star"] || argument["A_Const"]["ival"]);
@@ -112,7 +136,15 @@ Result<> QueryReader::read_groups(Node select) {
   const bool has_totals = std::ranges::any_of(outputs, is_total);
   query_.is_grouped = has_totals || select["groupClause"] || select["distinctClause"];
   query_.is_one_total = has_totals && !select["groupClause"];
+  if (extreme_ && (query_.is_grouped || outputs.size() > 1)) {
+    return refuse(select["targetList"],
+                  "Groups and totals are kept in counters, which cannot keep a least or a greatest value.",
+                  {"Ask for the min or the max of one group, alone, in a query of its own."});
+  }
   if (!query_.is_grouped) return {};
+  const auto is_computed = [&](const NamedTerm& output) { return !fetched_term(output.term); };
+  if (select["distinctClause"] && std::ranges::any_of(answer_, is_computed))
+    return unhandled(select["targetList"], "DISTINCT on an expression");
   if (select["distinctClause"] && (has_totals || select["groupClause"]))
     return unhandled(select, "DISTINCT on groups");
   Terms groups;
@@ -154,22 +186,34 @@ Result<> QueryReader::read_groups(Node select) {
 
 /// An item of GROUP BY or ORDER BY, which may give an output's name or number.
 Result<Term> QueryReader::read_output_reference(Node expression, bool prefers_output) {
+  const auto stored = [&](const NamedTerm& output) -> Result<Term> {
+    if (const Term* term = fetched_term(output.term)) return *term;
+    return unhandled(expression, "Sorting or grouping by an expression");
+  };
   if (expression["A_Const"]) {
     const auto number =
         parse_integer<std::size_t>(statement_.literal(expression.fields()).value_or("")).value_or(0);
-    if (number == 0 || number > query_.outputs.size())
+    if (number == 0 || number > answer_.size())
       return invalid_at(statement_.place_of(expression), "the query has no output with that number");
-    return query_.outputs[number - 1].term;
+    return stored(answer_[number - 1]);
   }
   const Names words = expression["ColumnRef"]["fields"].names();
   if (words.size() == 1 && (prefers_output || !find_by(scope_, words[0], &NamedTerm::name))) {
-    if (const NamedTerm* output = find_by(query_.outputs, words[0], &NamedTerm::name)) return output->term;
+    if (const NamedTerm* output = find_by(answer_, words[0], &NamedTerm::name)) return stored(*output);
   }
+  if (is_call(expression, "min", 1) || is_call(expression, "max", 1))
+    return unhandled(expression, "Sorting by a least or a greatest value");
   return read_output(expression, "");
 }
 
 Result<> QueryReader::read_order(Node select) {
-  Terms sorted;
+  if (extreme_) {
+    if (select["limitCount"] || select["limitOffset"])
+      return unhandled(select, "LIMIT or OFFSET on min or max");
+    query_.rows.require(extreme_->attribute);
+    return add_order(select["targetList"], *extreme_);
+  }
+  if (existence_) return {};
   for (const Node item : select["sortClause"].items()) {
     const Node sort = item.fields();
     if (sort["useOp"]) return unhandled(item, "ORDER BY with USING");
@@ -179,39 +223,50 @@ Result<> QueryReader::read_order(Node select) {
                     {"Drop ORDER BY and LIMIT, and sort the groups in the application.",
                      "Have a job copy the totals, now and then, into a table of ranks."});
     }
-    const Equality* equality = find_by(query_.equalities, attribute, &Equality::attribute);
-    if ((equality && !equality->is_list) || has(sorted, attribute)) continue;
-    TRY(check_key(item, attribute, true));
-    if (!equality && query_.is_grouped && !has_all(query_.groups, as_key(query_.rows, attribute)))
-      return unhandled(item, "ORDER BY what is not in GROUP BY", {"Add it to GROUP BY."});
     const bool is_descending = sort["sortby_dir"].text() == "SORTBY_DESC";
-    // Rows in the order of a time are in the order of its days too.
-    if (!equality && sorted.empty() && query_.range.size() == 1 && query_.range[0].op == Op::kPeriod &&
-        query_.range[0].of[0] == attribute)
-      query_.order.push_back({sorted.emplace_back(query_.range[0]), is_descending});
-    if (!equality && sorted.size() < query_.range.size() && query_.range[sorted.size()] != attribute) {
-      const std::string range = query_.rows.describe(query_.range);
-      const std::string order = query_.rows.describe(attribute);
-      return refuse(
-          item,
-          fmt::format("A range of {} needs the rows in that order, so they cannot lie by {}.", range, order),
-          {fmt::format("ORDER BY {}, and sort the answer in the application.", range),
-           fmt::format("Keep the order, and apply the range of {} in the application.", range),
-           "If the bound never changes, write it as a constant: only rows that match are then copied."});
-    }
-    if (!equality) sorted.push_back(attribute);
     const std::string nulls = sort["sortby_nulls"].text();
-    const bool are_nulls_first =
-        nulls == "SORTBY_NULLS_DEFAULT" ? is_descending : nulls == "SORTBY_NULLS_FIRST";
-    for (const Term& term : as_key(query_.rows, attribute))
-      query_.order.push_back({term, term.op == Op::kIsNull ? are_nulls_first : is_descending});
+    TRY(add_order(item, {attribute, is_descending,
+                         nulls == "SORTBY_NULLS_DEFAULT" ? is_descending : nulls == "SORTBY_NULLS_FIRST"}));
   }
+  return {};
+}
+
+Result<> QueryReader::add_order(Node where, const SortItem& item) {
+  const auto& [attribute, is_descending, are_nulls_first] = item;
+  if (find_by(sort_items_, attribute, &SortItem::attribute)) return {};
+  sort_items_.push_back(item);
+  const Equality* equality = find_by(query_.equalities, attribute, &Equality::attribute);
+  if ((equality && !equality->is_list) || find_by(query_.filters, attribute, &Equality::attribute)) return {};
+  TRY(check_key(where, attribute, true));
+  if (!equality && query_.is_grouped && !has_all(query_.groups, as_key(query_.rows, attribute)))
+    return unhandled(where, "ORDER BY what is not in GROUP BY", {"Add it to GROUP BY."});
+  // What the rows of one partition are sorted by so far.
+  Terms sorted;
+  for (const Sort& sort : query_.order) add_once(sorted, behind_null_guard(sort.term));
+  sorted = without(sorted, mapped(query_.equalities, &Equality::attribute));
+  if (has(sorted, attribute)) return {};
+  // Rows in the order of a time are in the order of its days too.
+  if (!equality && sorted.empty() && query_.range.size() == 1 && query_.range[0].op == Op::kPeriod &&
+      query_.range[0].of[0] == attribute)
+    query_.order.push_back({sorted.emplace_back(query_.range[0]), is_descending});
+  if (!equality && sorted.size() < query_.range.size() && query_.range[sorted.size()] != attribute) {
+    const std::string range = query_.rows.describe(query_.range);
+    const std::string order = query_.rows.describe(attribute);
+    return refuse(
+        where,
+        fmt::format("A range of {} needs the rows in that order, so they cannot lie by {}.", range, order),
+        {fmt::format("ORDER BY {}, and sort the answer in the application.", range),
+         fmt::format("Keep the order, and apply the range of {} in the application.", range),
+         "If the bound never changes, write it as a constant: only rows that match are then copied."});
+  }
+  for (const Term& term : as_key(query_.rows, attribute))
+    query_.order.push_back({term, term.op == Op::kIsNull ? are_nulls_first : is_descending});
   return {};
 }
 
 Result<> QueryReader::read_limit(Node limit) {
   if (!limit) return {};
-  if (limit["SubLink"]) return unhandled(limit, "A subquery");
+  if (mentions_subquery(limit)) return unhandled(limit, "A subquery");
   const Term count = read_given(limit, "int", "limit");
   if (count.op == Op::kConstant && parse_integer<std::int32_t>(count.text).value_or(0) < 1)
     return unhandled(limit, "A LIMIT that is not from 1 to 2147483647");

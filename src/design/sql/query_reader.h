@@ -2,16 +2,19 @@
 
 #include <map>
 
-#include "design/sql/directives.h"
+#include "design/sql/expression_reader.h"
 
 namespace sibila::design {
 
-/// Binds one of the application's statements to the model. It adds a Query, or a finding that says why not.
-/// Only a mistake in the input, such as a column that does not exist, is an error.
-class QueryReader {
+/// Whether a condition has a value that is known only when the query is asked.
+bool depends_on_asking(Node condition);
+
+/// Binds a SELECT. It adds a Query, or a Composite and the queries that are its parts, or a finding that says
+/// why not.
+class QueryReader : public StatementReader {
  public:
-  QueryReader(Model& model, const Names& other_relations, const SqlStatement& statement)
-      : model_(model), other_relations_(other_relations), statement_(statement) {}
+  QueryReader(Model& model, const SqlStatement& statement)
+      : StatementReader(model, statement, "the query has no table") {}
 
   /// `names` has those of the queries so far, and gets this one's.
   Result<> read(const std::vector<Directive>& directives, Names& names);
@@ -38,25 +41,50 @@ class QueryReader {
     Scope scope;
   };
 
+  /// One case of an OR, or else the whole query.
+  struct Part {
+    Query query;
+    /// What its key cannot serve, in the columns that `fetch` gives. It is tested on the rows that are read.
+    Terms tests;
+  };
+
+  /// An item of ORDER BY.
+  struct SortItem {
+    Term attribute;
+    bool is_descending = false;
+    bool are_nulls_first = false;
+  };
+
   // query_reader.cpp
+  Result<> read_statement(Node select);
   Result<> read_select(Node select);
   Result<> check_clauses(Node select);
-  Result<> apply(const Directive& directive);
+  Result<> read_part(Node select, const std::vector<Conjunct>& conjuncts);
+  Result<> read_cases(Node select, std::vector<Conjunct> conjuncts, std::size_t split);
+  Result<> apply(const Directive& directive, Query& query);
+
+  // query_composite.cpp
+  Result<Node> read_existence(Node select);
+  Result<> read_offset(Node offset);
+  bool is_composite() const;
+  void add_composite();
+  /// The term as a column of the row that a part gives. The name is the same in each part.
+  Term fetch(const Term& stored);
+  const Term* fetched_term(const Term& column) const;
+  Operands computed_operands(bool may_total);
 
   // query_outputs.cpp
   Result<> read_outputs(Node select);
   Result<> read_whole_row(Node item, const std::string& alias);
+  Result<Term> read_answer(Node expression, const std::string& alias);
   Result<Term> read_output(Node expression, const std::string& alias);
   Result<Term> read_total(Node call, const std::string& alias);
+  Result<Term> read_extreme(Node call);
   Result<> read_groups(Node select);
   Result<> read_order(Node select);
+  Result<> add_order(Node where, const SortItem& item);
   Result<Term> read_output_reference(Node expression, bool prefers_output);
   Result<> read_limit(Node limit);
-
-  // query_writes.cpp
-  Result<> check_write(Node write);
-  Result<> check_assignments(Node targets, const SourceTable& table);
-  Failure unplanned(Node where, std::string reason, Names choices);
 
   // query_joins.cpp
   Result<Scope> read_from(Node item);
@@ -73,39 +101,43 @@ class QueryReader {
 
   // query_where.cpp
   Result<> read_condition(Node condition);
-  /// The columns that the conjuncts make equal to given values.
-  Result<Names> equated_columns();
+  void set_filters_aside();
   Result<> read_restriction(Node comparison);
   Result<> add_equality(Node comparison, const Term& attribute, Node values, bool is_list);
   Result<> add_bound(Node left, std::string comparison, Node right);
 
-  // query_filters.cpp
-  Result<Term> read_filter(Node condition, bool is_negated);
-  Result<Term> read_comparison_filter(Node comparison, bool is_negated);
-  Result<Term> read_simple_filter(Node left, const std::string& comparison, Node right);
-
   // query_values.cpp
   Result<Term> read_attribute(Node expression);
   Result<Term> read_period(Node time, Period::Unit unit, bool is_date);
-  Term read_given(Node value, const std::string& type, const std::string& name_if_computed);
   Result<> check_key(Node where, const Term& attribute, bool needs_order);
 
-  /// These end the reading, and leave a finding.
-  Failure unhandled(Node where, const std::string& what, Names choices = {});
-  Failure refuse(Node where, std::string reason, Names choices);
+  Result<Term> read_filter(Node condition);
 
-  Model& model_;
-  const Names& other_relations_;
-  const SqlStatement& statement_;
+  bool names_partition_ = false;  ///< By `-- partition:`.
+  std::vector<Part> parts_;
+  std::size_t cases_ = 0;  ///< Of ORs, with those that have split again.
+
+  // Of the part at hand.
   Query query_;
-  std::optional<Finding> stop_;
-  Names computed_;
+  /// The outputs as the SQL has them, in the columns that `fetch` gives. Those of `query_` are what is
+  /// stored.
+  std::vector<NamedTerm> answer_;
+  std::vector<SortItem> sort_items_;
+
+  std::vector<NamedTerm> fetched_;
+  std::optional<Term> offset_;
+  /// For min or max: the order whose first row has it.
+  std::optional<SortItem> extreme_;
+  /// For EXISTS: the name of the answer's column.
+  std::optional<std::string> existence_;
+  bool is_existence_negated_ = false;
 
   std::vector<Relation> relations_;
   std::vector<Link> links_;
   std::vector<Conjunct> conjuncts_;
   std::map<std::string, std::string> paths_;  ///< By alias.
-  Scope scope_;
+  Scope from_scope_;                          ///< Of the whole FROM clause.
+  Scope scope_;                               ///< Of the clause at hand.
 };
 
 }  // namespace sibila::design

@@ -1,4 +1,4 @@
-// The two things that a query compares: attributes of a row, and values that are given.
+// Attributes: the values of a row that a table can store, and a key be made of.
 #include "base/text.h"
 #include "base/time_zone.h"
 #include "design/model/lists.h"
@@ -21,20 +21,14 @@ std::string string_literal(Node node) {
 
 }  // namespace
 
-Term QueryReader::read_given(Node value, const std::string& type, const std::string& name_if_computed) {
-  if (is_literal(value)) {
-    const std::optional<std::string> text = statement_.literal(without_casts(value).fields());
-    if (!text) return {.type = type};
-    if (type == "boolean")
-      return constant(has(Names{"t", "true", "y", "yes", "on", "1"}, to_lower(*text)) ? "true" : "false",
-                      type);
-    return constant(*text, type.ends_with("int") && !parse_integer<std::int64_t>(*text) ? "decimal" : type);
-  }
-  if (is_call(value, "lower", 1))
-    return derive(Op::kLower, type, {read_given(value.fields()["args"].first(), type, name_if_computed)});
-  std::optional<std::string> name = parameter_name(value);
-  if (!name) name = computed_.emplace_back(unused_name(":" + name_if_computed, computed_));
-  return {.op = Op::kParameter, .type = type, .text = *name};
+/// A condition with no parameter, which is applied when writing.
+Result<Term> QueryReader::read_filter(Node condition) {
+  const Operands stored{[this](Node operand) { return read_attribute(operand); },
+                        [this](Node where, const Term& attribute, bool needs_order) {
+                          return check_key(where, attribute, needs_order);
+                        },
+                        false};
+  return ExpressionReader(*this, stored).read_condition(condition);
 }
 
 Result<Term> QueryReader::read_attribute(Node expression) {

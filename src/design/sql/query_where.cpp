@@ -12,44 +12,50 @@ bool is_given(Node side) {
                              [](Node one) { return !mentions_column(one) && !is_literal(one); });
 }
 
+}  // namespace
+
 bool depends_on_asking(Node condition) {
   const Node fields = condition.fields();
   if (condition["BoolExpr"]) return std::ranges::any_of(fields["args"].items(), depends_on_asking);
   if (condition["A_Expr"]) return is_given(fields["rexpr"]) || (fields["lexpr"] && is_given(fields["lexpr"]));
-  return fields["arg"] && is_given(fields["arg"]);
+  return parameter_name(condition) || (fields["arg"] && is_given(fields["arg"]));
 }
-
-}  // namespace
 
 Result<> QueryReader::read_condition(Node condition) {
   if (mentions_subquery(condition))
     return unhandled(condition, "A subquery", {"Write it as a join, or as a query of its own."});
   if (!depends_on_asking(condition)) {
-    add_each_once(query_.rows.conditions, conjuncts(TRY(read_filter(condition, false))));
+    add_each_once(query_.rows.conditions, conjuncts(TRY(read_filter(condition))));
     return {};
   }
+  if (!mentions_column(condition)) {
+    return refuse(condition, "It tests a parameter and no column, so no key can serve it.",
+                  {"Test it in the application, and write one query for each outcome."});
+  }
   if (condition["A_Expr"]) return read_restriction(condition);
-  return refuse(condition, "A key has one address. It cannot serve OR, NOT or a test of a parameter itself.",
-                {"Write one query for each case, and merge the answers in the application.",
-                 "For several values of one column, write IN."});
+  return refuse(condition,
+                "A key finds the rows that have a value. It cannot serve NOT, or IS, of a parameter.",
+                {"Say what the rows do have, with =, IN or a range.",
+                 "Leave this condition out, and apply it to the answer in the application."});
 }
 
-Result<Names> QueryReader::equated_columns() {
-  Names columns;
-  for (const Conjunct& conjunct : conjuncts_) {
-    const Node comparison = conjunct.node["A_Expr"];
-    if (comparison["name"].last_name() != "=" ||
-        !has(Names{"AEXPR_OP", "AEXPR_IN", "AEXPR_OP_ANY"}, comparison["kind"].text()))
-      continue;
-    const bool is_mirrored = !mentions_column(comparison["lexpr"]);
-    if (!is_mirrored && mentions_column(comparison["rexpr"])) continue;
-    for (const Node member : members_of(comparison[is_mirrored ? "rexpr" : "lexpr"])) {
-      if (!member["ColumnRef"]) continue;
-      const Term column = TRY(find_column(member, conjunct.scope));
-      columns.push_back(column.text);
-    }
-  }
-  return columns;
+/// A check of the owner, say, beside the primary key. In the key it would make a second copy of each row,
+/// since the write plan must find the row by the primary key alone.
+void QueryReader::set_filters_aside() {
+  const SourceTable& root = *query_.rows.root;
+  const bool is_found_by_key =
+      root.is_deleted_from || !root.updated_columns || !root.updated_columns->empty();
+  const Terms key = root.terms("", root.key);
+  if (!is_found_by_key || names_partition_ || !query_.range.empty() ||
+      !has_all(mapped(query_.equalities, &Equality::attribute), key))
+    return;
+  std::erase_if(query_.equalities, [&](const Equality& equality) {
+    const Term& attribute = equality.attribute;
+    const bool is_filter =
+        !equality.is_list && attribute.op == Op::kColumn && attribute.row.empty() && !has(key, attribute);
+    if (is_filter) query_.filters.push_back(equality);
+    return is_filter;
+  });
 }
 
 Result<> QueryReader::read_restriction(Node condition) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "design/model/lists.h"
+#include "design/sql/command_reader.h"
 #include "design/sql/query_reader.h"
 #include "design/sql/schema_reader.h"
 
@@ -41,6 +42,59 @@ Result<> refuse_directives(const std::vector<Comment>& comments, bool is_in_tabl
   return {};
 }
 
+void note_psql_command(const PsqlCommand& command, Model& model) {
+  static const Names harmless{"\\echo", "\\qecho",  "\\warn",     "\\set", "\\unset",
+                              "\\pset", "\\timing", "\\encoding", "\\x",   "\\t",
+                              "\\a",    "\\g",      "\\gx",       "\\l",   "\\conninfo"};
+  const std::string& name = command.name;
+  // pg_dump writes these round every dump.
+  if (name == "\\restrict" || name == "\\unrestrict") return;
+  Finding finding{Finding::Kind::kNote, command.place, name,
+                  "It is a command of psql's, and changes no table."};
+  if (name == "\\c" || name == "\\connect") {
+    finding.message = "It is a command of psql's. All the tables are taken to be in one database.";
+  } else if (!has(harmless, name) && !name.starts_with("\\d")) {
+    finding.kind = Finding::Kind::kUnhandled;
+    finding.message = fmt::format("It is a command of psql's. {}", SchemaReader::kLeftOut);
+    if (name.starts_with("\\i") && name != "\\if") finding.choices = {"Give that file as input too."};
+  }
+  model.findings.push_back(std::move(finding));
+}
+
+Finding fault_finding(const SqlStatement& statement) {
+  const Names clauses = mapped(statement.lost_clauses, [](const std::string& one) {
+    return one.empty() ? "a stray comma" : "`" + one + "`";
+  });
+  return {Finding::Kind::kUnhandled, statement.place, statement.opening(),
+          fmt::format("It is {}, since {}.",
+                      statement.node() ? "read without " + listed(clauses) : "left out", statement.fault)};
+}
+
+/// Each statement gets a plan of its own, so a transaction that ties a write to another statement is lost.
+struct TransactionWatch {
+  void see(const SqlStatement& statement, Model& model) {
+    const Node node = statement.node();
+    const std::string kind = node["TransactionStmt"]["kind"].text();
+    if (kind == "TRANS_STMT_BEGIN" || kind == "TRANS_STMT_START") *this = {statement.place};
+    if (kind == "TRANS_STMT_COMMIT" || kind == "TRANS_STMT_ROLLBACK") *this = {};
+    if (!begin || !is_application_statement(node)) return;
+    has_write |= !node["SelectStmt"];
+    if (++statements < 2 || !has_write) return;
+    model.findings.push_back(
+        {Finding::Kind::kUnhandled,
+         *std::exchange(begin, std::nullopt),
+         "BEGIN",
+         "CQL has no transactions. Each of its statements is planned alone, and nothing makes them one "
+         "change.",
+         {"Keep what must change together in one row.",
+          "Record the intent as a row first, and have a job finish each one that is cut short."}});
+  }
+
+  std::optional<Place> begin;
+  int statements = 0;
+  bool has_write = false;
+};
+
 }  // namespace
 
 Result<> read_model(const std::vector<InputFile>& files, Model& model) {
@@ -49,25 +103,30 @@ Result<> read_model(const std::vector<InputFile>& files, Model& model) {
   for (const InputFile& file : files) {
     SqlScript script = TRY(parse_script(file.name, file.bytes));
     TRY(refuse_directives(script.strays));
+    for (const PsqlCommand& command : script.commands) note_psql_command(command, model);
+    TransactionWatch transaction;
     for (SqlStatement& statement : script.statements) {
       std::vector<Directive> directives = TRY(read_directives(statement.comments));
       const bool is_query = is_application_statement(statement.node());
       if (is_query || statement.node()["CreateStmt"])
         TRY(refuse_directives(inner_comments(statement), !is_query));
-      if (!statement.fault.empty()) {
-        model.findings.push_back({Finding::Kind::kUnhandled, statement.place, statement.opening(),
-                                  "It is left out, since " + statement.fault + "."});
-      } else if (is_query) {
+      transaction.see(statement, model);
+      if (is_query) {
         queries.emplace_back(std::move(statement), std::move(directives));
-      } else {
-        TRY(schema.read(statement, directives));
+        continue;
       }
+      if (!statement.fault.empty()) model.findings.push_back(fault_finding(statement));
+      model.has_selects |= to_lower(statement.opening()).starts_with("select") && !statement.node();
+      if (statement.node()) TRY(schema.read(statement, directives));
+      if (!statement.fault.empty()) schema.note_fault(statement);
     }
   }
   TRY(schema.finish());
   Names names;
-  for (const auto& [statement, directives] : queries)
-    TRY(QueryReader(model, schema.other_relations(), statement).read(directives, names));
+  for (const auto& [statement, directives] : queries) {
+    TRY(statement.node()["SelectStmt"] ? QueryReader(model, statement).read(directives, names)
+                                       : CommandReader(model, statement).read(directives, names));
+  }
   if (model.tables.empty()) return invalid("The input has no CREATE TABLE");
   return {};
 }

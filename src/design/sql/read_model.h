@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/result.h"
-#include "design/model/query.h"
+#include "design/model/model.h"
 
 namespace sibila::design {
 

@@ -1,7 +1,6 @@
 // Migrations: what ALTER and RENAME do to a table that has been read.
 #include "base/text.h"
 #include "design/model/lists.h"
-#include "design/sql/expression.h"
 #include "design/sql/schema_reader.h"
 
 namespace sibila::design {
@@ -40,14 +39,15 @@ Result<> SchemaReader::alter(SourceTable& table, Node command) {
                                                                              : add_column(table, definition);
   const std::string name = command["name"].text();
   SourceColumn* column = find_by(table.columns, name, &SourceColumn::name);
-  if (subtype == "AT_ColumnDefault" && column) column->defaults_to_now = is_the_present(command["def"]);
+  if (subtype == "AT_ColumnDefault" && column) set_default(*column, command["def"]);
+  if (subtype == "AT_AddIdentity" && column) column->default_value.op = Op::kParameter;
   if (subtype == "AT_DropColumn" && command["missing_ok"] && !column) return {};
   if (subtype == "AT_AttachPartition") {
     // Its rows are its parent's, so it is left with nothing of its own.
     if (SourceTable* partition = TRY(table_named(relation_name(definition["name"])))) {
       for (const std::string& own : partition->column_names()) drop_column(*partition, own);
     }
-    other_relations_.push_back(relation_name(definition["name"]));
+    model_.other_relations.push_back(relation_name(definition["name"]));
     return {};
   }
   if (!has(Names{"AT_SetNotNull", "AT_DropNotNull", "AT_AlterColumnType", "AT_DropColumn"}, subtype)) {
@@ -73,9 +73,9 @@ Result<SourceTable*> SchemaReader::rename(Node rename) {
     TRY(rename_column(*table, rename["subname"].text(), to));
   } else if (table) {
     TRY(rename_table(*table, table->name.substr(0, table->name.find('.') + 1) + to));
-  } else if (!is_column && has(other_relations_, name) && what != "OBJECT_TABCONSTRAINT") {
-    other_relations_.push_back(qualified_name(rename["relation"]["schemaname"].text(), to));
-    std::erase(other_relations_, name);
+  } else if (!is_column && has(model_.other_relations, name) && what != "OBJECT_TABCONSTRAINT") {
+    model_.other_relations.push_back(qualified_name(rename["relation"]["schemaname"].text(), to));
+    std::erase(model_.other_relations, name);
   } else if (is_column || rename["missing_ok"] || what == "OBJECT_INDEX" || what == "OBJECT_TABCONSTRAINT") {
     pass_over();
   } else {
@@ -99,6 +99,12 @@ Result<> SchemaReader::rename_column(SourceTable& table, const std::string& from
   if (table.find(to)) return invalid_at(statement_->place, "{} has two columns named {}", table.name, to);
   find_by(table.columns, from, &SourceColumn::name)->name = to;
   for (Names& unique : table.uniques) std::ranges::replace(unique, from, to);
+  for (WriteRule& rule : table.rules) {
+    std::ranges::replace(rule.columns, from, to);
+    if (!rule.violation) continue;
+    rule.violation = replace_columns(
+        *rule.violation, [&](const std::string& name) { return table.term("", name == from ? to : name); });
+  }
   for (Reference& reference : references_) {
     if (reference.child == &table) std::ranges::replace(reference.key.columns, from, to);
     if (find_source(model_.tables, reference.parent) == &table)
@@ -117,6 +123,7 @@ Result<> SchemaReader::rename_column(SourceTable& table, const std::string& from
 void SchemaReader::drop_column(SourceTable& table, const std::string& name) {
   std::erase_if(table.columns, [&](const SourceColumn& column) { return column.name == name; });
   std::erase_if(table.uniques, [&](const Names& unique) { return has(unique, name); });
+  std::erase_if(table.rules, [&](const WriteRule& rule) { return has(rule.columns, name); });
   std::erase_if(references_,
                 [&](const Reference& one) { return one.child == &table && has(one.key.columns, name); });
 }

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "design/model/lists.h"
 #include "design/sql/cascades.h"
-#include "design/sql/expression.h"
 
 namespace sibila::design {
 namespace {
@@ -26,6 +25,7 @@ std::string why_unhandled(std::string_view kind) {
   if (kind == "CreateTrigStmt" || kind == "CreateFunctionStmt" || kind == "RuleStmt" ||
       kind == "CreatePolicyStmt")
     return "What it does is left to the application.";
+  if (kind == "MergeStmt") return "MERGE has no plan. For one row, write INSERT with ON CONFLICT.";
   return SchemaReader::kLeftOut;
 }
 
@@ -60,6 +60,7 @@ const SourceTable* find_source(const SourceTables& tables, const std::string& na
 Result<> SchemaReader::read(const SqlStatement& statement, const std::vector<Directive>& directives) {
   statement_ = &statement;
   SourceTable* table = TRY(dispatch());
+  read_checks();
   for (const Directive& directive : directives) {
     // People head a table with its name, and sqlc names statements of any kind.
     if (directive.kind == Directive::Kind::kName) continue;
@@ -80,14 +81,18 @@ Result<SourceTable*> SchemaReader::dispatch() {
   if (kind == "RenameStmt") return rename(fields);
   if (kind == "IndexStmt") return create_index(fields);
   if (kind == "CommentStmt") return comment_on(fields);
-  if (kind == "ViewStmt") other_relations_.push_back(relation_name(fields["view"]));
-  if (kind == "CreateTableAsStmt") other_relations_.push_back(relation_name(fields["into"]["rel"]));
-  if (kind == "CreateSeqStmt") other_relations_.push_back(relation_name(fields["sequence"]));
-  if (kind == "CreateForeignTableStmt") other_relations_.push_back(relation_name(fields["base"]["relation"]));
+  if (kind == "ViewStmt") model_.other_relations.push_back(relation_name(fields["view"]));
+  if (kind == "CreateTableAsStmt") model_.other_relations.push_back(relation_name(fields["into"]["rel"]));
+  if (kind == "CreateSeqStmt") model_.other_relations.push_back(relation_name(fields["sequence"]));
+  if (kind == "CreateForeignTableStmt")
+    model_.other_relations.push_back(relation_name(fields["base"]["relation"]));
+  if (kind == "CreateTrigStmt" || kind == "RuleStmt" || kind == "CreatePolicyStmt") TRY(add_hook(node));
   // A script may begin by dropping what it is about to make.
   const bool clears_the_way = kind == "DropStmt" && model_.tables.empty();
   if (kind == "CreateDomainStmt") {
-    types_.add_domain(fields["domainname"].last_name(), types_.resolve(fields["typeName"], *statement_));
+    SourceType base = types_.resolve(fields["typeName"], *statement_);
+    base.has_constraints |= static_cast<bool>(fields["constraints"]);
+    types_.add_domain(fields["domainname"].last_name(), std::move(base));
   } else if (kind == "CreateEnumStmt") {
     types_.add_enum(fields["typeName"].last_name(), fields["vals"].items().size());
   } else if (has_no_bearing(node) || clears_the_way) {
@@ -101,7 +106,7 @@ Result<SourceTable*> SchemaReader::dispatch() {
 Result<SourceTable*> SchemaReader::create_table(Node create) {
   const std::string name = relation_name(create["relation"]);
   if (create["partbound"]) {
-    other_relations_.push_back(name);
+    model_.other_relations.push_back(name);
     pass_over();
     return nullptr;
   }
@@ -136,9 +141,11 @@ Result<SourceTable*> SchemaReader::create_index(Node index) {
   } else if (has(columns, "") || index["whereClause"]) {
     unhandled(statement_->place,
               "The design does not count on what is unique only by an expression or a WHERE.");
+    add_unkept_rule(*table, "a unique index with an expression or a WHERE", index, without(columns, {""}));
   } else {
     TRY(check_columns(*table, columns, statement_->place));
     table->uniques.push_back(columns);
+    if (index["nulls_not_distinct"]) add_unkept_rule(*table, "NULLS NOT DISTINCT", {}, columns);
   }
   return table;
 }
@@ -173,6 +180,7 @@ Result<> SchemaReader::add_column(SourceTable& table, Node definition) {
     return invalid_at(statement_->place_of(definition), "{} has two columns named {}", table.name, name);
   const SourceType type = types_.resolve(definition["typeName"], *statement_);
   table.columns.push_back({name, type, !type.sql.contains("serial")});
+  if (type.sql.contains("serial")) table.columns.back().default_value.op = Op::kParameter;
   for (const Node constraint : definition["constraints"].items())
     TRY(add_constraint(table, constraint.fields(), {name}));
   return {};
@@ -185,11 +193,13 @@ Result<> SchemaReader::add_constraint(SourceTable& table, Node constraint, const
   TRY(check_columns(table, columns, statement_->place_of(constraint)));
   if (constraint["indexname"])
     unhandled(statement_->place, "Name the key's columns in place of USING INDEX.");
+  add_constraint_rule(table, constraint);
   if (columns.empty()) return {};
   if (type == "CONSTR_PRIMARY" || type == "CONSTR_NOTNULL" || type == "CONSTR_IDENTITY") {
     for (SourceColumn& column : table.columns) column.is_nullable &= !has(columns, column.name);
   }
-  if (type == "CONSTR_DEFAULT") table.columns.back().defaults_to_now = is_the_present(constraint["raw_expr"]);
+  if (type == "CONSTR_DEFAULT") set_default(table.columns.back(), constraint["raw_expr"]);
+  if (type == "CONSTR_IDENTITY") table.columns.back().default_value.op = Op::kParameter;
   if (type == "CONSTR_PRIMARY") table.uniques.insert(table.uniques.begin(), columns);
   if (type == "CONSTR_UNIQUE") table.uniques.push_back(columns);
   if (type == "CONSTR_FOREIGN") add_reference(table, constraint, columns);
@@ -227,7 +237,7 @@ Result<> SchemaReader::check_columns(const SourceTable& table, const Names& colu
 }
 
 Result<SourceTable*> SchemaReader::table_named(const std::string& name, bool may_be_absent) {
-  if (has(other_relations_, name)) return nullptr;
+  if (has(model_.other_relations, name) || has(model_.unread_tables, name)) return nullptr;
   if (const SourceTable* table = find_source(model_.tables, name))
     return find_by(model_.tables, table->name, &SourceTable::name);
   if (may_be_absent) return nullptr;
@@ -246,7 +256,10 @@ void SchemaReader::unhandled(const Place& place, std::string why) {
 Result<> SchemaReader::link(Reference& reference) {
   ForeignKey& key = reference.key;
   key.parent = find_source(model_.tables, reference.parent);
-  if (!key.parent) {
+  if (!key.parent || (key.parent->is_incomplete && key.parent->key.empty())) {
+    reference.child->rules.push_back(
+        {reference.place, "a foreign key to a table that is not in the design", key.columns});
+    if (key.parent || has(model_.unread_tables, reference.parent)) return {};
     model_.findings.push_back({Finding::Kind::kUnhandled, reference.place, "REFERENCES " + reference.parent,
                                "That table is not in the input." +
                                    suggestion(reference.parent, mapped(model_.tables, &SourceTable::name))});
@@ -260,6 +273,8 @@ Result<> SchemaReader::link(Reference& reference) {
     return invalid_at(reference.place, "the foreign key on {} matches no key of {}", listed(key.columns),
                       key.parent->name);
   }
+  if (key.parent->key.empty())
+    reference.child->rules.push_back({reference.place, "a foreign key to a table with no key", key.columns});
   reference.child->foreign_keys.push_back(key);
   return {};
 }
@@ -267,7 +282,10 @@ Result<> SchemaReader::link(Reference& reference) {
 Result<> SchemaReader::finish() {
   for (const auto& [table, directive] : directives_) TRY(apply_to_table(directive, *table));
   for (SourceTable& table : model_.tables) {
+    add_rules_of_types(table);
     choose_key(table);
+    table.version_column = unused_name("row_version", table.column_names());
+    table.columns.push_back({table.version_column, {.sql = "int8", .cql = "bigint", .bytes = 8}, false});
     if (table.keep_seconds == 0) continue;
     table.expiry_column = unused_name("expires_at", table.column_names());
     table.columns.push_back(

@@ -22,11 +22,10 @@ class SchemaReader {
 
   /// Any statement but a query. One that it does not handle becomes a finding.
   Result<> read(const SqlStatement& statement, const std::vector<Directive>& directives);
+  /// Of a statement that could not be parsed, or only without some clauses: marks the table that it defines.
+  void note_fault(const SqlStatement& statement);
   /// After the last statement.
   Result<> finish();
-
-  /// Views, and partitions of tables.
-  const Names& other_relations() const { return other_relations_; }
 
  private:
   /// A foreign key may name a table whose key comes later.
@@ -61,11 +60,21 @@ class SchemaReader {
   Result<> rename_column(SourceTable& table, const std::string& from, const std::string& to);
   void drop_column(SourceTable& table, const std::string& name);
 
+  // schema_rules.cpp
+  void set_default(SourceColumn& column, Node expression);
+  void add_constraint_rule(SourceTable& table, Node constraint);
+  /// A rule that no plan keeps, on the columns that `definition` mentions and on `others`.
+  void add_unkept_rule(SourceTable& table, std::string what, Node definition, const Names& others = {});
+  Result<> add_hook(Node statement);
+  void read_checks();
+  static void add_rules_of_types(SourceTable& table);
+
   Model& model_;
   const SqlStatement* statement_ = nullptr;
   TypeMap types_;
-  Names other_relations_;
   std::vector<Reference> references_;
+  /// Those of the statement at hand. They wait for its end, since they may name its later columns.
+  std::vector<std::pair<SourceTable*, Node>> checks_;
   std::vector<std::pair<SourceTable*, Directive>> directives_;
 };
 

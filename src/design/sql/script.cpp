@@ -1,11 +1,12 @@
 #include "design/sql/script.h"
 
-#include <sstream>
-
 #include <pg_query.h>
 
 #include "base/text.h"
 #include "base/text_file.h"
+#include "design/sql/salvage.h"
+#include "design/sql/splitter.h"
+#include "design/sql/tokens.h"
 
 namespace sibila::design {
 namespace {
@@ -13,38 +14,37 @@ namespace {
 /// The library writes its tree by recursion, and a longer statement could nest deeper than the stack goes.
 constexpr std::size_t kLongestStatement = 32 << 10;
 
-Result<std::string> decode_sql(const std::string& file, std::string_view bytes) {
-  const std::string text = TRY(decode_text(bytes, file));
-  // pg_dump writes a few commands for psql.
-  std::string sql;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line); sql += '\n') {
-    if (!line.starts_with("\\restrict ") && !line.starts_with("\\unrestrict ") &&
-        !line.starts_with("\\connect "))
-      sql += line;
+/// Each costs another parse.
+constexpr std::size_t kMostLostClauses = 64;
+
+/// Of the character that the parser names by its number, from one.
+std::size_t offset_of_character(std::string_view text, int number) {
+  std::size_t offset = 0;
+  for (int seen = 0; offset < text.size(); ++offset) {
+    if ((text[offset] & 0xc0) != 0x80 && ++seen >= number) break;
   }
-  return sql;
+  return offset;
 }
 
-/// Where each statement ends.
-Result<std::vector<std::size_t>> statement_ends(const std::string& file, const std::string& text) {
-  const PgQuerySplitResult split = pg_query_split_with_parser(text.c_str());
-  Result<std::vector<std::size_t>> ends;
-  if (split.error) {
-    // The position counts characters, from one.
-    std::size_t offset = 0;
-    for (int seen = 0; offset + 1 < text.size(); ++offset) {
-      if ((text[offset] & 0xc0) != 0x80 && ++seen >= split.error->cursorpos) break;
+/// Gives the statement the tree of `text`, or else gives the offset of the error. The first fault is kept.
+std::optional<std::size_t> try_to_parse(const std::string& text, SqlStatement& statement) {
+  const PgQueryParseResult parsed = pg_query_parse(text.c_str());
+  std::optional<std::size_t> error;
+  if (parsed.error) {
+    error = offset_of_character(text, parsed.error->cursorpos);
+    const std::string_view message = parsed.error->message;
+    if (statement.fault.empty()) {
+      statement.fault = fmt::format("PostgreSQL 15's parser does not know it (line {}: {})",
+                                    statement.place.line + count_line_ends(text.substr(0, *error)),
+                                    message.substr(0, std::min<std::size_t>(message.find('\n'), 200)));
     }
-    const std::string_view message = split.error->message;
-    ends = invalid_at({file, 1 + count_line_ends(std::string_view(text).substr(0, offset))}, "{}",
-                      message.substr(0, std::min<std::size_t>(message.find('\n'), 200)));
+  } else if (Result<types::JsonTree> tree = types::parse_json_tree(parsed.parse_tree)) {
+    statement.tree = *std::move(tree);
   } else {
-    for (const PgQuerySplitStmt* one : std::span(split.stmts, static_cast<std::size_t>(split.n_stmts)))
-      ends->push_back(static_cast<std::size_t>(one->stmt_location) + static_cast<std::size_t>(one->stmt_len));
+    statement.fault = "it is nested too deeply";
   }
-  pg_query_free_split_result(split);
-  return ends;
+  pg_query_free_parse_result(parsed);
+  return error;
 }
 
 void parse_tree(SqlStatement& statement) {
@@ -52,15 +52,12 @@ void parse_tree(SqlStatement& statement) {
     statement.fault = "it is longer than 32 KiB";
     return;
   }
-  const PgQueryParseResult parsed = pg_query_parse(statement.text.c_str());
-  if (parsed.error) {
-    statement.fault = parsed.error->message;
-  } else if (Result<types::JsonTree> tree = types::parse_json_tree(parsed.parse_tree)) {
-    statement.tree = *std::move(tree);
-  } else {
-    statement.fault = "it is nested too deeply";
+  std::string text = statement.text;
+  while (const std::optional<std::size_t> error = try_to_parse(text, statement)) {
+    const std::optional<std::string> clause = blank_clause(text, *error);
+    if (!clause || statement.lost_clauses.size() == kMostLostClauses) return;
+    statement.lost_clauses.push_back(*clause);
   }
-  pg_query_free_parse_result(parsed);
 }
 
 /// Goes through a script, counting its lines.
@@ -76,23 +73,13 @@ struct Cursor {
     return taken;
   }
 
-  std::string_view take_block_comment() {
-    std::size_t end = offset + 2;
-    for (int depth = 1; depth > 0 && end < text.size();) {
-      const std::string_view pair = text.substr(end, 2);
-      depth += pair == "/*" ? 1 : pair == "*/" ? -1 : 0;
-      end += pair == "/*" || pair == "*/" ? 2 : 1;
-    }
-    return take_to(end);
-  }
-
   /// Moves to the next statement, and gives the comments of one line on the way.
   std::vector<Comment> take_comments() {
     std::vector<Comment> comments;
     while (true) {
       take_to(text.find_first_not_of(" \t\n\f;", offset));
       if (text.substr(offset).starts_with("/*")) {
-        const std::string_view block = take_block_comment();
+        const std::string_view block = take_to(block_comment_end(text, offset));
         if (!block.contains('\n'))
           comments.push_back({place, std::string(trim(block.substr(2, block.size() - 4)))});
       } else if (text.substr(offset).starts_with("--")) {
@@ -129,11 +116,11 @@ std::optional<std::string> SqlStatement::literal(Node constant) const {
 }
 
 Result<SqlScript> parse_script(const std::string& file, std::string_view bytes) {
-  const std::string text = TRY(decode_sql(file, bytes));
-  SqlScript script;
+  std::string text = TRY(decode_text(bytes, file));
+  const SplitScript split = TRY(split_statements(file, text));
+  SqlScript script{.commands = split.commands};
   Cursor cursor{text, {file, 1}};
-  const std::vector<std::size_t> ends = TRY(statement_ends(file, text));
-  for (const std::size_t end : ends) {
+  for (const std::size_t end : split.ends) {
     const std::size_t last_line = cursor.place.line;
     SqlStatement statement{.comments = cursor.take_comments()};
     if (!script.statements.empty() && !statement.comments.empty() &&

@@ -11,13 +11,20 @@ struct Comment {
   std::string text;  ///< One line, without its dashes.
 };
 
+/// Such as \connect.
+struct PsqlCommand {
+  Place place;
+  std::string name;
+};
+
 struct SqlStatement {
   Place place;
   std::string text;
   std::vector<Comment> comments;  ///< Those above it.
   types::JsonTree tree;
-  /// Why it has no tree, if it has none.
+  /// Why it has no tree, or why its tree lacks the `lost_clauses`.
   std::string fault;
+  Names lost_clauses;
 
   Node node() const { return Node(tree)["stmts"].fields()["stmt"]; }
   Place place_of(Node part) const;
@@ -31,6 +38,7 @@ struct SqlScript {
   std::vector<SqlStatement> statements;
   /// Comments that are above no statement.
   std::vector<Comment> strays;
+  std::vector<PsqlCommand> commands;
 };
 
 /// `bytes` are UTF-8, or have a byte order mark. Each error starts with the file and the line.

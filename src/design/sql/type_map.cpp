@@ -73,7 +73,8 @@ SourceType TypeMap::resolve(Node type_name, const SqlStatement& statement) const
             .bytes = 10 * type.bytes,
             .can_be_key = false,
             .keeps_order = false,
-            .caveat = type.caveat};
+            .caveat = type.caveat,
+            .has_constraints = type.has_constraints};
   }
   return type;
 }

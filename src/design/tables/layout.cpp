@@ -37,6 +37,7 @@ void add_values(Table& table, const Query& query) {
     for (const Term& total : parts(values, Op::kTotal)) add_column(table, total, Role::kCounter);
     return;
   }
+  add_each_once(values, mapped(query.filters, &Equality::attribute));
   const bool merges = find_by(query.equalities, true, &Equality::is_list) != nullptr;
   for (const Sort& sort : query.order) {
     if (merges) values.push_back(behind_null_guard(sort.term));

@@ -12,10 +12,19 @@ struct Draft {
   const Query* leader;
 };
 
+/// A conditional write must name a row by the relational key, and no other plan may write to that row.
+bool can_be_home(const Table& table) {
+  const Terms key = table.rows.root->terms("", table.rows.root->key);
+  return table.rows.joins.empty() && std::ranges::all_of(table.key(), [&](const Column& column) {
+           return follows_from(column.term, key);
+         });
+}
+
 /// Makes the table serve `query` too, if one key can: the key that it has, or else one that `query` leads.
 bool share(Draft& draft, const Query& query, const Limits& limits) {
   const Table& table = draft.table;
   if (!has_same_rows(query, *table.queries.front())) return false;
+  if (query.duty == Query::Duty::kClaims || table.has_duty(Query::Duty::kClaims)) return false;
   const auto is_known = [&](const Term& term) { return follows_from(term, known_terms(query)); };
   const auto disagrees = [&](const Query* other) {
     return (other->bucket && query.bucket && other->bucket != query.bucket) ||
@@ -33,6 +42,7 @@ bool share(Draft& draft, const Query& query, const Limits& limits) {
         queries, [&](const Query* one) { return direction_for(*one, shared).has_value(); });
     const bool has_same_key = mapped(shared.key(), &Column::term) == mapped(table.key(), &Column::term);
     if (!serves_all || shared.is_too_large || (keeps_key && !has_same_key)) continue;
+    if (shared.has_duty(Query::Duty::kHome) && !can_be_home(shared)) continue;
     draft = {std::move(shared), leader};
     return true;
   }

@@ -116,12 +116,16 @@ class ReadingPlanner {
                           ? fmt::format("{} {} {}", columns, bound.comparison, values)
                           : fmt::format("({}) {} ({})", columns, bound.comparison, values));
     }
+    for (const Equality& filter : query_.filters)
+      where.push_back(table_.holding(filter.attribute)->cql() + " = " + marker(select, filter.value));
     select.cql =
         fmt::format("SELECT {} FROM {} WHERE {}", join(selected_), table_.cql(), join(where, " AND "));
     if (direction_for(query_, table_) == Direction::kBackward)
       select.cql += reversal(*table_.holding(order_[0].term));
     // Groups that are gone would count towards a LIMIT in CQL.
     if (query_.limit && !table_.is_counters) select.cql += " LIMIT " + marker(select, *query_.limit);
+    // The primary key has led to one row, so this filters no more than that.
+    if (!query_.filters.empty()) select.cql += " ALLOW FILTERING";
   }
 
   static std::string reversal(const Column& column) {

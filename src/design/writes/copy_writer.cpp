@@ -1,29 +1,13 @@
 #include "design/writes/copy_writer.h"
 
-#include <fmt/core.h>
-
 #include "design/model/lists.h"
-#include "design/tables/statement_text.h"
+#include "design/writes/row_statement.h"
 
 namespace sibila::design {
 namespace {
 
 using Columns = std::vector<Column>;
 using Kind = Operation::Kind;
-
-bool uses(const Terms& terms, const std::string& path, const Names& names) {
-  return std::ranges::any_of(parts(terms, Op::kColumn), [&](const Term& column) {
-    return column.row == path && has(names, column.text);
-  });
-}
-
-/// The values that hold any of those columns of the row at `path`.
-Columns values_from(const Table& table, const std::string& path, const Names& names) {
-  Columns columns = table.columns;
-  std::erase_if(columns,
-                [&](const Column& column) { return column.is_key() || !uses({column.term}, path, names); });
-  return columns;
-}
 
 Effect effect_at(const Table& table, const std::string& path, const Operation& operation) {
   const Join* join = path.empty() ? nullptr : &table.rows.join_at(path);
@@ -89,7 +73,9 @@ class CopyWriter {
       const Term is_subject =
           may_be_subject ? are_same(anchor.rows.at("")->columns(root.key), change_.subject.columns(root.key))
                          : any_of({});
-      move(anchor, negation(is_subject));
+      // An update may set the key to what it was. Those rows must then not be counted in both loops.
+      const Term is_repeat = key == keys.front() ? any_of({}) : are_same(key, keys.front());
+      move(anchor, all_of({negation(is_subject), negation(is_repeat)}));
     }
   }
 
@@ -132,12 +118,9 @@ class CopyWriter {
     const Image before(table_.rows, change_, anchor, false);
     const Image after(table_.rows, change_, anchor, true);
     const Columns values = values_from(table_, path, change_.operation.columns);
-    Statement statement;
-    const std::string ttl = remaining_ttl(statement, before);
-    const std::string set = join(equations(statement, values, after));
     const Columns key = values[0].role == Role::kStatic ? table_.with_role(Role::kPartition) : table_.key();
-    statement.cql =
-        fmt::format("UPDATE {}{} SET {}{}", table_.cql(), ttl, set, where(statement, key, before));
+    const Statement statement =
+        update_row(table_, {values, after}, {key, before}, {remaining_ttl(table_, before), change_.version});
     anchor.scope->write({table_.name, statement, before.exists()});
   }
 
@@ -167,58 +150,29 @@ class CopyWriter {
     const Columns values = values_from(
         table_, join.path, old_key == new_key ? change_.operation.columns : join.table->column_names());
 
-    Statement clear;
-    clear.cql = fmt::format("DELETE {} FROM {}{}", sibila::join(mapped(values, &Column::cql)), table_.cql(),
-                            where(clear, partition, in_state(false)));
+    const Statement clear = delete_row(table_, values, {partition, in_state(false)}, change_.version);
     top_.write({table_.name, clear, all_of({has_key(old_key), negation(are_same(old_key, new_key))})});
-    Statement set;
-    const std::string assignments = sibila::join(equations(set, values, in_state(true)));
-    set.cql = fmt::format("UPDATE {}{} SET {}{}", table_.cql(), table_.ttl > 0 ? " USING TTL 0" : "",
-                          assignments, where(set, partition, in_state(true)));
+    const std::optional<Term> no_expiry = table_.ttl > 0 ? std::optional(constant("0", "int")) : std::nullopt;
+    const Statement set = update_row(table_, {values, in_state(true)}, {partition, in_state(true)},
+                                     {no_expiry, change_.version});
     top_.write({table_.name, set, has_key(new_key)});
   }
 
   Write insert(const Table& into, const Image& row, const Term& when, bool keeps_expiry) const {
-    Statement statement;
-    Names names;
-    Names values;
-    for (const Column& column : into.columns) {
-      if (column.role == Role::kStatic && has(into.owner_paths, parts({column.term}, Op::kColumn)[0].row))
-        continue;
-      names.push_back(column.cql());
-      values.push_back(marker(statement, row(column.term)));
-    }
-    statement.cql = fmt::format("INSERT INTO {} ({}) VALUES ({})", into.cql(), join(names), join(values));
-    if (keeps_expiry) statement.cql += remaining_ttl(statement, row);
-    return {into.name, statement, when};
+    Columns columns = into.columns;
+    std::erase_if(columns, [&](const Column& column) {
+      return column.role == Role::kStatic && has(into.owner_paths, parts({column.term}, Op::kColumn)[0].row);
+    });
+    const Using options{keeps_expiry ? remaining_ttl(table_, row) : std::nullopt, change_.version};
+    return {into.name, insert_row(into, {columns, row}, options), when};
   }
 
   Write erase(const Image& row, const Term& when) const {
-    Statement statement;
-    statement.cql = "DELETE FROM " + table_.cql() + where(statement, table_.key(), row);
-    return {table_.name, statement, when};
+    return {table_.name, delete_row(table_, {}, {table_.key(), row}, change_.version), when};
   }
 
   Write count(const Image& row, char sign, const Term& when) const {
-    Statement statement;
-    const std::string set = join(mapped(table_.with_role(Role::kCounter), [&](const Column& column) {
-      return fmt::format("{0} = {0} {1} {2}", column.cql(), sign, marker(statement, row(column.term.of[0])));
-    }));
-    statement.cql = fmt::format("UPDATE {} SET {}{}", table_.cql(), set, where(statement, table_.key(), row));
-    return {table_.name, statement, when};
-  }
-
-  /// A later write must expire with the row, and not a whole retention after it.
-  std::string remaining_ttl(Statement& statement, const Image& row) const {
-    if (table_.ttl == 0) return "";
-    const SourceTable& root = *table_.rows.root;
-    return " USING TTL " +
-           marker(statement, derive(Op::kSecondsUntil, "int", {row(root.term("", root.expiry_column))}));
-  }
-
-  static std::string where(Statement& statement, const Columns& key,
-                           const std::function<Term(const Term&)>& value_of) {
-    return " WHERE " + join(equations(statement, key, value_of), " AND ");
+    return {table_.name, count_row(table_, sign, row), when};
   }
 
   const Table& table_;

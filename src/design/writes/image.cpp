@@ -13,6 +13,7 @@ Term Change::after(const std::string& column) const {
   if (is(Operation::Kind::kDelete)) return {};
   if (is(Operation::Kind::kInsert) && column == table.expiry_column)
     return derive(Op::kExpiry, "timestamp", {}, table.keep_seconds);
+  if (column == table.version_column) return version.value_or(constant("0", "bigint"));
   return has(operation.columns, column) ? table.term("new", column) : subject.column(column);
 }
 
@@ -22,6 +23,13 @@ Terms Change::before(const Names& columns) const {
 
 Terms Change::after(const Names& columns) const {
   return mapped(columns, [&](const std::string& column) { return after(column); });
+}
+
+ValueOf Change::in_state(bool is_after) const {
+  return [this, is_after](const Term& term) {
+    return replace_columns(term,
+                           [&](const std::string& name) { return is_after ? after(name) : before(name); });
+  };
 }
 
 Term are_same(const Terms& a, const Terms& b) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "design/writes/row_statement.h"
 #include "design/writes/scope.h"
 
 namespace sibila::design {
@@ -11,12 +12,16 @@ struct Change {
   const Operation& operation;
   /// As it is stored; for an insert, as it will be.
   const Row& subject;
+  /// In a procedure whose rows have versions: the new one. Each copy is written with it as its time.
+  std::optional<Term> version;
 
   bool is(Operation::Kind kind) const { return operation.kind == kind; }
   Term before(const std::string& column) const;
   Term after(const std::string& column) const;
   Terms before(const Names& columns) const;
   Terms after(const Names& columns) const;
+  /// For terms of the changed row alone. It refers to this change.
+  ValueOf in_state(bool is_after) const;
 };
 
 /// Whether each of `a` equals its fellow in `b`.

@@ -31,6 +31,23 @@ class OperationPlanner {
     return operations;
   }
 
+  /// They come first, and as a part of their own: they may change what the rest reads.
+  void add_cascades(const Row& subject, Scope& scope) const {
+    for (const SourceTable& child : sources_) {
+      for (const ForeignKey& key : child.foreign_keys) {
+        const std::optional<Operation> cascade =
+            key.parent == subject.table ? cascade_of(child, key) : std::nullopt;
+        if (!cascade) continue;
+        Scope& loop = scope.for_each(child, key.columns, subject.columns(key.parent_columns));
+        Step run{.kind = Step::Kind::kRun, .operation = cascade->name()};
+        for (const std::string& name : child.key) run.values.push_back({name, loop.row().column(name)});
+        if (&child == subject.table && key.on_delete == OnDelete::kCascade)
+          run.when = negation(are_same(loop.row().columns(child.key), subject.columns(child.key)));
+        loop.run(std::move(run));
+      }
+    }
+  }
+
  private:
   bool touches_copies(const Operation& operation) const {
     return std::ranges::any_of(tables_,
@@ -63,10 +80,8 @@ class OperationPlanner {
 
   /// A foreign key changes as one. Columns that change in place, in the same tables, share a plan.
   std::vector<Names> update_groups(const SourceTable& source) const {
-    Names rest = without(source.column_names(), source.key);
-    std::erase_if(rest, [&](const std::string& name) {
-      return source.updated_columns && !has(*source.updated_columns, name);
-    });
+    Names rest = source.column_names();
+    std::erase_if(rest, [&](const std::string& name) { return !source.may_update(name); });
     std::vector<Names> groups;
     for (const ForeignKey& key : source.foreign_keys)
       add_once(groups, without(key.columns, without(key.columns, rest)));
@@ -93,30 +108,14 @@ class OperationPlanner {
     return {"old", &source, source.key, source.terms("key", source.key), true};
   }
 
-  /// They come first, and as a part of their own: they may change what the rest reads.
-  std::vector<Step> plan_cascades(const SourceTable& parent, Names& names) {
-    Scope scope(names);
-    const Row& subject = scope.add_subject(stored_row(parent));
-    for (const SourceTable& child : sources_) {
-      for (const ForeignKey& key : child.foreign_keys) {
-        const std::optional<Operation> cascade =
-            key.parent == &parent ? cascade_of(child, key) : std::nullopt;
-        if (!cascade) continue;
-        Scope& loop = scope.for_each(child, key.columns, subject.columns(key.parent_columns));
-        Step run{.kind = Step::Kind::kRun, .operation = cascade->name()};
-        for (const std::string& name : child.key) run.key.push_back({name, loop.row().column(name)});
-        if (&child == &parent && key.on_delete == OnDelete::kCascade)
-          run.when = negation(are_same(loop.row().columns(child.key), subject.columns(child.key)));
-        loop.run(std::move(run));
-      }
-    }
-    return scope.steps(supports_);
-  }
-
   void plan(Operation& operation) {
     const SourceTable& source = *operation.table;
     Names names{"key", "old", "new", kPosition, kFetched};
-    if (operation.kind == Operation::Kind::kDelete) operation.steps = plan_cascades(source, names);
+    if (operation.kind == Operation::Kind::kDelete) {
+      Scope cascades(names);
+      add_cascades(cascades.add_subject(stored_row(source)), cascades);
+      operation.steps = cascades.steps(supports_);
+    }
     Scope scope(names);
     Row inserted{"new", &source};
     const bool is_insert = operation.kind == Operation::Kind::kInsert;
@@ -140,6 +139,13 @@ class OperationPlanner {
 std::vector<Operation> plan_operations(const SourceTables& sources, const std::vector<Table>& tables,
                                        Supports& supports) {
   return OperationPlanner(sources, tables, supports).plan_all();
+}
+
+std::vector<Step> plan_cascades(const SourceTables& sources, const std::vector<Table>& tables,
+                                Supports& supports, const Row& subject, Names& names) {
+  Scope scope(names);
+  OperationPlanner(sources, tables, supports).add_cascades(subject, scope);
+  return scope.steps(supports);
 }
 
 }  // namespace sibila::design

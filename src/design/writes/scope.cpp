@@ -88,7 +88,7 @@ std::vector<Step> Scope::steps(Supports& supports, Terms& used) const {
           {.kind = writes == &counts_ ? Step::Kind::kCounterBatch : Step::Kind::kBatch, .writes = *writes});
   }
   for (const Step& run : runs_) {
-    use(mapped(run.key, &NamedTerm::term));
+    use(mapped(run.values, &NamedTerm::term));
     use({run.when});
     backwards.push_back(run);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "design/model/lists.h"
 #include "design/model/plan.h"
 #include "design/model/table.h"
 
@@ -10,6 +11,9 @@ namespace sibila::design {
 /// does.
 class Supports {
  public:
+  /// From now on, the table in which rows of `source` are found by their key takes conditional writes.
+  void give_home(const SourceTable& source) { add_once(homed_, &source); }
+
   /// Begins a round, in which `tables` serve the queries so far.
   void start_round(const std::vector<Table>& tables);
   /// Whether this round has asked for a query or a column that its tables lack. Its readings are then void.
@@ -17,11 +21,22 @@ class Supports {
   const std::deque<Query>& queries() const { return queries_; }
 
   /// Reads `columns` of the rows of `source` that have `values` in the columns `by`.
-  Reading reading(const SourceTable& source, const Names& by, const Terms& values, const Names& columns);
+  Reading reading(const SourceTable& source, const Names& by, const Terms& values, const Names& columns,
+                  const std::optional<Term>& limit = {});
+  /// Reads the key of the row that has claimed these values of a unique set.
+  Reading claim_reading(const SourceTable& source, const Names& unique, const Terms& values);
+
+  /// These are null in the round that first asks for them. The home is to store at least `columns`.
+  const Table* home(const SourceTable& source, const Names& columns);
+  const Table* claims(const SourceTable& source, const Names& unique);
 
  private:
-  Query& query_for(const SourceTable& source, const Terms& by);
+  Query& query_for(const SourceTable& source, const Names& by, bool is_of_claims);
+  void require(Query& query, const Names& columns);
+  Reading read(Query& query, const Names& by, const Terms& values, const Names& columns,
+               const std::optional<Term>& limit);
 
+  std::vector<const SourceTable*> homed_;
   std::deque<Query> queries_;
   const std::vector<Table>* tables_ = nullptr;
   bool has_grown_ = false;

@@ -1,0 +1,251 @@
+#include "design/sql/command_reader.h"
+
+#include "base/nearest.h"
+#include "design/model/lists.h"
+#include "design/sql/expression.h"
+
+namespace sibila::design {
+namespace {
+
+Names one_row_at_a_time(const SourceTable& table) {
+  return {
+      fmt::format("Add a SELECT that finds the rows' {}, and write each by that key. They then change one by "
+                  "one, and not all at once.",
+                  listed(table.key))};
+}
+
+/// The value that `condition` requires the column to equal, if that is what it says.
+std::optional<Term> required_value(const Term& condition, const Term& column) {
+  if (condition.op != Op::kCompare || condition.text != "=" || !has(condition.of, column))
+    return std::nullopt;
+  const Term& value = condition.of[condition.of[0] == column ? 1 : 0];
+  if (value.type != column.type || !parts({value}, Op::kColumn).empty()) return std::nullopt;
+  return value;
+}
+
+}  // namespace
+
+Result<> CommandReader::read(const std::vector<Directive>& directives, Names& names) {
+  TRY(read_name(directives, names));
+  if (!TRY(conclude(read_write(statement_.node())))) return {};
+  if (name_.empty()) {
+    const Operation operation{command_.kind, command_.table, command_.assigned_columns()};
+    // A script may have thousands of one kind, which their lines tell apart at once.
+    const std::string plain = table_name(operation.name(), {});
+    name_ = names.emplace_back(
+        has(names, plain) ? unused_name(fmt::format("{}_line_{}", plain, statement_.place.line), names)
+                          : plain);
+  }
+  note_computed();
+  command_.name = name_;
+  command_.place = statement_.place;
+  command_.sql = statement_.text;
+  model_.commands.push_back(std::move(command_));
+  return {};
+}
+
+Result<> CommandReader::read_write(Node write) {
+  using enum Operation::Kind;
+  const Node fields = write.fields();
+  const Node relation = fields["relation"];
+  command_.kind = write["InsertStmt"] ? kInsert : write["UpdateStmt"] ? kUpdate : kDelete;
+  command_.table = TRY(read_table(relation));
+  alias_ = (relation["alias"] ? relation["alias"]["aliasname"] : relation["relname"]).text();
+  if (fields["withClause"] || fields["fromClause"] || fields["usingClause"] ||
+      fields["selectStmt"].fields()["fromClause"])
+    return unplanned(write, "A write that draws on other rows has no plan.", one_row_at_a_time(table()));
+  if (command_.kind == kInsert) {
+    TRY(read_insert(fields));
+  } else {
+    has_row_ = true;
+    if (command_.kind == kUpdate) TRY(read_assignments(fields["targetList"]));
+    TRY(read_where(write));
+    if (command_.kind == kDelete) TRY(check_delete(write));
+  }
+  has_row_ = true;
+  has_excluded_ = false;
+  return read_returning(fields["returningList"]);
+}
+
+Result<> CommandReader::read_insert(Node insert) {
+  Names given;
+  for (const Node target : insert["cols"].items()) {
+    const std::string& name = TRY(read_target(target))->name;
+    if (!add_once(given, name)) return invalid_at(statement_.place_of(target), "{} is given twice", name);
+  }
+  const std::vector<Node> values = TRY(read_row_of_values(insert));
+  if (!insert["cols"]) {
+    given = table().column_names();
+    given.resize(std::min(given.size(), values.size()));
+  }
+  if (given.size() != values.size())
+    return invalid_at(statement_.place, "the INSERT has not one value for each of its columns");
+  for (const std::string& name : table().column_names()) {
+    const auto found = std::ranges::find(given, name);
+    const Node value = found == given.end() ? Node() : values[found - given.begin()];
+    command_.inserted.push_back({name, TRY(read_stored(value, *table().find(name)))});
+  }
+  TRY(check_rules(insert, table(), Operation::Kind::kInsert, {}));
+  return read_on_conflict(insert["onConflictClause"]);
+}
+
+Result<std::vector<Node>> CommandReader::read_row_of_values(Node insert) {
+  if (insert["override"].text() == "OVERRIDING_USER_VALUE") return unhandled(insert, "OVERRIDING USER VALUE");
+  const Node select = insert["selectStmt"].fields();
+  if (!select) return std::vector<Node>();
+  if (!select["valuesLists"] || select["limitCount"] || select["limitOffset"] || select["withClause"])
+    return unhandled(select, "An INSERT of a SELECT", {"Write it with VALUES, and ON CONFLICT if need be."});
+  if (select["valuesLists"].items().size() > 1) {
+    return unplanned(select,
+                     "It inserts several rows, all or none, and a plan can promise that of one row only.",
+                     {"Give the INSERT of one row, and follow its plan for each."});
+  }
+  return members_of(select["valuesLists"].first());
+}
+
+Result<> CommandReader::read_on_conflict(Node clause) {
+  if (!clause) return {};
+  const Node target = clause["infer"];
+  const Names columns =
+      mapped(target["indexElems"].items(), [](Node one) { return one.fields()["name"].text(); });
+  if (target["conname"]) return unhandled(clause, "ON CONFLICT ON CONSTRAINT", {"Name its columns instead."});
+  if (target["whereClause"] || has(columns, ""))
+    return unhandled(clause, "A conflict on an expression or with a WHERE");
+  const bool updates = clause["action"].text() == "ONCONFLICT_UPDATE";
+  if (target || updates) {
+    const auto unique =
+        std::ranges::find_if(table().uniques, [&](const Names& one) { return same_items(one, columns); });
+    if (unique == table().uniques.end())
+      return unhandled(clause, "An ON CONFLICT that names no key or unique set of " + table().name);
+    if (has_all(*unique, table().key) && !same_items(*unique, table().key))
+      return unhandled(clause, "A conflict on the primary key and more", {"Name the primary key alone."});
+    command_.by = same_items(*unique, table().key) ? table().key : *unique;
+  }
+  command_.on_conflict = updates ? Command::OnConflict::kUpdate : Command::OnConflict::kDoNothing;
+  if (!updates) return {};
+  has_row_ = has_excluded_ = true;
+  TRY(read_assignments(clause["targetList"]));
+  if (clause["whereClause"]) command_.guard = TRY(expressions().read_condition(clause["whereClause"]));
+  return {};
+}
+
+Result<> CommandReader::read_where(Node write) {
+  const Node where = write.fields()["whereClause"];
+  const Terms conditions = conjuncts(where ? TRY(expressions().read_condition(where)) : all_of({}));
+  std::vector<Names> uniques{table().key};
+  add_each_once(uniques, table().uniques);
+  for (const Names& unique : uniques) {
+    Terms values;
+    Terms equations;
+    for (const Term& column : table().terms("", unique)) {
+      const auto equation = std::ranges::find_if(
+          conditions, [&](const Term& one) { return required_value(one, column).has_value(); });
+      if (equation == conditions.end()) break;
+      equations.push_back(*equation);
+      values.push_back(*required_value(*equation, column));
+    }
+    if (values.size() < unique.size()) continue;
+    command_.by = unique;
+    command_.by_values = values;
+    // Any other unique value may pass to another row while the plan runs, so it stays a condition.
+    command_.guard = all_of(unique == table().key ? without(conditions, equations) : conditions);
+    return {};
+  }
+  return unplanned(
+      write,
+      fmt::format("A plan changes one row, which it finds by a key of {}, and this WHERE does not give it.",
+                  table().name),
+      one_row_at_a_time(table()));
+}
+
+Result<> CommandReader::read_assignments(Node targets) {
+  for (const Node target : targets.items()) {
+    const SourceColumn& column = *TRY(read_target(target));
+    Node value = target.fields()["val"];
+    if (const Node several = value["MultiAssignRef"]) {
+      const std::vector<Node> row = members_of(several["source"]);
+      if (!several["source"]["RowExpr"] || std::to_string(row.size()) != several["ncolumns"].text())
+        return unhandled(value, "An assignment to several columns of what is not a row of as many values");
+      value = row[std::stoul(several["colno"].text()) - 1];
+    }
+    if (find_by(command_.assignments, column.name, &NamedTerm::name))
+      return invalid_at(statement_.place_of(target), "{} is given twice", column.name);
+    command_.assignments.push_back({column.name, TRY(read_stored(value, column))});
+  }
+  // An upsert often sets what it has found the row by, which changes nothing.
+  const auto changes_nothing = [&](const NamedTerm& assignment) {
+    const NamedTerm* inserted = find_by(command_.inserted, assignment.name, &NamedTerm::name);
+    return has(command_.by, assignment.name) && inserted && inserted->term == assignment.term;
+  };
+  std::erase_if(command_.assignments, changes_nothing);
+  return check_assignments(targets);
+}
+
+Result<> CommandReader::read_returning(Node items) {
+  for (const Node item : items.items()) {
+    const Node value = item.fields()["val"];
+    const Names words = value["ColumnRef"]["fields"].names();
+    if ((!words.empty() && words.back().empty()) || is_call(value, "embed", 1)) {
+      for (const std::string& name : table().column_names())
+        command_.returning.push_back({name, table().term("", name)});
+      continue;
+    }
+    const std::string name = item.fields()["name"] ? item.fields()["name"].text() : output_name(value);
+    command_.returning.push_back({name, TRY(expressions().read_value(value, "", name))});
+  }
+  return {};
+}
+
+Result<const SourceColumn*> CommandReader::read_target(Node target) {
+  const std::string name = target.fields()["name"].text();
+  const Names columns = table().column_names();
+  if (!has(columns, name))
+    return invalid_at(statement_.place_of(target), "{} has no column {}.{}", table().name, name,
+                      suggestion(name, columns));
+  if (target.fields()["indirection"]) return unhandled(target, "An assignment to a part of a column");
+  return table().find(name);
+}
+
+Result<Term> CommandReader::read_stored(Node value, const SourceColumn& column) {
+  const SourceType& type = column.type;
+  Term stored = column.default_value;
+  if (value && !value["SetToDefault"]) {
+    stored = TRY(expressions().read_value(value, type.cql, column.name));
+    if (stored.op != Op::kNull && !is_assignable(stored.type, type.cql))
+      return unhandled(value, fmt::format("Storing a value of type {} in {}", stored.type, column.name));
+  } else if (stored.op == Op::kParameter) {
+    stored = computed(column.name, type.cql);
+  }
+  if (type.cql == "decimal" && type.scale && stored.op != Op::kNull)
+    return derive(Op::kRound, type.cql, {stored}, *type.scale);
+  stored.type = type.cql;
+  return stored;
+}
+
+Result<Term> CommandReader::read_column(Node reference) {
+  const Names words = reference["ColumnRef"]["fields"].names();
+  if (words.empty() || words.back().empty()) {
+    return unhandled(
+        reference, "This function, cast or operator on a column",
+        {"Read the row, work the value out in the application, and name the old value in WHERE."});
+  }
+  const std::string& name = words.back();
+  const std::string row = words.size() > 1 ? words[words.size() - 2] : alias_;
+  const Names columns = table().column_names();
+  const bool is_excluded = has_excluded_ && row == "excluded";
+  if (words.size() == 1 && has(Names{"xmin", "xmax", "ctid"}, name))
+    return unhandled(reference, "A system column");
+  if (row != alias_ && (row == "old" || row == "new")) return unhandled(reference, "A row called OLD or NEW");
+  if (!has_row_ || (row != alias_ && !is_excluded))
+    return invalid_at(statement_.place_of(reference), "{}.{} cannot be named here", row, name);
+  if (!has(columns, name))
+    return invalid_at(statement_.place_of(reference), "there is no column {}.{}", name,
+                      suggestion(name, columns));
+  return is_excluded ? find_by(command_.inserted, name, &NamedTerm::name)->term : table().term("", name);
+}
+
+ExpressionReader CommandReader::expressions() {
+  return {*this, operands_of_row(*this, table(), [this](Node reference) { return read_column(reference); })};
+}
+
+}  // namespace sibila::design

@@ -1,0 +1,133 @@
+// A SELECT that is more than one reading: its parts give rows, and the application makes the answer of them.
+#include "base/text.h"
+#include "design/model/lists.h"
+#include "design/sql/expression.h"
+#include "design/sql/query_reader.h"
+
+namespace sibila::design {
+namespace {
+
+/// How many rows a part must give, so that the answer has enough after skipping some.
+Term rows_to_read(const Term& limit, const Term& offset) {
+  if (limit.op != Op::kConstant || offset.op != Op::kConstant)
+    return derive(Op::kAdd, "int", {limit, offset});
+  const std::int64_t sum =
+      *parse_integer<std::int64_t>(limit.text) + *parse_integer<std::int64_t>(offset.text);
+  return constant(std::to_string(std::min<std::int64_t>(sum, INT32_MAX)), "int");
+}
+
+}  // namespace
+
+/// Of SELECT EXISTS (query), the query. Of any other SELECT, itself.
+Result<Node> QueryReader::read_existence(Node select) {
+  const std::vector<Node> items = select["targetList"].items();
+  // Every SELECT has a limitOption and an op too.
+  if (items.size() != 1 || select.items().size() != 3) return select;
+  Node value = items[0].fields()["val"];
+  const bool is_negated = value["BoolExpr"]["boolop"].text() == "NOT_EXPR";
+  if (is_negated) value = value.fields()["args"].first();
+  if (value["SubLink"]["subLinkType"].text() != "EXISTS_SUBLINK") return select;
+  const Node inner = value.fields()["subselect"].fields();
+  if (inner["groupClause"] || inner["limitOffset"] || inner["distinctClause"] ||
+      mentions_aggregate(inner["targetList"]) || (inner["limitCount"] && !is_literal(inner["limitCount"])))
+    return unhandled(inner, "EXISTS of groups, of totals or of a page");
+  existence_ =
+      items[0].fields()["name"] ? items[0].fields()["name"].text() : output_name(items[0].fields()["val"]);
+  is_existence_negated_ = is_negated;
+  return inner;
+}
+
+Result<> QueryReader::read_offset(Node offset) {
+  if (!offset) return {};
+  if (mentions_subquery(offset)) return unhandled(offset, "A subquery");
+  const Term count = read_given(offset, "int", "offset");
+  if (count.op == Op::kConstant && parse_integer<std::int32_t>(count.text).value_or(-1) < 0)
+    return unhandled(offset, "An OFFSET that is not from 0 to 2147483647");
+  if (count.op != Op::kNull && count != constant("0", "int")) offset_ = count;
+  return {};
+}
+
+Term QueryReader::fetch(const Term& stored) {
+  const NamedTerm* known = find_by(fetched_, stored, &NamedTerm::term);
+  if (!known) {
+    const Terms columns = parts({stored}, Op::kColumn);
+    const std::string wanted = !parts({stored}, Op::kTotal).empty() ? "total" : columns.front().text;
+    known =
+        &fetched_.emplace_back(NamedTerm{unused_name(wanted, mapped(fetched_, &NamedTerm::name)), stored});
+  }
+  if (!find_by(query_.outputs, stored, &NamedTerm::term)) query_.outputs.push_back(*known);
+  return column_term(kFetched, known->name, stored.type);
+}
+
+/// What `fetch` was given, if it gave `column`.
+const Term* QueryReader::fetched_term(const Term& column) const {
+  return column.op == Op::kColumn ? &find_by(fetched_, column.text, &NamedTerm::name)->term : nullptr;
+}
+
+Operands QueryReader::computed_operands(bool may_total) {
+  const auto read_operand = [this, may_total](Node operand) -> Result<Term> {
+    return fetch(TRY(may_total ? read_output(operand, "") : read_attribute(operand)));
+  };
+  const auto check = [this](Node where, const Term& column, bool needs_order) -> Result<> {
+    const Term& stored = *fetched_term(column);
+    if (!parts({stored}, Op::kTotal).empty()) return {};
+    return check_comparable(where, query_.rows.source_of(stored), needs_order);
+  };
+  return {read_operand, check};
+}
+
+bool QueryReader::is_composite() const {
+  return parts_.size() > 1 || !parts_[0].tests.empty() || offset_ || extreme_ || existence_ ||
+         std::ranges::any_of(answer_, [&](const NamedTerm& output) { return !fetched_term(output.term); });
+}
+
+void QueryReader::add_composite() {
+  Gathering gathering{.offset = offset_, .limit = parts_[0].query.limit, .outputs = answer_};
+  if (existence_) {
+    const Term& key = answer_[0].term;
+    gathering.outputs = {{*existence_, is_existence_negated_ ? is_null(key) : not_null(key)}};
+  }
+  if (existence_ || extreme_) {
+    gathering.limit = constant("1", "int");
+    gathering.has_nulls_if_no_row = true;
+  }
+  // With several parts, each gives all that any of them is asked for, the key, and what the rows are sorted
+  // by.
+  const SourceTable& root = *query_.rows.root;
+  if (parts_.size() > 1) {
+    for (const Term& column : root.terms("", root.key)) gathering.distinct.push_back(fetch(column));
+    for (const SortItem& item : sort_items_) {
+      const Term value = fetch(item.attribute);
+      const bool may_be_null = std::ranges::any_of(
+          parts_, [&](const Part& part) { return part.query.rows.may_be_null(item.attribute); });
+      if (may_be_null) gathering.merge.push_back({is_null(value), item.are_nulls_first});
+      gathering.merge.push_back({may_be_null ? or_placeholder(value) : value, item.is_descending});
+    }
+  } else if (fetched_.empty() && !query_.is_grouped) {
+    // CQL must select a column.
+    fetch(root.term("", root.key[0]));
+  }
+
+  Composite composite{name_, statement_.place, statement_.text};
+  for (Part& part : parts_) {
+    Query& query = part.query;
+    query.is_part = true;
+    query.outputs = fetched_;
+    // A row that fails a test must not count towards the limit.
+    query.limit = part.tests.empty() ? gathering.limit : std::nullopt;
+    if (query.limit && offset_) query.limit = rows_to_read(*query.limit, *offset_);
+    gathering.sources.push_back({query.name, {}, all_of(part.tests)});
+    composite.parts.push_back(&model_.queries.emplace_back(std::move(query)));
+  }
+  composite.gathering = std::move(gathering);
+  model_.composites.push_back(std::move(composite));
+  if (!offset_) return;
+  model_.findings.push_back(
+      {Finding::Kind::kNote,
+       statement_.place,
+       name_,
+       "A key cannot jump to the nth row, so OFFSET reads all that it skips.",
+       {"For deep pages, go on from the last row seen: WHERE (created, id) < ($2, $3)."}});
+}
+
+}  // namespace sibila::design

@@ -1,0 +1,112 @@
+#include "design/sql/statement_reader.h"
+
+#include "base/nearest.h"
+#include "base/text.h"
+#include "design/model/lists.h"
+#include "design/sql/expression.h"
+#include "design/sql/schema_reader.h"
+
+namespace sibila::design {
+
+Failure StatementReader::unhandled(Node where, const std::string& what, Names choices) {
+  return unplanned(where, fmt::format("{} is not handled, so {}.", what, lack_), std::move(choices));
+}
+
+Failure StatementReader::unplanned(Node where, std::string reason, Names choices) {
+  const Failure failure = refuse(where, std::move(reason), std::move(choices));
+  stop_->kind = Finding::Kind::kUnhandled;
+  return failure;
+}
+
+Failure StatementReader::refuse(Node where, std::string reason, Names choices) {
+  stop_ = {Finding::Kind::kRefusal, statement_.place_of(where), name_, std::move(reason), std::move(choices)};
+  return invalid("{}", stop_->message);
+}
+
+Result<> StatementReader::read_name(const std::vector<Directive>& directives, Names& names) {
+  for (const Directive& directive : directives) {
+    if (!directive.is_for_query())
+      return invalid_at(directive.place, "`-- {}:` belongs above a table", directive.word);
+    if (directive.kind != Directive::Kind::kName) continue;
+    if (!name_.empty()) return invalid_at(directive.place, "this query is already named {}", name_);
+    name_ = directive.names[0];
+    if (!add_once(names, name_)) return invalid_at(directive.place, "another query is named {}", name_);
+  }
+  return {};
+}
+
+Result<const SourceTable*> StatementReader::read_table(Node relation) {
+  const std::string name = relation_name(relation);
+  if (has(model_.other_relations, name))
+    return unhandled(relation, "A query on a view or a partition",
+                     {"Write the query on the tables behind it."});
+  const SourceTable* table = find_source(model_.tables, name);
+  if (!table && has(model_.unread_tables, name))
+    return unhandled(relation, "A table or a view whose definition could not be parsed");
+  if (!table) {
+    return invalid_at(statement_.place_of(relation), "there is no table {}.{}", name,
+                      suggestion(name, mapped(model_.tables, &SourceTable::name)));
+  }
+  if (table->is_incomplete) incomplete_table_ = table;
+  if (table->key.empty() && table->is_incomplete)
+    return unhandled(relation, "A table with no key in what could be parsed of it");
+  if (table->key.empty()) {
+    return refuse(relation,
+                  fmt::format("Nothing tells two rows of {} apart, so one would overwrite the other.", name),
+                  {fmt::format("Give {} a primary key; a uuid will do.", name)});
+  }
+  return table;
+}
+
+Term StatementReader::computed(const std::string& name, const std::string& type) {
+  return {
+      .op = Op::kParameter, .type = type, .text = computed_.emplace_back(unused_name(":" + name, computed_))};
+}
+
+Term StatementReader::read_given(Node value, const std::string& type, const std::string& name_if_computed) {
+  if (is_literal(value)) {
+    const std::optional<std::string> text = statement_.literal(without_casts(value).fields());
+    if (!text) return {.type = type};
+    if (type == "boolean")
+      return constant(has(Names{"t", "true", "y", "yes", "on", "1"}, to_lower(*text)) ? "true" : "false",
+                      type);
+    return constant(*text, type.ends_with("int") && !parse_integer<std::int64_t>(*text) ? "decimal" : type);
+  }
+  if (is_call(value, "lower", 1))
+    return derive(Op::kLower, type, {read_given(value.fields()["args"].first(), type, name_if_computed)});
+  std::optional<std::string> name = parameter_name(value);
+  if (!name) {
+    std::string& known = computed_names_[value.offset().value_or(0)];
+    if (known.empty()) known = computed(name_if_computed, type).text;
+    name = known;
+  }
+  return {.op = Op::kParameter, .type = type, .text = *name};
+}
+
+Result<> StatementReader::check_comparable(Node where, const SourceColumn& column, bool needs_order) {
+  const SourceType& type = column.type;
+  if (type.can_be_key && type.sql != "citext" && (type.keeps_order || !needs_order)) return {};
+  return unhandled(where, fmt::format("This use of {}, whose type {} CQL lacks or compares otherwise,",
+                                      column.name, type.sql));
+}
+
+Result<bool> StatementReader::conclude(const Result<>& outcome) {
+  if (outcome) return true;
+  if (!stop_ && incomplete_table_) {
+    stop_ = {Finding::Kind::kUnhandled, statement_.place, name_,
+             fmt::format("It may need what could not be parsed of {}, so {}. {}", incomplete_table_->name,
+                         lack_, outcome.error().message)};
+  }
+  if (!stop_) return Failure(outcome.error());
+  model_.findings.push_back(*stop_);
+  return false;
+}
+
+void StatementReader::note_computed() {
+  if (computed_.empty()) return;
+  model_.findings.push_back(
+      {Finding::Kind::kNote, statement_.place, name_,
+       fmt::format("The application must work out {}, which the SQL computes.", listed(computed_))});
+}
+
+}  // namespace sibila::design
