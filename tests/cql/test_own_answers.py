@@ -197,6 +197,13 @@ def test_nesting_is_allowed_to_128_levels_and_refused_far_beyond(client, nest):
     assert client.query(statement(100_000)).error == Code.Syntax
 
 
+@pytest.mark.parametrize(("before", "after"), [("{", "}[1]"), ("((point){x: ", "}).x")])
+def test_nested_selections_are_not_typed_in_exponential_time(client, before, after):
+    client.run("CREATE TYPE point (x int)")
+    client.run("INSERT INTO t (k, c) VALUES (1, 1)")
+    assert client.run(f"SELECT {before * 40}k{after * 40} FROM t").rows == [[int32(1)]]
+
+
 def test_the_product_of_in_lists_is_bounded(client):
     client.run("CREATE TABLE w (a int, b int, c int, PRIMARY KEY ((a, b, c)))")
     numbers = ", ".join(map(str, range(1000)))

@@ -108,8 +108,7 @@ Result<Expression> Binder::cast(const cql::Term& term, const Receiver& receiver)
   if (!from && !selecting_) {
     return invalid(
         "Ambiguous call to function system.cast_as_{} (can be matched by following signatures: {}): use a "
-        "type "
-        "hint, such as (int) ?",
+        "type hint, such as (int) ?",
         types::to_cql(*to), functions::cast_signatures(*to));
   }
   // In a selection a cast expects no type of its argument, and brackets give none.

@@ -71,6 +71,7 @@ class Binder {
   types::Fit literal_fit(const cql::Term& term, const types::Type& type);
   /// Null if it depends on the receiver. With `guess`, constants count as their preferred type.
   Result<types::TypePtr> own_type(const cql::Term& term, bool guess);
+  Result<types::TypePtr> selection_type(const cql::Term& term);
   Result<types::TypePtr> literal_type(const cql::Term& term, bool guess);
   Result<types::TypePtr> named_type(const cql::Term& term) const;
   Result<functions::FunctionPtr> resolve(const cql::Term& call, const types::TypePtr& receiver);
@@ -83,6 +84,8 @@ class Binder {
   std::size_t aggregates_ = 0;
   /// By call and receiving type. Without it, nested operators would take exponential time.
   std::map<std::pair<const cql::Term*, std::string>, Result<functions::FunctionPtr>> resolved_;
+  /// Of fields, elements and the like, for the same reason.
+  std::map<const cql::Term*, Result<types::TypePtr>> selection_types_;
 };
 
 }  // namespace sibila::query

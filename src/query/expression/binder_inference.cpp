@@ -83,15 +83,19 @@ Result<types::TypePtr> Binder::own_type(const cql::Term& term, bool guess) {
       if (selecting_ && !functions::takes_receivers_type(term.text)) return Failure(function.error());
       return nullptr;
     }
-    default: {
-      // Binding numbers aggregates, and this one is thrown away.
-      const std::size_t aggregates = aggregates_;
-      const Result<Expression> bound = selection(term);
-      aggregates_ = aggregates;
-      if (!bound) return Failure(bound.error());
-      return bound->type;
-    }
+    case Kind::kColumn: return TRY(find_column(*table_, term.text))->type;
+    default: return selection_type(term);
   }
+}
+
+Result<types::TypePtr> Binder::selection_type(const cql::Term& term) {
+  if (const auto found = selection_types_.find(&term); found != selection_types_.end()) return found->second;
+  // Binding numbers aggregates, and this one is thrown away.
+  const std::size_t aggregates = aggregates_;
+  const Result<Expression> bound = selection(term);
+  aggregates_ = aggregates;
+  const Result<types::TypePtr> type = bound ? Result<types::TypePtr>(bound->type) : Failure(bound.error());
+  return selection_types_.emplace(&term, type).first->second;
 }
 
 Result<types::TypePtr> Binder::literal_type(const cql::Term& term, bool guess) {
