@@ -50,7 +50,7 @@ class Rocks final : public Storage {
 
   Result<> open(bool salvages) {
     setup_.database.create_if_missing = setup_.database.create_missing_column_families = folder_.is_new();
-    if (!folder_.is_new()) TRY(check_receipts(*setup_.files, folder_.store_path(), salvages));
+    if (!folder_.is_new()) TRY(check_store(setup_.database, setup_.families, folder_.store_path(), salvages));
 #if ROCKSDB_MAJOR >= 10
     const rocksdb::Status status = rocksdb::DB::Open(setup_.database, folder_.store_path(), setup_.families,
                                                      &rocks_.families, &rocks_.database);

@@ -3,11 +3,14 @@
 #include <atomic>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include <rocksdb/file_system.h>
+#include <rocksdb/version.h>
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "storage/rocks_handles.h"
 
 namespace sibila::storage {
@@ -129,13 +132,71 @@ Result<std::filesystem::path> current_manifest(const std::filesystem::path& stor
   return store / name;
 }
 
+/// Of 000021.log or MANIFEST-000018. One counter numbers all the files of a store.
+std::uint64_t number_of(const std::filesystem::path& file) {
+  const std::string stem = file.stem();
+  return parse_integer<std::uint64_t>(std::string_view(stem).substr(stem.find('-') + 1)).value_or(0);
+}
+
+struct Manifest {
+  std::uint64_t oldest_needed_log = 0;
+  std::set<std::uint64_t> table_files;
+};
+
+/// It changes nothing. If the store does not open, that is for the real opening to explain.
+std::optional<Manifest> read_manifest(const rocksdb::DBOptions& options,
+                                      const std::vector<rocksdb::ColumnFamilyDescriptor>& families,
+                                      const std::filesystem::path& store) {
+  RocksHandles rocks;
+#if ROCKSDB_MAJOR >= 10
+  if (!rocksdb::DB::OpenForReadOnly(options, store, families, &rocks.families, &rocks.database).ok())
+    return std::nullopt;
+#else
+  rocksdb::DB* opened = nullptr;
+  if (!rocksdb::DB::OpenForReadOnly(options, store, families, &rocks.families, &opened).ok())
+    return std::nullopt;
+  rocks.database.reset(opened);
+#endif
+  Manifest manifest;
+  rocks.database->GetIntProperty(rocksdb::DB::Properties::kMinLogNumberToKeep, &manifest.oldest_needed_log);
+  std::vector<rocksdb::LiveFileMetaData> tables;
+  rocks.database->GetLiveFilesMetaData(&tables);
+  for (const rocksdb::LiveFileMetaData& table : tables) manifest.table_files.insert(table.file_number);
+  for (rocksdb::ColumnFamilyHandle* handle : rocks.families)
+    rocks.database->DestroyColumnFamilyHandle(handle);
+  return manifest;
+}
+
+/// For a store without receipts. A flush writes a table file, adds that to the manifest, and only then
+/// deletes the log. So a crash may leave a table file that the manifest does not know, but never without the
+/// oldest log that the manifest needs. Until the first flush that is the log which the opening made, just
+/// before it made the manifest.
+Result<> check_last_flush(const rocksdb::DBOptions& options,
+                          const std::vector<rocksdb::ColumnFamilyDescriptor>& families,
+                          const std::filesystem::path& path, const std::vector<std::string>& names) {
+  const std::optional<Manifest> manifest = read_manifest(options, families, path.parent_path());
+  if (!manifest) return {};
+  const std::uint64_t needed = std::max(manifest->oldest_needed_log, number_of(path));
+  if (std::ranges::any_of(names,
+                          [&](const std::string& name) { return is_log(name) && number_of(name) <= needed; }))
+    return {};
+  for (const std::string& name : names) {
+    if (name.ends_with(".sst") && !manifest->table_files.contains(number_of(name)))
+      return damaged_store(path, fmt::format("is cut short: it lacks {}, whose rows are in no log", name));
+  }
+  return {};
+}
+
 }  // namespace
 
 std::unique_ptr<rocksdb::Env> with_receipts(const rocksdb::Env& base) {
   return rocksdb::NewCompositeEnv(std::make_shared<FilesWithReceipts>(base.GetFileSystem()));
 }
 
-Result<> check_receipts(rocksdb::Env& files, const std::filesystem::path& store, bool salvages) {
+Result<> check_store(const rocksdb::DBOptions& options,
+                     const std::vector<rocksdb::ColumnFamilyDescriptor>& families,
+                     const std::filesystem::path& store, bool salvages) {
+  rocksdb::Env& files = *options.env;
   const std::filesystem::path manifest = TRY(current_manifest(store));
   std::vector<std::string> names;
   TRY(checked(files.GetChildren(store, &names)));
@@ -143,6 +204,7 @@ Result<> check_receipts(rocksdb::Env& files, const std::filesystem::path& store,
   const bool are_current = std::ranges::count(names, manifest.filename().string() + kReceiptEnding) > 0;
   if (!are_current && !salvages && std::ranges::none_of(names, is_log))
     return damaged_log(store / "*.log", "is missing");
+  if (!are_current) TRY(check_last_flush(options, families, manifest, names));
 
   std::vector<std::filesystem::path> void_receipts;
   for (const std::string& name : names) {

@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <memory>
+#include <vector>
 
+#include <rocksdb/db.h>
 #include <rocksdb/env.h>
 
 #include "base/result.h"
@@ -23,8 +25,11 @@ namespace sibila::storage {
 std::unique_ptr<rocksdb::Env> with_receipts(const rocksdb::Env& base);
 
 /// Fails, naming the file and changing nothing, unless the store that has been used still has all that it
-/// synced. With `salvages` it gives up what a log has lost.
-Result<> check_receipts(rocksdb::Env& files, const std::filesystem::path& store, bool salvages);
+/// synced. With `salvages` it gives up what a log has lost. Release 0.1.0 kept no receipts: of its stores,
+/// this notices only that all logs are gone, or that the manifest has lost a flush.
+Result<> check_store(const rocksdb::DBOptions& options,
+                     const std::vector<rocksdb::ColumnFamilyDescriptor>& families,
+                     const std::filesystem::path& store, bool salvages);
 
 Failure damaged_log(const std::filesystem::path& log, std::string_view damage);
 

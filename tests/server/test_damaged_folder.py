@@ -97,6 +97,30 @@ def test_a_lost_log_is_given_up_only_on_request(tmp_path, has_receipts):
     assert count_rows(tmp_path).stdout == f"count\n{ROWS // 2}\n"
 
 
+def without_receipts(folder):
+    """As release 0.1.0 leaves a folder."""
+    for receipt in folder.glob("store/*.synced"):
+        receipt.unlink()
+    return folder
+
+
+@pytest.mark.parametrize("cut", [20, 40, 100, 200])
+def test_a_cut_manifest_is_noticed_without_receipts_too(tmp_path, cut):
+    (manifest,) = without_receipts(use(tmp_path, signal.SIGTERM)).glob("store/MANIFEST-*")
+    os.truncate(manifest, manifest.stat().st_size - cut)
+    before = contents(tmp_path)
+    done = count_rows(tmp_path)
+    assert done.stdout == f"count\n{ROWS}\n" or (
+        str(manifest) in done.stderr and contents(tmp_path) == before
+    )
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_a_table_file_that_a_crash_left_unfinished_is_no_damage(tmp_path, ending):
+    (without_receipts(use(tmp_path, ending)) / "store/000900.sst").write_bytes(b"half")
+    assert count_rows(tmp_path).stdout == f"count\n{ROWS}\n"
+
+
 def test_receipts_that_a_version_without_them_has_outdated_are_dropped(tmp_path):
     use(tmp_path, signal.SIGKILL)
     outdated = {file: file.read_bytes() for file in tmp_path.glob("store/*.synced")}
