@@ -76,9 +76,11 @@ class Applier::Partition {
             key,
             {.column = cell.column, .value = big_endian(counter_total(cell.value)), .stamp = cell.stamp}));
       }
-      encode_record(record, led->records[Bytes(suffix)]);
     }
-    return store(key, prefix_.size() + place.size(), record, place == suffix && record.empty());
+    TRY(store(key, prefix_.size() + place.size(), record, place == suffix && record.empty()));
+    // Storing has added the deletions that a counter follows, which another replica may have missed.
+    if (led != nullptr && !record.empty()) encode_record(record, led->records[Bytes(suffix)]);
+    return {};
   }
 
   BytesView shard_id;
@@ -143,7 +145,9 @@ class Applier::Partition {
     if (applier_.unswept_.any_since(applier_.unswept_.mark())) TRY(load_unswept(view, prefix_, hidden));
     stored.drop_through(hidden.deleted_at(BytesView(key).substr(prefix_.size())));
     const Cell* cell = stored.find(column);
-    return cell != nullptr ? Bytes(cell->value) : Bytes();
+    if (cell == nullptr) return Bytes();
+    return cell->kind == Cell::Kind::kTombstone ? delete_shards({}, cell->stamp.timestamp)
+                                                : Bytes(cell->value);
   }
 
   Result<Cell> increment(const Bytes& key, const CellWrite& write) {

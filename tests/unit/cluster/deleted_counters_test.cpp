@@ -47,6 +47,14 @@ TEST_P(DeletedCounters, GetNoOldShardsBackFromAReplicaThatMissedTheDeletion) {
   expect_on_each_replica(3);
 }
 
+TEST_P(DeletedCounters, TellAReplicaOfTheDeletionWithTheNextIncrement) {
+  run_only_on({0, 1}, deletion());
+  add(1, 0);
+  expect_on_each_replica(1);
+  add(2, 2);
+  expect_on_each_replica(3);
+}
+
 INSTANTIATE_TEST_SUITE_P(By, DeletedCounters,
                          testing::Values("n FROM counters WHERE k = 1 AND c = 1",
                                          "FROM counters WHERE k = 1 AND c = 1", "FROM counters WHERE k = 1"));
