@@ -143,6 +143,12 @@ def test_an_import_into_a_folder_adds_the_station(export, tmp_path):
         assert refused.returncode == 1 and "--url" in refused.stderr
 
 
+def test_a_file_that_cannot_be_read_leaves_no_database(tmp_path):
+    done = run("pulso", "import", tmp_path / "absent.csv", "--station", "ROOF", "--db", tmp_path / "data")
+    assert done.returncode == 1 and "absent.csv" in done.stderr
+    assert not any(tmp_path.iterdir())
+
+
 def test_pulsos_own_csv_loads_again(fresh, tmp_path):
     source = fresh.add_station()
     source.post(

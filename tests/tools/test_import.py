@@ -76,6 +76,7 @@ def test_rejected_rows_are_kept_with_line_and_reason(table):
     assert f"Imported 3 rows into {table.name}." in printed
     assert "9 rows rejected, and kept in in.csv.rejects.csv. Line 4: n: 'x' is not a number" in printed
     assert table.values("k, t") == [(1, "two\nlines"), (7, "fine"), (11, "last")]
+    assert Path("in.csv.rejects.csv").stat().st_mode & 0o777 == 0o600
     assert [(line, reason.split(";")[0], row) for line, reason, row in rejects()] == [
         (4, "n: 'x' is not a number", "2,x,a"),
         (6, "n: '2147483648' is out of range for int", "3,2147483648,a"),

@@ -127,17 +127,25 @@ std::size_t count_expired(const exports::Export& file, store::Retention retentio
   return expired;
 }
 
+bool is_new_folder(const std::string& target) {
+  std::error_code error;
+  return !target.contains("://") &&
+         (!std::filesystem::exists(target, error) || std::filesystem::is_empty(target, error));
+}
+
 Result<> run_import(const ImportArguments& arguments) {
   if (!arguments.options.station.empty()) TRY(check_id(arguments.options.station));
   std::unique_ptr<Destination> destination;
   if (!arguments.url.empty()) {
     destination = TRY(open_url(arguments.url, arguments.key));
-  } else if (!arguments.dry_run) {
+  } else if (!arguments.dry_run && !is_new_folder(arguments.network.database.target)) {
     destination = TRY(open_database(arguments.network));
   }
   const exports::Export file = TRY(read(arguments, destination.get()));
   for (const auto& [id, readings] : file.stations) TRY(check_id(id));
   explain(file, arguments.verbose);
+  // A new database is made only now, so that a file which cannot be read leaves none behind.
+  if (!destination && !arguments.dry_run) destination = TRY(open_database(arguments.network));
 
   store::Retention retention = destination ? destination->retention : arguments.network.retention;
   if (!arguments.expires) retention = store::Retention::for_ever();

@@ -8,7 +8,8 @@ namespace sibila::tools::files {
 
 Result<> Rejects::add(std::uint64_t line, std::string_view reason, std::string_view row) {
   if (!file_) {
-    Result<OutputFile> created = OutputFile::create(path_);
+    // Nobody asked for this copy of the rows, and their own file may be private.
+    Result<OutputFile> created = OutputFile::create(path_, 0600);
     if (!created)
       return invalid("{}. Name a place for rejected rows with --rejects", created.error().message);
     TRY(file_.emplace(*std::move(created)).write("line,reason,row\n"));
