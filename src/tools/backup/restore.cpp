@@ -80,8 +80,8 @@ Result<> report_roles_left_out(Session& session, const BackupFile& backup, std::
     absent.erase(TRY(row.get<std::string>(0)));
   if (absent.empty()) return {};
   out << fmt::format(
-      "These roles are left out, since they may have been dropped here on purpose: {}. A restore with "
-      "--all-roles makes them\n",
+      "These roles are left out, since they may have been dropped here on purpose: {}. Create them, "
+      "or drop the restored keyspaces and restore with --all-roles\n",
       printable(join(std::vector(absent.begin(), absent.end()))));
   return {};
 }

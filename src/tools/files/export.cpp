@@ -141,9 +141,8 @@ Result<std::uint64_t> export_rows(Session& session, const Export& job, std::ostr
   notes << csv.guard().report();
   if (expiring > 0) {
     notes << fmt::format(
-        "The file has no TTLs, and so does not say that {} will expire. `sibila copy` and `sibila backup` "
-        "keep "
-        "them.\n",
+        "The file has no TTLs, and so does not say that {} will expire. "
+        "`sibila copy` and `sibila backup` keep them.\n",
         count_of(expiring, "row"));
   }
   return count;

@@ -70,8 +70,7 @@ std::string FormulaGuard::report() const {
   if (cells_guarded_ == 0) return "";
   return fmt::format(
       "Put an apostrophe in {} that a spreadsheet would run as a formula. `sibila import` takes it out "
-      "again; "
-      "for other programs, --raw leaves the text as it is.\n",
+      "again; for other programs, --raw leaves the text as it is.\n",
       count_of(cells_guarded_, "cell"));
 }
 
