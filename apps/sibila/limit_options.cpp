@@ -30,10 +30,8 @@ void define_limit_options(CLI::App& command, node::Settings& settings) {
            "A larger batch of several partitions gets a warning");
   add_size(command, "--batch-fail-size", batches.fail_bytes,
            "A larger batch of several partitions is refused");
-  command
-      .add_option("--batch-warn-partitions", batches.warn_partitions,
-                  "An unlogged batch of more partitions gets a warning")
-      ->check(CLI::NonNegativeNumber);
+  command.add_option("--batch-warn-partitions", batches.warn_partitions,
+                     "An unlogged batch of more partitions gets a warning");
   cluster::Timeouts& timeouts = settings.cluster.timeouts;
   add_timeout(command, "--write-timeout-ms", timeouts.write,
               "In a cluster, how long a write awaits replicas");

@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "../common/whole_numbers.h"
 #include "commands.h"
 #include "settings.h"
 #include "tools/display.h"
@@ -56,6 +57,7 @@ Examples:
   sibila serve --data ./data
   sibila shell -e "DESCRIBE KEYSPACES"
   sibila design model.sql > tables.cql)");
+  read_whole_numbers_plainly(program);
   std::vector<std::string> words(argv + 1, argv + argc);
   if (!words.empty() && words.front() == "serve") {
     const auto more = settings_from_elsewhere(*program.get_subcommand("serve"), words);

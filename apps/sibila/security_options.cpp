@@ -80,6 +80,10 @@ Result<std::optional<std::string>> SecurityOptions::read_password() const {
 Result<server::Security> SecurityOptions::load(const std::string& address) {
   password_ = TRY(read_password());
   wants_password_ = wants_password_ || password_;
+  // Any other empty variable counts as unset. This one would leave the door open.
+  constexpr const char* kFileVariable = "SIBILA_SUPERUSER_PASSWORD_FILE";
+  if (!wants_password_ && !is_knowingly_open_ && std::getenv(kFileVariable) != nullptr)
+    return fail(ErrorCode::kConfiguration, "{} is empty. Name a file, or unset it", kFileVariable);
   if (!net::is_loopback(address) && !wants_password_ && client_tls_.authorities.empty() &&
       !is_knowingly_open_ && !follows_roles_) {
     return fail(ErrorCode::kConfiguration,

@@ -108,3 +108,22 @@ def test_a_semicolon_starts_a_comment_and_a_tilde_is_the_home(tmp_path):
     assert (tmp_path / "rows/FORMAT").exists()
     file.write_text("init = $HOME/schema.cql\n")
     assert "sibila.conf:1: Variables are not expanded" in refusal_of("--config", file)
+
+
+@pytest.mark.parametrize(
+    "flag", ["--memory", "--batch-fail-size", "--batch-warn-partitions", "--hint-window"]
+)
+def test_a_negative_size_or_count_is_named(flag):
+    assert f"{flag}: -1 is negative" in refusal_of(f"{flag}=-1")
+
+
+def test_a_number_with_leading_zeros_is_not_octal():
+    # As an octal number it would be less than the least.
+    assert place_of("--ephemeral", "--memory", "064M")
+
+
+def test_an_empty_variable_for_the_password_s_file_opens_no_door():
+    command = [program("sibila"), "serve", "--ephemeral", "--port", "0", "--auth-if-roles"]
+    environment = os.environ | {"SIBILA_SUPERUSER_PASSWORD_FILE": ""}
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=30)
+    assert result.returncode == 1 and "SIBILA_SUPERUSER_PASSWORD_FILE is empty" in result.stderr

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "../../common/whole_numbers.h"
 #include "cli/commands.h"
 
 /// Read by jemalloc. Each arena keeps freed pages of its own, and Pulso's many threads would spread over
@@ -27,6 +28,7 @@ int run(int argc, char** argv) {
   program.footer(R"(Examples:
   pulso serve --demo
   pulso import export.csv --station ROOF --zone America/Lima --dry-run)");
+  sibila::app::read_whole_numbers_plainly(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
