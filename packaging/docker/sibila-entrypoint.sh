@@ -83,14 +83,22 @@ take_password() {
   else
     # Data that has roles stays shut, wherever it came from and even if the variable is forgotten.
     export SIBILA_AUTH_IF_ROLES=true
+    ! has_stock_login || note "The login cassandra/cassandra sets no password. For one, choose another"
   fi
 }
 
 # yaml_value KEY: of Cassandra's own file, where KEY may be SECTION.NAME. In lower case, and without quotes.
 yaml_value() {
   [[ -e $cassandra_yaml ]] || return 0
-  tr -d "\r\"'" <"$cassandra_yaml" | awk -v wanted="$1" '
+  # The three bytes are those of a byte order mark.
+  tr -d "\r\"'\357\273\277" <"$cassandra_yaml" | awk -v wanted="$1" '
     { sub(/(^|[ \t])#.*/, ""); $0 = tolower($0) }
+    /^(---)?[ \t]*$/ { next }
+    # The whole file may be indented, as when it is cut out of another.
+    !margin { margin = match($0, /[^ ]/) }
+    { $0 = substr($0, margin) }
+    # A value may be on the line after its key.
+    /^ [^:]*$/ && section == wanted { printf "%s", $1 }
     /^[^ \t]/ { section = $0; sub(/[ \t]*:.*/, "", section) }
     {
       # A section may be written on one line, in braces.

@@ -153,6 +153,8 @@ def mounted(tmp_path, text):
             "authenticator:\r\n  class_name : 'auth.PasswordAuthenticator'\r\n",
             "passwords",
         ),
+        ("\ufeffauthenticator: PasswordAuthenticator\n", "asks for passwords"),
+        ("---\n  cluster_name: x\n  authenticator:\n    PasswordAuthenticator\n", "asks for passwords"),
         ("authenticator: {class_name: MutualTlsAuthenticator}", "asks for passwords"),
         ("client_encryption_options:\n  # Turn it on\n\n  enabled: True # now\n", "asks for TLS."),
         ("client_encryption_options: {optional: false, enabled: true}\n", "asks for TLS."),
