@@ -9,10 +9,6 @@ namespace {
 
 constexpr std::size_t kMostFields = 20'000;
 
-bool ends_line(char c) {
-  return c == '\n' || c == '\r';
-}
-
 std::size_t skip_spaces(std::string_view text, std::size_t at, char delimiter) {
   while (at < text.size() && text[at] == ' ' && delimiter != ' ') ++at;
   return at;

@@ -178,8 +178,7 @@ std::uint64_t count_line_breaks(std::string_view text) {
 }
 
 std::optional<std::size_t> line_size(std::string_view text, bool is_last) {
-  const std::size_t end =
-      std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+  const std::size_t end = std::ranges::find_if(text, ends_line) - text.begin();
   const std::string_view ending = text.substr(end, 2);
   if (ending.empty() || ending == "\r") return is_last ? std::optional(text.size()) : std::nullopt;
   return end + (ending == "\r\n" ? 2 : 1);

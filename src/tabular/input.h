@@ -18,6 +18,10 @@ inline constexpr std::size_t kLongestRow = std::size_t{64} << 20;
 /// How far ahead a reader looks to learn how the file is written.
 inline constexpr std::size_t kSampleSize = std::size_t{1} << 20;
 
+constexpr bool ends_line(char c) {
+  return c == '\n' || c == '\r';
+}
+
 /// A window that moves over a file, as UTF-8. The encoding is what a byte order mark says, or else the one
 /// that is given, or else detected. UTF-8 passes unchecked, so that a reader can reject a row and keep its
 /// bytes.

@@ -69,7 +69,7 @@ def test_a_first_line_that_is_taken_for_a_row_is_pointed_out(make_table):
 @pytest.mark.sanitized
 def test_rejected_rows_are_kept_with_line_and_reason(table):
     content = (
-        b'k,n,t\n1,1,"two\nlines"\n2,x,a\n\n3,2147483648,a\n,1,a\n4,1,,,x\n5,1,a,b\n6,1,"open\n7,1,"fine"\n'
+        b'k,n,t\n1,1,"two\nlines"\n2,x,a\n\n3,2147483648,a\n,1,a\n4\n5,1,a,b\n6,1,"open\n7,1,"fine"\n'
         b"8,1,\xff\n=9,1,a\n10,1.5,\xc3\xb1\n11,1,last"
     )
     printed = table.load(content, status=1)
@@ -81,7 +81,7 @@ def test_rejected_rows_are_kept_with_line_and_reason(table):
         (4, "n: 'x' is not a number", "2,x,a"),
         (6, "n: '2147483648' is out of range for int", "3,2147483648,a"),
         (7, "k has no value, and is in the primary key", ",1,a"),
-        (8, "it has 5 fields, not 3", "4,1,,,x"),
+        (8, "it has 1 field, not 3", "4"),
         (9, "it has 4 fields, not 3", "5,1,a,b"),
         (10, "a quote is left open, or is not doubled inside a field", '6,1,"open'),
         (12, "it is not UTF-8", "8,1,\udcff"),

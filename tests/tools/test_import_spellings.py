@@ -235,18 +235,35 @@ def test_an_accent_still_tells_two_columns_apart(make_table):
     assert table.values('"año", ano') == [(2, 3)]
 
 
-def test_empty_fields_may_be_left_out_at_the_end_of_a_row(make_table):
+def test_the_last_field_may_be_left_out(make_table):
     table = make_table("k int PRIMARY KEY, a int, b int")
-    table.insert("k, a, b", "2, 9, 9")
-    assert "Line 3 is shorter" in table.load("k;a;b\n1;1;1\n2;2\n3\n4;4")
-    assert table.values() == [(1, 1, 1), (2, 2, None), (3, None, None), (4, 4, None)]
+    assert "Line 3 lacks a field" in table.load("k;a;b\n1;1;\n2;2\n3;3\n")
+    assert table.values() == [(1, 1, None), (2, 2, None), (3, 3, None)]
 
 
-@pytest.mark.parametrize("ending", ["b,12", "(1 row)\n"])
-def test_a_cut_line_or_a_remark_is_no_short_row(make_table, ending):
-    table = make_table("k text PRIMARY KEY, a int, b int")
-    table.load("k,a,b\na,1,2\n" + ending, status=1)
-    assert table.values() == [("a", 1, 2)]
+@pytest.mark.parametrize(
+    ("ending", "status", "stored"),
+    [
+        ("b,1,2\n", 0, (1, 2, 9)),
+        ("b,,2\n", 0, (9, 2, 9)),
+        ("b,,2,", 0, (None, 2, 9)),
+        ("b,1,2,\n", 0, (1, 2, None)),
+        ("b,1\n", 1, (9, 9, 9)),
+        ("b,1,2", 1, (9, 9, 9)),
+        ("(1 row)\n", 1, (9, 9, 9)),
+    ],
+)
+def test_a_row_that_may_have_lost_a_field_deletes_nothing_for_it(make_table, ending, status, stored):
+    table = make_table("k text PRIMARY KEY, a int, b int, c int")
+    table.insert("k, a, b, c", "'b', 9, 9, 9")
+    table.load("k,a,b,c\na,1,2\n" + ending, status=status)
+    assert sorted(table.values()) == [("a", 1, 2, None), ("b", *stored)]
+
+
+def test_a_remark_is_no_short_row(make_table):
+    table = make_table("k text PRIMARY KEY, a int")
+    table.load("k,a\na,1\n(1 row)\n", status=1)
+    assert table.values() == [("a", 1)]
 
 
 def test_currencies_are_not_mixed(make_table):

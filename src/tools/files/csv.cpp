@@ -8,9 +8,7 @@
 namespace sibila::tools::files {
 namespace {
 
-bool ends_line(char c) {
-  return c == '\n' || c == '\r';
-}
+using tabular::ends_line;
 
 /// COPY TO spells a text's backslashes and control characters as Python does, and then doubles each of those
 /// backslashes. Gives the size of such an escape at the start of `text`, or 0, and appends what it means.

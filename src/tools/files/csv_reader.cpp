@@ -89,28 +89,43 @@ class CsvReader final : public RowReader {
                    record_.fault == CsvFault::kStrayQuote ? R"(; for \", give --dialect cqlsh)" : "");
   }
 
-  /// Spreadsheets leave out the empty fields at the end of a row. But without a header a short row may be of
-  /// another table, a lone text may be a remark, and a last line without its end may have been cut.
-  bool may_end_early() const {
-    if (layout_.header.empty()) return false;
+  /// Some programs leave out a row's last field if it is empty. But without a header a short row may be of
+  /// another table, and a lone text may be a remark.
+  bool lacks_only_last_field() const {
+    if (layout_.header.empty() || record_.fields.size() + 1 != least_width_) return false;
     const std::optional<std::size_t> first = layout_.columns[0];
-    const bool is_remark =
-        record_.fields.size() == 1 && (!first || is_textual(*table_.columns()[*first].type));
-    return !is_remark && (record_.has_line_end || has_short_rows_);
+    return record_.fields.size() > 1 || (first && !is_textual(*table_.columns()[*first].type));
   }
 
-  Result<> check_width() {
+  /// Nothing proves that the missing field is the last one, or that it was empty, so the row deletes nothing.
+  Result<> accept_short_row(FileRow& row) {
+    if (!record_.has_line_end)
+      return invalid("it lacks a field and its line end, so the file may have been cut short");
+    if (!std::exchange(has_short_rows_, true)) {
+      notes_ << fmt::format(
+          "Line {} lacks a field, which is taken to be its last. Such a row deletes no stored value.\n",
+          record_.line);
+    }
+    row.may_delete = false;
+    return {};
+  }
+
+  /// A file that ends right after a delimiter may have been cut there, so that field is no proof of a null.
+  void drop_field_that_may_be_cut() {
+    const bool ends_in_a_column = record_.fields.size() == layout_.columns.size() && layout_.columns.back();
+    if (record_.has_line_end || !ends_in_a_column || !record_.raw.ends_with(layout_.delimiter)) return;
+    if (!job_.null_text.empty() || job_.skips_nulls) return;
+    notes_ << fmt::format(
+        "Line {} has no line end, and may have been cut, so its empty last field deletes no stored value.\n",
+        record_.line);
+    record_.fields.pop_back();
+  }
+
+  Result<> check_width(FileRow& row) {
     const std::size_t count = record_.fields.size();
     const std::size_t width = layout_.columns.size();
     if (count >= least_width_ && count <= layout_.full_width && record_.extent() <= width) return {};
-    if (count < least_width_ && may_end_early()) {
-      if (!std::exchange(has_short_rows_, true))
-        notes_ << fmt::format(
-            "Line {} is shorter than the header. The fields that such a row lacks count as empty.\n",
-            record_.line);
-      record_.fields.resize(width);
-      return {};
-    }
+    if (lacks_only_last_field()) return accept_short_row(row);
     if (layout_.header.empty() && job_.columns.empty()) {
       return needs_option("it has {} for the table's {}; see --columns and --delimiter",
                           count_of(count, "field"), count_of(width, "column"));
@@ -131,7 +146,8 @@ class CsvReader final : public RowReader {
 
   Result<> fill(FileRow& row) {
     TRY(check_syntax());
-    TRY(check_width());
+    TRY(check_width(row));
+    drop_field_that_may_be_cut();
     for (std::size_t i = 0; i < std::min(layout_.columns.size(), record_.fields.size()); ++i) {
       const CsvRecord::Field& field = record_.fields[i];
       std::string_view text = layout_.is_padded && !field.is_quoted ? trim(field.text) : field.text;

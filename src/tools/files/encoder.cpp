@@ -89,7 +89,7 @@ Result<> RowEncoder::encode(const FileRow& row, std::vector<Setting>& settings) 
     const Table::Column& column = table_->columns()[cell.column];
     Setting& setting = settings[cell.column];
     if (!cell.text || (!is_textual(*column.type) && trim(*cell.text).empty())) {
-      if (!job_->skips_nulls) setting.state = Setting::State::kNull;
+      if (row.may_delete && !job_->skips_nulls) setting.state = Setting::State::kNull;
       continue;
     }
     TRY(check_currency(cell));

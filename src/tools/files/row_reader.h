@@ -30,6 +30,8 @@ struct FileRow {
   std::string_view raw;
   /// No column comes twice.
   std::vector<Cell> cells;
+  /// Whether its nulls delete what is stored.
+  bool may_delete = true;
   std::optional<Error> fault;
   /// For the texts that are no part of `raw`.
   std::deque<std::string> decoded;
@@ -38,6 +40,7 @@ struct FileRow {
     line = at_line;
     raw = text;
     cells.clear();
+    may_delete = true;
     fault.reset();
     decoded.clear();
   }
