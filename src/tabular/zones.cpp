@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include <unicode/strenum.h>
 #include <unicode/timezone.h>
@@ -34,6 +35,13 @@ std::optional<cctz::time_zone> find_iana_zone(std::string_view name) {
   }();
   const auto known = by_lower_case.find(to_lower(name));
   return find_time_zone(known == by_lower_case.end() ? name : known->second);
+}
+
+/// Some abbreviations are words too, as in "Key West" and "Est. Tacna". Only what stands before them tells.
+bool names_offset(std::string_view word, std::string_view previous) {
+  if (!parse_offset(word)) return false;
+  return !is_among(word, "west wet est art bot pet cot z") ||
+         is_among(previous, "time times timestamp date datetime hora zone timezone tz horaria in are mm ss");
 }
 
 }  // namespace
@@ -75,9 +83,10 @@ std::optional<cctz::time_zone> find_zone_within(std::string_view text, bool take
     rest.remove_prefix(std::min(rest.size(), word.size() + 1));
   }
   if (!takes_offsets) return std::nullopt;
+  std::string_view previous;
   for (const std::string_view word : split_words(folded)) {
     const bool is_utc = word.ends_with("utc") || word.ends_with("gmt");
-    if (!is_utc && !parse_offset(word)) continue;
+    if (!is_utc && !names_offset(word, std::exchange(previous, word))) continue;
     std::string_view rest = std::string_view(folded).substr(word.data() + word.size() - folded.data());
     rest = trim(rest.substr(0, rest.find_first_of(")],;")));
     return cctz::fixed_time_zone(parse_offset(rest).value_or(*parse_offset(is_utc ? "utc" : word)));

@@ -51,6 +51,11 @@ DAVIS = """\
 ----------------------------------------------------------------------------------------------------
 23/05/22   1:30p  20.0   20.4    50    9.3   {}    SE   {}   ESE  1012.5  0.40   0.0   24.0    41
 """
+METEOSTAT = "time,temp,dwpt,rhum,prcp,wdir,wspd,wpgt,pres\n"
+NETATMO = (
+    'Name;Long;Lat;ModuleName;ModuleType\nHome;7;50;One;{}\nTimestamp;"Timezone : Europe/Berlin";{}\n'
+    '1676005200;"2023/02/10 06:00:00";{}\n'
+)
 # The station's zone, the file, and its first reading.
 LAYOUTS = {
     "senamhi": (
@@ -154,6 +159,97 @@ LAYOUTS = {
         "time,temperature_2m (°C)\n2023-07-10T05:00,14\n",
         ("2023-07-10T05:00", 14, _, _, _, _, _, _, _),
     ),
+    "knmi, whose tenths look like marks of missing values": (
+        "UTC",
+        "# STN,YYYYMMDD,HH,T,P,U\n999,20230210,5,-99,9999,88\n",
+        ("2023-02-10T05:00", -9.9, 88, 999.9, _, _, _, _, _),
+    ),
+    "australia, by the minute": (
+        "Australia/Sydney",
+        "hd,Station Number,Year Month Day Hour Minutes in YYYY,MM,DD,HH24,MI format in Local standard time,"
+        "Precipitation since last (AWS) observation in mm,Air Temperature in degrees Celsius,"
+        "Quality of air temperature,Air temperature (1-minute maximum) in degrees Celsius,"
+        "Relative humidity in percentage %,Wind (1 minute) speed in km/h,"
+        "Wind (1 minute) direction in degrees true,Speed of maximum windgust in last 10 minutes in km/h,#\n"
+        "hd, 99001,2023,02,10,12,05, 0.2, 31.0,Y,31.2,40,  9,120, 15,#\n",
+        ("2023-02-10T02:05", 31, 40, _, 9, 15, 120, 0.2, _),
+    ),
+    "meteoswiss": (
+        "Europe/Zurich",
+        "station_abbr;reference_timestamp;tre200s0;tre005s0;ure200s0;prestas0;pp0qffs0;fkl010z1;fkl010z0;"
+        "dkl010z0;rre150z0\nAAA;10.02.2023 05:10;3.5;1;90;960;1020;10;5;40;0.1\n",
+        ("2023-02-10T05:10", 3.5, 90, 1020, 18, 36, 40, 0.1, _),
+    ),
+    "meteoswiss by the hour, with no pressure at sea level": (
+        "Europe/Zurich",
+        "station_abbr;reference_timestamp;tre200h0;prestah0;pp0qffh0\nAAA;10.02.2023 05:00;-12;660;\n",
+        ("2023-02-10T05:00", -12, _, 660, _, _, _, _, _),
+    ),
+    "meteostat": (
+        "UTC",
+        METEOSTAT + "2023-02-10 05:00:00,10,0,50,0.5,90,10,20,1010\n",
+        ("2023-02-10T05:00", 10, 50, 1010, 10, 20, 90, 0.5, _),
+    ),
+    "meteostat, imperial": (
+        "UTC",
+        METEOSTAT + "2023-02-10 05:00:00,50,32,50,0.02,90,10,20,1010\n",
+        ("2023-02-10T05:00", 10, 50, 1010, 16.1, 32.2, 90, 0.5, _),
+    ),
+    "nsrdb": (
+        "America/Denver",
+        "Source,Location ID,Time Zone,Temperature Units,Wind Speed\nNSRDB,1,-7,c,m/s\n"
+        "Year,Month,Day,Hour,Minute,DHI,Wind Speed,Precipitable Water,Temperature,Pressure\n"
+        "2023,7,10,5,30,0,5,1.2,14,800\n",
+        ("2023-07-10T12:30", 14, _, 800, 18, _, _, _, _),
+    ),
+    "pvgis": (
+        "Europe/Rome",
+        "Elevation (m): 90.0\nmonth,year\n1,2010\n2,2015\ntime(UTC),T2m,RH,G(h),WS10m,WD10m,SP\n"
+        "20100110:0500,3.5,90,0.0,5,40,100100\n",
+        ("2010-01-10T05:00", 3.5, 90, 1001, 18, _, 40, _, _),
+    ),
+    "rp5": (
+        "Europe/Madrid",
+        "# Encoding: UTF-8\nLocal time in Hill;T;Po;P;Pa;U;DD;Ff;ff10\n"
+        "20.02.2023 06:00;3.5;740;750;-0.4;90;Wind blowing from the west-southwest;5;10;\n",
+        ("2023-02-20T05:00", 3.5, 90, 999.9, 18, 36, 247.5, _, _),
+    ),
+    "visual crossing, whose rows name several stations": (
+        "UTC",
+        "name,datetime,temp,dew,humidity,precip,precipprob,windspeed,stations\n"
+        'Hill,2023-02-10T05:00:00,50,32,50,0.02,100,10,"A,B"\nHill,2023-02-10T06:00:00,50,32,50,0,0,10,A\n',
+        ("2023-02-10T05:00", 10, 50, _, 16.1, _, _, 0.5, _),
+    ),
+    "netatmo, indoors": (
+        "Europe/Berlin",
+        NETATMO.format("Indoor", "Temperature;Humidity;CO2;Pressure", "22;45;900;1010"),
+        ("2023-02-10T05:00", _, _, 1010, _, _, _, _, _),
+    ),
+    "netatmo, outdoors": (
+        "Europe/Berlin",
+        NETATMO.format("Outdoor", "Temperature;Humidity;sum_rain", "3.5;90;0.2"),
+        ("2023-02-10T05:00", 3.5, 90, _, _, _, _, 0.2, _),
+    ),
+    "pulso's own": (
+        "UTC",
+        f"estacion_id,ts,{','.join(MEASURES)},lluvia_caida\nA,2023-02-10T00:00:00-05:00,20,50,1010,5,9,90,,3,1\n",
+        ("2023-02-10T05:00", 20, 50, 1010, 5, 9, 90, _, 3),
+    ),
+    "wind beside kelvins": (
+        "UTC",
+        "Time,Temp,Wspeed\n2023-02-10 05:00,283.15,5\n",
+        ("2023-02-10T05:00", 10, _, _, 18, _, _, _, _),
+    ),
+    "a place whose name is a zone's": (
+        "UTC",
+        "Station: Key West; time zone: EST\nDate,Temp (C)\n2023-02-10 05:00,24\n",
+        ("2023-02-10T10:00", 24, _, _, _, _, _, _, _),
+    ),
+    "brackets are no minus": (
+        "UTC",
+        "Date,Temp (C),Humidity\n2023-02-10 05:00,(12.5),80\n",
+        ("2023-02-10T05:00", _, 80, _, _, _, _, _, _),
+    ),
     "days of the year": (
         "UTC",
         "Year,DOY,Hour,Temp (C)\n2024,60,1330,14\n",
@@ -199,6 +295,19 @@ def test_weather_that_is_left_out_is_pointed_out(read, names, cells, warning):
 def test_a_total_that_is_never_reset_is_no_days_rain(read):
     done = read("Time,Month Rain (mm),Total Rain (mm)\n2023-06-01 10:00,3,400\n2023-06-01 10:30,4.5,401.5\n")
     assert [reading[7:] for reading in readings(done)] == [(0, _), (1.5, _)]
+
+
+def test_a_total_that_drops_out_for_a_row_is_no_storm(read):
+    rows = "".join(f"2023-06-01 1{hour}:00,3,{total}\n" for hour, total in enumerate([90, 0, 90.5]))
+    done = read("Time,Month Rain (mm),Total Rain (mm)\n" + rows)
+    assert [reading[7] for reading in readings(done)] == [0, 0, 0.5]
+
+
+def test_rain_in_whole_tenths_is_not_taken_for_inches(tmp_path):
+    rows = "".join(f"2023-06-01 1{hour}:00,70,{rain}\n" for hour, rain in enumerate([2.1, 0.4, 3, 1.2, 0.7]))
+    (tmp_path / "export.csv").write_text("time,temp,prcp\n" + rows)
+    done = run("pulso", "import", tmp_path / "export.csv", "--station", "A", "--zone", "UTC", "--dry-run")
+    assert done.returncode != 0 and "--rain-unit" in done.stderr
 
 
 def test_a_file_that_is_read_whole_gets_no_warning(read):

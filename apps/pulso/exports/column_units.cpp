@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <unicode/timezone.h>
 
@@ -113,8 +114,8 @@ class UnitFinder {
                    ? Finding{"fraction", "no value is above 1"}
                    : Finding{"%", ""};
       case Measure::kPressure: return infer_pressure();
-      case Measure::kWindSpeed: return infer_beside(measure, Measure::kWindGust, "mph", "");
-      case Measure::kWindGust: return infer_beside(measure, Measure::kWindSpeed, "mph", "");
+      case Measure::kWindSpeed: return infer_beside(measure, Measure::kWindGust, "mph", metric_wind_unit());
+      case Measure::kWindGust: return infer_beside(measure, Measure::kWindSpeed, "mph", metric_wind_unit());
       case Measure::kRain: return infer_beside(measure, Measure::kRainToday, "in", "mm");
       default: return infer_beside(measure, Measure::kRain, "in", "mm");
     }
@@ -221,13 +222,34 @@ class UnitFinder {
     return std::nullopt;
   }
 
+  std::string_view metric_wind_unit() const {
+    return sheet_.glossary == nullptr ? "" : sheet_.glossary->metric_wind_unit;
+  }
+
+  /// Gauges count hundredths of an inch, or tenths of a millimetre. Five different amounts are all whole
+  /// tenths of an inch once in 100,000 times.
+  bool is_too_coarse_for_inches(Measure measure) const {
+    constexpr std::size_t kLeastAmounts = 5;
+    std::set<double> amounts;
+    for (const double amount : numbers_[measure]) {
+      if (std::abs(std::remainder(amount, 0.1)) > 0.001) return false;
+      if (amount > 0) amounts.insert(amount);
+    }
+    return amounts.size() >= kLeastAmounts;
+  }
+
   /// `metric` is empty where metric countries have no one unit.
   std::optional<Finding> infer_beside(Measure measure, Measure sibling, std::string_view imperial,
                                       std::string_view metric) {
     if (columns_[sibling] != nullptr && units_[sibling] != nullptr && !is_baseless(sibling))
       return Finding{units_[sibling]->symbol, "its sister column is in it"};
-    if (is_in(Measure::kTemperature, "°F")) return Finding{imperial, "the temperature is in °F"};
+    if (is_in(Measure::kTemperature, "°F")) {
+      if (imperial == "in" && is_too_coarse_for_inches(measure)) return std::nullopt;
+      return Finding{imperial, "the temperature is in °F"};
+    }
     if (quantile(measure, 1) == 0) return Finding{kMeasures[static_cast<std::size_t>(measure)].unit, ""};
+    if (imperial == "mph" && is_in(Measure::kTemperature, "K"))
+      return Finding{"m/s", "the temperature is in K"};
     if (metric.empty() || !is_in(Measure::kTemperature, "°C")) return std::nullopt;
     return Finding{metric, "the temperature is in °C"};
   }

@@ -1,6 +1,7 @@
 #include "exports/columns.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "exports/compass.h"
 #include "exports/unit.h"
@@ -62,9 +63,10 @@ int rank(const Column& column, Measure measure) {
   }
 }
 
-/// A logger may keep both a sample and the mean of one sensor.
-std::pair<int, bool> preference(const Column& column, Measure measure) {
-  return {rank(column, measure), column.says("avg")};
+/// A mountain station leaves its pressure at sea level empty, so a column with values comes first; but an
+/// empty outdoor temperature does not make another one outdoor. A logger may keep a sample and a mean.
+std::tuple<bool, int, bool> preference(const Column& column, Measure measure) {
+  return {is_air_measure(measure) || column.has_values, rank(column, measure), column.says("avg")};
 }
 
 Result<const Column*> find_column(const Sheet& sheet, Measure measure,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "tabular/words.h"
+
 namespace pulso::exports {
 namespace {
 
@@ -49,6 +51,7 @@ void Compass::observe(std::string_view folded) {
 }
 
 std::optional<double> Compass::degrees(std::string_view folded) const {
+  tabular::take_prefix(folded, "wind blowing from the ");
   std::string letters = point_letters(folded);
   if (has_east_ != has_west_) std::ranges::replace(letters, 'o', has_east_ ? 'w' : 'e');
   const auto point = std::ranges::find(kPoints, letters);

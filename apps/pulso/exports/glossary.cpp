@@ -13,6 +13,11 @@ constexpr auto kGlossaries = std::to_array<Glossary>({
     {"Australia's Bureau of Meteorology", "aifstime_utc|local_date_time_full",
      "aifstime_utc=time utc|local_date_time=extra|local_date_time_full=extra|air_temp=air temp c|"
      "rain_trace=daily rain mm|wind_dir=wind direction"},
+    {"Australia's Bureau of Meteorology", "Year Month Day Hour Minutes in YYYY|HH24",
+     "Year Month Day Hour Minutes in YYYY=year|MM=month|DD=day|HH24=hour|MI format in Local time=minute|"
+     "MI format in Local standard time=minute lst|MI format in Universal coordinated time=minute utc|"
+     "Precipitation since last (AWS) observation in mm=rain mm|"
+     "Precipitation since 9am local time in mm=daily rain mm"},
     {"DWD", "STATIONS_ID|MESS_DATUM",
      "F=wind ms|D=wind direction|FF=wind ms|DD=wind direction|FX_911=gust ms|P=sea pressure hpa|"
      "TT=air temp c|TT_STD=air temp c|RF_STD=humidity|P_STD=pressure hpa"},
@@ -29,9 +34,10 @@ constexpr auto kGlossaries = std::to_array<Glossary>({
     {"MeteoSwiss", "station_abbr|reference_timestamp",
      "station_abbr=station|reference_timestamp=time utc|tre200s0=air temp c|ure200s0=humidity|"
      "prestas0=station pressure hpa|pp0qffs0=sea pressure hpa|fkl010z0=wind ms|fkl010z1=gust ms|"
-     "dkl010z0=wind direction|rre150z0=rain mm"},
-    {"Meteostat", "temp|dwpt|rhum|wpgt",
-     "temp=air temp c|prcp=hourly rain mm|wspd=wind kmh|wpgt=gust kmh|pres=sea pressure hpa"},
+     "dkl010z0=wind direction|rre150z0=rain mm|"
+     "tre200h0=air temp c|ure200h0=humidity|prestah0=station pressure hpa|pp0qffh0=sea pressure hpa|"
+     "fkl010h0=wind ms|fkl010h1=gust ms|dkl010h0=wind direction|rre150h0=rain mm"},
+    {"Meteostat", "temp|dwpt|rhum|wpgt", "prcp=hourly rain|wpgt=gust|pres=sea pressure", "km/h"},
     {"NOAA's buoys", "MM|DD|hh|WSPD|ATMP",
      "YY=year utc|YYYY=year utc|MM=month|DD=day|hh=hour|mm=minute|WDIR=wind direction|WSPD=wind ms|"
      "GST=gust ms|PRES=sea pressure hpa|BAR=sea pressure hpa|ATMP=air temp c|WTMP=extra|PTDY=extra"},
@@ -42,8 +48,10 @@ constexpr auto kGlossaries = std::to_array<Glossary>({
     {"NREL's solar database", "Minute|DHI|Temperature|Wind Speed",
      "Temperature=air temp c|Wind Speed=wind ms"},
     {"Pulso", "ts|lluvia|lluvia_caida", "lluvia_caida=extra"},
+    {"PVGIS", "T2m|WS10m", "T2m=air temp c|WS10m=wind ms|WD10m=wind direction|SP=station pressure pa"},
     {"rp5", "T|Po|U|Ff",
-     "T=air temp c|Po=station pressure mmhg|P=sea pressure mmhg|Pa=extra|U=humidity|Ff=wind ms|ff10=gust ms"},
+     "T=air temp c|Po=station pressure mmhg|P=sea pressure mmhg|Pa=extra|U=humidity|Ff=wind ms|ff10=gust ms|"
+     "DD=wind direction|RRR=rain of several hours mm"},
     {"Visual Crossing", "datetime|precipprob|stations", "stations=extra"},
 });
 

@@ -17,6 +17,8 @@ struct Glossary {
   std::string_view signature;
   /// CODE=meaning, with | between them. A meaning is a name that the vocabulary knows.
   std::string_view entries;
+  /// Of a service that also exports in °F and mph: the wind's unit beside °C.
+  std::string_view metric_wind_unit{};
 
   std::optional<std::string_view> meaning_of(std::string_view name) const;
 };

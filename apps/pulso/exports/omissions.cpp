@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "exports/unit.h"
-#include "tabular/numbers.h"
 
 namespace pulso::exports {
 namespace {
@@ -26,11 +25,6 @@ bool may_hold(const Column& column, Measure measure) {
            (measure != Measure::kWindDirection || find_unit(Measure::kTemperature, column.words) == nullptr);
   if (measure == Measure::kWindSpeed && column.has(kGust | kBearing)) return false;
   return column.has(kSubjects[measure]);
-}
-
-bool has_values(const Column& column, const Sheet& sheet) {
-  return std::ranges::any_of(
-      sheet.rows, [&](const Row& row) { return !tabular::is_missing_mark(fold(row[column.index])); });
 }
 
 std::string list_labels(const std::vector<const Column*>& columns) {
@@ -60,8 +54,7 @@ void report_omissions(const Sheet& sheet, const MeasureColumns& columns, const O
   const PerMeasure<bool> is_read = kinds_read(report);
   std::vector<const Column*> unread;
   for (const Column& column : sheet.columns) {
-    if (std::ranges::count(columns.values, &column) == 0 && has_values(column, sheet))
-      unread.push_back(&column);
+    if (std::ranges::count(columns.values, &column) == 0 && column.has_values) unread.push_back(&column);
   }
   for (const MeasureInfo& info : kMeasures) {
     const Measure measure = info.measure;

@@ -110,6 +110,11 @@ void subtract_lifetime_totals(const Column& column, Export& report) {
     for (Reading& reading : readings) {
       const std::optional<double> total = std::exchange(reading[Measure::kRainToday], std::nullopt);
       if (!total) continue;
+      // A console that has lost its sensor shows 0 for a while, and the way back up is no rain.
+      if (*total == 0 && last > 0) {
+        reading[Measure::kRain] = 0;
+        continue;
+      }
       reading[Measure::kRain] = units::tidy(std::max(0.0, *total - last.value_or(*total)));
       last = total;
     }

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "base/text.h"
-#include "exports/glossary.h"
 #include "exports/header.h"
+#include "tabular/numbers.h"
 
 namespace pulso::exports {
 namespace {
@@ -35,7 +35,8 @@ void add_names(std::vector<Column>& columns, const Row& row, bool is_main) {
 
 /// A code gets the words of its meaning. A name that says enough takes only a unit or a zone from a legend.
 void explain_codes(Sheet& sheet, const Row& names, Notes& notes) {
-  const Glossary* const glossary = find_glossary(names);
+  sheet.glossary = find_glossary(names);
+  const Glossary* const glossary = sheet.glossary;
   if (glossary != nullptr) notes.push_back(fmt::format("names: those of {}", glossary->service));
   for (Column& column : sheet.columns) {
     const std::string_view name = names[column.index];
@@ -54,6 +55,24 @@ void explain_codes(Sheet& sheet, const Row& names, Notes& notes) {
       // Last, where a unit is looked for first, stay the name's own words.
       column.words.insert(column.words.begin(), words.begin(), words.end());
     }
+  }
+}
+
+/// Netatmo gives its modules' columns the same names, and says only in a title that a module is indoors.
+void mark_indoor_module(Sheet& sheet) {
+  const auto ends_in_indoor = [](const Row& title) {
+    return title.extent() > 0 && title[title.extent() - 1] == "Indoor";
+  };
+  if (std::ranges::none_of(sheet.titles, ends_in_indoor)) return;
+  for (Column& column : sheet.columns) {
+    if (column.has(kHeat | kMoisture) && !column.has(kOutdoor)) column.tags |= kIndoor;
+  }
+}
+
+void mark_columns_with_values(Sheet& sheet) {
+  for (const Row& row : sheet.rows) {
+    for (Column& column : std::span(sheet.columns).first(std::min(row.size(), sheet.columns.size())))
+      column.has_values = column.has_values || !tabular::is_missing_mark(fold(row[column.index]));
   }
 }
 
@@ -161,6 +180,7 @@ Result<Sheet> make_sheet(const tabular::Grid& grid, const Options& options, Expo
     if (&row != &rows[*main]) add_names(sheet.columns, row, false);
   }
   if (main) explain_codes(sheet, rows[*main], report.notes);
+  mark_indoor_module(sheet);
   report.notes.push_back(!main ? "header: none"
                          : header.size() == 1
                              ? fmt::format("header: line {}", header[0].line)
@@ -190,6 +210,7 @@ Result<Sheet> make_sheet(const tabular::Grid& grid, const Options& options, Expo
         "separator",
         report.skipped[0].line, report.skipped[0].reason);
   }
+  mark_columns_with_values(sheet);
   return sheet;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "exports/export_file.h"
+#include "exports/glossary.h"
 #include "exports/notes.h"
 #include "exports/vocabulary.h"
 
@@ -17,6 +18,8 @@ struct Column {
   std::vector<std::string> names;
   std::vector<std::string> words;
   Tags tags = 0;
+  /// Whether some cell is neither empty nor a mark of a missing value.
+  bool has_values = false;
 
   bool has(Tags any) const { return (tags & any) != 0; }
   bool says(std::string_view word) const { return std::ranges::count(words, word) > 0; }
@@ -32,6 +35,8 @@ struct Sheet {
   std::vector<Column> columns;
   /// The rows of data whose cells line up with the columns.
   std::vector<Row> rows;
+  /// Of the service that wrote the file, or null.
+  const Glossary* glossary = nullptr;
 
   /// The column that a flag gives by name or number.
   Result<const Column*> given(std::string_view flag, std::string_view name) const;

@@ -27,7 +27,7 @@ constexpr auto kUnits = std::to_array<Unit>({
     {Measure::kTemperature, "°C", "c oc degc celsius centigrados centigrade", unchanged},
     {Measure::kTemperature, "°F", "f degf fahrenheit", units::from_fahrenheit},
     {Measure::kTemperature, "K", "k kelvin", from_kelvin},
-    {Measure::kHumidity, "%", "pct perc percent porcentaje prozent", unchanged},
+    {Measure::kHumidity, "%", "pct perc percent percentage porcentaje prozent", unchanged},
     {Measure::kHumidity, "fraction", "fraction", scaled<100>},
     {Measure::kPressure, "hPa", "hpa mb mbar mbars millibar millibars hectopascal hectopascals", unchanged},
     {Measure::kPressure, "inHg", "inhg in inches", units::from_inches_of_mercury},

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "tabular/numbers.h"
+#include "weather/units.h"
 
 namespace pulso::exports {
 namespace {
@@ -31,9 +32,11 @@ char mark_shown(const tabular::Numeral& numeral) {
   return numeral.body[numeral.body.find_first_of(".,")];
 }
 
-/// Spreadsheets keep a number as text behind an apostrophe.
+/// Spreadsheets keep a number as text behind an apostrophe. Brackets make a number negative in accounts,
+/// but beside a measurement they mean doubt.
 std::optional<tabular::Numeral> parse_cell(std::string_view folded) {
   tabular::take_prefix(folded, "'");
+  if (folded.starts_with('(')) return std::nullopt;
   return tabular::parse_numeral(folded);
 }
 
@@ -106,9 +109,9 @@ CellValue CellReader::read(Measure measure, std::string_view cell) const {
   const auto numeral = parse_cell(text);
   if (!numeral) {
     if (tabular::is_missing_mark(text)) return {};
-    const bool is_calm = is_among(text, "calm calma calmo windstille");
+    const bool is_calm = is_among(text, "calm calma calmo windstille") || text == "calm, no wind";
     if (measure == Measure::kWindDirection) {
-      if (is_calm || is_among(text, "vrb var variable variavel")) return {};
+      if (is_calm || is_among(text, "vrb var variavel") || text.starts_with("variable")) return {};
       if (const auto degrees = compass_.degrees(text)) return {degrees};
     }
     const bool is_wind = measure == Measure::kWindSpeed || measure == Measure::kWindGust;
@@ -118,10 +121,11 @@ CellValue CellReader::read(Measure measure, std::string_view cell) const {
   }
   const char proven = is_mark_given_ ? '\0' : mark_shown(*numeral);
   auto number = numeral->value(proven != 0 ? proven : marks_[measure] == ',' ? ',' : '.');
-  if (number && is_sentinel(measure, *number)) return {};
   // Among tenths of a millimetre, -1 is a trace.
   if (measure == Measure::kRain && scales_[measure] < 1 && number == -1) return {0.0};
-  if (number) *number *= scales_[measure];
+  // In tenths, -99 is a frost and 9999 a common pressure, so the scale comes before the sentinels.
+  if (number && scales_[measure] != 1) number = units::tidy(*number * scales_[measure]);
+  if (number && is_sentinel(measure, *number)) return {};
   if (numeral->suffix.empty() || (measure == Measure::kTemperature && numeral->suffix == "°"))
     return {.number = number, .is_unreadable = !number};
   const std::vector<std::string> words = name_words(numeral->suffix);

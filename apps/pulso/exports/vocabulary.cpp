@@ -20,13 +20,14 @@ constexpr auto kWords = std::to_array<std::pair<Tags, std::string_view>>({
      "pressure press pres presion pressao pression pressione druk lufttryck druck bar baro barom altimeter "
      "bp"},
     {kBarometer | kSeaLevel, "barometer barometro slp qff qnh"},
-    {kWind, "wind viento vento vent vind wspd ws wv wnd"},
-    {kSpeed, "speed spd velocidad velocidade vel geschwindigkeit vitesse velocita snelheid hastighet"},
+    {kWind, "wind viento vento vent vind wspd wspeed ws wv wnd"},
+    {kSpeed,
+     "speed spd strength velocidad velocidade vel geschwindigkeit vitesse velocita snelheid hastighet"},
     {kGust,
      "gust gusts racha rachas rafaga rafagas rajada raj boe boen boee boeen rafale rafales raffica "
      "windstoot"},
     {kBearing,
-     "dir wd wdir direction direccion direcao direccao richtung direzione richting riktning bearing"},
+     "dir wd wdir direction direccion direcao direccao richtung direzione richting riktning bearing angle"},
     {kPrecipitation,
      "rain rainfall precip precipitation precipitacion precipitacao prec prcp lluvia chuva "
      "niederschlag niederschlags regen precipitations pluie pioggia precipitazione neerslag nederbord "
@@ -68,7 +69,7 @@ constexpr auto kWords = std::to_array<std::pair<Tags, std::string_view>>({
      "average avg barometric barometrica bulb bulbo cod code codigo current da de del der do during "
      "e el em en ground hoehe hohe id ins inst instantanea la last letzte level local mean measured "
      "med media medio menge mess mittel mittlere name nivel nome nombre obs observed of oficial "
-     "point promedio pt punto reading reduced sensor smp surface the to tot ultima valor value weather "
+     "point promedio pt punto reading reduced sensor smp sum surface the to tot ultima valor value weather "
      "wert y"},
 });
 
@@ -186,6 +187,7 @@ std::string without_device_remark(const std::string& text) {
 
 /// The height of a standard sensor, or the span of a standard mean.
 bool is_standard_setting(std::string_view number, std::string_view unit) {
+  if (number == "1") return unit == "minute";
   return is_among(number, "2 10") && is_among(unit, "m meter meters metros min minute minutes");
 }
 
