@@ -40,9 +40,9 @@ SELECT st[1 + 2], st[abs((int)-1)], m[blob_as_text(0x61)], st[-(int)1..(int)3] F
 SELECT m['it''s'], (text)'it''s', (blob)0xAb, (boolean)TRUE, (int)null, (double)1E3 FROM t;
 --> m['it's'] int | (text)'it's' text | (blob)0xAb blob | (boolean)TRUE boolean | (int)NULL int | (double)1E3 double
 --> null | 'it''s' | 0xab | true | null | 1000.0
-SELECT toJson(a + b), [toJson(a)], ttl(m['a']), [ttl(a)] FROM t;
---> system.tojson(a + b) text | [system.tojson(a)] list<text> | ttl(m['a']) int | [ttl(a)] list<int>
---> '5' | ['2'] | null | [null]
+SELECT intAsBlob(a + b), [intAsBlob(a)], ttl(m['a']), [ttl(a)] FROM t;
+--> system.intasblob(a + b) blob | [system.intasblob(a)] list<blob> | ttl(m['a']) int | [ttl(a)] list<int>
+--> 0x00000005 | [0x00000002] | null | [null]
 SELECT JSON (int)(a + b), map_keys(m)['a'] FROM t;
 --> [json] text
 --> '{"(int)(a + b)": 5, "system.map_keys(m)[''a'']": "a"}'

@@ -80,8 +80,9 @@ std::string json_of(const Type& type, std::optional<BytesView> value) {
 void check_printing(const Type& type, BytesView value) {
   const std::string json = json_of(type, value);
   SIBILA_CHECK(types::is_utf8(json) && types::is_utf8(types::to_literal(type, value)));
-  // JSON cannot spell every value (NaN, for one), but what it reads back is equal or prints alike.
-  if (const auto read = types::from_json(type, json); read && type.is_native())
+  // JSON cannot spell every value (NaN, for one), but what it reads back is equal or prints alike. The
+  // exception is "", which Cassandra reads as false or as no value for some types.
+  if (const auto read = types::from_json(type, json); read && type.is_native() && json != R"("")")
     SIBILA_CHECK(json_of(type, *read) == json || types::compare(type, read->value(), value) == 0);
   if (!type.is_native() || value.empty()) return;
   if (const Result<Bytes> read = types::parse_scalar(type, types::to_text(type, value)))
