@@ -103,19 +103,19 @@ def test_whole_payloads(station, console):
     assert values(station) == pytest.approx(expected | {"direccionViento": 225, "lluviaDia": 12.7}, abs=0.01)
 
 
-@pytest.mark.parametrize("step", [5, 20, 60])
-def test_the_last_hours_rain_alone_is_counted_once(station, step):
+@pytest.mark.parametrize(("step", "days_late"), [(5, 0), (20, 0), (60, 0), (20, 90)])
+def test_the_last_hours_rain_alone_is_counted_once(station, step, days_late):
     showers = {20: 0.1, 40: 0.3, 100: 0.2, 180: 0.4}
     packets = [
         (
             f"rainin={sum(inches for fell, inches in showers.items() if minute - 60 < fell <= minute):.2f}",
-            MIDNIGHT + timedelta(hours=8, minutes=minute, seconds=minute // step % 3),
+            MIDNIGHT + timedelta(days=-days_late, hours=8, minutes=minute, seconds=minute // step % 3),
         )
         for minute in range(0, 301, step)
     ]
     for fields, when in packets + packets[1:4]:
         upload(station, fields, when)
-    assert [day["lluvia"] for day in station.get("/resumenes")] == [25.4]
+    assert [day["lluvia"] for day in station.get("/resumenes?todo=1")] == [25.4]
 
 
 def test_a_packet_of_months_ago_is_filed_under_its_date(station):

@@ -122,6 +122,23 @@ def test_a_gauges_rain_is_what_fell_within_the_period(station):
     assert station.get(f"/serie?from={iso(at(2, 8))}&to={iso(at(2, 10))}")["lluvia"]["total"] == 2
 
 
+@pytest.mark.parametrize(
+    ("console_hours", "logger_hours"),
+    [(range(24), range(24)), ([*range(8), *range(16, 24)], range(8, 16)), (range(10), range(10, 24))],
+    ids=["both all day", "the file fills a gap", "the file goes on"],
+)
+def test_rain_that_a_console_and_its_logger_both_tell_of_counts_once(station, console_hours, logger_hours):
+    showers = {3: 2, 12: 4, 20: 1.5}
+    totals = [sum(mm for fell, mm in showers.items() if fell <= hour) for hour in range(24)]
+    station.post([station.reading(at(2, hour), lluviaDia=totals[hour]) for hour in console_hours])
+    for hour in logger_hours:
+        station.load(
+            "file", [station.reading(at(2, hour) + timedelta(seconds=9), lluvia=showers.get(hour, 0))]
+        )
+    assert [day["lluvia"] for day in station.get("/resumenes")] == [7.5]
+    assert station.get("/serie?todo=1")["lluvia"]["total"] == 7.5
+
+
 def test_a_csv_has_no_limit_and_is_named_after_its_period(fresh):
     station = fresh.add_station()
     start = datetime(2024, 5, 1, tzinfo=LIMA)

@@ -23,8 +23,13 @@ Result<std::optional<double>> rain_of_last_hour(Call& call, const Station& stati
   constexpr std::chrono::minutes kAround(59);
   // Far enough back to find an hourly console's packet before.
   const Span around{time - 2 * kAround, time + kAround};
-  return rain_not_yet_counted(last_hour, time,
-                              TRY(store::read_newest(call.work, station, around, kMostPacketsAround)));
+  const std::vector<Reading> stored = TRY(store::read_newest(call.work, station, around, kMostPacketsAround));
+  if (!stored.empty() || call.network.settings.retention.keeps(time, current_time()))
+    return rain_not_yet_counted(last_hour, time, stored);
+  // Packets older than the retention leave no rows to compare with. Of those, the first in each hour counts.
+  const std::vector<DaySummary> day = TRY(store::read_summaries(call.work, station, {time, time}));
+  const bool opens_hour = day.empty() || day.front().last < std::chrono::floor<std::chrono::hours>(time);
+  return opens_hour ? last_hour : 0.0;
 }
 
 }  // namespace

@@ -146,7 +146,7 @@ Result<DaySummary> to_summary(sibila::Row row) {
     TRY(cells.read(spread.count, spread.min, spread.mean, spread.max));
   }
   TRY(cells.read(summary.rain, summary.gauge, summary.opening_rain, summary.gauge_before_zero,
-                 summary.half_hours, summary.rose.counts, summary.origins));
+                 summary.gauge_lead, summary.half_hours, summary.rose.counts, summary.origins));
   return summary;
 }
 
@@ -214,6 +214,7 @@ void append(Values& values, const DaySummary& summary, Absent absent) {
   for (const double millimetres :
        {summary.gauge.value_or(0), summary.opening_rain, summary.gauge_before_zero})
     append_if(summary.gauge.has_value(), millimetres);
+  append_if(summary.gauge_lead.has_value(), summary.gauge_lead);
   values.emplace_back(summary.half_hours);
   append_if(!summary.rose.counts.empty(), summary.rose.counts);
   append_if(!summary.origins.empty(), summary.origins);

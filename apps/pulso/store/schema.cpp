@@ -33,7 +33,8 @@ Columns define_summaries() {
     columns.push_back({measure + "_n", "int"});
     for (const char* figure : {"_min", "_media", "_max"}) columns.push_back({measure + figure, "double"});
   }
-  for (const char* name : {"lluvia", "pluviometro", "lluvia_inicial", "pluviometro_previo"})
+  for (const char* name :
+       {"lluvia", "pluviometro", "lluvia_inicial", "pluviometro_previo", "pluviometro_ventaja"})
     columns.push_back({name, "double"});
   columns.push_back({"medias_horas", "bigint"});
   columns.push_back({"rosa", "frozen<map<int, int>>"});

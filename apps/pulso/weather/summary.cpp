@@ -62,9 +62,12 @@ void DaySummary::add(const Reading& reading, Instant day_start) {
   first = readings == 0 ? reading.time : std::min(first, reading.time);
   if (is_newest) last = reading.time;
   half_hours |= half_hour_of(reading.time, day_start);
-  const std::optional<double> total = reading[Measure::kRainToday];
-  count_in(reading, total ? std::nullopt : reading[Measure::kRain]);
-  if (total && is_newest) follow_gauge(*total, reading.time - day_start < std::chrono::hours(1));
+  count_in(reading, std::nullopt);
+  if (const std::optional<double> total = reading[Measure::kRainToday]) {
+    if (is_newest) follow_gauge(*total, reading.time - day_start < std::chrono::hours(1));
+  } else if (const std::optional<double> fallen = reading[Measure::kRain]) {
+    add_amount(*fallen);
+  }
 }
 
 bool DaySummary::has_import() const {
@@ -80,19 +83,30 @@ bool DaySummary::covers(const DaySummary& other) const {
          (other.half_hours & ~half_hours) == 0;
 }
 
+void DaySummary::add_amount(double fallen) {
+  const double lead = gauge_lead.value_or(0);
+  rain = rain.value_or(0) + std::max(0.0, fallen - std::max(0.0, lead));
+  gauge_lead = lead - fallen;
+}
+
 void DaySummary::follow_gauge(double total, bool opens_day) {
   double rise = total - gauge.value_or(0);
-  if (!gauge && opens_day) opening_rain = total;
+  double taken_back = 0;
   if (rise < 0) {
     // A total that only slips back is a console's rounding, not a reset.
     if (total > *gauge / 2) return;
-    rise = total - std::exchange(opening_rain, 0);
+    rise = total;
+    taken_back = std::exchange(opening_rain, 0);
+    if (taken_back > 0 && gauge_lead > 0) gauge_lead = 0;
     gauge_before_zero = total == 0 ? *gauge : 0;
   } else if (total > 0) {
     const double before = std::exchange(gauge_before_zero, 0);
     if (before >= kLeastDropout && total >= before) rise = total - before;
   }
-  rain = std::max(0.0, rain.value_or(0) + rise);
+  const double uncounted = std::max(0.0, rise + std::min(0.0, gauge_lead.value_or(0)));
+  if (gauge_lead) *gauge_lead += rise;
+  if (!gauge && opens_day) opening_rain = uncounted;
+  rain = std::max(0.0, rain.value_or(0) + (uncounted - taken_back));
   gauge = total;
 }
 

@@ -71,6 +71,10 @@ struct DaySummary : Figures {
   double opening_rain = 0;
   /// What the gauge showed before it fell to zero, while it stays there.
   double gauge_before_zero = 0;
+  /// A day may have its rain twice over: as a console's running total, and as the amounts in its logger's
+  /// file. This is how far the total is ahead of the amounts, since the first of those. Only the leader adds
+  /// rain.
+  std::optional<double> gauge_lead;
   /// A bit for each half hour that has a reading.
   std::int64_t half_hours = 0;
   /// How many readings each origin gave, but for the live one.
@@ -87,6 +91,7 @@ struct DaySummary : Figures {
   bool operator==(const DaySummary&) const = default;
 
  private:
+  void add_amount(double fallen);
   void follow_gauge(double total, bool opens_day);
 };
 
