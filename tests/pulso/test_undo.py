@@ -81,6 +81,8 @@ def test_what_cannot_be_deleted_exactly_is_refused(station):
     assert cut.reason == (409, "day_expired", {"day": at(50, 0).date().isoformat()})
     for query in ("", "?horas=24", "?from=2020-01-01", "?todo=0", f"?ts={at(2, 0).date()}"):
         assert station.delete(f"/lecturas{query}").status == 400
+    for wider in ("todo=1", f"anio={at(2, 0).year}"):
+        assert station.delete(f"/lecturas?from=2020-01-01&to=2020-01-02&{wider}").status == 400
     assert station.delete("/importaciones/none").reason[:2] == (404, "no_import")
     assert all_of(station) == before
 
@@ -125,6 +127,22 @@ def test_an_expired_day_is_as_before_once_its_imports_are_deleted(station):
     assert (day["lecturas"], day["temperatura"]["max"], day["lluvia"]) == (3, 15, 7)
     station.delete("/importaciones/second")
     assert all_of(station) == before
+
+
+def test_an_expired_day_outlives_an_import_that_was_corrected_first(station):
+    station.post([station.reading(at(50, hour), hour, lluvia=1) for hour in (2, 9)])
+    before = all_of(station)
+    station.load("file", [station.reading(at(50, hour), 40) for hour in range(24)])
+    assert station.delete(f"/lecturas?ts={iso(at(50, 20))}").data["borradas"] == 1
+    station.delete("/importaciones/file")
+    assert all_of(station) == before
+
+
+def test_a_rehearsal_deletes_no_import(station):
+    station.load("file", [station.reading(at(days_ago, 5)) for days_ago in (50, 2)])
+    before = all_of(station)
+    assert station.delete("/importaciones/file?ensayo=1").data == {"borradas": 2, "dias": 2}
+    assert all_of(station) == before and len(station.get("/importaciones")) == 1
 
 
 def test_a_demo_station_that_gets_a_key_loses_only_its_simulated_readings(fresh):

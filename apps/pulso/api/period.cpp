@@ -56,6 +56,15 @@ Result<Span> period_of(Call& call, std::optional<std::chrono::hours> usual_lengt
 
 Result<Span> period_to_delete(Call& call) {
   const http::Fields& query = call.request.query;
+  // A period that is named in two ways may be wider than the one that was meant.
+  const char* named_by = query.find("from") || query.find("to") ? "from and to" : nullptr;
+  for (const char* name : {"ts", "anio", "todo", "horas", "dias"}) {
+    if (!query.find(name)) continue;
+    if (named_by != nullptr)
+      return refuse_field(kBadValue, name,
+                          fmt::format("cannot go with {}: name one period to delete", named_by));
+    named_by = name;
+  }
   if (const std::optional<std::string_view> given = query.find("ts")) {
     const Instant time = TRY(instant_in("ts", *given, call.station->zone));
     return Span{time, time};

@@ -40,7 +40,9 @@ Reply delete_import(Call& call) {
   const Station& station = *call.station;
   if (!TRY(store::find_import(call.work, station, call.import_id)))
     return refuse(kNoImport, fmt::format("Station {} has no import {}", station.id, excerpt(call.import_id)));
+  const bool is_rehearsal = TRY(call.flag("ensayo"));
   store::Eraser eraser(call.work, call.network.recorder, call.station);
+  if (is_rehearsal) return reply_erased(call, TRY(eraser.preview_origin(call.import_id)));
   const store::Erased erased = TRY(eraser.erase_origin(call.import_id));
   TRY(call.work.run_one(&store::Statements::delete_import, station.id, call.import_id));
   return reply_erased(call, erased);

@@ -48,22 +48,37 @@ Result<Erased> Eraser::erase(Span span) {
   TRY(replace_summaries(shortened));
   for (const Cut& cut : cuts) {
     work_.add(&Statements::delete_readings, station_->id, cut.before.day, span.from, span.to);
-    if (cut.before.has_import()) work_.add(&Statements::delete_prior_summary, station_->id, cut.before.day);
+    // While some of an import is left, deleting it must still bring back what the day was before.
+    if (cut.before.has_import() && !cut.after.has_import())
+      work_.add(&Statements::delete_prior_summary, station_->id, cut.before.day);
   }
   TRY(work_.run());
   TRY(replace_summaries(emptied));
   return erased;
 }
 
-Result<Erased> Eraser::erase_origin(std::string_view origin) {
-  Erased erased;
+Result<std::vector<DaySummary>> Eraser::plan(std::string_view origin, Erased& erased) {
+  std::vector<DaySummary> days;
   for (const DaySummary& day : TRY(read_summaries(work_, *station_, all_time()))) {
     const auto given = day.origins.find(std::string(origin));
     if (given == day.origins.end()) continue;
-    TRY(erase_from_day(origin, day));
+    days.push_back(day);
     erased.readings += given->second;
     ++erased.days;
   }
+  return days;
+}
+
+Result<Erased> Eraser::preview_origin(std::string_view origin) {
+  Erased erased;
+  TRY(plan(origin, erased));
+  return erased;
+}
+
+Result<Erased> Eraser::erase_origin(std::string_view origin) {
+  Erased erased;
+  const std::vector<DaySummary> days = TRY(plan(origin, erased));
+  for (const DaySummary& day : days) TRY(erase_from_day(origin, day));
   return erased;
 }
 

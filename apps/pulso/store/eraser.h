@@ -26,6 +26,8 @@ class Eraser {
   /// What erase() would do.
   Result<Erased> preview(Span span);
   Result<Erased> erase(Span span);
+  /// What erase_origin() would do.
+  Result<Erased> preview_origin(std::string_view origin);
   /// Takes out an import, or the simulation. The values that it hid show again.
   Result<Erased> erase_origin(std::string_view origin);
 
@@ -38,6 +40,8 @@ class Eraser {
   };
 
   Result<std::vector<Cut>> plan(Span span, Erased& erased);
+  /// The days that have something of the origin.
+  Result<std::vector<DaySummary>> plan(std::string_view origin, Erased& erased);
   Result<> erase_from_day(std::string_view origin, const DaySummary& summary);
   /// Gives each day the count and the extremes of its summary, and then stores or deletes that.
   Result<> replace_summaries(std::span<const DaySummary> summaries);
