@@ -99,6 +99,24 @@ def test_an_import_that_failed_can_be_deleted_or_sent_again(sibila):
         assert station.get("/resumenes") == station.get("/importaciones") == []
 
 
+def test_expired_simulated_days_of_the_first_release_go_with_a_key(sibila):
+    """That release's summaries had no origins, and its simulator no rain."""
+    demo, typed = "/api/estaciones/TAC-CERCADO", at(70, 9)
+    with Pulso(f"{sibila.url}/unmarked") as pulso:
+        pulso.call("POST", "/api/simular?rondas=100&intervalo=480")
+        reading = {"estacionId": "TAC-CERCADO", "ts": typed.isoformat(), "temperatura": 7, "humedad": 50}
+        pulso.call("POST", "/api/lecturas", reading)
+        pulso.call("PATCH", demo, {"altitud": 2500}, key=ADMIN_KEY)
+        expired = [day["dia"] for day in pulso.get(f"{demo}/resumenes?todo=1").data[1:3]]
+    for day in expired:
+        row = f"estacion_id = 'TAC-CERCADO' AND dia = '{day}'"
+        query(sibila, f"DELETE origenes, lluvia FROM unmarked.resumen_por_estacion WHERE {row}")
+    query(sibila, "DELETE FROM unmarked.ajustes WHERE nombre = 'formato'")
+    with Pulso(f"{sibila.url}/unmarked") as pulso:
+        pulso.call("POST", f"{demo}/clave", key=ADMIN_KEY)
+        assert [day["dia"] for day in pulso.get(f"{demo}/resumenes?todo=1").data] == [str(typed.date())]
+
+
 def test_the_model_is_the_databases_own(sibila):
     with Pulso(sibila.url, "--keyspace", "modelled", "--retention-days", "9") as pulso:
         model = pulso.get("/api/modelo").data

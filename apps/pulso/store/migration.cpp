@@ -1,6 +1,8 @@
 #include "store/migration.h"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "base/text.h"
 #include "store/day_writes.h"
@@ -26,13 +28,59 @@ bool was_simulated(const Station& station, const Reading& reading, const Limits&
   return reading == expected;
 }
 
+/// Of a day that is only a summary: whether simulating it again gives its extremes. Simulations that were
+/// interleaved are not evenly spaced, so they come out only nearly the same.
+bool was_simulated(const Station& station, const DaySummary& summary, const Limits& limits) {
+  constexpr double kInterleavedSlack = 0.5;
+  if (summary.rain || summary.temperature.count != summary.readings ||
+      summary.humidity.count != summary.readings)
+    return false;
+  Figures again;
+  for (int i = 0; i < summary.readings; ++i) {
+    const Instant time =
+        summary.first + (summary.last - summary.first) * i / std::max(1, summary.readings - 1);
+    again.count_in(simulate(station, time, limits), std::nullopt);
+  }
+  const double slack = summary.readings > 2 ? kInterleavedSlack : 0;
+  const auto is_alike = [&](const Spread& one, const Spread& other) {
+    return std::abs(one.min - other.min) <= slack && std::abs(one.max - other.max) <= slack;
+  };
+  return is_alike(summary.temperature, again.temperature) && is_alike(summary.humidity, again.humidity);
+}
+
+/// A demo station's altitude may have been edited since it was simulated. One that has a key is left alone:
+/// among thousands of real readings, some equal the simulator's by chance.
+template <typename Stored>
+bool is_simulators(const Station& station, const Stored& stored, const Limits& limits) {
+  if (!station.is_demo()) return false;
+  const Station& original = *std::ranges::find(default_network(), station.id, &Station::id);
+  return was_simulated(station, stored, limits) || was_simulated(original, stored, limits);
+}
+
+/// A simulation's readings are whole minutes apart, and so are a file's. One that equals the simulator's does
+/// so by chance if another at the same point of the minute does not.
+std::vector<StoredReading*> simulated_among(std::span<StoredReading> rows, const Station& station,
+                                            const Limits& limits) {
+  const auto phase_of = [](const StoredReading& row) {
+    return row.time - std::chrono::floor<std::chrono::minutes>(row.time);
+  };
+  std::set<std::chrono::milliseconds> real_phases;
+  for (const StoredReading& row : rows) {
+    if (!is_simulators(station, row.shown(), limits)) real_phases.insert(phase_of(row));
+  }
+  std::vector<StoredReading*> simulated;
+  for (StoredReading& row : rows) {
+    if (row.has(kLive) && !real_phases.contains(phase_of(row))) simulated.push_back(&row);
+  }
+  return simulated;
+}
+
 void migrate_day(Work& work, const Station& station, DaySummary summary, std::vector<StoredReading> rows,
                  Retention retention, const Limits& limits) {
   const Instant now = current_time();
-  for (StoredReading& row : rows) {
-    if (!station.is_demo() || !row.has(kLive) || !was_simulated(station, row.shown(), limits)) continue;
-    const StoredReading before = std::exchange(row, {row.time, {{std::string(kSimulated), row.shown()}}});
-    queue_rewrite(work, station.id, summary.day, {before, row}, retention.ttl_seconds(row.time, now));
+  for (StoredReading* row : simulated_among(rows, station, limits)) {
+    const StoredReading before = std::exchange(*row, {row->time, {{std::string(kSimulated), row->shown()}}});
+    queue_rewrite(work, station.id, summary.day, {before, *row}, retention.ttl_seconds(row->time, now));
   }
   // The summary's own figures stay, since they may stand for readings that have expired.
   const DaySummary of_rows = summarize(summary.day, start_of(summary.day, station.zone), rows);
@@ -41,7 +89,10 @@ void migrate_day(Work& work, const Station& station, DaySummary summary, std::ve
   }
   if (summary.rose.counts.empty()) summary.rose = of_rows.rose;
   if (summary.origins.empty()) summary.origins = of_rows.origins;
-  if (!rows.empty()) queue_summary(work, &Statements::put_summary, station.id, summary, Absent::kUnset);
+  if (rows.empty() && is_simulators(station, summary, limits))
+    summary.origins[std::string(kSimulated)] = summary.readings;
+  if (!rows.empty() || !summary.origins.empty())
+    queue_summary(work, &Statements::put_summary, station.id, summary, Absent::kUnset);
   queue_levels(work, station.id, summary.day, levels_of(summary), Absent::kUnset);
 }
 
