@@ -89,8 +89,10 @@ def test_an_import_in_the_wrong_zone_is_undone(station, tmp_path):
             "--key",
             station.key,
         ]
-        assert load(path, *options).returncode == 0
+        done = load(path, *options)
+        assert done.returncode == 0 and ("count twice" in done.stderr) == (zone != "UTC")
     right, wrong = station.get("/importaciones")
+    assert f"DELETE /api/estaciones/{station.id}/importaciones/{wrong['importacionId']}" in done.stderr
     assert (wrong["archivo"], wrong["from"]) == (path.name, "2024-03-01T00:00:00.000Z")
     assert station.delete(f"/importaciones/{wrong['importacionId']}").data == {"borradas": 72, "dias": 4}
     assert station.get("/importaciones") == [right]

@@ -24,6 +24,9 @@ class DatabaseDestination final : public Destination {
     TRY(network_->directory.add(work_, station));
     return {};
   }
+  Result<std::vector<store::Import>> imports(const Station& station) override {
+    return store::list_imports(work_, station);
+  }
   Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings,
                               const std::optional<ImportLabel>& label) override {
     std::vector<store::Upload> uploads{{station, {readings.begin(), readings.end()}}};
@@ -68,6 +71,18 @@ class UrlDestination final : public Destination {
 
   Result<> add(const Station& station) override {
     return ask("/api/estaciones", api::encode(station).text, [](const json::value&) {});
+  }
+
+  Result<std::vector<store::Import>> imports(const Station& station) override {
+    std::vector<store::Import> made;
+    TRY(ask("/api/estaciones/" + station.id + "/importaciones", "", [&](const json::value& reply) {
+      for (const json::value& one : reply.at("data").as_array()) {
+        const auto text = [&](const char* name) { return std::string(one.at(name).as_string()); };
+        const auto time = [&](const char* name) { return parse_instant(text(name), station.zone).value(); };
+        made.push_back({text("importacionId"), text("archivo"), time("ts"), {time("from"), time("to")}});
+      }
+    }));
+    return made;
   }
 
   Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings,

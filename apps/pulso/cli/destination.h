@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "api/network.h"
+#include "store/imports.h"
 
 namespace pulso::cli {
 
@@ -20,6 +21,7 @@ class Destination {
   /// Null if there is none.
   virtual Result<StationPtr> find(const std::string& id) = 0;
   virtual Result<> add(const Station& station) = 0;
+  virtual Result<std::vector<store::Import>> imports(const Station& station) = 0;
   /// Without a label they are stored as a station's own uploads are.
   virtual Result<store::Tally> record(const StationPtr& station, std::span<const Reading> readings,
                                       const std::optional<ImportLabel>& label) = 0;

@@ -91,6 +91,21 @@ ImportLabel label_for(std::span<const Reading> readings, const std::string& path
   return {digest.substr(0, kIdLength), std::filesystem::path(path).filename().string()};
 }
 
+/// A file that is imported again in another zone is another import, and the rain of both counts.
+Result<> name_overlapping_imports(Destination& destination, const Station& station, const ImportLabel& label,
+                                  std::span<const Reading> readings) {
+  const std::vector<store::Import> imports = TRY(destination.imports(station));
+  for (const store::Import& other : imports) {
+    if (other.id == label.id || !other.span.overlaps({readings.front().time, readings.back().time})) continue;
+    say(fmt::format(
+        "Station {0} also has {1} for some of this period, and rain that is in both may count twice. "
+        "If that import was a mistake, delete it in the dashboard, or with "
+        "DELETE /api/estaciones/{0}/importaciones/{2}",
+        station.id, api::excerpt(other.file), other.id));
+  }
+  return {};
+}
+
 Result<store::Tally> store_all(const exports::Export& file, Destination& destination,
                                const ImportArguments& arguments) {
   std::vector<StationPtr> stations;
@@ -107,6 +122,7 @@ Result<store::Tally> store_all(const exports::Export& file, Destination& destina
     const StationPtr& station = *next_station++;
     std::optional<ImportLabel> label;
     if (!arguments.expires) label = label_for(readings, arguments.file);
+    if (label && !readings.empty()) TRY(name_overlapping_imports(destination, *station, *label, readings));
     for (std::span rest(readings); !rest.empty();) {
       const std::size_t size = next_part(rest, station->zone);
       const store::Tally part = TRY(destination.record(station, rest.first(size), label));
