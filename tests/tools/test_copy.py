@@ -38,6 +38,19 @@ def rows_left(server, keyspace, table, moments):
     return [len(rows(server, f"SELECT * FROM {keyspace}.{table}", int(now))) for now in moments]
 
 
+def test_types_that_servers_spell_differently_are_one_type(server, keyspace, other):
+    script = """CREATE TYPE holder (v vector<list<int>, 1>)
+        CREATE TABLE t (k int PRIMARY KEY, v vector<set<int>, 1>, h holder, s set<int>)
+        INSERT INTO t (k, v, h) VALUES (1, [{1, 2}], {v: [[3]]})"""
+    execute(server, keyspace, script)
+    sides = f"{server.url}/{keyspace}", other.url
+    copy(*sides)
+    assert copy(*sides, "--verify") == "The sides agree. Tables: 1, rows: 1\n"
+    execute(other, keyspace, "DROP TABLE t")
+    execute(other, keyspace, script.splitlines()[1].replace("s set<int>", "s frozen<set<int>>"))
+    assert "it has s frozen<set<int>>" in refusal(*sides, "--verify")
+
+
 @pytest.mark.sanitized
 def test_everything_goes_to_sibila_and_back(server, keyspace, other, tmp_path):
     began = time.time()

@@ -14,8 +14,6 @@ using TextMap = std::map<std::string, std::string>;
 struct UserType {
   std::vector<std::string> field_names;
   std::vector<std::string> field_types;
-
-  bool operator==(const UserType&) const = default;
 };
 
 struct Column : TableColumn {
