@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "exports/compass.h"
 #include "exports/unit.h"
 
 namespace pulso::exports {
@@ -13,15 +12,8 @@ bool is_air_measure(Measure measure) {
   return measure == Measure::kTemperature || measure == Measure::kHumidity;
 }
 
-/// Weather Underground's "Wind" is a direction.
-bool holds_compass_points(const Column& column, const Sheet& sheet) {
-  return column.tags == kWind && std::ranges::any_of(sheet.rows, [&](const Row& row) {
-           return Compass().degrees(fold(row[column.index])).has_value();
-         });
-}
-
 /// The measure that the known words of a name point to.
-std::optional<Measure> measure_named(const Column& column, const Sheet& sheet) {
+std::optional<Measure> measure_named(const Column& column) {
   if (column.has(kOther | kDew | kLow | kYear | kMonth | kDate | kTime)) return std::nullopt;
   const Tags subject = column.tags & kMeasureTags;
   if (subject == kPrecipitation && !column.has(kHigh)) {
@@ -31,7 +23,7 @@ std::optional<Measure> measure_named(const Column& column, const Sheet& sheet) {
   if (subject == 0 || column.has(kDay)) return std::nullopt;
   if ((subject & ~(kWind | kSpeed | kGust | kBearing)) == 0) {
     const bool is_gust = column.has(kGust | kHigh);
-    if (column.has(kBearing) || holds_compass_points(column, sheet) ||
+    if (column.has(kBearing) || column.has_compass_points ||
         find_unit(Measure::kWindDirection, column.words) != nullptr)
       return is_gust ? std::nullopt : std::optional(Measure::kWindDirection);
     return is_gust ? Measure::kWindGust : Measure::kWindSpeed;
@@ -75,7 +67,7 @@ Result<const Column*> find_column(const Sheet& sheet, Measure measure,
   const Column* rival = nullptr;
   const Column* doubtful = nullptr;
   for (const Column& column : sheet.columns) {
-    if (measure_named(column, sheet) != measure || std::ranges::count(taken, &column) > 0) continue;
+    if (measure_named(column) != measure || std::ranges::count(taken, &column) > 0) continue;
     if (is_doubtful(column, measure)) {
       if (doubtful == nullptr) doubtful = &column;
     } else if (best == nullptr || preference(column, measure) > preference(*best, measure)) {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "exports/compass.h"
 #include "exports/header.h"
 #include "tabular/numbers.h"
 
@@ -69,10 +70,15 @@ void mark_indoor_module(Sheet& sheet) {
   }
 }
 
-void mark_columns_with_values(Sheet& sheet) {
+/// It goes by rows, so that short rows below a wide header cost only the cells that they have.
+void survey_cells(Sheet& sheet) {
   for (const Row& row : sheet.rows) {
-    for (Column& column : std::span(sheet.columns).first(std::min(row.size(), sheet.columns.size())))
-      column.has_values = column.has_values || !tabular::is_missing_mark(fold(row[column.index]));
+    for (Column& column : std::span(sheet.columns).first(std::min(row.size(), sheet.columns.size()))) {
+      const std::string_view cell = row[column.index];
+      if (!column.has_values) column.has_values = !tabular::is_missing_mark(fold(cell));
+      if (column.tags == kWind && !column.has_compass_points)
+        column.has_compass_points = Compass().degrees(fold(cell)).has_value();
+    }
   }
 }
 
@@ -210,7 +216,7 @@ Result<Sheet> make_sheet(const tabular::Grid& grid, const Options& options, Expo
         "separator",
         report.skipped[0].line, report.skipped[0].reason);
   }
-  mark_columns_with_values(sheet);
+  survey_cells(sheet);
   return sheet;
 }
 

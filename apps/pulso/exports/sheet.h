@@ -20,6 +20,8 @@ struct Column {
   Tags tags = 0;
   /// Whether some cell is neither empty nor a mark of a missing value.
   bool has_values = false;
+  /// Only of a column that is named just "Wind", which at Weather Underground is a direction.
+  bool has_compass_points = false;
 
   bool has(Tags any) const { return (tags & any) != 0; }
   bool says(std::string_view word) const { return std::ranges::count(words, word) > 0; }
