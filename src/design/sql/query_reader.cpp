@@ -44,7 +44,7 @@ Result<> QueryReader::read(const std::vector<Directive>& directives, Names& name
     const Names by = mapped(parts(known_terms(query), Op::kColumn), &Term::text);
     if (given_name.empty() || parts_.size() > 1) {
       const std::string wanted =
-          given_name.empty() ? default_name(query) : given_name + "_by_" + join(by, "_");
+          given_name.empty() ? default_name(query) : fmt::format("{}_by_{}", given_name, join(by, "_"));
       query.name = names.emplace_back(unused_name(wanted, names));
     } else {
       query.name = given_name;

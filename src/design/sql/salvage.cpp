@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <utility>
 
 #include "base/text.h"
 #include "design/model/lists.h"
@@ -133,7 +134,8 @@ std::optional<std::string> blank_clause(std::string& statement, std::size_t offs
   const std::string clause(trim(statement.substr(begin, end - begin)));
   if (is_whole_item && items.size() == 1) return std::nullopt;
   // An item takes one of the commas beside it along.
-  if (is_whole_item) item == items.begin() ? ++end : --begin;
+  if (is_whole_item && item == items.begin()) ++end;
+  if (is_whole_item && item != items.begin()) --begin;
   blank(statement, begin, end);
   return clause;
 }
