@@ -20,6 +20,7 @@ struct ErrorDetails {
   int received = 0;  ///< For kUnavailable, the replicas that are alive.
   bool data_present = false;
   std::string write_type;
+  int contentions = 0;  ///< For the write type CAS: how often a rival interrupted it.
   std::string keyspace;
   std::string name;  ///< The table that exists, or the function that failed.
   std::vector<std::string> argument_types;

@@ -102,7 +102,7 @@ Result<> Quorum::check_available(const Liveness& liveness) const {
 }
 
 Failure Quorum::timeout(ErrorCode code, const Members& answered, std::string write_type,
-                        const std::optional<Error>& cause) const {
+                        const std::optional<Error>& cause, int contentions) const {
   const Group& group = first_unmet(answered);
   const int received = group.count_of(answered);
   return fail_with(
@@ -113,7 +113,8 @@ Failure Quorum::timeout(ErrorCode code, const Members& answered, std::string wri
        .required = group.needed,
        .received = received,
        .data_present = received > 0,
-       .write_type = std::move(write_type)});
+       .write_type = std::move(write_type),
+       .contentions = contentions});
 }
 
 wire::Vote vote_on(const wire::Ballot& ballot, wire::Acceptor& state) {

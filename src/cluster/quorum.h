@@ -24,7 +24,7 @@ class Quorum {
   Result<> check_available(const Liveness& liveness) const;
   /// A read or a write timeout, with Cassandra's fields. It quotes a cause that lies in a replica's storage.
   Failure timeout(ErrorCode code, const Members& answered, std::string write_type = "",
-                  const std::optional<Error>& cause = {}) const;
+                  const std::optional<Error>& cause = {}, int contentions = 0) const;
 
  private:
   struct Group {

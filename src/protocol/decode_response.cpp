@@ -6,6 +6,7 @@
 #include "protocol/notation.h"
 #include "protocol/result_codes.h"
 #include "protocol/type_codec.h"
+#include "ring/consistency.h"
 #include "types/uuid.h"
 
 namespace sibila::protocol {
@@ -93,11 +94,25 @@ void take_result(ByteReader& in, int version, const ColumnsPtr& known, Reply& re
   in.mark_failed();
 }
 
-Error take_error(ByteReader& in) {
+ErrorDetails take_write_timeout(ByteReader& in, int version) {
+  ErrorDetails details;
+  const std::optional<Consistency> level = ring::consistency_from_code(take_short(in));
+  if (!level) in.mark_failed();
+  details.consistency = level.value_or(Consistency::kOne);
+  details.received = take_int(in);
+  details.required = take_int(in);
+  details.write_type = take_string(in);
+  if (version >= 5 && details.write_type == "CAS") details.contentions = take_short(in);
+  return details;
+}
+
+Error take_error(ByteReader& in, int version) {
   Error error{.code = static_cast<ErrorCode>(take_int(in)), .message = std::string(take_string(in))};
   if (error.code == ErrorCode::kUnprepared) {
     error.details =
         std::make_shared<const ErrorDetails>(ErrorDetails{.statement_id = Bytes(take_string(in))});
+  } else if (error.code == ErrorCode::kWriteTimeout) {
+    error.details = std::make_shared<const ErrorDetails>(take_write_timeout(in, version));
   }
   return error;
 }
@@ -113,7 +128,7 @@ Result<Response> decode_response(const Frame& frame, const ColumnsPtr& known) {
   if (has(frame_flag::kCustomPayload)) skip_bytes_map(in);
   Response response;
   switch (frame.header.opcode) {
-    case Opcode::kError: response = take_error(in); break;
+    case Opcode::kError: response = take_error(in, frame.header.version); break;
     case Opcode::kReady:
     case Opcode::kSupported:
     case Opcode::kAuthSuccess: response = Accepted{}; break;

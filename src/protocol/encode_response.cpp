@@ -81,7 +81,7 @@ void append_change(Bytes& out, const SchemaChange& change) {
   if (change.target >= SchemaChange::Target::kFunction) append_strings(out, change.argument_types);
 }
 
-void append_details(Bytes& out, ErrorCode code, const ErrorDetails& details) {
+void append_details(Bytes& out, ErrorCode code, const ErrorDetails& details, int version) {
   const auto append_counts = [&](int first, int second) {
     append_short(out, static_cast<std::size_t>(details.consistency));
     append_int(out, first);
@@ -91,7 +91,10 @@ void append_details(Bytes& out, ErrorCode code, const ErrorDetails& details) {
     case ErrorCode::kUnavailable: return append_counts(details.required, details.received);
     case ErrorCode::kWriteTimeout:
       append_counts(details.received, details.required);
-      return append_string(out, details.write_type);
+      append_string(out, details.write_type);
+      if (version >= 5 && details.write_type == "CAS")
+        append_short(out, static_cast<std::size_t>(std::min(details.contentions, INT16_MAX)));
+      return;
     case ErrorCode::kReadTimeout:
       append_counts(details.received, details.required);
       return out.push_back(static_cast<char>(details.data_present));
@@ -147,7 +150,7 @@ void encode_error(FrameWriter& writer, Addressee to, const Error& error) {
   Bytes& out = begin_response(writer, to, Opcode::kError);
   append_int(out, static_cast<std::int32_t>(code));
   append_string(out, error.message);
-  append_details(out, code, error.details ? *error.details : ErrorDetails{});
+  append_details(out, code, error.details ? *error.details : ErrorDetails{}, to.version);
   writer.end();
 }
 

@@ -81,7 +81,9 @@ class Proposer::Attempt {
     return fail(kStale, "The try was interrupted");
   }
 
-  Failure unknown() const { return quorum_.timeout(ErrorCode::kWriteTimeout, {}, "CAS", cause_); }
+  Failure unknown() const {
+    return quorum_.timeout(ErrorCode::kWriteTimeout, {}, "CAS", cause_, contentions_);
+  }
 
   Quorum quorum_at(Consistency level) const {
     return Quorum::to_write(context_, *view_, table_->keyspace, replica::token_in(prefix_), level);

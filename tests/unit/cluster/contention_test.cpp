@@ -108,6 +108,17 @@ TEST_F(Contention, ACommitThatIsLostIsSentAgain) {
   EXPECT_EQ(run(increment_from(0)), (Table{{1}}));
 }
 
+TEST_F(Contention, ATimeoutSaysHowOftenRivalsCameFirst) {
+  world[0].clock_error = -10s;
+  ASSERT_EQ(run(increment_from(0), kAll, 1), (Table{{1}}));
+  world.filter = [](std::size_t, std::size_t, const cluster::wire::Envelope& message) {
+    return is_phase(message, Ballot::PROPOSE);
+  };
+  const Result<Table> outcome = world.execute(world[0], increment_from(1));
+  ASSERT_FALSE(outcome);
+  EXPECT_EQ(outcome.error().details->contentions, 1);
+}
+
 TEST_F(Contention, ATimeoutComesOnlyWhenTheTimeIsUp) {
   for (const Ballot::Phase lost : {Ballot::COMMIT, Ballot::PROPOSE, Ballot::PREPARE}) {
     world.filter = [lost](std::size_t, std::size_t, const cluster::wire::Envelope& message) {

@@ -67,6 +67,28 @@ RC_GTEST_PROP(Responses, ThatAreCutShortAreRefused, ()) {
   RC_ASSERT(!decode_response(frame, nullptr));
 }
 
+TEST(Responses, ATimeoutOfAConditionalWriteEndsInItsContentionsFromVersion5) {
+  using namespace std::string_view_literals;
+  for (const auto& [version, write_type, ending, contentions] :
+       {std::tuple(5, "CAS", "\0\3CAS\1\2"sv, 258), std::tuple(4, "CAS", "\0\3CAS"sv, 0),
+        std::tuple(5, "SIMPLE", "\0\6SIMPLE"sv, 0)}) {
+    const ErrorDetails details{.consistency = Consistency::kSerial,
+                               .required = 2,
+                               .received = 1,
+                               .write_type = write_type,
+                               .contentions = 258};
+    FrameWriter writer;
+    encode_error(writer, {version}, fail_with(ErrorCode::kWriteTimeout, "Late", details).error());
+    BytesView wire = writer.seal();
+    FrameReader reader(kMaxResponseSize);
+    const Frame frame = must(reader.next(wire)).value();
+    EXPECT_TRUE(frame.body.ends_with(ending)) << version << write_type;
+    const Error read = std::get<Error>(must(decode_response(frame, nullptr)));
+    EXPECT_EQ(std::tuple(read.details->required, read.details->received, read.details->contentions),
+              std::tuple(2, 1, contentions));
+  }
+}
+
 TEST(Requests, ReadBackWithEveryOption) {
   const QueryOptions options{.consistency = Consistency::kQuorum,
                              .serial_consistency = Consistency::kLocalSerial,
