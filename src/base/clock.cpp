@@ -13,15 +13,27 @@ class SystemClock final : public Clock {
   }
 };
 
+/// Moves `last` on by `step`, or to `least` if that is more, and gives its new value.
+Timestamp move_on(std::atomic<Timestamp>& last, Timestamp step, Timestamp least) {
+  Timestamp before = last.load(std::memory_order_relaxed);
+  while (true) {
+    const Timestamp next = std::max(least, before + step);
+    if (last.compare_exchange_weak(before, next, std::memory_order_relaxed)) return next;
+  }
+}
+
 }  // namespace
 
 Timestamp Clock::next_timestamp() {
-  const Timestamp wall = now();
-  Timestamp last = last_timestamp_.load(std::memory_order_relaxed);
-  while (true) {
-    const Timestamp next = std::max(wall, last + 1);
-    if (last_timestamp_.compare_exchange_weak(last, next, std::memory_order_relaxed)) return next;
-  }
+  return move_on(last_timestamp_, 1, now());
+}
+
+Timestamp Clock::keep_timestamps_above(Timestamp floor) {
+  return move_on(last_timestamp_, 0, floor);
+}
+
+Timestamp Clock::next_instant() {
+  return move_on(last_instant_, 1, now());
 }
 
 Clock& system_clock() {

@@ -21,11 +21,17 @@ class Clock {
   virtual Timestamp now() const = 0;
   Seconds now_seconds() const { return now() / kMicrosPerSecond; }
 
-  /// The time, but greater than every earlier result, so that two writes never tie.
+  /// A write time: the time, but greater than every earlier result, so that two writes never tie.
   Timestamp next_timestamp();
+  /// Makes every later write time greater than `floor`, as if that had been an earlier result. Gives the
+  /// greatest of those results.
+  Timestamp keep_timestamps_above(Timestamp floor);
+  /// Unique and ascending too, but not held to that floor: for times that users read, as in a timeuuid.
+  Timestamp next_instant();
 
  private:
   std::atomic<Timestamp> last_timestamp_ = 0;
+  std::atomic<Timestamp> last_instant_ = 0;
 };
 
 Clock& system_clock();

@@ -7,7 +7,7 @@ namespace sibila::query {
 Completion<protocol::Reply> traced(Completion<protocol::Reply> done, std::string request,
                                    std::map<std::string, std::string> parameters, const Client& client,
                                    const Environment& environment) {
-  const Timestamp start = environment.clock.next_timestamp();
+  const Timestamp start = environment.clock.next_instant();
   Trace begun{.id = types::make_timeuuid(start, environment.random.next()),
               .client_address = client.address,
               .request = std::move(request),

@@ -23,6 +23,7 @@ enum class Section : char {
   kRetired = 'R',    ///< By generation: data to reclaim.
   kUnswept = 'U',    ///< By a partition's prefix.
   kWriteTime = 'T',  ///< One that no live record exceeds.
+  kClock = 'W',      ///< How far the clock had come at the last write of a node that serves alone.
 
   // Of a member of a cluster.
   kCluster = 'C',   ///< The cluster's state.

@@ -55,7 +55,12 @@ Result<std::unique_ptr<Replica>> Replica::open(storage::Storage& storage, Clock&
       std::make_unique<Maintenance>(Maintenance::Parts{storage, replica->writer_, replica->metadata_,
                                                        replica->unswept_, replica->applier_, clock},
                                     settings.threaded);
-  if (replica->was_member_) replica->set_horizons({});
+  if (replica->was_member_) {
+    replica->set_horizons({});
+  } else {
+    // Not for a member, whose write times must stay close to those of the other nodes.
+    TRY(replica->write_clock_.load(*view));
+  }
   replica->applier_.on_overwritten =
       std::bind_front(&Maintenance::report_overwritten, replica->maintenance_.get());
   return replica;
@@ -112,17 +117,25 @@ void Replica::advance(std::unique_ptr<Reading> reading) {
   done(complete ? Result<>() : Failure(std::move(complete).error()));
 }
 
+Result<> Replica::apply_mutations(Edit& edit, std::span<const model::Mutation> mutations) {
+  TRY(applier_.apply(edit, *metadata_.catalog(), mutations));
+  if (!mutations.empty()) write_clock_.note_write(edit);
+  return {};
+}
+
 void Replica::write(std::vector<model::Mutation> mutations, model::WriteOptions /*options*/,
                     Completion<> done) {
-  auto job = [this, all = std::move(mutations)](Edit& edit) {
-    return applier_.apply(edit, *metadata_.catalog(), all);
-  };
+  auto job = [this, all = std::move(mutations)](Edit& edit) { return apply_mutations(edit, all); };
   writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }
 
 void Replica::merge(Patch patch, Completion<> done) {
-  writer_.submit([this, all = std::move(patch)](Edit& edit) { return apply(edit, all); },
-                 Writer::Durability::kAsConfigured, std::move(done));
+  auto job = [this, all = std::move(patch)](Edit& edit) -> Result<> {
+    TRY(apply(edit, all));
+    write_clock_.note_write(edit);
+    return {};
+  };
+  writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }
 
 void Replica::inspect(Inspection look, Completion<> done) {
@@ -165,9 +178,12 @@ void Replica::update(model::Update update, Completion<> done) {
     std::vector<std::vector<model::RowCopy>> rows;
     rows.reserve(work.reads.size());
     for (const model::Read& read : work.reads) rows.push_back(TRY(read_in_job(edit, read)));
-    const std::vector<model::Mutation> mutations = TRY(work.decide(rows, clock_.next_timestamp()));
+    const Timestamp write_time = work.serial_consistency
+                                     ? TRY(write_clock_.time_to_replace(edit, work.reads.front()))
+                                     : clock_.next_timestamp();
+    const std::vector<model::Mutation> mutations = TRY(work.decide(rows, write_time));
     if (work.serial_consistency && mutations.empty()) edit.require_sync();
-    return applier_.apply(edit, *metadata_.catalog(), mutations);
+    return apply_mutations(edit, mutations);
   };
   writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }

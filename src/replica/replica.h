@@ -7,6 +7,7 @@
 #include "model/backend.h"
 #include "replica/maintenance.h"
 #include "replica/metadata.h"
+#include "replica/write_clock.h"
 #include "replica/writer.h"
 
 namespace sibila::replica {
@@ -82,6 +83,7 @@ class Replica final : public model::Backend {
 
   /// What completes `done` once all that has been visible until then is synced.
   Completion<> after_sync(Completion<> done);
+  Result<> apply_mutations(Edit& edit, std::span<const model::Mutation> mutations);
   void advance(std::unique_ptr<Reading> reading);
   Result<std::vector<model::RowCopy>> read_in_job(Edit& edit, const model::Read& read);
 
@@ -95,6 +97,7 @@ class Replica final : public model::Backend {
   Metadata metadata_;
   Unswept unswept_;
   Applier applier_;
+  WriteClock write_clock_{clock_};
   /// It outlives the writer, whose last jobs may report to it.
   std::unique_ptr<Maintenance> maintenance_;
   Writer writer_;

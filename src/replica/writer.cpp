@@ -41,6 +41,7 @@ void Edit::write_pending() {
   if (pending_.empty()) return;
   ++batches_;
   if (status_) status_ = storage_.write(pending_);
+  if (!status_) ++failed_batches_;
   pending_.clear();
   pending_prefixes_.reset();
 }

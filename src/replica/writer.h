@@ -36,6 +36,8 @@ class Edit {
   Result<> commit();
   /// Holds this job's answer until all that it has seen is synced, whatever its durability.
   void require_sync() { requires_sync_ = true; }
+  /// How many batches the store has refused. A job that succeeds may yet be in one.
+  std::uint64_t failed_batches() const { return failed_batches_; }
 
  private:
   friend class Writer;
@@ -53,6 +55,7 @@ class Edit {
   std::bitset<kPrefixBits> pending_prefixes_;
   Result<> status_;
   bool requires_sync_ = false;
+  std::uint64_t failed_batches_ = 0;
   /// How many batches have gone to the store. Each is counted before a reader can see it.
   std::atomic<std::uint64_t> batches_ = 0;
 };

@@ -22,7 +22,7 @@ std::string format_uuid(BytesView uuid);
 int uuid_version(BytesView uuid);
 
 /// The version 1 UUID of an instant. `node` fills its second half, so that two makers never collide.
-/// Instants from Clock::next_timestamp() give UUIDs that are unique and ascending.
+/// Instants from Clock::next_instant() give UUIDs that are unique and ascending.
 Bytes make_timeuuid(Timestamp instant, std::uint64_t node);
 
 /// The first and the last timeuuid of a millisecond since 1970.

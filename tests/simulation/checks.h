@@ -9,6 +9,7 @@ namespace sibila::simulation {
 enum class Fault {
   kNone,
   kIgnoredSyncs,
+  kForgottenClock,
   kReadsAtOne,
   kLocalConditions,
   kEarlyPurge,

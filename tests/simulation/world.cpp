@@ -43,6 +43,7 @@ Machine::~Machine() {
 void Machine::start() {
   if (is_running()) return;
   end.reset();
+  clock_.emplace(static_cast<const Clock&>(*this));
   open_replica();
   if (serves_alone) {
     is_ready = true;
@@ -52,7 +53,7 @@ void Machine::start() {
   }
   model::Backend& backend = serves_alone ? static_cast<model::Backend&>(*replica) : *cluster;
   engine = std::make_unique<query::Engine>(
-      query::Environment{backend, *this, random_, *this, [this] {
+      query::Environment{backend, *clock_, random_, *this, [this] {
                            query::Topology topology;
                            for (const Machine& each : world_.machines)
                              ++topology.nodes_by_data_centre[each.settings.data_centre];
@@ -67,7 +68,7 @@ void Machine::open_replica() {
       world_.schedule(world_.now + world_.up_to(longest_sync), this, std::move(sync));
     };
   }
-  replica = replica::Replica::open(*disk, *this, random_, std::move(chosen)).value();
+  replica = replica::Replica::open(*disk, *clock_, random_, std::move(chosen)).value();
 }
 
 Result<> Machine::open_cluster() {
@@ -75,7 +76,7 @@ Result<> Machine::open_cluster() {
     world_.schedule(world_.now + (outcome ? 2s : 0s), this, [this] { disk->has_lost_power = true; });
     end = std::move(outcome);
   };
-  cluster = TRY(cluster::Cluster::open(settings, *this, *replica, *this, random_,
+  cluster = TRY(cluster::Cluster::open(settings, *this, *replica, *clock_, random_,
                                        {.on_ready = [this] { is_ready = true; }, .on_end = on_end}));
   return {};
 }

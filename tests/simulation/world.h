@@ -60,12 +60,23 @@ class Machine final : public cluster::Host, public Clock, query::TraceLog {
 
  private:
   friend World;
+  /// The machine's time, as one run of a program has it: its last write time is lost in a crash.
+  class ProcessClock final : public Clock {
+   public:
+    explicit ProcessClock(const Clock& machine) : machine_(machine) {}
+    Timestamp now() const override { return machine_.now(); }
+
+   private:
+    const Clock& machine_;
+  };
+
   void record(query::Trace /*trace*/) override {}
   void open_replica();
   Result<> open_cluster();
 
   World& world_;
   Random random_;
+  std::optional<ProcessClock> clock_;
   std::uint64_t boot_ = 0;
   std::uint64_t alarm_ = 0;
 };

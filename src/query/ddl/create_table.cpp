@@ -106,7 +106,7 @@ Result<Bytes> table_id(const cql::CreateTable& statement, const Draft& draft) {
   const std::string* given = TRY(text_property(statement.properties, "id"));
   const Environment& environment = draft.environment();
   if (given == nullptr)
-    return types::make_timeuuid(environment.clock.next_timestamp(), environment.random.next());
+    return types::make_timeuuid(environment.clock.next_instant(), environment.random.next());
   const std::optional<Bytes> id = types::parse_uuid(*given);
   if (!id) return misconfigured("Invalid table id");
   for (const auto& [keyspace_name, keyspace] : draft.schema().keyspaces) {

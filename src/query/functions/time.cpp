@@ -21,7 +21,7 @@ Function generator(std::string name, types::TypeKind result, Bytes (*make)(const
 
 Bytes new_timeuuid(const Context& context) {
   static const std::uint64_t process = context.random.next();
-  return types::make_timeuuid(context.clock.next_timestamp(), process);
+  return types::make_timeuuid(context.clock.next_instant(), process);
 }
 
 void add_generators(Catalog& catalog) {

@@ -61,6 +61,10 @@ TEST_F(Trials, ALoneNodeKeepsItsPromises) {
 TEST_F(Trials, CatchALoneDiskThatIgnoresSyncs) {
   EXPECT_TRUE(is_caught(Fault::kIgnoredSyncs, "lost", run_lone_trial));
 }
+TEST_F(Trials, CatchALoneNodeThatForgetsItsClock) {
+  EXPECT_TRUE(is_caught(Fault::kForgottenClock, "linearizable", run_lone_trial));
+  EXPECT_TRUE(is_caught(Fault::kForgottenClock, "stale", run_lone_trial));
+}
 TEST_F(Trials, CatchALoneNodesSerialReadsThatSkipTheSync) {
   EXPECT_TRUE(is_caught(Fault::kLocalConditions, "linearizable", run_lone_trial));
 }
