@@ -19,8 +19,19 @@ TEST_F(Membership, AJoinMovesItsShareAndLoadEndsEven) {
   calm();
   world.run_for(1s);
   EXPECT_LT(streamed, live_keys(6) * 5 / 4);
+
+  // The ring's shares are judged, and not counts of keys, which stray from them by 3% by chance alone.
+  const cluster::ViewPtr view = world.newest_view();
+  const cluster::Layout& layout = view->layout;
+  for (const double share : layout.placement().shares(layout.factors("ks")))
+    EXPECT_NEAR(share * 1400, 600, 60);
+  std::map<std::string, std::size_t> owned;
+  for (std::uint32_t k = 0; k < 1400; ++k) {
+    for (const cluster::Member* member : layout.replicas("ks", ring::token_of(big_endian(k))))
+      ++owned[member->endpoint()];
+  }
   for (std::size_t number = 0; number < 7; ++number)
-    EXPECT_NEAR(static_cast<double>(live_keys(number)), 600, 90);
+    EXPECT_EQ(live_keys(number), owned[World::endpoint_of(number)]);
 }
 
 TEST_F(Membership, StreamingResumesAfterACrash) {
