@@ -29,19 +29,30 @@ Async<> Liveness::run() {
   }
 }
 
-wire::Probe Liveness::make_probe() const {
+Seconds Liveness::last_alive(const Member& member) const {
+  const auto peer = peers_.find(member.id());
+  const Seconds answered_at = peer != peers_.end() ? peer->second.last_ping.time() / kMicrosPerSecond : 0;
+  return std::max<Seconds>(
+      {answered_at, member.joined_at(), context_.view->state.whole_round().started_at()});
+}
+
+wire::Probe Liveness::make_probe(const Members& sought) const {
   wire::Probe probe;
   probe.set_id(context_.self);
   probe.set_endpoint(context_.messenger.endpoint());
   probe.set_cluster_name(context_.view->state.name());
-  probe.set_all_alive_at(context_.view->state.whole_round().started_at());
+  for (const Member* member : sought) {
+    wire::Sought& entry = *probe.add_sought();
+    entry.set_id(member->id());
+    entry.set_alive_at(last_alive(*member));
+  }
   return probe;
 }
 
 void Liveness::ping(const Member& member) {
   Address to(*context_.view, member);
   to.endpoint = context_.messenger.directory.endpoint_of(member);
-  send_ping(to);
+  send_ping(member, to);
 }
 
 void Liveness::ping_once_more(const Member& member, const std::string& endpoint) {
@@ -49,12 +60,13 @@ void Liveness::ping_once_more(const Member& member, const std::string& endpoint)
   Address to(*context_.view, member);
   to.endpoint = endpoint;
   to.follows_member = false;
-  send_ping(to);
+  send_ping(member, to);
 }
 
-void Liveness::send_ping(const Address& to) {
+void Liveness::send_ping(const Member& member, const Address& to) {
   context_.messenger.send<wire::Ping>(
-      to, wire::PING, make_probe(), [this, id = to.id, endpoint = to.endpoint](Result<wire::Ping> reply) {
+      to, wire::PING, make_probe({&member}),
+      [this, id = to.id, endpoint = to.endpoint](Result<wire::Ping> reply) {
         if (reply) return take_answer(id, *std::move(reply));
         const auto known = peers_.find(id);
         if (reply.error().code == ErrorCode::kTimeout && (known == peers_.end() || !known->second.is_up))

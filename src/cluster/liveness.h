@@ -32,8 +32,8 @@ class Liveness {
   /// For one that is thought to be down, and has just been heard of at `endpoint`. Two such never ping each
   /// other for ever.
   void ping_once_more(const Member& member, const std::string& endpoint);
-  /// What this node's pings say of it.
-  wire::Probe make_probe() const;
+  /// What a ping says of this node, and of the members that it is meant to find.
+  wire::Probe make_probe(const Members& sought) const;
   /// Adds the members that have lately answered from where the state does not list them.
   void add_sightings(wire::Ping& reply) const;
   void note_reply(const wire::Envelope& reply);
@@ -53,7 +53,9 @@ class Liveness {
   std::function<void()> on_change;
 
  private:
-  void send_ping(const Address& to);
+  /// The latest time at which the member is known to have run, or had yet to join.
+  Seconds last_alive(const Member& member) const;
+  void send_ping(const Member& member, const Address& to);
   void take_answer(const Bytes& id, wire::Ping answer);
   void note_address(const wire::Envelope& reply);
   /// False if it was so already.

@@ -58,15 +58,12 @@ void Messenger::receive(BytesView message) {
   EnvelopePtr envelope = blank_envelope();
   if (!parse_into(*envelope, message)) return;
   const bool is_of_cluster = view_ && envelope->cluster_id() == view_->state.cluster_id();
-  const bool is_for_self = envelope->to() == self_;
-  if (is_of_cluster && is_for_self && view_->find(envelope->from()) != nullptr) {
+  if (is_of_cluster && envelope->to() == self_ && view_->find(envelope->from()) != nullptr) {
     const Lineage::Finding finding = lineage.note(*envelope);
     if (finding == Lineage::Finding::kOldCopy) return on_old_copy();
     if (finding == Lineage::Finding::kUrgentNews) on_urgent_mark();
   }
-  // A node that is being let in is pinged by its own id before it has a view.
-  if (!is_of_cluster && !is_for_self && envelope->kind() == wire::PING && !envelope->is_reply())
-    on_foreign_ping(*envelope);
+  if (!is_of_cluster && envelope->kind() == wire::PING && !envelope->is_reply()) on_foreign_ping(*envelope);
   dispatch(std::move(envelope));
 }
 

@@ -41,7 +41,7 @@ struct Settings {
 
   /// Whether the folder has been copied since the node last ran on it.
   bool is_folder_copied = false;
-  /// In seconds, if the file system tells.
+  /// In seconds, if it has a folder.
   std::optional<std::int64_t> folder_made_at;
 
   /// Without it there are no hints, no repair by reads and none in the background.

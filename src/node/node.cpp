@@ -32,7 +32,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   std::unique_ptr<Node> node(new Node(std::move(settings), clock));
   const Settings& chosen = node->settings_;
   if (chosen.data_folder && chosen.is_served)
-    TRY(node->folder_.emplace(*chosen.data_folder).check_fit(!chosen.cluster.replaces.empty()));
+    TRY(node->folder_.emplace(*chosen.data_folder).check_fit(chosen.cluster.replaces));
   if (chosen.data_folder) {
     node->storage_ =
         TRY(storage::open_folder(*chosen.data_folder, replica::merge_records,
@@ -89,7 +89,7 @@ Result<> Node::start_cluster(Clock& clock) {
     };
     listener.on_unfit = [this](const Error& reason) {
       is_folder_trusted_ = false;
-      folder_->mark_as_unfit(reason);
+      folder_->mark_as_unfit(reason, settings_.cluster.replaces);
     };
   }
   Result<> outcome;

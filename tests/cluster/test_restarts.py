@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
@@ -173,6 +174,36 @@ def test_a_new_node_that_is_first_under_its_seeds_name_joins_the_others():
     assert run_in_own_network(__file__, "share_one_name") == "done\n"
 
 
+def see_a_name_differently(folder):
+    """As when nodes start together, and DNS has yet to tell the second of the first."""
+    hosts = take_over_names(folder)
+    hosts.write_text("127.0.0.1 nodes\n127.0.0.2 nodes\n")
+    (folder / "stale").write_text("127.0.0.2 nodes\n")
+    own_hosts = [
+        "unshare",
+        "--mount",
+        "sh",
+        "-c",
+        f'mount --bind {folder}/stale /etc/hosts && exec "$@"',
+        "-",
+    ]
+    first = Node("127.0.0.1", 9042, folder, "--seeds", "nodes")
+    second = Node("127.0.0.2", 9042, folder, "--seeds", "nodes", wrapper=own_hosts)
+    with ThreadPoolExecutor(1) as pool:
+        starting = pool.submit(first.start)
+        eventually(lambda: "does not answer" in first.log)
+        second.start()
+        starting.result()
+    assert shell(first, "SELECT peer FROM system.peers")[1:] == ["127.0.0.2"]
+    for node in (first, second):
+        node.stop()
+
+
+@pytest.mark.namespaces
+def test_seeds_that_see_their_name_differently_found_one_cluster():
+    assert run_in_own_network(__file__, "see_a_name_differently") == "done\n"
+
+
 @contextmanager
 def grown_from_one_seed(folder):
     """Three members, the first of which began alone."""
@@ -216,6 +247,64 @@ def test_a_second_database_stops_is_replaced_and_keeps_its_writes_aside(tmp_path
     assert "astray" in aside.stdout, aside.stderr
 
 
+def test_a_copy_from_before_the_node_had_a_cluster_stops(tmp_path):
+    folder, copy = tmp_path / "127.0.0.1", tmp_path / "copy"
+    with Node("127.0.0.1", free_port(), tmp_path) as first:
+        shell(first, SCHEMA)
+        own = shell(first, "SELECT host_id FROM system.local")[-1]
+        first.stop()
+        shutil.copytree(folder, copy)
+        first.start()
+        with Node("127.0.0.2", first.port, tmp_path, "--seeds", "127.0.0.1"):
+            first.stop()
+        shutil.rmtree(folder)
+        copy.rename(folder)
+        first.start()
+        with Node("127.0.0.2", first.port, tmp_path):
+            assert first.wait() == 1
+            assert f"--replace {own}" in first.log
+
+
+def test_an_older_database_serves_at_the_address_of_a_young_clusters_dead_member(tmp_path):
+    older = tmp_path / "older"
+    older.mkdir()
+    nodes = Nodes(tmp_path, 2)
+    with Node("127.0.0.1", nodes.port, older) as lone:
+        shell(lone, SCHEMA)
+        lone.stop()
+        time.sleep(1)  # Ages are compared in whole seconds.
+        with nodes:
+            for node in nodes:
+                node.stop()
+            # Having started again, it has only the cluster's state to go by.
+            nodes[1].start()
+            lone.start()
+            eventually(lambda: "expects a member" in lone.log)
+            assert shell(lone, "CONSISTENCY ONE; SELECT count(*) FROM ks.t")[-1] == "0"
+
+
+def test_a_folder_stays_the_original_when_it_is_renamed_or_its_rights_change(nodes, tmp_path):
+    fill(nodes[0])
+    for node in nodes:
+        node.kill()
+    subprocess.run(["chown", "-R", f"{os.getuid()}:{os.getgid()}", tmp_path], check=True)
+    subprocess.run(["chmod", "-R", "g+r", tmp_path], check=True)
+    # As it is written where the kernel tells no time of birth.
+    origin = tmp_path / nodes[1].host / "ORIGIN"
+    origin.write_text(f"inode {origin.stat().st_ino}\n")
+    move_folder(nodes, 0).start()
+    with ThreadPoolExecutor(1) as pool:
+        starting = pool.submit(nodes[1].start)
+        eventually(lambda: "vouched for by" in nodes[1].log)
+        is_quarantined = "is a copy" in nodes[1].log
+        if is_quarantined:
+            nodes[2].start()
+        starting.result()
+    assert not is_quarantined
+    nodes[0].await_states(2, 1)
+    assert shell(nodes[0], "CONSISTENCY QUORUM; SELECT v FROM ks.t")[-1] == "kept"
+
+
 @pytest.mark.parametrize("is_laid_over", [False, True], ids=["in-place-of-it", "laid-over-it"])
 def test_an_older_copy_gives_no_stale_quorum_read(nodes, tmp_path, is_laid_over):
     fill(nodes[0])
@@ -241,6 +330,24 @@ def test_an_older_copy_gives_no_stale_quorum_read(nodes, tmp_path, is_laid_over)
         assert "old copy" in str(starting.exception(60))
     assert nodes[0].wait() == 1
     assert "old copy" in refusal_of(nodes[0])
+
+
+def test_a_left_over_replace_sets_nothing_aside(nodes, tmp_path):
+    folder, copy = tmp_path / "127.0.0.3", tmp_path / "copy"
+    nodes[2].kill()
+    shutil.rmtree(folder)
+    nodes[2] = Node("127.0.0.3", nodes.port, tmp_path, "--seeds", "127.0.0.1", "--replace", "127.0.0.3")
+    nodes[2].start().stop()
+    shutil.copytree(folder, copy)
+    nodes[2].start()
+    nodes[0].await_states(3)
+    fill(nodes[0])
+    nodes[2].stop()
+    shutil.rmtree(folder)
+    copy.rename(folder)
+    for _ in range(2):
+        assert "old copy" in refusal_of(nodes[2])
+    assert not (folder / "set-aside-1").exists()
 
 
 def test_folders_move_to_new_disks(nodes, tmp_path):

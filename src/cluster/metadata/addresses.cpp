@@ -58,8 +58,7 @@ Async<> Addresses::seek_members() {
   while (true) {
     const Members missing = missing_members();
     if (!missing.empty()) {
-      wire::Probe probe = context_.liveness.make_probe();
-      for (const Member* member : missing) probe.add_missing(member->id());
+      const wire::Probe probe = context_.liveness.make_probe(missing);
       for (const std::string& seed : context_.settings.seeds) runtime.spawn(ask_seed(seed, probe));
     }
     if (Quorum::majority_of(context_.view->voters()).check_available(context_.liveness)) {

@@ -37,20 +37,28 @@ Async<> Claims::await_none() {
   co_return {};
 }
 
+bool Claims::may_stand_in_for(const wire::Sought& member) const {
+  if (!has_data(context_)) return true;
+  if (context_.view && context_.view->active().size() > 1) return false;
+  // With the member's own id, this folder is a copy from when the member served alone.
+  if (member.id() == context_.self) return true;
+  const std::optional<Seconds>& made_at = context_.settings.folder_made_at;
+  return !made_at || *made_at >= member.alive_at();
+}
+
 void Claims::note(const wire::Envelope& ping) {
   const Settings& settings = context_.settings;
   const Result<wire::Probe> probe = parse<wire::Probe>(ping.body());
-  if (!probe || (probe->has_cluster_name() && probe->cluster_name() != settings.cluster_name)) return;
-  std::vector<Bytes> ids(probe->missing().begin(), probe->missing().end());
-  if (!ping.to().empty()) ids = {ping.to()};
-  std::erase_if(ids, [](const Bytes& id) { return id.size() != types::kUuidSize; });
-  if (ids.empty()) return;
-
-  // Addresses are used again, as in Kubernetes, and another cluster's claim must not stop a database that is
-  // plainly no successor of the missing member: one with other members, or one that is older than the loss.
-  const bool has_peers = context_.view && context_.view->active().size() > 1;
-  const bool is_older = settings.folder_made_at && *settings.folder_made_at < probe->all_alive_at();
-  if (has_data(context_) && (has_peers || is_older)) {
+  if (!probe || probe->cluster_name() != settings.cluster_name) return;
+  const bool is_asking_seeds = !context_.view && !settings.seeds.empty();
+  std::vector<std::string> wanted;
+  for (const wire::Sought& member : probe->sought()) {
+    // A node that is being let in is sought by its own id before it has a view.
+    if (is_asking_seeds && member.id() == context_.self) return;
+    if (member.id().size() == types::kUuidSize && may_stand_in_for(member))
+      wanted.push_back(types::format_uuid(member.id()));
+  }
+  if (wanted.empty()) {
     if (warned_of_.insert(ping.cluster_id()).second) {
       log::warning("Node {}, of another cluster that is named '{}' too, expects a member at this address",
                    ping.from_endpoint(), settings.cluster_name);
@@ -58,19 +66,18 @@ void Claims::note(const wire::Envelope& ping) {
     return;
   }
   claimant_ = ping.from_endpoint();
-  wanted_.clear();
-  for (const Bytes& id : ids) wanted_.push_back(types::format_uuid(id));
+  wanted_ = std::move(wanted);
   // One that is still asking its seeds may yet join that very cluster.
-  if (context_.view || settings.seeds.empty()) displace();
+  if (!is_asking_seeds) displace();
 }
 
 Failure Claims::displace() {
   const Failure reason = fail(
       ErrorCode::kConfiguration,
-      "Node {} expects a member of cluster '{}' here, and this folder is not that member's. Serving it would "
-      "make a second database. Mount the member's folder; or, if that is lost, start this node with --seeds "
-      "{} "
-      "--replace {}",
+      "Node {} expects a member of cluster '{}' here, and this folder does not hold that member's data. "
+      "Serving it would make a second database. If it is meant to be one, give it another --cluster-name. "
+      "Otherwise mount the member's folder; or, if that is lost, start this node with --seeds {} --replace "
+      "{}",
       claimant_, context_.settings.cluster_name, claimant_, join(wanted_, " or "));
   on_displaced(reason);
   return reason;

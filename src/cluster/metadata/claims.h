@@ -23,6 +23,9 @@ class Claims {
   std::function<void(const Failure&)> on_displaced;
 
  private:
+  /// Addresses are used again, and many clusters keep the default name. So a claim must not stop a database
+  /// that is plainly no successor of the member: one with other members, or one older than the loss.
+  bool may_stand_in_for(const wire::Sought& member) const;
   void note(const wire::Envelope& ping);
   Failure displace();
 

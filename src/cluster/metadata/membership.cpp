@@ -13,7 +13,11 @@ constexpr Duration kJoinTimeout = 12s;
 }  // namespace
 
 Membership::Membership(Context& context, Log& log, Claims& claims)
-    : context_(context), log_(log), claims_(claims), founding_(context.runtime) {
+    : context_(context),
+      log_(log),
+      claims_(claims),
+      founding_(context.runtime),
+      seeds_(context.settings.seeds) {
   Messenger& messenger = context.messenger;
   messenger.serve<wire::Nothing>(wire::HELLO, Messenger::Guard::kNone,
                                  [this](const wire::Nothing&) { return greet(); });
@@ -27,6 +31,7 @@ Member Membership::describe_self() const {
   self.set_endpoint(context_.messenger.endpoint());
   self.set_data_centre(context_.settings.data_centre);
   self.set_rack(context_.settings.rack);
+  self.set_joined_at(context_.clock.now() / kMicrosPerSecond);
   return self;
 }
 
@@ -40,7 +45,7 @@ Async<wire::Hello> Membership::greet() {
   hello.set_id(context_.self);
   hello.set_is_member(context_.view != nullptr);
   hello.set_has_data(has_data(context_));
-  for (const std::string& seed : context_.settings.seeds) hello.add_seeds(seed);
+  for (const std::string& seed : seeds_) hello.add_seeds(seed);
   co_return hello;
 }
 
@@ -66,11 +71,8 @@ Async<std::vector<std::string>> Membership::list_seeds() {
 }
 
 Async<bool> Membership::ask_seeds() {
-  // The replacement of a cluster's only seed has nobody else to ask.
-  const bool replaces = !context_.settings.replaces.empty();
-  if (replaces && !claims_.claimant().empty() && co_await join_through(claims_.claimant())) co_return true;
-
-  const std::vector<std::string> seeds = co_await list_seeds();
+  seeds_ = co_await list_seeds();
+  const std::vector<std::string>& seeds = seeds_;
   std::vector<Async<wire::Hello>> calls;
   for (const std::string& seed : seeds)
     calls.push_back(context_.messenger.call<wire::Hello>(Address(seed), wire::HELLO, wire::Nothing()));
@@ -99,7 +101,7 @@ Async<bool> Membership::ask_seeds() {
   // Every seed must work out the same founder, or there could be two clusters.
   std::size_t founder = 0;
   for (std::size_t i = 0; i < seeds.size(); ++i) {
-    if (!hellos[i] || !std::ranges::equal(hellos[i]->seeds(), context_.settings.seeds)) {
+    if (!hellos[i] || !std::ranges::equal(hellos[i]->seeds(), seeds)) {
       say_once(fmt::format("seed {} {}", seeds[i], hellos[i] ? "has other seeds" : "does not answer"));
       co_return false;
     }
@@ -111,8 +113,13 @@ Async<bool> Membership::ask_seeds() {
     }
     founder = i;
   }
-  if (replaces && claims_.claimant().empty()) say_once("no seed is a member, and no member has called");
-  if (hellos[founder]->id() != context_.self || replaces) co_return false;
+  if (!context_.settings.replaces.empty()) {
+    // Only now that no seed is a member, since the caller may be of another cluster with the same name.
+    if (!claims_.claimant().empty()) co_return co_await join_through(claims_.claimant());
+    say_once("no seed is a member, and no member has called");
+    co_return false;
+  }
+  if (hellos[founder]->id() != context_.self) co_return false;
   co_await claims_.await_none();
   // The seeds are asked again, since their names may stand for more nodes after that wait.
   if (!std::exchange(has_listened_, true)) co_return co_await ask_seeds();

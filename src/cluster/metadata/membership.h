@@ -36,6 +36,8 @@ class Membership {
   Log& log_;
   Claims& claims_;
   Turnstile founding_;
+  /// The latest list_seeds(). Seeds compare these, since one name may give each of them other addresses.
+  std::vector<std::string> seeds_;
   std::string last_said_;
   bool has_listened_ = false;
 };

@@ -160,6 +160,52 @@ TEST_F(Restarts, AnotherClustersMemberMayTakeADeadOnesAddress) {
   EXPECT_EQ(run("SELECT k FROM t", kQuorum), Table());
 }
 
+TEST_F(Restarts, ADatabaseOlderThanTheLossOutlivesANamesakesCalls) {
+  form(3);
+  world.run_for(3s);
+  settings.folder_made_at = world[0].now() / kMicrosPerSecond;
+  settings.seeds = {World::endpoint_of(3)};
+  const Machine& other = world.add_machine(settings);
+  ASSERT_TRUE(world.run_until([&] { return other.is_ready; }));
+  run("CREATE KEYSPACE other WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}", kOne,
+      3);
+  world.run_for(3s);
+  for (const std::size_t number : {2, 3}) world[number].crash();
+  std::swap(world[2].disk, world[3].disk);
+  world[2].settings.folder_made_at = settings.folder_made_at;
+  world[2].start();
+  world.run_for(5s);
+  EXPECT_EQ(why_it_ended(2), "");
+  EXPECT_TRUE(world[2].is_ready);
+}
+
+TEST_F(Restarts, AReplacementJoinsItsSeedsClusterThoughANamesakeCallsFirst) {
+  form(3);
+  world[2].crash();
+  settings.seeds = {World::endpoint_of(3), World::endpoint_of(4), World::endpoint_of(5)};
+  for (int i = 0; i < 3; ++i) world.add_machine(settings);
+  ASSERT_TRUE(world.run_until([&] { return world[3].is_ready && world[4].is_ready && world[5].is_ready; }));
+  run("CREATE KEYSPACE other WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}", kOne,
+      3);
+  world[5].crash();
+  std::swap(world[2].disk, world[5].disk);
+  world[2].settings.seeds = settings.seeds;
+  world[2].start();
+  world.run_for(5s);
+
+  // Each cluster now has a dead member at this address, and the seeds are slow to answer.
+  world[2].crash();
+  world[2].disk = std::make_unique<Disk>();
+  world[2].settings.replaces = World::endpoint_of(2);
+  world.cuts = {{2, 3}, {2, 4}, {3, 2}, {4, 2}};
+  world[2].start();
+  world.run_for(10s);
+  world.cuts.clear();
+  ASSERT_TRUE(world.run_until([&] { return world[2].is_ready; }));
+  EXPECT_EQ(world[2].cluster->status()->view->state.cluster_id(),
+            world[3].cluster->status()->view->state.cluster_id());
+}
+
 TEST_F(Restarts, AnOldCopyIsInNoQuorumWhileTheNodeThatKnowsIsDown) {
   form(3);
   run("INSERT INTO t (k, c, a) VALUES (1, 1, 1)");
