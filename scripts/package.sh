@@ -25,7 +25,7 @@ put() { command install -D -m "$1" "$2" "$3"; }
 add_documents() {
   local package
   put 644 LICENSE "$1/LICENSE"
-  cp -r --no-preserve=mode README.md docs "$1"
+  cp -r --no-preserve=mode README.md CHANGELOG.md docs "$1"
   put 644 packaging/debian/copyright "$1/copyright"
   for package in "${@:2}"; do put 644 "/usr/share/doc/$package/copyright" "$1/third-party/$package"; done
 }

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from harness.programs import ROOT
 
-PAGES = ["README.md", *sorted(str(path.relative_to(ROOT)) for path in (ROOT / "docs").rglob("*.md"))]
+MANUAL = sorted(str(path.relative_to(ROOT)) for path in (ROOT / "docs").rglob("*.md"))
+PAGES = ["README.md", "CHANGELOG.md", *MANUAL]
 CIRCUMSTANCES = tomllib.loads((Path(__file__).parent / "circumstances.toml").read_text())
 
 FENCE = re.compile(r"^( *)```(.*)\n((?s:.*?))^ *```$", re.M)
