@@ -133,6 +133,7 @@ class ClassNameReader {
   }
 
   bool accept(char mark) {
+    rest_ = trim(rest_);
     if (!rest_.starts_with(mark)) return false;
     rest_.remove_prefix(1);
     return true;

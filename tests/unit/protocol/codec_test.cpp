@@ -54,6 +54,14 @@ RC_GTEST_PROP(Types, ReadBackInEveryVersion, ()) {
   RC_ASSERT(in.ok() && in.at_end());
 }
 
+TEST(Types, AVectorOfCollectionsIsNotTakenForABlob) {
+  const types::TypePtr type = types::vector_of(types::set_of(types::native(types::TypeKind::kInt), true), 1);
+  Bytes encoded;
+  append_type(encoded, *type, kMaxVersion);
+  ByteReader in(encoded);
+  EXPECT_EQ(types::fit(*take_type(in), *type), types::Fit::kExact);
+}
+
 RC_GTEST_PROP(Responses, ThatAreCutShortAreRefused, ()) {
   Rows rows{.columns = make_columns({{"ks", "t", "v", pick_type()}}), .count = 1, .paging_state = "state"};
   append_value(rows.data, pick_value(*rows.columns->specs[0].type));
