@@ -255,6 +255,35 @@ def test_migrations_give_the_design_of_where_they_end():
         ("{s} ALTER TABLE s ADD CHECK (t ~ '^a');", "UPDATE s SET t = $2 WHERE id = $1", "a CHECK that"),
         ("{s} ALTER TABLE s ADD EXCLUDE (u WITH =);", "INSERT INTO s VALUES ($1)", "EXCLUDE"),
         ("{s} ALTER TABLE s ADD e citext UNIQUE;", "INSERT INTO s VALUES ($1)", "unique citext"),
+        ("{s} ALTER TABLE s ADD e text COLLATE nocase UNIQUE;", "INSERT INTO s VALUES (1)", "unique text"),
+        (
+            "{s} ALTER TABLE s ALTER t TYPE text COLLATE nocase;",
+            "DELETE FROM s WHERE id = 1 AND t = $1",
+            "use of t",
+        ),
+        ("{s} CREATE UNIQUE INDEX ON s (t COLLATE nocase);", "INSERT INTO s VALUES (1)", "a collation"),
+        ("{s} ALTER TABLE s ADD e numeric UNIQUE;", "INSERT INTO s VALUES (1)", "unique numeric"),
+        ("{s} ALTER TABLE s ADD e macaddr UNIQUE;", "INSERT INTO s VALUES (1)", "unique macaddr"),
+        ("{s} ALTER TABLE s ADD e timestamp(0) UNIQUE;", "INSERT INTO s VALUES (1)", "unique timestamp"),
+        ("{s} ALTER TABLE s ADD e date DEFAULT 'infinity';", "INSERT INTO s VALUES (1)", "'infinity'"),
+        ("{s} ALTER TABLE s ADD e date;", "DELETE FROM s WHERE id = 1 AND e < 'infinity'", "'infinity'"),
+        ("{s} {p} CREATE UNIQUE INDEX ON p (u);", "INSERT INTO s VALUES (1)", "its partition p"),
+        ("{s} {p} ALTER TABLE p ADD CHECK (u > 0);", "UPDATE s SET u = $2 WHERE id = $1", "its partition p"),
+        (
+            "{s} CREATE TABLE p PARTITION OF s (UNIQUE (u)) DEFAULT;",
+            "INSERT INTO s VALUES (1)",
+            "its partition p",
+        ),
+        (
+            "{s} CREATE TABLE p (id int, u int UNIQUE); ALTER TABLE s ATTACH PARTITION p DEFAULT;",
+            "INSERT INTO s VALUES (1)",
+            "its partition p",
+        ),
+        (
+            "{s} {p} CREATE TRIGGER g BEFORE DELETE ON p FOR EACH ROW EXECUTE FUNCTION f();",
+            "DELETE FROM s WHERE id = $1",
+            "a trigger",
+        ),
         ("{s} ALTER TABLE s ADD FOREIGN KEY (u) REFERENCES z;", "INSERT INTO s VALUES ($1)", "foreign key"),
         (
             "{s} CREATE DOMAIN d int CHECK (VALUE > 0); ALTER TABLE s ADD e d;",
@@ -293,7 +322,8 @@ def test_migrations_give_the_design_of_where_they_end():
 )
 def test_a_write_that_no_plan_can_match_is_unhandled(schema, statement, words):
     table = "CREATE TABLE s (id int PRIMARY KEY, u int, v int, t text, doc jsonb);"
-    sql = f"{schema.format(s=table)}\nSELECT * FROM s WHERE id = $1;\n-- name: w\n{statement};"
+    partition = "CREATE TABLE p PARTITION OF s DEFAULT;"
+    sql = f"{schema.format(s=table, p=partition)}\nSELECT * FROM s WHERE id = $1;\n-- name: w\n{statement};"
     plan = design(sql)
     (finding,) = (one for one in plan["findings"] if one["subject"] == "w")
     assert (finding["kind"], finding["line"]) == ("unhandled", sql.count("\n") + 1)
@@ -341,11 +371,61 @@ def test_a_view_or_the_only_query_that_cannot_be_parsed_stops_nothing():
 
 @pytest.mark.parametrize(
     ("condition", "name"),
-    [("y = 1.7::int", ":y"), ("at > '2026-01-01 10:00'::date", ":at_from"), ("y = $2::numeric::int", ":y")],
+    [
+        ("y = 1.7::int", ":y"),
+        ("at > '2026-01-01 10:00'::date", ":at_from"),
+        ("y = $2::numeric::int", ":y"),
+        ("at >= $2::date", ":at_from"),
+        ("at > $2::timestamptz(0)", ":at_from"),
+    ],
 )
 def test_a_cast_that_changes_a_given_value_is_not_dropped(condition, name):
     (query,) = design(f"{SCHEMA}SELECT id FROM a WHERE x = $1 AND {condition};")["queries"]
     assert [one.get("name") for one in query["reading"]["select"]["values"]] == ["$1", name]
+
+
+@pytest.mark.parametrize(
+    ("column", "statement", "words"),
+    [
+        ("v timestamptz", "UPDATE s SET v = 'now' WHERE id = $1", "v = :v."),
+        ("v timestamptz", "UPDATE s SET v = $2::date WHERE id = $1", "v = :v."),
+        ("v timestamptz", "UPDATE s SET v = @day::date WHERE id = $1", "v = :v."),
+        ("v text", "UPDATE s SET v = $2::varchar(3) WHERE id = $1", "v = :v."),
+        ("v text", "UPDATE s SET v = 'today' WHERE id = $1", "v = 'today'."),
+        ("v bool", "UPDATE s SET v = 'tr' WHERE id = $1", "v = true."),
+        ("v serial_kind", "INSERT INTO s VALUES ($1)", "v = null."),
+        ('v text COLLATE "es_PE" UNIQUE', "INSERT INTO s VALUES ($1, $2)", "v = $2."),
+        ("v numeric(9, 2) UNIQUE", "INSERT INTO s VALUES ($1, $2)", "v = round($2, 2)."),
+    ],
+)
+def test_a_procedure_stores_what_the_sql_would(column, statement, words):
+    sql = f"""CREATE TYPE serial_kind AS ENUM ('a');
+        CREATE TABLE s (id int PRIMARY KEY, {column});
+        SELECT * FROM s WHERE id = $1; {statement};"""
+    done = run("sibila", "design", "--strict", "-", stdin=sql)
+    assert done.returncode == 0 and words in done.stdout
+
+
+def test_what_a_dump_repeats_on_a_partition_stops_no_write():
+    plan = design("""CREATE TABLE s (id int NOT NULL, CHECK (id > 0)) PARTITION BY RANGE (id);
+        CREATE TABLE p (id int NOT NULL, CHECK (id > 0));
+        ALTER TABLE ONLY s ATTACH PARTITION p DEFAULT;
+        ALTER TABLE ONLY s ADD PRIMARY KEY (id);
+        ALTER TABLE ONLY p ADD PRIMARY KEY (id);
+        INSERT INTO s VALUES ($1);""")
+    assert len(plan["procedures"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("sql", "words"),
+    [
+        ("SELECT id FROM a WHERE x = $1 AND at > 'today';", "A time that moves"),
+        ("CREATE TABLE other.a (id int PRIMARY KEY); SET search_path = other, public;", "with its schema"),
+    ],
+)
+def test_a_meaning_that_depends_on_the_session_is_unhandled(sql, words):
+    (finding,) = (one for one in design(SCHEMA + sql)["findings"] if one["kind"] == "unhandled")
+    assert words in finding["message"]
 
 
 def test_a_script_is_split_as_psql_splits_it():

@@ -31,6 +31,8 @@ struct SourceType {
   std::optional<int> scale;        ///< The digits after the point, if they are fixed.
   std::optional<double> distinct;  ///< How many values there are, if few.
   std::string caveat;              ///< What is lost on the way to CQL.
+  bool keeps_equality = true;      ///< Whether CQL's = finds two values equal where SQL's does.
+  bool has_one_form = true;        ///< Whether values that SQL stores as equal reach CQL as the same bytes.
   bool has_constraints = false;    ///< Of a domain: a check, a default or NOT NULL.
 };
 

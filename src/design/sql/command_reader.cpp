@@ -216,6 +216,7 @@ Result<Term> CommandReader::read_stored(Node value, const SourceColumn& column) 
   } else if (stored.op == Op::kParameter) {
     stored = computed(column.name, type.cql);
   }
+  TRY(check_finite(value, stored));
   if (type.cql == "decimal" && type.scale && stored.op != Op::kNull)
     return derive(Op::kRound, type.cql, {stored}, *type.scale);
   stored.type = type.cql;

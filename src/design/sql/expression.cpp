@@ -7,8 +7,8 @@ namespace sibila::design {
 
 namespace {
 
-/// Whether a cast of a literal or a parameter rounds a number or cuts a time, and so does more than say its
-/// type.
+/// Whether a cast of a literal or a parameter rounds a number or cuts a time or a text, and so does more than
+/// say its type.
 bool has_lossy_cast(Node node) {
   const Node cast = node["TypeCast"];
   if (!cast) return false;
@@ -19,8 +19,9 @@ bool has_lossy_cast(Node node) {
                            source.starts_with("float");
   const bool has_time =
       operand["A_Const"]["sval"]["sval"].text().contains(':') || source.starts_with("timestamp");
-  return (is_fraction && has(Names{"int2", "int4", "int8"}, target)) || (has_time && target == "date") ||
-         has_lossy_cast(operand);
+  const bool has_size = cast["typeName"]["typmods"] && !operand["A_Const"]["isnull"];
+  return has_size || (is_fraction && has(Names{"int2", "int4", "int8"}, target)) ||
+         (has_time && target == "date") || has_lossy_cast(operand);
 }
 
 }  // namespace
@@ -89,10 +90,14 @@ std::string output_name(Node expression) {
   return name.empty() ? "?column?" : name;
 }
 
+bool names_a_moving_time(Node node) {
+  return has(Names{"now", "today", "yesterday", "tomorrow"},
+             to_lower(without_casts(node)["A_Const"]["sval"]["sval"].text()));
+}
+
 bool is_literal(Node node) {
   const Node value = without_casts(node)["A_Const"];
-  const bool reads_clock = node["TypeCast"] && has(Names{"now", "today", "yesterday", "tomorrow"},
-                                                   to_lower(value["sval"]["sval"].text()));
+  const bool reads_clock = node["TypeCast"] && names_a_moving_time(node);
   return value && !reads_clock && !has_lossy_cast(node);
 }
 

@@ -34,6 +34,8 @@ bool mentions_aggregate(Node node);
 Names mentioned_columns(Node node);
 /// The name that PostgreSQL gives an output with no alias.
 std::string output_name(Node expression);
+/// 'now', 'today' and the like.
+bool names_a_moving_time(Node node);
 bool is_literal(Node node);
 bool is_call(Node node, std::string_view name, std::size_t arguments);
 /// now(), and its other spellings.

@@ -101,6 +101,10 @@ Result<Term> ExpressionReader::read_comparison(Node left, const std::string& com
     const Node other = is_mirrored ? left : right;
     const Term value =
         is_literal(other) ? reader_.read_given(other, attribute.type, "") : TRY(operands_.read(other));
+    if (value.op == Op::kParameter)
+      return reader_.unhandled(other, "A time that moves, written as a string",
+                               {"Write now() or current_date."});
+    TRY(reader_.check_finite(other, value));
     if (is_ordering) TRY(operands_.check(left, attribute, true));
     return is_mirrored ? compare(value, comparison, attribute) : compare(attribute, comparison, value);
   }

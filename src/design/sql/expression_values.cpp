@@ -98,7 +98,11 @@ Result<Term> ExpressionReader::read_form(Node value, const std::string& type, co
 
 Result<Term> ExpressionReader::read_given(Node value, const std::string& type, const std::string& name) {
   if (gives_many_rows(value)) return reader_.unhandled(value, "A function that gives several rows");
-  if (!type.empty() || !is_literal(value)) return reader_.read_given(value, type, name);
+  if (!type.empty() || !is_literal(value)) {
+    const Term given = reader_.read_given(value, type, name);
+    TRY(reader_.check_finite(value, given));
+    return given;
+  }
   const Node literal = value["A_Const"];
   if (!literal && !without_casts(value)["A_Const"]["isnull"])
     return reader_.unhandled(value, "A cast of a constant that stands alone");

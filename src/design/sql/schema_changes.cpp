@@ -25,6 +25,10 @@ Result<SourceTable*> SchemaReader::alter_table(Node alter_statement) {
                            ? TRY(table_named(name, static_cast<bool>(alter_statement["missing_ok"])))
                            : nullptr;
   if (!table || !matters) pass_over();
+  for (const Node command : commands) {
+    if (command.fields()["subtype"].text() == "AT_AddConstraint")
+      note_partition_constraint(name, command.fields()["def"].fields()["keys"].names());
+  }
   if (!table) return nullptr;
   for (const Node command : commands) TRY(alter(*table, command.fields()));
   return table;
@@ -44,7 +48,9 @@ Result<> SchemaReader::alter(SourceTable& table, Node command) {
   if (subtype == "AT_DropColumn" && command["missing_ok"] && !column) return {};
   if (subtype == "AT_AttachPartition") {
     // Its rows are its parent's, so it is left with nothing of its own.
+    partition_parents_[relation_name(definition["name"])] = table.name;
     if (SourceTable* partition = TRY(table_named(relation_name(definition["name"])))) {
+      take_over_constraints(relation_name(definition["name"]), *partition, table);
       for (const std::string& own : partition->column_names()) drop_column(*partition, own);
     }
     model_.other_relations.push_back(relation_name(definition["name"]));
@@ -56,7 +62,7 @@ Result<> SchemaReader::alter(SourceTable& table, Node command) {
   }
   TRY(check_columns(table, {name}, statement_->place));
   if (subtype.ends_with("NotNull")) column->is_nullable = subtype == "AT_DropNotNull";
-  if (subtype == "AT_AlterColumnType") column->type = types_.resolve(definition["typeName"], *statement_);
+  if (subtype == "AT_AlterColumnType") column->type = types_.resolve_definition(definition, *statement_);
   if (subtype == "AT_DropColumn") drop_column(table, name);
   return {};
 }

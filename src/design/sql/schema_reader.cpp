@@ -19,6 +19,20 @@ bool has_no_bearing(Node statement) {
   return has(kinds, statement.kind()) || statement.kind() == "SelectStmt";
 }
 
+/// Whether it sets a search path on which a table would hide one of the same name in `public`.
+bool redirects_names(Node statement, const SourceTables& tables) {
+  const Node setting = statement["VariableSetStmt"];
+  if (setting["name"].text() != "search_path") return false;
+  for (const Node item : setting["args"].items()) {
+    const std::string schema = item["A_Const"]["sval"]["sval"].text();
+    if (schema == "public") break;
+    for (const SourceTable& table : tables) {
+      if (find_by(tables, schema + "." + table.name, &SourceTable::name)) return true;
+    }
+  }
+  return false;
+}
+
 std::string why_unhandled(std::string_view kind) {
   if (kind == "ViewStmt" || kind == "CreateTableAsStmt")
     return "To design for it, give its SELECT as a query.";
@@ -90,11 +104,13 @@ Result<SourceTable*> SchemaReader::dispatch() {
   // A script may begin by dropping what it is about to make.
   const bool clears_the_way = kind == "DropStmt" && model_.tables.empty();
   if (kind == "CreateDomainStmt") {
-    SourceType base = types_.resolve(fields["typeName"], *statement_);
+    SourceType base = types_.resolve_definition(fields, *statement_);
     base.has_constraints |= static_cast<bool>(fields["constraints"]);
     types_.add_domain(fields["domainname"].last_name(), std::move(base));
   } else if (kind == "CreateEnumStmt") {
     types_.add_enum(fields["typeName"].last_name(), fields["vals"].items().size());
+  } else if (redirects_names(node, model_.tables)) {
+    unhandled(statement_->place, "It is not followed, so name each table with its schema.");
   } else if (has_no_bearing(node) || clears_the_way) {
     pass_over();
   } else {
@@ -107,6 +123,8 @@ Result<SourceTable*> SchemaReader::create_table(Node create) {
   const std::string name = relation_name(create["relation"]);
   if (create["partbound"]) {
     model_.other_relations.push_back(name);
+    partition_parents_[name] = relation_name(create["inhRelations"].first().fields());
+    if (create["tableElts"]) note_partition_constraint(name, {});
     pass_over();
     return nullptr;
   }
@@ -136,7 +154,11 @@ Result<SourceTable*> SchemaReader::create_index(Node index) {
   const Names columns =
       mapped(index["indexParams"].items(), [](Node one) { return one.fields()["name"].text(); });
   SourceTable* table = index["unique"] ? TRY(table_named(relation_name(index["relation"]))) : nullptr;
+  const auto has_own_equality = [](Node one) {
+    return may_equate_unlike_texts(one.fields()["collation"].last_name());
+  };
   if (!table) {
+    if (index["unique"]) note_partition_constraint(relation_name(index["relation"]), columns);
     pass_over();
   } else if (has(columns, "") || index["whereClause"]) {
     unhandled(statement_->place,
@@ -146,6 +168,8 @@ Result<SourceTable*> SchemaReader::create_index(Node index) {
     TRY(check_columns(*table, columns, statement_->place));
     table->uniques.push_back(columns);
     if (index["nulls_not_distinct"]) add_unkept_rule(*table, "NULLS NOT DISTINCT", {}, columns);
+    if (std::ranges::any_of(index["indexParams"].items(), has_own_equality))
+      add_unkept_rule(*table, "a unique index with a collation", {}, columns);
   }
   return table;
 }
@@ -178,9 +202,10 @@ Result<> SchemaReader::add_column(SourceTable& table, Node definition) {
   const std::string name = definition["colname"].text();
   if (table.find(name))
     return invalid_at(statement_->place_of(definition), "{} has two columns named {}", table.name, name);
-  const SourceType type = types_.resolve(definition["typeName"], *statement_);
-  table.columns.push_back({name, type, !type.sql.contains("serial")});
-  if (type.sql.contains("serial")) table.columns.back().default_value.op = Op::kParameter;
+  const SourceType type = types_.resolve_definition(definition, *statement_);
+  const bool is_serial = type.sql.contains("serial") && type.cql.ends_with("int");
+  table.columns.push_back({name, type, !is_serial});
+  if (is_serial) table.columns.back().default_value.op = Op::kParameter;
   for (const Node constraint : definition["constraints"].items())
     TRY(add_constraint(table, constraint.fields(), {name}));
   return {};
@@ -281,6 +306,7 @@ Result<> SchemaReader::link(Reference& reference) {
 
 Result<> SchemaReader::finish() {
   for (const auto& [table, directive] : directives_) TRY(apply_to_table(directive, *table));
+  TRY(add_rules_of_partitions());
   for (SourceTable& table : model_.tables) {
     add_rules_of_types(table);
     choose_key(table);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "design/sql/directives.h"
 #include "design/sql/type_map.h"
 
@@ -36,6 +38,13 @@ class SchemaReader {
     ForeignKey key;
   };
 
+  /// One that is declared on a partition. A dump repeats there those of the whole table.
+  struct PartitionConstraint {
+    Place place;
+    std::string partition;
+    Names unique;  ///< Empty for any other kind.
+  };
+
   /// These give the table that the statement is about, if there is one.
   Result<SourceTable*> dispatch();
   Result<SourceTable*> create_table(Node create);
@@ -68,11 +77,20 @@ class SchemaReader {
   Result<> add_hook(Node statement);
   void read_checks();
   static void add_rules_of_types(SourceTable& table);
+  /// The table that has the rows of the relation, which is itself unless it is a partition.
+  std::string whole_table(std::string relation) const;
+  /// Does nothing unless the relation is a partition.
+  void note_partition_constraint(const std::string& relation, Names unique);
+  void take_over_constraints(const std::string& name, const SourceTable& partition,
+                             const SourceTable& parent);
+  Result<> add_rules_of_partitions();
 
   Model& model_;
   const SqlStatement* statement_ = nullptr;
   TypeMap types_;
   std::vector<Reference> references_;
+  std::map<std::string, std::string> partition_parents_;
+  std::vector<PartitionConstraint> partition_constraints_;
   /// Those of the statement at hand. They wait for its end, since they may name its later columns.
   std::vector<std::pair<SourceTable*, Node>> checks_;
   std::vector<std::pair<SourceTable*, Directive>> directives_;

@@ -56,7 +56,8 @@ void SchemaReader::add_constraint_rule(SourceTable& table, Node constraint) {
 Result<> SchemaReader::add_hook(Node statement) {
   const Node fields = statement.fields();
   const bool is_policy = static_cast<bool>(statement["CreatePolicyStmt"]);
-  SourceTable* table = TRY(table_named(relation_name(fields[is_policy ? "table" : "relation"]), true));
+  SourceTable* table =
+      TRY(table_named(whole_table(relation_name(fields[is_policy ? "table" : "relation"])), true));
   if (!table) return {};
   WriteRule rule{statement_->place};
   if (statement["CreateTrigStmt"]) {
@@ -105,11 +106,45 @@ void SchemaReader::add_rules_of_types(SourceTable& table) {
   for (const Names& unique : table.uniques) {
     for (const std::string& name : unique) {
       const SourceType& type = table.find(name)->type;
-      if (!type.can_be_key || type.sql == "citext")
+      if (!type.can_be_key || !type.keeps_equality || !type.has_one_form)
         table.rules.push_back(
             {table.place, fmt::format("a unique {}, which CQL compares otherwise", type.sql), unique});
     }
   }
+}
+
+std::string SchemaReader::whole_table(std::string relation) const {
+  // The count ends a ring of partitions, which PostgreSQL would refuse.
+  for (std::size_t left = partition_parents_.size(); left > 0 && partition_parents_.contains(relation);
+       --left)
+    relation = partition_parents_.at(relation);
+  return relation;
+}
+
+void SchemaReader::note_partition_constraint(const std::string& relation, Names unique) {
+  if (partition_parents_.contains(relation))
+    partition_constraints_.push_back({statement_->place, relation, std::move(unique)});
+}
+
+void SchemaReader::take_over_constraints(const std::string& name, const SourceTable& partition,
+                                         const SourceTable& parent) {
+  for (const Names& unique : partition.uniques) note_partition_constraint(name, unique);
+  for (const WriteRule& rule : partition.rules) {
+    const auto is_same = [&](const WriteRule& other) {
+      return other.what == rule.what && other.columns == rule.columns && other.violation == rule.violation;
+    };
+    if (std::ranges::none_of(parent.rules, is_same)) note_partition_constraint(name, {});
+  }
+}
+
+Result<> SchemaReader::add_rules_of_partitions() {
+  for (const PartitionConstraint& constraint : partition_constraints_) {
+    SourceTable* table = TRY(table_named(whole_table(constraint.partition), true));
+    const auto is_same = [&](const Names& unique) { return same_items(unique, constraint.unique); };
+    if (table && std::ranges::none_of(table->uniques, is_same))
+      table->rules.push_back({constraint.place, "a constraint on its partition " + constraint.partition});
+  }
+  return {};
 }
 
 }  // namespace sibila::design

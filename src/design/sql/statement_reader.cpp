@@ -64,18 +64,23 @@ Term StatementReader::computed(const std::string& name, const std::string& type)
 }
 
 Term StatementReader::read_given(Node value, const std::string& type, const std::string& name_if_computed) {
-  if (is_literal(value)) {
+  const bool is_time = type == "timestamp" || type == "date" || type == "time";
+  if (is_literal(value) && !(is_time && names_a_moving_time(value))) {
     const std::optional<std::string> text = statement_.literal(without_casts(value).fields());
     if (!text) return {.type = type};
-    if (type == "boolean")
-      return constant(has(Names{"t", "true", "y", "yes", "on", "1"}, to_lower(*text)) ? "true" : "false",
-                      type);
+    if (type == "boolean") {
+      const Names truths{"t", "tr", "tru", "true", "y", "ye", "yes", "on", "1"};
+      return constant(has(truths, to_lower(trim(*text))) ? "true" : "false", type);
+    }
     return constant(*text, type.ends_with("int") && !parse_integer<std::int64_t>(*text) ? "decimal" : type);
   }
   if (is_call(value, "lower", 1))
     return derive(Op::kLower, type, {read_given(value.fields()["args"].first(), type, name_if_computed)});
   std::optional<std::string> name = parameter_name(value);
-  if (!name) {
+  // To the parser, @day::date is @(day::date).
+  const Node cast = (value["A_Expr"] ? value.fields()["rexpr"] : value)["TypeCast"];
+  // A date that stands for a timestamp is its midnight.
+  if (!name || (type == "timestamp" && cast["typeName"]["names"].last_name() == "date")) {
     std::string& known = computed_names_[value.offset().value_or(0)];
     if (known.empty()) known = computed(name_if_computed, type).text;
     name = known;
@@ -83,9 +88,18 @@ Term StatementReader::read_given(Node value, const std::string& type, const std:
   return {.op = Op::kParameter, .type = type, .text = *name};
 }
 
+Result<> StatementReader::check_finite(Node where, const Term& value) {
+  const std::string word = to_lower(value.text);
+  if (value.op != Op::kConstant || !has(Names{"timestamp", "date", "decimal"}, value.type) ||
+      (!word.contains("infinity") && word != "nan"))
+    return {};
+  return unhandled(where, fmt::format("The value '{}', which CQL's {} lacks,", value.text, value.type),
+                   {"Use null, or a value beyond all others."});
+}
+
 Result<> StatementReader::check_comparable(Node where, const SourceColumn& column, bool needs_order) {
   const SourceType& type = column.type;
-  if (type.can_be_key && type.sql != "citext" && (type.keeps_order || !needs_order)) return {};
+  if (type.can_be_key && type.keeps_equality && (type.keeps_order || !needs_order)) return {};
   return unhandled(where, fmt::format("This use of {}, whose type {} CQL lacks or compares otherwise,",
                                       column.name, type.sql));
 }

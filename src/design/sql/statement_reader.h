@@ -20,6 +20,8 @@ class StatementReader {
   /// A value that mentions no column. One that SQL computes becomes a parameter with that name.
   Term read_given(Node value, const std::string& type, const std::string& name_if_computed);
 
+  /// Whether CQL has the value, if it is a constant.
+  Result<> check_finite(Node where, const Term& value);
   /// Whether CQL's values of the column are equal, or also in order, as SQL's are.
   Result<> check_comparable(Node where, const SourceColumn& column, bool needs_order);
 

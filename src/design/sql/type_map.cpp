@@ -38,6 +38,16 @@ constexpr auto kMappings = std::to_array<Mapping>({
 
 }  // namespace
 
+bool may_equate_unlike_texts(const std::string& collation) {
+  static const Names built_in{"",          "default", "C",         "POSIX",
+                              "ucs_basic", "unicode", "pg_c_utf8", "pg_unicode_fast"};
+  // Such as es_PE and es_PE.utf8.
+  const std::string locale = collation.substr(0, collation.find('.'));
+  const bool is_locale =
+      locale == "C" || (locale.size() == 5 && locale[2] == '_' && locale != to_lower(locale));
+  return !has(built_in, collation) && !is_locale && !collation.ends_with("-x-icu");
+}
+
 SourceType TypeMap::named(const std::string& name) const {
   if (const auto found = declared_.find(name); found != declared_.end()) return found->second;
   const auto mapping = std::ranges::find_if(
@@ -47,7 +57,8 @@ SourceType TypeMap::named(const std::string& name) const {
             .cql = "text",
             .bytes = kUsualText,
             .keeps_order = false,
-            .caveat = fmt::format("CQL has no {}, so it is kept as text", name)};
+            .caveat = fmt::format("CQL has no {}, so it is kept as text", name),
+            .keeps_equality = false};
   }
   SourceType type{.sql = name, .cql = std::string(mapping->cql), .bytes = mapping->bytes};
   type.can_be_key = !has(Names{"interval", "json", "jsonb", "xml"}, name);
@@ -55,6 +66,8 @@ SourceType TypeMap::named(const std::string& name) const {
   if (type.cql.ends_with("int")) type.scale = 0;
   if (name == "money") type.scale = 2;
   if (name == "bool") type.distinct = 2;
+  type.keeps_equality = name != "citext";
+  type.has_one_form = name != "numeric";
   if (name == "citext") type.caveat = "CQL's text minds letter case, so write and ask for it in lower case";
   return type;
 }
@@ -67,6 +80,9 @@ SourceType TypeMap::resolve(Node type_name, const SqlStatement& statement) const
   if (!sizes.empty() && type.sql == "varchar") type.bytes = (sizes[0] + 1) / 2.0;
   if (!sizes.empty() && type.sql == "bpchar") type.bytes = sizes[0];
   if (!sizes.empty() && type.sql == "numeric") type.scale = sizes.size() > 1 ? std::max(sizes[1], 0) : 0;
+  if (!sizes.empty() && type.sql == "numeric") type.has_one_form = sizes.size() == 1 || sizes[1] >= 0;
+  // SQL rounds to that many digits of a second, and CQL keeps three.
+  if (!sizes.empty() && type.sql.starts_with("time")) type.has_one_form = sizes[0] >= 3;
   for (std::size_t depth = type_name["arrayBounds"].items().size(); depth > 0; --depth) {
     type = {.sql = type.sql + "[]",
             .cql = "frozen<list<" + type.cql + ">>",
@@ -76,6 +92,15 @@ SourceType TypeMap::resolve(Node type_name, const SqlStatement& statement) const
             .caveat = type.caveat,
             .has_constraints = type.has_constraints};
   }
+  return type;
+}
+
+SourceType TypeMap::resolve_definition(Node definition, const SqlStatement& statement) const {
+  SourceType type = resolve(definition["typeName"], statement);
+  const std::string collation = definition["collClause"]["collname"].last_name();
+  if (!may_equate_unlike_texts(collation)) return type;
+  type.keeps_equality = type.keeps_order = false;
+  type.caveat = fmt::format("CQL has no collation {}, and compares its text by bytes", collation);
   return type;
 }
 
