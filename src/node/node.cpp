@@ -4,6 +4,7 @@
 #include "node/events.h"
 #include "node/links.h"
 #include "node/system_keyspaces.h"
+#include "storage/folder.h"
 #include "storage/memory.h"
 #include "storage/rocks.h"
 
@@ -33,7 +34,9 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   const Settings& chosen = node->settings_;
   if (chosen.data_folder && chosen.is_served)
     TRY(node->folder_.emplace(*chosen.data_folder).check_fit(chosen.cluster.replaces));
+  Timestamp files_written_at = 0;
   if (chosen.data_folder) {
+    files_written_at = storage::Folder::last_written(*chosen.data_folder);
     node->storage_ =
         TRY(storage::open_folder(*chosen.data_folder, replica::merge_records,
                                  {node->memory().storage(), chosen.salvages, chosen.file_environment}));
@@ -49,8 +52,9 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   environment.batch_limits = chosen.batch_limits;
   // Memory has nothing to sync, so a write need not wait for the thread that would.
   const replica::SyncMode sync = chosen.data_folder ? chosen.sync : replica::SyncMode::kPeriodic;
-  node->replica_ = TRY(replica::Replica::open(*node->storage_, clock, environment.random,
-                                              {.sync = sync, .base_schema = system_keyspaces(environment)}));
+  node->replica_ = TRY(replica::Replica::open(
+      *node->storage_, clock, environment.random,
+      {.sync = sync, .base_schema = system_keyspaces(environment), .files_written_at = files_written_at}));
   node->backend_.attach(*node->replica_);
   node->engine_ = std::make_unique<query::Engine>(std::move(environment));
   node->engine_->on_schema_change([self = node.get()](const protocol::SchemaChange& change) {

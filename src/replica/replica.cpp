@@ -59,7 +59,7 @@ Result<std::unique_ptr<Replica>> Replica::open(storage::Storage& storage, Clock&
     replica->set_horizons({});
   } else {
     // Not for a member, whose write times must stay close to those of the other nodes.
-    TRY(replica->write_clock_.load(*view));
+    TRY(replica->write_clock_.load(*view, settings.files_written_at));
   }
   replica->applier_.on_overwritten =
       std::bind_front(&Maintenance::report_overwritten, replica->maintenance_.get());

@@ -20,6 +20,8 @@ struct Settings {
   SyncScheduler schedule_sync;
   /// The schema of an empty store.
   schema::Schema base_schema;
+  /// When the store's files were last written before it was opened, if it has any. See WriteClock::load().
+  Timestamp files_written_at = 0;
 };
 
 /// One node's data. It is the whole Backend of a node that serves alone, so its one copy meets every

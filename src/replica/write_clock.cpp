@@ -12,6 +12,8 @@ namespace {
 
 /// The floor runs a millisecond ahead, so that few writes have to raise it. A restart takes longer.
 constexpr Timestamp kFloorHeadroom = 1'000;
+/// The kernel stamps files by a coarse clock.
+constexpr Timestamp kFileTimeLag = 10'000;
 /// A partition that is larger than this is not searched for its latest write time.
 constexpr std::size_t kMostKeysSearched = 256;
 constexpr std::size_t kMostBytesSearched = 1 << 20;
@@ -40,14 +42,18 @@ Result<std::optional<Timestamp>> latest_write_time(Edit& edit, const schema::Tab
 
 }  // namespace
 
-Result<> WriteClock::load(storage::View& view) {
+Result<> WriteClock::load(storage::View& view, Timestamp files_written_at) {
   Bytes stored;
-  if (!TRY(view.get(storage::Family::kMetadata, section_key(Section::kClock, {}), stored))) return {};
-  if (stored.size() != sizeof(Timestamp)) return damaged("clock");
-  floor_ = load_big_endian<Timestamp>(stored.data());
-  if (!model::is_sound_time(floor_ / kMicrosPerSecond)) return damaged("clock");
-  clock_.keep_timestamps_above(floor_);
-  if (const Seconds behind = (floor_ - clock_.now()) / kMicrosPerSecond; behind > 0) {
+  if (TRY(view.get(storage::Family::kMetadata, section_key(Section::kClock, {}), stored))) {
+    if (stored.size() != sizeof(Timestamp)) return damaged("clock");
+    floor_ = load_big_endian<Timestamp>(stored.data());
+    if (!model::is_sound_time(floor_ / kMicrosPerSecond)) return damaged("clock");
+  } else if (!TRY(view.get(storage::Family::kMetadata, section_key(Section::kWriteTime, {}), stored))) {
+    return {};  // It has never held a row.
+  }
+  const Timestamp reached = floor_ != 0 ? floor_ : files_written_at + kFileTimeLag;
+  clock_.keep_timestamps_above(reached);
+  if (const Seconds behind = (reached - clock_.now()) / kMicrosPerSecond; behind > 0) {
     log::warning(
         "The clock is {} s behind the last write to this folder. Until it catches up, write times go on from "
         "there",

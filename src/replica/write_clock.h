@@ -19,7 +19,8 @@ class WriteClock {
  public:
   explicit WriteClock(Clock& clock) : clock_(clock) {}
 
-  Result<> load(storage::View& view);
+  /// Release 0.1.0 stored no floor, so `files_written_at` stands in for it until the next write.
+  Result<> load(storage::View& view, Timestamp files_written_at);
   /// Call it last in each job that stores a client's write.
   void note_write(Edit& edit);
 

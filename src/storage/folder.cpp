@@ -88,6 +88,17 @@ Result<std::filesystem::path> Folder::set_aside(const std::filesystem::path& pat
   return unusable(path, error.code());
 }
 
+Timestamp Folder::last_written(const std::filesystem::path& path) {
+  Timestamp latest = 0;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(path / kStoreFolder, absent)) {
+    const auto time = std::chrono::file_clock::to_sys(entry.last_write_time(absent)).time_since_epoch();
+    if (!absent)
+      latest = std::max<Timestamp>(latest, std::chrono::ceil<std::chrono::microseconds>(time).count());
+  }
+  return latest;
+}
+
 Folder::Folder(Folder&& other) noexcept
     : path_(std::move(other.path_)),
       descriptor_(std::exchange(other.descriptor_, -1)),

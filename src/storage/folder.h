@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/clock.h"
 #include "base/result.h"
 
 namespace sibila::storage {
@@ -21,6 +22,8 @@ class Folder {
   static Result<Folder> claim(const std::filesystem::path& path);
   /// Fails where claim() would make a new one.
   static Result<> check_holds_database(const std::filesystem::path& path);
+  /// When a file of its store was last written; 0 if it has none.
+  static Timestamp last_written(const std::filesystem::path& path);
   /// Moves the database into a data folder of its own inside this one, and gives that. The next claim() makes
   /// a new one. If it is interrupted, calling it again finishes it.
   static Result<std::filesystem::path> set_aside(const std::filesystem::path& path);
