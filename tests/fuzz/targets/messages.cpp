@@ -65,6 +65,15 @@ constexpr std::string_view kReads = R"(
   SELECT JSON * FROM n;
 )";
 
+void ask_for_traces(World& world) {
+  wire::TraceIds wanted;
+  wanted.set_wants_all(true);
+  static_cast<void>(world.operate([&](Completion<> done) {
+    world[0].cluster->find_traces(wanted,
+                                  [end = std::move(done)](const Result<wire::Traces>&) mutable { end({}); });
+  }));
+}
+
 /// Work that sends messages of that kind, and then uses what they left behind.
 void exercise(World& world, wire::Kind kind) {
   switch (kind) {
@@ -97,6 +106,7 @@ void exercise(World& world, wire::Kind kind) {
                         DELETE FROM t WHERE k = 2 AND j = 'a' APPLY BATCH;)");
       world.run_for(15s);
       break;
+    case wire::TRACES: return ask_for_traces(world);
     case wire::PING: return world.run_for(2s);
     case wire::VOTE:
     case wire::LEARN:
