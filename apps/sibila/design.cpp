@@ -68,7 +68,8 @@ Result<> run_design(const DesignArguments& arguments) {
 Action define_design(CLI::App& command) {
   const auto arguments = std::make_shared<DesignArguments>();
   CLI::Option_group* input = command.add_option_group("Input");
-  input->add_option("FILE", arguments->files, "PostgreSQL's tables, queries and writes; - for standard input");
+  input->add_option("FILE", arguments->files,
+                    "PostgreSQL's tables, queries and writes; - for standard input");
   input->add_flag("--ask", arguments->asks, "Answer five questions, in place of SQL");
   input->require_option(1);
   command.add_option("--format", arguments->format)
