@@ -166,7 +166,7 @@ def test_python_s_csv_and_json_agree(make_table, seed):
     objects = [dict(zip("kab", row, strict=True)) for row in rows]
     from_json.load("\n".join(json.dumps(one, ensure_ascii=seed < 4) for one in objects), path="in.jsonl")
     assert from_csv.values() == from_json.values() == rows
-    from_json.export("out.csv")
+    from_json.export("out.csv", "--raw")
     assert sorted((int(k), a, b) for k, a, b in read_csv("out.csv")[1:]) == rows
     written = map(json.loads, from_csv.exported(path="out.jsonl").split("\n")[:-1])
     assert sorted(written, key=lambda one: one["k"]) == objects

@@ -136,7 +136,7 @@ class CsvReader final : public RowReader {
   /// Undoes what an export does by default, unless a dialect says that the file is another kind.
   std::string_view without_formula_guard(std::string_view text, FileRow& row) {
     if (job_.dialect || dialect_ == Dialect::kCqlsh) return text;
-    std::string plain = FormulaGuard::undo(text);
+    std::string plain = FormulaGuard::undo(text, layout_.delimiter);
     if (plain.size() == text.size()) return text;
     if (!std::exchange(has_met_guard_, true))
       notes_ << "An apostrophe before a formula is taken for an export's guard; --dialect standard would "

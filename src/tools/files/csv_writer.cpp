@@ -13,7 +13,7 @@ CsvWriter::CsvWriter(const Export& job, std::size_t width)
       width_(width),
       delimiter_(job.delimiter.value_or(to_lower(job.path).ends_with(".tsv") ? '\t' : ',')),
       is_for_spreadsheet_(job.dialect == Dialect::kSpreadsheet),
-      guard_(!job.is_raw && !is_for_spreadsheet_) {}
+      guard_(!job.is_raw && !is_for_spreadsheet_, delimiter_) {}
 
 std::string CsvWriter::start(std::span<const std::string> names) {
   // Without the mark, Excel does not take a file for UTF-8.

@@ -23,16 +23,19 @@ bool could_run(std::string_view text) {
   return starts_with_operator(text) || (!text.empty() && std::string_view("'\"\t\r").contains(text.front()));
 }
 
-/// The places, from the last to the first, where a cell may start that is a formula once any spaces, quotes
-/// and apostrophes are left aside.
-std::vector<std::size_t> formula_starts(std::string_view text) {
+/// The places, from the last to the first, where a spreadsheet may start a cell that is a formula once quotes
+/// and apostrophes are left aside. Those are the text's start, where space is left aside too, and what
+/// follows a separator other than the file's own, which the field's quotes protect.
+std::vector<std::size_t> formula_starts(std::string_view text, char delimiter) {
+  const auto is_among = [](std::string_view all, char one) { return all.contains(one); };
   std::vector<std::size_t> starts;
   bool is_formula = false;
-  for (std::size_t at = text.size(); at-- > 0;) {
-    if (!std::string_view(" \t\r\n'\"").contains(text[at]))
-      is_formula = starts_with_operator(text.substr(at));
-    if (is_formula && may_start_cell(text, at)) starts.push_back(at);
+  for (std::size_t at = text.size(); at-- > 1;) {
+    if (!is_among("'\"", text[at])) is_formula = starts_with_operator(text.substr(at));
+    if (is_formula && text[at - 1] != delimiter && is_among(",;\t\r\n", text[at - 1])) starts.push_back(at);
   }
+  const std::size_t first = std::min(text.find_first_not_of(" \t\r\n'\""), text.size());
+  if (starts_with_operator(text.substr(first))) starts.push_back(0);
   return starts;
 }
 
@@ -40,7 +43,7 @@ std::vector<std::size_t> formula_starts(std::string_view text) {
 
 bool FormulaGuard::apply(std::string& text) {
   if (!is_on_) return false;
-  const std::vector<std::size_t> starts = formula_starts(text);
+  const std::vector<std::size_t> starts = formula_starts(text, delimiter_);
   if (starts.empty()) return false;
   std::string guarded;
   std::size_t copied = 0;
@@ -53,8 +56,8 @@ bool FormulaGuard::apply(std::string& text) {
   return true;
 }
 
-std::string FormulaGuard::undo(std::string_view text) {
-  const std::vector<std::size_t> starts = formula_starts(text);
+std::string FormulaGuard::undo(std::string_view text, char delimiter) {
+  const std::vector<std::size_t> starts = formula_starts(text, delimiter);
   std::string plain;
   std::size_t copied = 0;
   for (const std::size_t start : starts | std::views::reverse) {

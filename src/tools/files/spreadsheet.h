@@ -13,18 +13,19 @@ namespace sibila::tools::files {
 /// It can be undone exactly, because a formula that has apostrophes before it already gets one more.
 class FormulaGuard {
  public:
-  explicit FormulaGuard(bool is_on) : is_on_(is_on) {}
+  FormulaGuard(bool is_on, char delimiter) : is_on_(is_on), delimiter_(delimiter) {}
 
   /// True if it has changed the text. The field must then be in quotes: an import undoes no other, and so
   /// leaves alone the apostrophes in other programs' files.
   bool apply(std::string& text);
-  static std::string undo(std::string_view text);
+  static std::string undo(std::string_view text, char delimiter);
 
   /// A line that tells what it has done, or nothing.
   std::string report() const;
 
  private:
   bool is_on_;
+  char delimiter_;
   std::uint64_t cells_guarded_ = 0;
 };
 

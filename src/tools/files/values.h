@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,7 +18,8 @@ inline bool is_textual(const types::Type& type) {
   return type.kind == types::TypeKind::kText || type.kind == types::TypeKind::kAscii;
 }
 inline bool may_hold_text(const types::Type& type) {
-  return is_textual(type) || !type.is_native();
+  return is_textual(type) ||
+         std::ranges::any_of(type.parts, [](const types::TypePtr& part) { return may_hold_text(*part); });
 }
 bool is_numeric(const types::Type& type);
 

@@ -14,7 +14,7 @@ enum class Format { kTable, kCsv, kJson };
 class ResultPrinter {
  public:
   ResultPrinter(std::ostream& out, Format format, bool guards_formulas)
-      : out_(out), format_(format), guard_(guards_formulas) {}
+      : out_(out), format_(format), guard_(guards_formulas, ',') {}
 
   void print(const Rows& page);
   void finish();
