@@ -39,6 +39,8 @@ class Target {
   void define(CLI::App& command);
   /// One of two. For the `side` FROM, its options are --from-username and so on.
   void define_side(CLI::App& command, const std::string& side);
+  /// A check of the argument, for a command whose exit status 1 says something about the data.
+  static std::string check_exists(const std::string& name);
   /// For a command that fills a database. The others refuse a folder that holds none.
   void allow_new_database() { options_.creates = true; }
 

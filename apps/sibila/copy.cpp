@@ -94,6 +94,7 @@ Action define_copy(CLI::App& command) {
       ->needs(verify);
   arguments->from.define(command, "FROM");
   arguments->to.define(command, "TO");
+  command.get_option("FROM")->check(Target::check_exists);
   command.footer(R"(Examples:
   sibila copy cql://cassandra.example.com/shop cql://127.0.0.1 --replication 1
   sibila copy cql://cassandra.example.com/shop cql://127.0.0.1 --verify

@@ -32,6 +32,7 @@ Action define_doctor(CLI::App& command) {
   const auto arguments = std::make_shared<DoctorArguments>();
   tools::doctor::Settings& settings = arguments->settings;
   arguments->target.define(command);
+  command.get_option("TARGET")->check(Target::check_exists);
   command.add_option("--table", settings.table, "Only this one: NAME or KEYSPACE.NAME");
   command.add_option("--max-rows", settings.max_rows, "The ceiling of a partition, in rows")
       ->check(CLI::PositiveNumber.description(""))

@@ -41,7 +41,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, std::optiona
 
 void define_transfer(CLI::App& command, Target& target, files::Transfer& job, const char* file_help) {
   target.define(command);
-  command.get_option("TARGET")->required()->default_str("");
+  command.get_option("TARGET")->required()->default_str("")->check(Target::check_exists);
   command.add_option("TABLE", job.table, "KEYSPACE.TABLE, or TABLE if the target names a keyspace")
       ->required();
   command.add_option("FILE", job.path, file_help)->required();

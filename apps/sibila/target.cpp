@@ -59,6 +59,11 @@ void Target::define_options(CLI::App& command) {
   add(dashes + "tls-name", tls_.server_name, "The name in the servers' certificates");
 }
 
+std::string Target::check_exists(const std::string& name) {
+  const bool is_there = name.contains("://") || name == ":memory:" || CLI::ExistingPath(name).empty();
+  return is_there ? "" : name + " holds no database: there is no such folder. A server is cql://HOST";
+}
+
 std::chrono::milliseconds Target::timeout() const {
   return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(timeout_seconds_));
 }

@@ -173,7 +173,7 @@ def test_no_tool_that_reads_a_folder_makes_a_database(tmp_path, in_own_folder, c
         (tmp_path / "dta").mkdir()
     before = set(tmp_path.rglob("*"))
     done = run("sibila", *command.split(maxsplit=3 if command.startswith("shell") else -1))
-    assert done.returncode == 1
+    assert done.returncode in (1, 2)
     assert ("no.backup" if command.startswith("restore") else "dta holds no database") in done.stderr
     assert set(tmp_path.rglob("*")) == before
 

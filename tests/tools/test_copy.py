@@ -206,7 +206,7 @@ def test_mistakes_are_named(sibila, make_keyspace, other, tmp_path):
     assert "The source has no keyspace absent" in refusal(f"{sibila.url}/absent", other.url)
     assert f"The source has no table {name}.u" in refusal(source, other.url, "--table", "u")
     assert "the same keyspace of the same database" in refusal(source, sibila.url)
-    assert "there is no such folder" in refusal("absent", other.url, "-k", name)
+    assert "there is no such folder" in refusal("absent", other.url, "-k", name, status=2)
     assert "TO: absent holds no database" in refusal(source, "absent", "--verify")
     assert "--verify only compares" in refusal(source, other.url, "--verify")
     assert "give a number of copies" in refusal(source, other.url, "--replication", "three", status=2)
