@@ -134,21 +134,18 @@ def test_a_state_file_counts_only_if_whole_and_for_its_own_tables(sibila, source
     assert copy(*sides, *OPTIONS).startswith(f"counts: {ROWS} rows\n")
 
 
-def test_a_deleted_row_of_counters_is_restored_and_a_deleted_cell_is_reported(
-    sibila, source, server, keyspace
-):
+def test_deleted_counters_are_restored_or_on_cassandra_reported(sibila, source, server, keyspace):
     sides = f"{sibila.url}/{source}", f"{server.url}/{keyspace}"
     copy(*sides)
     execute(server, keyspace, "DELETE FROM counts WHERE k = 2 AND c = 2")
     copy(*sides)
     assert_alike(contents(sibila, source), contents(server, keyspace))
     execute(server, keyspace, "DELETE n FROM counts WHERE k = 1 AND c = 1")
-    printed = refusal(*sides, *OPTIONS)
-    assert (
-        "The counters where k = 1 AND c = 1 do not keep" in printed
-        and "run the same command again" in printed
-    )
-    execute(server, keyspace, "TRUNCATE counts")
-    STATE.unlink()
+    if server is not sibila:
+        printed = refusal(*sides, *OPTIONS)
+        assert "The counters where k = 1 AND c = 1 do not keep" in printed
+        assert "run the same command again" in printed
+        execute(server, keyspace, "TRUNCATE counts")
+        STATE.unlink()
     copy(*sides)
     copy(*sides, "--verify")

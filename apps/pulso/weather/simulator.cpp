@@ -57,8 +57,9 @@ Reading simulate(const Station& station, Instant time, const Limits& limits) {
   set(Measure::kWindGust, wind * (1.6 + 0.3 * wander(7 * hours, seed + 3)));
   set(Measure::kWindDirection, 170 + 45 * warmth + 40 * wander(5 * hours, seed + 4));
   // The highlands have a shower from two to five in the afternoon. The coast is a desert.
-  const double shower =
-      metres < kLowestShower ? 0 : 4 + 3 * wander(24.0 * day.time_since_epoch().count(), seed);
+  const double shower = metres < kLowestShower
+                            ? 0
+                            : 4 + 3 * wander(24 * static_cast<double>(day.time_since_epoch().count()), seed);
   set(Measure::kRainToday, shower * std::clamp((hour - 14) / 3, 0.0, 1.0));
   return reading;
 }
