@@ -15,7 +15,7 @@ UChar32 take_code_point(std::string_view& text) {
   const auto available = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
   std::int32_t size = 0;
   UChar32 code = 0;
-  U8_NEXT(bytes, size, available, code);
+  U8_NEXT(bytes, size, available, code);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's own macro.
   text.remove_prefix(static_cast<std::size_t>(size));
   return code;
 }
