@@ -92,6 +92,7 @@ Result<bool> CsvRecord::read(TextInput& input, CsvSyntax syntax) {
     return true;
   }
   has_line_end = end < input.window().size();
+  ends_with_cr = has_line_end && input.window()[end] == '\r';
   raw = TRY(input.take(end + *line_size(input.window().substr(end), true))).substr(0, end);
   unescape(syntax);
   return true;

@@ -46,6 +46,8 @@ class CsvRecord {
   std::vector<Field> fields;
   /// Only the last record of a file may lack one, as it does if the file was cut short.
   bool has_line_end = true;
+  /// Whether that is CRLF, or CR alone.
+  bool ends_with_cr = false;
   CsvFault fault = CsvFault::kNone;
 
  private:

@@ -133,9 +133,10 @@ class CsvReader final : public RowReader {
     return invalid("it has {}, not {}", count_of(count, "field"), width);
   }
 
-  /// Undoes what an export does by default, unless a dialect says that the file is another kind.
+  /// Undoes what an export does by default, unless the file is another kind: an export ends its lines with
+  /// LF.
   std::string_view without_formula_guard(std::string_view text, FileRow& row) {
-    if (job_.dialect || dialect_ == Dialect::kCqlsh) return text;
+    if (job_.dialect || dialect_ == Dialect::kCqlsh || record_.ends_with_cr) return text;
     std::string plain = FormulaGuard::undo(text, layout_.delimiter);
     if (plain.size() == text.size()) return text;
     if (!std::exchange(has_met_guard_, true))
