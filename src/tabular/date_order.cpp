@@ -64,7 +64,7 @@ DateOrderFinding find_date_order(std::span<const std::optional<Stamp>> stamps, s
   const Fit ymd = fit_of(stamps, kYearFirst);
   const std::size_t most = std::max({dmy.valid, mdy.valid, ymd.valid});
   if (const auto order = order_in_name(name); order && fit_of(stamps, *order).valid == most)
-    return {*order, "the header says so"};
+    return {order, "the header says so"};
   const auto loses_to_year_first = [&](const Fit& fit) {
     return fit.valid < most || fit.travel > 20 * ymd.travel;
   };
