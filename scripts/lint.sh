@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every linter and type checker. With --fix it rewrites the formatting instead.
+# Every linter and type checker. With --fix it rewrites the formatting instead; --no-tidy leaves out clang-tidy.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/setup.sh
@@ -28,6 +28,7 @@ npx tsc
 shellcheck --external-sources dev .ci/run scripts/*.sh tests/install/*.sh packaging/*/*.sh packaging/debian/p*
 scripts/lint-deployment.sh
 
-# A folder's files are one translation unit there, so the libraries' headers are read once for each folder.
-build_with_tests release
-run-clang-tidy-19 -quiet -j "$(nproc)" -p build/release -config-file .clang-tidy '/Unity/'
+if [[ ${1:-} != --no-tidy ]]; then
+  build_with_tests release
+  scripts/tidy.sh
+fi
