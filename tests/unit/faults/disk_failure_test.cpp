@@ -50,15 +50,15 @@ class DiskFailure : public testing::Test {
     life_->disk.restore_power();
   }
 
-  /// Gives its path.
-  std::string damage_largest(const char* extension, double where) const {
+  /// Flips a bit `where` through the file, or in the first `text` from there on. Gives the file's path.
+  std::string damage_largest(const char* extension, double where, std::string_view text = "") const {
     std::map<std::uintmax_t, std::string> by_size;
     for (const auto& entry : std::filesystem::directory_iterator(folder_.path() + "/store")) {
       if (entry.path().filename().string().contains(extension)) by_size[entry.file_size()] = entry.path();
     }
     const std::string path = by_size.rbegin()->second;
     Bytes bytes = must(read_file(path));
-    bytes[static_cast<std::size_t>(static_cast<double>(bytes.size()) * where)] ^= 1;
+    bytes.at(bytes.find(text, static_cast<std::size_t>(static_cast<double>(bytes.size()) * where))) ^= 1;
     std::ofstream(path, std::ios::binary) << bytes;
     return path;
   }
@@ -155,7 +155,7 @@ TEST_F(DiskFailure, ADamagedTableFileIsNamedAndNeverRead) {
 
 TEST_F(DiskFailure, ADamagedLogIsNamedAndIsCutOnlyOnRequest) {
   cut_power();
-  const std::string path = damage_largest(".log", 0.8);
+  const std::string path = damage_largest(".log", 0, "value 7");
   for (int start = 0; start < 2; ++start)
     EXPECT_THAT(node::Node::open({.data_folder = folder_.path()}).error().message,
                 HasSubstr("The log " + path + " is damaged"));
