@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "model/clustering.h"
 #include "model/filter.h"
+#include "model/projection.h"
 #include "model/row_view.h"
 #include "ring/token.h"
 #include "schema/table.h"
@@ -44,6 +45,8 @@ struct Read {
   /// Whether a partition with static cells and no live row in `slices` gives a static-only row, if that
   /// passes the filter. The partition that `after` is in never does.
   bool static_only_rows = false;
+  /// Null means every cell. It has all that `filter` tests, and must last as long as the Read.
+  const Projection* projection = nullptr;
   std::optional<Position> after;
   /// About how many rows the sink will take: a hint, not a limit.
   std::size_t expected_rows = std::numeric_limits<std::size_t>::max();
