@@ -1,19 +1,16 @@
 #include "node/node.h"
 
-#include "node/cluster_rows.h"
 #include "node/events.h"
 #include "node/links.h"
-#include "node/system_keyspaces.h"
+#include "node/system/catalog.h"
+#include "node/topology.h"
 #include "storage/folder.h"
 #include "storage/memory.h"
 #include "storage/rocks.h"
 
 namespace sibila::node {
 
-Node::Node(Settings settings, Clock& clock)
-    : settings_(std::move(settings)),
-      usage_(clock),
-      backend_(settings_, traces_, usage_, clock.now_seconds()) {}
+Node::Node(Settings settings, Clock& clock) : settings_(std::move(settings)), system_(router_, clock) {}
 
 Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   // Its thread for passwords may still be inside the replica.
@@ -22,7 +19,7 @@ Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   if (links_) links_->stop();
   replica_.reset();
   if (links_) links_->run_and_wait([this] { cluster_.reset(); });
-  backend_.snapshots.clear();
+  system_.snapshots.clear();
   if (is_folder_trusted_) folder_->mark_as_original();
 }
 
@@ -43,9 +40,12 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   } else {
     node->storage_ = storage::open_memory(replica::merge_records);
   }
-  query::Environment environment{
-      node->backend_, clock, system_random(), node->traces_, std::bind_front(&Node::topology, node.get()),
-      &node->usage_};
+  query::Environment environment{node->backend_,
+                                 clock,
+                                 system_random(),
+                                 node->system_.traces,
+                                 [&router = node->router_] { return topology_of(router.status()->view); },
+                                 &node->system_.usage};
   environment.meter = chosen.is_served ? &node->meter_ : nullptr;
   environment.budget = &node->budget_;
   environment.memory = node->memory();
@@ -55,7 +55,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   node->replica_ = TRY(replica::Replica::open(
       *node->storage_, clock, environment.random,
       {.sync = sync, .base_schema = system_keyspaces(environment), .files_written_at = files_written_at}));
-  node->backend_.attach(*node->replica_);
+  node->router_.attach(*node->replica_);
   node->engine_ = std::make_unique<query::Engine>(std::move(environment));
   node->engine_->on_schema_change([self = node.get()](const protocol::SchemaChange& change) {
     if (self->is_alone()) self->announce(change);
@@ -71,18 +71,18 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
 
 Result<> Node::start_cluster(Clock& clock) {
   const bool is_member = replica_->was_member() || !settings_.cluster.seeds.empty();
-  if (is_member) backend_.stop_serving_alone();
+  if (is_member) router_.stop_serving_alone();
   links_ = std::make_unique<Links>(TRY(net::EventLoop::start("cluster")), settings_.node_tls);
   links_->most_unsent = memory().largest_message();
   links_->on_unreachable = [this](const std::string& endpoint) { cluster_->note_unreachable(endpoint); };
-  cluster::Listener listener{.on_founding = [this] { backend_.stop_serving_alone(); },
+  cluster::Listener listener{.on_founding = [this] { router_.stop_serving_alone(); },
                              .on_status =
                                  [this](const cluster::StatusPtr& before, const cluster::StatusPtr& after) {
                                    if (!before) return;
                                    for (const protocol::Notice& event : events_between(*before, *after))
                                      announce(event);
                                  },
-                             .own_traces = std::bind_front(&RecentTraces::find, &traces_),
+                             .own_traces = std::bind_front(&RecentTraces::find, &system_.traces),
                              .on_ready = settings_.on_ready,
                              .on_end = settings_.on_end};
   if (folder_) {
@@ -101,7 +101,7 @@ Result<> Node::start_cluster(Clock& clock) {
     outcome = [&]() -> Result<> {
       cluster_ = TRY(cluster::Cluster::open(settings_.cluster, *links_, *replica_, clock, system_random(),
                                             std::move(listener)));
-      backend_.attach(*cluster_);
+      router_.attach(*cluster_);
       return {};
     }();
   });
@@ -112,15 +112,6 @@ Result<> Node::start_cluster(Clock& clock) {
 bool Node::is_stranded() const {
   const cluster::StatusPtr status = cluster_ ? cluster_->status() : nullptr;
   return status && status->is_stranded(replica_->identity().host_id);
-}
-
-query::Topology Node::topology() const {
-  const cluster::ViewPtr view = backend_.status()->view;
-  query::Topology topology{.cluster_name = view->state.name(), .owners = [view](std::string_view keyspace) {
-                             return owners_of(*view, keyspace);
-                           }};
-  for (const cluster::Member* member : view->active()) ++topology.nodes_by_data_centre[member->data_centre()];
-  return topology;
 }
 
 Result<std::size_t> Node::receive(BytesView bytes) {

@@ -5,6 +5,7 @@
 
 #include "node/member_folder.h"
 #include "node/node_backend.h"
+#include "node/settings.h"
 #include "query/engine.h"
 #include "query/meter.h"
 
@@ -23,14 +24,17 @@ class Node {
   ~Node();
 
   query::Engine& engine() { return *engine_; }
-  NodeBackend& backend() { return backend_; }
+  model::Backend& backend() { return backend_; }
   MemoryPlan memory() const { return {settings_.memory}; }
   Budget& budget() { return budget_; }
   const query::Meter& meter() const { return meter_; }
   replica::Replica& replica() { return *replica_; }
   storage::Storage& storage() { return *storage_; }
   /// False once it is a member of a cluster, or is to become one.
-  bool is_alone() const { return backend_.is_alone(); }
+  bool is_alone() const { return router_.is_alone(); }
+  /// A node that serves alone shows as a cluster of one.
+  cluster::StatusPtr status() const { return router_.status(); }
+  Seconds started_at() const { return system_.started_at; }
   /// See cluster::Status. Such a node takes queries, and can answer few.
   bool is_stranded() const;
 
@@ -43,15 +47,14 @@ class Node {
  private:
   Node(Settings settings, Clock& clock);
   Result<> start_cluster(Clock& clock);
-  query::Topology topology() const;
   void announce(const protocol::Notice& event);
 
   Settings settings_;
   Budget budget_{memory().traffic()};
   query::Meter meter_{std::chrono::milliseconds(settings_.slow_query_ms)};
-  RecentTraces traces_;
-  Usage usage_;
-  NodeBackend backend_;
+  Router router_{settings_.cluster};
+  SystemState system_;
+  NodeBackend backend_{system_};
   std::mutex listener_mutex_;
   EventListener listener_;
   /// Of a served node that has a folder.

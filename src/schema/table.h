@@ -57,6 +57,19 @@ struct Index {
   std::map<std::string, std::string> options;
 };
 
+/// What clients may do with a table of a system keyspace. A user's table has the defaults.
+struct SystemRules {
+  enum class Audience {
+    kGranted,     ///< Those who hold a permission on it.
+    kEveryone,    ///< Reading it needs no permission.
+    kSuperusers,  ///< No grant is enough.
+  };
+
+  Audience audience = Audience::kGranted;
+  /// Whether an INSERT sets something going. No other write to a system keyspace is allowed.
+  bool takes_inserts = false;
+};
+
 struct Table {
   std::string keyspace;
   std::string name;
@@ -72,6 +85,7 @@ struct Table {
   ColumnId next_column_id = 0;
   std::vector<Index> indexes;
   TableOptions options;
+  SystemRules system_rules;  ///< Never stored: each node makes its own system tables.
 
   std::span<const Column> partition_key() const { return std::span(columns).first(partition_key_size); }
   std::span<const Column> clustering() const {

@@ -107,8 +107,7 @@ std::string metrics_page(node::Node* node, const Server* server) {
   page.single("sibila_traffic_bytes", node->budget().used(), "Memory of requests and results.");
   add_statements(page, node->meter());
   add_storage(page, *node);
-  add_cluster(page, *node->backend().status(), node->replica().identity().host_id,
-              node->backend().started_at());
+  add_cluster(page, *node->status(), node->replica().identity().host_id, node->started_at());
   return page.text;
 }
 

@@ -1,7 +1,6 @@
 #include "query/access/authorize.h"
 
 #include <algorithm>
-#include <array>
 
 #include "query/access/caller.h"
 #include "query/names.h"
@@ -11,23 +10,22 @@ namespace {
 
 using cql::Permission;
 using cql::Resource;
+using Audience = schema::SystemRules::Audience;
 using Level = cql::Resource::Kind;
 
-/// What drivers read to find their way.
-bool is_public(const Resource& table) {
-  constexpr auto kKeyspaces =
-      std::to_array<std::string_view>({"system_schema", "system_virtual_schema", "system_traces"});
-  constexpr auto kTables = std::to_array<std::string_view>(
-      {"local", "peers", "peers_v2", "size_estimates", "table_estimates", "engine"});
-  return table.keyspace == "system" ? std::ranges::count(kTables, table.name) > 0
-                                    : std::ranges::count(kKeyspaces, table.keyspace) > 0;
+/// The defaults, unless `resource` is a system table.
+schema::SystemRules system_rules_of(const Resource& resource, const schema::Schema& schema) {
+  if (resource.kind != Level::kTable || !is_of_system(resource, schema)) return {};
+  const schema::TablePtr table = schema.find_table(resource.keyspace, resource.name);
+  return table ? table->system_rules : schema::SystemRules();
 }
 
 bool may_be_granted(Permission permission, const Resource& resource, const schema::Schema& schema) {
   if (!is_of_system(resource, schema) || permission == Permission::kSelect ||
       permission == Permission::kAlter)
     return true;
-  if (resource == Resource{Level::kTable, "system", "operations"}) return permission == Permission::kModify;
+  const schema::SystemRules rules = system_rules_of(resource, schema);
+  if (rules.takes_inserts && rules.audience == Audience::kGranted) return permission == Permission::kModify;
   return schema.find_keyspace(resource.keyspace)->kind == schema::Keyspace::Kind::kVirtual;
 }
 
@@ -76,8 +74,9 @@ class Rules {
 
   Result<> operator()(const cql::Select& select) const {
     const Resource table = TRY(table_named(select.table));
+    if (system_rules_of(table, caller_.schema()).audience == Audience::kEveryone) return {};
     TRY(check_not_reserved(table));
-    return is_public(table) ? Result<>() : caller_.require(Permission::kSelect, table);
+    return caller_.require(Permission::kSelect, table);
   }
   Result<> operator()(const cql::Explain& explain) const { return (*this)(explain.select); }
   Result<> operator()(const cql::Insert& insert) const { return write(insert); }
@@ -195,10 +194,8 @@ class Rules {
     return Resource{Level::kTablesInKeyspace, TRY(keyspace_of(name, current_keyspace_))};
   }
 
-  /// A backup shows every row and password hash, and a restore makes roles, so no grant is enough.
   Result<> check_not_reserved(const Resource& table) const {
-    if (table.keyspace != "system" || (table.name != "backup" && table.name != "restore") ||
-        caller_.is_superuser())
+    if (caller_.is_superuser() || system_rules_of(table, caller_.schema()).audience != Audience::kSuperusers)
       return {};
     return unauthorized("Only superusers are allowed to back up and restore");
   }

@@ -22,8 +22,7 @@ Result<std::optional<Expression>> bind_timestamp(const cql::Using& options, Bind
 Result<Binder> WritePlan::begin(Verb verb, const cql::Write& statement, const Planning& planning) {
   verb_ = verb;
   const schema::TablePtr table = TRY(find_table(planning.schema, statement.table, planning.keyspace));
-  const bool is_operation = verb == Verb::kInsert && table->keyspace == "system" &&
-                            (table->name == "operations" || table->name == "restore");
+  const bool is_operation = verb == Verb::kInsert && table->system_rules.takes_inserts;
   if (!is_operation &&
       planning.schema.find_keyspace(table->keyspace)->kind != schema::Keyspace::Kind::kUser) {
     return fail(ErrorCode::kUnauthorized, "{} keyspace is not user-modifiable.", table->keyspace);

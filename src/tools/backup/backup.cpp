@@ -3,7 +3,7 @@
 #include <list>
 
 #include "base/random.h"
-#include "node/snapshots.h"
+#include "node/system/snapshots.h"
 #include "replica/excerpt.h"
 #include "schema/change.h"
 #include "tools/backup/archive.h"

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "cql/script.h"
-#include "node/system_keyspaces.h"
+#include "node/system/catalog.h"
 #include "protocol/decode_response.h"
 #include "protocol/encode_response.h"
 #include "replica/excerpt.h"
@@ -48,7 +48,7 @@ const std::string_view kSampleTables = R"(
 
 Database::Database() {
   query::Environment environment{
-      backend_, clock, random_, traces_, [] {
+      backend_, clock, random_, system_.traces, [] {
         return query::Topology{.nodes_by_data_centre = {{"datacenter1", 1}}, .owners = [](std::string_view) {
                                  return std::map<ring::Token, std::vector<std::string>>();
                                }};
@@ -56,7 +56,7 @@ Database::Database() {
   static const schema::Schema system = node::system_keyspaces(environment);
   replica_ =
       require(replica::Replica::open(*storage_, clock, random_, {.threaded = false, .base_schema = system}));
-  backend_.attach(*replica_);
+  router_.attach(*replica_);
   engine_ = std::make_unique<query::Engine>(std::move(environment));
   run_script("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy'};");
 }

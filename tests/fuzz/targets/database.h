@@ -28,10 +28,10 @@ class Database {
 
  private:
   Random random_{1};
-  node::Settings settings_;
-  node::RecentTraces traces_;
-  node::Usage usage_{clock};
-  node::NodeBackend backend_{settings_, traces_, usage_, clock.now_seconds()};
+  cluster::Settings settings_;
+  node::Router router_{settings_};
+  node::SystemState system_{router_, clock};
+  node::NodeBackend backend_{system_};
   std::unique_ptr<storage::Storage> storage_ = storage::open_memory(replica::merge_records);
   std::unique_ptr<replica::Replica> replica_;
   std::unique_ptr<query::Engine> engine_;

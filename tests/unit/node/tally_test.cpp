@@ -1,4 +1,4 @@
-#include "node/tally.h"
+#include "node/system/tally.h"
 
 #include <gmock/gmock.h>
 

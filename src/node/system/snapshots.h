@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "cluster/view.h"
-#include "node/computed_table.h"
+#include "node/system/computed_rows.h"
 #include "replica/replica.h"
 
 namespace sibila::node {

@@ -1,4 +1,4 @@
-#include "node/snapshots.h"
+#include "node/system/snapshots.h"
 
 #include "replica/excerpt.h"
 #include "schema/change.h"

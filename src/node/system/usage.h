@@ -3,8 +3,8 @@
 #include <mutex>
 
 #include "base/sample.h"
-#include "node/computed_table.h"
-#include "node/tally.h"
+#include "node/system/computed_rows.h"
+#include "node/system/tally.h"
 #include "query/environment.h"
 
 namespace sibila::node {

@@ -1,4 +1,4 @@
-#include "node/usage.h"
+#include "node/system/usage.h"
 
 #include "query/explain/explain.h"
 #include "query/names.h"

@@ -1,4 +1,4 @@
-#include "node/recent_traces.h"
+#include "node/system/recent_traces.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "node/computed_table.h"
+#include "node/system/computed_rows.h"
 
 #include <algorithm>
 #include <utility>
@@ -73,7 +73,14 @@ std::vector<model::CellView> cells_of(const schema::Table& table, const Computed
 
 }  // namespace
 
-void serve_rows(const model::Read& read, const std::vector<ComputedRow>& rows, model::RowSink& sink) {
+BytesView InsertedRow::value(std::string_view column) const {
+  const std::vector<model::CellWrite>& cells = mutation_.rows.front().cells;
+  const auto cell =
+      std::ranges::find(cells, mutation_.table->find_column(column)->id, &model::CellWrite::column);
+  return cell != cells.end() ? BytesView(cell->value) : BytesView();
+}
+
+void serve_rows(const model::Read& read, const ComputedRows& rows, model::RowSink& sink) {
   std::vector<PlacedRow> placed;
   for (const ComputedRow& row : rows) {
     std::optional<PlacedRow> one = place_row(read, row);

@@ -1,4 +1,4 @@
-#include "node/restore.h"
+#include "node/system/restore.h"
 
 #include "replica/keys.h"
 #include "schema/change.h"

@@ -1,0 +1,90 @@
+#include "node/router.h"
+
+#include "base/turn.h"
+#include "cluster/metadata/transitions.h"
+#include "ring/consistency.h"
+
+namespace sibila::node {
+
+void Router::stop_serving_alone() {
+  is_alone_ = false;
+  const std::lock_guard waits_for_routes(alone_mutex_);
+}
+
+template <typename Work>
+void Router::route(Work work) {
+  // The writer runs, and calls completions, when this ends: after the lock has been let go.
+  const Turn turn;
+  const std::shared_lock lock(alone_mutex_);
+  is_alone_ ? work(*replica_) : work(cluster());
+}
+
+cluster::StatusPtr Router::status() const {
+  if (cluster::StatusPtr known = cluster_ != nullptr ? cluster().status() : nullptr) return known;
+  cluster::Member self;
+  self.set_id(replica_->identity().host_id);
+  self.set_endpoint(settings_.endpoint);
+  self.set_data_centre(settings_.data_centre);
+  self.set_rack(settings_.rack);
+  for (const ring::Token token : replica_->identity().tokens) self.add_tokens(token);
+  cluster::Liveness::Peer peer{.is_up = true};
+  peer.last_ping.set_live_bytes(replica_->storage().size_of(storage::Family::kLive));
+  peer.last_ping.set_dead_bytes(replica_->storage().size_of(storage::Family::kDead));
+  const schema::SchemaPtr current = replica_->schema();
+  return std::make_shared<const cluster::Status>(
+      std::make_shared<const cluster::View>(cluster::first_state({}, settings_.cluster_name, self, *current),
+                                            current),
+      std::map<Bytes, cluster::Liveness::Peer>{{self.id(), peer}});
+}
+
+void Router::change_schema(model::SchemaEdit edit, Completion<> done) {
+  route([&](model::Backend& backend) { backend.change_schema(std::move(edit), std::move(done)); });
+}
+
+void Router::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
+  // Alone, the replica keeps all its rows until long after a cluster is founded, so a read needs no lock.
+  if (!is_alone_) return cluster().read(read, sink, std::move(done));
+  if (Result<> available = check_available(*read.table, read.consistency); !available)
+    return done(std::move(available));
+  replica_->read(read, sink, std::move(done));
+}
+
+void Router::write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) {
+  for (const model::Mutation& mutation : mutations) {
+    if (Result<> available = check_available(*mutation.table, options.consistency); !available)
+      return done(std::move(available));
+  }
+  route([&](model::Backend& backend) { backend.write(std::move(mutations), options, std::move(done)); });
+}
+
+void Router::update(model::Update update, Completion<> done) {
+  for (const model::Read& read : update.reads) {
+    for (const Consistency level :
+         {update.serial_consistency ? Consistency::kQuorum : update.consistency, update.consistency}) {
+      if (Result<> available = check_available(*read.table, level); !available)
+        return done(std::move(available));
+    }
+  }
+  route([&](model::Backend& backend) { backend.update(std::move(update), std::move(done)); });
+}
+
+void Router::merge(replica::Patch patch, Completion<> done) {
+  route([&](auto& backend) { backend.merge(std::move(patch), std::move(done)); });
+}
+
+Result<> Router::check_available(const schema::Table& table, Consistency consistency) const {
+  if (!is_alone_ || consistency == Consistency::kOne || consistency == Consistency::kLocalOne) return {};
+  const schema::KeyspacePtr keyspace = schema()->find_keyspace(table.keyspace);
+  if (!keyspace) return {};
+  int factor = 0;
+  for (const auto& [data_centre, copies] : keyspace->replication.factors) factor += copies;
+  const int required = ring::replicas_needed(consistency, factor);
+  if (required <= 1) return {};
+  return fail_with(
+      ErrorCode::kUnavailable,
+      fmt::format("Cannot achieve consistency level {}: it needs {} replicas, and this cluster has one node",
+                  ring::name_of(consistency), required),
+      {.consistency = consistency, .required = required, .received = 1});
+}
+
+}  // namespace sibila::node

@@ -1,0 +1,52 @@
+#include "node/system/tables.h"
+
+namespace sibila::node {
+namespace {
+
+ComputedRows built_index_rows(SystemState& state) {
+  ComputedRows rows;
+  const schema::SchemaPtr current = state.router.schema();
+  for (const auto& [keyspace_name, keyspace] : current->keyspaces) {
+    for (const auto& [name, table] : keyspace->tables) {
+      for (const schema::Index& index : table->indexes) {
+        // Cassandra keeps the keyspace's name in this column.
+        if (state.router.replica().is_built(index))
+          rows.push_back({{"table_name", keyspace_name}, {"index_name", index.name}});
+      }
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::vector<VirtualTable> progress_tables() {
+  return {
+      {.keyspace = "system",
+       .name = "IndexInfo",
+       .definition = R"(
+         (table_name text, index_name text, value blob, PRIMARY KEY (table_name, index_name)))",
+       .read = at_once(built_index_rows)},
+      {.keyspace = "system", .name = "built_views", .definition = R"(
+         (keyspace_name text, view_name text, status_replicated boolean,
+         PRIMARY KEY (keyspace_name, view_name)))"},
+      {.keyspace = "system_distributed", .name = "view_build_status", .definition = R"(
+         (keyspace_name text, view_name text, host_id uuid, status text,
+         PRIMARY KEY ((keyspace_name, view_name), host_id)))"},
+      {.keyspace = "system",
+       .name = "table_estimates",
+       .definition = R"(
+         (keyspace_name text, table_name text, range_type text, range_start text, range_end text,
+         mean_partition_size bigint, partitions_count bigint,
+         PRIMARY KEY (keyspace_name, table_name, range_type, range_start, range_end)))",
+       .audience = Audience::kEveryone},
+      {.keyspace = "system",
+       .name = "size_estimates",
+       .definition = R"(
+         (keyspace_name text, table_name text, range_start text, range_end text, mean_partition_size bigint,
+         partitions_count bigint, PRIMARY KEY (keyspace_name, table_name, range_start, range_end)))",
+       .audience = Audience::kEveryone},
+  };
+}
+
+}  // namespace sibila::node

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "node/system/virtual_table.h"
+
+/// The virtual tables. Each group is in the file of its name.
+namespace sibila::node {
+
+/// local, peers, peers_v2 and engine: how drivers find the ring.
+std::vector<VirtualTable> driver_tables();
+/// nodes, cluster and ranges: what `sibila status` shows.
+std::vector<VirtualTable> cluster_tables();
+/// operations: starts a repair, or a change of members.
+std::vector<VirtualTable> operation_tables();
+/// backup and restore.
+std::vector<VirtualTable> backup_tables();
+/// hot_partitions and costly_statements.
+std::vector<VirtualTable> usage_tables();
+/// Which indexes and views are built, and the estimates of sizes.
+std::vector<VirtualTable> progress_tables();
+/// system_schema and system_virtual_schema.
+std::vector<VirtualTable> schema_tables();
+/// system_auth.
+std::vector<VirtualTable> auth_tables();
+/// system_traces.
+std::vector<VirtualTable> trace_tables();
+
+}  // namespace sibila::node
