@@ -69,7 +69,12 @@ bool is_sound(const wire::Ping& ping) {
 }
 
 bool is_sound(const wire::Read& read) {
-  return model::is_sound_time(read.now()) && std::ranges::is_sorted(read.slice_ends());
+  const auto has_sound_slices = [](const wire::Narrowing& column) {
+    return column.slice_ends_size() % 2 == 0 &&
+           std::ranges::adjacent_find(column.slice_ends(), std::greater_equal()) == column.slice_ends().end();
+  };
+  return model::is_sound_time(read.now()) && std::ranges::is_sorted(read.slice_ends()) &&
+         std::ranges::all_of(read.narrowed(), has_sound_slices);
 }
 
 bool is_sound(const wire::Traces& traces) {

@@ -1,5 +1,6 @@
 #include "cluster/coordinator/reads.h"
 
+#include "cluster/coordinator/narrowing.h"
 #include "cluster/coordinator/reconcile.h"
 #include "cluster/coordinator/writes.h"
 
@@ -156,6 +157,7 @@ class Reading {
       for (const Bytes& value : test->values) sent.add_values(value);
     }
     if (read_.index != nullptr) request.set_index(read_.index->name);
+    add_narrowing(request, read_);
     request.set_static_only_rows(read_.static_only_rows);
     if (after_) request.set_after_partition(after_->partition_key);
     if (after_ && after_->clustering_key) request.set_after_clustering(*after_->clustering_key);

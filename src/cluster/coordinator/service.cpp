@@ -1,5 +1,6 @@
 #include "cluster/coordinator/service.h"
 
+#include "cluster/coordinator/narrowing.h"
 #include "cluster/coordinator/row_codec.h"
 #include "model/soundness.h"
 
@@ -11,12 +12,13 @@ constexpr std::size_t kSmallestReply = 8 << 10;
 
 class EncodingSink final : public model::RowSink {
  public:
-  EncodingSink(std::size_t limit, std::size_t most_bytes) : limit_(limit), most_bytes_(most_bytes) {
+  EncodingSink(Narrowing& narrowing, std::size_t limit, std::size_t most_bytes)
+      : narrowing_(narrowing), limit_(limit), most_bytes_(most_bytes) {
     reply.set_is_complete(true);
   }
 
   Next accept(const model::RowView& row) override {
-    bytes_ += (*reply.add_rows() = encode_row(row)).size();
+    bytes_ += (*reply.add_rows() = encode_row(narrowing_.cut(row))).size();
     reply.set_is_complete(static_cast<std::size_t>(reply.rows_size()) < limit_ && bytes_ < most_bytes_);
     return reply.is_complete() ? Next::kRow : Next::kStop;
   }
@@ -24,6 +26,7 @@ class EncodingSink final : public model::RowSink {
   wire::Rows reply;
 
  private:
+  Narrowing& narrowing_;
   std::size_t limit_;
   std::size_t most_bytes_;
   std::size_t bytes_ = 0;
@@ -65,10 +68,12 @@ Result<> check_held(const Context& context, schema::Generation generation) {
 }
 
 Async<wire::Rows> read_rows(Context& context, wire::Read request, std::shared_ptr<void> at_work) {
-  const model::Read read = co_await to_read(request, *context.view);
+  model::Read read = co_await to_read(request, *context.view);
+  Narrowing narrowing = co_await Narrowing::from(request, read);
+  read.projection = narrowing.projection();
   // The more reads are under way, the less each gives at a time.
   const std::size_t share = context.settings.memory.page() / static_cast<std::size_t>(at_work.use_count());
-  EncodingSink sink(request.limit(), std::clamp(share, kSmallestReply, kLargestReply));
+  EncodingSink sink(narrowing, request.limit(), std::clamp(share, kSmallestReply, kLargestReply));
   co_await completion_of(context.runtime,
                          [&](Completion<> done) { context.replica.read(read, sink, std::move(done)); });
   co_await check_held(context, request.generation());

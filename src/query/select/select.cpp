@@ -95,6 +95,11 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   TRY(plan->where.check_filtering());
   plan->limit = TRY(bind_limit(statement.limit, "[limit]", binder));
   plan->per_partition_limit = TRY(bind_limit(statement.per_partition_limit, "[per_partition_limit]", binder));
+  if (!statement.selectors.empty()) {
+    plan->needed_cells = NeededCells(plan->selection.selectors(), plan->where.filtered_columns(),
+                                     {planning.environment.clock, planning.environment.random});
+  }
+  plan->selection.find_places(*plan->tables[0], plan->needed_cells.projection());
   plan->columns = plan->selection.columns();
   plan->partition_key_markers = plan->where.partition_key_markers();
   return plan;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "query/plan.h"
+#include "query/select/needed_cells.h"
 #include "query/select/selection.h"
 #include "query/where/where.h"
 
@@ -27,6 +28,7 @@ class SelectPlan final : public Plan {
 
   Selection selection;
   Where where;
+  NeededCells needed_cells;
   Grouping grouping;
   bool distinct = false;
   bool reversed = false;

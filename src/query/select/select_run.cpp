@@ -12,6 +12,8 @@ struct Selecting {
   model::Read read;
   PageBuilder page;
   std::vector<std::string> warnings;
+  /// Only if the request's values have made one. Otherwise the read has the plan's, which `page` keeps alive.
+  std::optional<model::Projection> projection;
 };
 
 Result<std::uint64_t> limit_value(const std::optional<Expression>& limit, const Scope& scope) {
@@ -93,9 +95,11 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
   }
   auto shared = std::static_pointer_cast<const SelectPlan>(plan.shared_from_this());
   // NOLINTNEXTLINE(modernize-make-unique): that would move the builder, which is better made in place.
-  return std::unique_ptr<Selecting>(new Selecting{
+  std::unique_ptr<Selecting> work(new Selecting{
       std::move(read), PageBuilder(std::move(shared), request.environment, scope, limits, std::move(start)),
-      std::move(warnings)});
+      std::move(warnings), plan.needed_cells.projection_for(scope)});
+  work->read.projection = work->projection ? &*work->projection : plan.needed_cells.projection();
+  return work;
 }
 
 }  // namespace

@@ -32,11 +32,11 @@ Result<Selection> Selection::bind(const cql::Select& statement, Binder& binder) 
     specs = {{table.keyspace, table.name, "[json]", types::native(types::TypeKind::kText)}};
   }
   selection.columns_ = protocol::make_columns(std::move(specs));
-  if (!statement.json) selection.find_places(table);
   return selection;
 }
 
-void Selection::find_places(const schema::Table& table) {
+void Selection::find_places(const schema::Table& table, const model::Projection* projection) {
+  if (!json_keys_.empty()) return;
   const auto has_place = [](const Expression& selector) {
     return selector.kind == Expression::Kind::kColumn &&
            selector.column->kind != schema::ColumnKind::kStatic && !selector.column->type->is_multi_cell();
@@ -45,7 +45,8 @@ void Selection::find_places(const schema::Table& table) {
   for (const Expression& selector : selectors_) {
     const schema::Column& column = *selector.column;
     const auto comes_before = [&](const schema::Column& other) {
-      return other.kind == schema::ColumnKind::kRegular && other.id < column.id;
+      return other.kind == schema::ColumnKind::kRegular && other.id < column.id &&
+             (projection == nullptr || projection->find(other.id) != nullptr);
     };
     const auto index =
         column.is_key() ? &column - table.columns.data() : std::ranges::count_if(table.columns, comes_before);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cql/data_statements.h"
+#include "model/projection.h"
 #include "protocol/messages.h"
 #include "query/expression/binder.h"
 
@@ -15,11 +16,14 @@ class Selection {
   static Result<Selection> bind(const cql::Select& statement, Binder& binder);
 
   const protocol::ColumnsPtr& columns() const { return columns_; }
+  std::span<const Expression> selectors() const { return selectors_; }
   /// By their numbers.
   std::span<const Expression> aggregates() const { return aggregates_; }
   /// The table's columns that it reads.
   std::vector<const schema::Column*> inputs() const;
 
+  /// Makes append_row() quick for plain columns. `projection` is that of the reads.
+  void find_places(const schema::Table& table, const model::Projection* projection);
   /// Appends one row of the result.
   Result<> append_row(Bytes& out, const Scope& scope) const;
 
@@ -28,12 +32,11 @@ class Selection {
   struct Place {
     schema::ColumnId cell = 0;
     bool is_key = false;
-    /// Among the key's values; or among the cells, in a row that has them all.
+    /// Among the key's values; or among the cells, in a row that has just those that were asked for.
     std::uint32_t index = 0;
   };
   static constexpr std::size_t kMostPlaces = 32;
 
-  void find_places(const schema::Table& table);
   void append_from_places(Bytes& out, const model::RowView& row) const;
   Result<> append_json_row(Bytes& out, const Scope& scope) const;
 

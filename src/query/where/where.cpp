@@ -282,6 +282,12 @@ bool Where::restricts(schema::ColumnKind kind) const {
   return std::ranges::any_of(others_, [kind](const Restriction& one) { return one.first().kind == kind; });
 }
 
+std::vector<const schema::Column*> Where::filtered_columns() const {
+  std::vector<const schema::Column*> columns;
+  for (const Restriction& restriction : others_) columns.push_back(&restriction.first());
+  return columns;
+}
+
 bool Where::names_rows() const {
   std::size_t pinned = 0;
   for (const Restriction& restriction : clustering_)

@@ -33,6 +33,8 @@ class Where {
   bool has_partition_in() const;
   bool has_clustering_in() const;
   bool restricts(schema::ColumnKind kind) const;
+  /// The regular and static columns that it tests.
+  std::vector<const schema::Column*> filtered_columns() const;
   /// Whether = or IN gives every clustering column.
   bool names_rows() const;
   bool is_fixed_by_equality(const schema::Column& column) const;

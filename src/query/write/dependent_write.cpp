@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "query/projection_builder.h"
 #include "query/write/batch_size.h"
 #include "query/write/verdict.h"
 
@@ -18,6 +19,34 @@ struct Needed {
   std::size_t rows_read = 0;
   std::size_t statics_read = 0;
 };
+
+/// Whether the reply to a failed condition may show every column of a row. A lone IF EXISTS fails only where
+/// there is no row to show.
+bool may_show_whole_rows(std::span<const BoundWrite> writes) {
+  using Expectation = BoundWrite::Expectation;
+  if (writes.size() == 1 && writes[0].rows && writes[0].expectation == Expectation::kExists) return false;
+  return std::ranges::any_of(writes,
+                             [](const BoundWrite& write) { return write.expectation != Expectation::kNone; });
+}
+
+/// The cells of `table` that the writes test, change from their old values, or show if a condition fails.
+/// Nothing stands for all. Only a table with collections has enough to leave out to pay for this.
+std::optional<model::Projection> cells_needed(std::span<const BoundWrite> writes,
+                                              const schema::Table& table) {
+  if (!table.has_multi_cell_columns || may_show_whole_rows(writes)) return std::nullopt;
+  ProjectionBuilder builder;
+  for (const BoundWrite& write : writes) {
+    if (write.table->generation != table.generation) continue;
+    for (const Test& test : write.tests) builder.add(*test.column);
+    if (write.reads_first) {
+      for (const Change& change : write.changes) builder.add(*change.column);
+    }
+    if (write.is_conditional() && write.sets_statics) {
+      for (const schema::Column& column : table.statics()) builder.add(column);
+    }
+  }
+  return std::move(builder).finish();
+}
 
 class DependentWrite {
  public:
@@ -42,8 +71,10 @@ class DependentWrite {
     }
     std::vector<model::Read> reads;
     for (auto& [partition, needed] : needed_) {
-      const model::Read read{
-          .table = needed.table, .partitions = model::PartitionKeys{partition.second}, .now = now_};
+      const model::Read read{.table = needed.table,
+                             .partitions = model::PartitionKeys{partition.second},
+                             .projection = projection_of(*needed.table),
+                             .now = now_};
       needed.rows_read = reads.size();
       reads.push_back(read);
       for (const Bytes& row : needed.rows) reads.back().slices.push_back({row, model::after_prefix(row)});
@@ -87,12 +118,20 @@ class DependentWrite {
   protocol::Reply take_reply() { return std::move(reply_); }
 
  private:
+  const model::Projection* projection_of(const schema::Table& table) {
+    if (const auto known = projections_.find(table.generation); known != projections_.end())
+      return &known->second;
+    std::optional<model::Projection> made = cells_needed(writes_, table);
+    return made ? &(projections_[table.generation] = *std::move(made)) : nullptr;
+  }
+
   std::vector<BoundWrite> writes_;
   std::optional<Timestamp> timestamp_;
   Seconds now_;
   std::optional<cql::Batch::Kind> batch_;
   const Environment& environment_;
   std::map<std::pair<schema::Generation, Bytes>, Needed> needed_;
+  std::map<schema::Generation, model::Projection> projections_;
   protocol::Reply reply_;
 };
 

@@ -122,6 +122,42 @@ TEST_F(Reads, ASlowReplicaIsHedgedAround) {
   EXPECT_LT(world.now - start, 1s);
 }
 
+TEST_F(Reads, ARowThatLivesByDifferentUnselectedCellsIsDead) {
+  form(3);
+  run("CREATE TABLE u (k int PRIMARY KEY, a int, b int, name int, m map<int, int>)");
+  const auto write_only_on = [&](std::size_t at, const std::string& live, const std::string& dead, int k) {
+    run_only_on({at}, fmt::format("BEGIN BATCH UPDATE u USING TIMESTAMP 1 SET {0} = 0 WHERE k = {2}; "
+                                  "DELETE {1} FROM u USING TIMESTAMP 2 WHERE k = {2}; APPLY BATCH",
+                                  live, dead, k));
+  };
+  for (const auto& [k, x, y] : {std::tuple(1, "a", "b"), std::tuple(2, "m[1]", "m[2]")}) {
+    write_only_on(0, x, y, k);
+    for (const std::size_t at : {1, 2}) write_only_on(at, y, x, k);
+  }
+  for (const char* selected : {"k", "name", "m[5]"})
+    EXPECT_EQ(run(fmt::format("SELECT {} FROM u", selected)), Table()) << selected;
+  EXPECT_EQ(run("UPDATE u SET name = 1 WHERE k = 2 IF EXISTS").at(0).at(0), 0);
+}
+
+TEST_F(Reads, ReplicasSendOnlyTheElementsThatAreSelected) {
+  form(3);
+  run("CREATE TABLE u (k int PRIMARY KEY, name int, m map<int, int>)");
+  constexpr std::uint64_t kElements = 2000;
+  std::string entries = "0: 0";
+  for (std::uint64_t i = 1; i < kElements; ++i) entries += fmt::format(", {0}: {0}", i);
+  run(fmt::format("INSERT INTO u (k, name, m) VALUES (1, 7, {{{}}})", entries));
+  const auto bytes_for = [&](const std::string& cql, Consistency level, const Table& expected) {
+    const std::uint64_t before = world.bytes_sent;
+    EXPECT_EQ(run(cql, level), expected) << cql;
+    return world.bytes_sent - before;
+  };
+  EXPECT_GT(bytes_for("SELECT collection_count(m) FROM u WHERE k = 1", kAll, {{kElements}}), 20 * kElements);
+  for (const Consistency level : {kAll, kSerial}) {
+    EXPECT_LT(bytes_for("SELECT name FROM u WHERE k = 1", level, {{7}}), 2 * kElements);
+    EXPECT_LT(bytes_for("SELECT m[5], m[-1] FROM u WHERE k = 1", level, {{5, kNull}}), 2 * kElements);
+  }
+}
+
 /// Whatever part of the writes each replica has had, together they read as one that has had them all.
 TEST_F(Reads, ScatteredWritesReadAsGatheredOnes) {
   form(3);
@@ -137,6 +173,7 @@ TEST_F(Reads, ScatteredWritesReadAsGatheredOnes) {
                           "DELETE FROM {0} USING TIMESTAMP {1} WHERE k = {2} AND c >= {3} AND c <= {4}",
                           "DELETE s FROM {0} USING TIMESTAMP {1} WHERE k = {2}"};
   const std::array reads{"SELECT k, c, a, s, m[0], m[1], m[2] FROM {0} LIMIT {1}",
+                         "SELECT k, c, m[1] FROM {0} LIMIT {1}",
                          "SELECT DISTINCT k, s FROM {0} LIMIT {1}",
                          "SELECT k, c FROM {0} PER PARTITION LIMIT 1 LIMIT {1}",
                          "SELECT c, a FROM {0} WHERE k = {1} ORDER BY c DESC LIMIT 2",

@@ -1,5 +1,6 @@
 #include "model/soundness.h"
 
+#include "cluster/coordinator/narrowing.h"
 #include "cluster/coordinator/row_codec.h"
 #include "replica/keys.h"
 #include "replica/soundness.h"
@@ -60,6 +61,26 @@ TEST_F(FromAnotherNode, ARowAndAFilterHoldValuesOfTheirColumns) {
   EXPECT_FALSE(model::is_sound({column, Kind::kLt, {}}));
   EXPECT_FALSE(model::is_sound({column, Kind::kIn, {one, "abc"}}));
   EXPECT_FALSE(model::is_sound({column, Kind::kContains, {one}}));
+}
+
+TEST_F(FromAnotherNode, AReadNarrowsOnlyCollectionsThatItDoesNotFilter) {
+  run("ALTER TABLE t ADD m map<int, int>");
+  model::Read read{.table = world[0].replica->schema()->find_table("ks", "t")};
+  const schema::Column* map = read.table->find_column("m");
+  const auto is_taken = [&](schema::ColumnId id, const std::vector<Bytes>& slice_ends) {
+    cluster::wire::Read request;
+    cluster::wire::Narrowing& narrowing = *request.add_narrowed();
+    narrowing.set_column(id);
+    for (const Bytes& end : slice_ends) narrowing.add_slice_ends(end);
+    return cluster::parse<cluster::wire::Read>(request.SerializeAsString()).has_value() &&
+           cluster::Narrowing::from(request, read).has_value();
+  };
+  EXPECT_TRUE(is_taken(map->id, {"a", "b"}));
+  EXPECT_FALSE(is_taken(map->id, {"b", "a"}));
+  EXPECT_FALSE(is_taken(map->id, {"a"}));
+  EXPECT_FALSE(is_taken(column->id, {}));
+  read.filter.push_back({map, model::Predicate::Kind::kContains, {one}});
+  EXPECT_FALSE(is_taken(map->id, {"a", "b"}));
 }
 
 TEST_F(FromAnotherNode, AStateMakesARingAndASchemaHasWholeTypes) {
