@@ -28,30 +28,34 @@ bool collection_holds(const Predicate& predicate, const types::Type& type, Bytes
   });
 }
 
+/// Out of line, so that the comparisons stay small enough to be inlined into matches().
+[[gnu::noinline]] bool membership_holds(const Predicate& predicate, BytesView value) {
+  const types::Type& type = *predicate.column->type;
+  if (predicate.kind != Kind::kIn) return collection_holds(predicate, type, value);
+  return std::ranges::any_of(predicate.values, [&](BytesView one) { return equal_values(type, value, one); });
+}
+
 }  // namespace
 
 bool holds(const Predicate& predicate, BytesView value) {
-  const types::Type& type = *predicate.column->type;
-  const auto order = [&] { return types::compare(type, value, predicate.values.front()); };
+  if (predicate.kind >= Kind::kIn) return membership_holds(predicate, value);
+  const int order = types::compare(*predicate.column->type, value, predicate.values.front());
   switch (predicate.kind) {
-    case Kind::kEq: return order() == 0;
-    case Kind::kLt: return order() < 0;
-    case Kind::kLte: return order() <= 0;
-    case Kind::kGt: return order() > 0;
-    case Kind::kGte: return order() >= 0;
-    case Kind::kIn:
-      return std::ranges::any_of(predicate.values,
-                                 [&](BytesView one) { return equal_values(type, value, one); });
-    default: return collection_holds(predicate, type, value);
+    case Kind::kLt: return order < 0;
+    case Kind::kLte: return order <= 0;
+    case Kind::kGt: return order > 0;
+    case Kind::kGte: return order >= 0;
+    default: return order == 0;
   }
 }
 
 bool matches(const schema::Table& table, std::span<const Predicate> filter, const RowView& row) {
   Bytes buffer;
-  return std::ranges::all_of(filter, [&](const Predicate& predicate) {
+  for (const Predicate& predicate : filter) {
     const auto value = value_of(table, *predicate.column, row, buffer);
-    return value && holds(predicate, *value);
-  });
+    if (!value || !holds(predicate, *value)) return false;
+  }
+  return true;
 }
 
 bool serves(const schema::Index& index, const Predicate& predicate) {

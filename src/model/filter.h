@@ -11,6 +11,7 @@ namespace sibila::model {
 
 /// A test on one column. A null column fails every test.
 struct Predicate {
+  /// The comparisons come first, and then the tests of membership.
   enum class Kind { kEq, kLt, kLte, kGt, kGte, kIn, kContains, kContainsKey, kEntry };
 
   const schema::Column* column = nullptr;  ///< Of the read's table.

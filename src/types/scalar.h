@@ -42,6 +42,8 @@ inline bool decode_boolean(BytesView value) {
 
 /// Any signed integer of up to eight bytes; of a longer varint, the low 64 bits.
 inline std::int64_t decode_integer(BytesView value) {
+  if (value.size() == sizeof(std::int64_t)) return load_big_endian<std::int64_t>(value.data());
+  if (value.size() == sizeof(std::int32_t)) return load_big_endian<std::int32_t>(value.data());
   std::uint64_t bits = static_cast<signed char>(value.front()) < 0 ? ~std::uint64_t{0} : 0;
   for (const char byte : value) bits = bits << 8 | static_cast<unsigned char>(byte);
   return static_cast<std::int64_t>(bits);

@@ -14,12 +14,12 @@ namespace {
 
 template <typename T>
 int three_way(T a, T b) {
-  return a < b ? -1 : a > b ? 1 : 0;
+  return static_cast<int>(a > b) - static_cast<int>(a < b);  // No branch: a scan's values come in any order.
 }
 
 /// Java's order: -0.0 is below 0.0, and all NaNs are one value above the rest.
 int compare_floating(double a, double b) {
-  if (std::isnan(a) || std::isnan(b)) return three_way(std::isnan(a), std::isnan(b));
+  if (std::isunordered(a, b)) return three_way(std::isnan(a), std::isnan(b));
   return a == b ? three_way(std::signbit(b), std::signbit(a)) : three_way(a, b);
 }
 
@@ -73,6 +73,24 @@ int compare_vectors(const Type& type, BytesView a, BytesView b) {
   return 0;
 }
 
+/// Out of line, so that compare() of two numbers, which a filter does for every row, needs no stack frame.
+[[gnu::noinline]] int compare_other_types(const Type& type, BytesView a, BytesView b) {
+  using enum TypeKind;
+  switch (type.kind) {
+    case kVarint: return compare_varints(a, b);
+    case kDecimal: return compare_decimals(a, b);
+    case kUuid: return compare_uuids(a, b);
+    case kTimeuuid: return compare_timeuuids(a, b);
+    case kList:
+    case kSet:
+    case kMap: return compare_collections(type, a, b);
+    case kTuple:
+    case kUser: return compare_tuples(type, a, b);
+    case kVector: return compare_vectors(type, a, b);
+    default: return a.compare(b);
+  }
+}
+
 }  // namespace
 
 int compare(const Type& type, BytesView a, BytesView b) {
@@ -88,17 +106,7 @@ int compare(const Type& type, BytesView a, BytesView b) {
     case kBoolean: return three_way(decode_boolean(a), decode_boolean(b));
     case kFloat: return compare_floating(decode_float(a), decode_float(b));
     case kDouble: return compare_floating(decode_double(a), decode_double(b));
-    case kVarint: return compare_varints(a, b);
-    case kDecimal: return compare_decimals(a, b);
-    case kUuid: return compare_uuids(a, b);
-    case kTimeuuid: return compare_timeuuids(a, b);
-    case kList:
-    case kSet:
-    case kMap: return compare_collections(type, a, b);
-    case kTuple:
-    case kUser: return compare_tuples(type, a, b);
-    case kVector: return compare_vectors(type, a, b);
-    default: return a.compare(b);
+    default: return compare_other_types(type, a, b);
   }
 }
 

@@ -13,8 +13,8 @@ using enum types::TypeKind;
 
 class Count final : public Accumulator {
  public:
-  Result<> add(Arguments arguments) override {
-    if (arguments.empty() || arguments[0]) ++count_;
+  Result<> add(BytesView /*value*/) override {
+    ++count_;
     return {};
   }
   Result<Value> result() override { return types::encode_bigint(count_); }
@@ -27,10 +27,8 @@ class Extreme final : public Accumulator {
  public:
   Extreme(types::TypePtr type, int direction) : type_(std::move(type)), direction_(direction) {}
 
-  Result<> add(Arguments arguments) override {
-    const Value& value = arguments[0];
-    if (!value) return {};
-    const int order = best_ ? types::compare(*type_, *value, *best_) : direction_;
+  Result<> add(BytesView value) override {
+    const int order = best_ ? types::compare(*type_, value, *best_) : direction_;
     if (order != 0 && (order > 0) == (direction_ > 0)) best_ = value;
     return {};
   }
@@ -42,20 +40,12 @@ class Extreme final : public Accumulator {
   Value best_;
 };
 
-/// A sum or a mean. It skips nulls and empty values, and is zero if there is nothing else.
+/// A sum or a mean. It skips empty values, and is zero if there is nothing else.
 class Total : public Accumulator {
  public:
   Total(types::TypeKind kind, bool mean) : kind_(kind), mean_(mean) {}
 
-  Result<> add(Arguments arguments) final {
-    if (!arguments[0] || arguments[0]->empty()) return {};
-    ++count_;
-    return include(*arguments[0]);
-  }
-
  protected:
-  virtual Result<> include(BytesView value) = 0;
-
   types::TypeKind kind_;
   bool mean_;
   std::int64_t count_ = 0;
@@ -65,16 +55,18 @@ class IntegerTotal final : public Total {
  public:
   using Total::Total;
 
+  Result<> add(BytesView value) override {
+    if (value.empty()) return {};
+    ++count_;
+    sum_ += types::decode_integer(value);
+    return {};
+  }
+
   Result<Value> result() override {
     return from_integer(kind_, static_cast<std::int64_t>(mean_ && count_ > 0 ? sum_ / count_ : sum_));
   }
 
  private:
-  Result<> include(BytesView value) override {
-    sum_ += types::decode_integer(value);
-    return {};
-  }
-
   __int128 sum_ = 0;
 };
 
@@ -82,6 +74,19 @@ class IntegerTotal final : public Total {
 class FloatingTotal final : public Total {
  public:
   using Total::Total;
+
+  Result<> add(BytesView value) override {
+    if (value.empty()) return {};
+    ++count_;
+    const double number = kind_ == kFloat ? types::decode_float(value) : types::decode_double(value);
+    const double corrected = number - compensation_;
+    const double next = sum_ + corrected;
+    compensation_ = (next - sum_) - corrected;
+    sum_ = next;
+    plain_sum_ += number;
+    if (mean_) wide_sum_ += number;
+    return {};
+  }
 
   Result<Value> result() override {
     double total = sum_ + compensation_;
@@ -94,17 +99,6 @@ class FloatingTotal final : public Total {
   }
 
  private:
-  Result<> include(BytesView value) override {
-    const double number = to_double(kind_, value);
-    const double corrected = number - compensation_;
-    const double next = sum_ + corrected;
-    compensation_ = (next - sum_) - corrected;
-    sum_ = next;
-    plain_sum_ += number;
-    wide_sum_ += number;
-    return {};
-  }
-
   double sum_ = 0;
   double compensation_ = 0;
   double plain_sum_ = 0;
@@ -115,13 +109,9 @@ class BigTotal final : public Total {
  public:
   using Total::Total;
 
-  Result<Value> result() override {
-    if (!mean_ || kind_ == kDecimal || count_ == 0) return total_;
-    return TRY(calculate('/', kVarint, total_, types::encode_varint(count_)));
-  }
-
- private:
-  Result<> include(BytesView value) override {
+  Result<> add(BytesView value) override {
+    if (value.empty()) return {};
+    ++count_;
     Bytes step(value);
     if (mean_ && kind_ == kDecimal) {
       // Cassandra keeps a running mean at the scale of its inputs, and rounds at every step.
@@ -133,6 +123,12 @@ class BigTotal final : public Total {
     return {};
   }
 
+  Result<Value> result() override {
+    if (!mean_ || kind_ == kDecimal || count_ == 0) return total_;
+    return TRY(calculate('/', kVarint, total_, types::encode_varint(count_)));
+  }
+
+ private:
   Bytes total_ = from_integer(kind_, 0);
 };
 

@@ -53,10 +53,7 @@ Result<Function> over_elements(const Call& call, std::string_view aggregate) {
   const types::TypePtr element = collection->parts[0];
   return strict({}, {collection}, element, [aggregate, element](Arguments arguments) -> Result<Value> {
     const auto accumulator = make_accumulator(aggregate, element);
-    for (const BytesView bytes : types::split_list(*arguments[0])) {
-      const Value value(bytes);
-      TRY(accumulator->add({&value, 1}));
-    }
+    for (const BytesView value : types::split_list(*arguments[0])) TRY(accumulator->add(value));
     return accumulator->result();
   });
 }

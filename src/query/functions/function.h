@@ -30,7 +30,8 @@ class Accumulator {
  public:
   virtual ~Accumulator() = default;
 
-  virtual Result<> add(std::span<const Value> arguments) = 0;
+  /// Aggregates ignore nulls, so none is added. One without an argument gets the empty value for each row.
+  virtual Result<> add(BytesView value) = 0;
   virtual Result<Value> result() = 0;
 };
 

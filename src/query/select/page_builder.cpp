@@ -23,7 +23,8 @@ PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Environme
       scope_(scope),
       limits_(limits),
       state_(std::move(start)),
-      rows_{plan_->columns} {
+      rows_{plan_->columns},
+      aggregation_(plan_->selection.aggregates()) {
   if (plan_->rows_need_values) {
     value_bytes_.reserve(scope.values.size());
     for (const protocol::BoundValue& value : scope.values) {
@@ -37,10 +38,21 @@ PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Environme
 }
 
 model::RowSink::Next PageBuilder::accept(const model::RowView& row) {
-  Result<Next> next = plan_->grouping.kind == Grouping::Kind::kNone ? take_row(row) : take_grouped_row(row);
-  if (next) return *next;
-  status_ = Failure(std::move(next).error());
+  const Grouping::Kind grouping = plan_->grouping.kind;
+  if (grouping == Grouping::Kind::kAll && group_) return add_to_group(row);
+  Result<Next> next = grouping == Grouping::Kind::kNone ? take_row(row) : take_grouped_row(row);
+  return next ? *next : stop_for(std::move(next).error());
+}
+
+model::RowSink::Next PageBuilder::stop_for(Error&& error) {
+  status_ = Failure(std::move(error));
   return Next::kStop;
+}
+
+model::RowSink::Next PageBuilder::add_to_group(const model::RowView& row) {
+  scope_.row = &row;
+  if (Result<> added = aggregation_.add_row(scope_); !added) return stop_for(std::move(added).error());
+  return plan_->distinct ? Next::kPartition : Next::kRow;
 }
 
 Result<model::RowSink::Next> PageBuilder::take_row(const model::RowView& row) {
@@ -62,14 +74,10 @@ Result<model::RowSink::Next> PageBuilder::take_grouped_row(const model::RowView&
     if (row.partition_key != state_.position.partition_key) state_.rows_in_partition = 0;
     if (state_.rows_in_partition >= limits_.per_partition) return Next::kPartition;
     group_.emplace(row);
-    open_group();
+    aggregation_.start_group();
   }
   if (plan_->grouping.kind == Grouping::Kind::kByKey) move_to(row);
-  scope_.row = &row;
-  for (std::size_t i = 0; i < accumulators_.size(); ++i) {
-    TRY(accumulators_[i]->add(TRY(evaluate_all(plan_->selection.aggregates()[i].parts, scope_))));
-  }
-  return plan_->distinct ? Next::kPartition : Next::kRow;
+  return add_to_group(row);
 }
 
 Result<bool> PageBuilder::is_in_group(const model::RowView& row) {
@@ -87,17 +95,8 @@ Result<bool> PageBuilder::is_in_group(const model::RowView& row) {
   return same && before == group_function_value_;
 }
 
-void PageBuilder::open_group() {
-  accumulators_.clear();
-  for (const Expression& aggregate : plan_->selection.aggregates()) {
-    accumulators_.push_back(aggregate.function->accumulate());
-  }
-}
-
 Result<> PageBuilder::close_group() {
-  std::vector<Value> results;
-  results.reserve(accumulators_.size());
-  for (const auto& accumulator : accumulators_) results.push_back(TRY(accumulator->result()));
+  const std::vector<Value> results = TRY(aggregation_.results());
   scope_.aggregates = results;
   TRY(emit(group_ ? &group_->view() : nullptr));
   group_.reset();
@@ -187,7 +186,7 @@ void PageBuilder::sort_and_cut(std::size_t size) {
 Result<protocol::Rows> PageBuilder::finish(const model::Read& read) {
   TRY(status_);
   const bool aggregates_nothing = plan_->grouping.kind == Grouping::Kind::kAll && !group_;
-  if (aggregates_nothing) open_group();
+  if (aggregates_nothing) aggregation_.start_group();
   if (aggregates_nothing || group_) TRY(close_group());
   if (!sorted_.empty()) sort_and_cut(limits_.total);
   for (const SortedRow& row : sorted_) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "query/select/aggregation.h"
 #include "query/select/paging.h"
 #include "query/select/select.h"
 
@@ -36,10 +37,12 @@ class PageBuilder final : public model::RowSink {
     Bytes data;
   };
 
+  /// Keeps the error for finish().
+  [[gnu::cold]] Next stop_for(Error&& error);
+  Next add_to_group(const model::RowView& row);
   Result<Next> take_row(const model::RowView& row);
   Result<Next> take_grouped_row(const model::RowView& row);
   Result<bool> is_in_group(const model::RowView& row);
-  void open_group();
   Result<> close_group();
   Result<> emit(const model::RowView* row);
   void move_to(const model::RowView& row);
@@ -66,7 +69,7 @@ class PageBuilder final : public model::RowSink {
   /// The first row of the group that is being folded.
   std::optional<model::RowCopy> group_;
   Value group_function_value_;
-  std::vector<std::unique_ptr<functions::Accumulator>> accumulators_;
+  Aggregation aggregation_;
 };
 
 }  // namespace sibila::query
