@@ -1,0 +1,1 @@
+sibila_layer(disk PUBLIC sibila_base)

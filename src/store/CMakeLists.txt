@@ -1,0 +1,1 @@
+sibila_layer(store PUBLIC sibila_disk sibila_model Boost::headers PRIVATE deps::compression)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <set>
+
+#include "disk/file_system.h"
+#include "store/segment/page_cache.h"
+#include "store/segment/segment.h"
+
+namespace sibila::store {
+
+std::string segment_name(std::uint64_t number);
+
+/// What a block's checksum covers beside its bytes.
+inline std::uint64_t block_seed(std::uint64_t segment, std::uint64_t offset) {
+  return std::rotl(segment, 40) ^ offset;
+}
+
+/// Reads the files of segments, and removes each once nothing refers to it. Safe to share between threads. It
+/// must outlive the segments.
+class SegmentFiles {
+ public:
+  SegmentFiles(disk::FileSystem& disk, std::size_t cache_bytes);
+
+  disk::FileSystem& disk() const { return disk_; }
+  std::size_t cached_bytes() const { return cache_.bytes(); }
+
+  /// Its file is garbage once the last copy of the result has gone. The current manifest holds one.
+  SegmentPtr adopt(Segment segment);
+  /// Blocks.
+  void remove_garbage();
+
+  Result<PagePtr> read_page(const Segment& segment, Block block, disk::Access& access);
+  Result<Bytes> read_value(const Segment& segment, Block block, disk::Access& access);
+  /// With its checksum, which is right.
+  Result<Bytes> read_block(const Segment& segment, Block block, disk::Access& access);
+
+  /// The error that names the file. The segment is remembered, so that compactions can leave it alone.
+  Failure report_damage(const Segment& segment, Block block);
+  bool is_damaged(const Segment& segment) const;
+
+ private:
+  static constexpr std::size_t kShards = 16;
+
+  struct alignas(64) OpenFiles {
+    std::mutex mutex;
+    std::unordered_map<std::uint64_t, disk::FilePtr> by_number;
+  };
+
+  Result<disk::FilePtr> open(std::uint64_t number, disk::Access& access);
+
+  disk::FileSystem& disk_;
+  PageCache cache_;
+  const std::size_t files_in_shard_;
+  std::array<OpenFiles, kShards> open_files_;
+
+  mutable std::mutex mutex_;
+  std::vector<std::uint64_t> garbage_;
+  std::set<std::uint64_t> damaged_;
+};
+
+}  // namespace sibila::store

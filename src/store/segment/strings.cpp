@@ -1,0 +1,187 @@
+#include "store/segment/strings.h"
+
+#include <algorithm>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+namespace sibila::store {
+namespace {
+
+constexpr std::size_t kWordSize = sizeof(std::int64_t);
+/// A dictionary is given up if nearly all of this many first strings differ.
+constexpr std::size_t kDictionaryTrial = 128;
+
+}  // namespace
+
+void StringsWriter::clear() {
+  bytes_.clear();
+  ends_.clear();
+  shortest_ = SIZE_MAX;
+  longest_ = 0;
+}
+
+BytesView StringsWriter::at(std::size_t index) const {
+  const std::int64_t start = index == 0 ? 0 : ends_[index - 1];
+  return {bytes_.data() + start, static_cast<std::size_t>(ends_[index] - start)};
+}
+
+bool StringsWriter::is_constant() const {
+  if (longest_ == 0) return true;
+  // Strings of one size are all equal if moving their bytes along by one string changes nothing.
+  return shortest_ == longest_ && BytesView(bytes_).starts_with(BytesView(bytes_).substr(longest_));
+}
+
+void StringsWriter::read_word(std::size_t word, std::vector<std::int64_t>& numbers) const {
+  const std::size_t end = longest_ - word * kWordSize;
+  const std::size_t size = std::min(end, kWordSize);
+  numbers.resize(count());
+  for (std::size_t i = 0; i < count(); ++i) {
+    // An unused string repeats the one before it, or else the first that is used.
+    const char* string = bytes_.data() + std::max<std::size_t>(ends_[i], longest_) - longest_;
+    if (size == kWordSize) {
+      numbers[i] = load_big_endian<std::int64_t>(string + end - size);
+      continue;
+    }
+    // The sign is extended, so that small negative numbers lie near the positive ones.
+    std::int64_t number = static_cast<unsigned char>(string[0]) < 0x80 ? 0 : -1;
+    for (const char byte : BytesView(string, size)) number = number * 256 + static_cast<unsigned char>(byte);
+    numbers[i] = number;
+  }
+}
+
+void StringsWriter::encode_numbers(Bytes& out) const {
+  const std::size_t start = out.size();
+  out.push_back(static_cast<char>(Encoding::kWords));
+  out.push_back(static_cast<char>(longest_));
+  std::vector<std::int64_t> numbers;
+  for (std::size_t word = 0; word * kWordSize < longest_; ++word) {
+    read_word(word, numbers);
+    if ((longest_ == sizeof(float) || longest_ == sizeof(double)) && encode_decimals(out, numbers, longest_)) {
+      out[start] = static_cast<char>(Encoding::kDecimals);
+    } else {
+      encode_integers(out, numbers);
+    }
+  }
+}
+
+bool StringsWriter::encode_dictionary(Bytes& out, Codec codec) const {
+  boost::unordered_flat_map<BytesView, std::int64_t, std::hash<BytesView>> known(kDictionaryTrial);
+  StringsWriter entries;
+  std::vector<std::int64_t> codes(count());
+  for (std::size_t i = 0; i < count(); ++i) {
+    const BytesView string = at(i);
+    if (string.size() < shortest_) continue;  // It is unused.
+    const auto [entry, is_new] = known.try_emplace(string, std::ssize(known));
+    codes[i] = entry->second;
+    if (is_new) entries.add(string);
+    if (known.size() > count() / 2 || (i == kDictionaryTrial && known.size() > i - i / 8)) return false;
+  }
+  out.push_back(static_cast<char>(Encoding::kDictionary));
+  append_varint(out, entries.count());
+  entries.encode(out, codec, false);
+  encode_integers(out, codes);
+  return true;
+}
+
+void StringsWriter::encode_plain(Bytes& out, Codec codec) const {
+  out.push_back(static_cast<char>(Encoding::kPlain));
+  encode_integers(out, ends_);
+  append_compressed(out, bytes_, codec);
+}
+
+void StringsWriter::encode(Bytes& out, Codec codec, bool may_use_dictionary) const {
+  if (is_constant()) {
+    out.push_back(static_cast<char>(Encoding::kConstant));
+    return append_sized(out, BytesView(bytes_).substr(0, longest_));
+  }
+  if (shortest_ != longest_ || longest_ > sizeof(Scratch)) {
+    if (!may_use_dictionary || !encode_dictionary(out, codec)) encode_plain(out, codec);
+    return;
+  }
+  const std::size_t start = out.size();
+  encode_numbers(out);
+  // Numbers are the quickest to read, so another encoding must save a quarter. It has no hope of that where
+  // they take about a byte each.
+  const auto try_instead = [&](auto encode_other) {
+    const std::size_t size = out.size() - start;
+    Bytes other;
+    if (size > count() + count() / 2 && encode_other(other) && other.size() < size - size / 4)
+      out.replace(start, size, other);
+  };
+  if (may_use_dictionary) try_instead([&](Bytes& other) { return encode_dictionary(other, codec); });
+  if (longest_ > kWordSize && out.size() - start > count() * 4) {
+    try_instead([&](Bytes& other) {
+      encode_plain(other, codec);
+      return true;
+    });
+  }
+}
+
+Strings::Strings(ByteReader& reader, std::size_t count, bool may_use_dictionary)
+    : encoding_(static_cast<Encoding>(reader.take_byte())) {
+  switch (encoding_) {
+    case Encoding::kConstant: bytes_ = reader.take_sized(); return;
+    case Encoding::kWords:
+      size_ = reader.take_byte();
+      if (size_ > sizeof(Scratch)) break;
+      for (std::size_t word = 0; word * kWordSize < size_; ++word)
+        std::get<Words>(numbers_)[word] = Integers(reader, count);
+      return;
+    case Encoding::kDecimals:
+      size_ = reader.take_byte();
+      if (size_ != sizeof(float) && size_ != sizeof(double)) break;
+      numbers_.emplace<Decimals>(reader, count, size_);
+      return;
+    case Encoding::kDictionary:
+      size_ = reader.take_varint();
+      if (!may_use_dictionary || size_ == 0 || size_ > count) break;
+      dictionary_ = std::make_unique<Strings>(reader, size_, false);
+      std::get<Words>(numbers_)[0] = Integers(reader, count);
+      return;
+    case Encoding::kPlain: {
+      std::get<Words>(numbers_)[0] = Integers(reader, count);
+      const Compressed compressed = Compressed::take(reader);
+      if (compressed.codec == Codec::kNone) {
+        bytes_ = compressed.stored;
+      } else {
+        compressed_ = std::make_unique<Expansion>();
+        compressed_->compressed = compressed;
+      }
+      return;
+    }
+  }
+  encoding_ = Encoding::kConstant;
+  reader.mark_failed();
+}
+
+bool Strings::expand_once() const {
+  Expansion& expansion = *compressed_;
+  std::call_once(expansion.once, [&] { expansion.is_sound = expansion.compressed.expand(expansion.bytes); });
+  return expansion.is_sound;
+}
+
+BytesView Strings::get_variable(std::size_t index, Scratch& scratch) const {
+  // Numbers are held within their bounds here, so that no page need be checked from end to end.
+  const Integers& numbers = std::get<Words>(numbers_)[0];
+  const auto number = [&](std::size_t at, std::size_t most) {
+    return std::min(static_cast<std::size_t>(numbers[at]), most);
+  };
+  if (dictionary_) return dictionary_->get(number(index, size_ - 1), scratch);
+  const BytesView all = compressed_ ? BytesView(compressed_->bytes) : bytes_;
+  const std::size_t end = number(index, all.size());
+  const std::size_t start = index == 0 ? 0 : number(index - 1, end);
+  return all.substr(start, end - start);
+}
+
+std::string Strings::describe() const {
+  constexpr std::array kNames{"constant", "words", "decimals", "dictionary", "plain"};
+  if (!compressed_) return kNames[static_cast<std::size_t>(encoding_)];
+  return compressed_->compressed.codec == Codec::kLz4 ? "lz4" : "zstd";
+}
+
+std::size_t Strings::expanded_size() const {
+  if (dictionary_) return sizeof(Strings) + dictionary_->expanded_size();
+  return compressed_ ? sizeof(Expansion) + compressed_->compressed.size : 0;
+}
+
+}  // namespace sibila::store

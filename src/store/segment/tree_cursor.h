@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+
+#include "store/merge/source.h"
+#include "store/segment/segment_files.h"
+
+namespace sibila::store {
+
+/// Walks one tree of one segment. It holds the pages from the root to its entry. Its calls are those of Source.
+class TreeCursor {
+ public:
+  TreeCursor(SegmentFiles& files, const Extent& extent) : files_(files), extent_(extent) {}
+
+  /// The segment must outlive the cursor's use of it. It is invalid until a seek.
+  void attach(const Segment& segment, const Tree& tree);
+
+  Result<> seek(const Key& target);
+  /// Goes to an entry chosen at random, each as likely as the bytes that it takes. `chance` decides.
+  Result<> seek_sample(std::uint64_t chance);
+  Result<> skip(const Hidden& hidden);
+  Result<> load(Record& record);
+  /// Whether its filter passes the extent's partition. It reads no page of rows.
+  Result<bool> may_hold_partition();
+
+  /// False, and it does nothing, unless the next entry is in the same page and partition.
+  bool step_within_partition() {
+    std::size_t& entry = path_[0].entry;
+    if (extent_.backwards ? entry == partition_start_ : entry + 1 == partition_end_) return false;
+    entry += extent_.backwards ? -1 : 1;
+    key.suffix = path_[0].page->suffix(entry, suffix_);
+    return true;
+  }
+  Result<> next();
+
+  bool is_valid = false;
+  Key key;
+
+ private:
+  struct Step {
+    PagePtr page;
+    Block block;
+    std::size_t entry = 0;
+  };
+
+  Child child_at(std::size_t level) const { return Child::at(*path_[level].page, path_[level].entry); }
+  Result<> load_page(std::size_t level, Block block);
+  /// Fills the path down to the lowest index page. False if that shows that there is nothing to find.
+  Result<bool> descend_index(const Key& target);
+  bool is_in_extent_partition(const Step& step, std::size_t entry) const;
+  /// Moves by one entry in that level's page. False at its end.
+  bool move_at(std::size_t level);
+  /// Loads the child of that level's entry, and goes to its first entry in the cursor's direction.
+  Result<> enter_child(std::size_t level);
+  Result<> next_page();
+  void arrive(std::size_t partition);
+
+  SegmentFiles& files_;
+  const Extent& extent_;
+  const Segment* segment_ = nullptr;
+  const Tree* tree_ = nullptr;
+  /// The page of entries is first, and the root last.
+  std::array<Step, kMostIndexLevels + 1> path_;
+  std::size_t partition_ = 0;
+  std::size_t partition_start_ = 0;
+  std::size_t partition_end_ = 0;
+  Scratch partition_key_;
+  Scratch suffix_;
+  RecordBuffers buffers_;
+};
+
+}  // namespace sibila::store
