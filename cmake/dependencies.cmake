@@ -25,6 +25,7 @@ function(sibila_find_libraries name)
 endfunction()
 
 sibila_find_libraries(rocksdb rocksdb snappy z bz2 lz4 zstd)
+sibila_find_libraries(compression lz4 zstd)
 sibila_find_libraries(protobuf protobuf-lite)
 sibila_find_libraries(cctz cctz)
 sibila_find_libraries(crypt crypt)

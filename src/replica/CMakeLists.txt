@@ -1,1 +1,1 @@
-sibila_layer(replica PUBLIC sibila_model sibila_storage)
+sibila_layer(replica PUBLIC sibila_model sibila_store)

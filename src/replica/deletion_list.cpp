@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "replica/keys.h"
-#include "replica/record.h"
+#include "store/record.h"
 
 namespace sibila::replica {
 
@@ -33,49 +32,10 @@ void DeletionList::add(BytesView start, BytesView end, model::Deletion deletion)
   for (auto& piece : pieces) fragments_.insert(std::move(piece));
 }
 
-void DeletionList::advance(BytesView resume) {
-  const auto first = fragments_.begin();
-  if (resume < first->first) {
-    first->second.start = resume;
-  } else {
-    fragments_.erase(first);
-  }
-}
-
 Timestamp DeletionList::deleted_at(BytesView place) const {
   const auto found = fragments_.upper_bound(place);
   const bool covered = found != fragments_.end() && found->second.start <= place;
-  return covered ? found->second.deletion.timestamp : kNoTimestamp;
-}
-
-Bytes DeletionList::encode() const {
-  Bytes out;
-  for (const auto& [end, fragment] : fragments_) {
-    append_sized(out, end);
-    append_fragment(out, fragment);
-  }
-  return out;
-}
-
-Result<> DeletionList::add_encoded(BytesView encoded) {
-  for (ByteReader reader(encoded); !reader.at_end();) {
-    const BytesView end = reader.take_sized();
-    const Fragment fragment = take_fragment(reader);
-    if (!reader.ok()) return damaged("deletion");
-    add(fragment.start, end, fragment.deletion);
-  }
-  return {};
-}
-
-void append_fragment(Bytes& out, const DeletionList::Fragment& fragment) {
-  append_sized(out, fragment.start);
-  append_big_endian(out, fragment.deletion.timestamp);
-  append_big_endian(out, fragment.deletion.made_at);
-}
-
-DeletionList::Fragment take_fragment(ByteReader& reader) {
-  return {Bytes(reader.take_sized()),
-          {reader.take_big_endian<Timestamp>(), reader.take_big_endian<Seconds>()}};
+  return covered ? found->second.deletion.timestamp : store::kNoTimestamp;
 }
 
 }  // namespace sibila::replica

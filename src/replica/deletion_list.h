@@ -21,8 +21,6 @@ class DeletionList {
   using Fragments = std::map<Bytes, Fragment, std::less<>>;
 
   void add(BytesView start, BytesView end, model::Deletion deletion);
-  /// Forgets the first fragment's places before `resume`.
-  void advance(BytesView resume);
 
   /// The write time up to which the row at `place` is deleted, or kNoTimestamp.
   Timestamp deleted_at(BytesView place) const;
@@ -31,16 +29,8 @@ class DeletionList {
   void clear() { fragments_.clear(); }
   bool operator==(const DeletionList&) const = default;
 
-  Bytes encode() const;
-  /// Adds what encode() gave.
-  Result<> add_encoded(BytesView encoded);
-
  private:
   Fragments fragments_;
 };
-
-/// A fragment without its end.
-void append_fragment(Bytes& out, const DeletionList::Fragment& fragment);
-DeletionList::Fragment take_fragment(ByteReader& reader);
 
 }  // namespace sibila::replica

@@ -1,37 +1,51 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "model/read.h"
 #include "replica/keys.h"
-#include "replica/record.h"
-#include "replica/writer.h"
+#include "store/batch.h"
+#include "store/version.h"
 
-/// An index entry's key is the index's generation, a value, and a target: a row's key without its table's
-/// generation. For a static or partition key column the target is the partition's prefix alone. The entry's
-/// value is the target's size. Writes only add entries, so a reader checks each against its row.
+/// An index is a table of the store whose partitions are the indexed values, in their order:
+///
+///     partition   the value, in the key encoding
+///     suffix      kRowTag  target  [expiry]
+///
+/// A target is a row's flat key (keys.h) without its generation; for a static or partition key column, the
+/// partition's alone. So the entries of one value are in the order of their rows.
+///
+/// Invariant: a cell that a reader can see has an entry that lives at least as long. A write adds entries in the
+/// batch that stores its cells, and reads nothing, so it leaves those of the values that it replaces. Readers
+/// therefore check each entry against its row. Entries are stamped with their batch's sequence. One that leads
+/// nowhere in some snapshot is erased as of that snapshot's sequence, which spares any that was written again.
 namespace sibila::replica {
 
-/// Adds the entries for a record about to be stored at `key`, or found there.
-Result<> add_index_entries(storage::Batch& batch, const schema::Table& table, const schema::Index& index,
-                           BytesView key, const Record& record);
+/// Adds the entries for a record that is about to be stored at `key`, or was found there.
+Result<> add_index_entries(store::Batch& batch, const schema::Table& table, const schema::Index& index,
+                           const store::Key& key, const store::Record& record);
 
 /// The entries that may lead to the rows of a read that names an index.
 struct IndexRange {
-  KeyRange keys;
-  /// If so, `keys.lower` is the part that they all share, and their targets come in order.
+  store::Position lower;
+  store::Position upper;
+  /// If so, their targets come in order.
   bool has_one_value = false;
 };
 IndexRange index_range(const model::Read& read);
 
-Result<BytesView> target_of_entry(BytesView key, BytesView value);
+/// The suffix that an entry for that row or bound would start with.
+Bytes entry_suffix(const store::Key& target);
+/// The row that an entry's suffix names. For a whole partition, the result's suffix is empty.
+Result<store::Position> target_of(const schema::Table& table, const schema::Index& index, BytesView suffix);
 
-/// Indexes up to `budget` stored keys, and moves `range.lower` past them.
-Result<> build_index(Edit& edit, const schema::Table& table, const schema::Index& index, KeyRange& range,
-                     std::size_t budget);
+/// An entry that led a reader to no row.
+struct SuspectEntry {
+  schema::Generation index = 0;
+  store::Position key;
+};
 
-/// Erases the entry unless a stored record would give it again.
-Result<> erase_if_stale(Edit& edit, const schema::Table& table, const schema::Index& index, BytesView entry);
+/// Adds a tombstone to the batch, and gives true, unless a record of the snapshot would give the entry again.
+Result<bool> erase_if_stale(store::Batch& batch, store::Snapshot& snapshot, const schema::Table& table,
+                            const schema::Index& index, const store::Key& entry);
 
 }  // namespace sibila::replica

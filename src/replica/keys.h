@@ -1,35 +1,29 @@
 #pragma once
 
-#include "base/bytes.h"
-#include "base/result.h"
 #include "model/clustering.h"
 #include "model/read.h"
-#include "ring/token.h"
-#include "schema/table.h"
+#include "store/place.h"
 
-/// The keys of rows: a partition's prefix, a row's place, and for an element its column and its own key.
-/// docs/storage.md draws them.
+/// A store's key with its table, as one string whose bytes compare as the keys do. Nodes name rows and ranges to
+/// each other so.
+///
+///     generation  token  partition key (escaped)  suffix
+///     \______________ prefix _______________/
 namespace sibila::replica {
 
-/// The byte after a partition's prefix.
-inline constexpr char kHeadTag = 0;  ///< Live: the deletions not yet swept. Dead: the newest write time.
-inline constexpr char kStaticTag = 1;
-inline constexpr char kRowTag = 2;
-inline constexpr char kRangeTag = 3;  ///< Dead only: a range deletion, by its end.
-inline constexpr char kEndTag = 4;
+using store::damaged;
+using store::kEndOfPlacesTag;
+using store::kRowTag;
+using store::kStaticTag;
+using store::place_in;
 
 inline constexpr std::size_t kGenerationSize = sizeof(schema::Generation);
+inline constexpr std::size_t kTokenPrefixSize = kGenerationSize + sizeof(ring::Token);
 
 /// The keys in [lower, upper).
 struct KeyRange {
   Bytes lower;
   Bytes upper;
-
-  /// Widens it, or sets it if it is blank, to hold every key that starts with `row`.
-  void cover(BytesView row) {
-    if (upper.empty() || row < lower) lower = row;
-    if (row >= upper) upper = model::after_prefix(Bytes(row));
-  }
 };
 
 inline KeyRange keys_of(schema::Generation generation) {
@@ -49,8 +43,11 @@ Bytes partition_prefix(schema::Generation generation, BytesView partition_key);
 /// The partition's prefix that `key` starts with. The partition's own key goes to `partition_key`.
 Result<BytesView> split_partition(BytesView key, Bytes& partition_key);
 
-/// The row's place that `suffix`, the part of a key after the partition's prefix, starts with.
-Result<BytesView> place_in(const schema::Table& table, BytesView suffix);
+/// Appends all of a key but its generation. It must not end a token.
+void append_flat_key(Bytes& out, const store::Key& key);
+Bytes flat_key(schema::Generation generation, const store::Key& key);
+/// Where a key, or a bound that the functions above made, lies in that generation's table.
+Result<store::Position> position_of(schema::Generation generation, BytesView key);
 
 inline Bytes static_place() {
   return {kStaticTag};
@@ -65,15 +62,13 @@ void append_element(Bytes& key, const schema::Column& column, BytesView element)
 
 inline Bytes concat(BytesView a, BytesView b) {
   Bytes joined;
-  joined.reserve(a.size() + b.size() + 1);
-  return joined.append(a).append(b), joined;
+  joined.reserve(a.size() + b.size());
+  joined.append(a).append(b);
+  return joined;
 }
 
 inline Bytes concat(BytesView a, char tag) {
   return concat(a, BytesView(&tag, 1));
 }
-
-/// The error for stored bytes that passed their checksum and still make no sense.
-Failure damaged(std::string_view what);
 
 }  // namespace sibila::replica

@@ -5,7 +5,7 @@
 #include "model/mutation.h"
 #include "model/row_view.h"
 #include "replica/deletion_list.h"
-#include "replica/record.h"
+#include "store/record.h"
 
 /// Data as it travels between nodes: a write, or what a replica holds. Merging one in twice changes nothing.
 namespace sibila::replica {
@@ -42,10 +42,10 @@ Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earlies
 Result<> merge_into(Patch& patch, const Patch& other);
 
 /// Leaves out what is hidden, dropped or past the horizons, so that replicas which have had the same writes
-/// give the same bytes, whatever each has swept, buried or purged.
+/// give the same bytes, whatever each has compacted.
 Result<> normalise(Patch& patch, const schema::Table& table, Horizons horizons);
 
-/// Encoded patches may be joined end to end.
+/// A patch is encoded as a batch of the store is (store/batch.h), so they may be joined end to end.
 void append_partition(Bytes& out, BytesView prefix, const PartitionPatch& partition);
 Bytes encode_patch(const Patch& patch);
 Result<Patch> decode_patch(BytesView encoded);
@@ -55,9 +55,5 @@ Result<Bytes> digest_of(const Patch& patch);
 /// The row with that clustering key if it is live; or else a static-only row if the statics are.
 Result<std::optional<model::RowCopy>> live_row(const schema::Table& table, const Patch::value_type& partition,
                                                std::optional<BytesView> clustering_key, Seconds now);
-
-/// The mutation's deletions of rows, ranges and the partition.
-DeletionList deletions_of(const model::Mutation& mutation);
-Cell cell_of(const model::CellWrite& write);
 
 }  // namespace sibila::replica

@@ -5,23 +5,22 @@
 
 #include "base/worker.h"
 #include "model/backend.h"
-#include "replica/maintenance.h"
+#include "replica/indexer.h"
 #include "replica/metadata.h"
-#include "replica/write_clock.h"
+#include "replica/patch.h"
+#include "replica/sections.h"
 #include "replica/writer.h"
 
 namespace sibila::replica {
 
 struct Settings {
   SyncMode sync = SyncMode::kAlways;
-  /// If false it starts no thread, completes every call inline, and leaves maintenance to the caller.
+  /// If false it starts no thread, completes every call inline, and builds indexes only in catch_up().
   bool threaded = true;
   /// Without threads: if set, the calls that wait for a sync complete when it has run that.
   SyncScheduler schedule_sync;
   /// The schema of an empty store.
   schema::Schema base_schema;
-  /// When the store's files were last written before it was opened, if it has any. See WriteClock::load().
-  Timestamp files_written_at = 0;
 };
 
 /// One node's data. It is the whole Backend of a node that serves alone, so its one copy meets every
@@ -31,8 +30,9 @@ struct Settings {
 /// that fails must never show such a write, so their answers wait until what they saw is synced.
 class Replica final : public model::Backend {
  public:
-  /// `storage` must merge by merge_records(). It, `clock` and `random` must outlive the replica.
-  static Result<std::unique_ptr<Replica>> open(storage::Storage& storage, Clock& clock, Random& random,
+  /// It starts the store's work in the background, and stops it at its end. `store`, `clock` and `random` must
+  /// outlive it.
+  static Result<std::unique_ptr<Replica>> open(store::Store& store, Clock& clock, Random& random,
                                                Settings settings);
 
   ~Replica() override;
@@ -50,46 +50,62 @@ class Replica final : public model::Backend {
   bool is_built(const schema::Index& index) const;
   /// How many keys reads have visited since the start.
   std::uint64_t keys_read() const { return keys_read_; }
-  Maintenance& maintenance() { return *maintenance_; }
+
+  struct Size {
+    std::uint64_t live_bytes = 0;
+    std::uint64_t dead_bytes = 0;
+  };
+  /// Of all tables and indexes, roughly.
+  Size size() const;
+  /// Fails, with what a client should hear, while the disk is too full for their writes.
+  Result<> check_room() { return store_.check_room(); }
+  /// The reader may block.
+  store::Snapshot snapshot() { return store_.snapshot(); }
+
+  // These two block.
+
+  /// Does all the work that it would come to if it were left idle: indexes, flushes and compactions.
+  Result<> catch_up();
+  /// Checks every entry of every index, and rewrites every table, so that all that may be forgotten is.
+  Result<> compact();
 
   // For a member of a cluster.
 
-  using Inspection = std::move_only_function<Result<>(storage::View&)>;
-  /// Runs `look` on a snapshot, on a thread that may block.
+  using Inspection = std::move_only_function<Result<>(store::Snapshot&)>;
+  /// Runs `look` on a snapshot of this moment, on a thread that may block.
   void inspect(Inspection look, Completion<> done);
-  void submit(Writer::Job job, Writer::Durability durability, Completion<> done) {
-    writer_.submit(std::move(job), durability, std::move(done));
-  }
+  Writer& writer() { return writer_; }
 
-  /// These three are for jobs. A patch of a retired generation fails with kBootstrapping.
-  Result<> apply(Edit& edit, const Patch& patch) {
-    return applier_.apply(edit, *metadata_.catalog(), patch, nullptr);
-  }
+  /// These two are for jobs. A patch of a retired generation fails with kBootstrapping.
+  Result<> apply(Edit& edit, const Patch& patch);
   /// Adds the increments to the shards with that id, which only this node may use, and gives those.
   Result<Patch> lead(Edit& edit, const Patch& increments, BytesView shard_id);
-  Result<> set_schema(Edit& edit, schema::Schema next) { return metadata_.change(edit, std::move(next)); }
+  /// For a job that runs alone. It commits the job's batch.
+  Result<> set_schema(Edit& edit, schema::Schema next);
+  /// Forgets what the table holds of those tokens now, by rewriting it if it holds any. That may take minutes.
+  /// It cannot be called off, so the node must not take the tokens back before it completes.
+  void drop_ranges(schema::Generation table, std::vector<model::TokenRange> ranges, Completion<> done);
 
-  /// From now on it buries and purges by these, and not by its own clock.
-  void set_horizons(Horizons agreed) { maintenance_->set_horizons(agreed); }
+  /// From now on it forgets by these, and not by its own clock.
+  void set_horizons(Horizons agreed);
   /// Whether it was one when it was opened.
   bool was_member() const { return was_member_; }
   bool holds(schema::Generation generation) const { return metadata_.catalog()->find(generation) != nullptr; }
   const schema::Schema& base_schema() const { return metadata_.base(); }
-  storage::Storage& storage() { return storage_; }
 
  private:
   struct Reading;
 
-  Replica(storage::Storage& storage, Clock& clock, Random& random, Identity identity,
-          const Settings& settings);
+  Replica(store::Store& store, Clock& clock, Random& random, Identity identity, const Settings& settings);
 
   /// What completes `done` once all that has been visible until then is synced.
   Completion<> after_sync(Completion<> done);
   Result<> apply_mutations(Edit& edit, std::span<const model::Mutation> mutations);
   void advance(std::unique_ptr<Reading> reading);
-  Result<std::vector<model::RowCopy>> read_in_job(Edit& edit, const model::Read& read);
+  Horizons horizons() const;
+  std::optional<store::Retention> retention_of(store::TableId table) const;
 
-  storage::Storage& storage_;
+  store::Store& store_;
   Clock& clock_;
   Random& random_;
   const Identity identity_;
@@ -97,13 +113,15 @@ class Replica final : public model::Backend {
   bool was_member_ = false;
   std::atomic<std::uint64_t> keys_read_ = 0;
   Metadata metadata_;
-  Unswept unswept_;
-  Applier applier_;
-  WriteClock write_clock_{clock_};
-  /// It outlives the writer, whose last jobs may report to it.
-  std::unique_ptr<Maintenance> maintenance_;
+  mutable std::mutex horizons_mutex_;
+  std::optional<Horizons> agreed_horizons_;
+  /// It outlives the writer, whose last jobs may wake it.
+  Indexer indexer_;
   Writer writer_;
-  Worker readers_;
+  /// Reads that wait for the disk do not queue behind long ones.
+  Worker cold_readers_;
+  Worker long_readers_;
+  Worker range_dropper_{"cleanup", 1};
 };
 
 }  // namespace sibila::replica

@@ -1,83 +1,42 @@
 #pragma once
 
 #include <atomic>
-#include <bitset>
-#include <condition_variable>
-#include <deque>
+#include <memory>
 #include <mutex>
-#include <thread>
+#include <shared_mutex>
 
-#include "base/result.h"
-#include "base/turn.h"
 #include "base/worker.h"
-#include "storage/storage.h"
+#include "replica/edit.h"
+#include "replica/syncer.h"
 
 namespace sibila::replica {
 
-enum class SyncMode {
-  kAlways,    ///< A write is on disk before it is acknowledged.
-  kPeriodic,  ///< It outlives the process at once, and a power cut within a second.
-};
-
-/// Runs a sync at some later time, for a writer that has no thread to do so.
-using SyncScheduler = std::function<void(Task)>;
-
-/// What a job of the writer works with.
-class Edit {
- public:
-  /// Applied whole if the job succeeds.
-  storage::Batch batch;
-
-  /// A view that shows what earlier jobs did to `family`, but not this job's batch.
-  storage::View& view(storage::Family family);
-  /// Likewise for the keys that share the storage prefix of `key`, and no others. It mostly spares a write.
-  storage::View& view(storage::Family family, BytesView key);
-  /// Applies the batch so far, for a job whose next step must follow it.
-  Result<> commit();
-  /// Holds this job's answer until all that it has seen is synced, whatever its durability.
-  void require_sync() { requires_sync_ = true; }
-  /// How many batches the store has refused. A job that succeeds may yet be in one.
-  std::uint64_t failed_batches() const { return failed_batches_; }
-
- private:
-  friend class Writer;
-  explicit Edit(storage::Storage& storage) : storage_(storage), view_(storage.latest()) {}
-
-  static constexpr std::size_t kPrefixBits = 1 << 14;
-
-  void add_to_pending();
-  void write_pending();
-
-  storage::Storage& storage_;
-  std::unique_ptr<storage::View> view_;
-  storage::Batch pending_;
-  /// By their hashes.
-  std::bitset<kPrefixBits> pending_prefixes_;
-  Result<> status_;
-  bool requires_sync_ = false;
-  std::uint64_t failed_batches_ = 0;
-  /// How many batches have gone to the store. Each is counted before a reader can see it.
-  std::atomic<std::uint64_t> batches_ = 0;
-};
-
-/// Runs all changes to a store, one at a time. It has no thread of its own: whichever thread submits a job
-/// and finds the writer free runs all that wait, at the end of its Turn, as one batch and one sync.
+/// Runs changes to a store. Each thread runs the jobs that it has submitted, at the end of its Turn, as one
+/// round. A job that has to wait for the disk, for a lock or for a flush moves to a thread that may, and the
+/// others go on.
+///
+/// So jobs do not finish in the order of their submission. Those that lock the same partition run one at a
+/// time, and await_jobs() is a barrier.
 class Writer {
  public:
-  /// May run again if it failed as storage::cold().
+  /// It may be run more than once. Only the batch of its last run counts.
   using Job = std::move_only_function<Result<>(Edit&)>;
 
   /// Jobs that are kAsConfigured are refused when the disk is nearly full.
   enum class Durability { kNone, kAsConfigured, kSynced };
 
-  /// Without `threaded`, all work happens inside submit(), but for the syncs if there is a scheduler.
-  Writer(storage::Storage& storage, SyncMode mode, bool threaded, SyncScheduler schedule_sync);
-  /// Finishes the jobs that were submitted.
+  /// Without `threaded`, every job runs on the thread that submits it, in order.
+  Writer(store::Store& store, SyncMode mode, bool threaded, SyncScheduler schedule_sync);
+  /// Finishes the jobs that were submitted. Every Turn that has submitted one must have ended.
   ~Writer();
 
   void submit(Job job, Durability durability, Completion<> done);
+  /// Runs the job while no other is running. It sees all that has finished, and needs no lock.
+  void submit_alone(Job job, Durability durability, Completion<> done);
+  /// Completes once every job that was submitted before, on any thread, is visible, and as durable as asked.
+  void await_jobs(Durability durability, Completion<> done);
   /// Completes once all that a reader could have seen by now is synced: at once, if it already is.
-  void await_sync(Completion<> done);
+  void await_sync(Completion<> done) { syncer_.await_sync(std::move(done)); }
 
  private:
   struct Entry {
@@ -86,43 +45,44 @@ class Writer {
     Completion<> done;
     Result<> outcome;
   };
-  using Entries = std::deque<Entry>;
+  struct Ticket;
+  struct Round {
+    Writer* writer = nullptr;
+    std::shared_ptr<Ticket> ticket;
+    std::vector<Entry> entries;
+    bool is_alone = false;
+  };
 
-  void drain_here();
-  void drain(bool may_block);
-  /// False if it stopped at a job that has to block.
-  bool run_round(bool may_block);
-  void finish(Entries& entries);
-  void request_sync();
-  /// Syncs the rounds that have finished, and answers the jobs that waited for that.
-  void sync();
-  void sync_in_background();
+  static std::vector<Round>& rounds_of_this_thread();
+  static void run_rounds_of_this_thread();
+  void enqueue(Entry entry, bool is_alone);
+  std::shared_ptr<Ticket> current_ticket();
 
-  storage::Storage& storage_;
+  void run_without_blocking(Round round);
+  void run_blocking(Round round);
+  void hand_over(Round round);
+  /// The caller has passed the gate. Gives the store's verdict on the jobs that it leaves in the round.
+  Result<> run_jobs(Round& round, bool may_block);
+  void answer(Round round, Result<> status);
+
+  store::Store& store_;
   const SyncMode mode_;
   const bool threaded_;
-  const SyncScheduler schedule_sync_;
+  PartitionLocks locks_;
 
-  std::mutex mutex_;
-  Entries queued_;
-  bool drain_planned_ = false;
-  bool draining_ = false;
+  /// Rounds share the gate, and a job that runs alone has it to itself. While one waits for it, it holds the
+  /// turnstile, and no new round enters.
+  std::shared_mutex gate_;
+  std::mutex turnstile_;
+  std::atomic<bool> is_turnstile_held_ = false;
 
-  // The draining thread's own.
-  Entries running_;
-  Edit edit_;
+  std::mutex ticket_mutex_;
+  std::shared_ptr<Ticket> ticket_;
 
-  std::mutex sync_mutex_;
-  std::condition_variable sync_wanted_;
-  Entries unsynced_;
-  bool log_is_dirty_ = false;
-  /// Counts of batches: synced_batches_ <= finished_batches_ <= edit_.batches_.
-  std::uint64_t finished_batches_ = 0;
-  std::atomic<std::uint64_t> synced_batches_ = 0;
-  bool stopping_ = false;
-  std::thread syncer_;
-
-  Worker blocking_drainer_{"writer", 1};
+  Syncer syncer_;
+  Worker waiters_;
+  /// One thread, so that jobs which run alone keep their order.
+  Worker loner_{"schema", 1};
 };
 
 }  // namespace sibila::replica

@@ -39,11 +39,11 @@ class Batch {
   void add_record(BytesView suffix, const Record& record);
   void add_encoded_record(BytesView suffix, BytesView record);
   void add_deletion(BytesView start, BytesView end, model::Deletion deletion);
-  /// Its write times are replaced by the batch's sequence, so it beats all that earlier batches stored there.
+  /// Its write times are replaced by the batch's sequence, and it replaces all that came before it there.
+  /// It must have the same columns as they had.
   void add_sequenced(BytesView suffix, const Record& record);
 
-  /// Each is a whole partition of a table of keys and values, where the last batch wins. One batch must not
-  /// change a key twice.
+  /// Each is a whole partition of a table of keys and values, where the last change wins. See entries.h.
   void put(TableId table, BytesView key, BytesView value);
   void erase(TableId table, BytesView key);
 

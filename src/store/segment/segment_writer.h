@@ -2,22 +2,11 @@
 
 #include <deque>
 
+#include "store/options.h"
 #include "store/segment/page_writer.h"
 #include "store/segment/segment_files.h"
 
 namespace sibila::store {
-
-/// When pages end. Tests make them small, so that a few rows have every shape of tree.
-struct PageLimits {
-  std::size_t entries = 512;
-  std::size_t long_bytes = 16 << 10;
-  /// A partition with this many entries in a page ends it, since one partition's values pack best alone.
-  std::size_t entries_of_large_partition = 64;
-  /// A value of this size lies outside its page, and only a read of its column fetches it.
-  std::size_t large_value = 8 << 10;
-  std::size_t children = 128;
-  std::size_t partitions_in_filter = 4096;
-};
 
 /// Appends blocks to a new file. Unless it is finished, the file is removed.
 class BlockWriter {

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <bitset>
+#include <optional>
+#include <vector>
+
+#include "store/store.h"
+
+namespace sibila::replica {
+
+/// Partitions share these locks by a hash of their tables and keys.
+class PartitionLocks {
+ public:
+  static constexpr std::size_t kCount = 4096;
+
+  static std::size_t lock_of(store::TableId table, BytesView partition);
+
+  bool try_lock(std::size_t lock) { return taken_[lock].exchange(1, std::memory_order_acquire) == 0; }
+  void lock(std::size_t lock);
+  void unlock(std::size_t lock);
+
+ private:
+  std::array<std::atomic<int>, kCount> taken_{};
+};
+
+/// What a job of the writer works with. One Edit serves a round: the jobs that one thread runs in a row, whose
+/// changes go to the store as one batch.
+class Edit {
+ public:
+  /// Applied whole if the job succeeds.
+  store::Batch batch;
+
+  /// Locks a partition, or a key of a Section, until the job's batch is visible. The snapshot shows all that
+  /// earlier jobs did there, but not this job's batch, and lasts until the next call. Jobs that read nothing take
+  /// no lock. If it fails, return its error: the job will be run again.
+  Result<store::Snapshot*> lock(store::TableId table, BytesView partition);
+  /// Holds this job's answer until all that it has seen is synced, whatever its durability.
+  void require_sync() { requires_sync_ = true; }
+
+  /// Applies the batch so far. Only for a job that runs alone, whose next step must follow it.
+  Result<> commit();
+
+ private:
+  friend class Writer;
+
+  Edit(store::Store& store, PartitionLocks& locks, bool may_block)
+      : store_(store), locks_(locks), may_block_(may_block) {}
+  ~Edit() { unlock_all(); }
+
+  /// Gives nothing if the job has to wait for the disk or for a lock, and this thread must not.
+  std::optional<Result<>> run(std::move_only_function<Result<>(Edit&)>& job);
+  /// False if one is still held by another thread, after as long a wait as this one may make.
+  bool take_wanted_locks();
+  bool is_pending(std::size_t lock);
+  void apply_pending();
+  void unlock_all();
+  /// Applies what is pending, and lets the locks go.
+  Result<> finish();
+
+  store::Store& store_;
+  PartitionLocks& locks_;
+  const bool may_block_;
+
+  /// Of the jobs that have succeeded.
+  store::Batch pending_;
+  /// The locks of the partitions in its first `pending_noted_` bytes.
+  std::bitset<PartitionLocks::kCount> pending_locks_;
+  std::size_t pending_noted_ = 0;
+  std::bitset<PartitionLocks::kCount> is_held_;
+  std::vector<std::size_t> held_;
+  /// The store's first refusal in this round.
+  Result<> status_;
+
+  // Of the current job.
+  std::optional<store::Snapshot> snapshot_;
+  std::vector<std::size_t> wanted_;
+  bool is_locked_out_ = false;
+  bool requires_sync_ = false;
+};
+
+}  // namespace sibila::replica

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "store/entries.h"
+
+namespace sibila::replica {
+
+/// The store's tables of keys and values that hold a node's own state. They are written in the same batches as
+/// rows, by Batch::put() and Batch::erase(), and read as store/entries.h says.
+enum class Section : char {
+  kIdentity = 'I',  ///< One entry, with an empty key.
+  kLog = 'L',       ///< By epoch: a change of schema.
+  kBuilding = 'B',  ///< By an index's generation: the table's key where its build goes on.
+
+  // Of a member of a cluster.
+  kCluster = 'C',   ///< One entry: the cluster's state.
+  kVote = 'V',      ///< One entry: its acceptor for the next state.
+  kAcceptor = 'P',  ///< By a partition's prefix.
+  kHint = 'H',      ///< By host id and time.
+  kBatch = 'G',     ///< By id: an entry of the batch log.
+  kMark = 'M',      ///< By host id, or none for its own: how far a member's folder has come.
+};
+
+/// Generations, which name the other tables of the store, never come this far.
+inline constexpr store::TableId kFirstSection = ~store::TableId{0xFF};
+
+constexpr store::TableId table_of(Section section) {
+  return kFirstSection + static_cast<unsigned char>(section);
+}
+
+}  // namespace sibila::replica

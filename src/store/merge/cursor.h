@@ -1,0 +1,100 @@
+#pragma once
+
+#include <optional>
+
+#include <boost/container/small_vector.hpp>
+
+#include "store/memtable/memtable_source.h"
+#include "store/merge/deletions.h"
+#include "store/version.h"
+
+namespace sibila::store {
+
+/// Reads one table of a snapshot: each key once, with its versions merged and its deletions applied.
+///
+///     Cursor cursor(snapshot, table);
+///     TRY(cursor.open(kFirstKey, kLastKey));
+///     while (cursor.is_valid()) {
+///       const Record& record = *TRY(cursor.record());
+///       TRY(record.live_until() > now ? cursor.next() : cursor.pass_dead(now));
+///     }
+///
+/// After a failure it must be opened again.
+class Cursor {
+ public:
+  enum class Direction { kForwards, kBackwards };
+
+  /// Cells outside `wanted` may come without their values. It and the snapshot must outlive the cursor.
+  Cursor(Snapshot& snapshot, TableId table, const model::Projection* wanted = nullptr);
+  ~Cursor() { end_dead_stretch(); }
+  Cursor(const Cursor&) = delete;
+  Cursor& operator=(const Cursor&) = delete;
+
+  /// Confines it to [lower, upper), and goes to the first key there. Going backwards starts at the last, and
+  /// requires that both bounds are in one partition.
+  Result<> open(const Key& lower, const Key& upper, Direction direction = Direction::kForwards);
+  /// Goes to the first key from `target` on; backwards, to the last key before it. The target must lie within
+  /// the bounds or on one, and must not point into the cursor.
+  Result<> seek(const Key& target);
+
+  bool is_valid() const { return ties_ != 0; }
+
+  // These four require that it is valid. What they give lasts until it moves.
+
+  const Key& key() const { return order_.front()->key; }
+  /// It is empty if deletions hide all of it. The caller may change it, and must ask only once for each key.
+  Result<Record*> record();
+  Result<> next();
+  /// As next(), from an entry that no reader at `now` or later could ever see. After a few of those in a row it
+  /// jumps over others with nothing live, and it remembers the stretch for later readers.
+  Result<> pass_dead(Seconds now);
+
+  /// How often pass_dead() has jumped.
+  std::size_t jumps() const { return jumps_; }
+  /// The sum of Record::weight() over the current key's versions. Call it before record().
+  Result<std::size_t> weight_of_versions();
+  /// Those that overlap the bounds. They are not cut to fit.
+  Deletions& deletions() { return deletions_; }
+
+ private:
+  /// Dead entries that have been passed one after another.
+  struct DeadStretch {
+    std::size_t entries = 0;
+    std::size_t next_skip_at = 0;
+    /// Forwards it is [start, reached]; backwards, [reached, start).
+    Position start;
+    Position reached;
+    Seconds now = 0;
+  };
+
+  bool comes_before(const Source& a, const Source& b) const;
+  bool is_past_end(const Key& key) const;
+  Result<> add_sources();
+  Result<> seek_sources(const Key& target);
+  /// Puts the first of `order_`, which has moved, in its place.
+  void reorder_first();
+  /// Makes the first of `order_` an entry within the bounds, and counts its ties.
+  Result<> find_current();
+  Result<> advance();
+
+  Result<bool> jump_gap();
+  Result<> skip_by_summaries();
+  void end_dead_stretch();
+
+  Snapshot& snapshot_;
+  Extent extent_;
+  std::optional<MemtableSource> active_;
+  std::optional<MemtableSource> frozen_;
+  std::vector<std::unique_ptr<Source>> runs_;
+  boost::container::small_vector<Source*, 8> sources_;
+  /// The valid sources, by their keys. The first `ties_` are at the current key.
+  boost::container::small_vector<Source*, 8> order_;
+  std::size_t ties_ = 0;
+  Deletions deletions_;
+  Record record_;
+  Record version_;
+  DeadStretch dead_;
+  std::size_t jumps_ = 0;
+};
+
+}  // namespace sibila::store

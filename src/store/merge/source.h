@@ -1,0 +1,68 @@
+#pragma once
+
+#include "disk/file_system.h"
+#include "model/projection.h"
+#include "store/segment/segment.h"
+
+/// What a Cursor asks of each memtable and each run.
+namespace sibila::store {
+
+/// The keys in [lower, upper) of one table, and how they are read. Sources refer to their cursor's.
+struct Extent {
+  TableId table = 0;
+  Position lower;
+  Position upper;
+  bool is_one_partition = false;
+  /// Only within one partition.
+  bool backwards = false;
+  std::uint64_t partition_hash = 0;
+  disk::Access* access = nullptr;
+  const model::Projection* wanted = nullptr;
+};
+
+/// What a reader cannot see: all that was written up to a deletion, and all that has expired.
+struct Hidden {
+  bool covers(Timestamp latest_write, Seconds live_until) const {
+    return latest_write <= deleted_at || live_until <= now;
+  }
+
+  Timestamp deleted_at = kNoTimestamp;
+  Seconds now = kNeverLive;
+};
+
+/// Entries in the order of their keys, or in reverse. It may go past the end of its extent.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// Goes to the first key from `target` on; backwards, to the last key before it.
+  virtual Result<> seek(const Key& target) = 0;
+  /// Turns an estimate into the entry at or beyond it, if there is one.
+  virtual Result<> resolve() { return {}; }
+
+  // These require an entry.
+
+  virtual Result<> next() = 0;
+  /// Passes entries that summaries show to be hidden. It may pass none.
+  virtual Result<> skip(const Hidden& hidden) = 0;
+  /// The record lasts until the source moves.
+  virtual Result<> load(Record& record) = 0;
+
+  bool is_valid = false;
+  /// If set, `key` is only a bound that the next entry does not come before. So a read that ends earlier opens
+  /// no page of this source.
+  bool is_estimate = false;
+  Key key;
+};
+
+/// Deletions that do not overlap, in order, whichever way their extent is read.
+class DeletionSource {
+ public:
+  virtual ~DeletionSource() = default;
+
+  /// The first that ends after `key`, though it may be cut to start there. False if there is none. It need not
+  /// look past the end of its extent.
+  virtual Result<bool> find(const Key& key, Fragment& found) = 0;
+};
+
+}  // namespace sibila::store

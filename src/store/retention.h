@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "schema/table.h"
+#include "store/record.h"
+#include "store/key.h"
+
+namespace sibila::store {
+
+/// What flushes and compactions may forget of one table. By default, only what later writes hide.
+struct Retention {
+  /// Of a CQL table, whose suffixes are places. Null for an index, and for a table of keys and values.
+  schema::TablePtr table;
+  /// What expires by this second may lose its value.
+  Seconds expired = kNeverLive;
+  /// Tombstones and expired cells that died before this second may go, unless they still hide something.
+  Seconds purge_before = kNeverLive;
+  /// It is being filled and nobody reads it yet, so merging its runs can wait.
+  bool is_loading = false;
+};
+
+/// Called on any thread. Nothing means that the table has been dropped, and that nobody will ask for it again.
+using RetentionOf = std::function<std::optional<Retention>(TableId)>;
+
+}  // namespace sibila::store
