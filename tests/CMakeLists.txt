@@ -8,7 +8,7 @@ foreach(layer IN LISTS SIBILA_LAYERS)
 endforeach()
 
 target_link_libraries(library_test PRIVATE sibila_server)
-sibila_unit_test(faults ${CMAKE_CURRENT_SOURCE_DIR}/unit/faults sibila_library sibila_node deps::rocksdb)
+sibila_unit_test(faults ${CMAKE_CURRENT_SOURCE_DIR}/unit/faults sibila_library sibila_node)
 if(NOT CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize)
   sibila_unit_test(allocations ${CMAKE_CURRENT_SOURCE_DIR}/unit/allocations sibila_tools sibila_server)
 endif()
