@@ -14,8 +14,8 @@ include(cmake/targets.cmake)
 
 # A layer may include only those before it; tests/project/test_layers.py holds it to that.
 set(SIBILA_LAYERS
-    base tabular types ring protocol session cql schema model storage replica query check cluster net node client server library
-    tools design)
+    base disk tabular types ring protocol session cql schema model store replica query check cluster
+    upgrade net node client server library tools design)
 set(SIBILA_PROGRAM_LAYERS tabular check server tools design)
 foreach(layer IN LISTS SIBILA_LAYERS)
   if(PROJECT_IS_TOP_LEVEL OR NOT layer IN_LIST SIBILA_PROGRAM_LAYERS)
@@ -37,5 +37,4 @@ endif()
 if(SIBILA_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(bench)
 endif()

@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "client/remote.h"
+#include "disk/folder.h"
 #include "node/embedded.h"
 #include "session/dispatcher.h"
-#include "storage/folder.h"
 
 namespace sibila {
 namespace {
@@ -54,7 +54,7 @@ Result<Session> connect(std::string_view target, const Options& options) {
   node::Settings settings{.sync = options.sync ? replica::SyncMode::kAlways : replica::SyncMode::kPeriodic,
                           .memory = options.memory};
   if (target != ":memory:") {
-    if (!options.creates) TRY(storage::Folder::check_holds_database(target));
+    if (!options.creates) TRY(disk::Folder::check_holds_database(target));
     settings.data_folder = target;
   }
   return library::connect(TRY(node::Node::open(std::move(settings))), options);

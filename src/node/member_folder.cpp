@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "storage/folder.h"
+#include "disk/folder.h"
 
 namespace sibila::node {
 namespace {
@@ -54,7 +54,7 @@ Result<> MemberFolder::check_fit(const std::string& replaces) const {
                 "{}. That was found at an earlier start; if it no longer holds, delete {}", trim(reason),
                 mark.string());
   }
-  const std::filesystem::path aside = TRY(storage::Folder::set_aside(path_));
+  const std::filesystem::path aside = TRY(disk::Folder::set_aside(path_));
   log::warning("What this folder held is now in {}. Delete that once you do not need it", aside.string());
   if (!std::filesystem::remove(mark, error))
     return fail(ErrorCode::kIo, "Cannot delete {}: {}", mark.string(), error.message());

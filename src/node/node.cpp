@@ -1,12 +1,12 @@
 #include "node/node.h"
 
+#include "disk/memory_file_system.h"
+#include "disk/real_file_system.h"
 #include "node/events.h"
 #include "node/links.h"
 #include "node/system/catalog.h"
 #include "node/topology.h"
-#include "storage/folder.h"
-#include "storage/memory.h"
-#include "storage/rocks.h"
+#include "upgrade/upgrade.h"
 
 namespace sibila::node {
 
@@ -31,15 +31,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   const Settings& chosen = node->settings_;
   if (chosen.data_folder && chosen.is_served)
     TRY(node->folder_.emplace(*chosen.data_folder).check_fit(chosen.cluster.replaces));
-  Timestamp files_written_at = 0;
-  if (chosen.data_folder) {
-    files_written_at = storage::Folder::last_written(*chosen.data_folder);
-    node->storage_ =
-        TRY(storage::open_folder(*chosen.data_folder, replica::merge_records,
-                                 {node->memory().storage(), chosen.salvages, chosen.file_environment}));
-  } else {
-    node->storage_ = storage::open_memory(replica::merge_records);
-  }
+  TRY(node->open_store(clock));
   query::Environment environment{node->backend_,
                                  clock,
                                  system_random(),
@@ -51,10 +43,10 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   environment.memory = node->memory();
   environment.batch_limits = chosen.batch_limits;
   // Memory has nothing to sync, so a write need not wait for the thread that would.
-  const replica::SyncMode sync = chosen.data_folder ? chosen.sync : replica::SyncMode::kPeriodic;
-  node->replica_ = TRY(replica::Replica::open(
-      *node->storage_, clock, environment.random,
-      {.sync = sync, .base_schema = system_keyspaces(environment), .files_written_at = files_written_at}));
+  const bool is_in_memory = !chosen.data_folder && chosen.disk == nullptr;
+  const replica::SyncMode sync = is_in_memory ? replica::SyncMode::kPeriodic : chosen.sync;
+  node->replica_ = TRY(replica::Replica::open(*node->store_, clock, environment.random,
+                                              {.sync = sync, .base_schema = system_keyspaces(environment)}));
   node->router_.attach(*node->replica_);
   node->engine_ = std::make_unique<query::Engine>(std::move(environment));
   node->engine_->on_schema_change([self = node.get()](const protocol::SchemaChange& change) {
@@ -64,9 +56,27 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
     TRY(node->start_cluster(clock));
   } else if (node->replica_->was_member()) {
     return fail(ErrorCode::kIo, "{} holds one node's part of a cluster: serve it, and connect with cql://",
-                chosen.data_folder->string());
+                chosen.data_folder.value_or("The disk").string());
   }
   return node;
+}
+
+Result<> Node::open_store(const Clock& clock) {
+  store::Options options{.limits = settings_.limits.value_or(store::Limits::for_memory(memory().storage())),
+                         .salvages = settings_.salvages};
+  if (settings_.disk != nullptr) {
+    options.creates = TRY(settings_.disk->list()).empty();
+  } else if (settings_.data_folder) {
+    disk::Folder& folder = data_folder_.emplace(TRY(disk::Folder::claim(*settings_.data_folder)));
+    if (folder.format() < disk::kFormatVersion) TRY(upgrade::upgrade_folder(folder, clock, options));
+    own_disk_ = TRY(disk::open_real_file_system(folder.store_path()));
+    options.creates = folder.is_new();
+  } else {
+    own_disk_ = std::make_unique<disk::MemoryFileSystem>();
+    options.creates = true;
+  }
+  store_ = TRY(store::Store::open(own_disk_ ? *own_disk_ : *settings_.disk, clock, options));
+  return data_folder_ ? data_folder_->finish_opening() : Result<>();
 }
 
 Result<> Node::start_cluster(Clock& clock) {

@@ -3,17 +3,20 @@
 #include <memory>
 #include <mutex>
 
+#include "disk/folder.h"
 #include "node/member_folder.h"
 #include "node/node_backend.h"
 #include "node/settings.h"
 #include "query/engine.h"
 #include "query/meter.h"
+#include "store/store.h"
 
 namespace sibila::node {
 
 class Links;
 
-/// A whole database, but for its listener: storage, the replica, the cluster and the engine, wired together.
+/// A whole database, but for its listener: the store, the replica, the cluster and the engine, wired
+/// together.
 class Node {
  public:
   using EventListener = std::function<void(const protocol::Notice&)>;
@@ -29,7 +32,7 @@ class Node {
   Budget& budget() { return budget_; }
   const query::Meter& meter() const { return meter_; }
   replica::Replica& replica() { return *replica_; }
-  storage::Storage& storage() { return *storage_; }
+  store::Store& store() { return *store_; }
   /// False once it is a member of a cluster, or is to become one.
   bool is_alone() const { return router_.is_alone(); }
   /// A node that serves alone shows as a cluster of one.
@@ -46,6 +49,7 @@ class Node {
 
  private:
   Node(Settings settings, Clock& clock);
+  Result<> open_store(const Clock& clock);
   Result<> start_cluster(Clock& clock);
   void announce(const protocol::Notice& event);
 
@@ -62,7 +66,10 @@ class Node {
   /// Whether that has been marked as a member's original, and has not been found unfit since.
   bool is_folder_trusted_ = false;
   std::unique_ptr<Links> links_;
-  std::unique_ptr<storage::Storage> storage_;
+  std::optional<disk::Folder> data_folder_;
+  /// Null if the settings name one.
+  std::unique_ptr<disk::FileSystem> own_disk_;
+  std::unique_ptr<store::Store> store_;
   std::unique_ptr<replica::Replica> replica_;
   std::unique_ptr<cluster::Cluster> cluster_;
   std::unique_ptr<query::Engine> engine_;

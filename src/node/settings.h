@@ -6,10 +6,11 @@
 
 #include "base/budget.h"
 #include "cluster/settings.h"
+#include "disk/file_system.h"
 #include "net/tls.h"
 #include "query/write/batch_limits.h"
 #include "replica/writer.h"
-#include "storage/rocks.h"
+#include "store/options.h"
 
 namespace sibila::node {
 
@@ -21,9 +22,13 @@ struct Settings {
   /// With 0, no statement is logged.
   unsigned slow_query_ms = 500;
   query::BatchLimits batch_limits;
-  /// See storage::FolderOptions.
+  /// See store::Options.
   bool salvages = false;
-  rocksdb::Env* file_environment = nullptr;
+  /// For tests: the store's files, in place of a data folder's. The store is made if there are none. It must
+  /// outlive the node.
+  disk::FileSystem* disk = nullptr;
+  /// For tests: in place of those that suit the memory.
+  std::optional<store::Limits> limits;
 
   cluster::Settings cluster;
   /// For the links to other nodes; null for plain ones.

@@ -1,0 +1,1 @@
+sibila_layer(upgrade PUBLIC sibila_replica PRIVATE sibila_cluster_messages deps::rocksdb)
