@@ -34,7 +34,7 @@ class Parts final : public Cluster {
     });
     context_.messenger.on_reply = [this](const wire::Envelope& reply) { note_reply(reply); };
     context_.messenger.on_old_copy = [this] { end_as_unfit(old_copy()); };
-    context_.messenger.on_urgent_mark = [this] { store_marks(); };
+    context_.messenger.on_urgent_mark = [this] { context_.runtime.spawn(context_.store_others_marks()); };
     claims_.on_displaced = [this](const Failure& reason) { end_as_unfit(reason); };
     context_.liveness.on_change = [this] { publish(); };
     log_.check = [this](const wire::State& next) { return check_not_restored(next); };
@@ -46,9 +46,10 @@ class Parts final : public Cluster {
 
   Result<> start() {
     TRY(hints_.load());
-    TRY(context_.messenger.lineage.load(*context_.replica.storage().latest()));
+    store::Snapshot snapshot = context_.replica.snapshot();
+    TRY(context_.messenger.lineage.load(snapshot));
     const Settings& settings = context_.settings;
-    if (ViewPtr stored = TRY(log_.load())) {
+    if (ViewPtr stored = TRY(log_.load(snapshot))) {
       const Member* self = stored->find(context_.self);
       if (self == nullptr || self->status() == Member::LEFT || self->status() == Member::GONE)
         return fail(ErrorCode::kConfiguration,
@@ -164,9 +165,10 @@ class Parts final : public Cluster {
     context_.liveness.add_sightings(ping);
     ping.set_is_quarantined(context_.messenger.lineage.is_quarantined());
     ping.set_time(context_.clock.now());
-    ping.set_live_bytes(context_.replica.storage().size_of(storage::Family::kLive));
-    ping.set_dead_bytes(context_.replica.storage().size_of(storage::Family::kDead));
-    ping.set_refuses_writes(!context_.replica.storage().check_room());
+    const replica::Replica::Size size = context_.replica.size();
+    ping.set_live_bytes(size.live_bytes);
+    ping.set_dead_bytes(size.dead_bytes);
+    ping.set_refuses_writes(!context_.replica.check_room());
     ping.set_hint_bytes(hints_.bytes());
     ping.set_step_percent(steps_.percent_done());
     co_return ping;
@@ -179,11 +181,6 @@ class Parts final : public Cluster {
     if (!catching_up_from_.insert(reply.from()).second) return;
     context_.runtime.spawn(context_.messenger.catch_up(reply),
                            [this, id = reply.from()](const Result<>&) { catching_up_from_.erase(id); });
-  }
-
-  void store_marks() {
-    if (replica::Writer::Job news = context_.messenger.lineage.take_news(*context_.view))
-      context_.runtime.spawn(context_.write(std::move(news), replica::Writer::Durability::kNone));
   }
 
   static Failure removed() {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "cluster/liveness.h"
+#include "cluster/local_writes.h"
 #include "cluster/messenger.h"
 #include "cluster/settings.h"
 #include "replica/excerpt.h"
@@ -10,22 +11,24 @@
 
 namespace sibila::cluster {
 
+using Durability = replica::Writer::Durability;
+
 /// What the parts of one node's cluster code share.
 struct Context {
-  Context(Settings chosen, Host& host, replica::Replica& local, Clock& wall_clock, Random& chance);
+  Context(Settings chosen, Host& host, replica::Replica& own_replica, Clock& wall_clock, Random& chance);
 
-  /// Runs a job in the replica's writer. It is queued as soon as this is awaited.
-  Async<> write(replica::Writer::Job job,
-                replica::Writer::Durability durability = replica::Writer::Durability::kSynced);
-  /// Ends once the jobs that were queued before it have run, and are as durable as that.
-  Async<> await_writes(replica::Writer::Durability durability = replica::Writer::Durability::kSynced);
-  /// As write(), unsynced, and only if no fence has gone up since `seen`: for data that was read under it.
+  /// Runs a job, unsynced, and only if no fence has gone up since `seen`: for data that was read under it.
   Async<> write_under(const View& seen, replica::Writer::Job job);
   /// Runs `look` on a snapshot, where it may block.
   Async<> inspect(replica::Replica::Inspection look);
 
+  /// Fails if the cluster has left the step that it was at in `seen`.
+  Result<> check_step_of(const View& seen) const;
+
   /// For ever: marks the writes that were not synced by request, and stores the marks of others.
   Async<> keep_marks();
+  /// Stores what has been heard of the others' marks, ahead of every later write.
+  Async<> store_others_marks();
   /// The counter shard that this node may add to. Its own could be behind its copies on a member that has not
   /// vouched for this folder, so until all have it uses one that is new at each start.
   BytesView shard_id() const;
@@ -54,20 +57,12 @@ struct Context {
  private:
   std::map<std::uint64_t, std::weak_ptr<const std::uint64_t>> writes_by_round_;
   const Bytes run_shard_id_ = random.uuid();
-  bool has_unmarked_writes_ = false;
 
  public:
   Runtime runtime;
   Messenger messenger;
+  LocalWrites local{runtime, replica.writer(), messenger.lineage};
   Liveness liveness;
 };
-
-/// The entries of the metadata family in `range`, in order, up to about `limit` of them or a megabyte.
-Async<std::vector<std::pair<Bytes, Bytes>>> load_entries(Context& context, replica::KeyRange range,
-                                                         std::size_t limit);
-
-/// The keys of a section that start with `start`, or lie in `range`.
-replica::KeyRange section_keys(replica::Section section, BytesView start = {});
-replica::KeyRange section_keys(replica::Section section, const replica::KeyRange& range);
 
 }  // namespace sibila::cluster

@@ -1,30 +1,28 @@
 #include "cluster/lineage.h"
 
 #include "cluster/messenger.h"
-#include "replica/metadata.h"
+#include "replica/sections.h"
 
 namespace sibila::cluster {
+namespace {
 
-using replica::Section;
-using storage::Family;
+constexpr store::TableId kMarks = table_of(replica::Section::kMark);
 
-Result<> Lineage::load(storage::View& view) {
-  for (const auto& [id, stored] : TRY(replica::load_section(view, Section::kMark)))
+}  // namespace
+
+Result<> Lineage::load(store::Snapshot& snapshot) {
+  for (const auto& [id, stored] : TRY(store::list_entries(snapshot, kMarks)))
     heard_[id] = TRY(parse<wire::Mark>(stored));
   if (const auto own = heard_.extract("")) at_start_ = issued_ = synced_ = own.mapped().number();
   return {};
 }
 
-std::uint64_t Lineage::add_mark(replica::Writer::Job& job) {
-  if (is_quarantined_) return issued_;
+Result<> Lineage::store_own_mark(replica::Edit& edit) const {
+  TRY(edit.lock(kMarks, {}));
   wire::Mark mark;
-  mark.set_number(++issued_);
-  job = [work = std::move(job), stored = mark.SerializeAsString()](replica::Edit& edit) mutable -> Result<> {
-    TRY(work(edit));
-    edit.batch.put(Family::kMetadata, section_key(Section::kMark, {}), stored);
-    return {};
-  };
-  return issued_;
+  mark.set_number(issued_);
+  edit.batch.put(kMarks, {}, mark.SerializeAsString());
+  return {};
 }
 
 void Lineage::stamp(wire::Envelope& outgoing) const {
@@ -64,14 +62,14 @@ bool Lineage::is_vouched_for(const View& view, BytesView self) const {
 
 replica::Writer::Job Lineage::take_news(const View& view) {
   if (!std::exchange(has_news_, false)) return nullptr;
-  storage::Batch batch;
-  for (const auto& [id, mark] : heard_) {
-    const Bytes key = section_key(Section::kMark, id);
-    view.has_removed(id) ? batch.erase(Family::kMetadata, key)
-                         : batch.put(Family::kMetadata, key, mark.SerializeAsString());
-  }
+  store::Batch batch;
+  for (const auto& [id, mark] : heard_)
+    view.has_removed(id) ? batch.erase(kMarks, id) : batch.put(kMarks, id, mark.SerializeAsString());
   std::erase_if(heard_, [&](const auto& entry) { return view.has_removed(entry.first); });
-  return [batch](replica::Edit& edit) { return edit.batch.append(batch), Result<>(); };
+  return [changes = std::move(batch.bytes)](replica::Edit& edit) -> Result<> {
+    edit.batch.bytes.append(changes);
+    return {};
+  };
 }
 
 }  // namespace sibila::cluster

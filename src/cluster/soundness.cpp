@@ -4,7 +4,7 @@
 #include <array>
 
 #include "model/soundness.h"
-#include "storage/storage.h"
+#include "replica/keys.h"
 #include "types/uuid.h"
 
 namespace sibila::cluster {
@@ -40,13 +40,13 @@ bool is_sound(const wire::Acceptor& acceptor) {
 bool is_sound(const wire::Acceptors& acceptors) {
   return std::ranges::all_of(acceptors.states(), [](const wire::Acceptor& one) { return is_sound(one); }) &&
          std::ranges::all_of(acceptors.prefixes(),
-                             [](BytesView prefix) { return prefix.size() > storage::kPrefixSize; });
+                             [](BytesView prefix) { return prefix.size() > replica::kTokenPrefixSize; });
 }
 
 bool is_sound(const wire::Ballot& ballot) {
   // The log's ballots are for no partition.
   return is_sound_timestamp(ballot.number()) &&
-         (ballot.prefix().empty() || ballot.prefix().size() > storage::kPrefixSize);
+         (ballot.prefix().empty() || ballot.prefix().size() > replica::kTokenPrefixSize);
 }
 
 bool is_sound(const wire::Entry& entry) {

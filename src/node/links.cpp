@@ -9,7 +9,8 @@
 namespace sibila::node {
 namespace {
 
-constexpr std::uint8_t kLinkVersion = 1;
+/// It rises with every change that an earlier release would misread, such as one to the encoding of patches.
+constexpr std::uint8_t kLinkVersion = 2;
 constexpr std::size_t kLargestMessage = std::size_t{256} << 20;
 constexpr std::chrono::seconds kDialTimeout(2);
 
@@ -30,8 +31,10 @@ Result<std::optional<BytesView>> take_message(BytesView& input) {
   if (magic != kLinkMagic || size > kLargestMessage)
     return fail(ErrorCode::kProtocol, "Its message is malformed");
   if (version != kLinkVersion)
-    return fail(ErrorCode::kProtocol, "It speaks version {} between nodes, and this one {}", version,
-                kLinkVersion);
+    return fail(
+        ErrorCode::kProtocol,
+        "It speaks version {} between nodes, and this one {}. Run the same release of Sibila on every node",
+        version, kLinkVersion);
   const BytesView message = reader.take(size);
   if (!reader.ok()) return std::nullopt;
   if (checksum_of(message) != checksum) return fail(ErrorCode::kProtocol, "Its message fails its checksum");

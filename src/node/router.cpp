@@ -28,8 +28,9 @@ cluster::StatusPtr Router::status() const {
   self.set_rack(settings_.rack);
   for (const ring::Token token : replica_->identity().tokens) self.add_tokens(token);
   cluster::Liveness::Peer peer{.is_up = true};
-  peer.last_ping.set_live_bytes(replica_->storage().size_of(storage::Family::kLive));
-  peer.last_ping.set_dead_bytes(replica_->storage().size_of(storage::Family::kDead));
+  const replica::Replica::Size size = replica_->size();
+  peer.last_ping.set_live_bytes(size.live_bytes);
+  peer.last_ping.set_dead_bytes(size.dead_bytes);
   const schema::SchemaPtr current = replica_->schema();
   return std::make_shared<const cluster::Status>(
       std::make_shared<const cluster::View>(cluster::first_state({}, settings_.cluster_name, self, *current),

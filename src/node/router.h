@@ -17,7 +17,8 @@ class Router final : public model::Backend {
   /// Before any other call. A node that is not served has no cluster.
   void attach(replica::Replica& replica) { replica_ = &replica; }
   void attach(cluster::Cluster& cluster) { cluster_ = &cluster; }
-  /// Once this returns, all the work that was done alone has been handed to the replica.
+  /// Once this returns, all the work that was done alone has been submitted to the replica, so
+  /// Writer::await_jobs() covers it.
   void stop_serving_alone();
   bool is_alone() const { return is_alone_; }
 

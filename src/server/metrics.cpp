@@ -62,17 +62,27 @@ void add_statements(MetricsText& page, const query::Meter& meter) {
 }
 
 void add_storage(MetricsText& page, node::Node& node) {
-  storage::Storage& storage = node.storage();
-  const storage::Usage usage = storage.usage();
-  page.single("sibila_live_bytes", storage.size_of(storage::Family::kLive), "Stored rows and indexes.");
-  page.single("sibila_dead_bytes", storage.size_of(storage::Family::kDead),
-              "Stored deletions that await purging.");
-  page.single("sibila_cache_bytes", usage.cached_bytes, "Memory of the cache and the write buffers.");
+  store::Store& store = node.store();
+  const store::Usage usage = store.usage();
+  const replica::Replica::Size size = node.replica().size();
+  std::size_t segments = 0;
+  std::size_t most_runs = 0;
+  for (const auto& [id, table] : usage.tables) {
+    segments += table.segments;
+    most_runs = std::max(most_runs, table.runs);
+  }
+  page.single("sibila_live_bytes", size.live_bytes, "Stored rows and indexes.");
+  page.single("sibila_dead_bytes", size.dead_bytes, "Stored deletions that await purging.");
+  page.single("sibila_log_bytes", usage.log_bytes, "The log of the writes that are not yet in segments.");
+  page.single("sibila_segments", segments, "Files of rows.");
+  page.single("sibila_most_runs", most_runs,
+              "The runs that a read may merge, in the table with the most. It grows while compaction lags.");
+  page.single("sibila_cache_bytes", usage.cached_bytes + usage.memtable_bytes,
+              "Memory of the cache and the memtables.");
+  page.single("sibila_memtable_bytes", usage.memtable_bytes, "Memory of the memtables.");
   page.single("sibila_keys_read_total", node.replica().keys_read(), "Keys that reads have visited.");
-  page.single("sibila_markers_passed_total", usage.markers_passed, "Erased keys that were walked over.");
-  page.single("sibila_writes_stalled", storage.is_stalled() ? 1 : 0, "1 while writes wait for compactions.");
-  page.single("sibila_writes_refused", storage.check_room() ? 0 : 1,
-              "1 while the disk is full or has failed.");
+  page.single("sibila_writes_stalled", store.is_stalled() ? 1 : 0, "1 while writes wait for a flush.");
+  page.single("sibila_writes_refused", store.check_room() ? 0 : 1, "1 while the disk is full or has failed.");
 }
 
 void add_cluster(MetricsText& page, const cluster::Status& status, const Bytes& self,

@@ -24,8 +24,8 @@ SETUP = [
     "CREATE ROLE ana WITH PASSWORD = 'ana' AND LOGIN = true",
 ]
 # An empty message between nodes, which a node that takes it passes over; and one whose checksum is wrong.
-NODE_MESSAGE = b"SIBL\1" + int32(0) + int32(zlib.crc32(b""))
-DAMAGED_MESSAGE = b"SIBL\1" + int32(0) + int32(1)
+NODE_MESSAGE = b"SIBL\2" + int32(0) + int32(zlib.crc32(b""))
+DAMAGED_MESSAGE = b"SIBL\2" + int32(0) + int32(1)
 
 
 @pytest.fixture

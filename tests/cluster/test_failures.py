@@ -137,10 +137,10 @@ def test_a_node_of_another_cluster_is_refused(nodes, tmp_path):
 
 
 def test_malformed_messages_between_nodes_do_no_harm(nodes):
-    def message(body, version=1, checksum=None):
+    def message(body, version=2, checksum=None):
         return b"SIBL" + struct.pack(">BII", version, len(body), checksum or zlib.crc32(body)) + body
 
-    for sent in (message(b"x", version=9), message(b"x", checksum=1), b"SIBL\1" + b"\xff" * 8):
+    for sent in (message(b"x", version=1), message(b"x", checksum=1), b"SIBL\2" + b"\xff" * 8):
         with socket.create_connection(("127.0.0.1", nodes.port), timeout=30) as connection:
             connection.sendall(sent)
             assert connection.recv(1) == b""

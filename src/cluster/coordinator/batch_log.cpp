@@ -5,9 +5,6 @@
 namespace sibila::cluster {
 namespace {
 
-using replica::Section;
-using storage::Family;
-
 constexpr std::chrono::seconds kReplayAfter(4);
 /// While a replica is down its entries pile up, and looking through them must not take over the thread.
 constexpr Duration kRestForEachWaiting = 200us;
@@ -55,23 +52,13 @@ BatchLog::BatchLog(Context& context, Writes& writes)
 
 Async<wire::Nothing> BatchLog::store(wire::Parcel parcel) {
   parcel.set_made_at(context_.liveness.sane_time() / kMicrosPerSecond);
-  co_await context_.write(
-      [&](replica::Edit& edit) {
-        return edit.batch.put(Family::kMetadata, section_key(Section::kBatch, parcel.id()),
-                              parcel.SerializeAsString()),
-               Result<>();
-      },
-      replica::Writer::Durability::kAsConfigured);
+  co_await entries_.put(parcel);
   co_return wire::Nothing();
 }
 
 Async<wire::Nothing> BatchLog::erase(Bytes id) {
   written_once_.erase(id);
-  co_await context_.write(
-      [&](replica::Edit& edit) {
-        return edit.batch.erase(Family::kMetadata, section_key(Section::kBatch, id)), Result<>();
-      },
-      replica::Writer::Durability::kNone);
+  co_await entries_.erase(std::move(id));
   co_return wire::Nothing();
 }
 
@@ -154,18 +141,17 @@ Async<> BatchLog::run() {
 Async<> BatchLog::replay(Seconds before) {
   const auto turn = co_await turns_.enter("");
   Result<> outcome;
-  for (replica::KeyRange rest = section_keys(Section::kBatch);;) {
-    const auto entries = co_await load_entries(context_, rest, 64);
+  for (Bytes lower;;) {
+    std::vector<Stored<wire::Parcel>> entries = co_await entries_.list(lower);
     if (entries.empty()) co_return outcome;
     std::vector<Async<>> replays;
-    for (const auto& [key, stored] : entries) {
-      wire::Parcel parcel = co_await parse<wire::Parcel>(stored);
+    for (auto& [id, parcel] : entries) {
       if (parcel.made_at() < before) replays.push_back(replay_one(std::move(parcel)));
     }
     for (Result<>& replayed : co_await results_of(context_.runtime, std::move(replays))) {
       if (!replayed) outcome = std::move(replayed);
     }
-    rest.lower = entries.back().first + '\0';
+    lower = key_after(entries.back().key);
   }
 }
 

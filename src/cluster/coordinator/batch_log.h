@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cluster/coordinator/batch_store.h"
 #include "cluster/coordinator/writes.h"
 
 namespace sibila::cluster {
@@ -42,6 +43,7 @@ class BatchLog {
 
   Context& context_;
   Writes& writes_;
+  BatchStore entries_{context_};
   Turnstile turns_;
   /// The entries that have reached one replica of each part, and wait for a second to be up.
   std::set<Bytes> written_once_;

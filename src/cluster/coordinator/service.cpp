@@ -61,7 +61,8 @@ Result<model::Read> to_read(const wire::Read& request, const View& view) {
   return read;
 }
 
-/// For after a read: a retired generation may have lost rows, which must not pass for missed writes.
+/// For after a read. The replica retires a table before the view does, and a read that began after that has
+/// found no rows, which must not pass for missed writes.
 Result<> check_held(const Context& context, schema::Generation generation) {
   if (context.replica.holds(generation)) return {};
   return fail(kStale, "The table has been dropped or truncated");
@@ -82,9 +83,9 @@ Async<wire::Rows> read_rows(Context& context, wire::Read request, std::shared_pt
 
 Async<wire::Blob> fetch_states(Context& context, wire::Fetch request) {
   wire::Blob reply;
-  co_await context.inspect([&](storage::View& view) -> Result<> {
+  co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
     replica::Patch patch;
-    for (const Bytes& key : request.row_keys()) TRY(replica::add_row_state(view, key, patch));
+    for (const Bytes& key : request.row_keys()) TRY(replica::add_row_state(snapshot, key, patch));
     reply.set_data(replica::encode_patch(patch));
     return {};
   });
@@ -94,20 +95,22 @@ Async<wire::Blob> fetch_states(Context& context, wire::Fetch request) {
 
 Async<wire::Nothing> take_write(Context& context, wire::Blob request) {
   const replica::Patch patch = co_await replica::decode_patch(request.data());
-  co_await context.write([&](replica::Edit& edit) { return context.replica.apply(edit, patch); },
-                         replica::Writer::Durability::kAsConfigured);
+  co_await context.local.write([&](replica::Edit& edit) { return context.replica.apply(edit, patch); },
+                               Durability::kAsConfigured);
   co_return wire::Nothing();
 }
 
 /// Always synced: a shard that others hold and its owner has lost would hide the owner's next increments.
 Async<wire::Blob> take_increments(Context& context, wire::Blob request) {
-  co_await context.replica.storage().check_room();
+  co_await context.replica.check_room();
   const replica::Patch increments = co_await replica::decode_patch(request.data());
   wire::Blob reply;
-  co_await context.write([&, shard_id = context.shard_id()](replica::Edit& edit) -> Result<> {
-    reply.set_data(replica::encode_patch(TRY(context.replica.lead(edit, increments, shard_id))));
-    return {};
-  });
+  co_await context.local.write(
+      [&, shard_id = context.shard_id()](replica::Edit& edit) -> Result<> {
+        reply.set_data(replica::encode_patch(TRY(context.replica.lead(edit, increments, shard_id))));
+        return {};
+      },
+      Durability::kSynced);
   co_return reply;
 }
 

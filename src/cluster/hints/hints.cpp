@@ -3,24 +3,17 @@
 namespace sibila::cluster {
 namespace {
 
-using replica::Section;
-using replica::Writer;
-using storage::Family;
-
 constexpr Duration kDeliveryInterval = 500ms;
 constexpr std::size_t kHintsAtOnce = 128;
 
 }  // namespace
 
 Result<> Hints::load() {
-  const auto view = context_.replica.storage().latest();
-  const auto cursor = view->cursor(Family::kMetadata, storage::Reach::kBulk);
-  const replica::KeyRange all = section_keys(Section::kHint);
-  for (cursor->seek(all.lower, all.upper); cursor->valid(); cursor->next()) {
-    ++waiting_[Bytes(cursor->key().substr(1, context_.self.size()))];
-    bytes_ += cursor->value().size();
+  for (const auto& [target, size] : TRY(store_.bytes_by_target())) {
+    ++waiting_[target];
+    bytes_ += size;
   }
-  return cursor->status();
+  return {};
 }
 
 void Hints::keep(const Member& target, const Bytes& patch, std::uint64_t round) {
@@ -35,11 +28,10 @@ void Hints::keep(const Member& target, const Bytes& patch, std::uint64_t round) 
   parcel.set_made_at(now / kMicrosPerSecond);
   const std::size_t size = parcel.ByteSizeLong();
   bytes_ += size;
-  auto job = [key = section_key(Section::kHint, target.id() + big_endian(last_number_)),
-              value = parcel.SerializeAsString()](replica::Edit& edit) {
-    return edit.batch.put(Family::kMetadata, key, value), Result<>();
-  };
-  context_.runtime.spawn(context_.write(std::move(job), Writer::Durability::kAsConfigured),
+  // Now, for a delivery that has awaited the earlier writes; and again below, for one that has looked too
+  // soon.
+  ++waiting_[target.id()];
+  context_.runtime.spawn(store_.add(target.id(), last_number_, parcel),
                          [this, size, id = target.id()](const Result<>& stored) {
                            // After a failed sync the hint may be there all the same, so delivery looks
                            // anyway.
@@ -69,34 +61,31 @@ Async<> Hints::deliver_all() {
 
 Async<> Hints::deliver_to(Bytes id) {
   const std::size_t waiting_before = waiting_[id];
-  replica::KeyRange rest = section_keys(Section::kHint, id);
+  Bytes last_key;
   for (std::size_t at_once = 1;; at_once = kHintsAtOnce) {
-    const auto entries = co_await load_entries(context_, rest, at_once);
-    if (entries.empty()) break;
+    const std::vector<HintStore::Hint> hints = co_await store_.list(id, last_key, at_once);
+    if (hints.empty()) break;
     std::vector<Async<>> deliveries;
-    for (const auto& [key, stored] : entries) deliveries.push_back(deliver(id, stored));
+    for (const HintStore::Hint& hint : hints) deliveries.push_back(deliver(id, hint.message));
     const std::vector<Result<>> outcomes = co_await results_of(context_.runtime, std::move(deliveries));
-    storage::Batch erasures;
-    std::size_t erased_bytes = 0;
-    for (std::size_t i = 0; i < entries.size(); ++i) {
+    std::vector<Bytes> delivered;
+    std::size_t delivered_bytes = 0;
+    for (std::size_t i = 0; i < hints.size(); ++i) {
       if (!outcomes[i]) continue;
-      erasures.erase(Family::kMetadata, entries[i].first);
-      erased_bytes += entries[i].second.size();
+      delivered.push_back(hints[i].key);
+      delivered_bytes += hints[i].message.ByteSizeLong();
     }
-    if (!erasures.empty())
-      co_await context_.write([&](replica::Edit& edit) { return edit.batch.append(erasures), Result<>(); },
-                              Writer::Durability::kNone);
-    release(erased_bytes);
+    if (!delivered.empty()) co_await store_.erase(std::move(delivered));
+    release(delivered_bytes);
     for (const Result<>& outcome : outcomes) co_await outcome;
-    rest.lower = entries.back().first + '\0';
+    last_key = hints.back().key;
   }
   if (waiting_[id] == waiting_before) waiting_.erase(id);
   co_return {};
 }
 
-Async<> Hints::deliver(Bytes id, Bytes stored) {
+Async<> Hints::deliver(Bytes id, wire::Parcel parcel) {
   const ViewPtr view = context_.view;
-  wire::Parcel parcel = co_await parse<wire::Parcel>(stored);
   const replica::Patch patch = co_await replica::decode_patch(parcel.patch());
   const Bytes& prefix = patch.begin()->first;
   const schema::TablePtr table = view->table(replica::generation_of(prefix));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cluster/context.h"
+#include "cluster/hints/hint_store.h"
 
 namespace sibila::cluster {
 
@@ -24,11 +24,13 @@ class Hints {
   void release(std::size_t bytes);
   Async<> deliver_to(Bytes id);
   /// Succeeds too if the hint is of no more use.
-  Async<> deliver(Bytes id, Bytes stored);
+  Async<> deliver(Bytes id, wire::Parcel parcel);
 
   Context& context_;
+  HintStore store_{context_};
   Turnstile turns_{context_.runtime};
-  /// By target: how many have been kept since its last delivery began.
+  /// The targets that may have hints. A count rises with each hint, so that a delivery can tell if more came
+  /// meanwhile.
   std::map<Bytes, std::size_t> waiting_;
   /// Of the hints that are stored, or on their way to the disk. One that the disk refuses takes no room.
   std::size_t bytes_ = 0;

@@ -6,8 +6,8 @@
 namespace sibila::cluster {
 namespace {
 
-using replica::Section;
-using storage::Family;
+constexpr store::TableId kStateTable = table_of(replica::Section::kCluster);
+constexpr store::TableId kVoteTable = table_of(replica::Section::kVote);
 
 constexpr Duration kAnnouncementTimeout = 1s;
 constexpr int kProposalsRemembered = 64;
@@ -32,13 +32,12 @@ Log::Log(Context& context) : context_(context), turns_(context.runtime) {
   };
 }
 
-Result<ViewPtr> Log::load() {
-  const auto view = context_.replica.storage().latest();
-  Bytes stored;
-  TRY(view->get(Family::kMetadata, section_key(Section::kVote, {}), stored));
-  acceptor_ = TRY(parse<wire::Acceptor>(stored));
-  if (!TRY(view->get(Family::kMetadata, section_key(Section::kCluster, {}), stored))) return nullptr;
-  return std::make_shared<const View>(TRY(parse<wire::State>(stored)), context_.replica.schema());
+Result<ViewPtr> Log::load(store::Snapshot& snapshot) {
+  const std::optional<Bytes> last_vote = TRY(store::get_entry(snapshot, kVoteTable, {}));
+  if (last_vote) acceptor_ = TRY(parse<wire::Acceptor>(*last_vote));
+  const std::optional<Bytes> state = TRY(store::get_entry(snapshot, kStateTable, {}));
+  if (!state) return nullptr;
+  return std::make_shared<const View>(TRY(parse<wire::State>(*state)), context_.replica.schema());
 }
 
 Async<> Log::propose(Change change, bool awaits_all) {
@@ -120,9 +119,13 @@ Async<wire::Vote> Log::vote(wire::Ballot ballot, std::uint64_t epoch) {
   if (acceptor_.epoch() != epoch) acceptor_.Clear();
   acceptor_.set_epoch(epoch);
   wire::Vote answer = vote_on(ballot, acceptor_);
-  co_await context_.write([stored = acceptor_.SerializeAsString()](replica::Edit& edit) {
-    return edit.batch.put(Family::kMetadata, section_key(Section::kVote, {}), stored), Result<>();
-  });
+  // An earlier vote must not be stored over a later one.
+  co_await context_.local.write_first(
+      [stored = acceptor_.SerializeAsString()](replica::Edit& edit) -> Result<> {
+        edit.batch.put(kVoteTable, {}, stored);
+        return {};
+      },
+      Durability::kSynced);
   co_return answer;
 }
 
@@ -156,8 +159,8 @@ Async<> Log::force(Change change) {
 }
 
 Async<> Log::found(Member self) {
-  // The schema changes that were made alone and are still queued belong to the first entry.
-  co_await context_.await_writes();
+  // The schema changes that were made alone and are still under way belong to the first entry.
+  co_await context_.local.await_earlier(Durability::kSynced);
   wire::Entry entry;
   *entry.mutable_state() = first_state(context_.random.uuid(), context_.settings.cluster_name,
                                        std::move(self), *context_.replica.schema());
@@ -177,10 +180,16 @@ Async<> Log::install(wire::Entry entry) {
     schema = entry.is_snapshot() ? replica.base_schema() : *replica.schema();
     co_await schema::apply_change(*schema, entry.schema_change());
   }
-  co_await context_.write([&](replica::Edit& edit) {
-    edit.batch.put(Family::kMetadata, section_key(Section::kCluster, {}), entry.state().SerializeAsString());
+  // The turn lasts until the state is stored, so states are stored in order.
+  const auto job = [&](replica::Edit& edit) {
+    edit.batch.put(kStateTable, {}, entry.state().SerializeAsString());
     return schema ? replica.set_schema(edit, *schema) : Result<>();
-  });
+  };
+  if (schema) {
+    co_await context_.local.write_alone(job, Durability::kSynced);
+  } else {
+    co_await context_.local.write(job, Durability::kSynced);
+  }
   on_view(std::make_shared<const View>(std::move(*entry.mutable_state()), replica.schema()));
   co_return {};
 }

@@ -19,7 +19,7 @@ class Log {
 
   explicit Log(Context& context);
   /// The stored state, or null if this node is no member.
-  Result<ViewPtr> load();
+  Result<ViewPtr> load(store::Snapshot& snapshot);
 
   /// Needs a majority. With `awaits_all`, also waits briefly for every member that is up to learn of it.
   Async<> propose(Change change, bool awaits_all);

@@ -26,6 +26,9 @@ Async<> pull_acceptors(Context& context, const View& view, const Member& source,
 /// The prefixes of the partitions where this node has accepted a write and not heard that it was chosen.
 Async<std::vector<Bytes>> unfinished_partitions(Context& context);
 
+/// Erases those of a range that this node does not hold. Fails if the view's step ends first.
+Async<> erase_acceptors(Context& context, const View& view, replica::KeyRange keys);
+
 /// Erases what no round can need again.
 Async<> forget_acceptors(Context& context);
 

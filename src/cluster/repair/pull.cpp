@@ -19,8 +19,8 @@ struct Hashed {
 Async<Hashed> hash_some(Context& context, const schema::Table& table, replica::KeyRange keys,
                         std::size_t budget, std::size_t bytes, replica::Horizons horizons) {
   Hashed hashed;
-  co_await context.inspect([&](storage::View& view) -> Result<> {
-    hashed.excerpt = TRY(replica::read_excerpt(view, table, keys, budget, bytes));
+  co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
+    hashed.excerpt = TRY(replica::read_excerpt(snapshot, table, keys, budget, bytes));
     TRY(replica::normalise(hashed.excerpt.patch, table, horizons));
     hashed.digest = TRY(replica::digest_of(hashed.excerpt.patch));
     return {};
@@ -33,8 +33,8 @@ Async<wire::Difference> compare(Context& context, wire::Compare request) {
     co_return fail(ErrorCode::kProtocol, "That is no key");
   const schema::TablePtr table = context.view->table(replica::generation_of(request.lower()));
   if (!table) co_return fail(kStale, "The table has been dropped or truncated");
-  // The writes that were let in before the fence went up may still be queued.
-  co_await context.await_writes(replica::Writer::Durability::kNone);
+  // The writes that were let in before the fence went up may still be under way.
+  co_await context.local.await_earlier(Durability::kNone);
   const bool wants_data = request.wants_data();
   const Hashed own = co_await hash_some(
       context, *table,
@@ -105,7 +105,7 @@ class Pulling {
       if (theirs.reached() <= request.lower())
         co_return fail(ErrorCode::kProtocol, "Node {} sent no rows", source_.endpoint);
       // A move goes on regardless, since it may be what relieves this disk.
-      if (!view_.target) co_await context_.replica.storage().check_room();
+      if (!view_.target) co_await context_.replica.check_room();
       const replica::Patch patch = co_await replica::decode_patch(theirs.patch());
       co_await context_.write_under(view_,
                                     [&](replica::Edit& edit) { return context_.replica.apply(edit, patch); });

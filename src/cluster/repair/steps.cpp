@@ -7,11 +7,6 @@
 namespace sibila::cluster {
 namespace {
 
-using replica::Edit;
-using replica::Section;
-using storage::Family;
-
-constexpr std::size_t kKeysErasedAtOnce = 2048;
 constexpr int kTriesInRound = 5;
 
 Async<> pause_after(Context& context, int failures) {
@@ -36,11 +31,11 @@ void Steps::follow_view() {
   progress_.emplace().set_step_epoch(view->state.step_epoch());
   percent_ = 0;
   context_.runtime.spawn(do_step(view), [this, view](const Result<>& outcome) {
-    if (!check_current(*view)) return;
+    if (!context_.check_step_of(*view)) return;
     if (!outcome && view->target) {
       log::error("Ranges cannot move. {}", outcome.error().message);
       context_.runtime.after(5s, [this, view] {
-        if (check_current(*view)) progress_.reset();
+        if (context_.check_step_of(*view)) progress_.reset();
         follow_view();
       });
       return;
@@ -53,14 +48,9 @@ void Steps::follow_view() {
   });
 }
 
-Result<> Steps::check_current(const View& view) const {
-  if (context_.view->state.step_epoch() != view.state.step_epoch()) return fail(kStale, "The step has ended");
-  return {};
-}
-
 Async<> Steps::do_step(ViewPtr view) {
   switch (view->state.step()) {
-    case wire::ERASE: co_await erase_others_ranges(view); break;
+    case wire::ERASE: co_await cleanup_.erase_incoming_ranges(view); break;
     case wire::STREAM: co_await stream(view); break;
     case wire::SWITCH: co_await hand_over(view); break;
     case wire::SETTLE: co_await settle(view); break;
@@ -68,7 +58,7 @@ Async<> Steps::do_step(ViewPtr view) {
     case wire::REPAIR: co_await repair(view); break;
     default: co_await tidy(view);
   }
-  co_return co_await context_.await_writes().attempt();
+  co_return co_await context_.local.await_earlier(Durability::kSynced).attempt();
 }
 
 Async<> Steps::stream(ViewPtr view) {
@@ -85,7 +75,7 @@ Async<> Steps::stream(ViewPtr view) {
 Async<> Steps::hand_over(ViewPtr view) {
   if (includes(view->target->members(), context_.self) || !includes(view->layout.members(), context_.self))
     co_return {};
-  co_await context_.await_writes();
+  co_await context_.local.await_earlier(Durability::kSynced);
   co_await batches_.replay();
   co_return co_await hints_.deliver_all().attempt();
 }
@@ -101,15 +91,15 @@ Async<> Steps::flush(ViewPtr view) {
     if (outcome || outcome.error().code == ErrorCode::kUnavailable || failures == kTriesInRound)
       co_return outcome;
     co_await pause_after(context_, failures);
-    co_await check_current(*view);
+    co_await context_.check_step_of(*view);
   }
 }
 
 Async<> Steps::try_to_flush(ViewPtr view) {
-  co_await context_.await_writes(replica::Writer::Durability::kNone);
+  co_await context_.local.await_earlier(Durability::kNone);
   co_await batches_.replay();
   for (const Bytes& prefix : co_await unfinished_partitions(context_)) {
-    co_await check_current(*view);
+    co_await context_.check_step_of(*view);
     const schema::TablePtr table = context_.view->table(replica::generation_of(prefix));
     if (!table || !includes(view->layout.replicas(table->keyspace, replica::token_in(prefix)), context_.self))
       continue;
@@ -131,7 +121,7 @@ Async<> Steps::repair(ViewPtr view) {
 }
 
 Async<> Steps::tidy(ViewPtr view) {
-  co_await erase_others_ranges(view);
+  co_await cleanup_.erase_others_ranges(view);
   co_return co_await forget_acceptors(context_).attempt();
 }
 
@@ -164,7 +154,7 @@ Async<> Steps::transfer_all(ViewPtr step, std::vector<Transfer> transfers) {
       if (table->keyspace != transfers[done].keyspace) continue;
       if (Result<> moved = co_await transfer(*step, transfers[done], generation).attempt(); !moved)
         outcome = std::move(moved);
-      co_await check_current(*step);
+      co_await context_.check_step_of(*step);
     }
     percent_ = static_cast<unsigned>(100 * (done + 1) / transfers.size());
   }
@@ -175,7 +165,7 @@ Async<> Steps::transfer(const View& step, const Transfer& wanted, schema::Genera
   const bool moves = step.target.has_value();
   replica::KeyRange keys = replica::keys_between(generation, wanted.tokens);
   for (int failures = 0;;) {
-    co_await check_current(step);
+    co_await context_.check_step_of(step);
     const ViewPtr view = context_.view;
     const schema::TablePtr table = view->table(generation);
     const Member* source = view->find(wanted.source);
@@ -196,41 +186,6 @@ Async<> Steps::transfer(const View& step, const Transfer& wanted, schema::Genera
     if (outcome.error().code == kStale && view->epoch() < context_.view->state.fence()) continue;
     if (++failures == kTriesInRound && !moves) co_return outcome;
   }
-}
-
-Async<> Steps::erase_others_ranges(ViewPtr view) {
-  const std::vector<model::TokenRange> ranges = view->ranges();
-  std::map<std::string, std::vector<model::TokenRange>> unwanted;
-  for (const wire::Replication& replication : view->state.layout().keyspaces()) {
-    for (const model::TokenRange& range : ranges) {
-      if (!includes(view->layout.replicas(replication.keyspace(), range.last), context_.self))
-        append_range(unwanted[replication.keyspace()], range);
-    }
-  }
-  for (const auto& [generation, table] : view->tables()) {
-    for (const model::TokenRange& range : unwanted[table->keyspace]) {
-      replica::KeyRange live = replica::keys_between(generation, range);
-      std::array<std::pair<Family, replica::KeyRange>, 3> left{
-          {{Family::kLive, live},
-           {Family::kDead, live},
-           {Family::kMetadata, section_keys(Section::kAcceptor, live)}}};
-      while (
-          std::ranges::any_of(left, [](const auto& part) { return part.second.lower < part.second.upper; })) {
-        co_await check_current(*view);
-        auto after = left;
-        co_await context_.write(
-            [&](Edit& edit) -> Result<> {
-              after = left;
-              for (auto& [family, keys] : after)
-                TRY(replica::erase_some(edit, family, keys, kKeysErasedAtOnce));
-              return {};
-            },
-            replica::Writer::Durability::kNone);
-        left = std::move(after);
-      }
-    }
-  }
-  co_return {};
 }
 
 }  // namespace sibila::cluster

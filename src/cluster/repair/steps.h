@@ -2,6 +2,7 @@
 
 #include "cluster/coordinator/batch_log.h"
 #include "cluster/paxos/proposer.h"
+#include "cluster/repair/cleanup.h"
 
 namespace sibila::cluster {
 
@@ -38,16 +39,13 @@ class Steps {
       const std::function<bool(const Members&, const std::string&, ring::Token)>& wants) const;
   Async<> transfer_all(ViewPtr step, std::vector<Transfer> transfers);
   Async<> transfer(const View& step, const Transfer& wanted, schema::Generation generation);
-  /// What is left from an earlier spell as a range's replica has missed deletions since, so it goes before
-  /// the range can come back.
-  Async<> erase_others_ranges(ViewPtr view);
-  Result<> check_current(const View& view) const;
   Async<wire::Progress> report();
 
   Context& context_;
   Hints& hints_;
   BatchLog& batches_;
   Proposer& paxos_;
+  Cleanup cleanup_{context_};
   std::optional<wire::Progress> progress_;
   unsigned percent_ = 0;
 };

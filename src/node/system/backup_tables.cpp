@@ -1,3 +1,4 @@
+#include "node/system/patch_version.h"
 #include "node/system/restore.h"
 #include "node/system/tables.h"
 
@@ -31,6 +32,7 @@ void restore_schema(Router& router, const InsertedRow& row, Completion<> done) {
 }
 
 void restore_part(SystemState& state, const InsertedRow& row, Completion<> done) {
+  if (row.value("patch_version") != big_endian(kPatchVersion)) return done(tool_of_another_release());
   Router& router = state.router;
   if (row.partition_key() == "schema") return restore_schema(router, row, std::move(done));
   Result<replica::Patch> patch =
@@ -54,7 +56,8 @@ std::vector<VirtualTable> backup_tables() {
       {.keyspace = "system",
        .name = "restore",
        .definition = R"(
-         (part text PRIMARY KEY, keyspace_name text, data blob, with_roles boolean, despite_drops boolean)
+         (part text PRIMARY KEY, keyspace_name text, data blob, with_roles boolean, despite_drops boolean,
+          patch_version int)
          WITH comment = 'what sibila restore writes')",
        .audience = Audience::kSuperusers,
        .insert = restore_part},

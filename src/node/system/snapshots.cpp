@@ -36,18 +36,19 @@ void Snapshots::read(replica::Replica& replica, cluster::ViewPtr ring, Bytes id,
     row->insert({{"id", id}, {"position", position}});
     answer(std::move(*row));
   };
-  if (position.empty()) {
-    // In the writer, so that the schema is that of the data.
-    return replica.submit(
-        [this, &replica, row, id, seen = std::move(ring)](replica::Edit& edit) -> Result<> {
-          TRY(edit.commit());
+  if (position == kStartOfBackup) {
+    // Alone, so that the schema is that of the data.
+    return replica.writer().submit_alone(
+        [this, &replica, row, id, seen = std::move(ring)](replica::Edit&) -> Result<> {
           *row = TRY(take(replica, seen, id));
           return {};
         },
         replica::Writer::Durability::kNone, std::move(finish));
   }
+  if (position.empty() || position.starts_with(kStartOfBackup.front()))
+    return finish(tool_of_another_release());
   replica.inspect(
-      [this, &replica, row, id, position](storage::View&) -> Result<> {
+      [this, &replica, row, id, position](store::Snapshot&) -> Result<> {
         *row = TRY(read_piece(replica, id, position));
         return {};
       },
@@ -64,7 +65,8 @@ Result<ComputedRow> Snapshots::take(replica::Replica& replica, cluster::ViewPtr 
     return fail(ErrorCode::kOverloaded, "{} backups are under way already", kMostSnapshots);
   if (!expirer_.joinable()) expirer_ = std::thread([this] { expire_in_background(); });
   Snapshot& snapshot = *(held_[id] = std::make_shared<Snapshot>());
-  snapshot.data = replica.storage().snapshot();
+  snapshot.data = replica.snapshot();
+  snapshot.data.access.is_worth_caching = false;
   snapshot.ring = std::move(ring);
   snapshot.used_at = Steady::now();
   return ComputedRow{{"data", schema::encode_change(replica.base_schema(), *snapshot.ring->schema)},
@@ -73,7 +75,10 @@ Result<ComputedRow> Snapshots::take(replica::Replica& replica, cluster::ViewPtr 
 
 Result<ComputedRow> Snapshots::read_piece(replica::Replica& replica, const Bytes& id, const Bytes& position) {
   std::unique_lock lock(mutex_);
-  if (position == kEndOfBackup) return held_.erase(id), ComputedRow();
+  if (position == kEndOfBackup) {
+    held_.erase(id);
+    return ComputedRow();
+  }
   const auto found = held_.find(id);
   if (found == held_.end())
     return invalid("The node has let the backup's snapshot go, after a restart or a minute of silence");
@@ -86,14 +91,9 @@ Result<ComputedRow> Snapshots::read_piece(replica::Replica& replica, const Bytes
   const schema::TablePtr table =
       position.size() >= replica::kGenerationSize ? ring.table(replica::generation_of(position)) : nullptr;
   if (!table) return invalid("That position is in no table");
-  const std::lock_guard reading(snapshot->in_use);
-  replica::Excerpt piece = TRY(replica::read_excerpt(*snapshot->data, *table,
-                                                     {position, replica::keys_of(table->generation).upper},
-                                                     kKeysInPiece, kBytesInPiece));
-  // Reclaiming does not wait for snapshots.
-  if (!replica.holds(table->generation))
-    return invalid("Table {}.{} was dropped or truncated during the backup. Take it again", table->keyspace,
-                   table->name);
+  store::Snapshot data = snapshot->data;
+  replica::Excerpt piece = TRY(replica::read_excerpt(
+      data, *table, {position, replica::keys_of(table->generation).upper}, kKeysInPiece, kBytesInPiece));
   // What is left of ranges that it once held is out of date. A node that serves alone holds all.
   if (!ring.state.cluster_id().empty()) {
     std::erase_if(piece.patch, [&](const auto& partition) {

@@ -6,15 +6,19 @@
 
 #include "cluster/view.h"
 #include "node/system/computed_rows.h"
+#include "node/system/patch_version.h"
 #include "replica/replica.h"
 
 namespace sibila::node {
 
 /// The rows of system.backup: a node's data as of one moment, a piece at a time. A backup names its snapshot
-/// by an id. The empty position takes it and gives the schema, a key gives the patch from there on, and
+/// by an id. kStartOfBackup takes it and gives the schema, a key gives the patch from there on, and
 /// kEndOfBackup lets it go, as a minute of silence does. Safe to share between threads.
 class Snapshots {
  public:
+  /// Its second byte is the version of the patches that the tool expects.
+  static constexpr BytesView kStartOfBackup = "\xFD\x02";
+  static_assert(kStartOfBackup.back() == kPatchVersion);
   static constexpr BytesView kEndOfBackup = "\xFF";
   /// A position that only breaks the silence.
   static constexpr BytesView kStillWanted = "\xFE";
@@ -25,13 +29,12 @@ class Snapshots {
 
   void read(replica::Replica& replica, cluster::ViewPtr ring, Bytes id, Bytes position,
             Completion<ComputedRow> done);
-  /// Before the replica's storage goes.
+  /// Before the replica's store goes.
   void clear();
 
  private:
   struct Snapshot {
-    std::mutex in_use;
-    std::unique_ptr<storage::View> data;
+    store::Snapshot data;
     cluster::ViewPtr ring;
     std::chrono::steady_clock::time_point used_at;
   };
