@@ -25,6 +25,7 @@ _PERIODIC_SYNC = {"commitlog_sync_period": "1000ms", "periodic_commitlog_sync_la
 
 class CassandraServer(Server):
     name = "Cassandra"
+    option = "cassandra"
     warm_up_runs = 8
 
     def __init__(self, setup: Setup) -> None:

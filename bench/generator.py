@@ -42,7 +42,7 @@ class Shape:
 
 def generate(target: str, workloads: list[str], shape: Shape, **options: object) -> list[Run]:
     """A wrong reply raises an error."""
-    command = [program("sibila"), "bench", target, "--json", "--timeout", "120", "-w", ",".join(workloads)]
+    command = [program("sibila"), "bench", target, "--json", "--timeout", "1200", "-w", ",".join(workloads)]
     for name, value in (vars(shape) | options).items():
         command += ["--" + name.replace("_", "-"), str(value)]
     return [

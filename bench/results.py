@@ -18,6 +18,8 @@ class Figure:
     version: str
     machine: str
     when: str
+    options: str = ""
+    """Those of ./dev bench that changed a size."""
 
 
 def this_machine() -> str:
@@ -34,8 +36,11 @@ class Results:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        stored = json.loads(path.read_text()) if path.exists() else {}
-        self.figures = {
+        self.figures = self._read()
+
+    def _read(self) -> dict[str, dict[str, Figure]]:
+        stored = json.loads(self._path.read_text()) if self._path.exists() else {}
+        return {
             server: {key: Figure(**fields) for key, fields in figures.items()}
             for server, figures in stored.items()
         }
@@ -44,11 +49,20 @@ class Results:
         return self.figures.get(server, {}).get(key)
 
     def record(
-        self, server: str, version: str, key: str, value: float, runs: list[float], pinned: bool
+        self,
+        server: str,
+        version: str,
+        key: str,
+        value: float,
+        runs: list[float],
+        pinned: bool,
+        options: str = "",
     ) -> None:
         when = datetime.now(UTC).isoformat(timespec="minutes")
         value, *runs = (float(f"{one:.5g}") for one in (value, *runs))
-        self.figures.setdefault(server, {})[key] = Figure(value, runs, pinned, version, this_machine(), when)
+        self.figures = self._read()  # Another run may have added some.
+        figure = Figure(value, runs, pinned, version, this_machine(), when, options)
+        self.figures.setdefault(server, {})[key] = figure
         # A figure to a line, so that a new measurement makes a small diff.
         servers = (
             f' "{name}": {{\n'

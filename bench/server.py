@@ -16,12 +16,18 @@ class Setup:
     sync: Literal["periodic", "always"] = "periodic"
     small: bool = False
     """With little memory, as for a test suite."""
+    memory: str = "1G"
+    """Sibila's --memory."""
+    repair_seconds: int | None = None
+    """Sibila's --repair-interval, if not its default."""
 
 
 class Server(ABC):
     """A context manager, which starts it on an empty folder and removes that at the end."""
 
     name: ClassVar[str]
+    option: ClassVar[str]
+    """What --only calls it."""
     warm_up_runs: ClassVar[int]
     """The least. More follow while it still gains speed."""
 
@@ -65,7 +71,9 @@ class Server(ABC):
         return sum(map(usage.cpu_seconds, self.pids))
 
     def await_quiet(self) -> None:
-        usage.await_quiet(lambda: self.cpu_seconds() / self.setup.nodes)
+        usage.await_quiet(
+            lambda: self.cpu_seconds() / self.setup.nodes, lambda: any(map(usage.has_work_waiting, self.pids))
+        )
 
     def pin(self, to_one_core: bool) -> None:
         cores = os.sched_getaffinity(0)

@@ -1,10 +1,12 @@
 """Writes the results as Markdown. What has not been measured is left out."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from bench import targets
 from bench.comparison import MAIN, OTHERS, OURS, SIX, TARGET_OF_MEAN, THEIRS, Measure, mean_ratio
-from bench.parts import growth
+from bench.parts import deletes, growth, large
 from bench.results import Figure, Results
 
 BEGIN, END = "<!-- ./dev bench writes from here -->", "<!-- to here -->"
@@ -20,7 +22,7 @@ def number(value: float) -> str:
 
 def ratio_text(ratio: float) -> str:
     return (
-        f"{ratio:.3g} times"
+        f"{float(f'{ratio:.3g}'):,g} times"
         if ratio >= 0.5
         else f"1/{1 / ratio:.3g}"
         if ratio > 1e-3
@@ -53,15 +55,16 @@ def _verdict(measure: Measure, ratio: float | None) -> Row:
 
 
 def _compared(results: Results, measure: Measure) -> Row:
-    figures = (_spread(results.get(server, measure.key)) for server in (OURS, THEIRS))
-    return measure.label, *figures, *_verdict(measure, measure.ratio(results))
+    ours, theirs = (_spread(results.get(server, measure.key)) for server in (OURS, THEIRS))
+    release = _value(results.get(targets.RELEASE, measure.key))
+    return measure.label, ours, release, theirs, *_verdict(measure, measure.ratio(results))
 
 
 def _comparisons(results: Results) -> list[str]:
-    columns = (OURS, THEIRS, "Ratio", "Target")
+    columns = (OURS, targets.RELEASE, THEIRS, f"{OURS} over {THEIRS}", "Target")
     mean = Measure("", "", TARGET_OF_MEAN)
     means = [
-        (f"**Geometric mean, {label}**", "", "", *_verdict(mean, mean_ratio(results, state)))
+        (f"**Geometric mean, {label}**", "", "", "", *_verdict(mean, mean_ratio(results, state)))
         for state, label in (("loaded", "as loaded"), ("flushed", "flushed"))
     ]
     return [
@@ -84,6 +87,8 @@ def _latencies(results: Results) -> str:
         "three.ingest": "Three nodes: insert",
     }
     columns = [(server, field) for server in (OURS, THEIRS) for field in ("offered", "p50")]
+    if not any(results.get(OURS, f"{key}.p50") for key in cases):
+        return ""
     return _table(
         (
             "Latency",
@@ -100,20 +105,9 @@ def _latencies(results: Results) -> str:
     )
 
 
-def _layers(results: Results) -> str:
-    def row(name: str) -> Row:
-        key = name if any(one.key == name for one in MAIN) else f"{name}.flushed"
-        server, floor = results.get(OURS, key), results.get(OURS, f"floor.{name}")
-        share = f"{server.value / floor.value:.0%}" if server and floor else ""
-        return SIX[name], _spread(floor), share, _spread(results.get(OURS, f"embedded.{name}"))
-
-    header = (
-        "Workload",
-        "RocksDB alone, per CPU second",
-        "The server's share of that",
-        "Embedded, per second",
-    )
-    return _table(header, map(row, SIX), "Without the network:")
+def _embedded(results: Results) -> str:
+    rows = ((label, _spread(results.get(OURS, f"embedded.{name}"))) for name, label in SIX.items())
+    return _table(("Workload", "Embedded, per second"), rows, "Without the network:")
 
 
 def _growth(results: Results) -> str:
@@ -134,31 +128,99 @@ def _growth(results: Results) -> str:
     )
 
 
-def _expiry(results: Results) -> str:
-    labels = {"rate": "Rows a second", "worst": "Slowest reply, ms", "megabytes": "Largest folder, MB"}
-    series = {
-        label: figure.runs for key, label in labels.items() if (figure := results.get(OURS, f"expiry.{key}"))
-    }
-    periods = max(map(len, series.values()), default=0)
+def _shown(line: targets.Line, value: float | None) -> str:
+    if value is None:
+        return ""
+    if line.key.endswith((".size", ".waited")):
+        return f"{value:,.0f}"
+    return f"{value:.1%}" if line.is_share else number(value)
+
+
+def _beside_release(results: Results, line: targets.Line) -> Row:
+    ours, theirs = (_shown(line, line.value(results, one)) for one in (OURS, targets.RELEASE))
+    if not ours and not theirs:
+        return line.label, ""
+    label = line.label
+    if (third := targets.THIRD_PARTIES.get(line.key)) and (figure := line.value(results, third)):
+        label += f" ({third}: {number(figure)})"
+    ratio = None if line.is_share or line.key.endswith(".size") else line.ratio(results, targets.RELEASE)
+    verdict = {True: "", False: ": **missed**", None: ": not measured"}[line.is_met(results)]
+    target = line.target.text + verdict if line.target else ""
+    return label, ours, theirs, ratio_text(ratio) if ratio else "", target
+
+
+def _tenths(results: Results) -> str:
+    figures = {one: results.get(one, "large.load.tenths") for one in (OURS, targets.RELEASE)}
     return _table(
-        ("Minute", *(str(period + 1) for period in range(periods))),
-        ((label, *map(number, values)) for label, values in series.items()),
-        "An ingest whose rows expire as fast as they come:",
+        ("Tenth", *(str(tenth + 1) for tenth in range(large.TENTHS))),
+        ((one, *(number(rate / 1000) for rate in figure.runs)) for one, figure in figures.items() if figure),
+        "The large load, in thousands of rows per CPU second:",
     )
 
 
+def _deletions(results: Results, contender: str, nodes: str) -> str:
+    def row(name: str, label: str) -> Row:
+        read, restarted, first, left, waited, refused = (
+            results.get(contender, f"deletes.{nodes}.{name}.{field}")
+            for field in ("read", "restarted", "first", "left", "waited", "refused")
+        )
+        space = f"{left.value:.1%} after {waited.value:.0f} s" if left and waited else ""
+        costs = (_value(cost) or ("Refused" if refused else "") for cost in (read, restarted))
+        return label, *costs, _value(first), space
+
+    return _table(
+        ("The rows went by", "Read", "After a restart", "Its first read, ms", "Folder, over its peak"),
+        (row(name, label) for name, (label, _) in deletes.PATTERNS.items()),
+        f"{contender}, on {'one node' if nodes == 'one' else 'three nodes'}:",
+    )
+
+
+def _deletions_section(results: Results) -> list[str]:
+    contenders = (OURS, targets.RELEASE, THEIRS)
+    return [_deletions(results, contender, nodes) for contender in contenders for nodes in deletes.SETUPS]
+
+
+def _release_section(results: Results) -> list[str]:
+    tables = [
+        _table(
+            (title, OURS, targets.RELEASE, "Ratio", "Target"),
+            (_beside_release(results, line) for line in lines),
+        )
+        for title, lines in targets.TABLES.items()
+    ]
+    return [*tables, _tenths(results)]
+
+
+def _cassandra_section(results: Results) -> list[str]:
+    return [*_comparisons(results), _latencies(results), _embedded(results), _growth(results)]
+
+
 def _origins(results: Results) -> str:
-    origins = {
-        f"- {server} {figure.version} on {figure.when[:10]}, on {figure.machine}."
-        for server, figures in results.figures.items()
-        for figure in figures.values()
-    }
-    return "\n".join(["Measured with:", "", *sorted(origins, reverse=True)])
+    """Which run each figure is from, by the first word of its key."""
+    subjects: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)
+    for contender, figures in results.figures.items():
+        for key, figure in figures.items():
+            options = f"`{figure.options}`" if figure.options else ""
+            run = (f"{contender} ({figure.version})", figure.when[:10], figure.machine, options)
+            subjects[run].add(key.split(".")[0])
+    return _table(
+        ("Program", "Day", "Machine", "Options", "Figures"),
+        ((*run, ", ".join(sorted(subjects[run]))) for run in sorted(subjects, reverse=True)),
+    )
 
 
 def markdown(results: Results) -> str:
-    details = (section(results) for section in (_latencies, _layers, _growth, _expiry, _origins))
-    return "\n\n".join(filter(None, [*_comparisons(results), *details]))
+    sections = {
+        f"Beside {targets.RELEASE.lower()}": _release_section(results),
+        "After deletions": _deletions_section(results),
+        f"Beside {THEIRS}": _cassandra_section(results),
+        "Versions and machines": [_origins(results)],
+    }
+    return "\n\n".join(
+        "\n\n".join([f"## {title}", *filter(None, blocks)])
+        for title, blocks in sections.items()
+        if any(blocks)
+    )
 
 
 def rewritten(page: str, results: Results) -> str:

@@ -4,7 +4,9 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import Field, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 from bench.generator import Run, Shape
 from bench.results import Results
@@ -17,23 +19,80 @@ GAIN_WHILE_WARMING = 1.05
 GAIN_WHILE_TIMED = 1.1
 MOST_TIMED_RUNS = 8
 CPU_TICK_SECONDS = 0.01
+# A saturated server takes nearly a core, so one start of the generator is mostly enough for a run.
+WALL_SECONDS_FOR_CPU_SECOND = 1.2
+
+Kind = TypeVar("Kind", bound=Server, covariant=True)
+
+
+def _option(default: float, meaning: str) -> Any:
+    return field(default=default, metadata={"help": meaning})
+
+
+def option_name(of: Field[Any]) -> str:
+    return "--" + of.name.replace("_", "-")
 
 
 @dataclass(frozen=True)
 class Size:
+    """Each field with a meaning is an option of ./dev bench."""
+
     stations: int = 1000
     days: int = 7
-    run_seconds: float = 4
     most_warm_up_runs: int = 15
     idle_seconds: float = 5
-    ttl_seconds: int = 60
+    cold_reads: int = 300
+    seconds_after_deleting: float = 2
+    seconds: float = _option(4.0, "of each run")
+    large_rows: int = _option(30_000_000, "of the large load")
+    ttl_seconds: int = _option(10, "of the rows that expire")
+    messages: int = _option(1_000_000, "of the chat")
+    profiles: int = _option(100_000, "of 1 KB; there are four writes for each")
+    carts: int = _option(100_000, "rows of collections; there are four writes for each")
+    blobs: int = _option(15_000, "of 100 KB")
+    sparse_stations: int = _option(1_000_000, "with two readings each")
+    indexed_rows: int = _option(1_000_000, "under the crowd of range queries")
+    map_elements: int = _option(1_000_000, "of the large map")
+    expiring_cells: int = _option(8000, "of 10 KB, in rows that live on")
+    deleted_rows: int = _option(1_000_000, "of the partition that is deleted from")
+    patience_seconds: float = _option(90.0, "for what is dead to leave the disk")
+    many_tables: int = _option(2000, "of the large schema")
 
     @property
     def shape(self) -> Shape:
         return Shape(rows=self.stations * self.days * 288, stations=self.stations)
 
+    def options(self) -> str:
+        """Those of ./dev bench that differ from their defaults."""
+        return " ".join(
+            f"{option_name(one)} {getattr(self, one.name):.10g}"
+            for one in fields(self)
+            if one.metadata and getattr(self, one.name) != one.default
+        )
 
-TINY = Size(stations=10, days=1, run_seconds=0.05, most_warm_up_runs=1, idle_seconds=0, ttl_seconds=1)
+
+TINY = Size(
+    stations=10,
+    days=1,
+    most_warm_up_runs=1,
+    idle_seconds=0,
+    cold_reads=5,
+    seconds_after_deleting=0,
+    seconds=0.05,
+    large_rows=5000,
+    ttl_seconds=1,
+    messages=500,
+    profiles=100,
+    carts=100,
+    blobs=20,
+    sparse_stations=500,
+    indexed_rows=1000,
+    map_elements=1000,
+    expiring_cells=20,
+    deleted_rows=500,
+    patience_seconds=0,
+    many_tables=20,
+)
 
 
 @dataclass(frozen=True)
@@ -75,17 +134,21 @@ def _suits_one_core(server: Server, run_once: Callable[[], float]) -> bool:
 
 
 @dataclass
-class Trial:
-    kind: type[Server]
+class Trial(Generic[Kind]):
+    kind: type[Kind]
     parts: set[str]
     size: Size
     results: Results
+    kept: Path | None = None
+    """Where the large load stays from one run of the benchmark to the next."""
     started: float = field(default_factory=time.monotonic)
 
     def record(self, key: str, runs: list[float], pinned: bool = False, value: float | None = None) -> None:
         """The figure is the median of the runs, unless a `value` is given."""
         value = statistics.median(runs) if value is None else value
-        self.results.record(self.kind.name, self.kind.version(), key, value, runs, pinned)
+        self.results.record(
+            self.kind.name, self.kind.version(), key, value, runs, pinned, self.size.options()
+        )
         shown = "  ".join(f"{run:,.6g}" for run in runs) + ("  (pinned)" if pinned else "")
         print(f"{time.monotonic() - self.started:5.0f} s  {self.kind.name} {key}: {shown}", file=sys.stderr)
 
@@ -109,7 +172,7 @@ class Trial:
         history: list[Timed] = []
 
         def run_once(length: float = 1) -> float:
-            history.append(timed(server, lambda: work(seconds=length * self.size.run_seconds)))
+            history.append(timed(server, lambda: work(seconds=length * self.size.seconds)))
             return score(history[-1])
 
         self.warm_up(run_once)
@@ -126,6 +189,19 @@ class Trial:
         put_off = (server.cpu_seconds() - before) / together(history).run.work
         charged = [Timed(one.run, one.cpu_seconds + put_off * one.run.work) for one in history[-RUNS:]]
         self.record(key, [*map(score, charged)], pinned, score(together(charged)) if writes else None)
+
+    def measure_reads(self, key: str, server: Server, work: Callable[..., Run]) -> None:
+        """Shorter than measure(), for servers that need little warming. A run has a least CPU time."""
+        seconds = self.size.seconds / 4
+
+        def run_once() -> float:
+            before, runs = server.cpu_seconds(), list[Run]()
+            while server.cpu_seconds() - before < seconds:
+                runs.append(work(seconds=seconds * WALL_SECONDS_FOR_CPU_SECOND))
+            return sum(run.work for run in runs) / (server.cpu_seconds() - before)
+
+        self.warm_up(run_once)
+        self.record(key, [run_once() for _ in range(RUNS)])
 
     def warm_up(self, run_once: Callable[[], float]) -> float:
         """Until two runs in a row are no faster than the best before them. Returns the best."""

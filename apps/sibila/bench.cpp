@@ -10,6 +10,7 @@ struct BenchArguments {
   Target target;
   std::vector<std::string> workloads{"ingest", "latest"};
   tools::Dataset data;
+  std::optional<std::uint64_t> rows;
   std::optional<std::uint64_t> operations;
   std::optional<double> seconds;
   std::optional<double> rate;
@@ -44,7 +45,7 @@ const tools::WorkloadKind& workload_named(const std::string& name) {
 
 tools::Load load_for(const tools::WorkloadKind& kind, const BenchArguments& arguments) {
   const std::uint64_t by_default = arguments.seconds ? UINT64_MAX : kind.operations(arguments.data);
-  return {.operations = kind.name == "ingest" ? by_default : arguments.operations.value_or(by_default),
+  return {.operations = kind.fills ? by_default : arguments.operations.value_or(by_default),
           .seconds = arguments.seconds,
           .in_flight = arguments.in_flight.value_or(kind.in_flight),
           .rate = arguments.rate};
@@ -68,10 +69,11 @@ Result<> run_bench(BenchArguments& arguments) {
   std::vector<Session> sessions = TRY(open_sessions(arguments));
   for (const std::string& name : arguments.workloads) {
     const tools::WorkloadKind& kind = workload_named(name);
+    arguments.data.rows = arguments.rows.value_or(kind.rows);
     arguments.data.seed = system_random().next();
     const tools::Measurement run =
         TRY(tools::run_load(sessions, kind, arguments.data, load_for(kind, arguments)));
-    if (name == "ingest") arguments.data.rows = run.operations;
+    if (kind.fills && arguments.seconds) arguments.rows = run.operations;
     print_measurement(name, run, arguments.json);
   }
   return {};
@@ -80,7 +82,8 @@ Result<> run_bench(BenchArguments& arguments) {
 void define_bench_load(CLI::App& command, BenchArguments& arguments) {
   command.option_defaults()->group("Load");
   command
-      .add_option("-n,--operations", arguments.operations, "Of each workload but ingest, which has --rows")
+      .add_option("-n,--operations", arguments.operations,
+                  "Of each workload but ingest and *-write, which have --rows")
       ->check(CLI::Range(1, 1'000'000'000));
   command.add_option("--seconds", arguments.seconds, "Run each workload for this long")
       ->check(CLI::Range(0.001, 1e6));
@@ -90,7 +93,8 @@ void define_bench_load(CLI::App& command, BenchArguments& arguments) {
                   "is kept saturated")
       ->check(CLI::Range(0.001, 1e7));
   command
-      .add_option("--in-flight", arguments.in_flight, "Over all connections: 128, or 8 for scan, 1 for cycle")
+      .add_option("--in-flight", arguments.in_flight,
+                  "Over all connections: 128; 16 for blobs, 8 for scan, 1 for cycle, count and average")
       ->check(CLI::Range(1, 30'000));
   command.add_option("--connections", arguments.connections, "To each node")->check(CLI::Range(1, 1000));
   command.add_option("--consistency", arguments.consistency)->check([](const std::string& name) {
@@ -101,13 +105,17 @@ void define_bench_load(CLI::App& command, BenchArguments& arguments) {
       ->check(CLI::IsMember({"always", "periodic"}));
 }
 
-void define_bench_data(CLI::App& command, tools::Dataset& data) {
+void define_bench_data(CLI::App& command, BenchArguments& arguments) {
+  tools::Dataset& data = arguments.data;
   command.option_defaults()->group("Data");
-  command.add_option("--rows", data.rows, "Rows that ingest writes and reads expect")
+  command
+      .add_option("--rows", arguments.rows,
+                  "Writes that ingest and *-write make, and reads expect: a million, or 1,000 blobs")
       ->check(CLI::Range(1, 1'000'000'000));
   command.add_option("--first-row", data.first_row, "To carry on after an earlier ingest")
       ->check(CLI::Range(0, 1'000'000'000));
-  command.add_option("--stations", data.stations)->check(CLI::Range(1, 10'000'000));
+  command.add_option("--stations", data.stations, "Or channels, profiles or carts")
+      ->check(CLI::Range(1, 10'000'000));
   command.add_option("--readings-per-day", data.readings_per_day, "The rows of a partition")
       ->check(CLI::Range(1, 86'400));
   command.add_option("--tables", data.tables, "The stations are dealt out among them")
@@ -128,16 +136,17 @@ Action define_bench(CLI::App& command) {
   arguments->target.define(command);
   arguments->target.allow_new_database();
   std::vector<std::string> names;
-  std::string footer = "Workloads (those that read need an ingest first):\n";
+  std::string footer = "Workloads (those that read need an ingest or their *-write first):\n";
   for (const tools::WorkloadKind& kind : tools::workload_kinds()) {
     names.emplace_back(kind.name);
-    footer += fmt::format("  {:<13}{}\n", kind.name, kind.summary);
+    footer += fmt::format("  {:<16}{}\n", kind.name, kind.summary);
   }
   command.footer(footer + R"(
 Examples:
   sibila bench cql://127.0.0.1 -w ingest,latest,point,slice --rows 2000000
   sibila bench cql://127.0.0.1 -w point --rows 2000000 --rate 10000 --seconds 30
   sibila bench cql://127.0.0.1 -w counter --replication-factor 3 --consistency QUORUM --keyspace three
+  sibila bench cql://127.0.0.1 -w profiles-write,profiles-read --stations 100000 --rows 400000
   sibila bench ./scratch -w ingest,scan --sync periodic)");
   command.option_defaults()->always_capture_default();
   command.add_option("-w,--workload", arguments->workloads, "Run in turn; see below")
@@ -146,7 +155,7 @@ Examples:
       ->check(CLI::IsMember(names).description(""));
   command.add_flag("--json", arguments->json, "Print a JSON object for each workload");
   define_bench_load(command, *arguments);
-  define_bench_data(command, arguments->data);
+  define_bench_data(command, *arguments);
   return [arguments] { return run_bench(*arguments); };
 }
 

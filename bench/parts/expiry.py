@@ -1,29 +1,37 @@
-"""An ingest at full speed for ten times its TTL, so that rows expire as fast as they come."""
+"""An ingest whose rows expire as fast as they come, beside one of as many rows that stay."""
+
+from dataclasses import replace
 
 from harness.usage import folder_bytes
 
-from bench.generator import Table
-from bench.server import Setup
-from bench.sibila_server import SibilaServer
-from bench.trial import Trial
+from bench.generator import Table, generate
+from bench.sibila_server import LITTLE_MEMORY, SibilaServer
+from bench.trial import Timed, Trial, together
 
-PERIODS = 10
-RUNS_IN_PERIOD = 6
+# Nothing expires in the first TTL, so it is not counted.
+COUNTED_TTLS = 3
+RUNS_IN_TTL = 4
 
 
-def measure(trial: Trial) -> None:
+def measure(trial: Trial[SibilaServer]) -> None:
     ttl = trial.size.ttl_seconds
-    rates, worst, megabytes = [], [], []
-    with SibilaServer(Setup()) as server:
+    expiring, plain, megabytes = [], [], []
+    with trial.kind(LITTLE_MEMORY) as server:
         table = Table(server.url, trial.size.shape)
-        for _ in range(PERIODS):
-            runs, sizes = [], []
-            for _ in range(RUNS_IN_PERIOD):
-                runs.append(table.run("ingest", seconds=ttl / RUNS_IN_PERIOD, ttl=ttl, gc_grace=ttl // 3))
-                sizes.append(folder_bytes(server.folder) / 1e6)
-            rates.append(sum(run.work for run in runs) / sum(run.seconds for run in runs))
-            worst.append(max(run.max_ms for run in runs))
-            megabytes.append(max(sizes))
-    trial.record("expiry.rate", rates)
-    trial.record("expiry.worst", worst)
-    trial.record("expiry.megabytes", megabytes)
+        for _ in range((1 + COUNTED_TTLS) * RUNS_IN_TTL):
+            before = server.cpu_seconds()
+            run = table.run("ingest", seconds=ttl / RUNS_IN_TTL, ttl=ttl, gc_grace=ttl // 3)
+            expiring.append(Timed(run, server.cpu_seconds() - before))
+            megabytes.append(folder_bytes(server.folder) / 1e6)
+    with trial.kind(LITTLE_MEMORY) as server:
+        shape = trial.size.shape
+        for one in expiring:
+            before = server.cpu_seconds()
+            (run,) = generate(server.url, ["ingest"], replace(shape, rows=one.run.work))
+            plain.append(Timed(run, server.cpu_seconds() - before))
+            shape = shape.after(run)
+    rate, plain_rate = (together(runs[RUNS_IN_TTL:]).per_cpu_second for runs in (expiring, plain))
+    trial.record("expiry.size", [ttl])
+    trial.record("expiry.ingest", [rate])
+    trial.record("expiry.share", [rate / plain_rate])
+    trial.record("expiry.folder", megabytes, value=max(megabytes))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from bench.generator import Shape, Table
-from bench.server import Setup
+from bench.server import Server, Setup
 from bench.trial import Trial
 
 WORKLOADS = ("latest", "point", "slice", "ingest")
@@ -21,7 +21,7 @@ def _shapes(usual: Shape) -> dict[str, Shape]:
     }
 
 
-def measure(trial: Trial) -> None:
+def measure(trial: Trial[Server]) -> None:
     for grown, shape in _shapes(trial.size.shape).items():
         with trial.kind(Setup()) as server:
             table = Table(server.url, shape)

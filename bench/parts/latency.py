@@ -13,9 +13,9 @@ IN_FLIGHT = 1024
 LENGTH_OF_RUNS = 5
 
 
-def measure_latency(trial: Trial, server: Server, key: str, work: Callable[..., Run]) -> None:
+def measure_latency(trial: Trial[Server], server: Server, key: str, work: Callable[..., Run]) -> None:
     """Sibila is given the rate that Cassandra had; where Cassandra has not run, half of its own most."""
-    seconds = trial.size.run_seconds
+    seconds = trial.size.seconds
     top_rate = trial.warm_up(lambda: work(seconds=seconds).per_second)
     server.await_quiet()
     theirs = trial.results.get(CassandraServer.name, f"{key}.offered")

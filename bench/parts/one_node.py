@@ -5,7 +5,7 @@ from functools import partial
 from bench.generator import Table
 from bench.parts import driver
 from bench.parts.latency import measure_latency
-from bench.server import Setup
+from bench.server import Server, Setup
 from bench.trial import Trial
 
 READS = ("latest", "point", "slice", "scan")
@@ -13,7 +13,7 @@ WRITES = ("mix", "counter", "conditional", "ingest")
 PARTS = (*READS, *WRITES, "disk", "driver", "latency")
 
 
-def measure(trial: Trial) -> None:
+def measure(trial: Trial[Server]) -> None:
     reads = [name for name in READS if name in trial.parts]
     with trial.kind(Setup()) as server:
         table = Table(server.url, trial.size.shape)

@@ -11,7 +11,7 @@ from bench.server import Server, Setup
 from bench.trial import RUNS, Trial
 
 
-def _milliseconds_to_answer(server: Server) -> float:
+def milliseconds_to_answer(server: Server) -> float:
     start = time.perf_counter()
     server.start()
     with Connection(server.port, 4) as client:
@@ -19,16 +19,16 @@ def _milliseconds_to_answer(server: Server) -> float:
         return (time.perf_counter() - start) * 1000
 
 
-def measure_start(trial: Trial) -> None:
+def measure_start(trial: Trial[Server]) -> None:
     new, idle, again = [], [], []
     for _ in range(RUNS):
         server = trial.kind(Setup(small=True))
         try:
-            new.append(_milliseconds_to_answer(server))
+            new.append(milliseconds_to_answer(server))
             time.sleep(trial.size.idle_seconds)
             idle.append(sum(map(resident_megabytes, server.pids)))
             server.stop_cleanly()
-            again.append(_milliseconds_to_answer(server))
+            again.append(milliseconds_to_answer(server))
         finally:
             server.remove()
     trial.record("start.new", new)
@@ -36,7 +36,7 @@ def measure_start(trial: Trial) -> None:
     trial.record("start.idle", idle)
 
 
-def measure_cycle(trial: Trial) -> None:
+def measure_cycle(trial: Trial[Server]) -> None:
     with trial.kind(Setup()) as server:
         cycle = partial(Table(server.url, trial.size.shape).run, "cycle")
         trial.measure("cycle", server, cycle, score=lambda one: one.run.per_second)

@@ -5,7 +5,7 @@ from functools import partial
 
 from bench.generator import Table
 from bench.parts.latency import measure_latency
-from bench.server import Setup
+from bench.server import Server, Setup
 from bench.trial import Trial
 
 # Flooded while cold, three JVMs on few cores leave their compilers no turn, and stay slow for minutes.
@@ -14,12 +14,12 @@ SECONDS_WHILE_COLD = 10
 PARTS = {"three-point": "point", "three-ingest": "ingest"}
 
 
-def _warm_gently(trial: Trial, table: Table, workload: str) -> None:
-    seconds = min(SECONDS_WHILE_COLD, 3 * trial.size.run_seconds)
+def _warm_gently(trial: Trial[Server], table: Table, workload: str) -> None:
+    seconds = min(SECONDS_WHILE_COLD, 3 * trial.size.seconds)
     trial.warm_up(lambda: table.run(workload, seconds=seconds, in_flight=IN_FLIGHT_WHILE_COLD).per_second)
 
 
-def measure(trial: Trial) -> None:
+def measure(trial: Trial[Server]) -> None:
     workloads = [name for part, name in PARTS.items() if part in trial.parts]
     with trial.kind(Setup(nodes=3)) as server:
         shape = replace(trial.size.shape, replication_factor=3)

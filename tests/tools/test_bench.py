@@ -2,14 +2,16 @@
 
 import json
 import time
+import zlib
 
 import pytest
 from harness.front import Front
 from harness.programs import run
 from harness.replies import Opcode
-from harness.wire import Connection
+from harness.wire import Connection, Options
 
 WORKLOADS = ["ingest", "latest", "point", "slice", "mix", "scan", "counter", "conditional"]
+OTHER_TABLES = ["chat", "profiles", "carts", "blobs"]
 ONE_DAY = ("--stations", 1, "--rows", 288)
 
 
@@ -43,8 +45,53 @@ def test_every_workload_passes_its_checks(server, keyspace):
     ]
     assert [runs[name]["rows_read"] for name in ("latest", "point", "mix", "scan")] == [512, 512, 256, 3001]
     assert 0 < runs["ingest"]["p50_ms"] <= runs["ingest"]["p99_ms"] <= runs["ingest"]["max_ms"]
-    again = measure(server.url, *data, "-w", "counter,conditional,cycle", "-n", 2)
-    assert again["cycle"]["rows_read"] == 2
+    again = measure(server.url, *data, "-w", "counter,conditional,cycle,count,average", "-n", 2)
+    assert [again[name]["rows_read"] for name in ("cycle", "count", "average")] == [2, 2, 2]
+
+
+@pytest.mark.parametrize("table", OTHER_TABLES)
+def test_the_other_tables_pass_their_checks(server, keyspace, table):
+    rows = 20 if table == "blobs" else 300
+    data = ("--keyspace", keyspace, "--stations", 7, "--rows", rows)
+    runs = measure(server.url, *data, "-w", f"{table}-write,{table}-read", "-n", 30, "--connections", 3)
+    assert [one["operations"] for one in runs.values()] == [rows, 30]
+    assert runs[f"{table}-read"]["rows_read"] >= 30
+
+
+@pytest.mark.parametrize(
+    ("workload", "table", "key", "damage"),
+    [
+        ("chat", "messages", "channel, id", "body = 'other'"),
+        ("profiles", "profiles", "id", "about = 'other'"),
+        ("carts", "carts", "id", "tags = tags + {'other'}"),
+        ("carts", "carts", "id", "quantities['other'] = 1"),
+        ("carts", "carts", "id", "viewed = viewed + [1]"),
+        ("blobs", "blobs", "id", "content = 0x00"),
+    ],
+)
+def test_a_wrong_value_in_another_table_fails_its_read(sibila, make_keyspace, workload, table, key, damage):
+    keyspace = make_keyspace(sibila)
+    data = ("--keyspace", keyspace, "--stations", 1, "--rows", 1)
+    measure(sibila.url, *data, "-w", f"{workload}-write")
+    with Connection(sibila.port) as client:
+        (row,) = client.run(f"SELECT {key} FROM {keyspace}.{table}").rows
+        where = " AND ".join(f"{column} = ?" for column in key.split(", "))
+        client.run(f"UPDATE {keyspace}.{table} SET {damage} WHERE {where}", Options(row))
+    result = bench(sibila.url, *data, "-w", f"{workload}-read", "-n", 1)
+    assert result.returncode == 1 and f"of {workload}-read" in result.stderr
+
+
+def test_text_compresses_as_prose_does_and_blobs_do_not(sibila, make_keyspace):
+    keyspace = make_keyspace(sibila)
+    measure(sibila.url, "--keyspace", keyspace, "--rows", 32, "-w", "profiles-write,blobs-write")
+
+    def shrinks_by(select):
+        with Connection(sibila.port, 4) as client:
+            values = b"".join(value for (value,) in client.run(select).rows)
+        return len(values) / len(zlib.compress(values))
+
+    assert 2 < shrinks_by(f"SELECT about FROM {keyspace}.profiles") < 3
+    assert shrinks_by(f"SELECT content FROM {keyspace}.blobs LIMIT 3") <= 1
 
 
 def test_a_folder_is_measured_in_process(tmp_path):
@@ -70,7 +117,7 @@ def test_the_schema_options_reach_the_server(sibila):
         client.run("DROP KEYSPACE copies")
 
 
-@pytest.mark.parametrize("damage", ["UPDATE {} SET pressure = 1000.05", "DELETE FROM {}"])
+@pytest.mark.parametrize("damage", ["UPDATE {} SET temperature = 10.05", "DELETE FROM {}"])
 def test_one_wrong_row_fails_every_read(sibila, make_keyspace, damage):
     keyspace = make_keyspace(sibila)
     data = ("--keyspace", keyspace, "--stations", 1, "--rows", 2)
@@ -80,7 +127,8 @@ def test_one_wrong_row_fails_every_read(sibila, make_keyspace, damage):
             damage.format(f"{keyspace}.readings")
             + " WHERE station = 'ST-000000' AND day = '2026-01-01' AND ts = '2026-01-01 00:05Z'"
         )
-    for workload in ("latest", "point", "slice", "scan"):
+    aggregate = "count" if damage.startswith("DELETE") else "average"
+    for workload in ("latest", "point", "slice", "scan", aggregate):
         result = bench(sibila.url, *data, "-w", workload, "-n", 256)
         assert (result.returncode, result.stdout) == (1, "") and f"of {workload}" in result.stderr
 

@@ -1,12 +1,16 @@
-"""How `./dev bench` times a workload, on a server whose costs are known."""
+"""How `./dev bench` times a workload, on a server whose costs are known, and how it judges a figure."""
 
 from itertools import count
 
 import pytest
+from harness.programs import ROOT
 
+from bench import tables
+from bench.folder_watch import largest_excess
 from bench.generator import Run
 from bench.results import Results
 from bench.server import Setup
+from bench.targets import OURS, RELEASE
 from bench.trial import Size, Trial
 
 WARM_UP_RUNS, PLACING_RUNS = 3, 4
@@ -77,3 +81,44 @@ def test_timed_runs_go_on_while_the_server_gains(measure):
 def test_the_better_placing_is_found_under_a_drift(measure, drift, cost_on_one_core):
     server = ScriptedServer(lambda number, pinned: (cost_on_one_core if pinned else 1) / (1 + drift * number))
     assert measure(server).pinned == (cost_on_one_core < 1)
+
+
+def test_only_what_a_folder_later_gives_back_is_excess():
+    assert largest_excess([100, 400, 200, 300, 450, 300, 500], least_data=250) == 0.5
+    assert largest_excess([100, 200, 300], least_data=0) == 0
+    assert largest_excess([100, 400, 200], least_data=250) is None
+
+
+@pytest.mark.parametrize(
+    ("our_rate", "our_rows", "cells"),
+    [
+        (300, 1000, "| 300 | 100 | 3 times | 3 times |"),
+        (290, 1000, "| 290 | 100 | 2.9 times | 3 times: **missed** |"),
+        (300, 999, "| 300 | 100 |  | 3 times: not measured |"),
+    ],
+)
+def test_a_target_is_judged_between_runs_of_one_size(tmp_path, our_rate, our_rows, cells):
+    path = tmp_path / "figures.json"
+    runs = {OURS: (Results(path), our_rate, our_rows), RELEASE: (Results(path), 100, 1000)}
+    for contender, (results, rate, rows) in runs.items():
+        results.record(contender, "1", "large.load.rate", rate, [rate], False)
+        results.record(contender, "1", "large.load.size", rows, [rows], False)
+    assert f"| Ingest, per CPU second {cells}" in tables.markdown(Results(path))
+
+
+def test_the_figure_of_the_release_does_not_stand_in_for_ours(tmp_path):
+    results = Results(tmp_path / "figures.json")
+    results.record(RELEASE, "1", "ingest", 600, [600], False)
+    results.record("Cassandra", "5", "ingest", 100, [100], False)
+    assert "| Time-series ingest |  | 600 | 100 |  |  |" in tables.markdown(results)
+
+
+def test_a_size_that_was_changed_is_shown_with_its_figures(tmp_path):
+    results = Results(tmp_path / "figures.json")
+    Trial(ScriptedServer, set(), Size(seconds=1.5, large_rows=40_000_000), results).record("disk", [1])
+    assert "| `--seconds 1.5 --large-rows 40000000` | disk |" in tables.markdown(results)
+
+
+def test_the_page_has_the_recorded_figures():
+    page = (ROOT / "docs/benchmarks.md").read_text()
+    assert page == tables.rewritten(page, Results(ROOT / "docs/benchmarks.json")), "run ./dev bench report"

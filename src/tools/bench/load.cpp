@@ -84,8 +84,7 @@ class LoadRun {
 
   Error wrong_reply(Step step, const Rows& reply) const {
     return invalid(
-               "Wrong reply to operation {} of {} (rows: {}). Reads expect what an ingest wrote with the "
-               "same "
+               "Wrong reply to operation {} of {} (rows: {}). Reads expect what was written with the same "
                "--rows, --stations, --tables and --readings-per-day",
                step.operation, name_, reply.size())
         .error();

@@ -13,6 +13,8 @@ MakeWorkload make_point;
 MakeWorkload make_slice;
 MakeWorkload make_mix;
 MakeWorkload make_scan;
+MakeWorkload make_count;
+MakeWorkload make_average;
 MakeWorkload make_counter;
 MakeWorkload make_conditional;
 MakeWorkload make_cycle;

@@ -2,10 +2,10 @@
 // value would cost the generator more than the read costs the server.
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 #include "ring/token.h"
 #include "session/access.h"
+#include "tools/bench/content.h"
 #include "tools/bench/makers.h"
 #include "types/scalar.h"
 
@@ -199,11 +199,8 @@ class SkewedMix final : public PointRead {
  private:
   static bool writes(Step step) { return step.operation % 2 == 1; }
 
-  /// Zipf's law: the nth most popular row is chosen about 1/n as often as the first.
   std::uint64_t skewed_row(std::uint64_t operation) const {
-    const double uniform = std::ldexp(static_cast<double>(random_bits(operation)), -64);
-    const double rank = std::pow(static_cast<double>(data().end_row()), uniform);
-    return scatter(static_cast<std::uint64_t>(rank)) % data().end_row();
+    return scatter(skewed_choice(random_bits(operation), data().end_row())) % data().end_row();
   }
 
   Stretch stretch(std::uint64_t operation) const override { return at_row(skewed_row(operation)); }

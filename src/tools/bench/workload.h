@@ -56,6 +56,9 @@ struct WorkloadKind {
   /// The defaults of a run.
   std::uint64_t (*operations)(const Dataset& data);
   std::size_t in_flight = 128;
+  std::uint64_t rows = 1'000'000;
+  /// Whether it writes the dataset's rows, which reads then expect.
+  bool fills = false;
 };
 
 std::span<const WorkloadKind> workload_kinds();

@@ -11,7 +11,7 @@ from harness import pressure
 from harness.bulk import ROWS_IN_BATCH, create_table, read_integers, run_for_each
 from harness.notation import int32
 from harness.programs import Sibila
-from harness.usage import resident_megabytes
+from harness.usage import reset_peak_of_memory, resident_megabytes
 from harness.wire import Connection, Options
 
 BUDGET_MEGABYTES = 256
@@ -38,7 +38,7 @@ def main() -> int:
             print(
                 f"{stage}: at most {peak:.0f} MB, {peak / BUDGET_MEGABYTES:.2f} times the budget", flush=True
             )
-            Path(f"/proc/{server.pid}/clear_refs").write_text("5")  # Starts the peak afresh.
+            reset_peak_of_memory(server.pid)
             assert client.run("SELECT v FROM k.t WHERE k = 0 LIMIT 1").rows
 
         create_table(client, "t (k int, c int, v int, PRIMARY KEY (k, c))")
