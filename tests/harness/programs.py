@@ -16,7 +16,7 @@ SHARED = ROOT.parent / "shared"
 
 
 def program(name: str) -> str:
-    """BUILD_PRESET names the preset to test; by default, the optimised one."""
+    """BUILD_PRESET names the preset to test; by default, the optimised one. A whole path is kept."""
     path = ROOT / "build" / os.environ.get("BUILD_PRESET", "release") / "bin" / name
     if not path.exists():
         raise FileNotFoundError(f"{path} has not been built; run ./dev test")
