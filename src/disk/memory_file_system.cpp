@@ -171,6 +171,12 @@ void MemoryFileSystem::cut_power_at_next_sync() {
   cuts_at_next_sync_ = true;
 }
 
+void MemoryFileSystem::call_off_power_cut() {
+  const std::lock_guard lock(mutex_);
+  operations_left_ = UINT64_MAX;
+  cuts_at_next_sync_ = false;
+}
+
 bool MemoryFileSystem::has_lost_power() const {
   const std::lock_guard lock(mutex_);
   return spared_.has_value();

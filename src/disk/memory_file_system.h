@@ -43,6 +43,8 @@ class MemoryFileSystem final : public FileSystem {
   void cut_power_after(std::uint64_t operations);
   /// Likewise, just before the next sync of a file.
   void cut_power_at_next_sync();
+  /// Of a cut that has not come yet.
+  void call_off_power_cut();
   bool has_lost_power() const;
   /// Leaves only what the cut spared; it comes now if it has not yet. No file may be open.
   void restore_power();
