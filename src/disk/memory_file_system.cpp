@@ -145,7 +145,7 @@ Result<FileSystem::Sizes> MemoryFileSystem::list() const {
 
 Space MemoryFileSystem::space() const {
   const std::uint64_t all = capacity;
-  return {all - std::min(all, bytes_held()), all};
+  return {seems_full ? 0 : all - std::min(all, bytes_held()), all};
 }
 
 MemoryFileSystem::Image MemoryFileSystem::image() const {
