@@ -1,12 +1,12 @@
 // `contend TARGET`: threads that write, read, delete and change the schema at once, and check what they see.
-// On a server they have several connections; in process they share one session.
+// On a server they have several connections; on a folder they share one session, and the store's limits are
+// so small that it flushes and compacts all the while.
 
 #include <atomic>
 #include <deque>
 #include <thread>
 
-#include "base/result.h"
-#include "sibila/session.h"
+#include "library/connect.h"
 
 namespace sibila {
 namespace {
@@ -15,6 +15,12 @@ constexpr int kRounds = 20;
 constexpr int kRivals = 3;
 /// Enough for a read to leave its caller's thread.
 constexpr int kWideRows = 2500;
+
+constexpr store::Limits kSmallLimits{.memtable = 16 << 10,
+                                     .cache = 64 << 10,
+                                     .least_segment = 4 << 10,
+                                     .least_tier = 1 << 10,
+                                     .pages = {.entries = 32, .children = 4}};
 
 Result<> expect(bool holds, std::string_view what) {
   return holds ? Result<>() : invalid("It is not so that {}", what);
@@ -85,10 +91,14 @@ Result<> change_schema(Session& session) {
 }
 
 Result<> contend(std::string_view target) {
-  const bool is_remote = target.starts_with("cql://");
+  const Options options{.consistency = Consistency::kQuorum, .max_in_flight = 32};
   std::deque<Session> sessions;
-  for (int i = 0; i < (is_remote ? 4 : 1); ++i)
-    sessions.push_back(TRY(connect(target, {.consistency = Consistency::kQuorum, .max_in_flight = 32})));
+  if (target.starts_with("cql://")) {
+    for (int i = 0; i < 4; ++i) sessions.push_back(TRY(connect(target, options)));
+  } else {
+    sessions.push_back(TRY(
+        library::connect(TRY(node::Node::open({.data_folder = target, .limits = kSmallLimits})), options)));
+  }
   Session& first = sessions.front();
   TRY(make_tables(first, 1 + static_cast<int>(TRY(first.execute("SELECT * FROM system.peers")).size())));
 

@@ -71,10 +71,9 @@ class Host {
 
   Result<bool> obey(std::string_view order) {
     if (order == "FLUSH") {
-      TRY(node_->storage().flush());
+      TRY(node_->store().flush());
     } else if (order == "SWEEP") {
-      node_->replica().maintenance().plan_full_pass();
-      TRY(node_->replica().maintenance().catch_up());
+      TRY(node_->replica().compact());
     } else if (order == "RESTART") {
       node_.reset();
       node_ = TRY(node::Node::open(settings_, clock_));

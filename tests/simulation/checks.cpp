@@ -155,9 +155,10 @@ void check_converged(Trial& trial) {
       for (const cluster::Member* member : view->layout.replicas(table->keyspace, range.last)) {
         if (!machines.contains(member->id()))
           return trial.violate("stuck: {} is not running", member->endpoint());
+        store::Snapshot snapshot = machines.at(member->id())->store->snapshot();
         replica::Patch state =
-            replica::read_excerpt(*machines.at(member->id())->disk->latest(), *table,
-                                  replica::keys_between(generation, range), SIZE_MAX, SIZE_MAX)
+            replica::read_excerpt(snapshot, *table, replica::keys_between(generation, range), SIZE_MAX,
+                                  SIZE_MAX)
                 ->patch;
         SIBILA_CHECK(replica::normalise(state, *table, horizons));
         digests.insert(replica::digest_of(state).value());

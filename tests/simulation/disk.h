@@ -1,60 +1,41 @@
 #pragma once
 
-#include "replica/record.h"
-#include "storage/memory.h"
+#include <memory>
+#include <optional>
+
+#include "base/random.h"
+#include "disk/memory_file_system.h"
+#include "store/options.h"
 
 namespace sibila::simulation {
 
-/// Storage in memory that outlives its node's crashes, but for what was not synced.
-class Disk final : public storage::Storage {
+/// Files that outlive their node's crashes, but for what a power cut takes of those that were not synced.
+class Disk {
  public:
-  std::unique_ptr<storage::View> snapshot() override { return memory_->snapshot(); }
-  std::unique_ptr<storage::View> latest() override { return memory_->latest(); }
-  Result<> write(const storage::Batch& batch) override { return memory_->write(batch); }
-  Result<> flush_log() override { return {}; }
-  bool is_stalled() const override { return false; }
-  Result<> check_room() const override {
-    return is_nearly_full ? fail(ErrorCode::kIo, "The disk is nearly full") : Result<>();
-  }
-  std::uint64_t size_of(storage::Family family) override { return memory_->size_of(family); }
-  Result<> flush() override { return sync(); }
-  Result<> discard(storage::Family family, BytesView lower, BytesView upper) override {
-    return memory_->discard(family, lower, upper);
-  }
-  void cancel_discards() override {}
+  explicit Disk(std::uint64_t seed = 0, const disk::MemoryFileSystem::Image& image = {});
 
-  Result<> sync() override {
-    has_lost_power = has_lost_power || std::exchange(loses_power_at_sync, false);
-    return has_lost_power || ignores_syncs ? Result<>() : memory_->sync();
-  }
+  /// It lasts until the next power_cycle().
+  disk::MemoryFileSystem& files() { return *files_; }
+  std::unique_ptr<Disk> copy() const { return std::make_unique<Disk>(seed_, files_->image()); }
 
-  void power_cycle() {
-    memory_->lose_unsynced();
-    has_lost_power = loses_power_at_sync = false;
-  }
+  /// Nothing that the node does after the power has gone is seen.
+  bool has_lost_power() const { return files_->has_lost_power(); }
+  void lose_power() { files_->cut_power_after(0); }
+  /// No file may be open.
+  void power_cycle();
 
-  std::unique_ptr<Disk> copy() {
-    auto other = std::make_unique<Disk>();
-    storage::Batch all;
-    const auto view = latest();
-    for (const auto family : {storage::Family::kMetadata, storage::Family::kLive, storage::Family::kDead}) {
-      const auto cursor = view->cursor(family, storage::Reach::kBulk);
-      for (cursor->seek("", "\xFF"); cursor->valid(); cursor->next())
-        all.put(family, cursor->key(), cursor->value());
-    }
-    SIBILA_CHECK(other->write(all) && other->sync());
-    return other;
-  }
-
-  bool is_nearly_full = false;
-  /// The power goes between a write and its sync. Nothing that the node does after that is seen.
-  bool loses_power_at_sync = false;
-  bool has_lost_power = false;
-  /// A fault to plant.
-  bool ignores_syncs = false;
+  /// So full that clients' writes are refused, and the node's own still fit.
+  void set_nearly_full(bool is_nearly_full) { files_->seems_full = is_nearly_full; }
+  /// A fault to plant: every power cut from now on takes the disk back to this moment.
+  void ignore_syncs() { rolls_back_to_ = files_->image(); }
 
  private:
-  std::unique_ptr<storage::MemoryStorage> memory_ = storage::open_memory(replica::merge_records);
+  const std::uint64_t seed_;
+  std::unique_ptr<disk::MemoryFileSystem> files_;
+  std::optional<disk::MemoryFileSystem::Image> rolls_back_to_;
 };
+
+/// Small enough that a few hundred requests cause flushes and compactions, and trees of pages.
+store::Limits small_limits(Random& random);
 
 }  // namespace sibila::simulation

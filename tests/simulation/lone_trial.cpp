@@ -8,17 +8,12 @@ constexpr Duration kLoneStormLength = 4s;
 void strike_lone_machine(Trial& trial) {
   World& world = trial.world;
   Machine& machine = world[0];
-  switch (world.pick(3)) {
+  switch (world.pick(4)) {
     case 0: return machine.crash();
-    case 1: machine.disk->loses_power_at_sync = true; return;
+    case 1: return machine.disk->files().cut_power_at_next_sync();
+    case 2: return machine.disk->files().cut_power_after(1 + world.pick(20));
     default: machine.clock_error = world.chance(0.1) ? Duration(30 * 24h) : -world.up_to(60s);
   }
-}
-
-void forget_clock(Disk& disk) {
-  storage::Batch batch;
-  batch.erase(storage::Family::kMetadata, replica::section_key(replica::Section::kClock, {}));
-  SIBILA_CHECK(disk.write(batch));
 }
 
 }  // namespace
@@ -28,15 +23,15 @@ Verdict run_lone_trial(std::uint64_t seed, Fault fault) {
   Trial trial{world, fault};
   Machine& machine = world.add_lone_machine();
   const Checks checks = set_up_checks(trial, "'SimpleStrategy', 'replication_factor': 1").value();
-  machine.disk->ignores_syncs = fault == Fault::kIgnoredSyncs;
+  if (fault == Fault::kIgnoredSyncs) machine.disk->ignore_syncs();
+  machine.forgets_clock = fault == Fault::kForgottenClock;
 
   // Requests come faster than syncs, so that reads and power cuts fall between a write and its sync.
   for (const Duration end = world.now + kLoneStormLength; world.now < end; world.run_for(world.up_to(8ms))) {
-    if (fault == Fault::kForgottenClock && !machine.is_running()) forget_clock(*machine.disk);
     machine.start();
     checks[world.pick(checks.size())]->make_request();
     if (world.chance(0.01)) machine.maintain();
-    if (world.chance(0.04)) strike_lone_machine(trial);
+    if (world.chance(0.05)) strike_lone_machine(trial);
   }
   world.run_for(1s);
   machine.crash();

@@ -8,13 +8,19 @@ void Nemesis::restart(Machine& machine) {
   if (!destroyed_.contains(machine.number) && !machine.end) machine.start();
 }
 
+/// Between a write and its sync, or at any step of a flush or a compaction.
+void Nemesis::plan_power_cut(Machine& machine) {
+  disk::MemoryFileSystem& files = machine.disk->files();
+  world_.chance(0.5) ? files.cut_power_at_next_sync() : files.cut_power_after(1 + world_.pick(20));
+}
+
 void Nemesis::strike() {
   Machine& victim = trial_.any_machine();
   remove_destroyed();
   switch (world_.pick(13)) {
     case 0: victim.crash(); [[fallthrough]];
     case 1:
-      victim.disk->loses_power_at_sync = victim.is_running();
+      if (victim.is_running()) plan_power_cut(victim);
       return world_.after(world_.up_to(4s), [this, &victim] { restart(victim); });
     case 2:
       if (!world_.chance(0.2)) return;
@@ -109,7 +115,7 @@ void Nemesis::relent() {
   const bool has_last_power_cut = world_.chance(0.2);
   for (Machine& machine : world_.machines) {
     if (has_last_power_cut) machine.crash();
-    machine.disk->loses_power_at_sync = false;
+    machine.disk->files().call_off_power_cut();
     machine.clock_error = {};
     restart(machine);
   }

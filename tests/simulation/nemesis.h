@@ -17,6 +17,7 @@ class Nemesis {
  private:
   void cut_links();
   void change_members();
+  void plan_power_cut(Machine& machine);
   void remove_destroyed();
   void restart(Machine& machine);
 

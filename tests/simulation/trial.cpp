@@ -57,9 +57,11 @@ void run(Trial& trial, std::uint64_t seed) {
   const Result<Checks> checks = set_up_checks(trial, replication);
   if (!checks) return trial.violate("stuck: {}", checks.error().message);
   // Late, and all at once: a disk that goes back in time alone is noticed by the other nodes.
-  world.after(kStormLength - 1s, [&] {
-    for (Machine& machine : world.machines) machine.disk->ignores_syncs = trial.fault == Fault::kIgnoredSyncs;
-  });
+  if (trial.fault == Fault::kIgnoredSyncs) {
+    world.after(kStormLength - 1s, [&] {
+      for (Machine& machine : world.machines) machine.disk->ignore_syncs();
+    });
+  }
 
   Nemesis nemesis(trial, settings);
   storm(trial, nemesis, *checks);

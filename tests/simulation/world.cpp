@@ -2,13 +2,20 @@
 
 #include "base/text.h"
 #include "cluster/metadata/transitions.h"
-#include "replica/keys.h"
+#include "replica/excerpt.h"
 
 namespace sibila::simulation {
 namespace {
 
 constexpr Timestamp kBeginning = 1'800'000'000 * kMicrosPerSecond;
 constexpr Duration kClientPatience = 15s;
+
+/// For what no fault of a simulation may cause.
+template <typename T>
+T expect(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return *std::move(result);
+}
 
 Table to_table(const protocol::Reply& reply) {
   const auto* rows = std::get_if<protocol::Rows>(&reply.result);
@@ -34,6 +41,8 @@ Table to_table(const protocol::Reply& reply) {
 Machine::Machine(World& world, std::size_t its_number, cluster::Settings chosen)
     : number(its_number), settings(std::move(chosen)), world_(world), random_(world.random.next()) {
   settings.endpoint = World::endpoint_of(number);
+  disk = std::make_unique<Disk>(random_.next());
+  limits = small_limits(random_);
 }
 
 Machine::~Machine() {
@@ -45,6 +54,7 @@ void Machine::start() {
   end.reset();
   clock_.emplace(static_cast<const Clock&>(*this));
   open_replica();
+  if (forgets_clock) clock_.emplace(static_cast<const Clock&>(*this));
   if (serves_alone) {
     is_ready = true;
   } else if (Result<> opened = open_cluster(); !opened) {
@@ -68,12 +78,15 @@ void Machine::open_replica() {
       world_.schedule(world_.now + world_.up_to(longest_sync), this, std::move(sync));
     };
   }
-  replica = replica::Replica::open(*disk, *clock_, random_, std::move(chosen)).value();
+  const store::Options options{
+      .limits = limits, .creates = disk->files().list().value().empty(), .is_threaded = false};
+  store = expect(store::Store::open(disk->files(), *clock_, options));
+  replica = expect(replica::Replica::open(*store, *clock_, random_, std::move(chosen)));
 }
 
 Result<> Machine::open_cluster() {
   const auto on_end = [this](Result<> outcome) {
-    world_.schedule(world_.now + (outcome ? 2s : 0s), this, [this] { disk->has_lost_power = true; });
+    world_.schedule(world_.now + (outcome ? 2s : 0s), this, [this] { disk->lose_power(); });
     end = std::move(outcome);
   };
   cluster = TRY(cluster::Cluster::open(settings, *this, *replica, *clock_, random_,
@@ -82,28 +95,50 @@ Result<> Machine::open_cluster() {
 }
 
 void Machine::crash() {
+  // First, so that nothing is saved on the way out.
+  disk->lose_power();
   cluster.reset();
   engine.reset();
   replica.reset();
+  store.reset();
   ++boot_;
   disk->power_cycle();
   is_ready = false;
   paused_until = {};
 }
 
-std::size_t Machine::count_keys(const std::string& table, storage::Family family) {
-  const replica::KeyRange keys = replica::keys_of(replica->schema()->find_table("ks", table)->generation);
-  const auto view = disk->latest();
-  const auto cursor = view->cursor(family, storage::Reach::kBulk);
-  std::size_t count = 0;
-  for (cursor->seek(keys.lower, keys.upper); cursor->valid(); cursor->next()) ++count;
+replica::Patch Machine::stored(const std::string& table) const {
+  const schema::TablePtr found = replica->schema()->find_table("ks", table);
+  store::Snapshot snapshot = store->snapshot();
+  return expect(
+             replica::read_excerpt(snapshot, *found, replica::keys_of(found->generation), SIZE_MAX, SIZE_MAX))
+      .patch;
+}
+
+KeyCount Machine::count_keys(const std::string& table) const {
+  KeyCount count;
+  store::Record record;
+  for (const auto& [prefix, partition] : stored(table)) {
+    count.dead += partition.deletions.fragments().size();
+    for (const auto& [suffix, encoded] : partition.records) {
+      expect(store::decode_record(encoded, record));
+      record.drop_through(partition.deletions.deleted_at(suffix));
+      ++(record.live_until() > now_seconds() ? count.live : count.dead);
+    }
+  }
   return count;
 }
 
+void Machine::plant(const replica::Patch& patch) const {
+  store::Batch batch;
+  batch.bytes = replica::encode_patch(patch);
+  expect(store->apply(batch));
+}
+
 void Machine::maintain() {
-  if (!is_running() || disk->loses_power_at_sync) return;
-  replica->maintenance().plan_full_pass();
-  SIBILA_CHECK(replica->maintenance().catch_up());
+  if (!is_running()) return;
+  expect(replica->compact());
+  if (disk->has_lost_power()) crash();
 }
 
 void Machine::post(Task task) {
@@ -117,7 +152,7 @@ void Machine::wake_at(Duration time, Task task) {
 }
 
 void Machine::send(const std::string& endpoint, Bytes message) {
-  if (!disk->has_lost_power) world_.deliver(*this, endpoint, message);
+  if (!disk->has_lost_power()) world_.deliver(*this, endpoint, message);
 }
 
 Duration Machine::steady_now() const {
@@ -200,7 +235,7 @@ void World::step() {
     const Turn turn;
     event.task();
   }
-  if (machine.disk->has_lost_power) machine.crash();
+  if (machine.disk->has_lost_power()) machine.crash();
 }
 
 void World::run_for(Duration time) {
@@ -234,7 +269,7 @@ void World::fetch(Machine& at, const std::shared_ptr<Fetching>& fetching) {
         fetching->cql,
         {.consistency = fetching->level, .page_size = page_size, .paging_state = fetching->paging_state}};
     at.engine->run({"ks"}, query, false, [this, &at, fetching](const Result<protocol::Reply>& reply) {
-      if (at.disk->has_lost_power) return;
+      if (at.disk->has_lost_power()) return;
       if (!reply) return after(50us, [fetching, error = reply.error()] { fetching->finish(Failure(error)); });
       std::ranges::move(to_table(*reply), std::back_inserter(fetching->rows));
       const auto* page = std::get_if<protocol::Rows>(&reply->result);

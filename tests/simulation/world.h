@@ -19,6 +19,14 @@ using Table = std::vector<std::vector<std::optional<std::int64_t>>>;
 
 class World;
 
+/// What a replica stores of a table.
+struct KeyCount {
+  /// Rows, static rows and elements that a read would see.
+  std::size_t live = 0;
+  /// The others, and deletions.
+  std::size_t dead = 0;
+};
+
 /// One machine, through all its crashes.
 class Machine final : public cluster::Host, public Clock, query::TraceLog {
  public:
@@ -28,9 +36,12 @@ class Machine final : public cluster::Host, public Clock, query::TraceLog {
   void start();
   void crash();
   bool is_running() const { return engine != nullptr; }
-  /// The keys that it holds of a table, in one family.
-  std::size_t count_keys(const std::string& table, storage::Family family);
-  /// Sweeps, buries and purges all that it may.
+  /// All that it stores of a table of `ks`, live and dead.
+  replica::Patch stored(const std::string& table) const;
+  KeyCount count_keys(const std::string& table) const;
+  /// Stores it as it is, with no check and no index entry.
+  void plant(const replica::Patch& patch) const;
+  /// Rewrites every table, and so forgets all that it may.
   void maintain();
 
   void post(Task task) override;
@@ -47,13 +58,17 @@ class Machine final : public cluster::Host, public Clock, query::TraceLog {
   replica::SyncMode sync_mode = replica::SyncMode::kAlways;
   /// If not zero, a sync takes up to this long, and meanwhile reads see what it has yet to save.
   Duration longest_sync{};
-  std::unique_ptr<Disk> disk = std::make_unique<Disk>();
+  std::unique_ptr<Disk> disk;
+  store::Limits limits;
+  /// A fault to plant: at a start, its write times do not go on from the last that it stored.
+  bool forgets_clock = false;
   Duration clock_error{};
   /// As under SIGSTOP.
   Duration paused_until{};
   bool is_ready = false;
   std::optional<Result<>> end;
 
+  std::unique_ptr<store::Store> store;
   std::unique_ptr<replica::Replica> replica;
   std::unique_ptr<cluster::Cluster> cluster;
   std::unique_ptr<query::Engine> engine;

@@ -37,6 +37,7 @@ Async<> Cleanup::erase(ViewPtr view, Ranges ranges) {
     const std::vector<model::TokenRange>& unheld = found->second;
     for (const model::TokenRange& range : unheld)
       co_await erase_acceptors(context_, *view, replica::keys_between(generation, range));
+    // drop_ranges() would look too, but later, when the step may have ended and the range have come back.
     if (!co_await has_rows_in(*table, unheld)) continue;
     co_await context_.check_step_of(*view);
     co_await completion_of(context_.runtime, [&](Completion<> done) {

@@ -54,8 +54,9 @@ Database::Database() {
                                }};
       }};
   static const schema::Schema system = node::system_keyspaces(environment);
+  store_ = require(store::Store::open(disk_, clock, {.creates = true, .is_threaded = false}));
   replica_ =
-      require(replica::Replica::open(*storage_, clock, random_, {.threaded = false, .base_schema = system}));
+      require(replica::Replica::open(*store_, clock, random_, {.threaded = false, .base_schema = system}));
   router_.attach(*replica_);
   engine_ = std::make_unique<query::Engine>(std::move(environment));
   run_script("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy'};");
@@ -89,12 +90,16 @@ void Database::run_script(std::string_view script) {
 }
 
 void Database::check_stored() {
-  const auto reopened = require(replica::Replica::open(*storage_, clock, random_, {.threaded = false}));
+  require(store_->sync());
+  disk::MemoryFileSystem copy(0, disk_.image());
+  const auto store = require(store::Store::open(copy, clock, {.is_threaded = false}));
+  const auto reopened = require(replica::Replica::open(*store, clock, random_, {.threaded = false}));
   const schema::SchemaPtr schema = reopened->schema();
+  store::Snapshot snapshot = store->snapshot();
   for (const auto& [keyspace_name, keyspace] : schema->keyspaces) {
     for (const auto& [table_name, table] : keyspace->tables) {
-      const replica::Excerpt all = require(replica::read_excerpt(
-          *storage_->latest(), *table, replica::keys_of(table->generation), SIZE_MAX, SIZE_MAX));
+      const replica::Excerpt all = require(
+          replica::read_excerpt(snapshot, *table, replica::keys_of(table->generation), SIZE_MAX, SIZE_MAX));
       for (const auto& [prefix, partition] : all.patch)
         require(replica::check_partition(*table, prefix, partition));
     }
@@ -102,8 +107,7 @@ void Database::check_stored() {
 }
 
 void Database::maintain() {
-  replica_->maintenance().plan_full_pass();
-  require(replica_->maintenance().catch_up());
+  require(replica_->compact());
 }
 
 }  // namespace sibila::fuzz

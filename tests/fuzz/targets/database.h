@@ -1,10 +1,10 @@
 #pragma once
 
+#include "disk/memory_file_system.h"
 #include "fuzz/targets/target.h"
 #include "node/node_backend.h"
 #include "protocol/requests.h"
 #include "query/engine.h"
-#include "storage/memory.h"
 
 namespace sibila::fuzz {
 
@@ -18,7 +18,7 @@ class Database {
   Result<protocol::Reply> run(const protocol::Request& request, bool is_traced = false);
   /// Every statement must succeed.
   void run_script(std::string_view script);
-  /// Sweeps, builds indexes, buries and purges.
+  /// Builds indexes, and rewrites every table.
   void maintain();
   /// Checks that the store opens again, and that another node would take all that it holds.
   void check_stored();
@@ -32,7 +32,8 @@ class Database {
   node::Router router_{settings_};
   node::SystemState system_{router_, clock};
   node::NodeBackend backend_{system_};
-  std::unique_ptr<storage::Storage> storage_ = storage::open_memory(replica::merge_records);
+  disk::MemoryFileSystem disk_;
+  std::unique_ptr<store::Store> store_;
   std::unique_ptr<replica::Replica> replica_;
   std::unique_ptr<query::Engine> engine_;
 };

@@ -17,7 +17,7 @@ struct Ceiling {
   int allocations;
 };
 
-/// Calls of operator new for one request, from its socket to its reply; RocksDB's are among them.
+/// Calls of operator new for one request, from its socket to its reply.
 /// Lower a ceiling whenever its count falls.
 constexpr std::array kCeilings{
     Ceiling{"ingest", 40},       //

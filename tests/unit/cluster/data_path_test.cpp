@@ -35,9 +35,9 @@ TEST_F(DataPath, HintsThatAFullDiskRefusedTakeNoRoomFromLaterOnes) {
     for (int k = first; k < first + count; ++k)
       run(fmt::format("INSERT INTO t (k, c, a) VALUES ({}, 0, 0)", k), level);
   };
-  world[0].disk->is_nearly_full = true;
+  world[0].disk->set_nearly_full(true);
   insert(0, 200, kOne);
-  world[0].disk->is_nearly_full = false;
+  world[0].disk->set_nearly_full(false);
   world.run_for(1s);
   insert(1000, 10, kQuorum);
 
@@ -56,7 +56,7 @@ TEST_F(DataPath, AValueThatHasExpiredWhenItIsWrittenHidesTheOlderOneUntilItIsRep
   world[0].clock_error = {};
   world.run_for(2s);
   world[0].maintain();
-  EXPECT_EQ(dead_keys(0), 2U) << "the partition's head and the expired cell";
+  EXPECT_EQ(dead_keys(0), 1U) << "the expired cell";
 
   purge();
   EXPECT_EQ(run("SELECT a FROM t WHERE k = 1"), Table());

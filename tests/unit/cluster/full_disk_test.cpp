@@ -13,7 +13,7 @@ class FullDisks : public Scenario {
 
   /// Until the others have heard of it.
   void fill_disk(std::size_t number) {
-    world[number].disk->is_nearly_full = true;
+    world[number].disk->set_nearly_full(true);
     world.run_for(1s);
   }
 
@@ -35,12 +35,12 @@ TEST_F(FullDisks, OneOfThreeFailsNoQuorumAndTakesNoRowsUntilItHasRoom) {
   ask_for_repair();
   EXPECT_FALSE(was_round_whole());
   EXPECT_EQ(live_keys(0), 0U);
-  EXPECT_EQ(world[0].count_keys("counters", storage::Family::kLive), 0U);
+  EXPECT_EQ(world[0].count_keys("counters").live, 0U);
   EXPECT_THAT(refusal_of("SELECT a FROM t WHERE k = 1", kAll), HasSubstr("nearly full"));
   for (const std::size_t at : {0, 1, 2})
     EXPECT_EQ(run("SELECT a FROM t WHERE k = 1", kSerial, at), (Table{{3}}));
 
-  world[0].disk->is_nearly_full = false;
+  world[0].disk->set_nearly_full(false);
   ASSERT_TRUE(world.repair());
   EXPECT_EQ(live_keys(0), live_keys(1));
   EXPECT_EQ(run("SELECT n FROM counters"), (Table{{3}}));

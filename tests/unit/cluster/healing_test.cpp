@@ -124,7 +124,7 @@ TEST_F(Healing, ACopyThatLacksOneWriteIsRefusedEvenAfterEveryNodeHasRestarted) {
   run("INSERT INTO t (k, c) VALUES (1, 1)");
   world.run_for(3s);
   for (Machine& machine : world.machines) {
-    ASSERT_TRUE(machine.disk->sync());
+    ASSERT_TRUE(machine.store->sync());
     machine.crash();
   }
   world[2].disk = std::move(backup);
@@ -149,13 +149,10 @@ TEST_F(Healing, ACopyThatRunsAloneHidesNoIncrement) {
   ASSERT_TRUE(world.run_until([&] { return world[2].is_ready; }));
   run(increment, kOne, 2);
   // As if a repair had carried what it holds to node 0.
-  const auto view = world[2].disk->latest();
-  const schema::TablePtr table = world[2].replica->schema()->find_table("ks", "counters");
-  const replica::Patch held =
-      replica::read_excerpt(*view, *table, replica::keys_of(table->generation), SIZE_MAX, SIZE_MAX)->patch;
-  world[0].replica->submit([&](replica::Edit& edit) { return world[0].replica->apply(edit, held); },
-                           replica::Writer::Durability::kSynced,
-                           [](const Result<>& done) { EXPECT_TRUE(done); });
+  const replica::Patch held = world[2].stored("counters");
+  world[0].replica->writer().submit([&](replica::Edit& edit) { return world[0].replica->apply(edit, held); },
+                                    replica::Writer::Durability::kSynced,
+                                    [](const Result<>& done) { EXPECT_TRUE(done); });
   EXPECT_EQ(run("SELECT n FROM counters", kOne), (Table{{7}}));
 }
 
@@ -230,18 +227,10 @@ TEST_F(Healing, ARoundEndsAsPartialWhenARowDoesNotFitItsTable) {
   form(3);
   run("CREATE TABLE later (k int, c int, a bigint, b int, s int STATIC, PRIMARY KEY (k, c))");
   run_only_on({0}, "INSERT INTO later (k, c, a) VALUES (1, 1, 1)");
-  const auto keys_of = [&](const char* table) {
-    return replica::keys_of(world[0].replica->schema()->find_table("ks", table)->generation);
-  };
-  const auto view = world[0].disk->snapshot();
-  const auto row = view->cursor(storage::Family::kLive, storage::Reach::kBulk);
-  const replica::KeyRange later = keys_of("later");
-  row->seek(later.lower, later.upper);
   // A bigint, where `t` has an int.
-  storage::Batch damage;
-  damage.put(storage::Family::kLive, keys_of("t").lower + Bytes(row->key().substr(replica::kGenerationSize)),
-             row->value());
-  ASSERT_TRUE(world[0].disk->write(damage));
+  const auto [prefix, partition] = *world[0].stored("later").begin();
+  const schema::Generation generation = world[0].replica->schema()->find_table("ks", "t")->generation;
+  world[0].plant({{big_endian(generation) + prefix.substr(replica::kGenerationSize), partition}});
   ask_for_repair();
   EXPECT_FALSE(was_round_whole());
   EXPECT_EQ(run("SELECT k FROM later", kOne, 2), (Table{{1}}));
@@ -256,7 +245,7 @@ TEST_F(Healing, OverlappingRangeDeletionsStayFewAndReachAnAbsentReplica) {
   world[2].start();
   ASSERT_TRUE(world.repair());
   EXPECT_EQ(live_keys(2), 0U);
-  EXPECT_EQ(dead_keys(2), 2U);
+  EXPECT_EQ(dead_keys(2), 1U);
 }
 
 TEST_F(Healing, ACountersOwnerCannotForgetWhatItReplicated) {

@@ -15,8 +15,11 @@ class LoggedBatches : public Scenario {
 
   std::size_t entries() {
     std::size_t count = 0;
-    for (Machine& machine : world.machines)
-      count += replica::load_section(*machine.disk->latest(), replica::Section::kBatch).value().size();
+    for (const Machine& machine : world.machines) {
+      if (!machine.is_running()) continue;
+      store::Snapshot snapshot = machine.store->snapshot();
+      count += store::list_entries(snapshot, table_of(replica::Section::kBatch)).value().size();
+    }
     return count;
   }
 };

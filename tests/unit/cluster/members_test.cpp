@@ -48,7 +48,7 @@ TEST_F(Membership, StreamingResumesAfterACrash) {
   Machine& joiner = world.add_machine(settings);
   world.run_for(3s);
   EXPECT_FALSE(joiner.is_ready);
-  ASSERT_TRUE(joiner.disk->sync());
+  ASSERT_TRUE(joiner.store->sync());
   joiner.crash();
   allowed = SIZE_MAX;
   joiner.start();
@@ -59,22 +59,19 @@ TEST_F(Membership, StreamingResumesAfterACrash) {
 TEST_F(Membership, AnOldOwnersStaleRowsDoNotReturnWithItsRange) {
   form(3);
   fill(50);
-  std::unique_ptr<Disk> rows = world[0].disk->copy();
+  replica::Patch stale = world[0].stored("t");
   world.add_machine(settings);
   calm();
   for (int k = 0; k < 50; ++k) run(fmt::format("DELETE FROM t WHERE k = {}", k));
   purge();
   // As if it had never got round to erasing the ranges that it lost.
   const cluster::ViewPtr view = world.newest_view();
-  const auto old = rows->latest();
-  const auto cursor = old->cursor(storage::Family::kLive, storage::Reach::kBulk);
-  storage::Batch stale;
-  for (cursor->seek("", "\xFF"); cursor->valid(); cursor->next()) {
-    if (!cluster::includes(view->layout.replicas("ks", replica::token_in(cursor->key())),
-                           world[0].replica->identity().host_id))
-      stale.put(storage::Family::kLive, cursor->key(), cursor->value());
-  }
-  ASSERT_TRUE(!stale.empty() && world[0].disk->write(stale));
+  std::erase_if(stale, [&](const auto& partition) {
+    return cluster::includes(view->layout.replicas("ks", replica::token_in(partition.first)),
+                             world[0].replica->identity().host_id);
+  });
+  ASSERT_FALSE(stale.empty());
+  world[0].plant(stale);
   ASSERT_TRUE(decommission(3));
   calm();
   EXPECT_EQ(run("SELECT k FROM t"), Table());

@@ -9,7 +9,7 @@ class Restarts : public Scenario {
  protected:
   void stop_all() {
     for (Machine& machine : world.machines) {
-      ASSERT_TRUE(machine.disk->sync());
+      ASSERT_TRUE(!machine.store || machine.store->sync());
       machine.crash();
     }
   }

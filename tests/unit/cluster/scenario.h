@@ -80,8 +80,8 @@ class Scenario : public testing::Test {
     });
   }
 
-  std::size_t live_keys(std::size_t number) { return world[number].count_keys("t", storage::Family::kLive); }
-  std::size_t dead_keys(std::size_t number) { return world[number].count_keys("t", storage::Family::kDead); }
+  std::size_t live_keys(std::size_t number) { return world[number].count_keys("t").live; }
+  std::size_t dead_keys(std::size_t number) { return world[number].count_keys("t").dead; }
 
   World world{1};
   cluster::Settings settings{.heals = false};

@@ -74,7 +74,7 @@ TEST_P(LoneNode, ATableThatASerialScanShowsEmptyStaysSo) {
 TEST_P(LoneNode, ASerialReadMakesNoSyncWhenAllIsSynced) {
   run(take_lock);
   run(read_lock, kSerial);
-  machine.disk->loses_power_at_sync = true;
+  machine.disk->files().cut_power_at_next_sync();
   EXPECT_EQ(run(read_lock, kSerial), (Table{{7}}));
 }
 

@@ -31,8 +31,9 @@ TEST_F(FromAnotherNode, AWriteIsStoredOnlyIfItFitsItsTable) {
         {replica::partition_prefix(table->generation, one),
          replica::to_patch({.table = table, .partition_key = one, .rows = {row}}, 0).value()}};
     return world.operate([&](Completion<> done) {
-      world[0].replica->submit([&](replica::Edit& edit) { return world[0].replica->apply(edit, patch); },
-                               replica::Writer::Durability::kNone, std::move(done));
+      world[0].replica->writer().submit(
+          [&](replica::Edit& edit) { return world[0].replica->apply(edit, patch); },
+          replica::Writer::Durability::kNone, std::move(done));
     });
   };
   EXPECT_FALSE(write({.column = column->id, .value = "abc"}));

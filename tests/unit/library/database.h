@@ -8,7 +8,7 @@ namespace sibila {
 /// A node on disk with the keyspace `ks`, and a clock that the test moves.
 class Database {
  public:
-  Database() {
+  explicit Database(std::optional<store::Limits> limits = std::nullopt) : limits_(limits) {
     restart();
     run("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy'}");
   }
@@ -16,15 +16,13 @@ class Database {
   void restart() {
     session_.reset();
     node_.reset();
-    node_ =
-        must(node::Node::open({.data_folder = folder_.path(), .sync = replica::SyncMode::kPeriodic}, clock));
+    node_ = must(node::Node::open(
+        {.data_folder = folder_.path(), .sync = replica::SyncMode::kPeriodic, .limits = limits_}, clock));
     session_.emplace(must(library::connect(node_)));
   }
 
-  void sweep() {
-    node_->replica().maintenance().plan_full_pass();
-    must(node_->replica().maintenance().catch_up());
-  }
+  void catch_up() { must(node_->replica().catch_up()); }
+  void compact() { must(node_->replica().compact()); }
 
   Rows run(const std::string& cql) { return must(session_->execute(cql)); }
   Session& session() { return *session_; }
@@ -33,6 +31,7 @@ class Database {
   ManualClock clock{system_clock().now()};
 
  private:
+  const std::optional<store::Limits> limits_;
   TemporaryFolder folder_;
   std::shared_ptr<node::Node> node_;
   std::optional<Session> session_;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "unit/library/database.h"
+#include "unit/support/tiny_limits.h"
 
 namespace sibila {
 namespace {
@@ -120,10 +121,10 @@ std::vector<ModelRow> stored_rows(Database& database, const std::string& rest) {
 
 void disturb(Database& database) {
   switch (pick(0, 24)) {
-    case 0: return must(database.node().storage().flush());
+    case 0: return must(database.node().store().flush());
     case 1: return database.restart();
-    case 2:
-    case 3: return database.sweep();
+    case 2: return database.catch_up();
+    case 3: return database.compact();
     case 4:
     case 5: return database.clock.advance(std::chrono::seconds(5));
     default: return;
@@ -137,7 +138,7 @@ RC_GTEST_PROP(WritesAndDeletions, InAnyOrderReadAsTheModelSays, ()) {
     writes.push_back({static_cast<Write::Kind>(pick(0, 12) % 9), row, pick(row, kRows),
                       pick(0, kElements - 1), pick(1, 8), *rc::gen::element(0, 0, 5, 10)});
   }
-  Database database;
+  Database database(pick(0, 1) == 0 ? std::optional(kTinyLimits) : std::nullopt);
   database.run("CREATE TABLE ks.t (k int, c int, s int STATIC, v int, e set<int>, PRIMARY KEY (k, c))");
   database.run("CREATE INDEX ON ks.t (v)");
   for (std::mt19937 shuffler(pick(0, 1000)); [[maybe_unused]] const int order : {1, 2, 3}) {

@@ -25,13 +25,13 @@ class InterruptedCount final : public model::RowSink {
 class ReadUnderWay : public testing::TestWithParam<std::string> {};
 
 TEST_P(ReadUnderWay, GetsEveryRowAndOnlyThenIsTheSpaceReclaimed) {
-  // More than a read visits in one turn, and than are erased one by one.
+  // More than a read visits in one turn.
   constexpr int kRowsRead = 3000;
   Database database;
   database.run("CREATE TABLE ks.t (k int PRIMARY KEY, v int)");
   database.run("CREATE INDEX by_v ON ks.t (v)");
   for (int k = 0; k < kRowsRead; ++k) database.run(fmt::format("INSERT INTO ks.t (k, v) VALUES ({}, 7)", k));
-  database.sweep();
+  database.compact();
 
   replica::Replica& replica = database.node().replica();
   const schema::TablePtr table = replica.schema()->find_table("ks", "t");
@@ -42,19 +42,16 @@ TEST_P(ReadUnderWay, GetsEveryRowAndOnlyThenIsTheSpaceReclaimed) {
     read.index = &table->indexes.front();
     retired = read.index->generation;
   }
+  ASSERT_TRUE(database.node().store().usage().tables.contains(retired));
   InterruptedCount count([&] {
     database.run(GetParam());
-    database.sweep();
+    database.compact();
   });
   must(wait_for([&](Completion<> done) { replica.read(read, count, std::move(done)); }));
   EXPECT_EQ(count.rows, kRowsRead);
 
-  database.sweep();
-  const auto view = replica.storage().latest();
-  const auto cursor = view->cursor(storage::Family::kLive, storage::Reach::kBulk);
-  const replica::KeyRange keys = replica::keys_of(retired);
-  cursor->seek(keys.lower, keys.upper);
-  EXPECT_FALSE(cursor->valid());
+  database.compact();
+  EXPECT_FALSE(database.node().store().usage().tables.contains(retired));
 }
 
 INSTANTIATE_TEST_SUITE_P(Meeting, ReadUnderWay,

@@ -1,10 +1,12 @@
-#include "replica/counter.h"
 #include "replica/deletion_list.h"
-#include "replica/record.h"
+#include "store/counter.h"
+#include "store/record.h"
 #include "unit/support/support.h"
 
 namespace sibila::replica {
 namespace {
+
+using namespace store;
 
 model::Stamp pick_stamp() {
   const int ttl = pick(0, 2);
@@ -105,9 +107,7 @@ RC_GTEST_PROP(Deletions, GiveTheNewestThatCoversAPlace, ()) {
     list.add(place(start), place(end), {time, 0});
     for (int i = start; i < end; ++i) expected[i] = std::max(expected[i], time);
   }
-  DeletionList restored;
-  must(restored.add_encoded(list.encode()));
-  for (int i = 0; i < 10; ++i) RC_ASSERT(restored.deleted_at(place(i)) == expected[i]);
+  for (int i = 0; i < 10; ++i) RC_ASSERT(list.deleted_at(place(i)) == expected[i]);
 }
 
 }  // namespace
