@@ -196,12 +196,15 @@ Result<std::filesystem::path> Folder::begin_upgrade() {
   return path_ / kStoreBeingBuilt;
 }
 
-Result<> Folder::commit_upgrade() {
+Result<> Folder::prepare_upgrade() {
   // A member takes that file's time for the folder's age.
   struct stat old{};
   if (::fstatat(descriptor_, kFormatFile, &old, 0) != 0) return unusable(path_);
   TRY(write_format(kNextFormatFile, old.st_mtim));
-  TRY(rename(kStoreBeingBuilt, kBuiltStore));
+  return rename(kStoreBeingBuilt, kBuiltStore);
+}
+
+Result<> Folder::commit_upgrade() {
   TRY(rename(kNextFormatFile, kFormatFile));
   format_ = kFormatVersion;
   return replace_old_store();

@@ -51,9 +51,11 @@ class Folder {
 
   /// Gives an empty folder in which to build the store of the current format.
   Result<std::filesystem::path> begin_upgrade();
-  /// Makes that the folder's store, and deletes the old one. It must be closed, and all on disk.
+  /// That store must be closed, and all on disk. This is the last step that needs room.
+  Result<> prepare_upgrade();
+  /// Makes it the folder's store, and deletes the old one.
   Result<> commit_upgrade();
-  /// Deletes it instead.
+  /// In place of the commit, and at any time before it.
   Result<> abandon_upgrade();
 
  private:

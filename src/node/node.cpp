@@ -61,7 +61,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   return node;
 }
 
-Result<> Node::open_store(const Clock& clock) {
+Result<> Node::open_store(Clock& clock) {
   store::Options options{.limits = settings_.limits.value_or(store::Limits::for_memory(memory().storage())),
                          .salvages = settings_.salvages};
   if (settings_.disk != nullptr) {

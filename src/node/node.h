@@ -49,7 +49,7 @@ class Node {
 
  private:
   Node(Settings settings, Clock& clock);
-  Result<> open_store(const Clock& clock);
+  Result<> open_store(Clock& clock);
   Result<> start_cluster(Clock& clock);
   void announce(const protocol::Notice& event);
 

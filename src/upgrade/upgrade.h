@@ -11,6 +11,6 @@ namespace sibila::upgrade {
 /// Brings a folder of format 1 to the current format, and logs its progress. It builds a new store beside the
 /// old one, compares the two, and only then deletes the old one. Until then the old files do not change, so
 /// after a failure or a crash it can be run again, and so can the older release.
-Result<> upgrade_folder(disk::Folder& folder, const Clock& clock, const store::Options& options);
+Result<> upgrade_folder(disk::Folder& folder, Clock& clock, const store::Options& options);
 
 }  // namespace sibila::upgrade

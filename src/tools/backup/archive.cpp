@@ -9,7 +9,8 @@ namespace sibila::tools {
 namespace {
 
 constexpr BytesView kArchiveName = "sibila backup ";
-constexpr BytesView kArchiveVersion = "1\n";
+constexpr BytesView kArchiveVersion = "2\n";
+constexpr BytesView kOldArchiveVersion = "1\n";
 constexpr std::size_t kRecordHeadSize = 12;
 
 std::uint32_t extend_checksum(std::uint32_t checksum, BytesView bytes) {
@@ -49,7 +50,9 @@ Result<ArchiveReader> ArchiveReader::open(const std::filesystem::path& path) {
   ArchiveReader reader(path, std::move(file));
   if (reader.read(kArchiveName.size()).value_or("") != kArchiveName)
     return fail(ErrorCode::kIo, "{} is no backup of Sibila's", path.string());
-  if (TRY(reader.read(kArchiveVersion.size())) != kArchiveVersion)
+  const Bytes version = TRY(reader.read(kArchiveVersion.size()));
+  reader.is_old_ = version == kOldArchiveVersion;
+  if (version != kArchiveVersion && !reader.is_old_)
     return fail(ErrorCode::kIo, "{} was made by a newer Sibila, or is damaged", path.string());
   return reader;
 }

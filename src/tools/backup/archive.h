@@ -33,6 +33,8 @@ class ArchiveReader {
 
   /// Nothing at the end. The error names the file, and the byte where the damage is.
   Result<std::optional<Bytes>> next();
+  /// Whether it is of format 1, whose patches have another encoding.
+  bool is_old() const { return is_old_; }
 
  private:
   ArchiveReader(std::filesystem::path path, File file) : path_(std::move(path)), file_(std::move(file)) {}
@@ -43,6 +45,7 @@ class ArchiveReader {
   File file_;
   std::uint32_t checksum_ = 0;
   std::uint64_t offset_ = 0;
+  bool is_old_ = false;
 };
 
 }  // namespace sibila::tools

@@ -3,6 +3,7 @@
 #include <list>
 
 #include "base/random.h"
+#include "node/system/patch_version.h"
 #include "node/system/snapshots.h"
 #include "replica/excerpt.h"
 #include "schema/change.h"
@@ -38,6 +39,12 @@ class NodeSnapshot {
     return Piece{TRY(bytes_in(0)), TRY(bytes_in(1))};
   }
 
+  Result<Seconds> ask_time() {
+    const Result<Rows> rows = session_.execute("SELECT toUnixTimestamp(now()) FROM system.local");
+    if (!rows) return fail(rows.error().code, "Node {}: {}", endpoint_, rows.error().message);
+    return TRY((*rows)[0].get<std::int64_t>(0)) / 1000;
+  }
+
   /// Reads on, unless it has got past `position` already.
   Result<> read_from(const Bytes& position) {
     if (reached > position) {
@@ -62,7 +69,8 @@ class NodeSnapshot {
   const std::string id_ = types::format_uuid(system_random().uuid());
 };
 
-Result<> copy_table(std::list<NodeSnapshot>& nodes, const schema::Table& table, ArchiveWriter& archive) {
+Result<> copy_table(std::list<NodeSnapshot>& nodes, const schema::Table& table, Seconds now,
+                    ArchiveWriter& archive) {
   for (NodeSnapshot& node : nodes) node.reached.clear();
   for (replica::KeyRange rest = replica::keys_of(table.generation); rest.lower < rest.upper;) {
     for (NodeSnapshot& node : nodes) TRY(node.read_from(rest.lower));
@@ -70,11 +78,19 @@ Result<> copy_table(std::list<NodeSnapshot>& nodes, const schema::Table& table, 
     replica::Patch merged;
     for (NodeSnapshot& node : nodes)
       TRY(replica::merge_into(merged, replica::take_before(node.unwritten, rest.lower)));
-    // Without what is hidden, since a restore may purge a deletion before the next piece comes.
-    TRY(replica::normalise(merged, table, {}));
+    // Without what is hidden, since a restore may purge a deletion before the next piece comes. An expired
+    // cell loses its value and keeps its stamp, which still hides older cells.
+    TRY(replica::normalise(merged, table, {.expired = now}));
     if (!merged.empty()) TRY(archive.add(replica::encode_patch(merged)));
   }
   return {};
+}
+
+/// By the slowest clock, so that a fast one takes no live value out of the backup.
+Result<Seconds> earliest_time(std::list<NodeSnapshot>& nodes) {
+  Seconds earliest = system_clock().now_seconds();
+  for (NodeSnapshot& node : nodes) earliest = std::min(earliest, TRY(node.ask_time()));
+  return earliest;
 }
 
 /// Takes every snapshot before any is read, so that they are close in time. Gives their schema.
@@ -82,7 +98,7 @@ Result<Bytes> take_snapshots(std::list<NodeSnapshot>& nodes, schema::Schema& sch
   std::optional<Bytes> moment;
   Bytes saved;
   for (NodeSnapshot& node : nodes) {
-    NodeSnapshot::Piece start = TRY(node.ask(""));
+    NodeSnapshot::Piece start = TRY(node.ask(node::Snapshots::kStartOfBackup));
     schema = {};
     TRY(schema::apply_change(schema, start.data));
     if (const Bytes own = schema.version + start.reached; std::exchange(moment, own).value_or(own) != own)
@@ -94,9 +110,16 @@ Result<Bytes> take_snapshots(std::list<NodeSnapshot>& nodes, schema::Schema& sch
 
 }  // namespace
 
+Result<> check_server_release(Session& session) {
+  const Result<Prepared> asked = session.prepare("SELECT patch_version FROM system.restore");
+  if (!asked && asked.error().code == ErrorCode::kInvalid) return node::tool_of_another_release();
+  return {};
+}
+
 Result<> take_backup(const BackupSource& source, const std::filesystem::path& file, std::ostream& out) {
   ArchiveWriter archive = TRY(ArchiveWriter::create(file));
   const ClusterSurvey cluster = TRY(ClusterSurvey::take(source.session));
+  TRY(check_server_release(source.session));
   std::list<Session> sessions;
   std::list<NodeSnapshot> nodes;
   if (!source.reach || cluster.nodes.size() == 1) {
@@ -114,10 +137,11 @@ Result<> take_backup(const BackupSource& source, const std::filesystem::path& fi
       }
     }
   }
+  const Seconds now = TRY(earliest_time(nodes));
   schema::Schema schema;
   TRY(archive.add(TRY(take_snapshots(nodes, schema))));
   for (const auto& [keyspace_name, keyspace] : schema.keyspaces) {
-    for (const auto& [name, table] : keyspace->tables) TRY(copy_table(nodes, *table, archive));
+    for (const auto& [name, table] : keyspace->tables) TRY(copy_table(nodes, *table, now, archive));
   }
   TRY(archive.finish());
   nodes.clear();

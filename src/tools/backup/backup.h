@@ -11,6 +11,10 @@
 /// the replicas merged into one copy.
 namespace sibila::tools {
 
+/// Fails if the server is of a release that does not say how it encodes its data. Later ones refuse by
+/// themselves.
+Result<> check_server_release(Session& session);
+
 struct BackupSource {
   /// It must keep to one node.
   Session& session;

@@ -3,6 +3,7 @@
 #include "replica/keys.h"
 #include "schema/change.h"
 #include "tools/backup/backup.h"
+#include "upgrade/old_encoding.h"
 
 namespace sibila::tools {
 
@@ -19,7 +20,9 @@ Result<BackupFile> BackupFile::open(const std::filesystem::path& path) {
 Result<std::optional<BackupFile::Piece>> BackupFile::next() {
   const std::optional<Bytes> record = TRY(archive_.next());
   if (!record) return std::nullopt;
-  replica::Patch patch = TRY(replica::decode_patch(*record));
+  replica::Patch patch =
+      TRY(archive_.is_old() ? upgrade::decode_old_patch(*record) : replica::decode_patch(*record));
+  if (patch.empty()) return replica::damaged("backup");
   const auto table = tables_.find(replica::generation_of(patch.begin()->first));
   if (table == tables_.end()) return replica::damaged("backup");
   return Piece{table->second, std::move(patch)};
@@ -30,10 +33,10 @@ Result<> verify_backup(const std::filesystem::path& file, std::ostream& out) {
   std::size_t tables = 0;
   for (const auto& [name, keyspace] : backup.schema.keyspaces) tables += keyspace->tables.size();
   std::uint64_t records = 0;
-  replica::Record decoded;
+  store::Record decoded;
   while (const std::optional<BackupFile::Piece> piece = TRY(backup.next())) {
     for (const auto& [prefix, partition] : piece->patch) {
-      for (const auto& [suffix, record] : partition.records) TRY(replica::decode_record(record, decoded));
+      for (const auto& [suffix, record] : partition.records) TRY(store::decode_record(record, decoded));
       records += partition.records.size();
     }
   }

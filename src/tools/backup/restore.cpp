@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "node/system/patch_version.h"
 #include "tools/backup/backup.h"
 #include "tools/backup/backup_file.h"
 #include "tools/display.h"
@@ -17,12 +18,12 @@ constexpr std::size_t kRequestsAtOnce = 4;
 /// A row that was written by many requests may not fit in one, so a large one goes cell by cell.
 Result<std::vector<Bytes>> in_parts(const Bytes& encoded) {
   if (encoded.size() < kBytesInRequest) return std::vector{encoded};
-  replica::Record whole;
-  TRY(replica::decode_record(encoded, whole));
+  store::Record whole;
+  TRY(store::decode_record(encoded, whole));
   std::vector<Bytes> parts(std::max<std::size_t>(whole.cells.size(), 1),
                            whole.cells.empty() ? encoded : Bytes());
   for (std::size_t i = 0; i < whole.cells.size(); ++i)
-    replica::encode_record({whole.marker, whole.originals, {whole.cells[i]}}, parts[i]);
+    store::encode_record({whole.marker, whole.originals, {whole.cells[i]}}, parts[i]);
   return parts;
 }
 
@@ -90,9 +91,10 @@ Result<> restore_schema(Session& session, const Prepared& operation, const Backu
                         const RestoreChoices& choices, std::ostream& out) {
   const bool has_roles = !backup.schema.roles.empty();
   if (has_roles) {
-    const Prepared insert = TRY(
-        session.prepare("INSERT INTO system.restore (part, keyspace_name, data, with_roles, despite_drops) "
-                        "VALUES ('schema', ?, ?, true, ?)"));
+    const Prepared insert = TRY(session.prepare(fmt::format(
+        "INSERT INTO system.restore (part, keyspace_name, data, with_roles, despite_drops, patch_version) "
+        "VALUES ('schema', ?, ?, true, ?, {})",
+        node::kPatchVersion)));
     const Result<Rows> done =
         session.execute(insert.bind(choices.keyspace, Blob{backup.saved_schema}, choices.makes_all_roles));
     if (done) return choices.keyspace.empty() ? report_roles_left_out(session, backup, out) : Result<>();
@@ -121,8 +123,10 @@ Result<> restore_backup(const std::function<Result<Session>()>& connect, const s
     return invalid("The backup has no keyspace {}", keyspace);
   Session session = TRY(connect());
   TRY(ClusterSurvey::take(session));
-  const Prepared operation =
-      TRY(session.prepare("INSERT INTO system.restore (part, keyspace_name, data) VALUES (?, ?, ?)"));
+  TRY(check_server_release(session));
+  const Prepared operation = TRY(session.prepare(fmt::format(
+      "INSERT INTO system.restore (part, keyspace_name, data, patch_version) VALUES (?, ?, ?, {})",
+      node::kPatchVersion)));
   TRY(restore_schema(session, operation, backup, choices, out));
   if (const Result<> restored = restore_rows(backup, {session, operation}, keyspace); !restored) {
     return fail(restored.error().code, "The restore is incomplete: drop its keyspaces, and run it again. {}",
