@@ -26,6 +26,7 @@ Action define_removenode(CLI::App& command);
 Action define_backup(CLI::App& command);
 Action define_restore(CLI::App& command);
 Action define_verify(CLI::App& command);
+Action define_inspect(CLI::App& command);
 Action define_copy(CLI::App& command);
 Action define_import(CLI::App& command);
 Action define_export(CLI::App& command);

@@ -40,6 +40,8 @@ int run(int argc, char** argv) {
       {"verify", define_verify(*program.add_subcommand("verify", "Check that a backup is whole"))},
       {"restore", define_restore(*program.add_subcommand(
                       "restore", "Load a backup into a folder, a node or a cluster"))},
+      {"inspect", define_inspect(*program.add_subcommand(
+                      "inspect", "Check a data folder's files, and show what takes the space"))},
       {"copy", define_copy(*program.add_subcommand("copy", "Copy a keyspace from one database to another"))},
       {"import", define_import(*program.add_subcommand("import", "Load a table from CSV or JSON Lines"))},
       {"export", define_export(*program.add_subcommand("export", "Save a table as CSV or JSON Lines"))},

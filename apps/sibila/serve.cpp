@@ -165,7 +165,7 @@ Examples:
       ->check(CLI::IsMember({"always", "periodic"}));
   command
       .add_option("--memory", arguments->node.memory,
-                  "For caches, write buffers, requests and results, such as 512M")
+                  "For caches, memtables, requests and results, such as 512M")
       ->transform(CLI::AsSizeValue(false))
       ->default_str("1G");
   command.add_option("--slow-query-ms", arguments->node.slow_query_ms,

@@ -1,5 +1,7 @@
 #include "tools/display.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
@@ -47,6 +49,23 @@ std::string printable(std::string_view text, bool keep_line_ends) {
     }
   });
   return shown;
+}
+
+std::string aligned(const TextLines& lines, std::string_view indent) {
+  std::vector<std::size_t> widths;
+  for (const std::vector<std::string>& line : lines) {
+    widths.resize(std::max(widths.size(), line.size()));
+    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], display_width(line[i]));
+  }
+  std::string text;
+  for (const std::vector<std::string>& line : lines) {
+    text += indent;
+    for (std::size_t i = 0; i < line.size(); ++i)
+      text.append(line[i]).append(widths[i] - display_width(line[i]) + 2, ' ');
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
 }
 
 }  // namespace sibila::tools

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 /// Text for people at a terminal.
 namespace sibila::tools {
@@ -14,5 +15,9 @@ std::string size_text(std::int64_t bytes);
 
 /// With its control characters spelled out, so that stored text cannot drive the terminal.
 std::string printable(std::string_view text, bool keep_line_ends = false);
+
+using TextLines = std::vector<std::vector<std::string>>;
+/// With two spaces between the columns, and each line after `indent`. A line may lack its last cells.
+std::string aligned(const TextLines& lines, std::string_view indent = "");
 
 }  // namespace sibila::tools

@@ -47,8 +47,7 @@ Result<Bytes> partition_key_of(Session& session, const std::string& keyspace, co
 
 Result<> show_status(Session& session, std::ostream& out) {
   const ClusterSurvey survey = TRY(ClusterSurvey::take(session));
-  std::vector<std::array<std::string, 8>> lines{
-      {"Node", "State", "Data centre", "Rack", "Load", "Share", "Hints", "Host id"}};
+  TextLines lines{{"Node", "State", "Data centre", "Rack", "Load", "Share", "Hints", "Host id"}};
   std::int64_t dead_bytes = 0;
   for (const ClusterSurvey::Node& node : survey.nodes) {
     const std::string state =
@@ -61,13 +60,7 @@ Result<> show_status(Session& session, std::ostream& out) {
     if (node.is_up) dead_bytes += node.dead_bytes.value_or(0);
   }
   out << printable(survey.name) << '\n';
-  for (const auto& line : lines) {
-    for (std::size_t i = 0; i + 1 < line.size(); ++i) {
-      const auto width = [i](const auto& each) { return each[i].size(); };
-      out << fmt::format("{:<{}}  ", line[i], width(std::ranges::max(lines, {}, width)));
-    }
-    out << line.back() << '\n';
-  }
+  out << aligned(lines);
   if (const std::string activity = survey.activity(); !activity.empty()) out << activity << '\n';
   if (survey.last_whole_repair)
     out << fmt::format("Last whole repair: {:%F %T} UTC\n",
