@@ -25,17 +25,19 @@ class PartitionLocks {
   std::array<std::atomic<int>, kCount> taken_{};
 };
 
-/// What a job of the writer works with. One Edit serves a round: the jobs that one thread runs in a row, whose
-/// changes go to the store as one batch.
+/// What a job of the writer works with. One Edit serves a round: the jobs that one thread runs in a row,
+/// whose changes go to the store as one batch.
 class Edit {
  public:
   /// Applied whole if the job succeeds.
   store::Batch batch;
 
   /// Locks a partition, or a key of a Section, until the job's batch is visible. The snapshot shows all that
-  /// earlier jobs did there, but not this job's batch, and lasts until the next call. Jobs that read nothing take
-  /// no lock. If it fails, return its error: the job will be run again.
+  /// earlier jobs did there, but not this job's batch, and lasts until the next call. Jobs that read nothing
+  /// take no lock. If it fails, return its error: the job will be run again.
   Result<store::Snapshot*> lock(store::TableId table, BytesView partition);
+  /// The one that lock() gave last.
+  store::Snapshot& last_snapshot() { return snapshot_.value(); }
   /// Holds this job's answer until all that it has seen is synced, whatever its durability.
   void require_sync() { requires_sync_ = true; }
 
@@ -54,6 +56,7 @@ class Edit {
   /// False if one is still held by another thread, after as long a wait as this one may make.
   bool take_wanted_locks();
   bool is_pending(std::size_t lock);
+  void add_to_pending();
   void apply_pending();
   void unlock_all();
   /// Applies what is pending, and lets the locks go.

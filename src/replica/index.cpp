@@ -1,7 +1,9 @@
 #include "replica/index.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "store/merge/cursor.h"
 #include "types/composite.h"
 #include "types/key_codec.h"
 
@@ -10,7 +12,7 @@ namespace {
 
 using schema::ColumnKind;
 using schema::IndexTarget;
-using storage::Family;
+using store::Cell;
 
 /// The encoded values under which a map's entry, or a list's or set's element, is indexed.
 Bytes encode_part(const types::Type& type, IndexTarget target, BytesView key, BytesView value) {
@@ -63,27 +65,84 @@ std::vector<Bytes> encode_cell(const schema::Column& column, IndexTarget target,
   return {encode_part(type, target, element, type.kind == types::TypeKind::kSet ? element : cell->value)};
 }
 
+bool leads_to_partitions(const schema::Column& column) {
+  return column.kind == ColumnKind::kPartitionKey || column.kind == ColumnKind::kStatic;
+}
+
+/// The values under which a record is indexed, and the stamp that says for how long.
+struct Indexed {
+  std::vector<Bytes> values;
+  model::Stamp stamp;
+  BytesView place;
+};
+
+Result<Indexed> indexed_in(const schema::Table& table, const schema::Index& index, const store::Key& key,
+                           const store::Record& record) {
+  const schema::Column& column = *table.find_column(index.column);
+  Indexed indexed{.stamp = {.expires_at = store::kNeverLive}, .place = TRY(place_in(table, key.suffix))};
+  if (!column.is_key()) {
+    const Cell* cell = record.find(column.id);
+    indexed.values = encode_cell(column, index.target, cell, key.suffix.substr(indexed.place.size()));
+    if (cell != nullptr) indexed.stamp = cell->stamp;
+    return indexed;
+  }
+  if (record.marker) indexed.stamp = *record.marker;
+  for (const Cell& cell : record.cells) {
+    if (cell.has_value() && cell.stamp.expires_at > indexed.stamp.expires_at) indexed.stamp = cell.stamp;
+  }
+  if (indexed.stamp.expires_at == store::kNeverLive) return indexed;
+  if (column.kind == ColumnKind::kClustering && indexed.place.front() != kRowTag) return indexed;
+  indexed.values = encode_whole(*column.type, index.target,
+                                TRY(key_column_value(table, column, key.partition, indexed.place)));
+  return indexed;
+}
+
+/// The expiry is part of an entry's key, since a later write may have an earlier write time and a shorter
+/// life. It is rounded up by an eighth of the TTL at most, so a row that is written often has few entries.
+Seconds entry_expiry(const model::Stamp& stamp) {
+  constexpr std::uint32_t kEntriesInLife = 8;
+  const Seconds step = std::bit_floor(std::max(static_cast<std::uint32_t>(stamp.ttl) / kEntriesInLife, 1U));
+  return stamp.expires_at | (step - 1);
+}
+
 }  // namespace
 
-Result<> add_index_entries(storage::Batch& batch, const schema::Table& table, const schema::Index& index,
-                           BytesView key, const Record& record) {
-  const schema::Column& column = *table.find_column(index.column);
-  Bytes partition_key;
-  const BytesView prefix = TRY(split_partition(key, partition_key));
-  const BytesView place = TRY(place_in(table, key.substr(prefix.size())));
-  if (column.kind == ColumnKind::kClustering && place.front() != kRowTag) return {};
-  const std::vector<Bytes> values =
-      column.is_key() ? encode_whole(*column.type, index.target,
-                                     TRY(key_column_value(table, column, partition_key, place)))
-                      : encode_cell(column, index.target, record.find(column.id),
-                                    key.substr(prefix.size() + place.size()));
-  const bool per_partition = column.kind == ColumnKind::kPartitionKey || column.kind == ColumnKind::kStatic;
-  const BytesView target =
-      key.substr(0, prefix.size() + (per_partition ? 0 : place.size())).substr(kGenerationSize);
-  Bytes size;
-  append_varint(size, target.size());
-  for (const Bytes& value : values) {
-    batch.put(Family::kLive, big_endian(index.generation).append(value).append(target), size);
+Bytes entry_suffix(const store::Key& target) {
+  Bytes suffix(1, kRowTag);
+  if (!target.ends_token && !target.partition.empty()) {
+    append_flat_key(suffix, target);
+    return suffix;
+  }
+  append_big_endian(suffix, target.token ^ ring::kMinToken);
+  return target.ends_token ? model::after_prefix(suffix) : suffix;
+}
+
+Result<store::Position> target_of(const schema::Table& table, const schema::Index& index, BytesView suffix) {
+  ByteReader reader(suffix);
+  reader.take_byte();
+  store::Position target = take_flat_partition(reader);
+  if (!reader.ok()) return damaged("index entry");
+  if (!leads_to_partitions(*table.find_column(index.column)))
+    target.suffix = TRY(place_in(table, reader.rest()));
+  return target;
+}
+
+Result<> add_index_entries(store::Batch& batch, const schema::Table& table, const schema::Index& index,
+                           const store::Key& key, const store::Record& record) {
+  const Indexed indexed = TRY(indexed_in(table, index, key, record));
+  if (indexed.values.empty()) return {};
+  Bytes suffix(1, kRowTag);
+  append_flat_key(
+      suffix, key.with(leads_to_partitions(*table.find_column(index.column)) ? BytesView() : indexed.place));
+  const store::Record entry{.cells = {{.stamp = {.expires_at = entry_expiry(indexed.stamp)}}}};
+  if (indexed.stamp.expires_at != model::kNeverExpires) {
+    suffix.push_back('\0');
+    append_big_endian(suffix, entry.cells.front().stamp.expires_at);
+  }
+  for (const Bytes& value : indexed.values) {
+    batch.begin_partition(index.generation, value, store::Form::kOrdered);
+    batch.add_sequenced(suffix, entry);
+    batch.end_partition();
   }
   return {};
 }
@@ -91,71 +150,50 @@ Result<> add_index_entries(storage::Batch& batch, const schema::Table& table, co
 IndexRange index_range(const model::Read& read) {
   using Kind = model::Predicate::Kind;
   const schema::Index& index = *read.index;
-  KeyRange keys = keys_of(index.generation);
+  IndexRange range{store::Position(store::kFirstKey), store::Position(store::kLastKey)};
   for (const model::Predicate& predicate : read.filter) {
     if (!model::serves(index, predicate)) continue;
     const types::Type& type = *predicate.column->type;
     const std::vector<Bytes>& values = predicate.values;
-    Bytes first = big_endian(index.generation);
-    first += index.target == IndexTarget::kValue
-                 ? encode_whole(type, index.target, values.front()).front()
-                 : encode_part(type, index.target, values.front(), values.back());
-    // A target starts with a token, which may start with any byte.
-    Bytes past = first;
-    while (past.back() == '\xFF') past.pop_back();
-    ++past.back();
+    const Bytes value = index.target == IndexTarget::kValue
+                            ? encode_whole(type, index.target, values.front()).front()
+                            : encode_part(type, index.target, values.front(), values.back());
+    const store::Key first = store::ordered_key(value);
+    const store::Key past = first.with(store::kEndOfPartition);
+    const auto end_at = [&](const store::Key& key) {
+      if (key < range.upper.key()) range.upper = key;
+    };
+    const auto start_at = [&](const store::Key& key) {
+      if (key > range.lower.key()) range.lower = key;
+    };
     switch (predicate.kind) {
-      case Kind::kLt: keys.upper = std::min(keys.upper, first); break;
-      case Kind::kLte: keys.upper = std::min(keys.upper, past); break;
-      case Kind::kGt: keys.lower = std::max(keys.lower, past); break;
-      case Kind::kGte: keys.lower = std::max(keys.lower, first); break;
-      default: return {{std::move(first), std::move(past)}, true};
+      case Kind::kLt: end_at(first); break;
+      case Kind::kLte: end_at(past); break;
+      case Kind::kGt: start_at(past); break;
+      case Kind::kGte: start_at(first); break;
+      default: return {store::Position(first), store::Position(past), true};
     }
   }
-  return {std::move(keys)};
+  return range;
 }
 
-Result<BytesView> target_of_entry(BytesView key, BytesView value) {
-  const std::uint64_t size = ByteReader(value).take_varint();
-  if (size == 0 || size >= key.size()) return damaged("index entry");
-  return key.substr(key.size() - size);
-}
-
-Result<> build_index(Edit& edit, const schema::Table& table, const schema::Index& index, KeyRange& range,
-                     std::size_t budget) {
-  const auto cursor = edit.view(Family::kLive).cursor(Family::kLive, storage::Reach::kBulk);
-  Record record;
-  Bytes partition_key;
-  for (cursor->seek(range.lower, range.upper); cursor->valid() && budget > 0; cursor->next(), --budget) {
-    if (cursor->key()[TRY(split_partition(cursor->key(), partition_key)).size()] == kHeadTag) continue;
-    TRY(decode_record(cursor->value(), record));
-    TRY(add_index_entries(edit.batch, table, index, cursor->key(), record));
+Result<> erase_if_stale(store::Batch& batch, store::Snapshot& snapshot, const schema::Table& table,
+                        const schema::Index& index, const store::Key& entry) {
+  const store::Position target = TRY(target_of(table, index, entry.suffix));
+  const bool is_static = table.find_column(index.column)->kind == ColumnKind::kStatic;
+  const Bytes start = is_static ? static_place() : target.suffix;
+  const model::Projection wanted{{{index.column}}};
+  store::Cursor cursor(snapshot, table.generation, &wanted);
+  TRY(cursor.open(target.key().with(start), target.key().with(model::after_prefix(start))));
+  while (cursor.is_valid()) {
+    const Indexed indexed = TRY(indexed_in(table, index, cursor.key(), *TRY(cursor.record())));
+    if (std::ranges::count(indexed.values, entry.partition) != 0) return {};
+    TRY(cursor.next());
   }
-  TRY(cursor->status());
-  range.lower = cursor->valid() ? cursor->key() : range.upper;
-  return {};
-}
-
-Result<> erase_if_stale(Edit& edit, const schema::Table& table, const schema::Index& index, BytesView entry) {
-  storage::View& view = edit.view(Family::kLive);
-  Bytes value;
-  if (!TRY(view.get(Family::kLive, entry, value))) return {};
-  const Bytes target = concat(big_endian(table.generation), TRY(target_of_entry(entry, value)));
-  const ColumnKind kind = table.find_column(index.column)->kind;
-  const bool per_partition = kind == ColumnKind::kPartitionKey || kind == ColumnKind::kStatic;
-  const auto cursor = view.cursor(Family::kLive, storage::Reach::kPrefix);
-  cursor->seek(per_partition ? concat(target, kStaticTag) : target,
-               concat(target, kind == ColumnKind::kStatic ? kRowTag : '\xFF'));
-  Record record;
-  bool wanted = false;
-  for (; cursor->valid() && !wanted; cursor->next()) {
-    TRY(decode_record(cursor->value(), record));
-    storage::Batch entries;
-    TRY(add_index_entries(entries, table, index, cursor->key(), record));
-    entries.for_each([&](auto, auto, BytesView key, BytesView) { wanted = wanted || key == entry; });
-  }
-  TRY(cursor->status());
-  if (!wanted) edit.batch.erase(Family::kLive, entry);
+  const model::Stamp as_of{.timestamp = static_cast<Timestamp>(snapshot.sequence), .expires_at = 0};
+  batch.begin_partition(index.generation, entry.partition, store::Form::kOrdered);
+  batch.add_record(entry.suffix, {.cells = {{.kind = Cell::Kind::kTombstone, .stamp = as_of}}});
+  batch.end_partition();
   return {};
 }
 

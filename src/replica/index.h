@@ -9,15 +9,16 @@
 /// An index is a table of the store whose partitions are the indexed values, in their order:
 ///
 ///     partition   the value, in the key encoding
-///     suffix      kRowTag  target  [expiry]
+///     suffix      kRowTag  target  [0  expiry]
 ///
 /// A target is a row's flat key (keys.h) without its generation; for a static or partition key column, the
 /// partition's alone. So the entries of one value are in the order of their rows.
 ///
-/// Invariant: a cell that a reader can see has an entry that lives at least as long. A write adds entries in the
-/// batch that stores its cells, and reads nothing, so it leaves those of the values that it replaces. Readers
-/// therefore check each entry against its row. Entries are stamped with their batch's sequence. One that leads
-/// nowhere in some snapshot is erased as of that snapshot's sequence, which spares any that was written again.
+/// Invariant: a cell that a reader can see has an entry that lives at least as long. A write adds entries in
+/// the batch that stores its cells, and reads nothing, so it leaves those of the values that it replaces.
+/// Readers therefore check each entry against its row. Entries are stamped with their batch's sequence. One
+/// that leads nowhere in some snapshot is erased as of that snapshot's sequence, which spares any that was
+/// written again.
 namespace sibila::replica {
 
 /// Adds the entries for a record that is about to be stored at `key`, or was found there.
@@ -44,8 +45,8 @@ struct SuspectEntry {
   store::Position key;
 };
 
-/// Adds a tombstone to the batch, and gives true, unless a record of the snapshot would give the entry again.
-Result<bool> erase_if_stale(store::Batch& batch, store::Snapshot& snapshot, const schema::Table& table,
-                            const schema::Index& index, const store::Key& entry);
+/// Adds a tombstone to the batch, unless a record of the snapshot would give that value and target again.
+Result<> erase_if_stale(store::Batch& batch, store::Snapshot& snapshot, const schema::Table& table,
+                        const schema::Index& index, const store::Key& entry);
 
 }  // namespace sibila::replica

@@ -14,8 +14,8 @@ namespace sibila::replica {
 /// Builds new indexes, and erases the entries that no longer lead to a row. No statement waits for it.
 class Indexer {
  public:
-  Indexer(store::Store& store, Metadata& metadata, Writer& writer)
-      : store_(store), metadata_(metadata), writer_(writer) {}
+  Indexer(store::Store& store, Metadata& metadata, Writer& writer, const Clock& clock)
+      : store_(store), metadata_(metadata), writer_(writer), clock_(clock) {}
 
   /// From now on it works by itself, on a thread of its own.
   void start();
@@ -35,23 +35,17 @@ class Indexer {
   Result<> build_some(const Catalog& catalog, schema::Generation generation);
   void plan_passes(const Catalog& catalog);
   Result<> check_some(const Catalog& catalog);
-  /// Gives how many it kept.
-  Result<std::size_t> erase_stale(const Catalog& catalog, std::span<const SuspectEntry> entries);
-  Result<> run_job(Writer::Job job);
+  Result<> erase_stale(const Catalog& catalog, std::span<const SuspectEntry> entries);
   void run();
-
-  struct Pass {
-    store::Position next;
-    std::uint64_t kept = 0;
-  };
 
   store::Store& store_;
   Metadata& metadata_;
   Writer& writer_;
+  const Clock& clock_;
 
   std::mutex step_mutex_;
-  /// Over all the entries of an index, by its generation.
-  std::map<schema::Generation, Pass> passes_;
+  /// Over all the entries of an index, by its generation: where each goes on.
+  std::map<schema::Generation, store::Position> passes_;
   /// How many entries it must have before the next.
   std::map<schema::Generation, std::uint64_t> next_pass_at_;
 

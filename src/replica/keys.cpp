@@ -1,14 +1,10 @@
 #include "replica/keys.h"
 
 #include "model/mutation.h"
-#include "storage/storage.h"
 #include "types/key_codec.h"
 
 namespace sibila::replica {
 namespace {
-
-constexpr std::uint64_t kTokenSign = std::uint64_t{1} << 63;
-static_assert(storage::kPrefixSize == kGenerationSize + sizeof(ring::Token));
 
 const types::Type& raw_bytes() {
   return *types::native(types::TypeKind::kBlob);
@@ -17,10 +13,8 @@ const types::Type& raw_bytes() {
 }  // namespace
 
 Bytes token_prefix(schema::Generation generation, ring::Token token) {
-  Bytes prefix;
-  prefix.reserve(63);
-  append_big_endian(prefix, generation);
-  append_big_endian(prefix, static_cast<std::uint64_t>(token) ^ kTokenSign);
+  Bytes prefix = big_endian(generation);
+  append_big_endian(prefix, token ^ ring::kMinToken);
   return prefix;
 }
 
@@ -31,41 +25,58 @@ KeyRange keys_between(schema::Generation generation, model::TokenRange tokens) {
 }
 
 ring::Token token_in(BytesView key) {
-  return static_cast<ring::Token>(load_big_endian<std::uint64_t>(key.data() + kGenerationSize) ^ kTokenSign);
+  return load_big_endian<ring::Token>(key.data() + kGenerationSize) ^ ring::kMinToken;
+}
+
+void append_flat_key(Bytes& out, const store::Key& key) {
+  append_big_endian(out, key.token ^ ring::kMinToken);
+  types::append_key(out, raw_bytes(), key.partition, false);
+  out += key.suffix;
+}
+
+Bytes flat_key(schema::Generation generation, const store::Key& key) {
+  constexpr std::size_t kUsualSize = 63;
+  Bytes flat;
+  flat.reserve(kUsualSize);
+  append_big_endian(flat, generation);
+  append_flat_key(flat, key);
+  return flat;
 }
 
 Bytes partition_prefix(schema::Generation generation, BytesView partition_key) {
-  Bytes prefix = token_prefix(generation, ring::token_of(partition_key));
-  types::append_key(prefix, raw_bytes(), partition_key, false);
-  return prefix;
+  return flat_key(generation, store::hashed_key(partition_key));
+}
+
+store::Position take_flat_partition(ByteReader& reader) {
+  store::Position partition;
+  partition.token = reader.take_big_endian<ring::Token>() ^ ring::kMinToken;
+  types::take_key(reader, raw_bytes(), false, partition.partition);
+  return partition;
 }
 
 Result<BytesView> split_partition(BytesView key, Bytes& partition_key) {
   ByteReader reader(key);
-  reader.take(storage::kPrefixSize);
+  reader.take(kTokenPrefixSize);
   types::take_key(reader, raw_bytes(), false, partition_key);
   if (!reader.ok()) return damaged("partition key");
   return key.substr(0, key.size() - reader.rest().size());
 }
 
-Result<BytesView> place_in(const schema::Table& table, BytesView suffix) {
-  ByteReader reader(suffix);
-  if (reader.take_byte() == kRowTag) {
-    for (const schema::Column& column : table.clustering()) {
-      types::skip_key(reader, *column.type, column.descending);
-    }
-  }
-  if (!reader.ok()) return damaged("clustering key");
-  return suffix.substr(0, suffix.size() - reader.rest().size());
+Result<store::Position> position_of(schema::Generation generation, BytesView key) {
+  const KeyRange table = keys_of(generation);
+  if (key <= table.lower) return store::Position(store::kFirstKey);
+  if (key >= table.upper) return store::Position(store::kLastKey);
+  if (key.size() == kTokenPrefixSize) return store::Position({token_in(key)});
+  ByteReader reader(key.substr(kGenerationSize));
+  store::Position position = take_flat_partition(reader);
+  if (!reader.ok()) return damaged("partition key");
+  position.suffix = std::min(reader.rest(), store::kEndOfPartition);
+  return position;
 }
 
 void append_element(Bytes& key, const schema::Column& column, BytesView element) {
   append_big_endian(key, column.id);
   types::append_key(key, *model::element_type(*column.type), element, false);
-}
-
-Failure damaged(std::string_view what) {
-  return fail(ErrorCode::kIo, "A stored {} is damaged", what);
 }
 
 }  // namespace sibila::replica

@@ -4,8 +4,8 @@
 #include "model/read.h"
 #include "store/place.h"
 
-/// A store's key with its table, as one string whose bytes compare as the keys do. Nodes name rows and ranges to
-/// each other so.
+/// A store's key with its table, as one string whose bytes compare as the keys do. Nodes name rows and ranges
+/// to each other so.
 ///
 ///     generation  token  partition key (escaped)  suffix
 ///     \______________ prefix _______________/
@@ -45,6 +45,8 @@ Result<BytesView> split_partition(BytesView key, Bytes& partition_key);
 
 /// Appends all of a key but its generation. It must not end a token.
 void append_flat_key(Bytes& out, const store::Key& key);
+/// Reads what that appended, up to the suffix. Damage fails the reader.
+store::Position take_flat_partition(ByteReader& reader);
 Bytes flat_key(schema::Generation generation, const store::Key& key);
 /// Where a key, or a bound that the functions above made, lies in that generation's table.
 Result<store::Position> position_of(schema::Generation generation, BytesView key);

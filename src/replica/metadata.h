@@ -31,6 +31,9 @@ struct Catalog {
 
   /// Null if the generation is retired.
   const schema::Table* find(schema::Generation generation) const;
+  bool is_built(schema::Generation index) const {
+    return tables.contains(index) && !building.contains(index);
+  }
 };
 using CatalogPtr = std::shared_ptr<const Catalog>;
 

@@ -4,6 +4,9 @@
 namespace sibila::replica {
 namespace {
 
+using store::Cell;
+using store::Record;
+
 /// Also joins neighbours that are one deletion.
 DeletionList unpurged(const DeletionList& deletions, Seconds purge_before) {
   DeletionList kept;
@@ -50,7 +53,7 @@ Result<> normalise_records(PartitionPatch& partition, const schema::Table& table
     if (record.empty()) continue;
     // An element needs its row's record if that alone has the clustering values as they were written.
     if (follows_row && !row.originals.empty() && !kept.contains(place))
-      encode_record({.originals = row.originals}, kept[Bytes(place)]);
+      store::encode_record({.originals = row.originals}, kept[Bytes(place)]);
     encode_record(record, kept[suffix]);
   }
   partition.records = std::move(kept);
@@ -76,11 +79,17 @@ Result<Bytes> digest_of(const Patch& patch) {
   Record record;
   for (const auto& [prefix, partition] : patch) {
     append_sized(all, prefix);
-    append_sized(all, partition.deletions.encode());
+    for (const auto& [end, fragment] : partition.deletions.fragments()) {
+      append_sized(all, fragment.start);
+      append_sized(all, end);
+      append_big_endian(all, fragment.deletion.timestamp);
+      append_big_endian(all, fragment.deletion.made_at);
+    }
+    all.push_back('\0');
     for (const auto& [suffix, stored] : partition.records) {
       TRY(decode_record(stored, record));
       if (record.empty()) continue;
-      // Burial drops these, and replicas bury at different times.
+      // A compaction drops these with the writes that had them, and replicas compact at different times.
       record.originals = {};
       encode_record(record, encoded);
       append_sized(all, suffix);

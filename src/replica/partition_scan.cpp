@@ -4,34 +4,31 @@
 
 namespace sibila::replica {
 
-using storage::Family;
+using Direction = store::Cursor::Direction;
 
-PartitionScan::PartitionScan(const model::Read& read, model::RowSink& sink, storage::View& view,
-                             const Unswept* unswept)
+PartitionScan::PartitionScan(const model::Read& read, model::RowSink& sink, store::Snapshot& snapshot)
     : read_(read),
       table_(*read.table),
       sink_(sink),
-      view_(view),
-      unswept_(unswept),
-      has_elements_(table_.has_multi_cell_columns),
+      snapshot_(snapshot),
+      reader_(read, keys_read),
       statics_(table_, read.now),
       row_(table_, read.now) {}
 
-Result<> PartitionScan::enter(BytesView prefix, BytesView partition_key) {
-  if (prefix == prefix_) return {};
-  prefix_ = prefix;
-  partition_key_ = partition_key;
-  token_ = token_in(prefix);
+Result<> PartitionScan::enter(const store::Key& partition) {
+  if (std::exchange(has_entered_, true) && same_partition(partition, partition_.key())) return {};
+  partition_ = partition.with({});
+  const BytesView key = partition_.partition;
   key_values_.reserve(table_.partition_key_size + table_.clustering_size);
   if (table_.partition_key_size == 1) {
-    key_values_.assign(1, partition_key_);
-  } else if (const auto values = ring::split_partition_key(partition_key_, table_.partition_key_size)) {
+    key_values_.assign(1, key);
+  } else if (const auto values = ring::split_partition_key(key, table_.partition_key_size)) {
     key_values_.assign(values->begin(), values->end());
   } else {
     return damaged("partition key");
   }
-  head_loaded_ = false;
-  has_rows_ = read_.after && read_.after->partition_key == partition_key;
+  are_statics_loaded_ = has_statics_ = false;
+  has_rows_ = read_.after && read_.after->partition_key == key;
   reached_ = has_rows_ ? read_.after->clustering_key : std::nullopt;
   skips_rest_ = has_rows_ && !reached_;
   // A key is tested once for its partition, so that the rows of one that fails are never read.
@@ -42,66 +39,61 @@ Result<> PartitionScan::enter(BytesView prefix, BytesView partition_key) {
   return {};
 }
 
-void PartitionScan::follow(std::unique_ptr<storage::Cursor> cursor, BytesView upper) {
-  cursor_ = std::move(cursor);
-  followed_upper_ = upper;
+store::Cursor& PartitionScan::cursor() {
+  return cursor_ ? *cursor_ : cursor_.emplace(snapshot_, table_.generation, read_.projection);
 }
 
-storage::Cursor& PartitionScan::skip_to(BytesView lower) {
-  if (cursor_->valid() && cursor_->key() < lower) cursor_->next();
-  if (cursor_->valid() && cursor_->key() < lower) cursor_->seek(lower, *followed_upper_);
-  return *cursor_;
+void PartitionScan::let_go() {
+  cursor_.reset();
+  row_cursor_.reset();
+  reader_.forget_cursor();
+  is_following_ = false;
 }
 
-void PartitionScan::seek(BytesView lower, BytesView upper, bool backwards) {
-  if (followed_upper_) {
-    skip_to(lower);
-    return;
-  }
-  if (!cursor_) cursor_ = view_.cursor(Family::kLive, storage::Reach::kPrefix);
-  backwards ? cursor_->seek_last(lower, upper) : cursor_->seek(lower, upper);
+Result<store::Cursor*> PartitionScan::follow(const store::Key& lower, const store::Key& upper) {
+  is_following_ = true;
+  TRY(cursor().open(lower, upper));
+  return &*cursor_;
 }
 
-bool PartitionScan::inside(BytesView upper) const {
-  return cursor_->valid() && (!followed_upper_ || cursor_->key() < upper);
+Result<> PartitionScan::advance_to(const store::Key& target) {
+  const auto is_behind = [&] { return cursor_->is_valid() && cursor_->key() < target; };
+  if (!is_behind()) return {};
+  TRY(cursor_->next());
+  return is_behind() ? cursor_->seek(target) : Result<>();
 }
 
-Result<> PartitionScan::load_head() {
-  deletions_.clear();
-  hidden_.clear();
-  has_statics_ = false;
-  if (unswept_ == nullptr && table_.static_size == 0) return {};
-  const Bytes upper = concat(prefix_, kRowTag);
-  seek(prefix_, upper, false);
-  if (inside(upper) && cursor_->key()[prefix_.size()] == kHeadTag) {
-    TRY(deletions_.add_encoded(cursor_->value()));
-    if (unswept_ != nullptr) hidden_ = unswept_->wholly_hidden(prefix_, deletions_);
-    cursor_->next();
-  }
-  if (inside(upper)) {
-    TRY(load_row(statics_, upper, false));
-    has_statics_ = statics_.finish(false);
-    if (statics_.dead_records() > 0) note_waste(statics_);
-  }
-  return cursor_->status();
+Result<> PartitionScan::leave() {
+  return advance_to(partition_.key().with(store::kEndOfPartition));
 }
 
-Result<> PartitionScan::load_row(RowLoader& loader, BytesView upper, bool backwards) {
-  const BytesView place = TRY(loader.begin(cursor_->key().substr(prefix_.size()), deletions_));
-  do {
-    ++keys_read;
-    TRY(loader.add(cursor_->key().substr(prefix_.size()), cursor_->value(), true));
-    backwards ? cursor_->previous() : cursor_->next();
-  } while (inside(upper) && cursor_->key().substr(prefix_.size()).starts_with(place));
-  return cursor_->status();
+Result<> PartitionScan::seek(BytesView lower, bool backwards) {
+  const store::Key partition = partition_.key();
+  if (is_following_) return advance_to(partition.with(lower));
+  return cursor().open(partition.with(lower), partition.with(upper_),
+                       backwards ? Direction::kBackwards : Direction::kForwards);
+}
+
+bool PartitionScan::is_inside() const {
+  if (!cursor_->is_valid()) return false;
+  const store::Key& key = cursor_->key();
+  return !is_following_ ||
+         (same_partition(key, partition_.key()) && store::compare_bytes(key.suffix, upper_) < 0);
+}
+
+Result<> PartitionScan::load_statics() {
+  upper_.assign(1, kRowTag);
+  TRY(seek(static_place(), false));
+  if (!is_inside()) return {};
+  TRY(reader_.load(*cursor_, statics_));
+  has_statics_ = statics_.finish();
+  return {};
 }
 
 Result<PartitionScan::Outcome> PartitionScan::scan(std::span<const model::Slice> slices) {
   if (skips_rest_) return Outcome::kFinished;
-  if (!head_loaded_) TRY(load_head());
-  head_loaded_ = true;
-  std::vector<model::Slice> visible;
-  if (!hidden_.empty()) slices = visible = model::without(slices, hidden_);
+  if (table_.static_size != 0 && !are_statics_loaded_) TRY(load_statics());
+  are_statics_loaded_ = true;
   for (std::size_t i = 0; i < slices.size() && !skips_rest_; ++i) {
     const Outcome outcome = TRY(scan_slice(slices[read_.reversed ? slices.size() - 1 - i : i]));
     if (outcome != Outcome::kFinished) return outcome;
@@ -113,61 +105,75 @@ Result<PartitionScan::Outcome> PartitionScan::scan(std::span<const model::Slice>
   return offer(statics);
 }
 
-bool PartitionScan::is_one_row(const model::Slice& slice) const {
-  if (has_elements_ || followed_upper_ || slice.end.size() != slice.start.size() + 1) return false;
-  if (!slice.end.starts_with(slice.start) || slice.end.back() != '\xFF') return false;
-  return model::is_whole_key(table_, slice.start);
-}
-
-Result<PartitionScan::Outcome> PartitionScan::get_row(BytesView clustering_key) {
-  const Bytes key = concat(concat(prefix_, kRowTag), clustering_key);
-  const BytesView place = BytesView(key).substr(prefix_.size());
-  Bytes value;
-  ++keys_read;
-  if (!TRY(view_.get(Family::kLive, key, value))) return Outcome::kFinished;
-  TRY(row_.begin(place, deletions_));
-  TRY(row_.add(place, value, false));
-  return offer_row(false);
-}
-
 Result<PartitionScan::Outcome> PartitionScan::scan_slice(const model::Slice& slice) {
   const bool backwards = read_.reversed;
-  model::Slice left = slice;
-  if (reached_ && backwards) left.end = std::min(left.end, *reached_);
-  if (reached_ && !backwards) left.start = std::max(left.start, model::after_prefix(*reached_));
-  if (left.empty()) return Outcome::kFinished;
+  lower_.assign(1, kRowTag).append(slice.start);
+  upper_.assign(1, kRowTag).append(slice.end);
+  if (reached_ && backwards) upper_ = std::min(upper_, row_place(*reached_));
+  if (reached_ && !backwards) lower_ = std::max(lower_, model::after_prefix(row_place(*reached_)));
+  if (lower_ >= upper_) return Outcome::kFinished;
   if (keys_read >= budget) return Outcome::kPaused;
-  if (is_one_row(left)) return get_row(left.start);
 
-  const Bytes rows = concat(prefix_, kRowTag);
-  const Bytes upper = concat(rows, left.end);
-  seek(concat(rows, left.start), upper, backwards);
-  while (inside(upper)) {
+  TRY(seek(lower_, backwards));
+  while (is_inside()) {
     if (keys_read >= budget) return Outcome::kPaused;
-    if (has_elements_) {
-      TRY(load_row(row_, upper, backwards));
-    } else {
-      // The row is offered straight from the cursor, which moves only if more are wanted.
-      const BytesView suffix = cursor_->key().substr(prefix_.size());
-      ++keys_read;
-      TRY(row_.begin(suffix, deletions_));
-      TRY(row_.add(suffix, cursor_->value(), false));
-    }
-    if (offer_row(backwards) == Outcome::kStopped) return Outcome::kStopped;
-    if (skips_rest_) return Outcome::kFinished;
-    if (!has_elements_) backwards ? cursor_->previous() : cursor_->next();
+    const Outcome outcome = TRY(!table_.has_multi_cell_columns ? take_simple_row()
+                                : backwards                    ? take_row_with_elements_backwards()
+                                                               : take_row_with_elements());
+    if (outcome != Outcome::kFinished || skips_rest_) return outcome;
   }
-  TRY(cursor_->status());
   return Outcome::kFinished;
 }
 
-PartitionScan::Outcome PartitionScan::offer_row(bool backwards) {
-  const bool live = row_.finish(backwards);
-  if (row_.dead_records() > 0) note_waste(row_);
-  // The key of a dropped column's element is no row, and may come before its row's record.
-  if (!live && !has_elements_ && !row_.has_row_record()) return Outcome::kFinished;
+// The row is offered straight from the cursor's pages.
+Result<PartitionScan::Outcome> PartitionScan::take_simple_row() {
+  ++keys_read;
+  const BytesView suffix = cursor_->key().suffix;
+  TRY(row_.begin(suffix, false));
+  if (suffix.size() != row_.place().size()) [[unlikely]]
+    return pass_dropped_elements();
+  const bool may_be_seen = TRY(row_.add(suffix, *TRY(cursor_->record())));
+  const Outcome outcome = offer_row();
+  if (outcome == Outcome::kFinished && !skips_rest_)
+    TRY(may_be_seen ? cursor_->next() : cursor_->pass_dead(read_.now));
+  return outcome;
+}
+
+// Backwards, their row's own record is yet to come.
+Result<PartitionScan::Outcome> PartitionScan::pass_dropped_elements() {
+  const Bytes beyond = concat(row_.place(), read_.reversed ? '\0' : '\xFF');
+  TRY(cursor_->seek(partition_.key().with(beyond)));
+  reached_ = (read_.reversed ? BytesView(beyond) : row_.place()).substr(1);
+  return Outcome::kFinished;
+}
+
+Result<PartitionScan::Outcome> PartitionScan::take_row_with_elements() {
+  TRY(reader_.load(*cursor_, row_));
+  return offer_row();
+}
+
+Result<PartitionScan::Outcome> PartitionScan::take_row_with_elements_backwards() {
+  const store::Position start(partition_.key().with(TRY(place_in(table_, cursor_->key().suffix))));
+  while (TRY(cursor_->record())->live_until() <= read_.now) {
+    ++keys_read;
+    TRY(cursor_->pass_dead(read_.now));
+    if (cursor_->is_valid() && cursor_->key().suffix.starts_with(start.suffix)) continue;
+    reached_ = start.suffix.substr(1);
+    return Outcome::kFinished;
+  }
+  if (!row_cursor_)
+    row_cursor_ = std::make_unique<store::Cursor>(snapshot_, table_.generation, read_.projection);
+  TRY(row_cursor_->open(start.key(), start.key().with(model::after_prefix(start.suffix))));
+  if (!row_cursor_->is_valid()) return damaged("row");
+  TRY(reader_.load(*row_cursor_, row_));
+  const Outcome outcome = offer_row();
+  if (outcome == Outcome::kFinished && !skips_rest_) TRY(cursor_->seek(start.key()));
+  return outcome;
+}
+
+PartitionScan::Outcome PartitionScan::offer_row() {
   overwrite(reached_ ? *reached_ : reached_.emplace(), row_.place().substr(1));
-  if (!live) return Outcome::kFinished;
+  if (!row_.finish()) return Outcome::kFinished;
   has_rows_ = true;
   key_values_.resize(table_.partition_key_size + table_.clustering_size);
   BytesView* next = key_values_.data() + table_.partition_key_size;
@@ -177,8 +183,8 @@ PartitionScan::Outcome PartitionScan::offer_row(bool backwards) {
 }
 
 PartitionScan::Outcome PartitionScan::offer(model::RowView& row) {
-  row.token = token_;
-  row.partition_key = partition_key_;
+  row.token = partition_.token;
+  row.partition_key = partition_.partition;
   row.key_values = key_values_;
   if (has_statics_) row.statics = statics_.cells();
   if (!read_.filter.empty() && !model::matches(table_, read_.filter, row)) return Outcome::kFinished;
@@ -186,11 +192,6 @@ PartitionScan::Outcome PartitionScan::offer(model::RowView& row) {
   const model::RowSink::Next next = sink_.accept(row);
   skips_rest_ = next != model::RowSink::Next::kRow;
   return next == model::RowSink::Next::kStop ? Outcome::kStopped : Outcome::kFinished;
-}
-
-void PartitionScan::note_waste(const RowLoader& loader) {
-  waste.dead_range.cover(concat(prefix_, loader.place()));
-  waste.dead_records += loader.dead_records();
 }
 
 }  // namespace sibila::replica

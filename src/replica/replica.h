@@ -30,8 +30,8 @@ struct Settings {
 /// that fails must never show such a write, so their answers wait until what they saw is synced.
 class Replica final : public model::Backend {
  public:
-  /// It starts the store's work in the background, and stops it at its end. `store`, `clock` and `random` must
-  /// outlive it.
+  /// It starts the store's work in the background, and stops it at its end. `store`, `clock` and `random`
+  /// must outlive it.
   static Result<std::unique_ptr<Replica>> open(store::Store& store, Clock& clock, Random& random,
                                                Settings settings);
 
@@ -82,8 +82,8 @@ class Replica final : public model::Backend {
   Result<Patch> lead(Edit& edit, const Patch& increments, BytesView shard_id);
   /// For a job that runs alone. It commits the job's batch.
   Result<> set_schema(Edit& edit, schema::Schema next);
-  /// Forgets what the table holds of those tokens now, by rewriting it if it holds any. That may take minutes.
-  /// It cannot be called off, so the node must not take the tokens back before it completes.
+  /// Forgets what the table holds of those tokens now, by rewriting it if it holds any. That may take
+  /// minutes. It cannot be called off, so the node must not take the tokens back before it completes.
   void drop_ranges(schema::Generation table, std::vector<model::TokenRange> ranges, Completion<> done);
 
   /// From now on it forgets by these, and not by its own clock.
@@ -100,7 +100,7 @@ class Replica final : public model::Backend {
 
   /// What completes `done` once all that has been visible until then is synced.
   Completion<> after_sync(Completion<> done);
-  Result<> apply_mutations(Edit& edit, std::span<const model::Mutation> mutations);
+  Result<> apply_own(Edit& edit, std::span<const model::Mutation> mutations);
   void advance(std::unique_ptr<Reading> reading);
   Horizons horizons() const;
   std::optional<store::Retention> retention_of(store::TableId table) const;

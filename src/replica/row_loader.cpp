@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "replica/counter.h"
 #include "replica/keys.h"
-#include "replica/record_bytes.h"
+#include "store/counter.h"
 #include "types/key_codec.h"
 
 namespace sibila::replica {
@@ -14,98 +13,80 @@ Bytes& RowLoader::scratch() {
   return *scratch_[scratch_used_++];
 }
 
-Result<BytesView> RowLoader::begin(BytesView suffix, const DeletionList& unswept) {
-  ByteReader reader(suffix);
-  const std::span columns =
-      table_.clustering().first(reader.take_byte() == kRowTag ? table_.clustering_size : 0);
-  decoded_clustering_.resize(columns.size());
-  clustering_.resize(columns.size());
-  for (const schema::Column& column : columns) {
-    Bytes& decoded = decoded_clustering_[column.position];
-    types::take_key(reader, *column.type, column.descending, decoded);
-    clustering_[column.position] = decoded;
-  }
-  if (!reader.ok()) return damaged("clustering key");
-  overwrite(place_, suffix.substr(0, suffix.size() - reader.rest().size()));
-  deleted_at_ = unswept.empty() ? kNoTimestamp : unswept.deleted_at(place_);
+Result<> RowLoader::begin(BytesView suffix, bool copies) {
+  const bool may_be_element = table_.has_multi_cell_columns || !table_.dropped_columns.empty();
+  overwrite(place_, may_be_element ? TRY(place_in(table_, suffix)) : suffix);
+  copies_ = copies;
+  originals_ = {};
   cells_.clear();
   elements_.clear();
-  cleared_.clear();
+  clears_.clear();
   is_marked_ = false;
   scratch_used_ = 0;
-  dead_records_ = 0;
-  has_row_record_ = false;
-  return place_;
-}
-
-Result<> RowLoader::add(BytesView suffix, BytesView value, bool copy) {
-  if (copy) value = scratch().assign(value);
-  if (suffix.size() > place_.size()) return add_element(suffix.substr(place_.size()), value);
-  has_row_record_ = true;
-  RecordReader record(value);
-  const model::Stamp* marker = record.marker();
-  is_marked_ = marker != nullptr && now_ < marker->expires_at && marker->timestamp > deleted_at_;
-  ByteReader originals(record.originals());
-  for (std::size_t i = 0; i < clustering_.size() && !originals.at_end(); ++i)
-    clustering_[i] = originals.take_sized();
-  cells_.reserve(table_.columns.size());
-  while (!record.at_end()) {
-    const Cell cell = record.take_cell();
-    if (!cell.is_live(now_) || cell.stamp.timestamp <= deleted_at_) {
-      if (table_.has_multi_cell_columns) cleared_.emplace_back(cell.column, cell.stamp.timestamp);
-    } else if (table_.dropped_columns.empty() || table_.shows(cell.column, cell.stamp.timestamp)) {
-      cells_.emplace_back(cell.column, BytesView(),
-                          cell.kind == Cell::Kind::kCounter ? total_of(cell.value) : cell.value,
-                          cell.stamp.timestamp, cell.stamp.expires_at);
-    }
-  }
-  if (!record.ok()) return damaged("row");
   return {};
 }
 
-BytesView RowLoader::total_of(BytesView shards) {
-  return scratch() = big_endian(counter_total(shards));
+std::span<const BytesView> RowLoader::clustering_values() {
+  decoded_clustering_.resize(table_.clustering_size);
+  clustering_.resize(table_.clustering_size);
+  ByteReader key(BytesView(place_).substr(1));
+  ByteReader originals(originals_);
+  for (const schema::Column& column : table_.clustering()) {
+    Bytes& decoded = decoded_clustering_[column.position];
+    types::take_key(key, *column.type, column.descending, decoded);
+    clustering_[column.position] = originals.at_end() ? decoded : originals.take_sized();
+  }
+  return clustering_;
 }
 
-Result<> RowLoader::add_element(BytesView key, BytesView value) {
+Result<bool> RowLoader::add(BytesView suffix, const store::Record& record) {
+  if (suffix.size() > place_.size()) return add_element(suffix.substr(place_.size()), record);
+  is_marked_ = record.marker && now_ < record.marker->expires_at;
+  originals_ = keep(record.originals);
+  bool may_be_seen = is_marked_;
+  cells_.reserve(record.cells.size());
+  for (const store::Cell& cell : record.cells) {
+    if (!cell.is_live(now_)) {
+      if (table_.has_multi_cell_columns) clears_.push_back({cell.column, cell.stamp.timestamp});
+      continue;
+    }
+    // A dropped column may be added again, with its later cells.
+    may_be_seen = true;
+    if (!table_.dropped_columns.empty() && !table_.shows(cell.column, cell.stamp.timestamp)) continue;
+    const bool is_counter = cell.kind == store::Cell::Kind::kCounter;
+    const BytesView value =
+        is_counter ? scratch() = big_endian(store::counter_total(cell.value)) : keep(cell.value);
+    cells_.emplace_back(cell.column, BytesView(), value, cell.stamp.timestamp, cell.stamp.expires_at);
+  }
+  return may_be_seen;
+}
+
+Result<bool> RowLoader::add_element(BytesView key, const store::Record& record) {
+  if (record.cells.size() > 1) return damaged("collection");
+  if (record.cells.empty() || !record.cells.front().is_live(now_)) return false;
+  const store::Cell& cell = record.cells.front();
+  const auto clear = std::ranges::lower_bound(clears_, cell.column, {}, &Clear::column);
+  if (clear != clears_.end() && clear->column == cell.column && cell.stamp.timestamp <= clear->timestamp)
+    return false;
   ByteReader reader(key);
   const schema::Column* column = table_.find_column(reader.take_big_endian<schema::ColumnId>());
-  TRY(decode_record(value, element_));
-  if (element_.cells.size() != 1) return damaged("collection");
-  const Cell& cell = element_.cells.front();
-  if (column == nullptr || !cell.is_live(now_) || cell.stamp.timestamp <= deleted_at_ ||
-      table_.has_dropped(column->id, cell.stamp.timestamp)) {
-    ++dead_records_;
-    return {};
-  }
-  BytesView element = element_.originals;
+  if (column == nullptr || table_.has_dropped(column->id, cell.stamp.timestamp)) return true;
+  BytesView element = keep(record.originals);
   if (element.empty()) {
     Bytes& decoded = scratch();
     types::take_key(reader, *model::element_type(*column->type), false, decoded);
     element = decoded;
   }
   if (!reader.ok()) return damaged("collection");
-  elements_.emplace_back(cell.column, element, cell.value, cell.stamp.timestamp, cell.stamp.expires_at);
-  return {};
+  elements_.emplace_back(cell.column, element, keep(cell.value), cell.stamp.timestamp, cell.stamp.expires_at);
+  return true;
 }
 
-void RowLoader::merge_elements(bool backwards) {
-  if (backwards) std::ranges::reverse(elements_);
-  dead_records_ += std::erase_if(elements_, [&](const model::CellView& element) {
-    const auto found = std::ranges::lower_bound(cleared_, element.column, {}, &Clearing::column);
-    return found != cleared_.end() && found->column == element.column &&
-           element.timestamp <= found->timestamp;
-  });
+void RowLoader::merge_elements() {
   const auto simple = static_cast<std::ptrdiff_t>(cells_.size());
   cells_.insert(cells_.end(), elements_.begin(), elements_.end());
+  elements_.clear();
   std::ranges::inplace_merge(cells_, cells_.begin() + simple, {}, &model::CellView::column);
-}
-
-bool RowLoader::finish(bool backwards) {
-  if (!elements_.empty()) merge_elements(backwards);
-  const bool is_live = is_marked_ || !cells_.empty();
-  if (!is_live && has_row_record_) ++dead_records_;
-  return is_live;
 }
 
 }  // namespace sibila::replica

@@ -4,55 +4,57 @@
 #include <vector>
 
 #include "model/row_view.h"
-#include "replica/deletion_list.h"
-#include "replica/record.h"
+#include "store/record.h"
 
 namespace sibila::replica {
 
-/// Turns the stored records of one row into its live cells. Its buffers serve row after row.
+/// Turns the records of one row into its live cells. Its buffers serve row after row.
 class RowLoader {
  public:
   RowLoader(const schema::Table& table, Seconds now) : table_(table), now_(now) {}
 
-  /// Starts on the row whose place `suffix` starts with, and returns that place.
-  Result<BytesView> begin(BytesView suffix, const DeletionList& unswept);
-  /// Takes the row's next record. Without `copy`, `value` must last as long as the cells.
-  Result<> add(BytesView suffix, BytesView value, bool copy);
-  /// Whether the row is live. `backwards` says that its records came last to first.
-  bool finish(bool backwards);
+  /// Starts on the row whose place `suffix` starts with. Unless it `copies`, the row must have one record,
+  /// and that must last as long as the cells.
+  Result<> begin(BytesView suffix, bool copies);
+  /// Takes the row's own record, if it has one, and then its elements in their order. Deletions must have
+  /// been applied. False if no reader at this time or later could see anything of it.
+  Result<bool> add(BytesView suffix, const store::Record& record);
+  /// Whether what has been added so far makes the row live.
+  bool is_live() const { return is_marked_ || !cells_.empty() || !elements_.empty(); }
+  /// Call it before cells(). Gives is_live().
+  bool finish() {
+    if (!elements_.empty()) merge_elements();
+    return is_live();
+  }
 
   BytesView place() const { return place_; }
-  bool has_row_record() const { return has_row_record_; }
-  std::span<const BytesView> clustering_values() const { return clustering_; }
+  /// They are decoded only when asked for.
+  std::span<const BytesView> clustering_values();
   std::span<const model::CellView> cells() const { return cells_; }
-  /// How many of the row's records had nothing live.
-  std::size_t dead_records() const { return dead_records_; }
 
  private:
-  /// A dead cell of the row's record, which hides the column's elements up to that write time.
-  struct Clearing {
+  /// A tombstone in the row's record, which hides the column's elements up to that write time.
+  struct Clear {
     schema::ColumnId column = 0;
     Timestamp timestamp = 0;
   };
 
   Bytes& scratch();
-  BytesView total_of(BytesView shards);
-  void merge_elements(bool backwards);
-  Result<> add_element(BytesView key, BytesView value);
+  BytesView keep(BytesView bytes) { return copies_ && !bytes.empty() ? scratch().assign(bytes) : bytes; }
+  void merge_elements();
+  Result<bool> add_element(BytesView key, const store::Record& record);
 
   const schema::Table& table_;
   const Seconds now_;
+  bool copies_ = false;
   Bytes place_;
-  Timestamp deleted_at_ = kNoTimestamp;
+  BytesView originals_;
   std::vector<Bytes> decoded_clustering_;
   std::vector<BytesView> clustering_;
-  Record element_;
   std::vector<model::CellView> cells_;
   std::vector<model::CellView> elements_;
-  std::vector<Clearing> cleared_;
+  std::vector<Clear> clears_;
   bool is_marked_ = false;
-  std::size_t dead_records_ = 0;
-  bool has_row_record_ = false;
   std::vector<std::unique_ptr<Bytes>> scratch_;
   std::size_t scratch_used_ = 0;
 };

@@ -10,6 +10,8 @@
 namespace sibila::replica {
 namespace {
 
+using store::Cell;
+
 bool is_sound_stamp(const model::Stamp& stamp) {
   return stamp.ttl >= 0 && model::is_sound_expiry(stamp.expires_at) &&
          (stamp.purge_delay == 0 || stamp.expires_at != model::kNeverExpires);
@@ -87,7 +89,7 @@ class RecordCheck {
 
   const schema::Table& table_;
   bool is_static_ = false;
-  Record record_;
+  store::Record record_;
   Bytes value_;
 };
 
@@ -96,7 +98,7 @@ class RecordCheck {
 Result<> check_partition(const schema::Table& table, BytesView prefix, const PartitionPatch& partition) {
   bool is_sound = is_sound_prefix(table, prefix);
   for (const auto& [end, fragment] : partition.deletions.fragments()) {
-    is_sound = is_sound && fragment.start >= static_place() && end <= Bytes(1, kRangeTag) &&
+    is_sound = is_sound && fragment.start >= static_place() && end <= Bytes(1, kEndOfPlacesTag) &&
                model::is_sound_time(fragment.deletion.made_at);
   }
   RecordCheck check(table);

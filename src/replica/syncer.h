@@ -30,8 +30,9 @@ class Syncer {
 
   /// Without `threaded` it syncs when the scheduler says, or else at once.
   Syncer(store::Store& store, bool threaded, SyncScheduler schedule);
-  /// Answers those who still wait.
-  ~Syncer();
+  ~Syncer() { stop(); }
+  /// Answers those who still wait. Nobody may come afterwards.
+  void stop();
 
   /// Answers them once all that has been applied by now is synced.
   void add(std::vector<Waiter> waiters);

@@ -1,184 +1,164 @@
 #include "replica/writer.h"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 namespace sibila::replica {
 namespace {
 
-constexpr std::chrono::seconds kSyncPeriod{1};
-constexpr std::size_t kMaxBatchBytes = 1 << 20;
-/// A thread that has other duties runs this many rounds, then hands over.
-constexpr int kRoundsOnCaller = 4;
+/// For jobs that wait for the disk, for a lock or for a flush.
+constexpr std::size_t kWaitingThreads = 16;
 
 }  // namespace
 
-storage::View& Edit::view(storage::Family family) {
-  if (pending_.touches(family)) write_pending();
-  return *view_;
-}
+/// Every round holds the ticket that was current when it began, and each ticket holds the next. So a ticket
+/// ends only after all the rounds that began before it was replaced.
+struct Writer::Ticket {
+  Ticket() = default;
+  ~Ticket() {
+    if (on_end) on_end();
+  }
+  Ticket(const Ticket&) = delete;
+  Ticket& operator=(const Ticket&) = delete;
 
-storage::View& Edit::view(storage::Family family, BytesView key) {
-  return pending_prefixes_[storage::Prefix(key).hash() % kPrefixBits] ? view(family) : *view_;
-}
+  Task on_end;
+  std::shared_ptr<Ticket> next;
+};
 
-void Edit::add_to_pending() {
-  batch.for_each(
-      [this](storage::Batch::Operation /*operation*/, storage::Family /*family*/, BytesView key,
-             BytesView /*value*/) { pending_prefixes_[storage::Prefix(key).hash() % kPrefixBits] = true; });
-  pending_.append(batch);
-  batch.clear();
-}
-
-Result<> Edit::commit() {
-  add_to_pending();
-  write_pending();
-  return status_;
-}
-
-void Edit::write_pending() {
-  if (pending_.empty()) return;
-  ++batches_;
-  if (status_) status_ = storage_.write(pending_);
-  if (!status_) ++failed_batches_;
-  pending_.clear();
-  pending_prefixes_.reset();
-}
-
-Writer::Writer(storage::Storage& storage, SyncMode mode, bool threaded, SyncScheduler schedule_sync)
-    : storage_(storage),
+Writer::Writer(store::Store& store, SyncMode mode, bool threaded, SyncScheduler schedule_sync)
+    : store_(store),
       mode_(mode),
       threaded_(threaded),
-      schedule_sync_(std::move(schedule_sync)),
-      edit_(storage) {
-  if (threaded) syncer_ = std::thread([this] { sync_in_background(); });
-}
+      ticket_(std::make_shared<Ticket>()),
+      syncer_(store, threaded, std::move(schedule_sync)),
+      waiters_("writer", kWaitingThreads) {}
 
 Writer::~Writer() {
-  if (!threaded_) return;
-  blocking_drainer_.stop();
-  {
-    const std::lock_guard lock(sync_mutex_);
-    stopping_ = true;
+  // Their completions may submit more, so it waits until no round holds a ticket.
+  std::unique_lock lock(ticket_mutex_);
+  while (threaded_ && ticket_.use_count() > 1) {
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
   }
-  sync_wanted_.notify_one();
-  syncer_.join();
+  lock.unlock();
+  syncer_.stop();
+  loner_.stop();
+  waiters_.stop();
+}
+
+std::shared_ptr<Writer::Ticket> Writer::current_ticket() {
+  const std::lock_guard lock(ticket_mutex_);
+  return ticket_;
+}
+
+std::vector<Writer::Round>& Writer::rounds_of_this_thread() {
+  thread_local std::vector<Round> rounds;
+  return rounds;
 }
 
 void Writer::submit(Job job, Durability durability, Completion<> done) {
-  {
-    const std::lock_guard lock(mutex_);
-    queued_.push_back({std::move(job), durability, std::move(done)});
-    if (draining_ || std::exchange(drain_planned_, true)) return;
-  }
-  Turn::defer([this] { drain_here(); });
+  enqueue({std::move(job), durability, std::move(done)}, false);
 }
 
-void Writer::await_sync(Completion<> done) {
-  if (synced_batches_ >= edit_.batches_) return done({});
-  // It runs after every job whose batch is visible, so its sync covers them.
-  submit([](Edit&) { return Result<>(); }, Durability::kSynced, std::move(done));
+void Writer::submit_alone(Job job, Durability durability, Completion<> done) {
+  enqueue({std::move(job), durability, std::move(done)}, true);
 }
 
-void Writer::drain_here() {
-  {
-    const std::lock_guard lock(mutex_);
-    drain_planned_ = false;
-    draining_ = true;
-  }
-  drain(!threaded_);
+void Writer::enqueue(Entry entry, bool is_alone) {
+  std::vector<Round>& rounds = rounds_of_this_thread();
+  const bool is_first = rounds.empty();
+  if (is_first || is_alone || rounds.back().is_alone || rounds.back().writer != this)
+    rounds.push_back({.writer = this, .ticket = current_ticket(), .is_alone = is_alone});
+  rounds.back().entries.push_back(std::move(entry));
+  if (is_first) Turn::defer(run_rounds_of_this_thread);
 }
 
-void Writer::drain(bool may_block) {
-  for (int round = 0;; ++round) {
-    if (running_.empty()) {
-      const std::lock_guard lock(mutex_);
-      running_.swap(queued_);
-      draining_ = !running_.empty();
-      if (!draining_) return;
-    }
-    // Handing over also ends this thread's Turn, which is when the round's replies leave.
-    const bool may_go_on =
-        !threaded_ || (may_block ? round == 0 : round < kRoundsOnCaller && !storage_.is_stalled());
-    if (!may_go_on || !run_round(may_block)) return blocking_drainer_.post([this] { drain(true); });
-  }
-}
-
-bool Writer::run_round(bool may_block) {
-  edit_.view_->may_block = may_block;
-  edit_.status_ = {};
-  const Result<> room = storage_.check_room();
-  Entries finished;
-  for (; !running_.empty(); running_.pop_front()) {
-    Entry& entry = running_.front();
-    edit_.batch.clear();
-    edit_.requires_sync_ = false;
-    entry.outcome = room || entry.durability != Durability::kAsConfigured ? entry.job(edit_) : room;
-    if (!entry.outcome && storage::is_cold(entry.outcome.error())) break;
-    if (edit_.requires_sync_) entry.durability = Durability::kSynced;
-    if (entry.outcome) edit_.add_to_pending();
-    if (edit_.pending_.byte_size() > kMaxBatchBytes) edit_.write_pending();
-    entry.job = nullptr;
-    finished.push_back(std::move(entry));
-  }
-  edit_.write_pending();
-  finish(finished);
-  return running_.empty();
-}
-
-void Writer::finish(Entries& entries) {
-  const auto awaits_sync = [this](const Entry& entry) {
-    return entry.durability == Durability::kSynced ||
-           (entry.durability == Durability::kAsConfigured && mode_ == SyncMode::kAlways);
-  };
-  const bool any_awaits = std::ranges::any_of(entries, awaits_sync);
-  Result<> status = edit_.status_;
-  if (status && mode_ == SyncMode::kPeriodic) status = storage_.flush_log();
-  {
-    const std::lock_guard lock(sync_mutex_);
-    log_is_dirty_ = true;
-    finished_batches_ = edit_.batches_;
-    for (Entry& entry : entries) {
-      if (status && awaits_sync(entry)) unsynced_.push_back(std::exchange(entry, {}));
-    }
-  }
-  if (any_awaits) request_sync();
-  for (Entry& entry : entries) {
-    if (entry.done) entry.done(status ? std::move(entry.outcome) : status);
-  }
-}
-
-void Writer::request_sync() {
-  if (threaded_) return sync_wanted_.notify_one();
-  if (schedule_sync_) return schedule_sync_([this] { sync(); });
-  sync();
-}
-
-void Writer::sync() {
-  Entries covered;
-  std::uint64_t batches = 0;
-  {
-    const std::lock_guard lock(sync_mutex_);
-    if (!std::exchange(log_is_dirty_, false)) return;
-    covered.swap(unsynced_);
-    batches = finished_batches_;
-  }
-  const Result<> synced = storage_.sync();
-  if (synced) synced_batches_ = batches;
+void Writer::run_rounds_of_this_thread() {
+  // The jobs that their completions submit make the next rounds, and not deeper calls.
   const Turn turn;
-  for (Entry& entry : covered) entry.done(synced ? entry.outcome : synced);
+  for (Round& round : std::exchange(rounds_of_this_thread(), {})) {
+    Writer& writer = *round.writer;
+    writer.threaded_ ? writer.run_without_blocking(std::move(round)) : writer.run_blocking(std::move(round));
+  }
 }
 
-void Writer::sync_in_background() {
-  name_this_thread("sync");
-  for (bool last = false; !last;) {
-    {
-      std::unique_lock lock(sync_mutex_);
-      sync_wanted_.wait_for(lock, kSyncPeriod, [this] { return stopping_ || !unsynced_.empty(); });
-      last = stopping_;
+void Writer::await_jobs(Durability durability, Completion<> done) {
+  std::unique_lock lock(ticket_mutex_);
+  const std::shared_ptr<Ticket> ended = std::exchange(ticket_, std::make_shared<Ticket>());
+  ended->next = ticket_;
+  ended->on_end = [this, durability, answer = std::move(done)]() mutable {
+    awaits_sync(durability) ? syncer_.await_sync(std::move(answer)) : answer({});
+  };
+  lock.unlock();
+}
+
+bool Writer::awaits_sync(Durability durability) const {
+  return durability == Durability::kSynced ||
+         (durability == Durability::kAsConfigured && mode_ == SyncMode::kAlways);
+}
+
+void Writer::hand_over(Round round) {
+  Worker& worker = round.is_alone ? loner_ : waiters_;
+  worker.post([this, waiting = std::move(round)]() mutable { run_blocking(std::move(waiting)); });
+}
+
+void Writer::run_without_blocking(Round round) {
+  if (round.is_alone || is_turnstile_held_ || store_.is_stalled()) return hand_over(std::move(round));
+  std::shared_lock passed(gate_, std::try_to_lock);
+  if (!passed) return hand_over(std::move(round));
+  Result<> status = run_jobs(round, false, store_.check_room());
+  passed.unlock();
+  answer(std::move(round), std::move(status));
+}
+
+void Writer::run_blocking(Round round) {
+  // A DROP must not wait for a flush that needs the room which it will make.
+  Result<> room = round.is_alone ? Result<>() : store_.await_flush();
+  if (room) room = store_.check_room();
+  Result<> status;
+  if (std::unique_lock turnstile(turnstile_); round.is_alone) {
+    is_turnstile_held_ = true;
+    const std::lock_guard alone(gate_);
+    status = run_jobs(round, true, room);
+    is_turnstile_held_ = false;
+  } else {
+    const std::shared_lock passed(gate_);
+    turnstile.unlock();
+    status = run_jobs(round, true, room);
+  }
+  answer(std::move(round), std::move(status));
+}
+
+Result<> Writer::run_jobs(Round& round, bool may_block, const Result<>& room) {
+  Edit edit(store_, locks_, may_block);
+  for (Entry& entry : round.entries) {
+    if (!room && entry.durability == Durability::kAsConfigured) {
+      entry.outcome = room;
+    } else if (std::optional<Result<>> outcome = edit.run(entry.job)) {
+      entry.outcome = *std::move(outcome);
+      if (edit.requires_sync_) entry.durability = Durability::kSynced;
+    } else {
+      Round waiting{.writer = this, .ticket = round.ticket};
+      waiting.entries.push_back(std::exchange(entry, {}));
+      hand_over(std::move(waiting));
     }
-    sync();
+  }
+  return edit.finish();
+}
+
+void Writer::answer(Round round, Result<> status) {
+  if (status && mode_ == SyncMode::kPeriodic) status = store_.write_log();
+  std::vector<Syncer::Waiter> unsynced;
+  for (Entry& entry : round.entries) {
+    entry.job = nullptr;
+    if (!entry.done || !status || !awaits_sync(entry.durability)) continue;
+    unsynced.reserve(round.entries.size());
+    unsynced.push_back({std::exchange(entry.done, nullptr), std::move(entry.outcome)});
+  }
+  if (!unsynced.empty()) syncer_.add(std::move(unsynced));
+  for (Entry& entry : round.entries) {
+    if (entry.done) entry.done(status ? std::move(entry.outcome) : status);
   }
 }
 

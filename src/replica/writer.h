@@ -62,7 +62,8 @@ class Writer {
   void run_blocking(Round round);
   void hand_over(Round round);
   /// The caller has passed the gate. Gives the store's verdict on the jobs that it leaves in the round.
-  Result<> run_jobs(Round& round, bool may_block);
+  Result<> run_jobs(Round& round, bool may_block, const Result<>& room);
+  bool awaits_sync(Durability durability) const;
   void answer(Round round, Result<> status);
 
   store::Store& store_;

@@ -79,4 +79,15 @@ bool BatchReader::next_change(Change& change) {
   return reader_.ok();
 }
 
+bool is_well_formed(BytesView batch) {
+  BatchReader reader(batch);
+  Record record;
+  while (reader.next_partition()) {
+    for (Change change; reader.next_change(change);) {
+      if (change.kind != Change::Kind::kDeletion && !decode_record(change.record, record)) return false;
+    }
+  }
+  return reader.ok();
+}
+
 }  // namespace sibila::store

@@ -87,4 +87,7 @@ class BatchReader {
   BytesView partition_;
 };
 
+/// Whether those are the bytes of a batch, and every record in it is one.
+bool is_well_formed(BytesView batch);
+
 }  // namespace sibila::store

@@ -16,8 +16,8 @@
 ///                         |                 |                      |
 ///     snapshot() ---------+-----------------+----------------------+--> Cursor (merge/cursor.h)
 ///
-/// A write reads nothing and changes nothing in place: it adds a version of an entry, or a deletion, and readers
-/// and compactions merge the versions.
+/// A write reads nothing and changes nothing in place: it adds a version of an entry, or a deletion, and
+/// readers and compactions merge the versions.
 namespace sibila::store {
 
 struct TableUsage {
@@ -41,16 +41,17 @@ struct Usage {
 class Store {
  public:
   /// Replays the log. A start that is refused changes no file. `disk` and `clock` must outlive the store.
-  static Result<std::unique_ptr<Store>> open(disk::FileSystem& disk, const Clock& clock, const Options& options);
+  static Result<std::unique_ptr<Store>> open(disk::FileSystem& disk, const Clock& clock,
+                                             const Options& options);
   virtual ~Store() = default;
 
-  /// Until this, and after stop(), nothing is flushed or compacted unless it is asked for, and then all is kept.
+  /// Until this, nothing is flushed or compacted unless it is asked for, and then all is kept.
   virtual void start(RetentionOf retention_of) = 0;
-  /// Ends the work in the background. Reads and writes go on.
+  /// Ends the work in the background, and makes compactions fail. Reads and writes go on.
   virtual void stop() = 0;
 
-  /// Visible when it returns, and all at once. A crash loses only a tail of the batches. The batch must be well
-  /// formed. It does not wait for the disk.
+  /// Visible when it returns, and all at once. A crash loses only a tail of the batches. The batch must be
+  /// well formed. It does not wait for the disk.
   virtual Result<> apply(const Batch& batch) = 0;
   /// What was applied so far will outlive the process. After a failure, apply() fails until it has succeeded.
   virtual Result<> write_log() = 0;
@@ -60,7 +61,8 @@ class Store {
   /// Whether all that a reader could have seen by now is synced.
   virtual bool is_synced() const = 0;
 
-  /// Whether the memtables are full. Writers should then call await_flush() first, on a thread that may block.
+  /// Whether the memtables are full. Writers should then call await_flush() first, on a thread that may
+  /// block.
   virtual bool is_stalled() const = 0;
   /// Fails if the flush does.
   virtual Result<> await_flush() = 0;
@@ -81,8 +83,8 @@ class Store {
   virtual Result<> compact(TableId table, std::span<const model::TokenRange> dropped) = 0;
   /// Does all the flushes and compactions that it would come to if it were left idle.
   virtual Result<> catch_up() = 0;
-  /// Adds a memtable of the caller's own as runs, without logging it. Every snapshot taken later shows all of it.
-  /// Nobody may have read its tables yet.
+  /// Adds a memtable of the caller's own as runs, without logging it. Every snapshot taken later shows all of
+  /// it. Nobody may have read its tables yet.
   virtual Result<> ingest(Memtable& memtable) = 0;
 };
 

@@ -45,8 +45,8 @@ class Cursor {
   /// It is empty if deletions hide all of it. The caller may change it, and must ask only once for each key.
   Result<Record*> record();
   Result<> next();
-  /// As next(), from an entry that no reader at `now` or later could ever see. After a few of those in a row it
-  /// jumps over others with nothing live, and it remembers the stretch for later readers.
+  /// As next(), from an entry that no reader at `now` or later could ever see. After a few of those in a row
+  /// it jumps over others with nothing live, and it remembers the stretch for later readers.
   Result<> pass_dead(Seconds now);
 
   /// How often pass_dead() has jumped.
@@ -62,12 +62,14 @@ class Cursor {
     std::size_t entries = 0;
     std::size_t next_skip_at = 0;
     /// Forwards it is [start, reached]; backwards, [reached, start).
+    bool has_start = false;
     Position start;
     Position reached;
-    Seconds now = 0;
+    Seconds now = kNeverLive;
   };
 
-  bool comes_before(const Source& a, const Source& b) const;
+  /// In the cursor's direction.
+  std::strong_ordering compare(const Source& a, const Source& b) const;
   bool is_past_end(const Key& key) const;
   Result<> add_sources();
   Result<> seek_sources(const Key& target);
@@ -77,6 +79,8 @@ class Cursor {
   Result<> find_current();
   Result<> advance();
 
+  /// As seek(), but the dead stretch goes on, and the target may lie beyond the bounds.
+  Result<> jump(const Key& target);
   Result<bool> jump_gap();
   Result<> skip_by_summaries();
   void end_dead_stretch();

@@ -17,7 +17,8 @@ class Deletions {
 
   /// The newest deletion that covers the key, or null. It lasts until the next call.
   Result<const Fragment*> newest_at(const Key& key);
-  /// The first stretch from `key` on over which one deletion is the newest. False if there is none.
+  /// The first stretch from `key` on over which one deletion is the newest. False if there is none. The key
+  /// must not point into `found`.
   Result<bool> next_fragment(const Key& key, Fragment& found);
 
  private:

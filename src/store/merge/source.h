@@ -28,6 +28,8 @@ struct Hidden {
 
   Timestamp deleted_at = kNoTimestamp;
   Seconds now = kNeverLive;
+  /// Skipping forwards past this key is of no use.
+  Key until = kLastKey;
 };
 
 /// Entries in the order of their keys, or in reverse. It may go past the end of its extent.
@@ -49,8 +51,8 @@ class Source {
   virtual Result<> load(Record& record) = 0;
 
   bool is_valid = false;
-  /// If set, `key` is only a bound that the next entry does not come before. So a read that ends earlier opens
-  /// no page of this source.
+  /// If set, `key` is only a bound that the next entry does not come before. So a read that ends earlier
+  /// opens no page of this source.
   bool is_estimate = false;
   Key key;
 };
@@ -60,8 +62,8 @@ class DeletionSource {
  public:
   virtual ~DeletionSource() = default;
 
-  /// The first that ends after `key`, though it may be cut to start there. False if there is none. It need not
-  /// look past the end of its extent.
+  /// The first that ends after `key`, though it may be cut to start there. False if there is none. It need
+  /// not look past the end of its extent.
   virtual Result<bool> find(const Key& key, Fragment& found) = 0;
 };
 

@@ -153,7 +153,8 @@ Result<> SegmentWriter::add_row(const Key& key, const Record& record) {
 
   const Summary summary{record.latest().timestamp, record.live_until()};
   segment_.summary.add(summary);
-  segment_.earliest_visible_write = std::min(segment_.earliest_visible_write, record.earliest_visible_write());
+  segment_.earliest_visible_write =
+      std::min(segment_.earliest_visible_write, record.earliest_visible_write());
   if (summary.live_until <= now_) ++segment_.dead_rows;
   if (record.marker) note_stamp(*record.marker, false);
   for (const Cell& cell : record.cells) note_stamp(cell.stamp, cell.has_value());
@@ -165,7 +166,7 @@ Result<> SegmentWriter::add_deletion(const Fragment& fragment) {
   const model::Stamp stamp{.timestamp = fragment.deletion.timestamp, .expires_at = fragment.deletion.made_at};
   note_stamp(stamp, false);
   segment_.latest_deletion = std::max(segment_.latest_deletion, stamp.timestamp);
-  // A row's deletion ends just after the row, and then its start is left out: see FragmentSource.
+  // A row's deletion ends just after the row, and then its start is left out: see decode_fragment().
   const BytesView start = fragment.start.suffix;
   const bool is_of_row = start == BytesView(fragment.end).substr(0, fragment.end.size() - 1);
   return deletions_.add(fragment.end_key(),

@@ -1,0 +1,122 @@
+#include "replica/edit.h"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "store/checksum.h"
+
+namespace sibila::replica {
+namespace {
+
+/// A round holds its locks for some microseconds, unless it waits for the disk. A thread that must not block
+/// tries this often.
+constexpr int kTriesForLock = 200;
+
+}  // namespace
+
+std::size_t PartitionLocks::lock_of(store::TableId table, BytesView partition) {
+  return store::checksum(partition, table) % kCount;
+}
+
+void PartitionLocks::lock(std::size_t lock) {
+  while (!try_lock(lock)) taken_[lock].wait(1, std::memory_order_relaxed);
+}
+
+void PartitionLocks::unlock(std::size_t lock) {
+  taken_[lock] = 0;
+  taken_[lock].notify_all();
+}
+
+bool Edit::is_pending(std::size_t lock) {
+  for (store::BatchReader reader(BytesView(pending_.bytes).substr(pending_noted_)); reader.next_partition();)
+    pending_locks_[PartitionLocks::lock_of(reader.table(), reader.partition())] = true;
+  pending_noted_ = pending_.bytes.size();
+  return pending_locks_[lock];
+}
+
+Result<store::Snapshot*> Edit::lock(store::TableId table, BytesView partition) {
+  const std::size_t wanted = PartitionLocks::lock_of(table, partition);
+  wanted_.push_back(wanted);
+  if (!is_held_[wanted]) {
+    is_locked_out_ = !locks_.try_lock(wanted);
+    if (is_locked_out_) return fail(ErrorCode::kOverloaded, "The partition is locked");
+    is_held_[wanted] = true;
+    held_.push_back(wanted);
+  }
+  if (is_pending(wanted)) apply_pending();
+  TRY(status_);
+  snapshot_ = store_.snapshot();
+  snapshot_->access.may_block = may_block_;
+  return &*snapshot_;
+}
+
+// Nobody waits for a lock while holding a later one, or one for an earlier job. So there is no deadlock.
+bool Edit::take_wanted_locks() {
+  apply_pending();
+  unlock_all();
+  std::ranges::sort(wanted_);
+  for (const std::size_t wanted : wanted_) {
+    if (is_held_[wanted]) continue;
+    if (may_block_) locks_.lock(wanted);
+    for (int tries = 1; !may_block_ && !locks_.try_lock(wanted); ++tries) {
+      if (tries == kTriesForLock) return false;
+      std::this_thread::yield();
+    }
+    is_held_[wanted] = true;
+    held_.push_back(wanted);
+  }
+  return true;
+}
+
+std::optional<Result<>> Edit::run(std::move_only_function<Result<>(Edit&)>& job) {
+  constexpr std::size_t kLargestPending = 1 << 20;
+  wanted_.clear();
+  while (true) {
+    batch.clear();
+    requires_sync_ = is_locked_out_ = false;
+    Result<> outcome = job(*this);
+    const bool is_cold = snapshot_ && snapshot_->access.would_block;
+    snapshot_.reset();
+    if (is_cold || (is_locked_out_ && !take_wanted_locks())) return std::nullopt;
+    if (is_locked_out_) continue;
+    if (outcome) add_to_pending();
+    if (pending_.bytes.size() >= kLargestPending) apply_pending();
+    return outcome;
+  }
+}
+
+void Edit::add_to_pending() {
+  if (pending_.empty()) pending_.bytes.swap(batch.bytes);
+  pending_.bytes += batch.bytes;
+  pending_.clock = std::max(pending_.clock, batch.clock);
+  batch.clear();
+}
+
+Result<> Edit::commit() {
+  add_to_pending();
+  apply_pending();
+  return status_;
+}
+
+void Edit::apply_pending() {
+  if (status_ && !pending_.empty()) status_ = store_.apply(pending_);
+  pending_.clear();
+  if (std::exchange(pending_noted_, 0) != 0) pending_locks_.reset();
+}
+
+void Edit::unlock_all() {
+  for (const std::size_t held : held_) {
+    is_held_[held] = false;
+    locks_.unlock(held);
+  }
+  held_.clear();
+}
+
+Result<> Edit::finish() {
+  apply_pending();
+  unlock_all();
+  return status_;
+}
+
+}  // namespace sibila::replica

@@ -1,0 +1,290 @@
+#include "store/compaction/compactor.h"
+
+#include "store/compaction/rewriter.h"
+
+namespace sibila::store {
+namespace {
+
+constexpr std::size_t kMostRuns = 48;
+constexpr Timestamp kIdleAfter = 20 * kMicrosPerSecond;
+constexpr Timestamp kRetryAfter = 2 * kMicrosPerSecond;
+constexpr Timestamp kShortestSampleInterval = kMicrosPerSecond;
+constexpr Timestamp kLongestSampleInterval = 32 * kMicrosPerSecond;
+
+/// The share of garbage at which it pays to rewrite one run for what has aged in it, and a whole table for
+/// what its runs hide of each other; and either, once the table is idle.
+constexpr double kAgedShare = 0.5;
+constexpr double kHiddenShare = 0.3;
+constexpr double kIdleShare = 0.1;
+
+/// What is left of an input once the partitions before `reached` have been rewritten. Null if nothing is.
+RunPtr rest_of(const Run& run, const std::optional<Position>& reached) {
+  if (!reached) return nullptr;
+  Run rest{.id = run.id, .from = Position(std::max(run.from.key(), reached->key()))};
+  std::ranges::copy_if(run.segments, std::back_inserter(rest.segments),
+                       [&](const SegmentPtr& segment) { return segment->last.key() >= reached->key(); });
+  return rest.segments.empty() ? nullptr : std::make_shared<const Run>(std::move(rest));
+}
+
+void append_to_run(Runs& runs, std::uint64_t id, SegmentPtr segment) {
+  const auto found = std::ranges::find(runs, id, &Run::id);
+  Run grown = found != runs.end() ? **found : Run{.id = id};
+  grown.segments.push_back(std::move(segment));
+  (found != runs.end() ? *found : runs.emplace_back()) = std::make_shared<const Run>(std::move(grown));
+}
+
+bool has_partitions_in(const Segment& segment, std::span<const model::TokenRange> ranges) {
+  return std::ranges::any_of(ranges, [&](const model::TokenRange& range) {
+    return range.first <= segment.last.token && segment.first.token <= range.last;
+  });
+}
+
+}  // namespace
+
+class Compactor::Claim {
+ public:
+  /// The caller holds the mutex, and the table is free.
+  Claim(Compactor& compactor, Table& table) : compactor_(compactor), table_(table) {
+    table.is_claimed = true;
+  }
+  ~Claim() {
+    const std::lock_guard lock(compactor_.mutex_);
+    table_.is_claimed = false;
+    table_.is_held_up = is_held_up;
+    compactor_.released_.notify_all();
+  }
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+
+  bool is_held_up = false;
+
+ private:
+  Compactor& compactor_;
+  Table& table_;
+};
+
+void Compactor::note_flushed(TableId table) {
+  const std::lock_guard lock(mutex_);
+  tables_[table].flushed_at = clock_.now();
+}
+
+bool Compactor::is_behind() {
+  const VersionPtr version = versions_.current();
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(version->tables, [&](const auto& table) {
+    return table.second->size() > kMostRuns && !tables_[table.first].is_held_up;
+  });
+}
+
+Result<bool> Compactor::step(Idleness idleness) {
+  std::vector<TableId> ids;
+  {
+    const VersionPtr version = versions_.current();
+    const std::lock_guard lock(mutex_);
+    std::erase_if(tables_, [&](const auto& table) {
+      return !table.second.is_claimed && !version->tables.contains(table.first);
+    });
+    for (const auto& [id, runs] : version->tables) ids.push_back(id);
+    std::ranges::rotate(ids, std::ranges::upper_bound(ids, last_stepped_));
+  }
+  const Timestamp now = clock_.now();
+  const bool is_asked = idleness == Idleness::kIdle;
+  for (const TableId id : ids) {
+    std::unique_lock lock(mutex_);
+    if (is_asked) released_.wait(lock, [&] { return !tables_[id].is_claimed; });
+    Table& table = tables_[id];
+    // Each time is also checked against a clock that has gone back.
+    const bool must_wait = now < table.next_try_at && table.next_try_at <= now + kRetryAfter;
+    if (table.is_claimed || (must_wait && !is_asked)) continue;
+    const bool is_idle = is_asked || std::abs(now - table.flushed_at) >= kIdleAfter;
+    last_stepped_ = id;
+    Claim claim(*this, table);
+    lock.unlock();
+    const bool samples_now =
+        is_asked || now >= table.next_sample_at || table.next_sample_at > now + kLongestSampleInterval;
+    Result<bool> worked = step_table(id, table, is_idle, samples_now);
+    claim.is_held_up = !worked.value_or(false);
+    if (!worked) {
+      table.jobs.clear();
+      table.next_try_at = now + kRetryAfter;
+    }
+    if (worked.value_or(true)) return worked;
+  }
+  return false;
+}
+
+Result<bool> Compactor::step_table(TableId id, Table& table, bool is_idle, bool samples_now) {
+  const std::optional<Retention> retention = retention_of_(id);
+  if (!retention) {
+    versions_.change([&](Version& version) { version.tables.erase(id); });
+    return true;
+  }
+  if (table.jobs.empty() && drop_purgeable_segments(id, *retention)) return true;
+
+  const Runs free = free_runs(id, table);
+  const bool waits_for_load = retention->is_loading && free.size() < kMostRuns;
+  if (const Runs tier = waits_for_load ? Runs() : choose_tier(free, limits_); !tier.empty()) {
+    table.jobs.push_back(make_job(id, tier));
+  } else if (table.jobs.empty() && samples_now && !retention->is_loading) {
+    if (std::optional<Job> job = TRY(find_garbage(id, table, *retention, is_idle)))
+      table.jobs.push_back(*std::move(job));
+  }
+  if (table.jobs.empty()) return false;
+
+  const auto job = std::ranges::min_element(table.jobs, {}, &Job::bytes);
+  // A step that is sure to fail would only take the room that the log needs.
+  if (files_.disk().space().free < std::min(job->bytes - job->expected_gain, job->segment_size)) {
+    table.jobs.erase(job);
+    table.next_try_at = clock_.now() + kRetryAfter;
+    table.sampled_runs.reset();
+    return false;
+  }
+  if (TRY(advance(id, *job, *retention, {}))) table.jobs.erase(job);
+  return true;
+}
+
+bool Compactor::drop_purgeable_segments(TableId id, const Retention& retention) {
+  Snapshot present = whole();
+  for (const RunPtr& run : present.version->runs_of(id)) {
+    const std::vector<SegmentPtr> purgeable = find_purgeable_segments(present, id, run, retention);
+    if (purgeable.empty()) continue;
+    Run rest = *run;
+    std::erase_if(rest.segments,
+                  [&](const SegmentPtr& each) { return std::ranges::count(purgeable, each) != 0; });
+    versions_.change([&](Version& version) {
+      VersionSet::change_runs(version, id, [&](Runs& runs) {
+        std::erase(runs, run);
+        if (!rest.segments.empty()) runs.push_back(std::make_shared<const Run>(rest));
+      });
+    });
+    versions_.note_replaced(run->bytes() - rest.bytes());
+    return true;
+  }
+  return false;
+}
+
+Runs Compactor::free_runs(TableId id, const Table& table) const {
+  const VersionPtr version = versions_.current();
+  Runs free;
+  for (const RunPtr& run : version->runs_of(id)) {
+    const auto has_run = [&](const Job& job) {
+      return job.output == run->id || std::ranges::count(job.inputs, run->id) != 0;
+    };
+    const auto is_damaged = [&](const SegmentPtr& segment) { return files_.is_damaged(*segment); };
+    if (std::ranges::none_of(table.jobs, has_run) && std::ranges::none_of(run->segments, is_damaged))
+      free.push_back(run);
+  }
+  return free;
+}
+
+Compactor::Job Compactor::make_job(TableId id, const Runs& inputs) {
+  Job job{.output = versions_.take_number(),
+          .segment_size = segment_size_for(versions_.current()->runs_of(id), limits_)};
+  for (const RunPtr& run : inputs) {
+    job.inputs.push_back(run->id);
+    job.bytes += run->bytes();
+  }
+  return job;
+}
+
+Result<std::optional<Compactor::Job>> Compactor::find_garbage(TableId id, Table& table,
+                                                              const Retention& retention, bool is_idle) {
+  const Timestamp now = clock_.now();
+  Snapshot present = whole();
+  const Runs runs = free_runs(id, table);
+  if (runs.empty()) return std::nullopt;
+  const std::shared_ptr<const Runs> all = present.version->tables.at(id);
+  const bool has_changed = table.sampled_runs.lock() != all ||
+                           table.sampled_schema.lock() != retention.table ||
+                           table.was_sampled_idle != is_idle;
+  table.sampled_runs = all;
+  table.sampled_schema = retention.table;
+  table.was_sampled_idle = is_idle;
+  table.sample_interval =
+      std::clamp(2 * table.sample_interval, kShortestSampleInterval, kLongestSampleInterval);
+  table.next_sample_at = now + table.sample_interval;
+
+  // The candidates, the cheapest first.
+  struct Candidate {
+    Runs inputs;
+    Retention retention;
+    double least_share;
+  };
+  std::vector<Candidate> candidates;
+  for (const RunPtr& run : runs) {
+    if (has_aged(*run, retention))
+      candidates.push_back({{run}, retention, is_idle ? kIdleShare : kAgedShare});
+  }
+  const bool has_dropped_columns = retention.table && !retention.table->dropped_columns.empty();
+  if ((runs.size() > 1 || has_dropped_columns) && (has_changed || (is_idle && !candidates.empty()))) {
+    // While rows keep coming, those that expire are left to their own runs, which often go whole.
+    candidates.push_back(
+        {runs, is_idle ? retention : Retention{retention.table}, is_idle ? kIdleShare : kHiddenShare});
+  }
+  for (const Candidate& candidate : candidates) {
+    const double share =
+        TRY(estimate_garbage(present, id, candidate.inputs, candidate.retention, runs.back()->id));
+    if (share < candidate.least_share) continue;
+    Job job = make_job(id, candidate.inputs);
+    job.expected_gain = static_cast<std::uint64_t>(std::min(share, 1.0) * static_cast<double>(job.bytes));
+    table.next_sample_at = table.sample_interval = 0;
+    return job;
+  }
+  return std::nullopt;
+}
+
+Result<bool> Compactor::advance(TableId id, const Job& job, const Retention& retention,
+                                std::span<const model::TokenRange> dropped) {
+  const auto is_input = [&](const RunPtr& run) { return std::ranges::count(job.inputs, run->id) != 0; };
+  Snapshot present = whole();
+  Runs runs;
+  std::ranges::copy_if(present.version->runs_of(id), std::back_inserter(runs), is_input);
+  Snapshot inputs = snapshot_of(files_, id, std::move(runs));
+  const Rewriter::Task task{id, retention, dropped, &is_cancelled};
+  Rewriter rewriter(inputs, present, task);
+  SegmentWriter writer(files_, versions_.take_number(), limits_.pages, Codec::kZstd, retention.expired);
+  TRY(rewriter.open());
+  TRY(rewriter.write_some(writer, job.segment_size));
+  const SegmentPtr written = TRY(writer.finish());
+
+  versions_.change([&](Version& version) {
+    VersionSet::change_runs(version, id, [&](Runs& all) {
+      for (RunPtr& run : all) {
+        if (!is_input(run)) continue;
+        const std::uint64_t before = run->bytes();
+        run = rest_of(*run, rewriter.next_partition());
+        versions_.note_replaced(before - (run ? run->bytes() : 0));
+      }
+      std::erase(all, nullptr);
+      if (written) append_to_run(all, job.output, written);
+    });
+  });
+  return !rewriter.next_partition();
+}
+
+Result<> Compactor::compact_all(TableId id, std::span<const model::TokenRange> dropped) {
+  std::unique_lock lock(mutex_);
+  released_.wait(lock, [&] { return !tables_[id].is_claimed; });
+  Table& table = tables_[id];
+  table.is_held_up = true;
+  const Claim claim(*this, table);
+  lock.unlock();
+
+  table.jobs.clear();
+  Runs inputs;
+  for (const VersionPtr version = versions_.current(); const RunPtr& run : version->runs_of(id)) {
+    const auto is_affected = [&](const SegmentPtr& segment) { return has_partitions_in(*segment, dropped); };
+    if (dropped.empty() || std::ranges::any_of(run->segments, is_affected)) inputs.push_back(run);
+  }
+  if (inputs.empty()) return {};
+  const Job job = make_job(id, std::exchange(inputs, {}));
+  for (bool is_finished = false; !is_finished;) {
+    const std::optional<Retention> retention = retention_of_(id);
+    if (!retention) break;
+    is_finished = TRY(advance(id, job, *retention, dropped));
+    TRY(versions_.commit());
+  }
+  return {};
+}
+
+}  // namespace sibila::store

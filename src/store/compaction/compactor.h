@@ -1,0 +1,101 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+
+#include "base/clock.h"
+#include "store/compaction/policy.h"
+#include "store/version_set.h"
+
+namespace sibila::store {
+
+/// Merges runs, a step at a time. Safe to share between threads; each table has at most one at work.
+///
+/// A step writes one segment, adds it to the output run, and moves the inputs' `from` past its partitions:
+///
+///     inputs   [ a1 | a2 | a3 ]          [ ... a2 | a3 ]      a1 is freed
+///              [  b1   |  b2  ]    ->    [ ... b1 |  b2 ]
+///     output                             [  c1  ]
+///
+/// Invariant: after every step, each version of an entry counts in exactly one run. So a compaction may be
+/// left at any point, by a crash too, and a small one may overtake a large one.
+class Compactor {
+ public:
+  Compactor(VersionSet& versions, SegmentFiles& files, const Clock& clock, const Limits& limits,
+            RetentionOf retention_of)
+      : versions_(versions),
+        files_(files),
+        clock_(clock),
+        limits_(limits),
+        retention_of_(std::move(retention_of)) {}
+
+  /// A table that is idle is tidied for less gain. Without this, it is idle once no flush has added to it for
+  /// a while.
+  enum class Idleness { kByClock, kIdle };
+
+  /// Does one step for one table, or removes a dropped one. False if there is nothing to do.
+  Result<bool> step(Idleness idleness = Idleness::kByClock);
+  /// As Store::compact(), for the runs that there are now.
+  Result<> compact_all(TableId table, std::span<const model::TokenRange> dropped);
+
+  void note_flushed(TableId table);
+  /// Whether some table has so many runs that writers should wait for it.
+  bool is_behind();
+  /// While it is set, steps fail soon.
+  std::atomic<bool> is_cancelled = false;
+
+ private:
+  struct Job {
+    std::vector<std::uint64_t> inputs;
+    std::uint64_t output = 0;
+    std::uint64_t segment_size = 0;
+    std::uint64_t bytes = 0;
+    /// If it is for garbage: how many bytes it should free.
+    std::uint64_t expected_gain = 0;
+  };
+
+  /// But for the first three, its members belong to the thread that has claimed it.
+  struct Table {
+    bool is_claimed = false;
+    Timestamp flushed_at = 0;
+    /// Its last step failed or did not fit, or it is in compact_all().
+    bool is_held_up = false;
+
+    std::vector<Job> jobs;
+    Timestamp next_try_at = 0;
+    Timestamp next_sample_at = 0;
+    Timestamp sample_interval = 0;
+    /// What the last look for garbage saw.
+    std::weak_ptr<const Runs> sampled_runs;
+    std::weak_ptr<const schema::Table> sampled_schema;
+    bool was_sampled_idle = false;
+  };
+  class Claim;
+
+  Result<bool> step_table(TableId id, Table& table, bool is_idle, bool samples_now);
+  bool drop_purgeable_segments(TableId id, const Retention& retention);
+  /// Those that no job has and that are not known to be damaged.
+  Runs free_runs(TableId id, const Table& table) const;
+  Job make_job(TableId id, const Runs& inputs);
+  Result<std::optional<Job>> find_garbage(TableId id, Table& table, const Retention& retention, bool is_idle);
+  /// Gives whether the job is finished.
+  Result<bool> advance(TableId id, const Job& job, const Retention& retention,
+                       std::span<const model::TokenRange> dropped);
+  Snapshot whole() const { return {versions_.current(), 0, &files_}; }
+
+  VersionSet& versions_;
+  SegmentFiles& files_;
+  const Clock& clock_;
+  const Limits limits_;
+  const RetentionOf retention_of_;
+
+  std::mutex mutex_;
+  std::condition_variable released_;
+  std::map<TableId, Table> tables_;
+  /// Tables take turns.
+  TableId last_stepped_ = 0;
+};
+
+}  // namespace sibila::store

@@ -1,0 +1,88 @@
+#include "store/compaction/flusher.h"
+
+#include "store/compaction/rewriter.h"
+#include "store/memtable/memtable.h"
+
+namespace sibila::store {
+
+Result<> Flusher::flush(const std::function<void()>& on_frozen) {
+  const Sequence wanted = parts_.writes.visible();
+  const std::lock_guard lock(mutex_);
+  while (parts_.versions.current()->flushed < wanted) {
+    if (!parts_.versions.current()->frozen) TRY(freeze());
+    on_frozen();
+    TRY(flush_frozen());
+  }
+  return parts_.versions.commit();
+}
+
+Result<> Flusher::freeze() {
+  // Syncing most of the log first keeps the switch short.
+  TRY(parts_.log.sync());
+  if (!next_log_) {
+    next_log_ = TRY(create_log_file(parts_.files.disk(), parts_.versions.take_number()));
+    parts_.versions.add_log(next_log_->number);
+  }
+  TRY(parts_.versions.commit());
+  TRY(parts_.log.switch_to(*next_log_));
+  first_needed_log_ = std::exchange(next_log_, {})->number;
+  parts_.writes.freeze();
+  return {};
+}
+
+Result<> Flusher::flush_frozen() {
+  const NewRuns runs = TRY(write_runs(parts_.versions.current()->frozen));
+  parts_.versions.change([&](Version& version) {
+    add_runs(version, runs);
+    version.frozen.reset();
+    version.flushed = version.active->follows();
+  });
+  parts_.versions.retire_logs_before(first_needed_log_);
+  for (const auto& [table, run] : runs) parts_.compactor.note_flushed(table);
+  return {};
+}
+
+Result<> Flusher::ingest(Memtable& memtable) {
+  const NewRuns runs = TRY(write_runs(std::shared_ptr<Memtable>(std::shared_ptr<void>(), &memtable)));
+  parts_.versions.change([&](Version& version) { add_runs(version, runs); });
+  for (const auto& [table, run] : runs) parts_.compactor.note_flushed(table);
+  return parts_.versions.commit();
+}
+
+Result<Flusher::NewRuns> Flusher::write_runs(const std::shared_ptr<Memtable>& memtable) {
+  NewRuns runs;
+  for (const TableId table : memtable->tables()) {
+    std::optional<Retention> retention = parts_.retention_of(table);
+    if (!retention) continue;
+    Run run = TRY(write_run(memtable, table, *std::move(retention)));
+    if (!run.segments.empty()) runs.emplace_back(table, std::make_shared<const Run>(std::move(run)));
+  }
+  return runs;
+}
+
+Result<Run> Flusher::write_run(const std::shared_ptr<Memtable>& memtable, TableId table,
+                               Retention retention) {
+  // What is being loaded has more parts to come, which its tombstones may hide.
+  if (retention.is_loading) retention.purge_before = kNeverLive;
+  Snapshot present{parts_.versions.current(), 0, &parts_.files};
+  Snapshot inputs = snapshot_of(parts_.files, table, {}, memtable);
+  const std::uint64_t segment_size = segment_size_for(present.version->runs_of(table), parts_.limits);
+  const Rewriter::Task task{table, std::move(retention)};
+  Rewriter rewriter(inputs, present, task);
+  TRY(rewriter.open());
+  Run run{.id = parts_.versions.take_number()};
+  while (rewriter.next_partition()) {
+    SegmentWriter writer(parts_.files, parts_.versions.take_number(), parts_.limits.pages, Codec::kLz4,
+                         task.retention.expired);
+    TRY(rewriter.write_some(writer, segment_size));
+    if (SegmentPtr segment = TRY(writer.finish())) run.segments.push_back(std::move(segment));
+  }
+  return run;
+}
+
+void Flusher::add_runs(Version& version, const NewRuns& runs) {
+  for (const auto& [table, run] : runs)
+    VersionSet::change_runs(version, table, [&](Runs& all) { all.push_back(run); });
+}
+
+}  // namespace sibila::store

@@ -1,0 +1,244 @@
+#include "store/memtable/memtable.h"
+
+namespace sibila::store {
+namespace {
+
+/// Reading a revision costs about as much as merging this many bytes.
+constexpr std::size_t kCostOfRevision = 64;
+constexpr std::size_t kMostPartialRevisions = 32;
+
+bool is_written_after(const MemoryRow& row, Sequence sequence) {
+  for (const Revision* revision = row.newest; revision != nullptr; revision = revision->older) {
+    if (revision->sequence > sequence) return true;
+    if (revision->is_whole) break;
+  }
+  return false;
+}
+
+/// Whether any key in [start, end) has been written since that sequence.
+bool is_written_after(const MemoryPartitions& partitions, TableId table, const Key& start, const Key& end,
+                      Sequence sequence) {
+  for (auto partition = partitions.lower_bound(TableKey{table, start.with({})});
+       partition != partitions.end() && partition->sort_key() < TableKey{table, end}; ++partition) {
+    if (partition->latest_sequence <= sequence) continue;
+    const MemoryPartition::Rows& rows = partition->rows;
+    for (auto row = same_partition(partition->key(), start) ? rows.lower_bound(start.suffix) : rows.begin();
+         row != rows.end() && partition->key().with(row->sort_key()) < end; ++row) {
+      if (is_written_after(*row, sequence)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+/// Adds the records of one batch. Its caller holds the stripe's lock.
+class Memtable::Inserter {
+ public:
+  explicit Inserter(Sequence sequence) : sequence_(sequence) {}
+
+  static MemoryPartition& partition_for(Stripe& stripe, const TableKey& key) {
+    MemoryPartitions::insert_commit_data place;
+    const auto [found, is_new] = stripe.partitions.insert_check(key, place);
+    if (!is_new) return *found;
+    auto& partition = stripe.arena.make<MemoryPartition>(key.key.partition);
+    partition.table = key.table;
+    partition.token = key.key.token;
+    partition.key_size = key.key.partition.size();
+    return *stripe.partitions.insert_commit(partition, place);
+  }
+
+  void add(Stripe& stripe, MemoryPartition& partition, const Change& change) {
+    SIBILA_CHECK(decode_record(change.record, record_));
+    const bool is_sequenced = change.kind == Change::Kind::kSequenced;
+    BytesView bytes = is_sequenced ? stamp_with_sequence() : change.record;
+    partition.summary.add({record_.latest().timestamp, record_.live_until()});
+    partition.earliest_visible_write =
+        std::min(partition.earliest_visible_write, record_.earliest_visible_write());
+
+    MemoryRow& row = row_for(stripe.arena, partition.rows, change.suffix);
+    // Another thread may have added a later batch first. A snapshot between the two must not see that one.
+    const bool is_latest = sequence_ >= partition.latest_sequence;
+    partition.latest_sequence = std::max(partition.latest_sequence, sequence_);
+    bool is_whole = row.newest == nullptr || (is_latest && is_sequenced);
+    if (!is_whole && is_latest && is_worth_merging(*row.newest, bytes.size())) {
+      bytes = merge_with(*row.newest);
+      is_whole = true;
+    }
+    auto& revision = stripe.arena.make<Revision>(bytes);
+    revision = {row.newest, sequence_, static_cast<std::uint32_t>(bytes.size()), is_whole};
+    row.newest = &revision;
+
+    if (stripe.gaps.empty()) return;
+    const Key key = partition.key().with(change.suffix);
+    stripe.gaps.cut(partition.table, key, Position::after(key).key());
+  }
+
+ private:
+  static MemoryRow& row_for(Arena& arena, MemoryPartition::Rows& rows, BytesView suffix) {
+    // Rows mostly arrive in their order, or in the reverse, and then the hint spares the search.
+    const auto hint =
+        !rows.empty() && BytesLess()(suffix, rows.begin()->sort_key()) ? rows.begin() : rows.end();
+    MemoryPartition::Rows::insert_commit_data place;
+    const auto [found, is_new] = rows.insert_check(hint, suffix, place);
+    if (!is_new) return *found;
+    auto& row = arena.make<MemoryRow>(suffix);
+    row.suffix_size = suffix.size();
+    return *rows.insert_commit(row, place);
+  }
+
+  /// Once the partial revisions cost half as much to read as the whole one under them. So a small row is
+  /// always whole, and a large one is not copied for each small change.
+  static bool is_worth_merging(const Revision& newest, std::size_t added_bytes) {
+    std::size_t count = 1;
+    std::size_t bytes = added_bytes;
+    const Revision* revision = &newest;
+    for (; !revision->is_whole; revision = revision->older) {
+      ++count;
+      bytes += revision->size;
+    }
+    return count >= kMostPartialRevisions || 2 * (bytes + count * kCostOfRevision) >= revision->size;
+  }
+
+  BytesView merge_with(const Revision& newest) {
+    for (const Revision* revision = &newest;; revision = revision->older) {
+      SIBILA_CHECK(decode_record(revision->record(), older_));
+      record_.merge(older_);
+      if (revision->is_whole) break;
+    }
+    encode_record(record_, encoded_);
+    return encoded_;
+  }
+
+  BytesView stamp_with_sequence() {
+    const auto time = static_cast<Timestamp>(sequence_);
+    if (record_.marker) record_.marker->timestamp = time;
+    for (Cell& cell : record_.cells) cell.stamp.timestamp = time;
+    encode_record(record_, encoded_);
+    return encoded_;
+  }
+
+  const Sequence sequence_;
+  Record record_;
+  Record older_;
+  Bytes encoded_;
+};
+
+Memtable::Memtable(Sequence follows) : follows_(follows) {
+  for (std::size_t i = 0; i < kStripes; ++i) stripes_.emplace_back(bytes_);
+}
+
+bool Memtable::add_records(BytesView batch, Sequence sequence) {
+  bool has_deletions = false;
+  Inserter inserter(sequence);
+  BatchReader reader(batch);
+  while (reader.next_partition()) {
+    const TableKey key{reader.table(), reader.key()};
+    Stripe& stripe = stripes_[stripe_of(key.key.token)];
+    const std::lock_guard lock(stripe.mutex);
+    MemoryPartition* partition = nullptr;
+    for (Change change; reader.next_change(change);) {
+      if (change.kind == Change::Kind::kDeletion) {
+        has_deletions = true;
+        continue;
+      }
+      if (partition == nullptr) partition = &Inserter::partition_for(stripe, key);
+      inserter.add(stripe, *partition, change);
+    }
+  }
+  SIBILA_CHECK(reader.ok());
+  return has_deletions;
+}
+
+void Memtable::add_deletions(BytesView batch, Sequence sequence) {
+  for (BatchReader reader(batch); reader.next_partition();) {
+    for (Change change; reader.next_change(change);) {
+      if (change.kind != Change::Kind::kDeletion) continue;
+      const Key start = reader.key().with(change.suffix);
+      Stripe& stripe = stripes_[stripe_of(start.token)];
+      const std::lock_guard lock(stripe.mutex);
+      stripe.deletions.add(stripe.arena, {reader.table(), start}, change.end, change.deletion, sequence);
+      stripe.has_deletions = true;
+    }
+  }
+}
+
+std::set<TableId> Memtable::tables() const {
+  std::set<TableId> tables;
+  for (const Stripe& stripe : stripes_) {
+    const std::lock_guard lock(stripe.mutex);
+    for (auto first = stripe.partitions.begin(); first != stripe.partitions.end();
+         first = stripe.partitions.upper_bound(TableKey{first->table, kLastKey})) {
+      tables.insert(first->table);
+    }
+    for (auto table = stripe.deletions.next_table({}); table; table = stripe.deletions.next_table(table))
+      tables.insert(*table);
+  }
+  return tables;
+}
+
+Timestamp Memtable::earliest_visible_write(TableId table, const Key& partition) const {
+  const Stripe& stripe = stripes_[stripe_of(partition.token)];
+  const std::lock_guard lock(stripe.mutex);
+  const auto found = stripe.partitions.find(TableKey{table, partition.with({})});
+  return found != stripe.partitions.end() ? found->earliest_visible_write
+                                          : std::numeric_limits<Timestamp>::max();
+}
+
+Timestamp Memtable::earliest_visible_write(TableId table) const {
+  Timestamp earliest = std::numeric_limits<Timestamp>::max();
+  for (const Stripe& stripe : stripes_) {
+    const std::lock_guard lock(stripe.mutex);
+    for (auto each = stripe.partitions.lower_bound(TableKey{table, kFirstKey});
+         each != stripe.partitions.end() && each->table == table; ++each) {
+      earliest = std::min(earliest, each->earliest_visible_write);
+    }
+  }
+  return earliest;
+}
+
+bool Memtable::may_have_deletions(const Extent& extent) const {
+  for (std::size_t i = stripe_of(extent.lower.token); i <= stripe_of(extent.upper.token); ++i) {
+    if (stripes_[i].has_deletions) return true;
+  }
+  return false;
+}
+
+bool Memtable::find_deletion(const Extent& extent, const Key& key, Sequence snapshot, Fragment& found) const {
+  for (std::size_t i = stripe_of(key.token); i <= stripe_of(extent.upper.token); ++i) {
+    const Stripe& stripe = stripes_[i];
+    if (!stripe.has_deletions) continue;
+    const std::lock_guard lock(stripe.mutex);
+    if (stripe.deletions.find({extent.table, key}, extent.upper.key(), snapshot, found)) return true;
+  }
+  return false;
+}
+
+void Memtable::add_gap(TableId table, const Key& start, const Key& end, Viewpoint finder) {
+  // The writes that the finder could not see must all be in this memtable, where they are looked for below.
+  if (finder.sequence < follows_) return;
+  for (std::size_t i = stripe_of(start.token); i <= stripe_of(end.token); ++i) {
+    const Key from = std::max(start, start_of(i));
+    const Key until = std::min(end, start_of(i + 1));
+    Stripe& stripe = stripes_[i];
+    const std::lock_guard lock(stripe.mutex);
+    if (!is_written_after(stripe.partitions, table, from, until, finder.sequence))
+      stripe.gaps.add(table, from, until, finder);
+  }
+}
+
+std::optional<Position> Memtable::find_gap(const Extent& extent, const Key& key, Viewpoint reader) const {
+  std::optional<Position> reached;
+  for (std::size_t i = stripe_of(key.token); i < kStripes; ++i) {
+    const Stripe& stripe = stripes_[i];
+    const std::lock_guard lock(stripe.mutex);
+    if (extent.backwards) return stripe.gaps.start_from(extent.table, key, reader);
+    std::optional<Position> end = stripe.gaps.end_from(extent.table, reached ? reached->key() : key, reader);
+    if (!end) break;
+    reached = std::move(end);
+    if (reached->key() != start_of(i + 1)) break;
+  }
+  return reached;
+}
+
+}  // namespace sibila::store

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <set>
+
+#include "store/batch.h"
+#include "store/memtable/deletion_history.h"
+#include "store/memtable/gaps.h"
+#include "store/merge/source.h"
+
+namespace sibila::store {
+
+/// The latest writes to all tables, sorted, in memory. Safe to share between threads.
+///
+/// It is split into stripes by the top bits of the token, each with its own lock. Tokens are uniform, so
+/// writers seldom meet, and the stripes one after another are in the order of the ring.
+class Memtable {
+ public:
+  /// It will hold the batches after that one.
+  explicit Memtable(Sequence follows = 0);
+
+  /// Adds all of a batch but its deletions, and gives whether it has any. Batches may come in any order.
+  bool add_records(BytesView batch, Sequence sequence);
+  /// Batches must come in the order of their sequences.
+  void add_deletions(BytesView batch, Sequence sequence);
+
+  Sequence follows() const { return follows_; }
+  std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
+  std::set<TableId> tables() const;
+  /// Of the partition's records. See Record::earliest_visible_write().
+  Timestamp earliest_visible_write(TableId table, const Key& partition) const;
+  /// Of all the table's. It visits each partition.
+  Timestamp earliest_visible_write(TableId table) const;
+
+  /// As DeletionSource::find().
+  bool find_deletion(const Extent& extent, const Key& key, Sequence snapshot, Fragment& found) const;
+  bool may_have_deletions(const Extent& extent) const;
+
+  /// Says that nothing in [start, end) is live for the finder, whose snapshot has this as its active
+  /// memtable.
+  void add_gap(TableId table, const Key& start, const Key& end, Viewpoint finder);
+  /// The far side of the gaps that reach from `key` in the extent's direction. Nothing if there are none.
+  std::optional<Position> find_gap(const Extent& extent, const Key& key, Viewpoint reader) const;
+
+ private:
+  friend class MemtableSource;
+
+  static constexpr int kStripeBits = 6;
+  static constexpr std::size_t kStripes = 1 << kStripeBits;
+
+  struct alignas(64) Stripe {
+    explicit Stripe(std::atomic<std::size_t>& bytes) : arena(bytes) {}
+
+    mutable std::mutex mutex;
+    Arena arena;
+    MemoryPartitions partitions;
+    DeletionHistory deletions;
+    std::atomic<bool> has_deletions = false;
+    Gaps gaps;
+  };
+  class Inserter;
+
+  static std::size_t stripe_of(ring::Token token) {
+    return static_cast<std::uint64_t>(token ^ ring::kMinToken) >> (64 - kStripeBits);
+  }
+  static Key start_of(std::size_t stripe) {
+    return stripe == kStripes ? kLastKey
+                              : Key{static_cast<ring::Token>(stripe << (64 - kStripeBits)) ^ ring::kMinToken};
+  }
+
+  const Sequence follows_;
+  std::atomic<std::size_t> bytes_ = 0;
+  std::deque<Stripe> stripes_;
+};
+
+}  // namespace sibila::store

@@ -1,0 +1,124 @@
+#include "store/memtable/memtable_source.h"
+
+#include "store/memtable/memtable.h"
+
+namespace sibila::store {
+namespace {
+
+const Revision* first_visible(const Revision* revision, Sequence snapshot) {
+  while (revision != nullptr && revision->sequence > snapshot) revision = revision->older;
+  return revision;
+}
+
+template <typename Tree>
+const Tree::value_type* node_at(const Tree& tree, typename Tree::const_iterator at) {
+  return at != tree.end() ? &*at : nullptr;
+}
+
+template <typename Tree>
+const Tree::value_type* node_before(const Tree& tree, typename Tree::const_iterator at) {
+  return at != tree.begin() ? &*std::prev(at) : nullptr;
+}
+
+}  // namespace
+
+void MemtableSource::enter(const MemoryPartition* partition) {
+  const bool is_inside = partition != nullptr && partition->table == extent_.table &&
+                         compare_partitions(partition->key(), extent_.upper.key()) <= 0;
+  partition_ = is_inside ? partition : nullptr;
+  row_ = is_inside ? node_at(partition->rows, partition->rows.begin()) : nullptr;
+}
+
+void MemtableSource::find_in_stripe(const Key& target) {
+  const MemoryPartitions& partitions = memtable_.stripes_[stripe_].partitions;
+  enter(node_at(partitions, partitions.lower_bound(TableKey{extent_.table, target.with({})})));
+  if (partition_ == nullptr || !same_partition(partition_->key(), target)) return;
+  const MemoryPartition::Rows& rows = partition_->rows;
+  if (extent_.backwards) {
+    row_ = node_before(rows, rows.lower_bound(target.suffix));
+  } else if (BytesLess()(row_->sort_key(), target.suffix)) {
+    row_ = node_at(rows, rows.lower_bound(target.suffix));
+  }
+}
+
+void MemtableSource::fetch_in_stripe() {
+  const MemoryPartitions& partitions = memtable_.stripes_[stripe_].partitions;
+  while (partition_ != nullptr && fetched_.size() < fetch_size_) {
+    if (row_ == nullptr) {
+      enter(extent_.is_one_partition ? nullptr : node_at(partitions, ++partitions.iterator_to(*partition_)));
+      continue;
+    }
+    if (const Revision* revision = first_visible(row_->newest, snapshot_))
+      fetched_.push_back({partition_, row_, revision});
+    const MemoryPartition::Rows& rows = partition_->rows;
+    row_ = extent_.backwards ? node_before(rows, rows.iterator_to(*row_))
+                             : node_at(rows, ++rows.iterator_to(*row_));
+  }
+}
+
+void MemtableSource::finish_fetch() {
+  while (fetched_.empty() && stripe_ < Memtable::stripe_of(extent_.upper.token)) {
+    const std::lock_guard lock(memtable_.stripes_[++stripe_].mutex);
+    find_in_stripe(kFirstKey);
+    fetch_in_stripe();
+  }
+  current_ = 0;
+  is_valid = !fetched_.empty();
+  if (is_valid) arrive();
+}
+
+void MemtableSource::arrive() {
+  const Fetched& entry = fetched_[current_];
+  key = entry.partition->key().with(entry.row->sort_key());
+}
+
+Result<> MemtableSource::seek(const Key& target) {
+  fetched_.clear();
+  fetch_size_ = 2;
+  stripe_ = Memtable::stripe_of(target.token);
+  {
+    const std::lock_guard lock(memtable_.stripes_[stripe_].mutex);
+    find_in_stripe(target);
+    fetch_in_stripe();
+  }
+  finish_fetch();
+  return {};
+}
+
+Result<> MemtableSource::next() {
+  if (++current_ < fetched_.size()) {
+    arrive();
+    return {};
+  }
+  fetched_.clear();
+  fetch_size_ = std::min(2 * fetch_size_, kMostFetched);
+  if (partition_ != nullptr) {
+    const std::lock_guard lock(memtable_.stripes_[stripe_].mutex);
+    fetch_in_stripe();
+  }
+  finish_fetch();
+  return {};
+}
+
+Result<> MemtableSource::skip(const Hidden& hidden) {
+  const MemoryPartition& partition = *fetched_[current_].partition;
+  std::unique_lock lock(memtable_.stripes_[stripe_].mutex);
+  const Summary summary = partition.summary;
+  lock.unlock();
+  if (!hidden.covers(summary.latest_write, summary.live_until)) return {};
+  return seek(partition.key().with(extent_.backwards ? BytesView() : kEndOfPartition));
+}
+
+Result<> MemtableSource::load(Record& record) {
+  const Revision* revision = fetched_[current_].revision;
+  TRY(decode_record(revision->record(), record));
+  while (!revision->is_whole) {
+    revision = first_visible(revision->older, snapshot_);
+    if (revision == nullptr) break;
+    TRY(decode_record(revision->record(), older_));
+    record.merge(older_);
+  }
+  return {};
+}
+
+}  // namespace sibila::store

@@ -1,0 +1,117 @@
+#include "store/merge/run_source.h"
+
+#include <algorithm>
+
+namespace sibila::store {
+namespace {
+
+bool ends_before(const SegmentPtr& segment, const Key& key) {
+  return compare_partitions(segment->last.key(), key) < 0;
+}
+
+}  // namespace
+
+std::span<const SegmentPtr> segments_in(const Run& run, const Extent& extent) {
+  if (extent.upper.key() <= run.from.key()) return {};
+  const auto first = std::ranges::partition_point(
+      run.segments, [&](const SegmentPtr& segment) { return ends_before(segment, extent.lower.key()); });
+  const auto last = std::partition_point(first, run.segments.end(), [&](const SegmentPtr& segment) {
+    return segment->first.key() < extent.upper.key();
+  });
+  return {first, last};
+}
+
+bool RunSource::estimate(const Key& target) {
+  const Segment& segment = *segments_.front();
+  if (extent_.backwards) {
+    if (segment.greatest_suffix.size() == Segment::kLongestBound) return false;
+    // Backwards, a key is reached from the one just above it.
+    estimate_ = segment.greatest_suffix + '\0';
+    if (estimate_ >= target.suffix) return false;
+    key = extent_.lower.key().with(estimate_);
+  } else {
+    if (segment.least_suffix <= target.suffix) return false;
+    key = extent_.lower.key().with(segment.least_suffix);
+  }
+  is_valid = is_estimate = true;
+  return true;
+}
+
+Result<> RunSource::seek(const Key& target) {
+  if (extent_.is_one_partition && tree_ == &Segment::rows && estimate(target)) return {};
+  return seek_exactly(std::max(target, run_.from.key()));
+}
+
+Result<> RunSource::seek_exactly(Key target) {
+  is_valid = is_estimate = false;
+  current_ = first_not(0, segments_.size(), [&](std::size_t i) { return ends_before(segments_[i], target); });
+  if (current_ == segments_.size()) return {};
+  cursor_.attach(*segments_[current_], (*segments_[current_]).*tree_);
+  TRY(cursor_.seek(target));
+  return arrive();
+}
+
+Result<> RunSource::arrive() {
+  // A partition is never in two segments, so this goes only forwards.
+  while (!cursor_.is_valid && current_ + 1 < segments_.size()) {
+    const Segment& segment = *segments_[++current_];
+    cursor_.attach(segment, segment.*tree_);
+    TRY(cursor_.seek(kFirstKey));
+  }
+  is_valid = cursor_.is_valid;
+  key = cursor_.key;
+  return {};
+}
+
+Result<> RunSource::next() {
+  if (cursor_.step_within_partition()) {
+    key.suffix = cursor_.key.suffix;
+    return {};
+  }
+  TRY(cursor_.next());
+  return arrive();
+}
+
+Result<> RunSource::skip(const Hidden& hidden) {
+  while (is_valid && key < hidden.until) {
+    TRY(cursor_.skip(hidden));
+    const bool has_stopped = cursor_.is_valid;
+    TRY(arrive());
+    if (has_stopped) break;
+  }
+  return {};
+}
+
+Result<> decode_fragment(const Key& end, const Record& record, Fragment& fragment) {
+  if (record.cells.size() != 1 || end.suffix.empty()) return damaged("deletion");
+  const Cell& cell = record.cells.front();
+  const BytesView start = cell.has_value() ? cell.value : end.suffix.substr(0, end.suffix.size() - 1);
+  if (start >= end.suffix) return damaged("deletion");
+  fragment.start = end.with(start);
+  overwrite(fragment.end, end.suffix);
+  fragment.deletion = {cell.stamp.timestamp, cell.stamp.expires_at};
+  return {};
+}
+
+RunDeletions::RunDeletions(SegmentFiles& files, const Run& run, std::span<const SegmentPtr> segments,
+                           const Extent& extent)
+    : extent_(extent), source_(files, run, segments, &Segment::deletions, extent_) {
+  extent_.backwards = false;
+  extent_.wanted = nullptr;
+}
+
+Result<bool> RunDeletions::find(const Key& key, Fragment& found) {
+  const auto is_behind = [&] { return source_.is_valid && source_.key <= key; };
+  const bool goes_on = asked_ && asked_->key() <= key;
+  asked_.reset();
+  if (goes_on && is_behind()) TRY(source_.next());
+  if (!goes_on || is_behind()) TRY(source_.seek(key));
+  if (is_behind()) TRY(source_.next());
+  asked_.emplace(key);
+  if (!source_.is_valid) return false;
+  TRY(source_.load(record_));
+  TRY(decode_fragment(source_.key, record_, found));
+  return true;
+}
+
+}  // namespace sibila::store

@@ -1,0 +1,36 @@
+#include "store/room.h"
+
+#include "base/log.h"
+
+namespace sibila::store {
+namespace {
+
+constexpr std::string_view kNearlyFull =
+    "The disk is nearly full, so writes are refused until there is room. Reads, DROP and TRUNCATE go on";
+constexpr std::uint64_t kWrittenBetweenLooks = 256 << 10;
+
+}  // namespace
+
+Room::Room(const disk::FileSystem& disk, std::uint64_t reserve) : disk_(disk), reserve_(reserve) {
+  look();
+}
+
+Result<> Room::status() const {
+  if (is_short_) return fail(ErrorCode::kIo, "{}", kNearlyFull);
+  return {};
+}
+
+void Room::look() {
+  const disk::Space space = disk_.space();
+  const bool is_short = space.free < std::min(reserve_, space.capacity / 10);
+  if (is_short_.exchange(is_short) == is_short) return;
+  is_short ? log::error("{}", kNearlyFull) : log::info("The disk has room again");
+}
+
+void Room::note_written(std::uint64_t bytes) {
+  if ((written_ += bytes) < kWrittenBetweenLooks) return;
+  written_ = 0;
+  look();
+}
+
+}  // namespace sibila::store
