@@ -97,7 +97,8 @@ class LogStructuredStore final : public Store {
   Result<> catch_up() override { return scheduler_.catch_up(); }
 
   Result<> compact(TableId table, std::span<const model::TokenRange> dropped) override {
-    if (!dropped.empty() && !TRY(holds_any(table, dropped))) return {};
+    // An earlier call may have dropped them, and then failed to commit.
+    if (!dropped.empty() && !TRY(holds_any(table, dropped))) return versions_.commit();
     TRY(flush());
     return compactor_.compact_all(table, dropped);
   }
