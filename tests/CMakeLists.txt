@@ -24,12 +24,22 @@ add_executable(simulate simulate.cpp)
 target_link_libraries(simulate PRIVATE simulation)
 sibila_program(simulate)
 
+add_library(store_trials STATIC)
+sibila_add_folder(store_trials ${CMAKE_CURRENT_SOURCE_DIR}/store_trials)
+target_include_directories(store_trials PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(store_trials PUBLIC sibila_store)
+target_link_libraries(store_test PRIVATE store_trials)
+
+add_executable(try_store try_store.cpp)
+target_link_libraries(try_store PRIVATE store_trials)
+sibila_program(try_store)
+
 add_executable(script_host)
 sibila_add_folder(script_host ${CMAKE_CURRENT_SOURCE_DIR}/host)
 target_link_libraries(script_host PRIVATE sibila_node)
 
 add_executable(contend concurrency/contend.cpp)
-target_link_libraries(contend PRIVATE sibila::sibila sibila_base)
+target_link_libraries(contend PRIVATE sibila_library sibila_node)
 
 add_executable(embedded_example ${PROJECT_SOURCE_DIR}/examples/embedded.cpp)
 target_link_libraries(embedded_example PRIVATE sibila::sibila)
@@ -37,7 +47,7 @@ target_link_libraries(embedded_example PRIVATE sibila::sibila)
 add_library(fuzz_targets STATIC)
 sibila_add_folder(fuzz_targets ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/targets)
 target_compile_definitions(fuzz_targets PUBLIC SIBILA_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(fuzz_targets PUBLIC simulation PRIVATE sibila_node pulso_api pulso_exports)
+target_link_libraries(fuzz_targets PUBLIC simulation PRIVATE store_trials sibila_node pulso_api pulso_exports)
 sibila_unit_test(fuzz ${CMAKE_CURRENT_SOURCE_DIR}/unit/fuzz fuzz_targets)
 
 # Elsewhere it is only compiled, so that it cannot rot.

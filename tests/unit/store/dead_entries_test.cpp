@@ -1,0 +1,54 @@
+#include "unit/store/small_store.h"
+
+// Reads cost what they return. The model trial checks that they miss nothing.
+namespace sibila::store {
+namespace {
+
+class DeadEntries : public SmallStore, public testing::WithParamInterface<Cursor::Direction> {
+ protected:
+  static constexpr std::size_t kFew = 70;
+
+  Scan scan_queue() {
+    const Bytes partition = big_endian(0);
+    const Key start = hashed_key(partition);
+    return scan(start, start.with(kEndOfPartition), GetParam());
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(, DeadEntries,
+                         testing::Values(Cursor::Direction::kForwards, Cursor::Direction::kBackwards));
+
+TEST_P(DeadEntries, ThatHaveExpiredAreSkippedByThePage) {
+  must(store_->apply(rows(0, 0, 1)));
+  must(store_->apply(rows(0, 1, 1000, 5)));
+  must(store_->apply(rows(0, 1000, 1001)));
+  must(store_->flush());
+  clock_.advance(std::chrono::seconds(5));
+  const Scan met = scan_queue();
+  EXPECT_EQ(met.live, 2);
+  EXPECT_LT(met.dead, kFew);
+}
+
+TEST_P(DeadEntries, UnderOneDeletionAreSkippedByThePage) {
+  must(store_->apply(rows(0, 0, 1000)));
+  must(store_->flush());
+  delete_rows(0, 1, 999);
+  const Scan met = scan_queue();
+  EXPECT_EQ(met.live, 2);
+  EXPECT_LT(met.dead, kFew);
+}
+
+TEST_P(DeadEntries, DeletedOneByOneAreWalkedOnceAndHideNoLaterWrite) {
+  must(store_->apply(rows(0, 0, 1000)));
+  must(store_->flush());
+  for (int row = 1; row < 999; ++row) delete_rows(0, row, row + 1);
+  EXPECT_EQ(scan_queue().live, 2);
+  EXPECT_LT(scan_queue().dead, kFew);
+  must(store_->apply(rows(0, 500, 501)));
+  const Scan met = scan_queue();
+  EXPECT_EQ(met.live, 3);
+  EXPECT_LT(met.dead, kFew);
+}
+
+}  // namespace
+}  // namespace sibila::store
