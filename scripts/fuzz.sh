@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/setup.sh
 source scripts/setup.sh
 
-targets=(frames values paging messages uploads cql)
+targets=(frames values paging messages uploads cql batch log page segment manifest)
 known="^($(tr ' ' '|' <<<"${targets[*]}"))$"
 if [[ ${1:-} =~ $known ]]; then
   targets=("$1")

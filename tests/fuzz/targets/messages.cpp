@@ -91,8 +91,7 @@ void exercise(World& world, wire::Kind kind) {
         UPDATE n SET total = total + 5 WHERE k = 1;)");
       for (Machine& machine : world.machines) {
         if (!machine.is_running()) continue;
-        machine.replica->maintenance().plan_full_pass();
-        require(machine.replica->maintenance().catch_up());
+        require(machine.replica->compact());
       }
       break;
     case wire::PAXOS:
@@ -161,7 +160,7 @@ void run_messages(BytesView input) {
 
 std::vector<Bytes> message_seeds() {
   constexpr std::uint64_t kOfEachKind = 5;
-  std::vector<Bytes> seeds{Bytes(node::kLinkMagic) + Bytes("\1\0\0\0\0\0\0\0\0", 9)};
+  std::vector<Bytes> seeds{Bytes(node::kLinkMagic) + Bytes("\2\0\0\0\0\0\0\0\0", 9)};
   for (int kind = wire::Kind_MIN; kind <= wire::Kind_MAX; ++kind) {
     for (const bool is_reply : {false, true}) {
       wire::Envelope seed;

@@ -12,7 +12,8 @@
 namespace sibila::fuzz {
 
 std::span<const Target* const> targets() {
-  static constexpr std::array kAll{&kFrames, &kValues, &kPaging, &kMessages, &kUploads, &kCql};
+  static constexpr std::array kAll{&kFrames, &kValues, &kPaging, &kMessages, &kUploads, &kCql,
+                                   &kBatch,  &kLog,    &kPage,   &kSegment,  &kManifest};
   return kAll;
 }
 

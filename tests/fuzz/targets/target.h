@@ -21,6 +21,7 @@ struct Target {
 };
 
 extern const Target kFrames, kValues, kPaging, kMessages, kUploads, kCql;
+extern const Target kBatch, kLog, kPage, kSegment, kManifest;
 std::span<const Target* const> targets();
 
 /// Parts an input. Unlike a length, it stays right when bytes are added or removed.
