@@ -19,12 +19,14 @@ class RowLoader {
   /// Takes the row's own record, if it has one, and then its elements in their order. Deletions must have
   /// been applied. False if no reader at this time or later could see anything of it.
   Result<bool> add(BytesView suffix, const store::Record& record);
-  /// Whether what has been added so far makes the row live.
-  bool is_live() const { return is_marked_ || !cells_.empty() || !elements_.empty(); }
-  /// Call it before cells(). Gives is_live().
+  /// Whether the last live element that it took is of that column.
+  bool has_element_of(schema::ColumnId column) const {
+    return !elements_.empty() && elements_.back().column == column;
+  }
+  /// Call it before cells(). Gives whether the row is live.
   bool finish() {
     if (!elements_.empty()) merge_elements();
-    return is_live();
+    return is_marked_ || !cells_.empty();
   }
 
   BytesView place() const { return place_; }

@@ -10,20 +10,19 @@ constexpr std::size_t kStepsBeforeSeek = 4;
 
 }  // namespace
 
-std::optional<Bytes> RowReader::next_wanted(BytesView element) const {
-  if (read_.projection == nullptr || element.size() < sizeof(schema::ColumnId)) return std::nullopt;
+std::optional<Bytes> RowReader::next_wanted(BytesView element, const RowLoader& loader) const {
+  if (element.size() < sizeof(schema::ColumnId)) return std::nullopt;
   const auto id = load_big_endian<schema::ColumnId>(element.data());
   const BytesView key = element.substr(sizeof id);
-  const auto& columns = read_.projection->columns;
-  auto column = std::ranges::lower_bound(columns, id, {}, &model::Projection::Column::id);
-  if (column != columns.end() && column->id == id) {
-    const auto slice = std::ranges::upper_bound(column->elements, key, {}, &model::Slice::end);
-    if (column->elements.empty() || (slice != column->elements.end() && slice->start <= key))
-      return std::nullopt;
-    if (slice != column->elements.end()) return big_endian(id) + slice->start;
-    ++column;
-  }
-  return column != columns.end() ? big_endian(column->id) : Bytes(store::kEndOfPartition);
+  const auto past_column = [&] { return model::after_prefix(big_endian(id)); };
+  if (!read_.table->dropped_columns.empty() && read_.table->find_column(id) == nullptr) return past_column();
+  if (read_.projection == nullptr || !loader.has_element_of(id)) return std::nullopt;
+  const model::Projection::Column* column = read_.projection->find(id);
+  if (column == nullptr) return past_column();
+  if (column->elements.empty()) return std::nullopt;
+  const auto slice = std::ranges::upper_bound(column->elements, key, {}, &model::Slice::end);
+  if (slice == column->elements.end()) return past_column();
+  return slice->start <= key ? std::nullopt : std::optional(big_endian(id) + slice->start);
 }
 
 // A record with only tombstones counts as dead, so a jump may pass it and land on an element that it hides.
@@ -46,8 +45,7 @@ Result<> RowReader::load(store::Cursor& cursor, RowLoader& loader) {
          same_partition(cursor.key(), row_.key())) {
     ++keys_read_;
     const BytesView suffix = cursor.key().suffix;
-    if (const std::optional<Bytes> wanted =
-            loader.is_live() ? next_wanted(suffix.substr(place_size)) : std::nullopt) {
+    if (const std::optional<Bytes> wanted = next_wanted(suffix.substr(place_size), loader)) {
       TRY(++unwanted % kStepsBeforeSeek != 0 ? cursor.next()
                                              : cursor.seek(row_.key().with(row_.suffix + *wanted)));
     } else {

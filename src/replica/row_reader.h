@@ -8,8 +8,8 @@ namespace sibila::replica {
 
 /// Reads a row that may have many entries: its own record, and then the elements of its collections.
 ///
-/// Elements outside the read's projection are jumped. But a row is live if any element is, so it reads them
-/// until it has found one thing that is live.
+/// Elements outside the read's projection are jumped, but for the first live one of each collection: a row is
+/// live if any element is, and a coordinator needs that one as a witness.
 class RowReader {
  public:
   RowReader(const model::Read& read, std::size_t& keys_read) : read_(read), keys_read_(keys_read) {}
@@ -23,7 +23,7 @@ class RowReader {
   Result<> recover_record(store::Cursor& cursor, RowLoader& loader);
   /// The least element that is wanted from that one on, as what follows a row's place. Nothing if it is
   /// wanted itself.
-  std::optional<Bytes> next_wanted(BytesView element) const;
+  std::optional<Bytes> next_wanted(BytesView element, const RowLoader& loader) const;
 
   const model::Read& read_;
   std::size_t& keys_read_;

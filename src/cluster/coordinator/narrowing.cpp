@@ -42,6 +42,9 @@ Result<Narrowing> Narrowing::from(const wire::Read& request, const model::Read& 
       made.projection_.columns.push_back({column.id});
     } else if (!collection->second.wanted.empty()) {
       made.projection_.columns.push_back({column.id, collection->second.wanted});
+    } else {
+      // No element is in this slice, but naming the column gives the witness its value.
+      made.projection_.columns.push_back({column.id, {model::Slice{.end = ""}}});
     }
   }
   std::ranges::sort(made.projection_.columns, {}, &model::Projection::Column::id);
