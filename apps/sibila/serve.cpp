@@ -51,7 +51,7 @@ Result<> initialise(const std::shared_ptr<node::Node>& node, const ServeArgument
   Session session = TRY(library::connect(node, {.consistency = Consistency::kOne}));
   TRY(tools::Shell(session, tools::Format::kTable, std::cerr, std::cerr).run_script(script, arguments.init));
   if (arguments.ephemeral) return {};
-  TRY(node->storage().sync());
+  TRY(node->store().sync());
   return write_file(mark, "");
 }
 
