@@ -107,6 +107,7 @@ Result<bool> RunDeletions::find(const Key& key, Fragment& found) {
   if (goes_on && is_behind()) TRY(source_.next());
   if (!goes_on || is_behind()) TRY(source_.seek(key));
   if (is_behind()) TRY(source_.next());
+  if (is_behind()) return damaged("deletion");
   asked_.emplace(key);
   if (!source_.is_valid) return false;
   TRY(source_.load(record_));
