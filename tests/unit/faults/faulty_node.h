@@ -3,26 +3,22 @@
 #include <gmock/gmock.h>
 
 #include "base/log.h"
+#include "disk/memory_file_system.h"
 #include "library/connect.h"
-#include "unit/faults/faulty_disk.h"
 #include "unit/support/support.h"
 
 namespace sibila {
 
-/// One run of a node on a FaultyDisk, with the default durability.
-struct FaultyNode {
-  FaultyNode(const TemporaryFolder& folder, std::uint64_t seed,
-             std::uint64_t operations_before_cut = UINT64_MAX)
-      : disk(folder.path() + "/store", seed) {
-    log::set_level(log::Level::kError);
-    disk.cut_power_after(operations_before_cut);
-    node = must(node::Node::open({.data_folder = folder.path(), .file_environment = disk.environment()}));
-    session.emplace(must(library::connect(node, {.consistency = Consistency::kOne})));
-  }
+/// So small that a few statements give flushes and compactions.
+inline constexpr store::Limits kSmallLimits{
+    .memtable = 64 << 10, .least_segment = 4 << 10, .least_tier = 4 << 10};
 
-  void close() {
-    session.reset();
-    node.reset();
+/// One run of a node on a disk in memory, with the default durability.
+struct FaultyNode {
+  explicit FaultyNode(disk::FileSystem& disk, Clock& clock = system_clock()) {
+    log::set_level(log::Level::kError);
+    node = must(node::Node::open({.disk = &disk, .limits = kSmallLimits}, clock));
+    session.emplace(must(library::connect(node, {.consistency = Consistency::kOne})));
   }
 
   Rows run(const std::string& cql) { return must(session->execute(cql)); }
@@ -32,7 +28,6 @@ struct FaultyNode {
     return rows ? "" : rows.error().message;
   }
 
-  FaultyDisk disk;
   std::shared_ptr<node::Node> node;
   std::optional<Session> session;
 };

@@ -50,16 +50,20 @@ std::string next_statement(Holdings& model, Random& random) {
       name == "t" || choice < 3) {
     if (model.tables.insert(name).second)
       return fmt::format("CREATE TABLE ks.{} (k int, c int, v int, PRIMARY KEY (k, c))", name);
-    return model.tables.erase(name), "DROP TABLE ks." + name;
+    model.tables.erase(name);
+    return "DROP TABLE ks." + name;
   }
-  if (choice < 4) return model.rows.clear(), "TRUNCATE ks.t";
+  if (choice < 4) {
+    model.rows.clear();
+    return "TRUNCATE ks.t";
+  }
   if (choice < 5) return fmt::format("ALTER TABLE ks.t ADD added{} int", model.added_columns++);
   if (choice < 9)
     return std::exchange(model.has_index, !model.has_index) ? "DROP INDEX ks.by_v"
                                                             : "CREATE INDEX by_v ON ks.t (v)";
   const int k = below(6);
   const int first = below(100);
-  // Wide enough, at times, that a deletion needs a sweep and an index several steps.
+  // Wide enough, at times, to fill a memtable.
   const int end = first + (below(3) == 0 ? 400 : 1 + below(5));
   std::string batch = "BEGIN BATCH ";
   if (choice < 20) {
@@ -73,7 +77,7 @@ std::string next_statement(Holdings& model, Random& random) {
 }
 
 bool index_is_true(FaultyNode& life, const Holdings& model) {
-  must(life.node->replica().maintenance().catch_up());
+  must(life.node->replica().catch_up());
   return std::cmp_equal(life.run("SELECT k FROM ks.t WHERE v = 1").size(),
                         std::ranges::count(model.rows, 1, [](const auto& row) { return row.second; }));
 }
@@ -81,33 +85,33 @@ bool index_is_true(FaultyNode& life, const Holdings& model) {
 /// What went wrong, or nothing. After each cut, all that was acknowledged must be there, and the one
 /// statement that was under way must be whole or absent.
 std::string fault_after_cuts(std::uint64_t seed, bool ignores_syncs) {
-  const TemporaryFolder folder;
-  // The disk stands in for the store alone, and a folder is made by changes outside that too.
-  must(node::Node::open({.data_folder = folder.path()}));
+  disk::MemoryFileSystem disk(seed);
+  // A data folder is marked as a database only once its store has been made.
+  must(node::Node::open({.disk = &disk}));
   Random random(seed);
   Holdings acknowledged;
   Holdings attempted;
   for (int cut = 0; cut <= kCutsOfAFolder; ++cut) {
     // Some cuts come while it recovers from the last.
-    FaultyNode life(folder, random.next(), random.next() % 160);
-    life.disk.ignores_syncs = ignores_syncs && cut == kCutsOfAFolder - 1;
+    disk.restore_power();
+    disk.cut_power_after(random.next() % 160);
+    disk.ignores_syncs = ignores_syncs;
+    FaultyNode life(disk);
     const Holdings found = holdings_of(life);
     if (found != acknowledged && found != attempted)
       return fmt::format("Seed {}: other data after cut {}", seed, cut);
     if (found.has_index && !index_is_true(life, found))
       return fmt::format("Seed {}: a false index after cut {}", seed, cut);
     if (cut == kCutsOfAFolder) break;
-    if (!life.disk.has_lost_power()) attempted = found;
-    while (!life.disk.has_lost_power()) {
+    if (!disk.has_lost_power()) attempted = found;
+    while (!disk.has_lost_power()) {
       acknowledged = attempted;
       life.run(next_statement(attempted, random));
-      if (life.disk.has_lost_power()) break;
+      if (disk.has_lost_power()) break;
       acknowledged = attempted;
-      if (random.next() % 16 == 0) must(life.node->replica().maintenance().catch_up());
-      if (random.next() % 16 == 0) must(life.node->storage().flush());
+      if (random.next() % 16 == 0) must(life.node->replica().catch_up());
+      if (random.next() % 16 == 0) must(life.node->store().flush());
     }
-    life.close();
-    life.disk.restore_power();
   }
   return "";
 }
@@ -125,8 +129,9 @@ TEST(PowerLoss, IsSeenToLoseWritesOnADiskThatIgnoresSyncs) {
   const auto loses_writes = [](int seed) {
     try {
       return fault_after_cuts(seed, true).contains("other data");
-    } catch (const std::runtime_error&) {
-      return false;  // Such a disk often leaves a folder that cannot be opened at all.
+    } catch (const std::runtime_error& refusal) {
+      // Mostly the store itself notices that something which it had synced is gone.
+      return std::string_view(refusal.what()).contains("memory/");
     }
   };
   EXPECT_TRUE(std::ranges::any_of(std::views::iota(0, 30), loses_writes));
