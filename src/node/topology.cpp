@@ -8,7 +8,7 @@ std::map<ring::Token, std::vector<std::string>> owners_of(const cluster::View& v
   for (const auto& [token, site] : view.for_reads().placement().ring()) {
     std::vector<std::string>& endpoints = owners[token];
     endpoints.clear();
-    for (const Member* replica : view.for_reads().replicas(keyspace, token))
+    for (const cluster::Member* replica : view.for_reads().replicas(keyspace, token))
       endpoints.push_back(replica->endpoint());
   }
   return owners;

@@ -20,12 +20,12 @@ struct Ceiling {
 /// Calls of operator new for one request, from its socket to its reply.
 /// Lower a ceiling whenever its count falls.
 constexpr std::array kCeilings{
-    Ceiling{"ingest", 40},       //
-    Ceiling{"latest", 34},       //
-    Ceiling{"point", 35},        //
-    Ceiling{"slice", 56},        //
-    Ceiling{"counter", 54},      //
-    Ceiling{"conditional", 53},  //
+    Ceiling{"ingest", 28},       //
+    Ceiling{"latest", 23},       //
+    Ceiling{"point", 27},        //
+    Ceiling{"slice", 45},        //
+    Ceiling{"counter", 47},      //
+    Ceiling{"conditional", 38},  //
 };
 
 class HotPath : public testing::TestWithParam<Ceiling> {

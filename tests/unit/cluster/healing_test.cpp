@@ -51,7 +51,7 @@ TEST_F(Healing, AnAbsentNodeHoldsPurgingBackAndBringsNothingBack) {
   }
 }
 
-TEST_F(Healing, ALateWriteStaysDeadAfterItsDeletionIsSweptAndPurged) {
+TEST_F(Healing, ALateWriteStaysDeadAfterItsDeletionIsCompactedAndPurged) {
   form(3);
   run("DELETE FROM t USING TIMESTAMP 20 WHERE k = 1");
   for (Machine& machine : world.machines) machine.maintain();

@@ -40,15 +40,16 @@ TEST_F(Pitfalls, NoRowIsLostOrRepeatedAtAPagesEdge) {
 }
 
 // C-12090
-TEST_F(Pitfalls, EqualDataHasEqualDigestsWhoeverHasSwept) {
+TEST_F(Pitfalls, EqualDataHasEqualDigestsWhoeverHasCompacted) {
   form(3);
   run("ALTER TABLE t WITH gc_grace_seconds = 9999");
   for (int c = 0; c < 300; ++c) run(fmt::format("INSERT INTO t (k, c, a) VALUES (1, {}, 1)", c));
+  flush();
   run("DELETE FROM t WHERE k = 1 AND c > 5");
   run("INSERT INTO t (k, c, a) VALUES (2, 1, 1) USING TTL 1");
   world.run_for(3s);
   world[0].maintain();
-  ASSERT_LT(live_keys(0), live_keys(1));
+  ASSERT_LT(rows_in_segments(0), rows_in_segments(1));
   std::size_t differences = 0;
   world.filter = [&](std::size_t, std::size_t, const cluster::wire::Envelope& message) {
     if (message.kind() == cluster::wire::COMPARE && message.is_reply())
@@ -174,11 +175,12 @@ TEST_F(Pitfalls, ConditionalWritesKeepOneHistoryWhileMembersChange) {
     EXPECT_EQ(run(fmt::format("SELECT a FROM t WHERE k = {}", k), kSerial, 8), (Table{{values[k]}}));
 }
 
-TEST_F(Pitfalls, ASweepSparesANewerWriteToTheRowsThatItRemoves) {
+TEST_F(Pitfalls, ACompactionSparesANewerWriteToTheRowsThatItRemoves) {
   form(3);
   for (int c = 0; c < 400; ++c) run(fmt::format("INSERT INTO t (k, c, a, b) VALUES (1, {}, 1, 1)", c));
+  flush();
   run("DELETE FROM t WHERE k = 1");
-  ASSERT_GT(live_keys(0), 100U);
+  ASSERT_GT(rows_in_segments(0), 100U);
   run("UPDATE t SET a = 2 WHERE k = 1 AND c = 399");
   for (const std::size_t at : {0, 1, 2}) {
     world[at].maintain();

@@ -83,6 +83,16 @@ class Scenario : public testing::Test {
   std::size_t live_keys(std::size_t number) { return world[number].count_keys("t").live; }
   std::size_t dead_keys(std::size_t number) { return world[number].count_keys("t").dead; }
 
+  /// Moves what every node holds to segments.
+  void flush() {
+    for (Machine& machine : world.machines) ASSERT_TRUE(machine.store->flush());
+  }
+  /// Those that a deletion hides count too.
+  std::uint64_t rows_in_segments(std::size_t number) {
+    const schema::Generation table = world[number].replica->schema()->find_table("ks", "t")->generation;
+    return world[number].store->usage().tables[table].entries;
+  }
+
   World world{1};
   cluster::Settings settings{.heals = false};
 };

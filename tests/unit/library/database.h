@@ -1,11 +1,12 @@
 #pragma once
 
+#include "disk/memory_file_system.h"
 #include "library/connect.h"
 #include "unit/support/support.h"
 
 namespace sibila {
 
-/// A node on disk with the keyspace `ks`, and a clock that the test moves.
+/// A node with the keyspace `ks`, files in memory that outlive its restarts, and a clock that the test moves.
 class Database {
  public:
   explicit Database(std::optional<store::Limits> limits = std::nullopt) : limits_(limits) {
@@ -16,8 +17,8 @@ class Database {
   void restart() {
     session_.reset();
     node_.reset();
-    node_ = must(node::Node::open(
-        {.data_folder = folder_.path(), .sync = replica::SyncMode::kPeriodic, .limits = limits_}, clock));
+    node_ = must(
+        node::Node::open({.sync = replica::SyncMode::kPeriodic, .disk = &disk_, .limits = limits_}, clock));
     session_.emplace(must(library::connect(node_)));
   }
 
@@ -32,7 +33,7 @@ class Database {
 
  private:
   const std::optional<store::Limits> limits_;
-  TemporaryFolder folder_;
+  disk::MemoryFileSystem disk_;
   std::shared_ptr<node::Node> node_;
   std::optional<Session> session_;
 };

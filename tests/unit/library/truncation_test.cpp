@@ -11,7 +11,8 @@ class InterruptedCount final : public model::RowSink {
   explicit InterruptedCount(std::function<void()> interruption) : interruption_(std::move(interruption)) {}
 
   Next accept(const model::RowView& /*row*/) override {
-    if (rows++ == 0) interruption_();
+    // On a thread of its own, since this one may be in a Turn.
+    if (rows++ == 0) std::jthread(interruption_).join();
     return Next::kRow;
   }
 
