@@ -86,7 +86,7 @@ class SibilaServer(Server):
         return written
 
     def flush(self) -> None:
-        """It cannot be told to, but a clean stop does it."""
+        """It cannot be told to, but a clean stop flushes all but a small log."""
         self.stop_cleanly()
         self.start()
         self.await_quiet()

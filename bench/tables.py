@@ -177,7 +177,9 @@ def _deletions(results: Results, contender: str, nodes: str) -> str:
 
 def _deletions_section(results: Results) -> list[str]:
     contenders = (OURS, targets.RELEASE, THEIRS)
-    return [_deletions(results, contender, nodes) for contender in contenders for nodes in deletes.SETUPS]
+    tables = [_deletions(results, contender, nodes) for contender in contenders for nodes in deletes.SETUPS]
+    # Other pages link to this section, so it is never left out.
+    return tables if any(tables) else ["Not measured: `./dev bench deletes` does it."]
 
 
 def _release_section(results: Results) -> list[str]:
@@ -212,7 +214,7 @@ def _origins(results: Results) -> str:
 def markdown(results: Results) -> str:
     sections = {
         f"Beside {targets.RELEASE.lower()}": _release_section(results),
-        "After deletions": _deletions_section(results),
+        "Deletions": _deletions_section(results),
         f"Beside {THEIRS}": _cassandra_section(results),
         "Versions and machines": [_origins(results)],
     }
