@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view kNearlyFull =
     "The disk is nearly full, so writes are refused until there is room. Reads, DROP and TRUNCATE go on";
-constexpr std::uint64_t kWrittenBetweenLooks = 256 << 10;
+constexpr std::uint64_t kMostWrittenBetweenLooks = 256 << 10;
 
 }  // namespace
 
@@ -22,13 +22,15 @@ Result<> Room::status() const {
 
 void Room::look() {
   const disk::Space space = disk_.space();
-  const bool is_short = space.free < std::min(reserve_, space.capacity / 10);
+  const std::uint64_t reserve = std::min(reserve_, space.capacity / 10);
+  written_between_looks_ = std::min(kMostWrittenBetweenLooks, reserve / 8);
+  const bool is_short = space.free < reserve;
   if (is_short_.exchange(is_short) == is_short) return;
   is_short ? log::error("{}", kNearlyFull) : log::info("The disk has room again");
 }
 
 void Room::note_written(std::uint64_t bytes) {
-  if ((written_ += bytes) < kWrittenBetweenLooks) return;
+  if ((written_ += bytes) < written_between_looks_) return;
   written_ = 0;
   look();
 }

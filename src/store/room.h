@@ -23,6 +23,8 @@ class Room {
   const disk::FileSystem& disk_;
   const std::uint64_t reserve_;
   std::atomic<std::uint64_t> written_ = 0;
+  /// A small part of the reserve.
+  std::atomic<std::uint64_t> written_between_looks_ = 0;
   std::atomic<bool> is_short_ = false;
 };
 

@@ -11,6 +11,9 @@ constexpr std::size_t kBytesWrittenAtOnce = 256 << 10;
 /// Pages are units of sampling and of skipping, so one must not stand for too many large values.
 constexpr std::size_t kLargeValuesInPage = 32;
 constexpr std::size_t kFewestChildren = 16;
+/// Well within the reserve that Room keeps from clients.
+constexpr std::uint64_t kMostRoomLeft = 4 << 20;
+constexpr std::uint64_t kDiskForEachRoomLeft = 40;
 
 }  // namespace
 
@@ -30,6 +33,11 @@ Result<Block> BlockWriter::end_block() {
 }
 
 Result<> BlockWriter::write_out() {
+  // Nothing can be freed until the log and a manifest have been written, so segments leave room for those.
+  const disk::Space space = disk_.space();
+  if (space.free < buffer_.size() + std::min(kMostRoomLeft, space.capacity / kDiskForEachRoomLeft))
+    return fail(ErrorCode::kIo, "Cannot write {}: the disk is nearly full",
+                disk_.path_of(segment_name(segment_)));
   if (!file_) file_ = TRY(disk_.open(segment_name(segment_), disk::FileSystem::Mode::kCreate));
   TRY(file_->write(written_, buffer_));
   written_ += buffer_.size();

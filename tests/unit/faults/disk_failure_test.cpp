@@ -88,7 +88,7 @@ TEST_F(DiskFailure, AFullDiskRefusesWritesServesReadsAndRecovers) {
 }
 
 TEST_F(DiskFailure, ADropGetsThroughOnADiskThatClientsHaveFilled) {
-  constexpr std::uint64_t kCapacity = 2 << 20;
+  constexpr std::uint64_t kCapacity = 4 << 20;
   EXPECT_THAT(fill_disk(kCapacity), HasSubstr("until there is room"));
   EXPECT_TRUE(has_row(9));
   ASSERT_TRUE(comes_to_take("DROP TABLE IF EXISTS ks.bulky"));

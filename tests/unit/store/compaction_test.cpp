@@ -137,6 +137,39 @@ TEST_F(Compactions, ThatCannotFitWriteNothingUntilTheyDo) {
   EXPECT_EQ(usage().runs, 1);
 }
 
+TEST_F(Compactions, AndFlushesLeaveRoomForADropHoweverCloselyTheyFit) {
+  for (std::uint64_t room = 4000; room < 16'000; room += 100) {
+    is_dropped_ = false;
+    disk_.memory.capacity = UINT64_MAX;
+    write_partitions(0, 10);
+    must(store_->sync());
+    disk_.memory.capacity = disk_.memory.bytes_held() + room;
+    static_cast<void>(store_->catch_up());
+    is_dropped_ = true;
+    Batch drop;
+    drop.put(kTable, "schema", "without the table");
+    must(store_->apply(drop));
+    ASSERT_TRUE(store_->sync() && store_->catch_up()) << "with " << room << " bytes free";
+  }
+}
+
+TEST_F(Compactions, RemoveATableOnlyOnceItsDropIsSynced) {
+  write_partitions(0, 1);
+  must(store_->flush());
+  Batch drop;
+  drop.put(kTable + 1, "schema", "without the table");
+  must(store_->apply(drop));
+  is_dropped_ = true;
+  disk_.watcher = [&](Operation operation, const std::string& name) {
+    if (operation == Operation::kWrite && name.ends_with(".log")) disk_.memory.cut_power_after(0);
+  };
+  must(store_->catch_up());
+  cut_power();
+  is_dropped_ = false;
+  must(open());
+  EXPECT_EQ(scan().live, 10);
+}
+
 TEST_F(Compactions, LeaveAloneWhatTheyCannotShrink) {
   write_partitions(0, 40, 5);
   clock_.advance(seconds(6));
