@@ -57,8 +57,8 @@ class SegmentCheck {
   }
 
   void count(const Page::Part& part, std::size_t level) {
-    if (is_in_deletions() || level > 0) {
-      contents_.other_parts[is_in_deletions() ? "deletions" : "index pages and filters"].bytes += part.bytes;
+    if (is_in_deletions() || (level > 0 && part.name != "filters")) {
+      contents_.other_parts[is_in_deletions() ? "deletions" : "index pages"].bytes += part.bytes;
       return;
     }
     PartReport& total = part.name.empty() ? contents_.columns[part.column] : contents_.other_parts[part.name];

@@ -11,8 +11,6 @@ namespace {
 using replica::Section;
 
 constexpr BytesView kClockKey = "W";
-/// It is there once a row has been written.
-constexpr BytesView kWriteTimeKey = "T";
 
 Result<> read_section(const OldStore& old, Section section, const EntryVisitor& visit) {
   const char letter = std::to_underlying(section);
@@ -87,7 +85,6 @@ Result<Timestamp> read_old_clock(const OldStore& old) {
     if (!model::is_sound_time(floor / kMicrosPerSecond)) return store::damaged("clock");
     return floor;
   }
-  if (!TRY(old.get(OldStore::Family::kMetadata, kWriteTimeKey))) return 0;
   // Release 0.1.0 did not store its clock. The kernel stamps files by a coarse one.
   constexpr Timestamp kFileTimeLag = 10'000;
   return old.last_written() + kFileTimeLag;

@@ -18,7 +18,7 @@ using EntryVisitor = std::function<Result<>(replica::Section section, BytesView 
 Result<> read_old_sections(const OldStore& old, std::span<const schema::TablePtr> tables,
                            const EntryVisitor& visit);
 
-/// A time that the node's clock had not passed at any of its writes; 0 if it has never held a row.
+/// A time that the node's clock had not passed at any of its writes.
 Result<Timestamp> read_old_clock(const OldStore& old);
 
 }  // namespace sibila::upgrade

@@ -1,30 +1,17 @@
 """A folder that has been used gives all of its rows or a refusal, and is never taken for new."""
 
-import os
+import re
 import shutil
 import signal
 import stat
 
 import pytest
 from harness.bulk import create_table
+from harness.folders import LOSSES, contents, count_rows, flip_bit, refusal_to_serve, refused_files
 from harness.programs import Sibila, run
-from harness.wire import Connection
+from harness.wire import Connection, Options
 
 ROWS = 200
-DAMAGES = {
-    "removed": os.remove,
-    "emptied": lambda file: os.truncate(file, 0),
-    "cut by 40 bytes": lambda file: os.truncate(file, max(file.stat().st_size - 40, 0)),
-    "cut in half": lambda file: os.truncate(file, file.stat().st_size // 2),
-}
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def count_rows(folder):
-    return run("sibila", "shell", folder, "--format", "csv", "-e", "SELECT count(*) FROM k.t")
 
 
 def insert(server, keys):
@@ -34,10 +21,12 @@ def insert(server, keys):
 
 
 def use(folder, ending):
-    """Leaves half of the rows in a table file. After a kill, the others are in the log alone."""
+    """Leaves half of the rows in a segment. After a kill, the others are in the log alone."""
     with Sibila(folder) as server:
         with Connection(server.port) as client:
             create_table(client, "t (k int PRIMARY KEY, v text)")
+            # A stop flushes only a log that is long.
+            client.run("INSERT INTO k.t (k, v) VALUES (0, ?)", Options([b"x" * 300_000]))
         insert(server, range(ROWS // 2))
         server.stop()
         insert(server.start(), range(ROWS // 2, ROWS))
@@ -45,92 +34,76 @@ def use(folder, ending):
     return folder
 
 
-def refusal_to_serve(folder, *options):
-    server = Sibila(folder, *options)
-    with pytest.raises(AssertionError, match="did not start"), server:
-        pass
-    assert server.wait() == 1
-    return server.log
+def log_of(folder):
+    (log,) = (file for file in folder.glob("store/*.log") if b"value 150" in file.read_bytes())
+    return log
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-@pytest.mark.parametrize("damage", DAMAGES)
-def test_each_damaged_file_gives_all_rows_or_is_named(tmp_path, ending, damage):
-    whole = use(tmp_path / "whole", ending)
-    refused = set()
-    for number, name in enumerate(path.relative_to(whole) for path in contents(whole)):
-        folder = shutil.copytree(whole, tmp_path / str(number))
-        DAMAGES[damage](folder / name)
-        before = contents(folder)
-        first, second = count_rows(folder), count_rows(folder)
-        assert (first.stdout, first.stderr) == (second.stdout, second.stderr), name
-        if first.returncode == 0:
-            assert first.stdout == f"count\n{ROWS}\n", name
-        else:
-            assert str(folder / name) in first.stderr
-            assert contents(folder) == before, name
-            refused.add(name.suffix or name.name.split("-")[0])
-    assert refused >= {"FORMAT", "CURRENT", "MANIFEST", ".sst"}
+@pytest.mark.parametrize("loss", LOSSES)
+def test_each_damaged_file_gives_all_rows_or_is_named(tmp_path, ending, loss):
+    refused = refused_files(use(tmp_path / "whole", ending), LOSSES[loss], "k.t", ROWS)
+    assert refused >= {"FORMAT", "manifest", ".segment"}
     assert ".log" in refused or ending == signal.SIGTERM
 
 
-@pytest.mark.parametrize("lost", ["store", "store/*"])
-def test_a_folder_without_its_store_is_not_served(tmp_path, lost):
+def zero_512_bytes(log, start):
+    data = log.read_bytes()
+    log.write_bytes(data[:start] + bytes(512) + data[start + 512 :])
+
+
+def test_damage_in_the_middle_of_the_log_is_not_taken_for_its_end(tmp_path):
+    log = log_of(use(tmp_path, signal.SIGKILL))
+    whole = log.read_bytes()
+    # Every byte of one record, so its length too.
+    start, end = whole.index(b"value 120"), whole.index(b"value 121")
+    for damage, offset in [(zero_512_bytes, start), *((flip_bit, at) for at in range(start, end))]:
+        log.write_bytes(whole)
+        damage(log, offset)
+        before = contents(tmp_path)
+        done = count_rows(tmp_path)
+        assert done.returncode == 1 and f"{log} is damaged" in done.stderr, offset - start
+        assert contents(tmp_path) == before
+    log.write_bytes(whole)
+    flip_bit(log, start)
+    with Sibila(tmp_path, "--salvage"):
+        pass
+    assert count_rows(tmp_path).stdout == "count\n120\n"
+
+
+@pytest.mark.parametrize("tail", [bytes(4096), b"\1\2\3"], ids=["zeros", "part of a record"])
+def test_a_torn_end_of_the_log_is_no_damage(tmp_path, tail):
+    log = log_of(use(tmp_path, signal.SIGKILL))
+    log.write_bytes(log.read_bytes() + tail)
+    assert count_rows(tmp_path).stdout == f"count\n{ROWS}\n"
+
+
+@pytest.mark.parametrize(("lost", "named"), [("store", "store"), ("store/*", "store/manifest")])
+def test_a_folder_without_its_store_is_not_served(tmp_path, lost, named):
     use(tmp_path, signal.SIGTERM)
     for path in tmp_path.glob(lost):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
     before = set(tmp_path.rglob("*"))
     for _ in range(2):
-        assert f"{tmp_path}/store/CURRENT is missing" in refusal_to_serve(tmp_path)
+        assert re.search(f"{tmp_path / named}(: No such file| is missing)", refusal_to_serve(tmp_path))
     assert set(tmp_path.rglob("*")) == before
 
 
-@pytest.mark.parametrize("has_receipts", [True, False])
-def test_a_lost_log_is_given_up_only_on_request(tmp_path, has_receipts):
-    use(tmp_path, signal.SIGKILL)
-    for file in tmp_path.glob("store/*"):
-        if file.suffix == ".log" or (file.suffix == ".synced" and not has_receipts):
-            file.unlink()
-    assert ".log is missing" in refusal_to_serve(tmp_path)
+def test_a_lost_log_is_given_up_only_on_request(tmp_path):
+    log = log_of(use(tmp_path, signal.SIGKILL))
+    log.unlink()
+    assert f"{log} is missing" in refusal_to_serve(tmp_path)
     with Sibila(tmp_path, "--salvage"):
         pass
     assert count_rows(tmp_path).stdout == f"count\n{ROWS // 2}\n"
 
 
-def without_receipts(folder):
-    """As release 0.1.0 leaves a folder."""
-    for receipt in folder.glob("store/*.synced"):
-        receipt.unlink()
-    return folder
-
-
-@pytest.mark.parametrize("cut", [20, 40, 100, 200])
-def test_a_cut_manifest_is_noticed_without_receipts_too(tmp_path, cut):
-    (manifest,) = without_receipts(use(tmp_path, signal.SIGTERM)).glob("store/MANIFEST-*")
-    os.truncate(manifest, manifest.stat().st_size - cut)
-    before = contents(tmp_path)
-    done = count_rows(tmp_path)
-    assert done.stdout == f"count\n{ROWS}\n" or (
-        str(manifest) in done.stderr and contents(tmp_path) == before
-    )
-
-
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-def test_a_table_file_that_a_crash_left_unfinished_is_no_damage(tmp_path, ending):
-    (without_receipts(use(tmp_path, ending)) / "store/000900.sst").write_bytes(b"half")
+def test_a_segment_that_a_crash_left_unfinished_is_no_damage(tmp_path, ending):
+    unfinished = use(tmp_path, ending) / "store/000900.segment"
+    unfinished.write_bytes(b"half")
     assert count_rows(tmp_path).stdout == f"count\n{ROWS}\n"
-
-
-def test_receipts_that_a_version_without_them_has_outdated_are_dropped(tmp_path):
-    use(tmp_path, signal.SIGKILL)
-    outdated = {file: file.read_bytes() for file in tmp_path.glob("store/*.synced")}
-    assert count_rows(tmp_path).returncode == 0
-    for file in tmp_path.glob("store/*.synced"):
-        file.unlink()
-    for file, receipt in outdated.items():
-        file.write_bytes(receipt)
-    for _ in range(2):
-        assert count_rows(tmp_path).stdout == f"count\n{ROWS}\n"
+    assert not unfinished.exists()
 
 
 def test_a_first_start_that_was_interrupted_is_made_again(tmp_path):
@@ -160,6 +133,7 @@ def test_only_its_owner_can_read_a_folder(tmp_path):
         "export dta k.t out.csv",
         "import dta k.t -",
         "doctor dta",
+        "inspect dta",
         "status dta",
         "repair dta",
         "copy dta :memory: -k k",

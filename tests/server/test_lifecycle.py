@@ -45,7 +45,7 @@ def test_a_folder_that_holds_something_else(tmp_path):
 def test_a_folder_of_a_newer_format(tmp_path):
     with Sibila(tmp_path):
         pass
-    (tmp_path / "FORMAT").write_text((tmp_path / "FORMAT").read_text().replace("1", "99"))
+    (tmp_path / "FORMAT").write_text("sibila 99\n")
     before = contents(tmp_path)
     assert_refused("newer", "--port", "0", "--data", tmp_path)
     assert contents(tmp_path) == before

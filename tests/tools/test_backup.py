@@ -1,4 +1,5 @@
 import itertools
+import random
 import threading
 import time
 import uuid
@@ -174,7 +175,7 @@ def test_a_row_that_no_one_request_can_hold_is_restored(tmp_path):
         (lambda data: data[:17] + b"\xff" + data[18:], "is damaged"),
         (lambda data: data[:-900] + bytes([data[-900] ^ 1]) + data[-899:], "is damaged"),
         (lambda data: data + b"\0", "is damaged"),
-        (lambda data: data.replace(b"backup 1", b"backup 2"), "newer Sibila"),
+        (lambda data: data.replace(b"backup 2", b"backup 3"), "newer Sibila"),
         (lambda _: b"", "is no backup"),
     ],
 )
@@ -259,11 +260,40 @@ def test_a_snapshot_lasts_while_it_is_wanted_and_no_longer():
             where = f"id = {uuid.UUID(int=number)} AND position = 0x{position}"
             return client.query(f"SELECT data FROM system.backup WHERE {where}")
 
-        assert ask(1, "").rows and ask(2, "").rows
+        assert ask(1, "fd02").rows and ask(2, "fd02").rows
         for _ in range(8):
             time.sleep(10)
             assert ask(1, "fe").error is None
         assert "a minute of silence" in ask(2, "fe").message
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        f"SELECT data FROM system.backup WHERE id = {uuid.UUID(int=1)} AND position = 0x",
+        "INSERT INTO system.restore (part, keyspace_name, data) VALUES ('schema', '', 0x)",
+    ],
+)
+def test_the_tools_of_release_0_1_are_refused(sibila, statement):
+    assert "the server's release" in refusal_of("shell", sibila.url, "-e", statement)
+
+
+def test_expired_values_are_left_out_and_still_hide_older_ones(tmp_path):
+    secret = random.Random(1).randbytes(100_000)
+    read = "SELECT k, kept, brief, m FROM k.t"
+    with Sibila() as server, Connection(server.port) as client:
+        create_table(client, "t (k int PRIMARY KEY, kept int, brief blob, m map<int, blob>)")
+        client.run("INSERT INTO k.t (k, kept) VALUES (1, 1)")
+        client.run(
+            "UPDATE k.t USING TIMESTAMP 20 AND TTL 1 SET brief = ?, m[1] = ? WHERE k = 1",
+            Options([secret, secret], now=int(time.time()) - 10),
+        )
+        succeeds("backup", server.url, tmp_path / "file")
+    assert (tmp_path / "file").stat().st_size < 2000
+    with Sibila() as server, Connection(server.port) as client:
+        succeeds("restore", server.url, tmp_path / "file")
+        client.run("UPDATE k.t USING TIMESTAMP 10 SET brief = 0x01, m[1] = 0x01 WHERE k = 1")
+        assert client.run(read).rows == [[int32(1), int32(1), None, None]]
 
 
 @pytest.mark.parametrize(
