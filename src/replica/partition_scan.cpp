@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "store/merge/live_stretch.h"
+
 namespace sibila::replica {
 
 using Direction = store::Cursor::Direction;
@@ -11,6 +13,7 @@ PartitionScan::PartitionScan(const model::Read& read, model::RowSink& sink, stor
       table_(*read.table),
       sink_(sink),
       snapshot_(snapshot),
+      clustering_(table_),
       reader_(read, keys_read),
       statics_(table_, read.now),
       row_(table_, read.now) {}
@@ -19,11 +22,11 @@ Result<> PartitionScan::enter(const store::Key& partition) {
   if (std::exchange(has_entered_, true) && same_partition(partition, partition_.key())) return {};
   partition_ = partition.with({});
   const BytesView key = partition_.partition;
-  key_values_.reserve(table_.partition_key_size + table_.clustering_size);
+  key_values_.resize(table_.partition_key_size + table_.clustering_size);
   if (table_.partition_key_size == 1) {
-    key_values_.assign(1, key);
+    key_values_.front() = key;
   } else if (const auto values = ring::split_partition_key(key, table_.partition_key_size)) {
-    key_values_.assign(values->begin(), values->end());
+    std::ranges::copy(*values, key_values_.begin());
   } else {
     return damaged("partition key");
   }
@@ -100,8 +103,9 @@ Result<PartitionScan::Outcome> PartitionScan::scan(std::span<const model::Slice>
   }
   if (has_rows_ || !has_statics_ || !read_.static_only_rows) return Outcome::kFinished;
   has_rows_ = true;
-  key_values_.resize(table_.partition_key_size);
-  model::RowView statics{.static_only = true};
+  model::RowView statics = start_row();
+  statics.key_values = statics.key_values.first(table_.partition_key_size);
+  statics.static_only = true;
   return offer(statics);
 }
 
@@ -117,12 +121,28 @@ Result<PartitionScan::Outcome> PartitionScan::scan_slice(const model::Slice& sli
   TRY(seek(lower_, backwards));
   while (is_inside()) {
     if (keys_read >= budget) return Outcome::kPaused;
-    const Outcome outcome = TRY(!table_.has_multi_cell_columns ? take_simple_row()
+    const Outcome outcome = TRY(!table_.has_multi_cell_columns ? take_simple_rows()
                                 : backwards                    ? take_row_with_elements_backwards()
                                                                : take_row_with_elements());
     if (outcome != Outcome::kFinished || skips_rest_) return outcome;
   }
   return Outcome::kFinished;
+}
+
+Result<PartitionScan::Outcome> PartitionScan::take_simple_rows() {
+  if (!table_.dropped_columns.empty()) return take_simple_row();
+  Outcome outcome = Outcome::kFinished;
+  model::RowView row = start_row();
+  const auto offer_live = [&](BytesView suffix, std::span<const model::CellView> cells) {
+    overwrite(reached_ ? *reached_ : reached_.emplace(), suffix.substr(1));
+    row.cells = cells;
+    outcome = offer_reached(row, {});
+    return !skips_rest_;
+  };
+  const std::size_t taken = TRY(
+      cursor_->visit_live_rows(read_.now, read_.reversed ? lower_ : upper_, budget - keys_read, offer_live));
+  keys_read += taken;
+  return taken != 0 ? outcome : take_simple_row();
 }
 
 // The row is offered straight from the cursor's pages.
@@ -174,19 +194,27 @@ Result<PartitionScan::Outcome> PartitionScan::take_row_with_elements_backwards()
 PartitionScan::Outcome PartitionScan::offer_row() {
   overwrite(reached_ ? *reached_ : reached_.emplace(), row_.place().substr(1));
   if (!row_.finish()) return Outcome::kFinished;
+  model::RowView row = start_row();
+  row.cells = row_.cells();
+  return offer_reached(row, row_.originals());
+}
+
+model::RowView PartitionScan::start_row() const {
+  return {.token = partition_.token,
+          .partition_key = partition_.partition,
+          .key_values = key_values_,
+          .statics = has_statics_ ? statics_.cells() : std::span<const model::CellView>()};
+}
+
+PartitionScan::Outcome PartitionScan::offer_reached(model::RowView& row, BytesView originals) {
   has_rows_ = true;
-  key_values_.resize(table_.partition_key_size + table_.clustering_size);
-  BytesView* next = key_values_.data() + table_.partition_key_size;
-  for (const BytesView value : row_.clustering_values()) *next++ = value;
-  model::RowView row{.clustering_key = *reached_, .cells = row_.cells()};
+  row.clustering_key = *reached_;
+  clustering_.decode(row.clustering_key, originals,
+                     std::span(key_values_).subspan(table_.partition_key_size));
   return offer(row);
 }
 
-PartitionScan::Outcome PartitionScan::offer(model::RowView& row) {
-  row.token = partition_.token;
-  row.partition_key = partition_.partition;
-  row.key_values = key_values_;
-  if (has_statics_) row.statics = statics_.cells();
+PartitionScan::Outcome PartitionScan::offer(const model::RowView& row) {
   if (!read_.filter.empty() && !model::matches(table_, read_.filter, row)) return Outcome::kFinished;
   ++rows_matched;
   const model::RowSink::Next next = sink_.accept(row);

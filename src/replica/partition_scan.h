@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "replica/clustering_decoder.h"
 #include "replica/keys.h"
 #include "replica/row_reader.h"
 
@@ -42,13 +43,17 @@ class PartitionScan {
   Result<> load_statics();
   Result<Outcome> scan_slice(const model::Slice& slice);
   /// Each of these takes the row at the cursor, and moves past it unless the scan has had enough.
+  Result<Outcome> take_simple_rows();
   Result<Outcome> take_simple_row();
   Result<Outcome> pass_dropped_elements();
   Result<Outcome> take_row_with_elements();
   Result<Outcome> take_row_with_elements_backwards();
   /// These give the sink the row if it is live and passes the filter.
   Outcome offer_row();
-  Outcome offer(model::RowView& row);
+  Outcome offer_reached(model::RowView& row, BytesView originals);
+  Outcome offer(const model::RowView& row);
+  /// With what all the partition's rows share.
+  model::RowView start_row() const;
 
   const model::Read& read_;
   const schema::Table& table_;
@@ -69,6 +74,7 @@ class PartitionScan {
   bool has_rows_ = false;
   bool skips_rest_ = false;
   std::optional<Bytes> reached_;  ///< The clustering key of the last row that was finished.
+  ClusteringDecoder clustering_;
   RowReader reader_;
   RowLoader statics_;
   RowLoader row_;

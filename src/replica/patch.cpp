@@ -1,5 +1,6 @@
 #include "replica/patch.h"
 
+#include "replica/clustering_decoder.h"
 #include "replica/encoding.h"
 #include "replica/keys.h"
 #include "replica/row_loader.h"
@@ -106,8 +107,12 @@ Result<std::optional<model::RowCopy>> live_row(const schema::Table& table, const
   const bool has_statics = TRY(load_row(statics, partition.second, static_place()));
   const bool is_live = clustering_key && TRY(load_row(row, partition.second, row_place(*clustering_key)));
   if (!is_live && !has_statics) return std::nullopt;
-  if (is_live)
-    key_values->insert(key_values->end(), row.clustering_values().begin(), row.clustering_values().end());
+  ClusteringDecoder clustering(table);
+  if (is_live) {
+    key_values->resize(table.partition_key_size + table.clustering_size);
+    clustering.decode(*clustering_key, row.originals(),
+                      std::span(*key_values).subspan(table.partition_key_size));
+  }
   return model::RowCopy({.token = token_in(partition.first),
                          .partition_key = partition_key,
                          .clustering_key = is_live ? *clustering_key : BytesView(),

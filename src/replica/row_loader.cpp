@@ -26,19 +26,6 @@ Result<> RowLoader::begin(BytesView suffix, bool copies) {
   return {};
 }
 
-std::span<const BytesView> RowLoader::clustering_values() {
-  decoded_clustering_.resize(table_.clustering_size);
-  clustering_.resize(table_.clustering_size);
-  ByteReader key(BytesView(place_).substr(1));
-  ByteReader originals(originals_);
-  for (const schema::Column& column : table_.clustering()) {
-    Bytes& decoded = decoded_clustering_[column.position];
-    types::take_key(key, *column.type, column.descending, decoded);
-    clustering_[column.position] = originals.at_end() ? decoded : originals.take_sized();
-  }
-  return clustering_;
-}
-
 Result<bool> RowLoader::add(BytesView suffix, const store::Record& record) {
   if (suffix.size() > place_.size()) return add_element(suffix.substr(place_.size()), record);
   is_marked_ = record.marker && now_ < record.marker->expires_at;

@@ -30,8 +30,7 @@ class RowLoader {
   }
 
   BytesView place() const { return place_; }
-  /// They are decoded only when asked for.
-  std::span<const BytesView> clustering_values();
+  BytesView originals() const { return originals_; }
   std::span<const model::CellView> cells() const { return cells_; }
 
  private:
@@ -51,8 +50,6 @@ class RowLoader {
   bool copies_ = false;
   Bytes place_;
   BytesView originals_;
-  std::vector<Bytes> decoded_clustering_;
-  std::vector<BytesView> clustering_;
   std::vector<model::CellView> cells_;
   std::vector<model::CellView> elements_;
   std::vector<Clear> clears_;

@@ -3,7 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "store/memtable/partitions.h"
+#include "store/memtable/tree.h"
+#include "store/record.h"
 
 namespace sibila::store {
 

@@ -21,9 +21,9 @@ bool is_written_after(const MemoryPartitions& partitions, TableId table, const K
   for (auto partition = partitions.lower_bound(TableKey{table, start.with({})});
        partition != partitions.end() && partition->sort_key() < TableKey{table, end}; ++partition) {
     if (partition->latest_sequence <= sequence) continue;
-    const MemoryPartition::Rows& rows = partition->rows;
-    for (auto row = same_partition(partition->key(), start) ? rows.lower_bound(start.suffix) : rows.begin();
-         row != rows.end() && partition->key().with(row->sort_key()) < end; ++row) {
+    const bool starts_here = same_partition(partition->key(), start);
+    for (const MemoryRow* row = partition->rows.lower_bound(starts_here ? start.suffix : BytesView());
+         row != nullptr && partition->key().with(row->suffix()) < end; row = row->next) {
       if (is_written_after(*row, sequence)) return true;
     }
   }
@@ -56,7 +56,7 @@ class Memtable::Inserter {
     partition.earliest_visible_write =
         std::min(partition.earliest_visible_write, record_.earliest_visible_write());
 
-    MemoryRow& row = row_for(stripe.arena, partition.rows, change.suffix);
+    MemoryRow& row = partition.rows.find_or_add(stripe.arena, change.suffix, stripe.chance);
     // Another thread may have added a later batch first. A snapshot between the two must not see that one.
     const bool is_latest = sequence_ >= partition.latest_sequence;
     partition.latest_sequence = std::max(partition.latest_sequence, sequence_);
@@ -75,18 +75,6 @@ class Memtable::Inserter {
   }
 
  private:
-  static MemoryRow& row_for(Arena& arena, MemoryPartition::Rows& rows, BytesView suffix) {
-    // Rows mostly arrive in their order, or in the reverse, and then the hint spares the search.
-    const auto hint =
-        !rows.empty() && BytesLess()(suffix, rows.begin()->sort_key()) ? rows.begin() : rows.end();
-    MemoryPartition::Rows::insert_commit_data place;
-    const auto [found, is_new] = rows.insert_check(hint, suffix, place);
-    if (!is_new) return *found;
-    auto& row = arena.make<MemoryRow>(suffix);
-    row.suffix_size = suffix.size();
-    return *rows.insert_commit(row, place);
-  }
-
   /// Once the partial revisions cost half as much to read as the whole one under them. So a small row is
   /// always whole, and a large one is not copied for each small change.
   static bool is_worth_merging(const Revision& newest, std::size_t added_bytes) {

@@ -7,6 +7,7 @@
 #include "store/batch.h"
 #include "store/memtable/deletion_history.h"
 #include "store/memtable/gaps.h"
+#include "store/memtable/partitions.h"
 #include "store/merge/source.h"
 
 namespace sibila::store {
@@ -55,6 +56,7 @@ class Memtable {
     mutable std::mutex mutex;
     Arena arena;
     MemoryPartitions partitions;
+    std::uint64_t chance = 0;
     DeletionHistory deletions;
     std::atomic<bool> has_deletions = false;
     Gaps gaps;

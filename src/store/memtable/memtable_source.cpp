@@ -10,14 +10,8 @@ const Revision* first_visible(const Revision* revision, Sequence snapshot) {
   return revision;
 }
 
-template <typename Tree>
-const Tree::value_type* node_at(const Tree& tree, typename Tree::const_iterator at) {
-  return at != tree.end() ? &*at : nullptr;
-}
-
-template <typename Tree>
-const Tree::value_type* node_before(const Tree& tree, typename Tree::const_iterator at) {
-  return at != tree.begin() ? &*std::prev(at) : nullptr;
+const MemoryPartition* partition_at(const MemoryPartitions& partitions, MemoryPartitions::const_iterator at) {
+  return at != partitions.end() ? &*at : nullptr;
 }
 
 }  // namespace
@@ -26,33 +20,28 @@ void MemtableSource::enter(const MemoryPartition* partition) {
   const bool is_inside = partition != nullptr && partition->table == extent_.table &&
                          compare_partitions(partition->key(), extent_.upper.key()) <= 0;
   partition_ = is_inside ? partition : nullptr;
-  row_ = is_inside ? node_at(partition->rows, partition->rows.begin()) : nullptr;
+  row_ = is_inside ? partition->rows.first() : nullptr;
 }
 
 void MemtableSource::find_in_stripe(const Key& target) {
   const MemoryPartitions& partitions = memtable_.stripes_[stripe_].partitions;
-  enter(node_at(partitions, partitions.lower_bound(TableKey{extent_.table, target.with({})})));
+  enter(partition_at(partitions, partitions.lower_bound(TableKey{extent_.table, target.with({})})));
   if (partition_ == nullptr || !same_partition(partition_->key(), target)) return;
-  const MemoryPartition::Rows& rows = partition_->rows;
-  if (extent_.backwards) {
-    row_ = node_before(rows, rows.lower_bound(target.suffix));
-  } else if (BytesLess()(row_->sort_key(), target.suffix)) {
-    row_ = node_at(rows, rows.lower_bound(target.suffix));
-  }
+  row_ = partition_->rows.lower_bound(target.suffix);
+  if (extent_.backwards) row_ = row_ != nullptr ? row_->previous : partition_->rows.last();
 }
 
 void MemtableSource::fetch_in_stripe() {
   const MemoryPartitions& partitions = memtable_.stripes_[stripe_].partitions;
   while (partition_ != nullptr && fetched_.size() < fetch_size_) {
     if (row_ == nullptr) {
-      enter(extent_.is_one_partition ? nullptr : node_at(partitions, ++partitions.iterator_to(*partition_)));
+      enter(extent_.is_one_partition ? nullptr
+                                     : partition_at(partitions, ++partitions.iterator_to(*partition_)));
       continue;
     }
     if (const Revision* revision = first_visible(row_->newest, snapshot_))
       fetched_.push_back({partition_, row_, revision});
-    const MemoryPartition::Rows& rows = partition_->rows;
-    row_ = extent_.backwards ? node_before(rows, rows.iterator_to(*row_))
-                             : node_at(rows, ++rows.iterator_to(*row_));
+    row_ = extent_.backwards ? row_->previous : row_->next;
   }
 }
 
@@ -69,12 +58,12 @@ void MemtableSource::finish_fetch() {
 
 void MemtableSource::arrive() {
   const Fetched& entry = fetched_[current_];
-  key = entry.partition->key().with(entry.row->sort_key());
+  key = entry.partition->key().with(entry.row->suffix());
 }
 
 Result<> MemtableSource::seek(const Key& target) {
   fetched_.clear();
-  fetch_size_ = 2;
+  fetch_size_ = 1;
   stripe_ = Memtable::stripe_of(target.token);
   {
     const std::lock_guard lock(memtable_.stripes_[stripe_].mutex);

@@ -153,6 +153,22 @@ Result<> Cursor::advance() {
   return find_current();
 }
 
+Result<BytesView> Cursor::find_unmerged_limit(BytesView bound) {
+  const Source* rival = order_.size() > 1 && same_partition(order_[1]->key, key()) ? order_[1] : nullptr;
+  if (extent_.backwards) {
+    // Deletions are searched forwards only, so it cannot tell where the next one is.
+    if (!deletions_.empty()) return kEndOfPartition;
+    if (rival == nullptr || rival->key.suffix < bound) return bound;
+    limit_ = rival->key.suffix;
+    limit_.push_back('\0');
+    return limit_;
+  }
+  if (rival != nullptr) bound = std::min(bound, rival->key.suffix);
+  if (deletions_.empty() || !TRY(deletions_.next_fragment(key(), next_deletion_))) return bound;
+  const Key start = next_deletion_.start.key();
+  return same_partition(start, key()) ? std::min(bound, start.suffix) : bound;
+}
+
 Result<> Cursor::next() {
   if (dead_.entries != 0 || dead_.has_start) end_dead_stretch();
   return advance();

@@ -6,6 +6,7 @@
 
 #include "store/memtable/memtable_source.h"
 #include "store/merge/deletions.h"
+#include "store/segment/live_rows.h"
 #include "store/version.h"
 
 namespace sibila::store {
@@ -49,6 +50,13 @@ class Cursor {
   /// it jumps over others with nothing live, and it remembers the stretch for later readers.
   Result<> pass_dead(Seconds now);
 
+  /// A shorter way through the live rows that one page holds alone, for a table whose rows have one entry
+  /// each. It calls `visit(suffix, cells)` for up to `most` of them, from the current one to `bound` in the
+  /// same partition, and gives their number, which may be 0. It ends past them; or, if `visit` returns false,
+  /// on that one. It is defined in live_stretch.h.
+  template <typename Visit>
+  Result<std::size_t> visit_live_rows(Seconds now, BytesView bound, std::size_t most, Visit visit);
+
   /// How often pass_dead() has jumped.
   std::size_t jumps() const { return jumps_; }
   /// The sum of Record::weight() over the current key's versions. Call it before record().
@@ -78,6 +86,9 @@ class Cursor {
   /// Makes the first of `order_` an entry within the bounds, and counts its ties.
   Result<> find_current();
   Result<> advance();
+  /// How far in the current partition the first source has no rival and no deletion, and at most `bound`.
+  /// Forwards it is the first suffix that may have one; backwards, the last that has none.
+  Result<BytesView> find_unmerged_limit(BytesView bound);
 
   /// As seek(), but the dead stretch goes on, and the target may lie beyond the bounds.
   Result<> jump(const Key& target);
@@ -97,6 +108,9 @@ class Cursor {
   Deletions deletions_;
   Record record_;
   Record version_;
+  LiveRows live_rows_;
+  Fragment next_deletion_;
+  Bytes limit_;
   DeadStretch dead_;
   std::size_t jumps_ = 0;
 };

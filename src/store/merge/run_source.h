@@ -12,9 +12,11 @@ std::span<const SegmentPtr> segments_in(const Run& run, const Extent& extent);
 class RunSource final : public Source {
  public:
   /// `segments` are those of segments_in(). They, the run and the extent must outlive it.
-  RunSource(SegmentFiles& files, const Run& run, std::span<const SegmentPtr> segments, Tree Segment::* tree,
+  RunSource(SegmentFiles& files, const Run& run, std::span<const SegmentPtr> segments, Tree Segment::* which,
             const Extent& extent)
-      : run_(run), segments_(segments), tree_(tree), extent_(extent), cursor_(files, extent) {}
+      : run_(run), segments_(segments), tree_(which), extent_(extent), cursor_(files, extent) {
+    tree = &cursor_;
+  }
 
   Result<> seek(const Key& target) override;
   Result<> resolve() override { return seek_exactly(key); }

@@ -7,6 +7,8 @@
 /// What a Cursor asks of each memtable and each run.
 namespace sibila::store {
 
+class TreeCursor;
+
 /// The keys in [lower, upper) of one table, and how they are read. Sources refer to their cursor's.
 struct Extent {
   TableId table = 0;
@@ -55,6 +57,8 @@ class Source {
   /// opens no page of this source.
   bool is_estimate = false;
   Key key;
+  /// Of a run: the cursor in its current segment.
+  TreeCursor* tree = nullptr;
 };
 
 /// Deletions that do not overlap, in order, whichever way their extent is read.

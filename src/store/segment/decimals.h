@@ -25,7 +25,7 @@ class Decimals {
   Decimals(ByteReader& reader, std::size_t count, std::size_t size);
 
   /// The bits of the value.
-  std::int64_t operator[](std::size_t index) const {
+  [[gnu::always_inline]] std::int64_t operator[](std::size_t index) const {
     if (exceptions_ != 0) {
       const auto wanted = static_cast<std::int64_t>(index);
       const std::size_t at = first_not(0, exceptions_, [&](std::size_t i) { return indexes_[i] < wanted; });
@@ -36,7 +36,8 @@ class Decimals {
 
   static std::int64_t bits_of(std::int64_t digits, double power, bool is_float) {
     const double value = static_cast<double>(digits) / power;
-    return is_float ? std::bit_cast<std::int32_t>(static_cast<float>(value)) : std::bit_cast<std::int64_t>(value);
+    return is_float ? std::bit_cast<std::int32_t>(static_cast<float>(value))
+                    : std::bit_cast<std::int64_t>(value);
   }
 
  private:

@@ -89,6 +89,8 @@ class Page {
   bool load(std::size_t entry, const model::Projection* wanted, Record& record, RecordBuffers& buffers) const;
 
  private:
+  friend class LiveRows;
+
   struct Column {
     Column(ByteReader& reader, std::size_t entries);
 

@@ -1,5 +1,7 @@
 #include "store/segment/page_cache.h"
 
+#include <boost/container/small_vector.hpp>
+
 namespace sibila::store {
 
 std::size_t PageCache::Hash::operator()(const Address& address) const noexcept {
@@ -10,26 +12,33 @@ std::size_t PageCache::Hash::operator()(const Address& address) const noexcept {
 PagePtr PageCache::find(Address address) {
   Shard& shard = shard_of(address);
   const std::lock_guard lock(shard.mutex);
-  const auto found = shard.by_address.find(address);
-  if (found == shard.by_address.end()) return nullptr;
-  shard.by_last_use.splice(shard.by_last_use.end(), shard.by_last_use, found->second);
-  return found->second->second;
+  const auto found = shard.pages.find(address);
+  if (found == shard.pages.end()) return nullptr;
+  Cached& cached = found->second;
+  cached.rounds_left = std::min(cached.rounds_left + 1, kMostRounds);
+  return cached.page;
 }
 
 void PageCache::insert(Address address, PagePtr page) {
-  if (page->memory() > bytes_in_shard_) return;
-  Pages evicted;  // They are freed after the lock is let go.
+  const std::size_t memory = page->memory();
+  if (memory > bytes_in_shard_) return;
+  boost::container::small_vector<PagePtr, 4> evicted;  // They are freed after the lock is let go.
   Shard& shard = shard_of(address);
   const std::lock_guard lock(shard.mutex);
-  const auto [entry, is_new] = shard.by_address.try_emplace(address);
-  if (!is_new) return;
-  shard.bytes += page->memory();
-  entry->second = shard.by_last_use.emplace(shard.by_last_use.end(), address, std::move(page));
-  while (shard.bytes > bytes_in_shard_) {
-    evicted.splice(evicted.end(), shard.by_last_use, shard.by_last_use.begin());
-    shard.bytes -= evicted.back().second->memory();
-    shard.by_address.erase(evicted.back().first);
+  while (shard.bytes + memory > bytes_in_shard_) {
+    const auto oldest = shard.pages.find(shard.queue.front());
+    shard.queue.pop_front();
+    if (oldest->second.rounds_left-- > 0) {
+      shard.queue.push_back(oldest->first);
+      continue;
+    }
+    shard.bytes -= oldest->second.page->memory();
+    evicted.push_back(std::move(oldest->second.page));
+    shard.pages.erase(oldest);
   }
+  if (!shard.pages.try_emplace(address, Cached{std::move(page)}).second) return;
+  shard.queue.push_back(address);
+  shard.bytes += memory;
 }
 
 std::size_t PageCache::bytes() const {

@@ -1,16 +1,20 @@
 #pragma once
 
 #include <array>
-#include <list>
+#include <deque>
 #include <mutex>
-#include <unordered_map>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "store/segment/page.h"
 
 namespace sibila::store {
 
-/// The pages that were read last, index pages and their filters too, within a budget. Safe to share between
+/// Pages that were read lately, index pages and their filters too, within a budget. Safe to share between
 /// threads.
+///
+/// Pages leave in the order in which they came, but one that has been found since then goes round again. So a
+/// hit moves nothing, and the index outlasts the pages that are read once.
 class PageCache {
  public:
   struct Address {
@@ -29,16 +33,20 @@ class PageCache {
 
  private:
   static constexpr std::size_t kShards = 32;
+  static constexpr int kMostRounds = 3;
 
   struct Hash {
     std::size_t operator()(const Address& address) const noexcept;
   };
-  using Pages = std::list<std::pair<Address, PagePtr>>;
+  struct Cached {
+    PagePtr page;
+    int rounds_left = 0;
+  };
 
   struct alignas(64) Shard {
     mutable std::mutex mutex;
-    Pages by_last_use;
-    std::unordered_map<Address, Pages::iterator, Hash> by_address;
+    boost::unordered_flat_map<Address, Cached, Hash> pages;
+    std::deque<Address> queue;
     std::size_t bytes = 0;
   };
 

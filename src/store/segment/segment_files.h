@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <unordered_map>
 
 #include "disk/file_system.h"
 #include "store/segment/page_cache.h"

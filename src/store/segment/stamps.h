@@ -41,7 +41,7 @@ class Stamps {
   Stamps(ByteReader& reader, std::size_t count)
       : times_(reader, count), lifetimes_(reader, count), expiries_(reader, count) {}
 
-  model::Stamp get(std::size_t index, Timestamp base = 0) const {
+  [[gnu::always_inline]] model::Stamp get(std::size_t index, Timestamp base = 0) const {
     model::Stamp stamp{.timestamp = wrapping_sum(base, times_[index])};
     if (const auto lifetime = static_cast<std::uint64_t>(lifetimes_[index]); lifetime != 0) {
       set_lifetime(stamp, lifetime);

@@ -71,7 +71,7 @@ class Strings {
   bool expand() const { return !compressed_ ? !dictionary_ || dictionary_->expand() : expand_once(); }
 
   /// The result may point into `scratch`.
-  BytesView get(std::size_t index, Scratch& scratch) const {
+  [[gnu::always_inline]] BytesView get(std::size_t index, Scratch& scratch) const {
     constexpr std::size_t kWord = sizeof(std::int64_t);
     switch (encoding_) {
       case Encoding::kConstant: return bytes_;
@@ -85,6 +85,8 @@ class Strings {
       default: return get_variable(index, scratch);
     }
   }
+
+  bool is_all_empty() const { return encoding_ == Encoding::kConstant && bytes_.empty(); }
 
   /// For `sibila inspect`: such as "words" or "zstd".
   std::string describe() const;

@@ -7,7 +7,8 @@
 
 namespace sibila::store {
 
-/// Walks one tree of one segment. It holds the pages from the root to its entry. Its calls are those of Source.
+/// Walks one tree of one segment. It holds the pages from the root to its entry. Its calls are those of
+/// Source.
 class TreeCursor {
  public:
   TreeCursor(SegmentFiles& files, const Extent& extent) : files_(files), extent_(extent) {}
@@ -24,7 +25,7 @@ class TreeCursor {
   Result<bool> may_hold_partition();
 
   /// False, and it does nothing, unless the next entry is in the same page and partition.
-  bool step_within_partition() {
+  [[gnu::always_inline]] bool step_within_partition() {
     std::size_t& entry = path_[0].entry;
     if (extent_.backwards ? entry == partition_start_ : entry + 1 == partition_end_) return false;
     entry += extent_.backwards ? -1 : 1;
@@ -32,6 +33,9 @@ class TreeCursor {
     return true;
   }
   Result<> next();
+
+  const PagePtr& page() const { return path_[0].page; }
+  std::size_t entry() const { return path_[0].entry; }
 
   bool is_valid = false;
   Key key;

@@ -1,0 +1,45 @@
+#include "store/memtable/row_list.h"
+
+namespace sibila::store {
+namespace {
+
+/// True one time in eight: Knuth's linear congruential generator, by its top three bits.
+bool draws_landmark(std::uint64_t& chance) {
+  chance = chance * 6364136223846793005 + 1442695040888963407;
+  return chance >> 61 == 0;
+}
+
+}  // namespace
+
+MemoryRow* RowList::find(BytesView suffix) const {
+  const BytesLess less;
+  if (first_ == nullptr || !less(first_->suffix(), suffix)) return first_;
+  if (less(last_->suffix(), suffix)) return nullptr;
+  const auto landmark = landmarks_.lower_bound(suffix);
+  MemoryRow* row = landmark != landmarks_.end() ? landmark->row : last_;
+  while (!less(row->previous->suffix(), suffix)) row = row->previous;
+  return row;
+}
+
+MemoryRow& RowList::find_or_add(Arena& arena, BytesView suffix, std::uint64_t& chance) {
+  MemoryRow* const next = find(suffix);
+  if (next != nullptr && next->suffix() == suffix) return *next;
+  auto& row = arena.make<MemoryRow>(suffix);
+  row = {.previous = next != nullptr ? next->previous : last_, .next = next, .suffix_size = suffix.size()};
+  (row.previous != nullptr ? row.previous->next : first_) = &row;
+  (row.next != nullptr ? row.next->previous : last_) = &row;
+  if (!draws_landmark(chance)) return row;
+
+  auto& landmark = arena.make<Landmark>();
+  landmark.row = &row;
+  if (row.previous == nullptr) {
+    landmarks_.push_front(landmark);
+  } else if (row.next == nullptr) {
+    landmarks_.push_back(landmark);
+  } else {
+    landmarks_.insert(landmark);
+  }
+  return row;
+}
+
+}  // namespace sibila::store
