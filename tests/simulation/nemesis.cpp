@@ -112,7 +112,7 @@ void Nemesis::relent() {
   world_.run_for(5s);
   world_.cuts.clear();
   world_.loss = world_.lateness = 0;
-  const bool has_last_power_cut = world_.chance(0.2);
+  const bool has_last_power_cut = world_.chance(0.2) || trial_.fault == Fault::kIgnoredSyncs;
   for (Machine& machine : world_.machines) {
     if (has_last_power_cut) machine.crash();
     machine.disk->files().call_off_power_cut();
