@@ -142,7 +142,29 @@ Result<Checks> set_up_checks(Trial& trial, const std::string& replication) {
   return checks;
 }
 
-void check_converged(Trial& trial) {
+namespace {
+
+/// Of a normalised patch.
+void remove_the_dead(replica::Patch& patch, Seconds now) {
+  store::Record record;
+  for (auto& [prefix, partition] : patch) {
+    partition.deletions.clear();
+    for (auto& [suffix, encoded] : partition.records) {
+      const Bytes whole = encoded;
+      SIBILA_CHECK(store::decode_record(whole, record));
+      if (record.marker && record.marker->expires_at <= now) record.marker.reset();
+      std::erase_if(record.cells, [&](const store::Cell& cell) { return !cell.is_live(now); });
+      encoded.clear();
+      if (!record.empty()) store::encode_record(record, encoded);
+    }
+    std::erase_if(partition.records, [](const auto& entry) { return entry.second.empty(); });
+  }
+  std::erase_if(patch, [](const auto& entry) { return entry.second.records.empty(); });
+}
+
+}  // namespace
+
+std::optional<std::string> find_divergence(Trial& trial, Compared compared) {
   const cluster::ViewPtr view = trial.world.newest_view();
   std::map<Bytes, Machine*> machines;
   for (Machine& machine : trial.world.machines) {
@@ -154,18 +176,25 @@ void check_converged(Trial& trial) {
       std::set<Bytes> digests;
       for (const cluster::Member* member : view->layout.replicas(table->keyspace, range.last)) {
         if (!machines.contains(member->id()))
-          return trial.violate("stuck: {} is not running", member->endpoint());
+          return fmt::format("stuck: {} is not running", member->endpoint());
         store::Snapshot snapshot = machines.at(member->id())->store->snapshot();
         replica::Patch state =
             replica::read_excerpt(snapshot, *table, replica::keys_between(generation, range), SIZE_MAX,
                                   SIZE_MAX)
                 ->patch;
         SIBILA_CHECK(replica::normalise(state, *table, horizons));
+        if (compared == Compared::kLive) remove_the_dead(state, horizons.expired);
         digests.insert(replica::digest_of(state).value());
       }
-      if (digests.size() > 1) return trial.violate("diverged: {} up to token {}", table->name, range.last);
+      if (digests.size() > 1) return fmt::format("diverged: {} up to token {}", table->name, range.last);
     }
   }
+  return std::nullopt;
+}
+
+void check_converged(Trial& trial, Compared compared) {
+  if (const std::optional<std::string> divergence = find_divergence(trial, compared))
+    trial.violate("{}", *divergence);
 }
 
 }  // namespace sibila::simulation

@@ -73,7 +73,10 @@ using Checks = std::array<std::unique_ptr<Check>, 4>;
 /// Those four, in that order, with their tables in a new keyspace `ks`.
 Result<Checks> set_up_checks(Trial& trial, const std::string& replication);
 
+enum class Compared { kLive, kLiveAndDead };
+/// Says where the replicas of some range differ, if they do.
+std::optional<std::string> find_divergence(Trial& trial, Compared compared);
 /// Every range's replicas hold the same state.
-void check_converged(Trial& trial);
+void check_converged(Trial& trial, Compared compared = Compared::kLiveAndDead);
 
 }  // namespace sibila::simulation

@@ -44,6 +44,18 @@ void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check
   }
 }
 
+/// Repairs, and then has every node forget all that it may.
+bool repair_and_compact(Trial& trial) {
+  World& world = trial.world;
+  if (!world.repair()) {
+    trial.violate("stuck: no whole repair; the step is {}",
+                  static_cast<int>(world.newest_view()->state.step()));
+    return false;
+  }
+  for (Machine& machine : world.machines) machine.maintain();
+  return true;
+}
+
 void run(Trial& trial, std::uint64_t seed) {
   World& world = trial.world;
   const cluster::Settings settings{
@@ -70,15 +82,15 @@ void run(Trial& trial, std::uint64_t seed) {
   world.run_for(6s);
   if (trial.fault == Fault::kNoRepair)
     return world.run_until([&] { return world.is_calm(); }) ? check_converged(trial) : void();
-  if (!world.repair())
-    return trial.violate("stuck: no whole repair; the step is {}",
-                         static_cast<int>(world.newest_view()->state.step()));
+  if (!repair_and_compact(trial)) return;
   for (Machine& machine : world.machines) {
     if (machine.end && !*machine.end && !machine.end->error().message.contains("its cluster"))
       trial.violate("stuck: {}", machine.end->error().message);
-    machine.maintain();
   }
-  check_converged(trial);
+  check_converged(trial, Compared::kLive);
+  // Purging a tombstone may uncover an older one in another run, which a replica that had merged the two has
+  // lost. No reader can tell, and the next round spreads it.
+  if (find_divergence(trial, Compared::kLiveAndDead) && repair_and_compact(trial)) check_converged(trial);
   for (const auto& check : *checks) check->judge();
 }
 
