@@ -22,6 +22,8 @@ struct Projection {
   };
 
   std::vector<Column> columns;  ///< Regular and static ones, ascending by id.
+  /// If false, a row's clustering key and values may be empty, or another row's.
+  bool needs_clustering = true;
 
   /// Null if the column is not wanted.
   const Column* find(schema::ColumnId id) const {

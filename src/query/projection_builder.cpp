@@ -29,6 +29,7 @@ bool covers_everything(const model::Slice& slice) {
 }  // namespace
 
 void ProjectionBuilder::add(const schema::Column& column) {
+  if (column.kind == schema::ColumnKind::kClustering) needs_clustering_ = true;
   if (!column.is_key()) wanted_[column.id].emplace_back();
 }
 
@@ -46,7 +47,7 @@ void ProjectionBuilder::add_elements(const schema::Column& column, const std::op
 }
 
 model::Projection ProjectionBuilder::finish() && {
-  model::Projection projection;
+  model::Projection projection{.needs_clustering = needs_clustering_};
   for (auto& [id, slices] : wanted_) {
     std::vector<model::Slice> elements = union_of(std::move(slices));
     if (covers_everything(elements.front())) elements.clear();

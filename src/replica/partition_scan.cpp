@@ -133,16 +133,24 @@ Result<PartitionScan::Outcome> PartitionScan::take_simple_rows() {
   if (!table_.dropped_columns.empty()) return take_simple_row();
   Outcome outcome = Outcome::kFinished;
   model::RowView row = start_row();
-  const auto offer_live = [&](BytesView suffix, std::span<const model::CellView> cells) {
-    overwrite(reached_ ? *reached_ : reached_.emplace(), suffix.substr(1));
-    row.cells = cells;
-    outcome = offer_reached(row, {});
+  const bool needs_clustering = read_.projection == nullptr || read_.projection->needs_clustering;
+  store::LiveRows* offered = nullptr;
+  const auto offer_live = [&](store::LiveRows& rows) {
+    offered = &rows;
+    row.cells = rows.cells();
+    if (needs_clustering) set_clustering(row, rows.suffix().substr(1), {});
+    outcome = offer(row);
     return !skips_rest_;
   };
-  const std::size_t taken = TRY(
-      cursor_->visit_live_rows(read_.now, read_.reversed ? lower_ : upper_, budget - keys_read, offer_live));
-  keys_read += taken;
-  return taken != 0 ? outcome : take_simple_row();
+  Result<std::size_t> taken =
+      cursor_->visit_live_rows(read_.now, read_.reversed ? lower_ : upper_, budget - keys_read, offer_live);
+  // Even if it then failed to reach the next row, these must not be offered again.
+  if (offered != nullptr) {
+    has_rows_ = true;
+    note_reached(offered->suffix());
+  }
+  keys_read += TRY(std::move(taken));
+  return offered != nullptr ? outcome : take_simple_row();
 }
 
 // The row is offered straight from the cursor's pages.
@@ -192,11 +200,13 @@ Result<PartitionScan::Outcome> PartitionScan::take_row_with_elements_backwards()
 }
 
 PartitionScan::Outcome PartitionScan::offer_row() {
-  overwrite(reached_ ? *reached_ : reached_.emplace(), row_.place().substr(1));
+  note_reached(row_.place());
   if (!row_.finish()) return Outcome::kFinished;
   model::RowView row = start_row();
   row.cells = row_.cells();
-  return offer_reached(row, row_.originals());
+  set_clustering(row, *reached_, row_.originals());
+  has_rows_ = true;
+  return offer(row);
 }
 
 model::RowView PartitionScan::start_row() const {
@@ -206,12 +216,13 @@ model::RowView PartitionScan::start_row() const {
           .statics = has_statics_ ? statics_.cells() : std::span<const model::CellView>()};
 }
 
-PartitionScan::Outcome PartitionScan::offer_reached(model::RowView& row, BytesView originals) {
-  has_rows_ = true;
-  row.clustering_key = *reached_;
-  clustering_.decode(row.clustering_key, originals,
-                     std::span(key_values_).subspan(table_.partition_key_size));
-  return offer(row);
+void PartitionScan::note_reached(BytesView place) {
+  overwrite(reached_ ? *reached_ : reached_.emplace(), place.substr(1));
+}
+
+void PartitionScan::set_clustering(model::RowView& row, BytesView key, BytesView originals) {
+  row.clustering_key = key;
+  clustering_.decode(key, originals, std::span(key_values_).subspan(table_.partition_key_size));
 }
 
 PartitionScan::Outcome PartitionScan::offer(const model::RowView& row) {

@@ -50,10 +50,11 @@ class PartitionScan {
   Result<Outcome> take_row_with_elements_backwards();
   /// These give the sink the row if it is live and passes the filter.
   Outcome offer_row();
-  Outcome offer_reached(model::RowView& row, BytesView originals);
   Outcome offer(const model::RowView& row);
   /// With what all the partition's rows share.
   model::RowView start_row() const;
+  void set_clustering(model::RowView& row, BytesView key, BytesView originals);
+  void note_reached(BytesView place);
 
   const model::Read& read_;
   const schema::Table& table_;

@@ -18,7 +18,8 @@ constexpr std::size_t kUsualCells = 8;
 void append_stamp(Bytes& out, const Stamp& stamp, Timestamp base) {
   append_signed_varint(out, wrapping_difference(stamp.timestamp, base));
   append_varint(out, lifetime_of(stamp));
-  if (stamp.expires_at != kNeverExpires) append_signed_varint(out, wrapping_difference(stamp.expires_at, usual_expiry(stamp)));
+  if (stamp.expires_at != kNeverExpires)
+    append_signed_varint(out, wrapping_difference(stamp.expires_at, usual_expiry(stamp)));
 }
 
 auto rank_of(const Stamp& stamp, bool tombstone) {
@@ -31,9 +32,9 @@ Cell merge_cells(const Cell& a, const Cell& b, Record& owner) {
   Cell merged = b_wins ? b : a;
   if (merged.kind != Cell::Kind::kCounter) return merged;
   const Cell& loser = b_wins ? a : b;
-  merged.value = owner.own(loser.kind == Cell::Kind::kCounter
-                                           ? merge_counters(merged.value, loser.value)
-                                           : delete_shards(merged.value, loser.stamp.timestamp));
+  merged.value =
+      owner.own(loser.kind == Cell::Kind::kCounter ? merge_counters(merged.value, loser.value)
+                                                   : delete_shards(merged.value, loser.stamp.timestamp));
   return merged;
 }
 
@@ -53,8 +54,12 @@ void Record::sort_cells() {
 }
 
 void Record::merge(const Record& other) {
+  // Equal keys may be spelled differently, as 1.0 and 1.00 are. The later write's spelling stays.
+  if (originals != other.originals &&
+      std::pair(latest().timestamp, originals) < std::pair(other.latest().timestamp, other.originals)) {
+    originals = other.originals;
+  }
   if (other.marker && (!marker || beats(*other.marker, *marker))) marker = other.marker;
-  originals = std::max(originals, other.originals);
   owned.insert(owned.end(), other.owned.begin(), other.owned.end());
   const std::size_t own_cells = cells.size();
   std::size_t at = 0;

@@ -30,7 +30,8 @@ void Room::look() {
 }
 
 void Room::note_written(std::uint64_t bytes) {
-  if ((written_ += bytes) < written_between_looks_) return;
+  written_ += bytes;
+  if (written_ < written_between_looks_) return;
   written_ = 0;
   look();
 }

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "store/batch.h"
 #include "store/options.h"
-#include "store/retention.h"
+#include "store/table_retention.h"
 #include "store/version.h"
 
 /// Tables of partitions on disk. docs/storage.md follows one row through it.

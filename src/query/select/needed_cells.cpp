@@ -43,7 +43,9 @@ void add_selected_elements(ProjectionBuilder& builder, const Expression& selecti
 }  // namespace
 
 NeededCells::NeededCells(std::span<const Expression> selectors,
-                         std::span<const schema::Column* const> filtered, const functions::Context& context) {
+                         std::span<const schema::Column* const> filtered, bool folds_all_rows,
+                         const functions::Context& context) {
+  if (folds_all_rows) fixed_.leave_out_clustering();
   const Scope without_values{.context = context};
   for (const Expression& selector : selectors) add_inputs(selector, without_values);
   for (const schema::Column* column : filtered) fixed_.add(*column);

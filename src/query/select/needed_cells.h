@@ -9,14 +9,14 @@
 
 namespace sibila::query {
 
-/// The cells that a SELECT looks at: those of its selectors and of its filter. GROUP BY and ORDER BY add
-/// none, since they take only key columns.
+/// The cells that a SELECT looks at: those of its selectors and of its filter. GROUP BY, ORDER BY and
+/// paging take only key columns, and a query that folds all its rows into one does none of those.
 class NeededCells {
  public:
   /// Every cell.
   NeededCells() = default;
   NeededCells(std::span<const Expression> selectors, std::span<const schema::Column* const> filtered,
-              const functions::Context& context);
+              bool folds_all_rows, const functions::Context& context);
 
   /// Serves for any request. Null for every cell.
   const model::Projection* projection() const { return projection_ ? &*projection_ : nullptr; }

@@ -96,8 +96,10 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   plan->limit = TRY(bind_limit(statement.limit, "[limit]", binder));
   plan->per_partition_limit = TRY(bind_limit(statement.per_partition_limit, "[per_partition_limit]", binder));
   if (!statement.selectors.empty()) {
-    plan->needed_cells = NeededCells(plan->selection.selectors(), plan->where.filtered_columns(),
-                                     {planning.environment.clock, planning.environment.random});
+    plan->needed_cells =
+        NeededCells(plan->selection.selectors(), plan->where.filtered_columns(),
+                    plan->grouping.kind == Grouping::Kind::kAll && plan->sort_columns.empty(),
+                    {planning.environment.clock, planning.environment.random});
   }
   plan->selection.find_places(*plan->tables[0], plan->needed_cells.projection());
   plan->columns = plan->selection.columns();

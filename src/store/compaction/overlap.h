@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/retention.h"
+#include "store/table_retention.h"
 #include "store/version.h"
 
 namespace sibila::store {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "store/options.h"
-#include "store/retention.h"
+#include "store/table_retention.h"
 #include "store/version.h"
 
 /// Which runs are worth merging. Nobody tunes this.

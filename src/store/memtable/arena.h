@@ -27,13 +27,13 @@ class Arena {
 
   template <typename T>
   static BytesView tail_of(const T& object, std::size_t size) {
-    return {static_cast<const char*>(static_cast<const void*>(&object + 1)), size};
+    return {reinterpret_cast<const char*>(&object + 1), size};
   }
 
   template <typename T>
   std::span<const T> copy(std::span<const T> items) {
     if (items.empty()) return {};
-    T* first = static_cast<T*>(static_cast<void*>(allocate(items.size_bytes())));
+    T* first = reinterpret_cast<T*>(allocate(items.size_bytes()));
     std::uninitialized_copy(items.begin(), items.end(), first);
     return {first, items.size()};
   }

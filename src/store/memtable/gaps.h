@@ -42,7 +42,7 @@ class Gaps {
   struct Less {
     using is_transparent = void;  // NOLINT(readability-identifier-naming): std::map asks for this name.
     static TableKey view(const End& end) { return {end.table, end.position.key()}; }
-    static const TableKey& view(const TableKey& key) { return key; }
+    static TableKey view(const TableKey& key) { return key; }
     bool operator()(const auto& a, const auto& b) const { return view(a) < view(b); }
   };
   struct Gap {

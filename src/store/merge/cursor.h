@@ -51,7 +51,7 @@ class Cursor {
   Result<> pass_dead(Seconds now);
 
   /// A shorter way through the live rows that one page holds alone, for a table whose rows have one entry
-  /// each. It calls `visit(suffix, cells)` for up to `most` of them, from the current one to `bound` in the
+  /// each. It calls `visit(LiveRows&)` for up to `most` of them, from the current one to `bound` in the
   /// same partition, and gives their number, which may be 0. It ends past them; or, if `visit` returns false,
   /// on that one. It is defined in live_stretch.h.
   template <typename Visit>

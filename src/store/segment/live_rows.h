@@ -34,9 +34,12 @@ class LiveRows {
       *cell++ = {column.id, {}, column.values.get(*index, wanted.scratch), stamp.timestamp, stamp.expires_at};
     }
     loaded_ = {cells_.data(), cell};
+    entry_ = entry;
     return true;
   }
 
+  /// Of the last row that was loaded. It is decoded only if it is asked for.
+  BytesView suffix() { return page_->suffix(entry_, suffix_); }
   /// The live ones among those that are wanted. They last until the next load.
   std::span<const model::CellView> cells() const { return loaded_; }
 
@@ -50,6 +53,8 @@ class LiveRows {
 
   PagePtr page_;
   bool is_readable_ = false;
+  std::size_t entry_ = 0;
+  Scratch suffix_;
   std::vector<Wanted> wanted_;
   std::vector<model::CellView> cells_;
   std::span<const model::CellView> loaded_;

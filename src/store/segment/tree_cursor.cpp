@@ -30,12 +30,13 @@ Result<bool> TreeCursor::descend_index(const Key& target) {
   for (std::size_t level = tree_->index_levels; level > 0; --level) {
     TRY(load_page(level, level == tree_->index_levels ? tree_->root : child_at(level + 1).block));
     Step& step = path_[level];
-    if (extent_.is_one_partition && !filter_may_hold(step.page->filter(), extent_.partition_hash)) return false;
+    if (extent_.is_one_partition && !filter_may_hold(step.page->filter(), extent_.partition_hash))
+      return false;
     step.entry = step.page->lower_bound(target).entry;
-    const bool is_past_all = step.entry == step.page->size() ||
-                             (extent_.is_one_partition && step.entry > 0 &&
-                              is_in_extent_partition(step, step.entry - 1) &&
-                              !Child::at(*step.page, step.entry - 1).is_continued);
+    const bool is_past_all =
+        step.entry == step.page->size() ||
+        (extent_.is_one_partition && step.entry > 0 && is_in_extent_partition(step, step.entry - 1) &&
+         !Child::at(*step.page, step.entry - 1).is_continued);
     if (!is_past_all) continue;
     if (!extent_.backwards) return false;
     --step.entry;
@@ -83,6 +84,18 @@ Result<> TreeCursor::enter_child(std::size_t level) {
   return {};
 }
 
+std::size_t TreeCursor::count_before(BytesView limit) const {
+  Scratch scratch;
+  const auto is_before = [&](std::size_t steps) {
+    const BytesView suffix = page()->suffix(extent_.backwards ? entry() - steps : entry() + steps, scratch);
+    return (compare_bytes(suffix, limit) < 0) != extent_.backwards;
+  };
+  // Most reads want either all of them or one.
+  const std::size_t left = left_in_partition();
+  if (is_before(left - 1)) return left;
+  return first_not(0, left > 1 && is_before(1) ? left - 1 : 1, is_before);
+}
+
 Result<> TreeCursor::next() {
   if (step_within_partition()) return {};
   if (!move_at(0)) return next_page();
@@ -98,7 +111,8 @@ Result<> TreeCursor::next_page() {
   while (!move_at(level)) {
     if (++level > tree_->index_levels) return {};
   }
-  if (extent_.is_one_partition && extent_.backwards && !is_in_extent_partition(path_[level], path_[level].entry))
+  if (extent_.is_one_partition && extent_.backwards &&
+      !is_in_extent_partition(path_[level], path_[level].entry))
     return {};
   for (; level > 0; --level) TRY(enter_child(level));
   arrive(path_[0].page->partition_of(path_[0].entry));
@@ -153,13 +167,15 @@ Result<> TreeCursor::seek_sample(std::uint64_t chance) {
   std::uint64_t total = 0;
   Record record;
   for (std::size_t entry = 0; entry < leaf.page->size(); ++entry) {
-    if (!leaf.page->load(entry, nullptr, record, buffers_)) return files_.report_damage(*segment_, leaf.block);
+    if (!leaf.page->load(entry, nullptr, record, buffers_))
+      return files_.report_damage(*segment_, leaf.block);
     total += record.weight();
     for (const std::size_t index : buffers_.outside) total += Block::decode(record.cells[index].value).size;
     weights_so_far.push_back(total);
   }
   const std::uint64_t chosen = std::rotl(chance, 32) % total;
-  leaf.entry = first_not(0, leaf.page->size() - 1, [&](std::size_t i) { return weights_so_far[i] <= chosen; });
+  leaf.entry =
+      first_not(0, leaf.page->size() - 1, [&](std::size_t i) { return weights_so_far[i] <= chosen; });
   arrive(leaf.page->partition_of(leaf.entry));
   return {};
 }

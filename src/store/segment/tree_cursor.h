@@ -24,12 +24,17 @@ class TreeCursor {
   /// Whether its filter passes the extent's partition. It reads no page of rows.
   Result<bool> may_hold_partition();
 
-  /// False, and it does nothing, unless the next entry is in the same page and partition.
-  [[gnu::always_inline]] bool step_within_partition() {
-    std::size_t& entry = path_[0].entry;
-    if (extent_.backwards ? entry == partition_start_ : entry + 1 == partition_end_) return false;
-    entry += extent_.backwards ? -1 : 1;
-    key.suffix = path_[0].page->suffix(entry, suffix_);
+  /// How many entries this page has of this partition, from the current one on in the cursor's direction.
+  std::size_t left_in_partition() const {
+    return extent_.backwards ? entry() - partition_start_ + 1 : partition_end_ - entry();
+  }
+  /// How many of those have suffixes below `limit`; backwards, not below it.
+  std::size_t count_before(BytesView limit) const;
+  /// False, and it does nothing, unless it stays among those.
+  bool step_within_partition(std::size_t steps = 1) {
+    if (steps >= left_in_partition()) return false;
+    path_[0].entry += extent_.backwards ? -steps : steps;
+    key.suffix = page()->suffix(entry(), suffix_);
     return true;
   }
   Result<> next();

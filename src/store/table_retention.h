@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "schema/table.h"
-#include "store/record.h"
 #include "store/key.h"
+#include "store/record.h"
 
 namespace sibila::store {
 
@@ -21,7 +21,8 @@ struct Retention {
   bool is_loading = false;
 };
 
-/// Called on any thread. Nothing means that the table has been dropped, and that nobody will ask for it again.
+/// Called on any thread. Nothing means that the table has been dropped, and that nobody will ask for it
+/// again.
 using RetentionOf = std::function<std::optional<Retention>(TableId)>;
 
 }  // namespace sibila::store
