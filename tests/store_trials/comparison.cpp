@@ -2,6 +2,7 @@
 
 #include "store/counter.h"
 #include "store/entries.h"
+#include "store/merge/live_stretch.h"
 #include "store/place.h"
 
 namespace sibila::store::trials {
@@ -32,6 +33,24 @@ std::optional<Position> row_of(const Shape& shape, const Key& key) {
   return place == key.suffix ? std::nullopt : std::optional(Position(key.with(place)));
 }
 
+/// Whether a visitor's cells are the wanted ones of the record that a reader sees.
+bool has_cells_of(BytesView seen, std::span<const model::CellView> cells, const Shape& shape) {
+  Record record;
+  SIBILA_CHECK(decode_record(seen, record).has_value());
+  std::erase_if(record.cells, [](const Cell& cell) { return !cell.has_value(); });
+  std::size_t matched = 0;
+  for (const model::CellView& cell : cells) {
+    if (shape.schema && shape.schema->has_dropped(cell.column, cell.timestamp)) continue;
+    const Cell* wanted = record.find(cell.column);
+    if (wanted == nullptr || wanted->value != cell.value || wanted->stamp.timestamp != cell.timestamp ||
+        wanted->stamp.expires_at != cell.expires_at) {
+      return false;
+    }
+    ++matched;
+  }
+  return matched == record.cells.size() && record.marker && record.originals.empty();
+}
+
 }  // namespace
 
 Bytes Comparison::seen_of(const Read& read, Record record, const Record& row) const {
@@ -43,6 +62,8 @@ Bytes Comparison::seen_of(const Read& read, Record record, const Record& row) co
   });
   for (Cell& cell : record.cells) {
     if (!cell.is_live(now_) || (read.wanted && read.wanted->find(cell.column) == nullptr)) cell.drop_value();
+    // Between cells that tie it goes with the greater value, and a value may have been left out or dropped.
+    if (!cell.has_value()) cell.stamp.purge_delay = 0;
     // A counter need not remember a deletion that has been purged.
     if (cell.kind == Cell::Kind::kCounter && cell.value.starts_with('\0'))
       cell.value.remove_prefix(kShardSize);
@@ -75,6 +96,27 @@ Comparison::Seen Comparison::seen_in_model(const Read& read) const {
   return all;
 }
 
+Result<std::size_t> Comparison::compare_live_rows(const Read& read, Cursor& cursor,
+                                                  std::span<const Seen::value_type> ahead) {
+  const Position start(cursor.key());
+  const Position& end = read.backwards ? read.lower : read.upper;
+  const BytesView bound = same_partition(start.key(), end.key()) ? BytesView(end.suffix) : kEndOfPartition;
+  const std::size_t most = 1 + dice_.below(30);
+  std::size_t alike = 0;
+  bool goes_on = true;
+  const std::size_t visited = TRY(cursor.visit_live_rows(now_, bound, most, [&](LiveRows& rows) {
+    goes_on = alike < ahead.size() && ahead[alike].first.key() == start.key().with(rows.suffix()) &&
+              has_cells_of(ahead[alike].second, rows.cells(), read.shape);
+    if (goes_on) ++alike;
+    goes_on = goes_on && !dice_.one_in(20);
+    return goes_on;
+  }));
+  if (visited != alike || visited > most)
+    return invalid("Table {}: live row {} from {} differs", read.shape.id, alike, describe(start.key()));
+  if (!goes_on) TRY(cursor.next());
+  return visited;
+}
+
 Result<> Comparison::compare_walk(const Read& read) {
   const auto differs = [&](const Key& key, BytesView found, BytesView wanted) {
     return invalid("Table {}, {}{}: {} has {}, and not {}", read.shape.id,
@@ -86,6 +128,13 @@ Result<> Comparison::compare_walk(const Read& read) {
   // The keys that the cursor may still give.
   Position lower = read.lower;
   Position upper = read.upper;
+  const auto note_passed = [&](const Position& passed) {
+    if (read.backwards) {
+      upper = passed;
+    } else {
+      lower = Position::after(passed.key());
+    }
+  };
 
   Cursor cursor(snapshot_, read.shape.id, read.wanted ? &*read.wanted : nullptr);
   TRY(cursor.open(lower.key(), upper.key(),
@@ -108,11 +157,15 @@ Result<> Comparison::compare_walk(const Read& read) {
     const Position at(cursor.key());
     if (at.key() < lower.key() || at.key() >= upper.key())
       return invalid("Table {}: {} is out of order or out of bounds", read.shape.id, describe(at.key()));
-    if (read.backwards) {
-      upper = at;
-    } else {
-      lower = Position::after(at.key());
+    if (read.visits_live_rows && !dice_.one_in(4)) {
+      if (const std::size_t visited = TRY(compare_live_rows(read, cursor, {next, expected.end()}));
+          visited > 0) {
+        std::advance(next, visited);
+        note_passed(std::prev(next)->first);
+        continue;
+      }
     }
+    note_passed(at);
     const bool is_expected = next != expected.end() && next->first.key() == at.key();
     const BytesView wanted = is_expected ? BytesView(next->second) : BytesView();
     if (is_expected) ++next;
@@ -189,6 +242,7 @@ Result<> Comparison::compare_random_read(const Shape& shape) {
   read.seeks = dice_.one_in(3);
   read.passes_dead = !dice_.one_in(3);
   read.shows_dead = !read.passes_dead && purge_before_ == kNeverLive;
+  read.visits_live_rows = !read.shows_dead && dice_.one_in(2);
   if (dice_.one_in(4))
     read.wanted = {.columns = {{.id = static_cast<schema::ColumnId>(dice_.between(2, 6))}}};
   return compare_walk(read);

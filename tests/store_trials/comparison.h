@@ -28,6 +28,7 @@ class Comparison {
     bool backwards = false;
     bool seeks = false;
     bool passes_dead = false;
+    bool visits_live_rows = false;
     /// Whether tombstones and expired cells are compared too.
     bool shows_dead = false;
     std::optional<model::Projection> wanted;
@@ -40,6 +41,9 @@ class Comparison {
   Bytes seen_of(const Read& read, Record record, const Record& row) const;
   Result<Bytes> seen_in_store(const Read& read, Cursor& cursor);
   Seen seen_in_model(const Read& read) const;
+  /// Gives how many of the rows ahead Cursor::visit_live_rows() has passed.
+  Result<std::size_t> compare_live_rows(const Read& read, Cursor& cursor,
+                                        std::span<const Seen::value_type> ahead);
   Result<> compare_walk(const Read& read);
   Result<> compare_deletions(const Read& read);
   Result<> compare_entries(const Bytes& lower, std::size_t most);

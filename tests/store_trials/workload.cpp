@@ -75,7 +75,9 @@ Shape Workload::new_shape(bool has_schema) {
           .rows = std::max<std::size_t>(dice_.among<std::size_t>({30, 150, 600}) / partitions, 1),
           // Eight bytes give ordered keys one token, and 32 fill a segment's bounds.
           .prefix = Bytes(dice_.among<std::size_t>({0, 0, 7, 8, 30, 40}), 'p'),
-          .writes_for_each_ttl = dice_.among<std::size_t>({1, 2, 10, SIZE_MAX})};
+          .writes_for_each_ttl = dice_.among<std::size_t>({1, 2, 10, SIZE_MAX}),
+          .has_originals = dice_.one_in(2),
+          .has_deletions = !dice_.one_in(4)};
 }
 
 void Workload::drop_table() {
@@ -136,7 +138,7 @@ Bytes Workload::new_value(schema::ColumnId column, std::size_t row) {
 
 void Workload::add_row(Batch& batch, const Shape& shape, BytesView suffix, std::size_t row) {
   const model::Stamp stamp = new_stamp(dice_.one_in(shape.writes_for_each_ttl));
-  Record record{.originals = row % 7 == 3 ? "as written" : ""};
+  Record record{.originals = shape.has_originals && row % 7 == 3 ? "as written" : ""};
   if (!dice_.one_in(3)) record.marker = stamp;
   for (schema::ColumnId column = kFirstValueColumn; column <= kDroppedColumn; ++column) {
     if (dice_.one_in(3)) continue;
@@ -184,7 +186,7 @@ void Workload::add_change(Batch& batch, const Shape& shape) {
   const std::size_t first = dice_.below(shape.rows);
   // Long stretches of rows, and of their deletions, are what readers jump over.
   const std::size_t end = std::min(first + 1 + (dice_.one_in(6) ? dice_.below(80) : 0), shape.rows);
-  const std::size_t choice = dice_.below(40);
+  const std::int64_t choice = dice_.between(shape.has_deletions ? 0 : 10, 39);
   if (choice < 1) {
     add_deletion(batch, "", "\xFE");
   } else if (choice < 4) {

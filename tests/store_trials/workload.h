@@ -31,6 +31,9 @@ struct Shape {
   Bytes prefix;
   /// One write in this many has a TTL.
   std::size_t writes_for_each_ttl = 0;
+  /// Without these two, readers have shorter ways.
+  bool has_originals = false;
+  bool has_deletions = false;
 };
 
 /// So small that a few rows give deep trees, large values, many runs, and compactions in several steps.
