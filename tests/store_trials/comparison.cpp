@@ -16,9 +16,11 @@ std::string describe(BytesView encoded) {
   Record record;
   if (encoded.empty() || !decode_record(encoded, record)) return "nothing";
   const auto stamp_text = [](const model::Stamp& stamp) {
-    return fmt::format("@{} until {}", stamp.timestamp, stamp.expires_at);
+    return fmt::format("@{} for {} until {}+{}", stamp.timestamp, stamp.ttl, stamp.expires_at,
+                       stamp.purge_delay);
   };
   std::string text = record.marker ? "marker " + stamp_text(*record.marker) : "no marker";
+  if (!record.originals.empty()) text += ", originals";
   for (const Cell& cell : record.cells) {
     text += fmt::format(", column {} kind {} {} = {}", cell.column, static_cast<int>(cell.kind),
                         stamp_text(cell.stamp), to_hex(cell.value));
@@ -62,7 +64,7 @@ Bytes Comparison::seen_of(const Read& read, Record record, const Record& row) co
   });
   for (Cell& cell : record.cells) {
     if (!cell.is_live(now_) || (read.wanted && read.wanted->find(cell.column) == nullptr)) cell.drop_value();
-    // Between cells that tie it goes with the greater value, and a value may have been left out or dropped.
+    // A tie between cells is broken by their values, or without those by their purge delays.
     if (!cell.has_value()) cell.stamp.purge_delay = 0;
     // A counter need not remember a deletion that has been purged.
     if (cell.kind == Cell::Kind::kCounter && cell.value.starts_with('\0'))
