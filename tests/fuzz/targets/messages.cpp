@@ -80,9 +80,9 @@ void exercise(World& world, wire::Kind kind) {
     case wire::READ:
     case wire::FETCH: return attempt(world, kReads);
     case wire::INCREMENT:
-      for (int k = 0; k < 4; ++k)
+      for (int k = 0; k < 10; ++k)
         attempt(world, fmt::format("UPDATE single.n SET total = total + 1 WHERE k = {};", k));
-      return attempt(world, "SELECT JSON * FROM single.n WHERE k IN (0, 1, 2, 3);");
+      return attempt(world, "SELECT JSON * FROM single.n;");
     case wire::WRITE:
       attempt(world, R"(
         UPDATE t USING TTL 1 SET s = 1, v = 3, l = ['2021-01-01'], m[5] = now(), u.b = 'c'
@@ -175,7 +175,7 @@ std::vector<Bytes> message_seeds() {
                     if (place < kOfEachKind) seeds.push_back(seed.SerializeAsString());
                     return false;
                   });
-      SIBILA_CHECK(seeds.size() > before);
+      if (seeds.size() == before) require(Result<>(invalid("No {} was sent", wire::Kind_Name(seed.kind()))));
     }
   }
   return seeds;
