@@ -144,8 +144,9 @@ Result<FileSystem::Sizes> MemoryFileSystem::list() const {
 }
 
 Space MemoryFileSystem::space() const {
+  if (seems_full) return {.free = 8 << 20, .capacity = 1 << 30};
   const std::uint64_t all = capacity;
-  return {seems_full ? 0 : all - std::min(all, bytes_held()), all};
+  return {all - std::min(all, bytes_held()), all};
 }
 
 MemoryFileSystem::Image MemoryFileSystem::image() const {

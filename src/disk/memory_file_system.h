@@ -52,7 +52,7 @@ class MemoryFileSystem final : public FileSystem {
   // Faults, to switch on and off at any time.
 
   std::atomic<std::uint64_t> capacity = UINT64_MAX;
-  /// space() says that none is free, though writes still fit.
+  /// space() says that under a hundredth is free, whatever is written.
   std::atomic<bool> seems_full = false;
   /// A file's sync fails and, as on Linux, forgets that its writes are yet to reach the disk.
   std::atomic<bool> fails_syncs = false;

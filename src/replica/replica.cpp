@@ -174,9 +174,9 @@ void Replica::advance(std::unique_ptr<Reading> reading) {
                                                                : kKeysOnCaller);
   const bool is_cold = std::exchange(access.would_block, false);
   if (complete ? !*complete : is_cold) {
-    // A long read would push out of the cache what short ones need, and reads each page once.
+    // A long read that needs each page once would only push out of the cache what short ones need.
     reading->is_long = complete.has_value();
-    access = {.may_block = true, .is_worth_caching = !reading->is_long};
+    access = {.may_block = true, .is_worth_caching = !(reading->is_long && reading->scan.is_one_pass())};
     Worker& readers = reading->is_long ? long_readers_ : cold_readers_;
     return readers.post([this, rest = std::move(reading)]() mutable { advance(std::move(rest)); });
   }

@@ -24,6 +24,11 @@ Scan::Scan(const model::Read& read, model::RowSink& sink, store::Snapshot& snaps
   if (!has_range_ && !index_->has_one_value) index_.reset();
 }
 
+bool Scan::is_one_pass() const {
+  const auto* keys = std::get_if<model::PartitionKeys>(&read_.partitions);
+  return !index_ && !read_.reversed && (keys == nullptr || (keys->size() == 1 && read_.slices.size() == 1));
+}
+
 Result<bool> Scan::run(std::size_t budget) {
   partition_.budget = partition_.keys_read + std::min(budget, ~partition_.keys_read);
   const auto* keys = std::get_if<model::PartitionKeys>(&read_.partitions);

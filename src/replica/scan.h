@@ -18,6 +18,8 @@ class Scan {
   /// have blocked, it goes on where it stopped.
   Result<bool> run(std::size_t budget);
 
+  /// Whether it reads each page only once.
+  bool is_one_pass() const;
   std::size_t keys_read() const { return partition_.keys_read; }
   std::vector<SuspectEntry> suspects;
 

@@ -7,6 +7,8 @@ namespace sibila::store {
 /// When pages end. Tests make them small, so that a few rows have every shape of tree.
 struct PageLimits {
   std::size_t entries = 512;
+  std::size_t bytes = 48 << 10;
+  /// Long values are compressed together, so a read of one pays for all.
   std::size_t long_bytes = 16 << 10;
   /// A partition with this many entries in a page ends it, since one partition's values pack best alone.
   std::size_t entries_of_large_partition = 64;

@@ -7,11 +7,13 @@ namespace {
 
 constexpr std::string_view kNearlyFull =
     "The disk is nearly full, so writes are refused until there is room. Reads, DROP and TRUNCATE go on";
+constexpr std::uint64_t kLeastReserve = 16 << 20;
 constexpr std::uint64_t kMostWrittenBetweenLooks = 256 << 10;
 
 }  // namespace
 
-Room::Room(const disk::FileSystem& disk, std::uint64_t reserve) : disk_(disk), reserve_(reserve) {
+Room::Room(const disk::FileSystem& disk, std::uint64_t reserve)
+    : disk_(disk), reserve_(std::max(reserve, kLeastReserve)) {
   look();
 }
 

@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::chrono::milliseconds kTick{250};
 constexpr std::chrono::seconds kCompactionTick{1};
+/// So that one table's long step holds up no other.
+constexpr unsigned kFewestCompactors = 2;
 constexpr unsigned kMostCompactors = 4;
 constexpr Timestamp kComplaintInterval = 60 * kMicrosPerSecond;
 
@@ -25,7 +27,8 @@ void Scheduler::start() {
   parts_.compactor.is_cancelled = false;
   if (!parts_.options.is_threaded) return;
   threads_.emplace_back([this] { flush_in_background(); });
-  for (unsigned i = 0; i < std::clamp(std::thread::hardware_concurrency() / 2, 1U, kMostCompactors); ++i)
+  for (unsigned i = 0;
+       i < std::clamp(std::thread::hardware_concurrency() / 2, kFewestCompactors, kMostCompactors); ++i)
     threads_.emplace_back([this] { compact_in_background(); });
 }
 

@@ -7,7 +7,8 @@ namespace {
 
 constexpr std::size_t kMostRuns = 48;
 constexpr Timestamp kIdleAfter = 20 * kMicrosPerSecond;
-constexpr Timestamp kRetryAfter = 2 * kMicrosPerSecond;
+constexpr Timestamp kShortestRetry = 2 * kMicrosPerSecond;
+constexpr Timestamp kLongestRetry = 120 * kMicrosPerSecond;
 constexpr Timestamp kShortestSampleInterval = kMicrosPerSecond;
 constexpr Timestamp kLongestSampleInterval = 32 * kMicrosPerSecond;
 
@@ -94,53 +95,63 @@ Result<bool> Compactor::step(Idleness idleness) {
     if (is_asked) released_.wait(lock, [&] { return !tables_[id].is_claimed; });
     Table& table = tables_[id];
     // Each time is also checked against a clock that has gone back.
-    const bool must_wait = now < table.next_try_at && table.next_try_at <= now + kRetryAfter;
-    if (table.is_claimed || (must_wait && !is_asked)) continue;
+    const bool must_wait = now < table.next_try_at && table.next_try_at <= now + kLongestRetry;
+    if (table.is_claimed) continue;
     const bool is_idle = is_asked || std::abs(now - table.flushed_at) >= kIdleAfter;
     last_stepped_ = id;
     Claim claim(*this, table);
     lock.unlock();
     const bool samples_now =
         is_asked || now >= table.next_sample_at || table.next_sample_at > now + kLongestSampleInterval;
-    Result<bool> worked = step_table(id, table, is_idle, samples_now);
+    Result<bool> worked = step_table(id, table, {is_idle, samples_now, must_wait && !is_asked});
     claim.is_held_up = !worked.value_or(false);
     if (!worked) {
       table.jobs.clear();
-      table.next_try_at = now + kRetryAfter;
+      table.retry_interval = std::clamp(2 * table.retry_interval, kShortestRetry, kLongestRetry);
+      table.next_try_at = clock_.now() + table.retry_interval;
+    } else if (*worked) {
+      table.retry_interval = 0;
     }
     if (worked.value_or(true)) return worked;
   }
   return false;
 }
 
-Result<bool> Compactor::step_table(TableId id, Table& table, bool is_idle, bool samples_now) {
+Result<bool> Compactor::step_table(TableId id, Table& table, Occasion occasion) {
   const std::optional<Retention> retention = retention_of_(id);
   if (!retention) {
     versions_.change([&](Version& version) { version.tables.erase(id); });
     return true;
   }
   if (table.jobs.empty() && drop_purgeable_segments(id, *retention)) return true;
+  if (occasion.only_drops) return false;
 
   const Runs free = free_runs(id, table);
   const bool waits_for_load = retention->is_loading && free.size() < kMostRuns;
-  if (const Runs tier = waits_for_load ? Runs() : choose_tier(free, limits_); !tier.empty()) {
-    table.jobs.push_back(make_job(id, tier));
-  } else if (table.jobs.empty() && samples_now && !retention->is_loading) {
-    if (std::optional<Job> job = TRY(find_garbage(id, table, *retention, is_idle)))
+  const Runs tier = waits_for_load ? Runs() : choose_tier(free, limits_);
+  if (std::optional<Job> merge = tier.empty() ? std::nullopt : std::optional(make_job(id, tier));
+      merge && fits(*merge)) {
+    table.jobs.push_back(*std::move(merge));
+  } else if (table.jobs.empty() && occasion.samples && !retention->is_loading) {
+    if (std::optional<Job> job = TRY(find_garbage(id, table, *retention, occasion.is_idle)))
       table.jobs.push_back(*std::move(job));
   }
   if (table.jobs.empty()) return false;
 
   const auto job = std::ranges::min_element(table.jobs, {}, &Job::bytes);
-  // A step that is sure to fail would only take the room that the log needs.
-  if (files_.disk().space().free < std::min(job->bytes - job->expected_gain, job->segment_size)) {
+  if (!fits(*job)) {
     table.jobs.erase(job);
-    table.next_try_at = clock_.now() + kRetryAfter;
     table.sampled_runs.reset();
+    table.next_sample_at = clock_.now() + kShortestRetry;
     return false;
   }
   if (TRY(advance(id, *job, *retention, {}))) table.jobs.erase(job);
   return true;
+}
+
+// A step that is sure to fail would only take the room that the log needs.
+bool Compactor::fits(const Job& job) const {
+  return files_.disk().space().free >= std::min(job.bytes - job.expected_gain, job.largest_step);
 }
 
 bool Compactor::drop_purgeable_segments(TableId id, const Retention& retention) {
@@ -183,7 +194,11 @@ Compactor::Job Compactor::make_job(TableId id, const Runs& inputs) {
   for (const RunPtr& run : inputs) {
     job.inputs.push_back(run->id);
     job.bytes += run->bytes();
+    // A step cannot end inside a partition, and a huge one shows as a huge segment.
+    const std::uint64_t largest = std::ranges::max(run->segments, {}, &Segment::bytes)->bytes;
+    if (largest > 2 * job.segment_size) job.largest_step += largest;
   }
+  job.largest_step += job.segment_size;
   return job;
 }
 

@@ -51,6 +51,7 @@ class Compactor {
     std::vector<std::uint64_t> inputs;
     std::uint64_t output = 0;
     std::uint64_t segment_size = 0;
+    std::uint64_t largest_step = 0;
     std::uint64_t bytes = 0;
     /// If it is for garbage: how many bytes it should free.
     std::uint64_t expected_gain = 0;
@@ -65,6 +66,7 @@ class Compactor {
 
     std::vector<Job> jobs;
     Timestamp next_try_at = 0;
+    Timestamp retry_interval = 0;
     Timestamp next_sample_at = 0;
     Timestamp sample_interval = 0;
     /// What the last look for garbage saw.
@@ -74,7 +76,15 @@ class Compactor {
   };
   class Claim;
 
-  Result<bool> step_table(TableId id, Table& table, bool is_idle, bool samples_now);
+  struct Occasion {
+    bool is_idle = false;
+    bool samples = false;
+    /// Its last step failed a short while ago.
+    bool only_drops = false;
+  };
+
+  Result<bool> step_table(TableId id, Table& table, Occasion occasion);
+  bool fits(const Job& job) const;
   bool drop_purgeable_segments(TableId id, const Retention& retention);
   /// Those that no job has and that are not known to be damaged.
   Runs free_runs(TableId id, const Table& table) const;

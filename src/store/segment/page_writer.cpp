@@ -6,6 +6,7 @@ namespace sibila::store {
 
 void PageWriter::add_string(StringsWriter& strings, BytesView string) {
   strings.add(string);
+  bytes_ += string.size();
   if (string.size() > 2 * sizeof(std::uint64_t)) long_bytes_ += string.size();
 }
 
@@ -77,7 +78,7 @@ void PageWriter::finish(Bytes& out, Codec codec, BytesView filter) {
   }
   append_sized(out, filter);
 
-  last_partition_start_ = long_bytes_ = 0;
+  last_partition_start_ = bytes_ = long_bytes_ = 0;
   tokens_.clear();
   ends_.clear();
   stamps_.clear();

@@ -14,6 +14,8 @@ class PageWriter {
   void add(const Key& key, const Record& record, std::span<const std::size_t> outside = {});
 
   std::size_t size() const { return suffixes_.count(); }
+  /// Of all keys and values, before they are encoded.
+  std::size_t bytes() const { return bytes_; }
   /// Of the keys and values that are too long to be packed as numbers.
   std::size_t long_bytes() const { return long_bytes_; }
   std::size_t entries_in_last_partition() const { return size() - last_partition_start_; }
@@ -37,6 +39,7 @@ class PageWriter {
 
   Position last_;
   std::size_t last_partition_start_ = 0;
+  std::size_t bytes_ = 0;
   std::size_t long_bytes_ = 0;
   std::vector<std::int64_t> tokens_;
   StringsWriter partitions_;

@@ -62,7 +62,8 @@ Result<> TreeWriter::add(const Key& key, const Record& record, Summary summary) 
   Level& leaves = levels_.front();
   PageWriter& page = leaves.page;
   const bool is_continued = page.size() > 0 && same_partition(key, page.last_key());
-  const bool is_full = page.size() >= limits_.entries || page.long_bytes() >= limits_.long_bytes ||
+  const bool is_full = page.size() >= limits_.entries || page.bytes() >= limits_.bytes ||
+                       page.long_bytes() >= limits_.long_bytes ||
                        large_value_bytes_ >= kLargeValuesInPage * limits_.large_value;
   if (is_full || (!is_continued && page.entries_in_last_partition() >= limits_.entries_of_large_partition)) {
     TRY(end_page(0, is_continued));

@@ -6,6 +6,29 @@ namespace {
 using Membership = Scenario;
 namespace wire = cluster::wire;
 
+TEST_F(Membership, ANodeThatOnceServedAloneBringsNoDroppedRows) {
+  form(3);
+  Machine& joiner = world.add_lone_machine();
+  for (const char* cql :
+       {"CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}",
+        "CREATE TABLE t (k int, c int, a int, PRIMARY KEY (k, c))"}) {
+    run(cql, kOne, joiner.number);
+  }
+  ASSERT_EQ(joiner.replica->schema()->find_table("ks", "t")->generation,
+            world[0].replica->schema()->find_table("ks", "t")->generation);
+  for (int k = 0; k < 20; ++k)
+    run(fmt::format("INSERT INTO t (k, c) VALUES ({}, 0)", k), kOne, joiner.number);
+  run("DROP KEYSPACE ks", kOne, joiner.number);
+
+  joiner.crash();
+  joiner.serves_alone = false;
+  joiner.settings.seeds = world[0].settings.seeds;
+  joiner.start();
+  calm();
+  EXPECT_EQ(run("SELECT k FROM t"), Table());
+  EXPECT_EQ(live_keys(joiner.number), 0U);
+}
+
 TEST_F(Membership, AJoinMovesItsShareAndLoadEndsEven) {
   form(6);
   fill(1400);
