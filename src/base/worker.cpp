@@ -21,11 +21,9 @@ void Worker::stop() {
 void Worker::post(Task task) {
   const std::lock_guard lock(mutex_);
   tasks_.push_back(std::move(task));
-  if (idle_ > 0) {
-    wake_.notify_one();
-  } else if (threads_.size() < max_threads_ && !stopping_) {
+  if (idle_ > 0) wake_.notify_one();
+  if (idle_ < tasks_.size() && threads_.size() < max_threads_ && !stopping_)
     threads_.emplace_back([this] { run(); });
-  }
 }
 
 void Worker::run() {

@@ -19,13 +19,13 @@ std::size_t bytes_of(const store::Position& row, const store::Position& entry) {
 }  // namespace
 
 Candidates::Candidates(const model::Read& read, const IndexRange& range, const store::Key& lower,
-                       const store::Key& upper)
+                       const store::Key& upper, std::size_t used_before)
     : read_(read),
       range_(range),
       lower_(lower),
       upper_(upper),
       most_bytes_(2 * kCandidateOverhead *
-                  std::clamp(read.expected_rows, kFewestCandidates, kMostCandidates)),
+                  std::clamp(std::max(read.expected_rows, used_before), kFewestCandidates, kMostCandidates)),
       next_(range.lower) {}
 
 void Candidates::add(store::Position row, const store::Key& entry) {

@@ -11,9 +11,10 @@ namespace sibila::replica {
 /// are kept.
 class Candidates {
  public:
-  /// Of the rows from `lower` on. `read`, which names the index, and `range` must outlive it.
+  /// Of the rows from `lower` on. `read`, which names the index, and `range` must outlive it. It keeps more
+  /// if earlier ones were not enough.
   Candidates(const model::Read& read, const IndexRange& range, const store::Key& lower,
-             const store::Key& upper);
+             const store::Key& upper, std::size_t used_before);
 
   /// Reads up to that many more entries, and adds them to `keys_read`. After a failure it may be called
   /// again.

@@ -107,6 +107,13 @@ Seconds entry_expiry(const model::Stamp& stamp) {
 
 }  // namespace
 
+store::Position first_target_after(const model::Read& read) {
+  store::Position first(store::hashed_key(read.after->partition_key));
+  if (read.after->clustering_key && !leads_to_partitions(*read.table->find_column(read.index->column)))
+    first.suffix = model::after_prefix(row_place(*read.after->clustering_key));
+  return first;
+}
+
 Bytes entry_suffix(const store::Key& target) {
   Bytes suffix(1, kRowTag);
   if (!target.ends_token && !target.partition.empty()) {
@@ -177,8 +184,8 @@ IndexRange index_range(const model::Read& read) {
   return range;
 }
 
-Result<> erase_if_stale(store::Batch& batch, store::Snapshot& snapshot, const schema::Table& table,
-                        const schema::Index& index, const store::Key& entry) {
+Result<bool> erase_if_stale(store::Batch& batch, store::Snapshot& snapshot, const schema::Table& table,
+                            const schema::Index& index, const store::Key& entry) {
   const store::Position target = TRY(target_of(table, index, entry.suffix));
   const bool is_static = table.find_column(index.column)->kind == ColumnKind::kStatic;
   const Bytes start = is_static ? static_place() : target.suffix;
@@ -187,14 +194,14 @@ Result<> erase_if_stale(store::Batch& batch, store::Snapshot& snapshot, const sc
   TRY(cursor.open(target.key().with(start), target.key().with(model::after_prefix(start))));
   while (cursor.is_valid()) {
     const Indexed indexed = TRY(indexed_in(table, index, cursor.key(), *TRY(cursor.record())));
-    if (std::ranges::count(indexed.values, entry.partition) != 0) return {};
+    if (std::ranges::count(indexed.values, entry.partition) != 0) return false;
     TRY(cursor.next());
   }
   const model::Stamp as_of{.timestamp = static_cast<Timestamp>(snapshot.sequence), .expires_at = 0};
   batch.begin_partition(index.generation, entry.partition, store::Form::kOrdered);
   batch.add_record(entry.suffix, {.cells = {{.kind = Cell::Kind::kTombstone, .stamp = as_of}}});
   batch.end_partition();
-  return {};
+  return true;
 }
 
 }  // namespace sibila::replica

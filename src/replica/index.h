@@ -34,6 +34,8 @@ struct IndexRange {
 };
 IndexRange index_range(const model::Read& read);
 
+/// For a read that names an index and goes on from an earlier page: the least target that may have rows left.
+store::Position first_target_after(const model::Read& read);
 /// The suffix that an entry for that row or bound would start with.
 Bytes entry_suffix(const store::Key& target);
 /// The row that an entry's suffix names. For a whole partition, the result's suffix is empty.
@@ -45,8 +47,11 @@ struct SuspectEntry {
   store::Position key;
 };
 
-/// Adds a tombstone to the batch, unless a record of the snapshot would give that value and target again.
-Result<> erase_if_stale(store::Batch& batch, store::Snapshot& snapshot, const schema::Table& table,
-                        const schema::Index& index, const store::Key& entry);
+inline constexpr std::size_t kMostSuspectsOfRead = 256;
+
+/// Adds a tombstone to the batch, and gives true, unless a record of the snapshot would give that value and
+/// target again.
+Result<bool> erase_if_stale(store::Batch& batch, store::Snapshot& snapshot, const schema::Table& table,
+                            const schema::Index& index, const store::Key& entry);
 
 }  // namespace sibila::replica

@@ -48,6 +48,9 @@ void Indexer::wake() {
 void Indexer::report(std::vector<SuspectEntry> entries) {
   const std::lock_guard lock(mutex_);
   if (suspects_.size() < kMostWaitingSuspects) std::ranges::move(entries, std::back_inserter(suspects_));
+  if (entries.size() < kMostSuspectsOfRead) return;
+  has_news_ = true;
+  woken_.notify_one();
 }
 
 Result<> Indexer::catch_up() {
@@ -60,7 +63,7 @@ Result<> Indexer::check_all_entries() {
   {
     const std::lock_guard stepping(step_mutex_);
     for (const CatalogPtr catalog = metadata_.catalog(); const auto& [generation, table] : catalog->tables) {
-      if (generation != table->generation) passes_[generation] = store::kFirstKey;
+      if (generation != table->generation) passes_[generation] = Pass();
     }
   }
   return catch_up();
@@ -76,7 +79,9 @@ Result<bool> Indexer::step() {
   std::unique_lock lock(mutex_);
   const std::vector<SuspectEntry> suspects = std::exchange(suspects_, {});
   lock.unlock();
-  TRY(erase_stale(*catalog, suspects));
+  // A read reports only its first few. If that many were stale, more are likely to follow them.
+  if (TRY(erase_stale(*catalog, suspects)) >= kMostSuspectsOfRead / 2)
+    passes_.try_emplace(suspects.back().index, Pass{.next = suspects.back().key, .ends_when_clean = true});
   if (passes_.empty()) plan_passes(*catalog);
   if (passes_.empty()) return !suspects.empty();
   TRY(check_some(*catalog));
@@ -135,17 +140,17 @@ void Indexer::plan_passes(const Catalog& catalog) {
     due_at = std::min(due_at, 2 * entries);
     if (entries <= std::max({kFewestWorthAPass, 2 * usage->tables[table->generation].entries, due_at}))
       continue;
-    passes_[generation] = store::kFirstKey;
+    passes_[generation] = Pass();
     due_at = 2 * entries;
   }
 }
 
 Result<> Indexer::check_some(const Catalog& catalog) {
-  auto& [generation, next] = *passes_.begin();
+  auto& [generation, pass] = *passes_.begin();
   store::Snapshot snapshot = store_.snapshot();
   snapshot.access.is_worth_caching = false;
   store::Cursor cursor(snapshot, generation);
-  TRY(cursor.open(next.key(), store::kLastKey));
+  TRY(cursor.open(pass.next.key(), store::kLastKey));
   std::vector<SuspectEntry> entries;
   for (std::size_t visited = 0; cursor.is_valid() && visited < kEntriesCheckedAtOnce; ++visited) {
     // Those that expire leave by themselves.
@@ -153,26 +158,30 @@ Result<> Indexer::check_some(const Catalog& catalog) {
       entries.push_back({generation, store::Position(cursor.key())});
     TRY(cursor.next());
   }
-  TRY(erase_stale(catalog, entries));
-  if (cursor.is_valid() && catalog.find(generation) != nullptr) {
-    next = cursor.key();
+  const bool is_clean = TRY(erase_stale(catalog, entries)) == 0;
+  if (cursor.is_valid() && catalog.find(generation) != nullptr && !(is_clean && pass.ends_when_clean)) {
+    pass.next = cursor.key();
   } else {
     passes_.erase(passes_.begin());
   }
   return {};
 }
 
-Result<> Indexer::erase_stale(const Catalog& catalog, std::span<const SuspectEntry> entries) {
-  if (entries.empty()) return {};
+Result<std::size_t> Indexer::erase_stale(const Catalog& catalog, std::span<const SuspectEntry> entries) {
+  if (entries.empty()) return 0;
   TRY(store_.check_room());
   store::Snapshot snapshot = store_.snapshot();
   store::Batch tombstones;
+  std::size_t erased = 0;
   for (const SuspectEntry& entry : entries) {
-    if (const schema::Table* table = catalog.find(entry.index))
-      TRY(erase_if_stale(tombstones, snapshot, *table, index_in(*table, entry.index), entry.key.key()));
+    const schema::Table* table = catalog.find(entry.index);
+    if (table == nullptr) continue;
+    if (TRY(erase_if_stale(tombstones, snapshot, *table, index_in(*table, entry.index), entry.key.key())))
+      ++erased;
   }
   TRY(store_.await_flush());
-  return store_.apply(tombstones);
+  TRY(store_.apply(tombstones));
+  return erased;
 }
 
 void Indexer::run() {

@@ -25,17 +25,25 @@ class Indexer {
   void wake();
   void report(std::vector<SuspectEntry> entries);
 
-  /// These two block.
+  /// These two block, so never call them inside a Turn.
   Result<> catch_up();
   Result<> check_all_entries();
 
  private:
+  /// A walk over an index's entries, which erases the stale ones.
+  struct Pass {
+    store::Position next;
+    /// Whether it ends at the first step that finds none, and not at the end of the index.
+    bool ends_when_clean = false;
+  };
+
   /// False if there was nothing to do.
   Result<bool> step();
   Result<> build_some(const Catalog& catalog, schema::Generation generation);
   void plan_passes(const Catalog& catalog);
   Result<> check_some(const Catalog& catalog);
-  Result<> erase_stale(const Catalog& catalog, std::span<const SuspectEntry> entries);
+  /// Gives how many it erased.
+  Result<std::size_t> erase_stale(const Catalog& catalog, std::span<const SuspectEntry> entries);
   void run();
 
   store::Store& store_;
@@ -44,9 +52,8 @@ class Indexer {
   const Clock& clock_;
 
   std::mutex step_mutex_;
-  /// Over all the entries of an index, by its generation: where each goes on.
-  std::map<schema::Generation, store::Position> passes_;
-  /// How many entries it must have before the next.
+  std::map<schema::Generation, Pass> passes_;
+  /// How many entries an index must have before its next whole pass.
   std::map<schema::Generation, std::uint64_t> next_pass_at_;
 
   std::mutex mutex_;

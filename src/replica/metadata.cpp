@@ -112,8 +112,8 @@ Result<> Metadata::finish_building(Edit& edit, schema::Generation index) {
 
 CatalogPtr Metadata::held_catalog_with(schema::Generation generation) const {
   const std::lock_guard lock(history_mutex_);
-  for (auto each = history_.rbegin(); each != history_.rend(); ++each) {
-    if (CatalogPtr held = each->lock(); held && held->tables.contains(generation)) return held;
+  for (const std::weak_ptr<const Catalog>& each : history_) {
+    if (CatalogPtr held = each.lock(); held && held->tables.contains(generation)) return held;
   }
   return nullptr;
 }
@@ -123,7 +123,7 @@ void Metadata::publish(Catalog next) {
   const std::lock_guard lock(history_mutex_);
   catalog_.store(published);
   std::erase_if(history_, [](const auto& earlier) { return earlier.expired(); });
-  history_.push_back(published);
+  history_.insert(history_.begin(), published);
 }
 
 }  // namespace sibila::replica

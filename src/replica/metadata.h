@@ -60,7 +60,7 @@ class Metadata {
   schema::Schema base_;
   Published<Catalog> catalog_;
   mutable std::mutex history_mutex_;
-  /// Oldest first, and the current one last.
+  /// The current one first, and the oldest last.
   std::vector<std::weak_ptr<const Catalog>> history_;
   std::uint64_t first_epoch_ = 1;
   std::uint64_t next_epoch_ = 1;

@@ -157,18 +157,21 @@ Result<PartitionScan::Outcome> PartitionScan::take_simple_rows() {
 Result<PartitionScan::Outcome> PartitionScan::take_simple_row() {
   ++keys_read;
   const BytesView suffix = cursor_->key().suffix;
-  TRY(row_.begin(suffix, false));
-  if (suffix.size() != row_.place().size()) [[unlikely]]
-    return pass_dropped_elements();
-  const bool may_be_seen = TRY(row_.add(suffix, *TRY(cursor_->record())));
+  const store::Record& record = *TRY(cursor_->record());
+  // Only a row's own record has a marker.
+  const BytesView place = record.marker ? suffix : TRY(place_in(table_, suffix));
+  row_.begin_at(place, false);
+  if (place.size() != suffix.size()) return pass_unknown_elements();
+  const bool may_be_seen = TRY(row_.add(suffix, record));
   const Outcome outcome = offer_row();
   if (outcome == Outcome::kFinished && !skips_rest_)
     TRY(may_be_seen ? cursor_->next() : cursor_->pass_dead(read_.now));
   return outcome;
 }
 
-// Backwards, their row's own record is yet to come.
-Result<PartitionScan::Outcome> PartitionScan::pass_dropped_elements() {
+// Those of a collection that has been dropped, or added since the read was planned. Backwards, their row's
+// own record is yet to come.
+Result<PartitionScan::Outcome> PartitionScan::pass_unknown_elements() {
   const Bytes beyond = concat(row_.place(), read_.reversed ? '\0' : '\xFF');
   TRY(cursor_->seek(partition_.key().with(beyond)));
   reached_ = (read_.reversed ? BytesView(beyond) : row_.place()).substr(1);

@@ -45,7 +45,7 @@ class PartitionScan {
   /// Each of these takes the row at the cursor, and moves past it unless the scan has had enough.
   Result<Outcome> take_simple_rows();
   Result<Outcome> take_simple_row();
-  Result<Outcome> pass_dropped_elements();
+  Result<Outcome> pass_unknown_elements();
   Result<Outcome> take_row_with_elements();
   Result<Outcome> take_row_with_elements_backwards();
   /// These give the sink the row if it is live and passes the filter.

@@ -236,6 +236,11 @@ void Replica::drop_ranges(schema::Generation table, std::vector<model::TokenRang
   threaded_ ? range_dropper_.post(std::move(task)) : task();
 }
 
+void Replica::forget_dropped_tables(Completion<> done) {
+  auto task = [this, answer = std::move(done)]() mutable { answer(store_.catch_up()); };
+  threaded_ ? range_dropper_.post(std::move(task)) : task();
+}
+
 void Replica::update(model::Update update, Completion<> done) {
   // The job keeps the catalog, so that a TRUNCATE that runs before it leaves it all the rows to decide on.
   auto job = [this, catalog = metadata_.catalog(), work = std::move(update)](Edit& edit) mutable -> Result<> {

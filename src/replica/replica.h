@@ -62,7 +62,7 @@ class Replica final : public model::Backend {
   /// The reader may block.
   store::Snapshot snapshot() { return store_.snapshot(); }
 
-  // These two block.
+  // These two block, so never call them inside a Turn.
 
   /// Does all the work that it would come to if it were left idle: indexes, flushes and compactions.
   Result<> catch_up();
@@ -85,6 +85,9 @@ class Replica final : public model::Backend {
   /// Forgets what the table holds of those tokens now, by rewriting it if it holds any. That may take
   /// minutes. It cannot be called off, so the node must not take the tokens back before it completes.
   void drop_ranges(schema::Generation table, std::vector<model::TokenRange> ranges, Completion<> done);
+
+  /// Completes once nothing is left of the tables that have been dropped, and that nobody is reading.
+  void forget_dropped_tables(Completion<> done);
 
   /// From now on it forgets by these, and not by its own clock.
   void set_horizons(Horizons agreed);

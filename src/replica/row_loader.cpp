@@ -14,8 +14,12 @@ Bytes& RowLoader::scratch() {
 }
 
 Result<> RowLoader::begin(BytesView suffix, bool copies) {
-  const bool may_be_element = table_.has_multi_cell_columns || !table_.dropped_columns.empty();
-  overwrite(place_, may_be_element ? TRY(place_in(table_, suffix)) : suffix);
+  begin_at(TRY(place_in(table_, suffix)), copies);
+  return {};
+}
+
+void RowLoader::begin_at(BytesView place, bool copies) {
+  overwrite(place_, place);
   copies_ = copies;
   originals_ = {};
   cells_.clear();
@@ -23,7 +27,6 @@ Result<> RowLoader::begin(BytesView suffix, bool copies) {
   clears_.clear();
   is_marked_ = false;
   scratch_used_ = 0;
-  return {};
 }
 
 Result<bool> RowLoader::add(BytesView suffix, const store::Record& record) {

@@ -16,6 +16,8 @@ class RowLoader {
   /// Starts on the row whose place `suffix` starts with. Unless it `copies`, the row must have one record,
   /// and that must last as long as the cells.
   Result<> begin(BytesView suffix, bool copies);
+  /// Likewise, for a suffix that is known to be a place.
+  void begin_at(BytesView place, bool copies);
   /// Takes the row's own record, if it has one, and then its elements in their order. Deletions must have
   /// been applied. False if no reader at this time or later could see anything of it.
   Result<bool> add(BytesView suffix, const store::Record& record);

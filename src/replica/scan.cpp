@@ -5,7 +5,6 @@
 namespace sibila::replica {
 namespace {
 
-constexpr std::size_t kMostSuspects = 256;
 constexpr std::size_t kLongestTurn = 16'384;
 
 }  // namespace
@@ -22,6 +21,13 @@ Scan::Scan(const model::Read& read, model::RowSink& sink, store::Snapshot& snaps
   if (!use_index || read.index == nullptr || read.reversed) return;
   index_ = std::make_unique<IndexRange>(index_range(read));
   if (!has_range_ && !index_->has_one_value) index_.reset();
+  if (index_ && has_range_) skip_earlier_pages();
+}
+
+void Scan::skip_earlier_pages() {
+  if (!read_.after) return;
+  store::Position first = first_target_after(read_);
+  if (same_partition(first.key(), lower_.key())) lower_ = std::move(first);
 }
 
 bool Scan::is_one_pass() const {
@@ -46,6 +52,7 @@ Result<Scan::Outcome> Scan::by_keys(const model::PartitionKeys& keys) {
     if (index_ && !std::exchange(has_range_, true)) {
       lower_ = partition;
       upper_ = partition.with(store::kEndOfPartition);
+      skip_earlier_pages();
     }
     TRY(partition_.enter(partition));
     const Outcome outcome = TRY(index_ ? by_index_value() : partition_.scan(read_.slices));
@@ -91,11 +98,14 @@ Result<Scan::Outcome> Scan::by_index_value() {
 }
 
 // If many rows match, testing every row soon finds enough. If few do, the index's range is short. Nobody
-// knows which holds, so the two take turns, and the read costs at most about twice what the better one would.
+// knows which holds, so the two take turns, and the read never costs much more than twice the test of every
+// row.
 Result<Scan::Outcome> Scan::by_index_range() {
   const std::size_t budget = partition_.budget;
   while (partition_.keys_read < budget) {
-    if (!candidates_) candidates_ = std::make_unique<Candidates>(read_, *index_, lower_.key(), upper_.key());
+    if (!candidates_)
+      candidates_ =
+          std::make_unique<Candidates>(read_, *index_, lower_.key(), upper_.key(), candidates_used_);
     if (!candidates_->is_collected()) TRY(candidates_->collect(snapshot_, turn_, partition_.keys_read));
     const bool is_collected = candidates_->is_collected();
     partition_.budget = is_collected ? budget : partition_.keys_read + turn_;
@@ -119,6 +129,7 @@ Result<Scan::Outcome> Scan::by_candidates() {
     const auto& [target, entry] = *rows.begin();
     if (target.key() < lower_.key()) continue;
     if (partition_.keys_read++ >= partition_.budget) return Outcome::kPaused;
+    ++candidates_used_;
     const Outcome outcome = TRY(visit(entry.key(), target.key()));
     if (outcome != Outcome::kFinished) return outcome;
   }
@@ -135,7 +146,7 @@ Result<Scan::Outcome> Scan::visit(const store::Key& entry, const store::Key& tar
   const std::size_t matched_before = partition_.rows_matched;
   const model::Slice row{clustering_key, model::after_prefix(clustering_key)};
   const Outcome outcome = TRY(partition_.scan({&row, 1}));
-  if (partition_.rows_matched == matched_before && suspects.size() < kMostSuspects)
+  if (partition_.rows_matched == matched_before && suspects.size() < kMostSuspectsOfRead)
     suspects.push_back({read_.index->generation, store::Position(entry)});
   return outcome;
 }

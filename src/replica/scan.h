@@ -26,6 +26,7 @@ class Scan {
  private:
   using Outcome = PartitionScan::Outcome;
 
+  void skip_earlier_pages();
   Result<Outcome> by_keys(const model::PartitionKeys& keys);
   /// These take the rest of [lower_, upper_).
   Result<Outcome> by_tokens();
@@ -44,6 +45,7 @@ class Scan {
   store::Position upper_;
   std::unique_ptr<IndexRange> index_;
   std::unique_ptr<Candidates> candidates_;
+  std::size_t candidates_used_ = 0;
   /// Keys in each side's turn of the race in by_index_range().
   std::size_t turn_ = 64;
 };

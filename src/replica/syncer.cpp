@@ -50,7 +50,7 @@ void Syncer::sync() {
   lock.unlock();
   const Result<> synced = store_.is_synced() ? Result<>() : store_.sync();
   const Turn turn;
-  for (Waiter& waiter : covered) waiter.done(synced ? std::move(waiter.outcome) : synced);
+  for (Waiter& waiter : covered) waiter.done(synced ? waiter.outcome : synced);
 }
 
 void Syncer::sync_in_background() {

@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t kLargestMemtable = std::size_t{256} << 20;
 /// A shorter log is replayed in less time than a flush would take.
 constexpr std::uint64_t kLogWorthFlushingAtStop = 256 << 10;
+/// Each takes a file and a sync, and whoever stops a server waits only some seconds.
+constexpr std::size_t kMostTablesFlushedAtStop = 200;
 
 class LogStructuredStore final : public Store {
  public:
@@ -39,7 +41,8 @@ class LogStructuredStore final : public Store {
   void stop() override {
     const bool was_running = scheduler_.stop();
     if (was_running && options_.is_threaded && log_.status()) {
-      const bool is_log_long = log_.write() && log_.bytes() >= kLogWorthFlushingAtStop;
+      const bool is_log_long = log_.write() && log_.bytes() >= kLogWorthFlushingAtStop &&
+                               versions_.current()->active->tables().size() <= kMostTablesFlushedAtStop;
       if (const Result<> stored = is_log_long ? scheduler_.flush() : versions_.commit(); !stored)
         log::error("{}", stored.error().message);
     }

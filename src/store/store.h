@@ -79,7 +79,8 @@ class Store {
 
   /// Moves what was applied so far from the memtables to segments.
   virtual Result<> flush() = 0;
-  /// Flushes, and merges all of a table's runs into one, without the partitions of `dropped`.
+  /// Flushes, and merges all of a table's runs into one. With `dropped`, it leaves out those partitions, and
+  /// rewrites only the runs that may have them.
   virtual Result<> compact(TableId table, std::span<const model::TokenRange> dropped) = 0;
   /// Does all the flushes and compactions that it would come to if it were left idle.
   virtual Result<> catch_up() = 0;

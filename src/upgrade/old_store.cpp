@@ -13,7 +13,7 @@
 #include <rocksdb/version.h>
 
 #include "base/log.h"
-#include "store/record.h"
+#include "upgrade/old_encoding.h"
 #include "upgrade/old_files.h"
 
 namespace sibila::upgrade {
@@ -36,14 +36,14 @@ class RecordMerge final : public rocksdb::MergeOperator {
     std::span operands(input.operand_list);
     const rocksdb::Slice first = input.existing_value != nullptr ? *input.existing_value : operands.front();
     if (input.existing_value == nullptr) operands = operands.subspan(1);
-    if (operands.empty()) output->existing_operand = first;
-    Bytes merged;
-    BytesView older = first.ToStringView();
+    store::Record merged;
+    store::Record next;
+    if (!store::decode_record(first.ToStringView(), merged)) return false;
     for (const rocksdb::Slice& operand : operands) {
-      if (!store::merge_records(older, operand.ToStringView(), merged)) return false;
-      output->new_value.swap(merged);
-      older = output->new_value;
+      if (!store::decode_record(operand.ToStringView(), next)) return false;
+      merge_old_records(merged, next);
     }
+    store::encode_record(merged, output->new_value);
     return true;
   }
 

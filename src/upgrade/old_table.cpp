@@ -96,7 +96,7 @@ class OldTableReader {
     TRY(store::decode_record((is_in_live ? live_ : dead_).value(), record_));
     if (is_in_live && is_in_dead) {
       TRY(store::decode_record(dead_.value(), remains_));
-      record_.merge(remains_);
+      merge_old_records(record_, remains_);
     }
     record_.drop_through(deleted_at);
     // A row's elements need its record if that has the clustering values as they were written.

@@ -8,6 +8,7 @@ write times, which show whether the deletions and the expired cells still hide w
 
 import json
 import random
+import re
 import shutil
 import sys
 import tarfile
@@ -158,10 +159,17 @@ def write(folder: Path, seed: int) -> None:
     )
 
 
+def _without_trailing_zeros(answer: list[str]) -> list[str]:
+    return [re.sub(r"(?<=\d)\.0+\b", "", line) for line in answer]
+
+
 def differences(folder: Path) -> list[str]:
     """The statements that are now answered otherwise. It writes to the database."""
     kept = json.loads((folder / "answers.json").read_text())
     answers = ask(folder / "data", kept["statements"], kept["now"])
+    # Once a key has been written again as 1.0 and as 1.00, releases differ in which they show.
+    for all_answers in (kept["answers"], answers):
+        all_answers[len(READS) :] = map(_without_trailing_zeros, all_answers[len(READS) :])
     return [
         f"{cql}: {[line[:200] for line in sorted(set(before) ^ set(after))[:6]]}"
         for cql, before, after in zip(kept["statements"], kept["answers"], answers, strict=True)

@@ -38,4 +38,5 @@ def test_public_headers_need_only_the_standard_library():
 
 
 def test_pulso_reaches_the_database_through_the_public_headers():
-    assert {name.split("/")[0] for _, name in includes("apps/pulso")} & set(LAYERS) == {"base", "tabular"}
+    borrowed = [name for _, name in includes("apps/pulso") if (ROOT / "src" / name).exists()]
+    assert {name.split("/")[0] for name in borrowed} == {"base", "tabular"}

@@ -132,8 +132,11 @@ Async<bool> Membership::join_through(std::string seed) {
     co_return fail(ErrorCode::kConfiguration,
                    "This node holds data, and only an empty one can join the cluster of {}", seed);
   // The cluster's tables may have the generations of those that this node dropped while it served alone.
-  if (context_.replica.schema()->next_generation != schema::Schema().next_generation)
-    co_await context_.inspect([this](store::Snapshot& /*unused*/) { return context_.replica.catch_up(); });
+  if (context_.replica.schema()->next_generation != schema::Schema().next_generation) {
+    co_await completion_of(context_.runtime, [this](Completion<> done) {
+      context_.replica.forget_dropped_tables(std::move(done));
+    });
+  }
   wire::Join join;
   join.set_cluster_name(context_.settings.cluster_name);
   *join.mutable_member() = describe_self();

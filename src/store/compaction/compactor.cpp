@@ -126,7 +126,7 @@ Result<bool> Compactor::step_table(TableId id, Table& table, Occasion occasion) 
   if (table.jobs.empty() && drop_purgeable_segments(id, *retention)) return true;
   if (occasion.only_drops) return false;
 
-  const Runs free = free_runs(id, table);
+  const Runs free = free_runs(*versions_.current(), id, table);
   const bool waits_for_load = retention->is_loading && free.size() < kMostRuns;
   const Runs tier = waits_for_load ? Runs() : choose_tier(free, limits_);
   if (std::optional<Job> merge = tier.empty() ? std::nullopt : std::optional(make_job(id, tier));
@@ -174,10 +174,9 @@ bool Compactor::drop_purgeable_segments(TableId id, const Retention& retention) 
   return false;
 }
 
-Runs Compactor::free_runs(TableId id, const Table& table) const {
-  const VersionPtr version = versions_.current();
+Runs Compactor::free_runs(const Version& version, TableId id, const Table& table) const {
   Runs free;
-  for (const RunPtr& run : version->runs_of(id)) {
+  for (const RunPtr& run : version.runs_of(id)) {
     const auto has_run = [&](const Job& job) {
       return job.output == run->id || std::ranges::count(job.inputs, run->id) != 0;
     };
@@ -206,7 +205,7 @@ Result<std::optional<Compactor::Job>> Compactor::find_garbage(TableId id, Table&
                                                               const Retention& retention, bool is_idle) {
   const Timestamp now = clock_.now();
   Snapshot present = whole();
-  const Runs runs = free_runs(id, table);
+  const Runs runs = free_runs(*present.version, id, table);
   if (runs.empty()) return std::nullopt;
   const std::shared_ptr<const Runs> all = present.version->tables.at(id);
   const bool has_changed = table.sampled_runs.lock() != all ||

@@ -87,7 +87,7 @@ class Compactor {
   bool fits(const Job& job) const;
   bool drop_purgeable_segments(TableId id, const Retention& retention);
   /// Those that no job has and that are not known to be damaged.
-  Runs free_runs(TableId id, const Table& table) const;
+  Runs free_runs(const Version& version, TableId id, const Table& table) const;
   Job make_job(TableId id, const Runs& inputs);
   Result<std::optional<Job>> find_garbage(TableId id, Table& table, const Retention& retention, bool is_idle);
   /// Gives whether the job is finished.

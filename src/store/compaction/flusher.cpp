@@ -20,6 +20,8 @@ Result<> Flusher::freeze() {
   // Syncing most of the log first keeps the switch short.
   TRY(parts_.log.sync());
   if (!next_log_) {
+    // The files that the last flush has replaced may be the only room that there is.
+    TRY(parts_.versions.commit());
     next_log_ = TRY(create_log_file(parts_.files.disk(), parts_.versions.take_number()));
     parts_.versions.add_log(next_log_->number);
   }

@@ -22,7 +22,7 @@
 /// spoils at most one. It may also leave the marks one sync behind.
 namespace sibila::store {
 
-inline constexpr std::size_t kMarkSector = 512;
+inline constexpr std::size_t kMarkSector = 4096;
 inline constexpr std::size_t kMarks = 2;
 inline constexpr std::size_t kMarkSize = sizeof(std::uint64_t) + kChecksumSize;
 inline constexpr std::size_t kLogHeaderSize = kMarks * kMarkSector;

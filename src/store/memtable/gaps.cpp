@@ -3,12 +3,12 @@
 namespace sibila::store {
 namespace {
 
-/// In one stripe of a memtable. A gap may always be forgotten.
-constexpr std::size_t kMostGaps = 256;
-constexpr std::size_t kLongestGapKey = 512;
-
-bool is_too_long_for_gap(const Key& key) {
-  return key.partition.size() + key.suffix.size() > kLongestGapKey;
+/// How many one stripe of a memtable keeps, if their keys are like this one. A gap may always be forgotten.
+std::size_t most_gaps_for(const Key& key) {
+  constexpr std::size_t kMostGaps = 256;
+  constexpr std::size_t kFewestGaps = 3;
+  constexpr std::size_t kBytesOfKeys = 32 << 10;
+  return std::clamp(kBytesOfKeys / (1 + key.partition.size() + key.suffix.size()), kFewestGaps, kMostGaps);
 }
 
 }  // namespace
@@ -16,9 +16,9 @@ bool is_too_long_for_gap(const Key& key) {
 void Gaps::cut(TableId table, const Key& start, const Key& end) {
   auto gap = gaps_.upper_bound(TableKey{table, start});
   while (gap != gaps_.end() && gap->first.table == table && gap->second.start.key() < end) {
-    if (gap->second.start.key() < start && gaps_.size() < 2 * kMostGaps && !is_too_long_for_gap(start))
+    if (gap->second.start.key() < start && gaps_.size() < 2 * most_gaps_for(start))
       gaps_.emplace_hint(gap, End{table, Position(start)}, gap->second);
-    if (end < gap->first.position.key() && !is_too_long_for_gap(end)) {
+    if (end < gap->first.position.key()) {
       gap->second.start = end;
       return;
     }
@@ -40,7 +40,7 @@ void Gaps::absorb_previous(ByEnd::iterator gap) {
 }
 
 void Gaps::add(TableId table, const Key& start, const Key& end, Viewpoint finder) {
-  if (start >= end || is_too_long_for_gap(start) || is_too_long_for_gap(end)) return;
+  if (start >= end) return;
   cut(table, start, end);
   const auto added = gaps_.emplace(End{table, Position(end)}, Gap{Position(start), finder}).first;
   // The new gap stays apart, and its older neighbours are joined. So a reader whose snapshot is a moment
@@ -48,7 +48,7 @@ void Gaps::add(TableId table, const Key& start, const Key& end, Viewpoint finder
   if (adjoins_previous(added) && adjoins_previous(std::prev(added))) absorb_previous(std::prev(added));
   if (adjoins_previous(std::next(added)) && adjoins_previous(std::next(added, 2)))
     absorb_previous(std::next(added, 2));
-  if (gaps_.size() > kMostGaps) {
+  while (gaps_.size() > std::min(most_gaps_for(start), most_gaps_for(end))) {
     gaps_.erase(
         std::ranges::min_element(gaps_, {}, [](const auto& gap) { return gap.second.finder.sequence; }));
   }

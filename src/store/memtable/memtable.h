@@ -15,7 +15,8 @@ namespace sibila::store {
 /// The latest writes to all tables, sorted, in memory. Safe to share between threads.
 ///
 /// It is split into stripes by the top bits of the token, each with its own lock. Tokens are uniform, so
-/// writers seldom meet, and the stripes one after another are in the order of the ring.
+/// writers seldom meet, and the stripes one after another are in the order of the ring. The tokens of an
+/// index, or of a table of keys and values, are not uniform, so most of its partitions share a stripe.
 class Memtable {
  public:
   /// It will hold the batches after that one.

@@ -10,7 +10,8 @@ const Revision* first_visible(const Revision* revision, Sequence snapshot) {
   return revision;
 }
 
-const MemoryPartition* partition_at(const MemoryPartitions& partitions, MemoryPartitions::const_iterator at) {
+const MemoryPartition* partition_at(const MemoryPartitions& partitions,
+                                    const MemoryPartitions::const_iterator& at) {
   return at != partitions.end() ? &*at : nullptr;
 }
 

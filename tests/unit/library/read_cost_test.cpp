@@ -151,6 +151,44 @@ TEST_F(ReadCost, AnIndexedLookupDoesNotGrowWithItsTable) {
   EXPECT_EQ((std::array{keys_read_for_one_row(lookups[0]), keys_read_for_one_row(lookups[1])}), few);
 }
 
+TEST_F(ReadCost, StaleEntriesOfAnIndexGoOnceAReadHasMetSome) {
+  database_.run("CREATE INDEX ON ks.t (v) USING 'sai'");
+  for_each_row("INSERT INTO ks.t (k, c, v) VALUES (0, ?, 1)", 0, 3001, 1);
+  for_each_row("UPDATE ks.t SET v = 2 WHERE k = 0 AND c = ?", 0, 3000, 1);
+  database_.catch_up();
+  keys_read_in_the_end("SELECT * FROM ks.t WHERE v = 1");
+  EXPECT_LE(keys_read_for_one_row("SELECT * FROM ks.t WHERE v = 1"), kFewKeys);
+}
+
+TEST_F(ReadCost, APageOfAnIndexedReadDoesNotWalkThoseBeforeIt) {
+  constexpr std::size_t kMatches = 2000;
+  database_.run("CREATE INDEX ON ks.t (v) USING 'sai'");
+  for_each_row("INSERT INTO ks.t (k, c, v) VALUES (0, ?, 1)", 0, kMatches, 1);
+  database_.catch_up();
+  for (const char* cql : {"SELECT * FROM ks.t WHERE v = 1", "SELECT * FROM ks.t WHERE k = 0 AND v = 1"}) {
+    const std::uint64_t before = database_.node().replica().keys_read();
+    Statement statement(cql);
+    statement.options.page_size = 50;
+    std::size_t rows = 0;
+    do {
+      const Rows page = must(database_.session().execute(statement));
+      rows += page.size();
+      statement.options.paging_state = page.paging_state();
+    } while (!statement.options.paging_state.empty());
+    EXPECT_EQ(rows, kMatches);
+    EXPECT_LE(database_.node().replica().keys_read() - before, 3 * kMatches) << cql;
+  }
+}
+
+TEST_F(ReadCost, AQueueWithLongKeysLeavesNoTrail) {
+  database_.run("CREATE TABLE ks.paths (k int, path text, c int, PRIMARY KEY (k, path, c))");
+  const std::string path(2000, 'p');
+  for_each_row("INSERT INTO ks.paths (k, path, c) VALUES (0, '" + path + "', ?)", 0, 501, 1);
+  for_each_row("DELETE FROM ks.paths WHERE k = 0 AND path = '" + path + "' AND c = ?", 0, 500, 1);
+  keys_read_for_one_row("SELECT c FROM ks.paths WHERE k = 0");
+  EXPECT_LE(keys_read_for_one_row("SELECT c FROM ks.paths WHERE k = 0"), kFewKeys);
+}
+
 TEST_F(ReadCost, ARangeOfAnIndexWithALimitReadsLittleWhetherFewRowsMatchOrMany) {
   constexpr int kTableRows = 20'000;
   database_.run("CREATE INDEX ON ks.t (v) USING 'sai'");

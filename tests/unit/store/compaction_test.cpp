@@ -138,7 +138,9 @@ TEST_F(Compactions, ThatCannotFitWriteNothingUntilTheyDo) {
 }
 
 TEST_F(Compactions, AndFlushesLeaveRoomForADropHoweverCloselyTheyFit) {
-  for (std::uint64_t room = 4000; room < 16'000; room += 100) {
+  // On a disk of this size, what segments leave free is a little more than a new log and a manifest.
+  must(must(disk_.memory.open("ballast", disk::FileSystem::Mode::kCreate))->truncate(400'000));
+  for (std::uint64_t room = 12'000; room < 30'000; room += 150) {
     is_dropped_ = false;
     disk_.memory.capacity = UINT64_MAX;
     write_partitions(0, 10);

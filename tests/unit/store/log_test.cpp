@@ -34,8 +34,8 @@ TEST_F(Log, HasTheseBytes) {
   must(store_->sync());
   const Bytes bytes = log_bytes();
   // The first mark has the length after the sync, and the second still that of the header.
-  EXPECT_EQ(to_hex(bytes.substr(0, kMarkSize)), "0000000000000425daa7feacdf18f58d");
-  EXPECT_EQ(to_hex(bytes.substr(kMarkSector, kMarkSize)), "0000000000000400d298852ecbf4adea");
+  EXPECT_EQ(to_hex(bytes.substr(0, kMarkSize)), "00000000000020255dfbb36f3a60dc6b");
+  EXPECT_EQ(to_hex(bytes.substr(kMarkSector, kMarkSize)), "00000000000020004cb7176fac88e0a9");
   EXPECT_EQ(to_hex(bytes.substr(kLogHeaderSize)),
             "2f9020ef00d9a67f"  // The checksum.
             "0000000000000005"  // Five bytes,
@@ -92,7 +92,7 @@ TEST_F(Log, IsSalvagedUpToItsDamage) {
   write_and_sync(0, 20);
   const std::size_t sound = log_bytes().size();
   write_and_sync(20, 40);
-  replace_log(log_bytes().replace(sound, kMarkSector, kMarkSector, '\0'));
+  replace_log(log_bytes().replace(sound, 512, 512, '\0'));
   EXPECT_THAT(open().error().message, HasSubstr("--salvage"));
   must(open({.salvages = true}));
   EXPECT_EQ(scan().live, 20);
