@@ -10,7 +10,13 @@ constexpr Timestamp kIdleAfter = 20 * kMicrosPerSecond;
 constexpr Timestamp kShortestRetry = 2 * kMicrosPerSecond;
 constexpr Timestamp kLongestRetry = 120 * kMicrosPerSecond;
 constexpr Timestamp kShortestSampleInterval = kMicrosPerSecond;
-constexpr Timestamp kLongestSampleInterval = 32 * kMicrosPerSecond;
+
+/// It grows with the number of tables, so that sampling them all takes a small share of the time.
+Timestamp longest_sample_interval(std::size_t tables) {
+  constexpr std::size_t kTablesSampledInASecond = 2;
+  return static_cast<Timestamp>(std::max<std::size_t>(16, tables / kTablesSampledInASecond)) *
+         kMicrosPerSecond;
+}
 
 /// The share of garbage at which it pays to rewrite one run for what has aged in it, and a whole table for
 /// what its runs hide of each other; and either, once the table is idle.
@@ -101,8 +107,8 @@ Result<bool> Compactor::step(Idleness idleness) {
     last_stepped_ = id;
     Claim claim(*this, table);
     lock.unlock();
-    const bool samples_now =
-        is_asked || now >= table.next_sample_at || table.next_sample_at > now + kLongestSampleInterval;
+    const bool samples_now = is_asked || now >= table.next_sample_at ||
+                             table.next_sample_at > now + longest_sample_interval(ids.size());
     Result<bool> worked = step_table(id, table, {is_idle, samples_now, must_wait && !is_asked});
     claim.is_held_up = !worked.value_or(false);
     if (!worked) {
@@ -214,8 +220,8 @@ Result<std::optional<Compactor::Job>> Compactor::find_garbage(TableId id, Table&
   table.sampled_runs = all;
   table.sampled_schema = retention.table;
   table.was_sampled_idle = is_idle;
-  table.sample_interval =
-      std::clamp(2 * table.sample_interval, kShortestSampleInterval, kLongestSampleInterval);
+  table.sample_interval = std::clamp(2 * table.sample_interval, kShortestSampleInterval,
+                                     longest_sample_interval(present.version->tables.size()));
   table.next_sample_at = now + table.sample_interval;
 
   // The candidates, the cheapest first.

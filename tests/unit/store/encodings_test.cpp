@@ -190,14 +190,20 @@ TEST(Bitmaps, RankEveryEntry) {
 }
 
 TEST(Stamps, HaveTheseBytes) {
-  // Write times from 1 s in steps of 1 s; a TTL of 9, plus one; each expires when that says.
-  EXPECT_EQ(stamps_bytes({{1'000'000, 9, 10}, {2'000'000, 9, 11}}), hex("4080897a80897a 0014 0000"));
+  // No dictionary. Write times from 1 s in steps of 1 s; a TTL of 9, plus one; each expires when that says.
+  EXPECT_EQ(stamps_bytes({{1'000'000, 9, 10}, {2'000'000, 9, 11}}), hex("00 4080897a80897a 0014 0000"));
+  // A dictionary of two; a bit for each entry; write times from 5 in steps of 2; no TTL and no expiry.
+  std::vector<model::Stamp> shared(16, {.timestamp = 5});
+  shared[1].timestamp = 7;
+  EXPECT_EQ(stamps_bytes(shared), hex("02 01000200 400a04 0000 0000"));
 }
 
 TEST(Stamps, ComeBack) {
   for_seeds(300, [](Dice& dice) {
-    std::vector<model::Stamp> stamps(1 + dice.below(10));
-    for (model::Stamp& stamp : stamps) stamp = any_stamp(dice);
+    std::vector<model::Stamp> different(1 + dice.below(30));
+    for (model::Stamp& stamp : different) stamp = any_stamp(dice);
+    std::vector<model::Stamp> stamps(1 + dice.below(100));
+    for (model::Stamp& stamp : stamps) stamp = different[dice.below(different.size())];
     stamps_bytes(stamps, any_integer(dice));
   });
 }

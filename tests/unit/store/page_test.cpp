@@ -46,7 +46,7 @@ TEST(Pages, HaveTheseBytes) {
   EXPECT_EQ(small_page(), hex("02 01 01"              // Two entries, one partition, one column.
                               "000a 00016b 0004"      // Token 5, the key "k", which ends at entry 2.
                               "01 01 406202"          // Suffixes of one byte, from "1" in steps of 1.
-                              "400202 0000 0000"      // Write times from 1 in steps of 1, and no expiry.
+                              "00 400202 0000 0000"   // Write times from 1 in steps of 1, and no expiry.
                               "02 0000"               // Both have a marker; no originals.
                               "03 02 0000 00 000176"  // Column 3: both have a value, of the row's stamp, "v".
                               "00"));                 // No filter.
