@@ -17,9 +17,9 @@ class Measure:
     less_is_better: bool = False
 
     def ratio(self, results: Results) -> float | None:
-        """Sibila's figure over Cassandra's."""
+        """Sibila's figure over Cassandra's. None across days, between which a machine's speed may double."""
         ours, theirs = results.get(OURS, self.key), results.get(THEIRS, self.key)
-        if not ours or not theirs or not self._had_equal_load(results):
+        if not ours or not theirs or ours.when[:10] != theirs.when[:10] or not self._had_equal_load(results):
             return None
         return ours.value / theirs.value
 

@@ -4,8 +4,8 @@
 
 namespace sibila::replica {
 
-/// The store's tables of keys and values that hold a node's own state. They are written in the same batches as
-/// rows, by Batch::put() and Batch::erase(), and read as store/entries.h says.
+/// The store's tables of keys and values that hold a node's own state. They are written in the same batches
+/// as rows, by Batch::put() and Batch::erase(), and read as store/entries.h says.
 enum class Section : char {
   kIdentity = 'I',  ///< One entry, with an empty key.
   kLog = 'L',       ///< By epoch: a change of schema.

@@ -8,7 +8,7 @@ from harness.programs import ROOT
 from bench import tables
 from bench.folder_watch import largest_excess
 from bench.generator import Run
-from bench.results import Results
+from bench.results import Figure, Results
 from bench.server import Setup
 from bench.targets import OURS, RELEASE
 from bench.trial import Size, Trial
@@ -111,6 +111,14 @@ def test_the_figure_of_the_release_does_not_stand_in_for_ours(tmp_path):
     results.record(RELEASE, "1", "ingest", 600, [600], False)
     results.record("Cassandra", "5", "ingest", 100, [100], False)
     assert "| Time-series ingest |  | 600 | 100 |  |  |" in tables.markdown(results)
+
+
+@pytest.mark.parametrize(("day", "ratio"), [("2026-01-01", "7 times | 6 times"), ("2026-01-02", " | ")])
+def test_cassandra_is_compared_only_within_a_day(tmp_path, day, ratio):
+    results = Results(tmp_path / "figures.json")
+    for contender, rate, when in ((OURS, 700, "2026-01-01"), ("Cassandra", 100, day)):
+        results.figures[contender] = {"ingest": Figure(rate, [rate], False, "1", "a machine", when)}
+    assert f"| Time-series ingest | 700 |  | 100 | {ratio} |" in tables.markdown(results)
 
 
 def test_a_size_that_was_changed_is_shown_with_its_figures(tmp_path):

@@ -54,7 +54,7 @@ class Bitmap {
   }
 
   std::size_t count() const { return count_; }
-  
+
   bool is_full() const { return bits_ == nullptr && count_ != 0; }
 
   /// How many entries before this one have it. Nothing if this one does not.

@@ -68,8 +68,8 @@ bool Compressed::expand(Bytes& out) const {
     out = stored;
     return true;
   }
-  out.resize_and_overwrite(size,
-                           [&](char* data, std::size_t /*room*/) { return expand_into(data, *this) ? size : 0; });
+  out.resize_and_overwrite(
+      size, [&](char* data, std::size_t /*room*/) { return expand_into(data, *this) ? size : 0; });
   return out.size() == size;
 }
 

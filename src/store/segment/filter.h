@@ -37,8 +37,9 @@ inline Bytes make_filter(std::span<const std::uint64_t> hashes) {
 }
 
 inline bool filter_may_hold(BytesView filter, std::uint64_t hash) {
-  return filter.empty() ||
-         visit_filter_bits(hash, filter.size(), [&](std::uint64_t bit) { return (filter[bit / 8] >> bit % 8 & 1) != 0; });
+  return filter.empty() || visit_filter_bits(hash, filter.size(), [&](std::uint64_t bit) {
+           return (filter[bit / 8] >> bit % 8 & 1) != 0;
+         });
 }
 
 }  // namespace sibila::store

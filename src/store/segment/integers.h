@@ -49,7 +49,8 @@ class Integers {
   std::size_t width_ = 0;
 };
 
-/// The least index in [begin, end) at which `is_before` is false, or `end`. It must be true only at the start.
+/// The least index in [begin, end) at which `is_before` is false, or `end`. It must be true only at the
+/// start.
 template <typename IsBefore>
 std::size_t first_not(std::size_t begin, std::size_t end, IsBefore is_before) {
   while (begin < end) {

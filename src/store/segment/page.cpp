@@ -29,7 +29,8 @@ bool Page::read_parts(std::vector<Part>* parts) {
     if (strings != nullptr) memory_ += strings->expanded_size();
     const std::size_t bytes = unnoted - reader.rest().size();
     unnoted -= bytes;
-    if (parts != nullptr) parts->push_back({name, column, strings != nullptr ? strings->describe() : "", bytes});
+    if (parts != nullptr)
+      parts->push_back({name, column, strings != nullptr ? strings->describe() : "", bytes});
   };
 
   size_ = reader.take_varint();
@@ -109,8 +110,9 @@ bool Page::load(std::size_t entry, const model::Projection* wanted, Record& reco
     if (!index) continue;
     const std::int64_t kind = column.kinds[*index];
     const std::optional<std::size_t> own_stamp = column.own_stamps.rank(*index);
-    Cell& cell = record.cells.emplace_back(column.id, static_cast<Cell::Kind>(kind & (kIsOutside - 1)),
-                                           own_stamp ? column.stamps.get(*own_stamp, shared.timestamp) : shared);
+    Cell& cell =
+        record.cells.emplace_back(column.id, static_cast<Cell::Kind>(kind & (kIsOutside - 1)),
+                                  own_stamp ? column.stamps.get(*own_stamp, shared.timestamp) : shared);
     if (!cell.has_value() || (wanted != nullptr && wanted->find(column.id) == nullptr)) continue;
     if (!column.values.expand()) return false;
     cell.value = column.values.get(*index, *scratch++);

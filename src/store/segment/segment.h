@@ -13,9 +13,9 @@
 ///         /    |    \       /    \
 ///      page  page  page   page  page ---> large value
 ///
-/// It has two such trees: one of rows, and one of range deletions, each under its end. Every block ends with a
-/// checksum that also covers the segment's number and the block's offset, so a block in the wrong place fails.
-/// The roots are in the manifest.
+/// It has two such trees: one of rows, and one of range deletions, each under its end. Every block ends with
+/// a checksum that also covers the segment's number and the block's offset, so a block in the wrong place
+/// fails. The roots are in the manifest.
 namespace sibila::store {
 
 /// What a reader needs in order to skip a page, all the pages under an index page, or a segment.

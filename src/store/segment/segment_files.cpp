@@ -64,7 +64,8 @@ Result<Bytes> SegmentFiles::read_block(const Segment& segment, Block block, disk
     return read ? block.size : 0;
   });
   TRY(std::move(read));
-  if (!without_checksum(bytes, block_seed(segment.number, block.offset))) return report_damage(segment, block);
+  if (!without_checksum(bytes, block_seed(segment.number, block.offset)))
+    return report_damage(segment, block);
   return bytes;
 }
 

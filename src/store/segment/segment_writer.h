@@ -34,7 +34,8 @@ class BlockWriter {
   std::uint64_t size_ = 0;
 };
 
-/// Writes one tree of a segment from the bottom up: a page goes out when it is full, and so does an index page.
+/// Writes one tree of a segment from the bottom up: a page goes out when it is full, and so does an index
+/// page.
 class TreeWriter {
  public:
   TreeWriter(BlockWriter& blocks, const PageLimits& limits, Codec codec)
@@ -70,7 +71,8 @@ class TreeWriter {
 class SegmentWriter {
  public:
   /// What has expired by `now` counts as dead.
-  SegmentWriter(SegmentFiles& files, std::uint64_t number, const PageLimits& limits, Codec codec, Seconds now);
+  SegmentWriter(SegmentFiles& files, std::uint64_t number, const PageLimits& limits, Codec codec,
+                Seconds now);
 
   /// Each kind comes in order, and partitions do.
   Result<> add_row(const Key& key, const Record& record);

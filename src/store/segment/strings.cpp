@@ -56,7 +56,8 @@ void StringsWriter::encode_numbers(Bytes& out) const {
   std::vector<std::int64_t> numbers;
   for (std::size_t word = 0; word * kWordSize < longest_; ++word) {
     read_word(word, numbers);
-    if ((longest_ == sizeof(float) || longest_ == sizeof(double)) && encode_decimals(out, numbers, longest_)) {
+    if ((longest_ == sizeof(float) || longest_ == sizeof(double)) &&
+        encode_decimals(out, numbers, longest_)) {
       out[start] = static_cast<char>(Encoding::kDecimals);
     } else {
       encode_integers(out, numbers);
