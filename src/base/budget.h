@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <cstdlib>
 #include <utility>
+
+#include "base/per_thread.h"
 
 namespace sibila {
 
@@ -30,11 +33,16 @@ struct MemoryPlan {
 /// and let go once it is overdrawn. Safe to share between threads.
 class Budget {
  public:
-  explicit Budget(std::size_t limit) : limit_(limit) {}
+  explicit Budget(std::size_t limit) : limit_(static_cast<std::ptrdiff_t>(limit)) {}
 
-  std::size_t used() const { return used_.load(std::memory_order_relaxed); }
-  bool is_spent() const { return used() >= limit_; }
-  bool is_overdrawn() const { return used() >= limit_ + limit_ / 2; }
+  std::size_t used() const {
+    std::ptrdiff_t sum = reported();
+    for (const std::atomic<std::ptrdiff_t>& part : unreported_.all()) sum += part;
+    return static_cast<std::size_t>(std::max<std::ptrdiff_t>(sum, 0));
+  }
+  /// These two may overlook a 256th of the limit for each thread.
+  bool is_spent() const { return reported() >= limit_; }
+  bool is_overdrawn() const { return reported() >= limit_ + limit_ / 2; }
 
   /// For one thread at a time. Without a budget it does nothing.
   class Claim {
@@ -44,10 +52,10 @@ class Budget {
     ~Claim() { resize(0); }
 
     void resize(std::size_t size) {
-      // In steps, so that small changes leave the shared count alone.
+      // In steps, so that small changes cost nothing.
       size = (size + kStep - 1) / kStep * kStep;
       if (size != size_ && budget_ != nullptr)
-        budget_->used_.fetch_add(size - std::exchange(size_, size), std::memory_order_relaxed);
+        budget_->add(static_cast<std::ptrdiff_t>(size - std::exchange(size_, size)));
     }
 
    private:
@@ -58,8 +66,17 @@ class Budget {
   };
 
  private:
-  const std::size_t limit_;
-  std::atomic<std::size_t> used_ = 0;
+  std::ptrdiff_t reported() const { return reported_.load(std::memory_order_relaxed); }
+
+  /// Ordinary requests come and go without touching the count that all threads share.
+  void add(std::ptrdiff_t change) {
+    std::atomic<std::ptrdiff_t>& own = unreported_.own();
+    if (std::abs(own += change) > limit_ / 256) reported_ += own.exchange(0);
+  }
+
+  const std::ptrdiff_t limit_;
+  std::atomic<std::ptrdiff_t> reported_ = 0;
+  PerThread<std::atomic<std::ptrdiff_t>> unreported_;
 };
 
 }  // namespace sibila

@@ -58,16 +58,39 @@ inline void overwrite(Bytes& out, BytesView bytes) {
   copy_bytes(out.data(), bytes);
 }
 
-/// Seven bits to a byte, lowest first.
+inline constexpr std::size_t kLongestVarint = 10;
+
+/// Seven bits to a byte, lowest first. It gives the end of what it wrote.
+inline char* store_varint(char* to, std::uint64_t value) {
+  for (; value >= 0x80; value >>= 7) *to++ = static_cast<char>(value | 0x80);
+  *to = static_cast<char>(value);
+  return to + 1;
+}
+
 inline void append_varint(Bytes& out, std::uint64_t value) {
   for (; value >= 0x80; value >>= 7) out.push_back(static_cast<char>(value | 0x80));
   out.push_back(static_cast<char>(value));
 }
 
 /// A varint length, then the bytes.
+inline char* store_sized(char* to, BytesView bytes) {
+  to = store_varint(to, bytes.size());
+  copy_bytes(to, bytes);
+  return to + bytes.size();
+}
+
 inline void append_sized(Bytes& out, BytesView bytes) {
   append_varint(out, bytes.size());
   out.append(bytes);
+}
+
+/// Makes room for `most` more bytes. `write` takes the place of the first, and gives the end of those that it
+/// wrote.
+template <typename Write>
+void append_up_to(Bytes& out, std::size_t most, Write write) {
+  const std::size_t start = out.size();
+  out.resize_and_overwrite(start + most,
+                           [&](char* data, std::size_t /*room*/) { return write(data + start) - data; });
 }
 
 /// A 32-bit length, then the bytes; -1 for null. CQL frames values so, in collections and on the wire.
@@ -85,11 +108,8 @@ inline char* store_null(char* to) {
 
 /// `value` must not point into `out`.
 inline void append_value(Bytes& out, std::optional<BytesView> value) {
-  const std::size_t start = out.size();
-  const std::size_t end = start + sizeof(std::int32_t) + (value ? value->size() : 0);
-  out.resize_and_overwrite(end, [&](char* data, std::size_t /*room*/) {
-    return (value ? store_value(data + start, *value) : store_null(data + start)) - data;
-  });
+  append_up_to(out, sizeof(std::int32_t) + (value ? value->size() : 0),
+               [&](char* to) { return value ? store_value(to, *value) : store_null(to); });
 }
 
 /// Reads untrusted bytes. Past the end it yields zeros and empty views, and ok() stays false, so that a
@@ -138,9 +158,8 @@ class ByteReader {
         return (word & 0x000000000FFFFFFF) | (word & 0x0FFFFFFF00000000) >> 4;
       }
     }
-    constexpr std::size_t kLongest = 10;
     std::uint64_t value = 0;
-    for (std::size_t i = 0; i < rest_.size() && i < kLongest; ++i) {
+    for (std::size_t i = 0; i < rest_.size() && i < kLongestVarint; ++i) {
       const auto byte = static_cast<std::uint8_t>(rest_[i]);
       value |= std::uint64_t{byte & 0x7FU} << (7 * i);
       if (byte < 0x80) {

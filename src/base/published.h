@@ -1,11 +1,31 @@
 #pragma once
 
 #include <array>
-#include <atomic>
+#include <cstdint>
 #include <memory>
 #include <mutex>
+#include <utility>
+
+#include "base/per_thread.h"
 
 namespace sibila {
+
+/// The same object, with a count of references of its own. Copies of it leave the first count alone.
+template <typename T>
+std::shared_ptr<T> counted_apart(const std::shared_ptr<T>& value) {
+  return {std::make_shared<std::shared_ptr<T>>(value), value.get()};
+}
+
+/// As counted_apart(), but made once for each thread. The thread keeps the last few objects alive, so this is
+/// only for those that are small and whose end means nothing.
+template <typename T>
+std::shared_ptr<T> counted_by_this_thread(const std::shared_ptr<T>& value) {
+  constexpr std::size_t kKept = 61;
+  thread_local std::array<std::shared_ptr<T>, kKept> kept;
+  std::shared_ptr<T>& own = kept[reinterpret_cast<std::uintptr_t>(value.get()) % kKept];
+  if (own != value) own = counted_apart(value);
+  return own;
+}
 
 /// An immutable value that every request reads and that is seldom replaced. Each thread reads its own slot,
 /// with its own count of references, so readers on different cores share no lock and no cache line.
@@ -15,30 +35,36 @@ class Published {
   using Pointer = std::shared_ptr<const T>;
 
   Pointer load() const {
-    static std::atomic<std::size_t> threads = 0;
-    thread_local const std::size_t own = threads++ % kSlots;
-    const std::lock_guard lock(slots_[own].mutex);
-    return slots_[own].value;
+    Slot& own = slots_.own();
+    const std::lock_guard lock(own.mutex);
+    if (!own.value) {
+      const std::lock_guard original_lock(original_.mutex);
+      if (original_.value) own.value = counted_apart(original_.value);
+    }
+    return own.value;
   }
 
   /// Once it returns, every thread sees `value`. For one thread at a time.
   void store(const Pointer& value) {
-    for (Slot& slot : slots_) {
-      Pointer counted_apart(std::make_shared<Pointer>(value), value.get());
-      const std::lock_guard lock(slot.mutex);
-      slot.value.swap(counted_apart);
-    }
+    original_.exchange(value);
+    for (Slot& slot : slots_.all()) slot.exchange(nullptr);
   }
 
  private:
-  static constexpr std::size_t kSlots = 16;
+  struct Slot {
+    /// It gives the old value, so that this ends outside the lock.
+    Pointer exchange(Pointer next) {
+      const std::lock_guard lock(mutex);
+      return std::exchange(value, std::move(next));
+    }
 
-  struct alignas(64) Slot {
-    mutable std::mutex mutex;
+    std::mutex mutex;
     Pointer value;
   };
 
-  std::array<Slot, kSlots> slots_;
+  mutable Slot original_;
+  /// Each is empty until its thread asks.
+  mutable PerThread<Slot> slots_;
 };
 
 }  // namespace sibila

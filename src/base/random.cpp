@@ -1,16 +1,23 @@
 #include "base/random.h"
 
 namespace sibila {
+namespace {
 
-Random::Random() {
+std::mt19937_64 engine_seeded_by_system() {
   std::random_device device;
   std::seed_seq seed{device(), device(), device(), device(), device(), device(), device(), device()};
-  engine_.seed(seed);
+  return std::mt19937_64(seed);
 }
 
+}  // namespace
+
 std::uint64_t Random::next() {
-  const std::scoped_lock lock(mutex_);
-  return engine_();
+  if (seeded_) {
+    const std::scoped_lock lock(mutex_);
+    return (*seeded_)();
+  }
+  thread_local std::mt19937_64 own = engine_seeded_by_system();
+  return own();
 }
 
 Bytes Random::uuid() {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <random>
 
 #include "base/bytes.h"
@@ -11,10 +12,10 @@ namespace sibila {
 /// Randomness for ids and tokens, never for secrets. Safe to share between threads.
 class Random {
  public:
-  /// Seeded by the operating system.
-  Random();
+  /// Each thread has a sequence of its own, which the operating system seeds.
+  Random() = default;
   /// The same sequence for the same seed.
-  explicit Random(std::uint64_t seed) : engine_(seed) {}
+  explicit Random(std::uint64_t seed) : seeded_(seed) {}
 
   std::uint64_t next();
   /// The sixteen bytes of a version 4 UUID.
@@ -22,7 +23,7 @@ class Random {
 
  private:
   std::mutex mutex_;
-  std::mt19937_64 engine_;
+  std::optional<std::mt19937_64> seeded_;
 };
 
 Random& system_random();

@@ -3,6 +3,8 @@
 #include <functional>
 #include <vector>
 
+#include "base/pooled.h"
+
 namespace sibila {
 
 using Task = std::move_only_function<void()>;
@@ -21,7 +23,14 @@ class Turn {
   static void defer(Task task);
 
  private:
-  std::vector<Task> deferred_;
+  struct Deferred {
+    void clear();
+
+    std::vector<Task> tasks;
+  };
+
+  /// Null until there is one.
+  Pooled<Deferred> deferred_;
 };
 
 }  // namespace sibila

@@ -23,10 +23,8 @@ class DryRun final : private model::Backend, private query::TraceLog {
   schema::SchemaPtr schema() const override { return std::make_shared<const schema::Schema>(); }
   void change_schema(model::SchemaEdit, Completion<> done) override { done(reached_data()); }
   void read(const model::Read&, model::RowSink&, Completion<> done) override { done(reached_data()); }
-  void write(std::vector<model::Mutation>, model::WriteOptions, Completion<> done) override {
-    done(reached_data());
-  }
-  void update(model::Update, Completion<> done) override { done(reached_data()); }
+  void write(model::Mutations, model::WriteOptions, Completion<> done) override { done(reached_data()); }
+  void update(model::Update&, Completion<> done) override { done(reached_data()); }
   void record(query::Trace) override {}
 
   query::Topology topology_;

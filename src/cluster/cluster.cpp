@@ -107,16 +107,14 @@ class Parts final : public Cluster {
     run(std::move(done), [this, &read, &sink] { return coordinator_.read(read, sink); });
   }
 
-  void write(std::vector<model::Mutation> mutations, model::WriteOptions options,
-             Completion<> done) override {
-    run(std::move(done), [this, all = std::move(mutations), options]() mutable {
+  void write(model::Mutations mutations, model::WriteOptions options, Completion<> done) override {
+    run(std::move(done), [this, all = model::MutationsCopy(mutations), options]() mutable {
       return coordinator_.write(std::move(all), options);
     });
   }
 
-  void update(model::Update update, Completion<> done) override {
-    run(std::move(done),
-        [this, work = std::move(update)]() mutable { return coordinator_.update(std::move(work)); });
+  void update(model::Update& update, Completion<> done) override {
+    run(std::move(done), [this, &update] { return coordinator_.update(update); });
   }
 
   void merge(replica::Patch patch, Completion<> done) override {

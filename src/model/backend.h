@@ -15,9 +15,9 @@
 namespace sibila::model {
 
 /// Makes mutations from the rows of each read. `write_time` is later than that of every earlier decision.
-/// It must be quick, and may be called again if its rows turn out to be stale.
-using Decide = std::move_only_function<Result<std::vector<Mutation>>(
-    std::span<const std::vector<RowCopy>> rows, Timestamp write_time)>;
+/// It must be quick, and may be called again if its rows turn out to be stale. The mutations last until then.
+using Decide = std::move_only_function<Result<Mutations>(std::span<const std::vector<RowCopy>> rows,
+                                                         Timestamp write_time)>;
 
 struct WriteOptions {
   enum class Kind { kSimple, kLoggedBatch, kUnloggedBatch };
@@ -56,12 +56,12 @@ class Backend {
   virtual void read(const Read& read, RowSink& sink, Completion<> done) = 0;
 
   /// Completes once the mutations are durable. Each is applied whole, and all or none of a logged batch's.
-  /// Each is for a partition of its own, here and in a decision.
-  virtual void write(std::vector<Mutation> mutations, WriteOptions options, Completion<> done) = 0;
+  /// Each is for a partition of its own, here and in a decision. They are needed only during the call.
+  virtual void write(Mutations mutations, WriteOptions options, Completion<> done) = 0;
 
   /// Reads, decides and writes with no other write in between. Completes once what it read and what it
-  /// wrote are durable.
-  virtual void update(Update update, Completion<> done) = 0;
+  /// wrote are durable. `update` must last until `done` is called.
+  virtual void update(Update& update, Completion<> done) = 0;
 };
 
 }  // namespace sibila::model

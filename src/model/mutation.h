@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory_resource>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/bytes.h"
@@ -40,6 +42,17 @@ struct Deletion {
 /// position (blob), a user type's field number (smallint).
 const types::TypePtr& element_type(const types::Type& column_type);
 
+/// A Clustering and a Slice, in somebody else's memory.
+struct ClusteringView {
+  BytesView key;
+  BytesView originals;
+};
+
+struct SliceView {
+  BytesView start;
+  BytesView end;
+};
+
 struct CellWrite {
   enum class Kind : std::uint8_t {
     kSet,
@@ -50,31 +63,35 @@ struct CellWrite {
 
   Kind kind = Kind::kSet;
   schema::ColumnId column = 0;
-  std::optional<Bytes> element;  ///< A value of element_type(), in a multi-cell column.
-  Bytes value;                   ///< Empty for a set's element.
+  std::optional<BytesView> element;  ///< A value of element_type(), in a multi-cell column.
+  BytesView value;                   ///< Empty for a set's element.
   Stamp stamp;
 };
 
 struct RowWrite {
   bool is_static = false;
-  Clustering clustering;
+  ClusteringView clustering;
   std::optional<Stamp> marker;  ///< Left by INSERT: the row exists even without cells.
   std::optional<Deletion> deletion;
-  std::vector<CellWrite> cells;  ///< In any order; two for one cell merge as any two versions do.
+  std::pmr::vector<CellWrite> cells;  ///< In any order; two for one cell merge as any two versions do.
 };
 
 struct RangeDeletion {
-  Slice slice;  ///< Never covers the static row.
+  SliceView slice;  ///< Never covers the static row.
   Deletion deletion;
 };
 
 /// Changes to one partition. A row may appear more than once.
+///
+/// It owns no bytes: its values are still where the request has them. Whoever is given one encodes it before
+/// returning, and keeps only that.
 struct Mutation {
-  schema::TablePtr table;
-  Bytes partition_key;  ///< As it is hashed for the token.
+  const schema::TablePtr& table;
+  BytesView partition_key;  ///< As it is hashed for the token.
   std::optional<Deletion> deletion;
-  std::vector<RangeDeletion> ranges;
-  std::vector<RowWrite> rows;
+  std::pmr::vector<RangeDeletion> ranges;
+  std::pmr::vector<RowWrite> rows;
 };
+using Mutations = std::span<const Mutation>;
 
 }  // namespace sibila::model

@@ -16,23 +16,22 @@ void NodeBackend::read(const model::Read& read, model::RowSink& sink, Completion
   router_.read(read, sink, std::move(done));
 }
 
-void NodeBackend::write(std::vector<model::Mutation> mutations, model::WriteOptions options,
-                        Completion<> done) {
-  if (std::ranges::any_of(mutations, is_virtual, &model::Mutation::table)) {
+void NodeBackend::write(model::Mutations mutations, model::WriteOptions options, Completion<> done) {
+  if (std::ranges::any_of(mutations, [](const model::Mutation& one) { return is_virtual(one.table); })) {
     if (mutations.size() > 1 || mutations.front().rows.size() != 1)
       return done(invalid("An operation cannot be in a batch"));
     return insert_into_virtual_table(system_, mutations.front(), std::move(done));
   }
   for (const model::Mutation& mutation : mutations) system_.usage.note_write(mutation);
-  router_.write(std::move(mutations), options, std::move(done));
+  router_.write(mutations, options, std::move(done));
 }
 
-void NodeBackend::update(model::Update update, Completion<> done) {
+void NodeBackend::update(model::Update& update, Completion<> done) {
   for (const model::Read& read : update.reads) {
     if (is_virtual(read.table)) return done(invalid("An operation cannot have a condition"));
     system_.usage.note_update(read);
   }
-  router_.update(std::move(update), std::move(done));
+  router_.update(update, std::move(done));
 }
 
 }  // namespace sibila::node

@@ -14,8 +14,8 @@ class NodeBackend final : public model::Backend {
   schema::SchemaPtr schema() const override { return router_.schema(); }
   void change_schema(model::SchemaEdit edit, Completion<> done) override;
   void read(const model::Read& read, model::RowSink& sink, Completion<> done) override;
-  void write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) override;
-  void update(model::Update update, Completion<> done) override;
+  void write(model::Mutations mutations, model::WriteOptions options, Completion<> done) override;
+  void update(model::Update& update, Completion<> done) override;
 
  private:
   SystemState& system_;

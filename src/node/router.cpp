@@ -50,15 +50,15 @@ void Router::read(const model::Read& read, model::RowSink& sink, Completion<> do
   replica_->read(read, sink, std::move(done));
 }
 
-void Router::write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) {
+void Router::write(model::Mutations mutations, model::WriteOptions options, Completion<> done) {
   for (const model::Mutation& mutation : mutations) {
     if (Result<> available = check_available(*mutation.table, options.consistency); !available)
       return done(std::move(available));
   }
-  route([&](model::Backend& backend) { backend.write(std::move(mutations), options, std::move(done)); });
+  route([&](model::Backend& backend) { backend.write(mutations, options, std::move(done)); });
 }
 
-void Router::update(model::Update update, Completion<> done) {
+void Router::update(model::Update& update, Completion<> done) {
   for (const model::Read& read : update.reads) {
     for (const Consistency level :
          {update.serial_consistency ? Consistency::kQuorum : update.consistency, update.consistency}) {
@@ -66,7 +66,7 @@ void Router::update(model::Update update, Completion<> done) {
         return done(std::move(available));
     }
   }
-  route([&](model::Backend& backend) { backend.update(std::move(update), std::move(done)); });
+  route([&](model::Backend& backend) { backend.update(update, std::move(done)); });
 }
 
 void Router::merge(replica::Patch patch, Completion<> done) {

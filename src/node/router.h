@@ -34,8 +34,8 @@ class Router final : public model::Backend {
   }
   void change_schema(model::SchemaEdit edit, Completion<> done) override;
   void read(const model::Read& read, model::RowSink& sink, Completion<> done) override;
-  void write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) override;
-  void update(model::Update update, Completion<> done) override;
+  void write(model::Mutations mutations, model::WriteOptions options, Completion<> done) override;
+  void update(model::Update& update, Completion<> done) override;
   /// As Replica::merge(), on every replica.
   void merge(replica::Patch patch, Completion<> done);
 

@@ -25,7 +25,8 @@ constexpr std::int32_t kUnsetLength = -2;
 
 class RequestDecoder {
  public:
-  explicit RequestDecoder(const Frame& frame) : in_(frame.body), version_(frame.header.version) {
+  RequestDecoder(const Frame& frame, std::vector<BoundValue> room)
+      : in_(frame.body), version_(frame.header.version), room_(std::move(room)) {
     if ((frame.header.flags & frame_flag::kCustomPayload) != 0) skip_bytes_map(in_);
   }
 
@@ -88,7 +89,8 @@ class RequestDecoder {
   }
 
   Result<Request> execute() {
-    Execute result{.id = take_string(in_)};
+    room_.clear();
+    Execute result{.id = take_string(in_), .options = {.values = std::move(room_)}};
     if (version_ >= 5) result.result_metadata_id = take_string(in_);
     TRY(options(result.options));
     return result;
@@ -159,6 +161,7 @@ class RequestDecoder {
 
   ByteReader in_;
   int version_;
+  std::vector<BoundValue> room_;
   bool has_bad_text_ = false;
 };
 
@@ -217,10 +220,10 @@ void append_batch(Bytes& out, const Batch& batch, int version) {
 
 }  // namespace
 
-Result<Request> decode_request(const Frame& frame) {
+Result<Request> decode_request(const Frame& frame, std::vector<BoundValue> room) {
   if (frame.header.is_response)
     return fail(ErrorCode::kProtocol, "Wrong protocol direction: expected a request");
-  return RequestDecoder(frame).decode(frame.header.opcode);
+  return RequestDecoder(frame, std::move(room)).decode(frame.header.opcode);
 }
 
 void encode_request(FrameWriter& writer, int version, std::int16_t stream, const Request& request) {

@@ -27,8 +27,9 @@ struct AuthResponse {
 
 using Request = std::variant<Startup, AskOptions, Register, AuthResponse, Query, Prepare, Execute, Batch>;
 
-/// The result points into the frame. Every refusal is kProtocol.
-Result<Request> decode_request(const Frame& frame);
+/// The result points into the frame. Every refusal is kProtocol. An EXECUTE keeps its values in `room`, so a
+/// caller that passes on those of the last one allocates nothing.
+Result<Request> decode_request(const Frame& frame, std::vector<BoundValue> room = {});
 
 void encode_request(FrameWriter& writer, int version, std::int16_t stream, const Request& request);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/overloaded.h"
+#include "base/pooled.h"
 #include "cql/parser.h"
 #include "cql/secrets.h"
 #include "protocol/encode_response.h"
@@ -73,10 +74,11 @@ std::string_view keyspace_in_force(std::string_view of_request, const Client& cl
 }
 
 /// Makes `done` report to the meter, and to the log of statements if there is a sample.
-void time_statement(const PlannedPtr& planned, SamplePtr drawn, const Environment& environment, Done& done) {
+void time_statement(PlannedPtr planned, SamplePtr drawn, const Environment& environment, Done& done) {
   if (environment.meter == nullptr && !drawn) return;
-  done = [&environment, kept = planned, sample = std::move(drawn), start = std::chrono::steady_clock::now(),
-          answer = std::move(done)](Result<protocol::Reply> reply) mutable {
+  done = pooled([&environment, kept = std::move(planned), sample = std::move(drawn),
+                 start = std::chrono::steady_clock::now(),
+                 answer = std::move(done)](Result<protocol::Reply> reply) mutable {
     const auto took = std::chrono::ceil<Meter::Micros>(std::chrono::steady_clock::now() - start);
     if (environment.meter != nullptr) environment.meter->record(kept.get(), took, !reply);
     if (sample) {
@@ -86,8 +88,15 @@ void time_statement(const PlannedPtr& planned, SamplePtr drawn, const Environmen
       environment.statements->record(std::move(*sample));
     }
     answer(std::move(reply));
-  };
+  });
 }
+
+/// A statement that a client wants to run.
+struct Wanted {
+  PlannedPtr planned;
+  /// False if it is not known yet that the client may.
+  bool is_approved = false;
+};
 
 }  // namespace
 
@@ -114,12 +123,29 @@ class Engine::Runner {
                                               made.columns ? made.columns : protocol::make_columns({})}};
   }
 
-  /// A statement is planned afresh, unseen, when its tables change in a way that its client need not know.
-  Result<PlannedPtr> find_prepared(BytesView id) {
-    PlannedPtr planned = cache_.find(id);
+  Result<Wanted> find_unprepared(std::string_view text, std::string_view keyspace) const {
+    return Wanted{TRY(plan(text, keyspace))};
+  }
+
+  /// Its plan and its client's rights depend on nothing but the schema, so each thread checks them once for
+  /// each version of that.
+  Result<Wanted> find_prepared(BytesView id, const Client& client) {
     const schema::SchemaPtr schema = environment.backend.schema();
+    if (PlannedPtr known = cache_.find_approved(id, schema, client.identity))
+      return Wanted{std::move(known), true};
+    const PlannedPtr planned = TRY(current_plan(id, *schema));
+    const bool is_approved =
+        access::authorize(planned->parsed->statement, planned->keyspace, client.identity, *schema)
+            .has_value();
+    if (is_approved) cache_.note_approved(id, planned, schema, client.identity);
+    return Wanted{planned, is_approved};
+  }
+
+  /// A statement is planned afresh, unseen, when its tables change in a way that its client need not know.
+  Result<PlannedPtr> current_plan(BytesView id, const schema::Schema& schema) {
+    PlannedPtr planned = cache_.find(id);
     const auto current = [&](const schema::TablePtr& table) {
-      return schema->find_table(table->keyspace, table->name);
+      return schema.find_table(table->keyspace, table->name);
     };
     if (planned && std::ranges::equal(planned->plan->tables, planned->plan->tables, {}, {}, current))
       return planned;
@@ -128,7 +154,7 @@ class Engine::Runner {
     };
     if (planned) {
       planned = std::ranges::all_of(planned->plan->tables, keeps_shape)
-                    ? plan_statement(planned->parsed, planned->keyspace, *schema, environment, listener)
+                    ? plan_statement(planned->parsed, planned->keyspace, schema, environment, listener)
                           .value_or(nullptr)
                     : nullptr;
       cache_.replace(id, planned);
@@ -142,19 +168,20 @@ class Engine::Runner {
         {.statement_id = Bytes(id)});
   }
 
-  Result<> authorize(const Planned& planned, const Client& client) const {
+  Result<> authorize(const Wanted& wanted, const Client& client) const {
+    const Planned& planned = *wanted.planned;
     const cql::Statement& statement = planned.parsed->statement;
-    if (access::is_exempt(statement, client.identity)) return {};
+    if (wanted.is_approved || access::is_exempt(statement, client.identity)) return {};
     return access::authorize(statement, planned.keyspace, client.identity, *environment.backend.schema());
   }
 
-  void run(Result<PlannedPtr> found, bool was_prepared, const Client& client,
+  void run(Result<Wanted> found, bool was_prepared, const Client& client,
            const protocol::QueryOptions& options, Done done) const {
     if (!found) return done(Failure(std::move(found).error()));
-    const Planned& planned = **found;
-    if (Result<> allowed = authorize(planned, client); !allowed)
+    const Planned& planned = *found->planned;
+    if (Result<> allowed = authorize(*found, client); !allowed)
       return done(Failure(std::move(allowed).error()));
-    time_statement(*found, draw_sample(planned, environment), environment, done);
+    time_statement(found->planned, draw_sample(planned, environment), environment, done);
     std::vector<protocol::BoundValue> named;
     const Result<> checked = [&]() -> Result<> {
       if (!options.names.empty()) return named = TRY(in_marker_order(planned, options)), Result<>();
@@ -173,7 +200,7 @@ class Engine::Runner {
     std::vector<BatchEntry> entries;
     entries.reserve(batch.entries.size());
     PartCount parts(environment);
-    PlannedPtr planned;
+    Wanted wanted;
     std::optional<BytesView> last_id;
     for (const protocol::Batch::Entry& entry : batch.entries) {
       // Most batches repeat one prepared statement.
@@ -181,16 +208,17 @@ class Engine::Runner {
       last_id = entry.prepared ? std::optional<BytesView>(entry.text_or_id) : std::nullopt;
       if (!entry.prepared) TRY(parts.add_tokens(entry.text_or_id));
       if (!repeats) {
-        planned =
-            TRY(entry.prepared ? find_prepared(entry.text_or_id)
-                               : plan(entry.text_or_id, keyspace_in_force(batch.options.keyspace, client)));
+        wanted = TRY(entry.prepared ? find_prepared(entry.text_or_id, client)
+                                    : find_unprepared(entry.text_or_id,
+                                                      keyspace_in_force(batch.options.keyspace, client)));
       }
-      TRY(check_value_count(*planned, entry.values.size(), "There"));
-      TRY(parts.add_elements(*planned, entry.values));
-      auto write = repeats ? entries.back().plan : std::dynamic_pointer_cast<const WritePlan>(planned->plan);
+      const Planned& planned = *wanted.planned;
+      TRY(check_value_count(planned, entry.values.size(), "There"));
+      TRY(parts.add_elements(planned, entry.values));
+      WritePlan::Ptr write(wanted.planned, dynamic_cast<const WritePlan*>(planned.plan.get()));
       if (!write)
         return invalid("Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
-      if (!repeats) TRY(authorize(*planned, client));
+      if (!repeats) TRY(authorize(wanted, client));
       entries.push_back({std::move(write), entry.values});
     }
     return entries;
@@ -219,8 +247,8 @@ void Engine::run(const Client& client, const protocol::Query& query, bool is_tra
     done = traced(std::move(done), "Execute CQL3 query", trace_parameters(query.options, query.text), client,
                   runner_->environment);
   }
-  runner_->run(runner_->plan(query.text, keyspace_in_force(query.options.keyspace, client)), false, client,
-               query.options, std::move(done));
+  runner_->run(runner_->find_unprepared(query.text, keyspace_in_force(query.options.keyspace, client)), false,
+               client, query.options, std::move(done));
 }
 
 void Engine::run(const Client& client, const protocol::Prepare& prepare, bool is_traced, Done done) {
@@ -236,7 +264,7 @@ void Engine::run(const Client& client, const protocol::Execute& execute, bool is
     done = traced(std::move(done), "Execute CQL3 prepared query", trace_parameters(execute.options), client,
                   runner_->environment);
   }
-  runner_->run(runner_->find_prepared(execute.id), true, client, execute.options, std::move(done));
+  runner_->run(runner_->find_prepared(execute.id, client), true, client, execute.options, std::move(done));
 }
 
 void Engine::run(const Client& client, const protocol::Batch& batch, bool is_traced, Done done) {

@@ -25,13 +25,23 @@ std::size_t kind_number(const Planned* planned) {
 }  // namespace
 
 void Meter::record(const Planned* planned, Micros took, bool has_failed) {
-  Counts& own = counts[kind_number(planned)];
+  auto& own = counts_.own()[kind_number(planned)];
   const auto bucket =
       static_cast<std::size_t>(std::ranges::lower_bound(kBucketMicros, took.count()) - kBucketMicros.begin());
   own.by_time[bucket].fetch_add(1, std::memory_order_relaxed);
   own.micros.fetch_add(static_cast<std::uint64_t>(took.count()), std::memory_order_relaxed);
   if (has_failed) ++own.failed;
   if (took >= slow_ && slow_ != Micros::zero()) log_slow(planned, took);
+}
+
+Meter::Counts Meter::counts(std::size_t kind) const {
+  Counts sum;
+  for (const auto& of_thread : counts_.all()) {
+    for (std::size_t i = 0; i < sum.by_time.size(); ++i) sum.by_time[i] += of_thread[kind].by_time[i];
+    sum.micros += of_thread[kind].micros;
+    sum.failed += of_thread[kind].failed;
+  }
+  return sum;
 }
 
 void Meter::log_slow(const Planned* planned, Micros took) {

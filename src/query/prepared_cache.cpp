@@ -1,6 +1,6 @@
 #include "query/prepared_cache.h"
 
-#include <mutex>
+#include "base/published.h"
 
 namespace sibila::query {
 namespace {
@@ -9,6 +9,8 @@ namespace {
 constexpr std::size_t kWeightOfEntry = 2048;
 constexpr std::size_t kWeightOfTextByte = 48;
 constexpr std::size_t kMaxPreparedText = std::size_t{1} << 20;
+/// For each thread.
+constexpr std::size_t kMostApprovals = 2048;
 
 }  // namespace
 
@@ -20,6 +22,39 @@ PlannedPtr PreparedCache::find(BytesView id) {
   return found->second.planned;
 }
 
+PlannedPtr PreparedCache::find_approved(BytesView id, const schema::SchemaPtr& schema,
+                                        const Identity& identity) {
+  Approvals& own = approvals_.own();
+  const std::lock_guard lock(own.mutex);
+  const auto found = own.by_id.find(id);
+  if (found == own.by_id.end()) return nullptr;
+  const Approval& approval = found->second;
+  const bool is_of_schema = !approval.schema.owner_before(schema) && !schema.owner_before(approval.schema);
+  if (!is_of_schema || approval.identity != identity) return nullptr;
+  if (!approval.entry->used) approval.entry->used = true;
+  return approval.planned;
+}
+
+void PreparedCache::note_approved(BytesView id, const PlannedPtr& planned, const schema::SchemaPtr& schema,
+                                  const Identity& identity) {
+  const std::shared_lock lock(mutex_);
+  const auto found = entries_.find(id);
+  if (found == entries_.end() || found->second.planned != planned) return;
+  found->second.was_approved = true;
+  Approvals& own = approvals_.own();
+  const std::lock_guard own_lock(own.mutex);
+  if (own.by_id.size() >= kMostApprovals) own.by_id.clear();
+  own.by_id[found->first] = {&found->second, counted_apart(planned), schema, identity};
+}
+
+void PreparedCache::withdraw_approvals(const Bytes& id, Entry& entry) {
+  if (!entry.was_approved.exchange(false)) return;
+  for (Approvals& approvals : approvals_.all()) {
+    const std::lock_guard lock(approvals.mutex);
+    approvals.by_id.erase(id);
+  }
+}
+
 Result<> PreparedCache::insert(BytesView id, PlannedPtr planned, std::size_t text_size) {
   if (text_size > kMaxPreparedText) {
     return invalid("Prepared statement of size {} bytes is larger than allowed maximum of {} bytes",
@@ -27,6 +62,7 @@ Result<> PreparedCache::insert(BytesView id, PlannedPtr planned, std::size_t tex
   }
   const std::lock_guard lock(mutex_);
   const auto [place, is_new] = entries_.try_emplace(Bytes(id));
+  withdraw_approvals(place->first, place->second);
   place->second.planned = std::move(planned);
   if (!is_new) return {};
   weight_ += place->second.weight = kWeightOfEntry + kWeightOfTextByte * text_size;
@@ -36,6 +72,7 @@ Result<> PreparedCache::insert(BytesView id, PlannedPtr planned, std::size_t tex
       eviction_order_.push_back(oldest->first);
     } else {
       weight_ -= oldest->second.weight;
+      withdraw_approvals(oldest->first, oldest->second);
       entries_.erase(oldest);
     }
   }
@@ -45,8 +82,10 @@ Result<> PreparedCache::insert(BytesView id, PlannedPtr planned, std::size_t tex
 
 void PreparedCache::replace(BytesView id, PlannedPtr planned) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = entries_.find(id); found != entries_.end())
-    found->second.planned = std::move(planned);
+  const auto found = entries_.find(id);
+  if (found == entries_.end()) return;
+  withdraw_approvals(found->first, found->second);
+  found->second.planned = std::move(planned);
 }
 
 }  // namespace sibila::query

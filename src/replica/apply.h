@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/mutation.h"
 #include "replica/edit.h"
 #include "replica/metadata.h"
 #include "replica/patch.h"
@@ -9,9 +8,9 @@
 /// encoded, counters' increments are added to this node's shards, and each index gets its entries.
 namespace sibila::replica {
 
-/// Leaves out the mutations of retired tables. No two may be for one partition.
-Result<> apply_mutations(Edit& edit, const Catalog& catalog, std::span<const model::Mutation> mutations,
-                         BytesView shard_id);
+/// `encoded` is from encode_mutations(), so no two of its partitions are the same. It leaves out those of
+/// retired tables.
+Result<> apply_mutations(Edit& edit, const Catalog& catalog, BytesView encoded, BytesView shard_id);
 
 /// With a `shard_id`, its counters are increments, and this node leads them. Without, they are stored as they
 /// are.

@@ -28,21 +28,38 @@ void PartitionLocks::unlock(std::size_t lock) {
   taken_[lock].notify_all();
 }
 
+void LockSet::insert(std::size_t lock) {
+  if (!is_member_[lock]) members_.push_back(lock);
+  is_member_[lock] = true;
+}
+
+void LockSet::clear() {
+  for (const std::size_t lock : members_) is_member_[lock] = false;
+  members_.clear();
+}
+
+void Edit::Buffers::clear() {
+  constexpr std::size_t kMostKept = 64 << 10;
+  of_job.clear_keeping(kMostKept);
+  pending.clear_keeping(kMostKept);
+  pending_locks.clear();
+  clear_keeping(wanted, kMostKept);
+}
+
 bool Edit::is_pending(std::size_t lock) {
   for (store::BatchReader reader(BytesView(pending_.bytes).substr(pending_noted_)); reader.next_partition();)
-    pending_locks_[PartitionLocks::lock_of(reader.table(), reader.partition())] = true;
+    pending_locks_.insert(PartitionLocks::lock_of(reader.table(), reader.partition()));
   pending_noted_ = pending_.bytes.size();
-  return pending_locks_[lock];
+  return pending_locks_.contains(lock);
 }
 
 Result<store::Snapshot*> Edit::lock(store::TableId table, BytesView partition) {
   const std::size_t wanted = PartitionLocks::lock_of(table, partition);
   wanted_.push_back(wanted);
-  if (!is_held_[wanted]) {
+  if (!held_.contains(wanted)) {
     is_locked_out_ = !locks_.try_lock(wanted);
     if (is_locked_out_) return fail(ErrorCode::kOverloaded, "The partition is locked");
-    is_held_[wanted] = true;
-    held_.push_back(wanted);
+    held_.insert(wanted);
   }
   if (is_pending(wanted)) apply_pending();
   TRY(status_);
@@ -57,14 +74,13 @@ bool Edit::take_wanted_locks() {
   unlock_all();
   std::ranges::sort(wanted_);
   for (const std::size_t wanted : wanted_) {
-    if (is_held_[wanted]) continue;
+    if (held_.contains(wanted)) continue;
     if (may_block_) locks_.lock(wanted);
     for (int tries = 1; !may_block_ && !locks_.try_lock(wanted); ++tries) {
       if (tries == kTriesForLock) return false;
       std::this_thread::yield();
     }
-    is_held_[wanted] = true;
-    held_.push_back(wanted);
+    held_.insert(wanted);
   }
   return true;
 }
@@ -102,14 +118,12 @@ Result<> Edit::commit() {
 void Edit::apply_pending() {
   if (status_ && !pending_.empty()) status_ = store_.apply(pending_);
   pending_.clear();
-  if (std::exchange(pending_noted_, 0) != 0) pending_locks_.reset();
+  pending_noted_ = 0;
+  pending_locks_.clear();
 }
 
 void Edit::unlock_all() {
-  for (const std::size_t held : held_) {
-    is_held_[held] = false;
-    locks_.unlock(held);
-  }
+  for (const std::size_t held : held_.members()) locks_.unlock(held);
   held_.clear();
 }
 

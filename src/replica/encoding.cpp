@@ -1,5 +1,6 @@
 #include "replica/encoding.h"
 
+#include "base/pooled.h"
 #include "replica/keys.h"
 #include "store/counter.h"
 #include "types/key_codec.h"
@@ -19,6 +20,14 @@ model::Stamp postponed(model::Stamp stamp, Seconds earliest_death) {
   return stamp;
 }
 
+struct EncodingBuffers {
+  void clear() { record.clear(); }
+
+  Bytes place;
+  Bytes shard;
+  store::Record record;
+};
+
 class MutationEncoder {
  public:
   MutationEncoder(store::Batch& batch, const schema::Table& table, Seconds earliest_death)
@@ -29,7 +38,9 @@ class MutationEncoder {
   }
 
   void add_row(const model::RowWrite& row) {
-    place_.assign(1, row.is_static ? kStaticTag : kRowTag).append(row.clustering.key);
+    place_.clear();
+    place_.push_back(row.is_static ? kStaticTag : kRowTag);
+    place_.append(row.clustering.key);
     if (row.deletion) add_deletion(place_, model::after_prefix(place_), *row.deletion);
     record_.clear();
     if (row.marker) record_.marker = postponed(*row.marker, earliest_death_);
@@ -71,10 +82,13 @@ class MutationEncoder {
   }
 
   void add_increment(const CellWrite& write) {
-    const Bytes nobody = big_endian(std::uint64_t{0}) + big_endian(++increments_);
-    const Bytes shard = store::increment_counter(
-        {}, nobody, load_big_endian<std::int64_t>(write.value.data()), write.stamp.timestamp);
-    record_.cells.push_back({write.column, Cell::Kind::kCounter, write.stamp, shard});
+    std::array<char, store::kShardIdSize> nobody{};
+    store_big_endian(nobody.data() + sizeof increments_, ++increments_);
+    shard_.clear();
+    shard_ =
+        store::increment_counter(std::move(shard_), {nobody.data(), nobody.size()},
+                                 load_big_endian<std::int64_t>(write.value.data()), write.stamp.timestamp);
+    record_.cells.push_back({write.column, Cell::Kind::kCounter, write.stamp, shard_});
     batch_.add_record(place_, record_);
   }
 
@@ -82,9 +96,10 @@ class MutationEncoder {
   const schema::Table& table_;
   const Seconds earliest_death_;
   std::uint64_t increments_ = 0;
-  // They keep their memory from one write to the next.
-  static inline thread_local Bytes place_;
-  static inline thread_local store::Record record_;
+  const Pooled<EncodingBuffers> buffers_ = Pool<EncodingBuffers>::take();
+  Bytes& place_ = buffers_->place;
+  Bytes& shard_ = buffers_->shard;
+  store::Record& record_ = buffers_->record;
 };
 
 }  // namespace
@@ -95,6 +110,14 @@ void add_mutation(store::Batch& batch, const model::Mutation& mutation, Seconds 
   for (const model::RangeDeletion& range : mutation.ranges)
     encoder.add_deletion(row_place(range.slice.start), row_place(range.slice.end), range.deletion);
   for (const model::RowWrite& row : mutation.rows) encoder.add_row(row);
+}
+
+void encode_mutations(store::Batch& batch, model::Mutations mutations) {
+  for (const model::Mutation& mutation : mutations) {
+    batch.begin_partition(mutation.table->generation, mutation.partition_key);
+    add_mutation(batch, mutation);
+    batch.end_partition();
+  }
 }
 
 }  // namespace sibila::replica

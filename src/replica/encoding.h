@@ -12,4 +12,7 @@ namespace sibila::replica {
 void add_mutation(store::Batch& batch, const model::Mutation& mutation,
                   Seconds earliest_death = std::numeric_limits<Seconds>::min());
 
+/// Adds each as a partition.
+void encode_mutations(store::Batch& batch, model::Mutations mutations);
+
 }  // namespace sibila::replica

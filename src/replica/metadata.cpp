@@ -121,7 +121,10 @@ CatalogPtr Metadata::held_catalog_with(schema::Generation generation) const {
 void Metadata::publish(Catalog next) {
   const auto published = std::make_shared<const Catalog>(std::move(next));
   const std::lock_guard lock(history_mutex_);
+  current_ = published;
+  // In this order, whoever sees a new table in the schema finds it in the catalog.
   catalog_.store(published);
+  schema_.store(published->schema);
   std::erase_if(history_, [](const auto& earlier) { return earlier.expired(); });
   history_.insert(history_.begin(), published);
 }

@@ -47,6 +47,10 @@ class Metadata {
 
   /// From any thread. For as long as a catalog is held, the store keeps the data of its tables and indexes.
   CatalogPtr catalog() const { return catalog_.load(); }
+  /// From any thread. Holding it keeps no data.
+  schema::SchemaPtr schema() const { return schema_.load(); }
+  /// For jobs of the writer: only one that runs alone can change it.
+  const Catalog& catalog_for_job() const { return *current_; }
   /// The newest catalog that has the generation and that somebody still holds, or null. From any thread.
   CatalogPtr held_catalog_with(schema::Generation generation) const;
 
@@ -58,7 +62,9 @@ class Metadata {
   void publish(Catalog next);
 
   schema::Schema base_;
+  CatalogPtr current_;
   Published<Catalog> catalog_;
+  Published<schema::Schema> schema_;
   mutable std::mutex history_mutex_;
   /// The current one first, and the oldest last.
   std::vector<std::weak_ptr<const Catalog>> history_;

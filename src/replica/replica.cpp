@@ -1,6 +1,5 @@
 #include "replica/replica.h"
 
-#include "replica/apply.h"
 #include "replica/scan.h"
 #include "replica/write_time.h"
 #include "ring/consistency.h"
@@ -14,15 +13,6 @@ constexpr std::size_t kKeysPerTurn = 50'000;
 /// These mostly wait, and a disk is quickest with many requests at once.
 constexpr std::size_t kColdReaders = 16;
 constexpr std::size_t kLongReaders = 4;
-
-Result<std::vector<model::RowCopy>> read_locked(Edit& edit, const model::Read& read) {
-  store::Snapshot* snapshot = nullptr;
-  for (const Bytes& key : std::get<model::PartitionKeys>(read.partitions))
-    snapshot = TRY(edit.lock(read.table->generation, key));
-  model::CopyingSink sink(read.expected_rows);
-  if (snapshot != nullptr) TRY(Scan(read, sink, *snapshot, false).run(SIZE_MAX));
-  return std::move(sink.rows);
-}
 
 }  // namespace
 
@@ -187,38 +177,6 @@ void Replica::advance(std::unique_ptr<Reading> reading) {
   done(complete ? Result<>() : Failure(std::move(complete).error()));
 }
 
-Result<> Replica::apply_own(Edit& edit, std::span<const model::Mutation> mutations) {
-  TRY(apply_mutations(edit, *metadata_.catalog(), mutations, identity_.host_id));
-  if (!mutations.empty()) note_clock_floor(clock_, edit.batch);
-  return {};
-}
-
-Result<> Replica::apply(Edit& edit, const Patch& patch) {
-  return apply_patch(edit, *metadata_.catalog(), patch, std::nullopt);
-}
-
-Result<Patch> Replica::lead(Edit& edit, const Patch& increments, BytesView shard_id) {
-  const std::size_t start = edit.batch.bytes.size();
-  TRY(apply_patch(edit, *metadata_.catalog(), increments, shard_id));
-  // A table of counters has no index, so those are its partitions alone.
-  return decode_patch(BytesView(edit.batch.bytes).substr(start));
-}
-
-void Replica::write(std::vector<model::Mutation> mutations, model::WriteOptions /*options*/,
-                    Completion<> done) {
-  auto job = [this, all = std::move(mutations)](Edit& edit) { return apply_own(edit, all); };
-  writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
-}
-
-void Replica::merge(Patch patch, Completion<> done) {
-  auto job = [this, all = std::move(patch)](Edit& edit) -> Result<> {
-    TRY(apply(edit, all));
-    note_clock_floor(clock_, edit.batch);
-    return {};
-  };
-  writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
-}
-
 void Replica::inspect(Inspection look, Completion<> done) {
   auto task = [snapshot = store_.snapshot(), work = std::move(look), answer = std::move(done)]() mutable {
     Result<> outcome = work(snapshot);
@@ -239,27 +197,6 @@ void Replica::drop_ranges(schema::Generation table, std::vector<model::TokenRang
 void Replica::forget_dropped_tables(Completion<> done) {
   auto task = [this, answer = std::move(done)]() mutable { answer(store_.catch_up()); };
   threaded_ ? range_dropper_.post(std::move(task)) : task();
-}
-
-void Replica::update(model::Update update, Completion<> done) {
-  // The job keeps the catalog, so that a TRUNCATE that runs before it leaves it all the rows to decide on.
-  auto job = [this, catalog = metadata_.catalog(), work = std::move(update)](Edit& edit) mutable -> Result<> {
-    for (const model::Read& read : work.reads) {
-      if (catalog->find(read.table->generation) == nullptr)
-        return invalid("Table {}.{} was dropped or truncated during the write", read.table->keyspace,
-                       read.table->name);
-    }
-    std::vector<std::vector<model::RowCopy>> rows;
-    rows.reserve(work.reads.size());
-    for (const model::Read& read : work.reads) rows.push_back(TRY(read_locked(edit, read)));
-    const Timestamp write_time = work.serial_consistency
-                                     ? TRY(time_to_replace(clock_, edit.last_snapshot(), work.reads.front()))
-                                     : clock_.next_timestamp();
-    const std::vector<model::Mutation> mutations = TRY(work.decide(rows, write_time));
-    if (work.serial_consistency && mutations.empty()) edit.require_sync();
-    return apply_own(edit, mutations);
-  };
-  writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }
 
 }  // namespace sibila::replica

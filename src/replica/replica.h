@@ -37,11 +37,11 @@ class Replica final : public model::Backend {
 
   ~Replica() override;
 
-  schema::SchemaPtr schema() const override { return metadata_.catalog()->schema; }
+  schema::SchemaPtr schema() const override { return metadata_.schema(); }
   void change_schema(model::SchemaEdit edit, Completion<> done) override;
   void read(const model::Read& read, model::RowSink& sink, Completion<> done) override;
-  void write(std::vector<model::Mutation> mutations, model::WriteOptions options, Completion<> done) override;
-  void update(model::Update update, Completion<> done) override;
+  void write(model::Mutations mutations, model::WriteOptions options, Completion<> done) override;
+  void update(model::Update& update, Completion<> done) override;
 
   /// Adds rows and deletions as they were stored elsewhere.
   void merge(Patch patch, Completion<> done);
@@ -103,7 +103,7 @@ class Replica final : public model::Backend {
 
   /// What completes `done` once all that has been visible until then is synced.
   Completion<> after_sync(Completion<> done);
-  Result<> apply_own(Edit& edit, std::span<const model::Mutation> mutations);
+  Result<> decide_and_write(Edit& edit, const Catalog& catalog, model::Update& update);
   void advance(std::unique_ptr<Reading> reading);
   Horizons horizons() const;
   std::optional<store::Retention> retention_of(store::TableId table) const;

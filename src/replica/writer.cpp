@@ -29,32 +29,40 @@ Writer::Writer(store::Store& store, SyncMode mode, bool threaded, SyncScheduler 
     : store_(store),
       mode_(mode),
       threaded_(threaded),
-      ticket_(std::make_shared<Ticket>()),
+      latest_ticket_(std::make_shared<Ticket>()),
       syncer_(store, threaded, std::move(schedule_sync)),
-      waiters_("writer", kWaitingThreads) {}
+      waiters_("writer", kWaitingThreads) {
+  ticket_.store(latest_ticket_);
+}
 
 Writer::~Writer() {
   // Their completions may submit more, so it waits until no round holds a ticket.
-  std::unique_lock lock(ticket_mutex_);
-  while (threaded_ && ticket_.use_count() > 1) {
-    lock.unlock();
-    std::this_thread::yield();
-    lock.lock();
-  }
-  lock.unlock();
+  const auto is_held_by_round = [this] {
+    const std::lock_guard lock(ticket_mutex_);
+    // Storing it again drops the threads' own copies, and leaves the two that this has.
+    ticket_.store(latest_ticket_);
+    return latest_ticket_.use_count() > 2;
+  };
+  while (threaded_ && is_held_by_round()) std::this_thread::yield();
   syncer_.stop();
   loner_.stop();
   waiters_.stop();
 }
 
-std::shared_ptr<Writer::Ticket> Writer::current_ticket() {
-  const std::lock_guard lock(ticket_mutex_);
-  return ticket_;
+constinit thread_local Writer::Round* Writer::open_round_ = nullptr;
+
+void Writer::Round::clear() {
+  clear_keeping(entries, 64 << 10);
+  is_alone = false;
+  ticket.reset();
 }
 
-std::vector<Writer::Round>& Writer::rounds_of_this_thread() {
-  thread_local std::vector<Round> rounds;
-  return rounds;
+Writer::RoundPtr Writer::make_round(std::shared_ptr<const Ticket> ticket, Entry first) {
+  RoundPtr round = Pool<Round>::take();
+  round->writer = this;
+  round->ticket = std::move(ticket);
+  round->entries.push_back(std::move(first));
+  return round;
 }
 
 void Writer::submit(Job job, Durability durability, Completion<> done) {
@@ -66,27 +74,26 @@ void Writer::submit_alone(Job job, Durability durability, Completion<> done) {
 }
 
 void Writer::enqueue(Entry entry, bool is_alone) {
-  std::vector<Round>& rounds = rounds_of_this_thread();
-  const bool is_first = rounds.empty();
-  if (is_first || is_alone || rounds.back().is_alone || rounds.back().writer != this)
-    rounds.push_back({.writer = this, .ticket = current_ticket(), .is_alone = is_alone});
-  rounds.back().entries.push_back(std::move(entry));
-  if (is_first) Turn::defer(run_rounds_of_this_thread);
+  if (!is_alone && open_round_ != nullptr && open_round_->writer == this)
+    return open_round_->entries.push_back(std::move(entry));
+  RoundPtr round = make_round(ticket_.load(), std::move(entry));
+  round->is_alone = is_alone;
+  open_round_ = is_alone ? nullptr : round.get();
+  Turn::defer([this, begun = std::move(round)]() mutable { run(std::move(begun)); });
 }
 
-void Writer::run_rounds_of_this_thread() {
-  // The jobs that their completions submit make the next rounds, and not deeper calls.
+void Writer::run(RoundPtr round) {
+  // The jobs that its completions submit make the next rounds, and not deeper calls.
   const Turn turn;
-  for (Round& round : std::exchange(rounds_of_this_thread(), {})) {
-    Writer& writer = *round.writer;
-    writer.threaded_ ? writer.run_without_blocking(std::move(round)) : writer.run_blocking(std::move(round));
-  }
+  if (open_round_ == round.get()) open_round_ = nullptr;
+  threaded_ ? run_without_blocking(std::move(round)) : run_blocking(std::move(round));
 }
 
 void Writer::await_jobs(Durability durability, Completion<> done) {
   std::unique_lock lock(ticket_mutex_);
-  const std::shared_ptr<Ticket> ended = std::exchange(ticket_, std::make_shared<Ticket>());
-  ended->next = ticket_;
+  const std::shared_ptr<Ticket> ended = std::exchange(latest_ticket_, std::make_shared<Ticket>());
+  ended->next = latest_ticket_;
+  ticket_.store(latest_ticket_);
   ended->on_end = [this, durability, answer = std::move(done)]() mutable {
     awaits_sync(durability) ? syncer_.await_sync(std::move(answer)) : answer({});
   };
@@ -98,36 +105,36 @@ bool Writer::awaits_sync(Durability durability) const {
          (durability == Durability::kAsConfigured && mode_ == SyncMode::kAlways);
 }
 
-void Writer::hand_over(Round round) {
-  Worker& worker = round.is_alone ? loner_ : waiters_;
+void Writer::hand_over(RoundPtr round) {
+  Worker& worker = round->is_alone ? loner_ : waiters_;
   worker.post([this, waiting = std::move(round)]() mutable { run_blocking(std::move(waiting)); });
 }
 
-void Writer::run_without_blocking(Round round) {
-  if (round.is_alone || is_turnstile_held_ || store_.is_stalled()) return hand_over(std::move(round));
+void Writer::run_without_blocking(RoundPtr round) {
+  if (round->is_alone || is_turnstile_held_ || store_.is_stalled()) return hand_over(std::move(round));
   std::shared_lock passed(gate_, std::try_to_lock);
   if (!passed) return hand_over(std::move(round));
-  Result<> status = run_jobs(round, false, store_.check_room());
+  Result<> status = run_jobs(*round, false, store_.check_room());
   passed.unlock();
-  answer(std::move(round), std::move(status));
+  answer(*round, std::move(status));
 }
 
-void Writer::run_blocking(Round round) {
+void Writer::run_blocking(RoundPtr round) {
   // A DROP must not wait for a flush that needs the room which it will make.
-  Result<> room = round.is_alone ? Result<>() : store_.await_flush();
+  Result<> room = round->is_alone ? Result<>() : store_.await_flush();
   if (room) room = store_.check_room();
   Result<> status;
-  if (std::unique_lock turnstile(turnstile_); round.is_alone) {
+  if (std::unique_lock turnstile(turnstile_); round->is_alone) {
     is_turnstile_held_ = true;
     const std::lock_guard alone(gate_);
-    status = run_jobs(round, true, room);
+    status = run_jobs(*round, true, room);
     is_turnstile_held_ = false;
   } else {
     const std::shared_lock passed(gate_);
     turnstile.unlock();
-    status = run_jobs(round, true, room);
+    status = run_jobs(*round, true, room);
   }
-  answer(std::move(round), std::move(status));
+  answer(*round, std::move(status));
 }
 
 Result<> Writer::run_jobs(Round& round, bool may_block, const Result<>& room) {
@@ -139,15 +146,13 @@ Result<> Writer::run_jobs(Round& round, bool may_block, const Result<>& room) {
       entry.outcome = *std::move(outcome);
       if (edit.requires_sync_) entry.durability = Durability::kSynced;
     } else {
-      Round waiting{.writer = this, .ticket = round.ticket};
-      waiting.entries.push_back(std::exchange(entry, {}));
-      hand_over(std::move(waiting));
+      hand_over(make_round(round.ticket, std::exchange(entry, {})));
     }
   }
   return edit.finish();
 }
 
-void Writer::answer(Round round, Result<> status) {
+void Writer::answer(Round& round, Result<> status) {
   if (status && mode_ == SyncMode::kPeriodic) status = store_.write_log();
   std::vector<Syncer::Waiter> unsynced;
   for (Entry& entry : round.entries) {

@@ -3,8 +3,9 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <shared_mutex>
 
+#include "base/published.h"
+#include "base/read_mostly_mutex.h"
 #include "base/worker.h"
 #include "replica/edit.h"
 #include "replica/syncer.h"
@@ -47,24 +48,28 @@ class Writer {
   };
   struct Ticket;
   struct Round {
+    void clear();
+
     Writer* writer = nullptr;
-    std::shared_ptr<Ticket> ticket;
+    std::shared_ptr<const Ticket> ticket;
     std::vector<Entry> entries;
     bool is_alone = false;
   };
+  using RoundPtr = Pooled<Round>;
 
-  static std::vector<Round>& rounds_of_this_thread();
-  static void run_rounds_of_this_thread();
+  /// The round of this thread that its next job may join: the last that it began, until that runs.
+  static constinit thread_local Round* open_round_;
+
+  RoundPtr make_round(std::shared_ptr<const Ticket> ticket, Entry first);
   void enqueue(Entry entry, bool is_alone);
-  std::shared_ptr<Ticket> current_ticket();
-
-  void run_without_blocking(Round round);
-  void run_blocking(Round round);
-  void hand_over(Round round);
+  void run(RoundPtr round);
+  void run_without_blocking(RoundPtr round);
+  void run_blocking(RoundPtr round);
+  void hand_over(RoundPtr round);
   /// The caller has passed the gate. Gives the store's verdict on the jobs that it leaves in the round.
   Result<> run_jobs(Round& round, bool may_block, const Result<>& room);
   bool awaits_sync(Durability durability) const;
-  void answer(Round round, Result<> status);
+  void answer(Round& round, Result<> status);
 
   store::Store& store_;
   const SyncMode mode_;
@@ -73,12 +78,14 @@ class Writer {
 
   /// Rounds share the gate, and a job that runs alone has it to itself. While one waits for it, it holds the
   /// turnstile, and no new round enters.
-  std::shared_mutex gate_;
+  ReadMostlyMutex gate_;
   std::mutex turnstile_;
   std::atomic<bool> is_turnstile_held_ = false;
 
   std::mutex ticket_mutex_;
-  std::shared_ptr<Ticket> ticket_;
+  std::shared_ptr<Ticket> latest_ticket_;
+  /// The same one, for rounds to take.
+  Published<Ticket> ticket_;
 
   Syncer syncer_;
   Worker waiters_;

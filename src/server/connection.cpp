@@ -17,6 +17,9 @@ constexpr std::size_t kRepliesWorthASend = std::size_t{128} << 10;
 
 constexpr std::chrono::seconds kCloseWait{2};
 
+/// The memory of the last EXECUTE's list of values, for the next.
+thread_local std::vector<protocol::BoundValue> spare_values;
+
 /// About what a request takes while it runs: text becomes a tree, and values are copied.
 std::size_t weight_of(const protocol::Frame& frame) {
   return 4096 + frame.body.size() * (frame.header.opcode == protocol::Opcode::kExecute ? 2 : 6);
@@ -104,7 +107,8 @@ void Connection::handle(const protocol::Frame& frame) {
   const auto dispatch = [&]() -> Result<> {
     if (!allowance_.admits(frame.body.size()))
       return fail(ErrorCode::kOverloaded, "Requests and results have taken all of their memory: try again");
-    const protocol::Request request = TRY(protocol::decode_request(frame));
+    Result<protocol::Request> request = protocol::decode_request(frame, std::move(spare_values));
+    if (!request) return Failure(std::move(request).error());
     if (!started_ && header.opcode != protocol::Opcode::kStartup &&
         header.opcode != protocol::Opcode::kOptions) {
       return fail(ErrorCode::kProtocol, "Unexpected message (opcode {}), expecting STARTUP or OPTIONS",
@@ -121,9 +125,14 @@ void Connection::handle(const protocol::Frame& frame) {
             [&](const protocol::AskOptions&) { return protocol::encode_supported(writer_, to), Result<>(); },
             [&](const protocol::Register& wanted) { return subscribe(wanted, to); },
             [&](const protocol::AuthResponse& response) { return log_in(response, to); },
+            [&](protocol::Execute& execute) {
+              run(execute, frame);
+              spare_values = std::move(execute.options.values);
+              return Result<>();
+            },
             [&](const auto& statement) { return run(statement, frame), Result<>(); },
         },
-        request);
+        *request);
   };
   if (const Result<> handled = dispatch(); !handled) protocol::encode_error(writer_, to, handled.error());
 }
@@ -190,44 +199,56 @@ Result<> Connection::subscribe(const protocol::Register& wanted, protocol::Addre
 
 template <typename Statement>
 void Connection::run(const Statement& statement, const protocol::Frame& frame) {
-  struct Pending {
-    Connection* connection;  ///< It is not ended while a request is in flight.
-    protocol::Addressee to;
-    std::size_t weight;
-    protocol::KnownColumns known;
-
-    void complete(const Result<protocol::Reply>& reply) const {
-      connection->allowance_.end_request(weight);
-      connection->answer(to, reply, known);
-    }
-  };
-  Pending pending{this,
-                  {frame.header.version, frame.header.stream},
-                  std::min(weight_of(frame), node_.memory().traffic())};
+  Pooled<Pending> pending = Pool<Pending>::take();
+  pending->to = {frame.header.version, frame.header.stream};
+  pending->weight = std::min(weight_of(frame), node_.memory().traffic());
   if constexpr (std::same_as<Statement, protocol::Execute>) {
-    pending.known = {statement.options.skip_metadata, Bytes(statement.result_metadata_id), true};
+    pending->known.skip = statement.options.skip_metadata;
+    pending->known.id = statement.result_metadata_id;
+    pending->known.from_execute = true;
   }
-  allowance_.begin_request(pending.weight);
+  allowance_.begin_request(pending->weight);
   const bool traced = (frame.header.flags & protocol::frame_flag::kTracing) != 0;
+  // It is not ended while a request is in flight.
   node_.engine().run(client_, statement, traced,
-                     [request = std::move(pending)](Result<protocol::Reply> reply) mutable {
-                       net::EventLoop& loop = request.connection->loop_;
-                       if (loop.is_current()) return request.complete(reply);
-                       Budget::Claim claim(&request.connection->node_.budget());
-                       claim.resize(size_of(reply));
-                       loop.post([moved = std::move(request), outcome = std::move(reply),
-                                  held = std::move(claim)] { moved.complete(outcome); });
+                     [this, request = std::move(pending)](Result<protocol::Reply> reply) mutable {
+                       if (loop_.is_current()) return answer(*request, reply);
+                       hand_to_loop(std::move(request), std::move(reply));
                      });
 }
 
-void Connection::answer(protocol::Addressee to, const Result<protocol::Reply>& reply,
-                        const protocol::KnownColumns& known) {
+void Connection::Pending::clear() {
+  known.skip = known.from_execute = false;
+  clear_keeping(known.id, 64);
+}
+
+void Connection::hand_to_loop(Pooled<Pending> request, Result<protocol::Reply> reply) {
+  Budget::Claim claim(&node_.budget());
+  claim.resize(size_of(reply));
+  {
+    const std::lock_guard lock(finished_mutex_);
+    finished_.push_back({std::move(request), std::move(reply), std::move(claim)});
+    if (finished_.size() > 1) return;
+  }
+  // One sync ends many requests, whose replies should wake the loop once and leave together.
+  Turn::defer([this] { loop_.post([this] { answer_finished(); }); });
+}
+
+void Connection::answer_finished() {
+  std::unique_lock lock(finished_mutex_);
+  const std::vector<Finished> finished = std::exchange(finished_, {});
+  lock.unlock();
+  for (const Finished& one : finished) answer(*one.request, one.reply);
+}
+
+void Connection::answer(const Pending& request, const Result<protocol::Reply>& reply) {
+  allowance_.end_request(request.weight);
   if (!reply) {
-    protocol::encode_error(writer_, to, reply.error());
+    protocol::encode_error(writer_, request.to, reply.error());
   } else if (stream_) {
     if (const auto* set = std::get_if<protocol::KeyspaceSet>(&reply->result))
       client_.keyspace = set->keyspace;
-    protocol::encode_reply(writer_, to, *reply, known);
+    protocol::encode_reply(writer_, request.to, *reply, request.known);
     if (writer_.size() >= kRepliesWorthASend) send_replies();
     allowance_.note_unsent(writer_.size() + stream_->unsent());
   }

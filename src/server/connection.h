@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <set>
 
+#include "base/pooled.h"
 #include "net/event_loop.h"
 #include "net/stream.h"
 #include "node/node.h"
@@ -38,6 +40,20 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   void drain();
 
  private:
+  /// A request in flight.
+  struct Pending {
+    void clear();
+
+    protocol::Addressee to;
+    std::size_t weight = 0;
+    protocol::KnownColumns known;
+  };
+  struct Finished {
+    Pooled<Pending> request;
+    Result<protocol::Reply> reply;
+    Budget::Claim claim;
+  };
+
   std::size_t on_received(BytesView bytes) override;
   void on_drained() override { settle(); }
   void on_closed(const Error& reason) override;
@@ -50,8 +66,10 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   Result<> subscribe(const protocol::Register& wanted, protocol::Addressee to);
   template <typename Statement>
   void run(const Statement& statement, const protocol::Frame& frame);
-  void answer(protocol::Addressee to, const Result<protocol::Reply>& reply,
-              const protocol::KnownColumns& known);
+  /// For a request that has ended on another thread.
+  void hand_to_loop(Pooled<Pending> request, Result<protocol::Reply> reply);
+  void answer_finished();
+  void answer(const Pending& request, const Result<protocol::Reply>& reply);
   /// For an error after which the client's bytes can no longer be cut into frames.
   void refuse_and_close(const Error& error);
 
@@ -75,6 +93,10 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   bool started_ = false;
   bool is_let_in_ = false;  ///< It has given all the proof that is asked for.
   std::set<std::string, std::less<>> wanted_events_;
+
+  /// Those that have ended on other threads. Whoever adds the first has the loop answer all.
+  std::mutex finished_mutex_;
+  std::vector<Finished> finished_;
 
   /// Received, or given to the stream.
   std::int64_t bytes_moved_ = 0;

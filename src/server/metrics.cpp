@@ -39,7 +39,7 @@ void add_statements(MetricsText& page, const query::Meter& meter) {
   using query::Meter;
   page.describe("sibila_statement_seconds", "histogram", "From the start of a statement to its answer.");
   for (std::size_t kind = 0; kind < Meter::kKinds.size(); ++kind) {
-    const Meter::Counts& counts = meter.counts[kind];
+    const Meter::Counts counts = meter.counts(kind);
     const std::string label = fmt::format("kind=\"{}\"", Meter::kKinds[kind]);
     std::uint64_t count = 0;
     for (std::size_t i = 0; i < counts.by_time.size(); ++i) {
@@ -56,7 +56,7 @@ void add_statements(MetricsText& page, const query::Meter& meter) {
   page.describe("sibila_failed_statements_total", "counter", "Those that were planned, and then failed.");
   for (std::size_t kind = 0; kind < Meter::kKinds.size(); ++kind)
     page.sample(fmt::format("sibila_failed_statements_total{{kind=\"{}\"}}", Meter::kKinds[kind]),
-                meter.counts[kind].failed.load());
+                meter.counts(kind).failed);
   page.single("sibila_slow_statements_total", meter.slow_count.load(),
               "Those that took --slow-query-ms or more.");
 }

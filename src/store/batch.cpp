@@ -1,13 +1,15 @@
 #include "store/batch.h"
 
+#include "base/pooled.h"
 #include "store/varint.h"
 
 namespace sibila::store {
 
 void Batch::begin_partition(TableId table, BytesView partition, Form form) {
-  bytes.push_back(static_cast<char>(form));
-  append_varint(bytes, table);
-  append_sized(bytes, partition);
+  append_up_to(bytes, 1 + 2 * kLongestVarint + partition.size(), [&](char* to) {
+    *to = static_cast<char>(form);
+    return store_sized(store_varint(to + 1, table), partition);
+  });
 }
 
 void Batch::add_record(BytesView suffix, const Record& record) {
@@ -16,9 +18,10 @@ void Batch::add_record(BytesView suffix, const Record& record) {
 }
 
 void Batch::add_encoded_record(BytesView suffix, BytesView record) {
-  bytes.push_back(static_cast<char>(Change::Kind::kRecord));
-  append_sized(bytes, suffix);
-  append_sized(bytes, record);
+  append_up_to(bytes, 1 + 2 * kLongestVarint + suffix.size() + record.size(), [&](char* to) {
+    *to = static_cast<char>(Change::Kind::kRecord);
+    return store_sized(store_sized(to + 1, suffix), record);
+  });
 }
 
 void Batch::add_deletion(BytesView start, BytesView end, model::Deletion deletion) {
@@ -46,6 +49,20 @@ void Batch::erase(TableId table, BytesView key) {
   begin_partition(table, key, Form::kOrdered);
   add_sequenced({}, {.cells = {{.kind = Cell::Kind::kTombstone, .stamp = {.expires_at = 0}}}});
   end_partition();
+}
+
+void Batch::clear_keeping(std::size_t most_bytes) {
+  clock = 0;
+  sibila::clear_keeping(bytes, most_bytes);
+  sibila::clear_keeping(record_, most_bytes);
+}
+
+BytesView BatchReader::take_partition() {
+  const BytesView from = rest();
+  if (!next_partition()) return {};
+  for (Change skipped; next_change(skipped);) {
+  }
+  return from.substr(0, from.size() - rest().size());
 }
 
 bool BatchReader::next_partition() {

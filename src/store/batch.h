@@ -52,6 +52,8 @@ class Batch {
     bytes.clear();
     clock = 0;
   }
+  /// As clear(), but it lets go of each buffer that is larger than that.
+  void clear_keeping(std::size_t most_bytes);
 
   Bytes bytes;
   /// The store remembers the greatest that it has been given. See Store::latest_clock().
@@ -68,6 +70,8 @@ class BatchReader {
 
   /// Skips what is left of the current one.
   bool next_partition();
+  /// Passes the whole of the next one, and gives its bytes; none at the end. Requires that it is in none.
+  BytesView take_partition();
   /// False at the partition's end.
   bool next_change(Change& change);
   bool ok() const { return reader_.ok(); }

@@ -46,6 +46,7 @@ Timestamp oldest_shard_version(BytesView shards) {
 
 Bytes merge_counters(BytesView a, BytesView b) {
   Bytes merged;
+  merged.reserve(std::max(a.size(), b.size()));
   while (!a.empty() && !b.empty()) {
     const BytesView first = a.substr(0, kShardSize);
     const BytesView second = b.substr(0, kShardSize);
@@ -66,19 +67,22 @@ Bytes delete_shards(BytesView shards, Timestamp deleted_at) {
   return merge_counters(shards, deletion);
 }
 
-Bytes increment_counter(BytesView shards, BytesView shard_id, std::int64_t by, Timestamp now) {
+Bytes increment_counter(Bytes shards, BytesView shard_id, std::int64_t by, Timestamp now) {
   // Versions follow the clock, so that a shard begun again after a deletion outranks the old one.
   auto version = static_cast<std::uint64_t>(now);
   auto total = static_cast<std::uint64_t>(by);
-  for (BytesView rest = shards; !rest.empty(); rest.remove_prefix(kShardSize)) {
-    if (!rest.starts_with(shard_id)) continue;
-    version = std::max(version, shard_version(rest) + 1);
-    total += shard_total(rest);
+  std::size_t at = 0;
+  while (at < shards.size() && shards.compare(at, kShardIdSize, shard_id) < 0) at += kShardSize;
+  if (const BytesView own = BytesView(shards).substr(at); own.starts_with(shard_id)) {
+    version = std::max(version, shard_version(own) + 1);
+    total += shard_total(own);
+  } else {
+    shards.insert(at, kShardSize, '\0');
+    copy_bytes(&shards[at], shard_id);
   }
-  Bytes own(shard_id);
-  append_big_endian(own, version);
-  append_big_endian(own, total);
-  return merge_counters(shards, own);
+  store_big_endian(&shards[at + kShardIdSize], version);
+  store_big_endian(&shards[at + kShardIdSize + sizeof version], total);
+  return without_deleted(std::move(shards));
 }
 
 }  // namespace sibila::store

@@ -26,6 +26,6 @@ Bytes merge_counters(BytesView a, BytesView b);
 /// Without the shards that a deletion at that write time hides, now and after any merge.
 Bytes delete_shards(BytesView shards, Timestamp deleted_at);
 /// Only the shard's owner may call this, and with all that it has stored.
-Bytes increment_counter(BytesView shards, BytesView shard_id, std::int64_t by, Timestamp now);
+Bytes increment_counter(Bytes shards, BytesView shard_id, std::int64_t by, Timestamp now);
 
 }  // namespace sibila::store

@@ -15,11 +15,11 @@ using model::Stamp;
 
 constexpr std::size_t kUsualCells = 8;
 
-void append_stamp(Bytes& out, const Stamp& stamp, Timestamp base) {
-  append_signed_varint(out, wrapping_difference(stamp.timestamp, base));
-  append_varint(out, lifetime_of(stamp));
-  if (stamp.expires_at != kNeverExpires)
-    append_signed_varint(out, wrapping_difference(stamp.expires_at, usual_expiry(stamp)));
+char* store_stamp(char* to, const Stamp& stamp, Timestamp base) {
+  to = store_varint(to, fold_sign(wrapping_difference(stamp.timestamp, base)));
+  to = store_varint(to, lifetime_of(stamp));
+  if (stamp.expires_at == kNeverExpires) return to;
+  return store_varint(to, fold_sign(wrapping_difference(stamp.expires_at, usual_expiry(stamp))));
 }
 
 auto rank_of(const Stamp& stamp, bool tombstone) {
@@ -124,20 +124,26 @@ Result<> decode_record(BytesView bytes, Record& record) {
 }
 
 void encode_record(const Record& record, Bytes& out) {
+  // A record and each of its cells have a head, a stamp and a length.
+  constexpr std::size_t kMostFraming = 5 * kLongestVarint;
+  std::size_t most = kMostFraming + record.originals.size();
+  for (const Cell& cell : record.cells) most += kMostFraming + cell.value.size();
   const Stamp shared = shared_stamp(record);
-  constexpr std::size_t kUsualSize = 63;
-  out.reserve(kUsualSize);
-  out.assign(1, static_cast<char>((record.marker ? kHasMarker : 0) |
-                                  (record.originals.empty() ? 0 : kHasOriginals)));
-  append_stamp(out, shared, 0);
-  if (!record.originals.empty()) append_sized(out, record.originals);
-  for (const Cell& cell : record.cells) {
-    const bool own_stamp = cell.stamp != shared;
-    append_varint(out, std::uint64_t{cell.column} << kColumnShift | (own_stamp ? kOwnStamp : 0) |
-                           static_cast<std::uint64_t>(cell.kind));
-    if (own_stamp) append_stamp(out, cell.stamp, shared.timestamp);
-    if (cell.has_value()) append_sized(out, cell.value);
-  }
+  out.clear();
+  append_up_to(out, most, [&](char* to) {
+    *to++ =
+        static_cast<char>((record.marker ? kHasMarker : 0) | (record.originals.empty() ? 0 : kHasOriginals));
+    to = store_stamp(to, shared, 0);
+    if (!record.originals.empty()) to = store_sized(to, record.originals);
+    for (const Cell& cell : record.cells) {
+      const bool own_stamp = cell.stamp != shared;
+      to = store_varint(to, std::uint64_t{cell.column} << kColumnShift | (own_stamp ? kOwnStamp : 0) |
+                                static_cast<std::uint64_t>(cell.kind));
+      if (own_stamp) to = store_stamp(to, cell.stamp, shared.timestamp);
+      if (cell.has_value()) to = store_sized(to, cell.value);
+    }
+    return to;
+  });
 }
 
 bool beats(const Cell& a, const Cell& b) {

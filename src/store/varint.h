@@ -5,9 +5,13 @@
 namespace sibila::store {
 
 /// Folded (0, -1, 1, -2...), so that small negative numbers are short too.
-inline void append_signed_varint(Bytes& out, std::int64_t value) {
+inline std::uint64_t fold_sign(std::int64_t value) {
   const auto bits = static_cast<std::uint64_t>(value);
-  append_varint(out, (bits << 1) ^ (0 - (bits >> 63)));
+  return (bits << 1) ^ (0 - (bits >> 63));
+}
+
+inline void append_signed_varint(Bytes& out, std::int64_t value) {
+  append_varint(out, fold_sign(value));
 }
 
 inline std::int64_t take_signed_varint(ByteReader& reader) {

@@ -30,13 +30,14 @@ Async<> Coordinator::read(const model::Read& read, model::RowSink& sink) {
   co_return co_await coordinate_read(context_, read, quorum_level(read.consistency), sink).attempt();
 }
 
-Async<> Coordinator::write(std::vector<model::Mutation> mutations, WriteOptions options) {
+Async<> Coordinator::write(model::MutationsCopy copy, WriteOptions options) {
+  const model::Mutations mutations = copy.view();
   const ViewPtr view = context_.view;
   std::vector<Outgoing> writes;
   for (const model::Mutation& mutation : mutations) {
     co_await view->current(*mutation.table);
     const Outgoing& write = writes.emplace_back(
-        mutation.table, mutation.partition_key,
+        mutation.table, Bytes(mutation.partition_key),
         co_await replica::to_patch(mutation, view->state.round().started_at()), context_.begin_write());
     if (options.consistency != Consistency::kAny)
       co_await writes_.check_available(write, options.consistency);
@@ -90,12 +91,13 @@ Async<> Coordinator::merge(replica::Patch patch) {
   co_return {};
 }
 
-Async<> Coordinator::update(model::Update update) {
+Async<> Coordinator::update(model::Update& update) {
   if (update.serial_consistency) co_return co_await paxos_.update(update).attempt();
   const Consistency level = update.consistency == Consistency::kAny ? Consistency::kOne : update.consistency;
   const auto rows = co_await read_for_update(context_, update.reads, level);
-  co_return co_await write(co_await update.decide(rows, context_.clock.next_timestamp()),
-                           {update.consistency, update.kind})
+  co_return co_await write(
+      model::MutationsCopy(co_await update.decide(rows, context_.clock.next_timestamp())),
+      {update.consistency, update.kind})
       .attempt();
 }
 

@@ -2,6 +2,7 @@
 
 #include "cluster/coordinator/batch_log.h"
 #include "cluster/paxos/proposer.h"
+#include "model/mutation_copy.h"
 
 namespace sibila::cluster {
 
@@ -12,8 +13,8 @@ class Coordinator {
       : context_(context), writes_(writes), batches_(batches), paxos_(paxos) {}
 
   Async<> read(const model::Read& read, model::RowSink& sink);
-  Async<> write(std::vector<model::Mutation> mutations, model::WriteOptions options);
-  Async<> update(model::Update update);
+  Async<> write(model::MutationsCopy copy, model::WriteOptions options);
+  Async<> update(model::Update& update);
   Async<> merge(replica::Patch patch);
 
  private:

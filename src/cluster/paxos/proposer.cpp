@@ -191,7 +191,7 @@ class Proposer::Attempt {
   Result<Bytes> decide(const Rows& rows) {
     Bytes patch;
     if (update_ == nullptr) return patch;
-    const std::vector<model::Mutation> mutations = TRY(update_->decide(rows, number_));
+    const model::Mutations mutations = TRY(update_->decide(rows, number_));
     for (const model::Mutation& mutation : mutations) {
       replica::append_partition(patch, prefix_,
                                 TRY(replica::to_patch(mutation, view_->state.round().started_at())));

@@ -74,10 +74,10 @@ std::vector<model::CellView> cells_of(const schema::Table& table, const Computed
 }  // namespace
 
 BytesView InsertedRow::value(std::string_view column) const {
-  const std::vector<model::CellWrite>& cells = mutation_.rows.front().cells;
+  const std::span<const model::CellWrite> cells = mutation_.rows.front().cells;
   const auto cell =
       std::ranges::find(cells, mutation_.table->find_column(column)->id, &model::CellWrite::column);
-  return cell != cells.end() ? BytesView(cell->value) : BytesView();
+  return cell != cells.end() ? cell->value : BytesView();
 }
 
 void serve_rows(const model::Read& read, const ComputedRows& rows, model::RowSink& sink) {

@@ -18,7 +18,7 @@ class InsertedRow {
  public:
   explicit InsertedRow(const model::Mutation& mutation) : mutation_(mutation) {}
 
-  const Bytes& partition_key() const { return mutation_.partition_key; }
+  BytesView partition_key() const { return mutation_.partition_key; }
   /// Of a regular column. Empty if it is null.
   BytesView value(std::string_view column) const;
   bool is_true(std::string_view column) const { return value(column) == "\1"; }

@@ -4,7 +4,7 @@ namespace sibila::node {
 namespace {
 
 void operate(SystemState& state, const InsertedRow& row, Completion<> done) {
-  const Bytes& name = row.partition_key();
+  const BytesView name = row.partition_key();
   const bool is_forced = row.is_true("is_forced");
   if (name != "repair" && name != "decommission" && name != "removenode")
     return done(invalid("The operations are repair, decommission and removenode"));

@@ -16,6 +16,8 @@ struct Identity {
   Kind kind = Kind::kAnonymous;
   std::string role;
   std::uint64_t generation = 0;  ///< The role's, at the login.
+
+  bool operator==(const Identity&) const = default;
 };
 
 }  // namespace sibila::query

@@ -152,6 +152,19 @@ Result<Value> evaluate(const Expression& expression, const Scope& scope) {
   std::unreachable();
 }
 
+Result<ValueView> evaluate(const Expression& expression, const Scope& scope, Scratch& scratch) {
+  if (expression.kind == Expression::Kind::kConstant) return expression.constant;
+  if (expression.kind == Expression::Kind::kMarker && !types::needs_normalizing(*expression.type)) {
+    if (const auto& [bytes, state] = scope.values[expression.index];
+        state == protocol::BoundValue::State::kSet) {
+      TRY(types::validate(*expression.type, bytes));
+      return bytes;
+    }
+  }
+  const Value value = TRY(evaluate(expression, scope));
+  return value ? ValueView(scratch.keep(*value)) : std::nullopt;
+}
+
 Result<std::vector<Value>> evaluate_all(std::span<const Expression> expressions, const Scope& scope) {
   std::vector<Value> values;
   values.reserve(expressions.size());

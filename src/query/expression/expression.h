@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "base/scratch.h"
 #include "model/row_view.h"
 #include "protocol/messages.h"
 #include "query/functions/function.h"
@@ -13,6 +14,7 @@
 namespace sibila::query {
 
 using functions::Value;
+using ValueView = std::optional<BytesView>;
 
 /// A term or a selector whose names and types have been resolved.
 struct Expression {
@@ -73,6 +75,9 @@ bool is_unset(const Expression& expression, const Scope& scope);
 
 /// A valid, normalized value of the expression's type, or null.
 Result<Value> evaluate(const Expression& expression, const Scope& scope);
+
+/// The same. A bound value or a constant stays where it is, and any other is kept in `scratch`.
+Result<ValueView> evaluate(const Expression& expression, const Scope& scope, Scratch& scratch);
 
 Result<std::vector<Value>> evaluate_all(std::span<const Expression> expressions, const Scope& scope);
 

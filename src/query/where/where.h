@@ -52,6 +52,13 @@ class Where {
   /// Fills in the partitions, the slices, the filter and the index.
   Result<> fill(model::Read& read, const Scope& scope) const;
 
+  // written_keys.cpp: the keys of a write, which are kept in `scratch` or where the request has them.
+
+  Result<std::span<const BytesView>> written_partitions(const Scope& scope, Scratch& scratch) const;
+  /// Requires names_rows().
+  Result<std::span<const model::ClusteringView>> written_rows(const Scope& scope, Scratch& scratch) const;
+  Result<std::span<const model::SliceView>> deleted_slices(const Scope& scope, Scratch& scratch) const;
+
  private:
   Result<> add(const cql::Relation& relation, Binder& binder);
   Result<> add_clustering(Restriction added);

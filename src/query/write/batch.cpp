@@ -41,13 +41,13 @@ Result<> check_batch(cql::Batch::Kind kind, std::span<const BatchEntry> entries,
   return {};
 }
 
-Result<std::vector<BoundWrite>> bind_entries(std::span<const BatchEntry> entries, Scope scope,
-                                             WriteSize size) {
-  std::vector<BoundWrite> writes;
+Result<std::pmr::vector<BoundWrite>> bind_entries(std::span<const BatchEntry> entries, Scope scope,
+                                                  WriteSize size, Scratch& scratch) {
+  std::pmr::vector<BoundWrite> writes(&scratch);
   writes.reserve(entries.size());
   for (const BatchEntry& entry : entries) {
     if (!entry.values.empty()) scope.values = entry.values;
-    TRY(size.add(writes.emplace_back(TRY(entry.plan->with_values(scope)))));
+    TRY(size.add(writes.emplace_back(TRY(entry.plan->with_values(scope, scratch)))));
   }
   return writes;
 }
@@ -58,9 +58,10 @@ void execute_batch(cql::Batch::Kind kind, std::span<const BatchEntry> entries,
   const Scope scope = request.scope();
   Result<std::optional<Timestamp>> time = timestamp_value(timestamp, scope);
   if (!time) return done(Failure(std::move(time).error()));
-  Result<std::vector<BoundWrite>> writes = bind_entries(entries, scope, WriteSize(request.environment));
+  Scratch scratch;
+  auto writes = bind_entries(entries, scope, WriteSize(request.environment), scratch);
   if (!writes) return done(Failure(std::move(writes).error()));
-  execute_writes({*writes, scope.now, kind, *time}, request, std::move(done));
+  execute_writes({*writes, scope.now, kind, *time}, request, scratch, std::move(done));
 }
 
 class BatchPlan final : public Plan {

@@ -10,20 +10,20 @@ namespace sibila::query {
 namespace {
 
 /// Tables of one keyspace share the partition of a key, since it is on the same replicas.
-bool spans_partitions(std::span<const model::Mutation> mutations) {
+bool spans_partitions(model::Mutations mutations) {
   return std::ranges::any_of(mutations, [&](const model::Mutation& mutation) {
     return mutation.partition_key != mutations.front().partition_key ||
            mutation.table->keyspace != mutations.front().table->keyspace;
   });
 }
 
-std::size_t count_partition_keys(std::span<const model::Mutation> mutations) {
+std::size_t count_partition_keys(model::Mutations mutations) {
   std::set<BytesView> keys;
   for (const model::Mutation& mutation : mutations) keys.insert(mutation.partition_key);
   return keys.size();
 }
 
-std::vector<std::string> names_of_tables(std::span<const model::Mutation> mutations) {
+std::vector<std::string> names_of_tables(model::Mutations mutations) {
   std::set<std::string> names;
   for (const model::Mutation& mutation : mutations)
     names.insert(mutation.table->keyspace + "." + mutation.table->name);
@@ -32,8 +32,8 @@ std::vector<std::string> names_of_tables(std::span<const model::Mutation> mutati
 
 }  // namespace
 
-Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutation> mutations,
-                                                  cql::Batch::Kind kind, const BatchLimits& limits) {
+Result<std::vector<std::string>> check_batch_size(model::Mutations mutations, cql::Batch::Kind kind,
+                                                  const BatchLimits& limits) {
   std::vector<std::string> warnings;
   if (!spans_partitions(mutations)) return warnings;
   std::size_t size = 0;

@@ -12,7 +12,7 @@
 namespace sibila::query {
 
 /// Refuses a batch that Cassandra would refuse for its size, and gives its warnings.
-Result<std::vector<std::string>> check_batch_size(std::span<const model::Mutation> mutations,
-                                                  cql::Batch::Kind kind, const BatchLimits& limits);
+Result<std::vector<std::string>> check_batch_size(model::Mutations mutations, cql::Batch::Kind kind,
+                                                  const BatchLimits& limits);
 
 }  // namespace sibila::query

@@ -34,7 +34,7 @@ std::size_t clustering_weight(const schema::Table& table, BytesView key) {
   return weight;
 }
 
-std::size_t clustering_weight(const schema::Table& table, const model::Clustering& clustering) {
+std::size_t clustering_weight(const schema::Table& table, const model::ClusteringView& clustering) {
   if (clustering.originals.empty()) return clustering_weight(table, clustering.key);
   std::size_t weight = 0;
   for (ByteReader reader(clustering.originals); !reader.at_end();) weight += reader.take_sized().size();
@@ -42,8 +42,9 @@ std::size_t clustering_weight(const schema::Table& table, const model::Clusterin
 }
 
 /// Where ranges overlap, the newest, and then the first, cuts the others into pieces.
-std::size_t ranges_weight(const schema::Table& table, std::vector<model::RangeDeletion> ranges) {
-  if (ranges.empty()) return 0;
+std::size_t ranges_weight(const schema::Table& table, std::span<const model::RangeDeletion> as_written) {
+  if (as_written.empty()) return 0;
+  std::vector ranges(as_written.begin(), as_written.end());
   std::ranges::stable_sort(ranges, std::greater(),
                            [](const model::RangeDeletion& range) { return range.deletion.timestamp; });
   std::size_t weight = kRangeListWeight;
@@ -73,8 +74,7 @@ bool precedes_in_row(const model::CellWrite* a, const model::CellWrite* b) {
   const auto place = [](const model::CellWrite* cell) { return std::tie(cell->column, cell->element); };
   const auto rank = [](const model::CellWrite* cell) {
     return std::tuple(cell->stamp.timestamp, cell->kind == Kind::kDelete,
-                      cell->stamp.expires_at != model::kNeverExpires, cell->stamp.expires_at,
-                      BytesView(cell->value));
+                      cell->stamp.expires_at != model::kNeverExpires, cell->stamp.expires_at, cell->value);
   };
   return place(a) != place(b) ? place(a) < place(b) : rank(a) > rank(b);
 }

@@ -14,9 +14,14 @@ namespace {
 /// Writes the cells of one change.
 class CellMaker {
  public:
-  CellMaker(std::vector<model::CellWrite>& cells, const Change& change, const Moment& moment,
-            const model::RowView* stored)
-      : cells_(cells), change_(change), type_(*change.column->type), moment_(moment), stored_(stored) {}
+  CellMaker(std::pmr::vector<model::CellWrite>& cells, const Change& change, const Moment& moment,
+            const model::RowView* stored, Scratch& scratch)
+      : cells_(cells),
+        change_(change),
+        type_(*change.column->type),
+        moment_(moment),
+        stored_(stored),
+        scratch_(scratch) {}
 
   Result<> make() {
     if (change_.kind == Operation::Kind::kSetPart) return set_part();
@@ -35,10 +40,11 @@ class CellMaker {
   using Kind = model::CellWrite::Kind;
   using TypeKind = types::TypeKind;
 
-  void put(std::optional<BytesView> element, std::optional<BytesView> value) {
+  /// Both must last as long as the cells.
+  void put(ValueView element, ValueView value) {
     const model::Stamp stamp = value ? moment_.stamp : model::Stamp{moment_.stamp.timestamp, 0, moment_.now};
-    cells_.push_back({value ? Kind::kSet : Kind::kDelete, change_.column->id, std::optional<Bytes>(element),
-                      Bytes(value.value_or("")), stamp});
+    cells_.push_back(
+        {value ? Kind::kSet : Kind::kDelete, change_.column->id, element, value.value_or(""), stamp});
   }
 
   /// An overwrite deletes one microsecond earlier, so that its own elements survive.
@@ -53,8 +59,8 @@ class CellMaker {
   }
 
   /// The list's positions and values, after this statement's earlier operations on it.
-  std::map<Bytes, Bytes> list_so_far() const {
-    std::map<Bytes, Bytes> list;
+  std::map<BytesView, BytesView> list_so_far() const {
+    std::map<BytesView, BytesView> list;
     for (const model::CellView& cell : stored_cells()) list.emplace(cell.element, cell.value);
     for (const model::CellWrite& cell : cells_) {
       if (cell.column != change_.column->id) continue;
@@ -71,9 +77,9 @@ class CellMaker {
     const auto stored = stored_cells();
     if (stored.empty() || !change_.value) return {};
     if (!functions::is_number(type_.kind)) {
-      put({}, Bytes(stored[0].value) + *change_.value);
+      put({}, scratch_.keep(Bytes(stored[0].value).append(*change_.value)));
     } else if (!stored[0].value.empty() && !change_.value->empty()) {
-      put({}, TRY(functions::calculate('+', type_.kind, stored[0].value, *change_.value)));
+      put({}, scratch_.keep(TRY(functions::calculate('+', type_.kind, stored[0].value, *change_.value))));
     }
     return {};
   }
@@ -85,8 +91,8 @@ class CellMaker {
       return invalid("The negation of {} overflows supported counter precision (signed 8 bytes integer)",
                      step);
     }
-    cells_.push_back(
-        {Kind::kIncrement, change_.column->id, {}, types::encode_bigint(adds ? step : -step), moment_.stamp});
+    const BytesView by = scratch_.keep(types::encode_bigint(adds ? step : -step));
+    cells_.push_back({Kind::kIncrement, change_.column->id, {}, by, moment_.stamp});
     return {};
   }
 
@@ -101,12 +107,12 @@ class CellMaker {
     if (index < 0 || std::cmp_greater_equal(index, stored.size())) {
       return invalid("List index {} out of bound, list has size {}", index, stored.size());
     }
-    put(std::next(stored.begin(), index)->first, change_.value);
+    put(scratch_.keep(std::next(stored.begin(), index)->first), change_.value);
     return {};
   }
 
   void add_elements() {
-    const Bytes& value = *change_.value;
+    const BytesView value = *change_.value;
     if (type_.kind == TypeKind::kList) {
       add_to_list(types::split_list(value));
     } else if (type_.kind == TypeKind::kSet) {
@@ -116,7 +122,7 @@ class CellMaker {
     } else {
       std::uint16_t number = 0;
       for (const types::FieldValue& field : types::split_tuple(value)) {
-        if (field) put(big_endian(number), field);
+        if (field) put(scratch_.keep(big_endian(number)), field);
         ++number;
       }
     }
@@ -129,9 +135,13 @@ class CellMaker {
     if (!order.time) order.time = order.clock.next_timestamp();
     const auto time = static_cast<std::uint64_t>(*order.time);
     const bool prepends = change_.kind == Operation::Kind::kPrepend;
-    const Bytes start = big_endian(prepends ? kMiddle - time : kMiddle + time);
+    std::array<char, 2 * sizeof(std::uint64_t)> position{};
+    store_big_endian(position.data(), prepends ? kMiddle - time : kMiddle + time);
     std::uint64_t place = prepends ? kMiddle - order.added - elements.size() : order.added;
-    for (const BytesView element : elements) put(start + big_endian(place++), element);
+    for (const BytesView element : elements) {
+      store_big_endian(position.data() + sizeof time, place++);
+      put(scratch_.keep({position.data(), position.size()}), element);
+    }
     order.added += elements.size();
   }
 
@@ -143,22 +153,23 @@ class CellMaker {
     }
     std::ranges::sort(unwanted);
     for (const auto& [position, value] : list_so_far()) {
-      if (std::ranges::binary_search(unwanted, BytesView(value))) put(position, {});
+      if (std::ranges::binary_search(unwanted, value)) put(scratch_.keep(position), {});
     }
   }
 
-  std::vector<model::CellWrite>& cells_;
+  std::pmr::vector<model::CellWrite>& cells_;
   const Change& change_;
   const types::Type& type_;
   const Moment& moment_;
   const model::RowView* stored_;
+  Scratch& scratch_;
 };
 
 }  // namespace
 
-Result<> append_cells(std::vector<model::CellWrite>& cells, const Change& change, const Moment& moment,
-                      const model::RowView* stored) {
-  return CellMaker(cells, change, moment, stored).make();
+Result<> append_cells(std::pmr::vector<model::CellWrite>& cells, const Change& change, const Moment& moment,
+                      const model::RowView* stored, Scratch& scratch) {
+  return CellMaker(cells, change, moment, stored, scratch).make();
 }
 
 }  // namespace sibila::query

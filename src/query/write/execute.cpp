@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/pooled.h"
 #include "query/write/batch_size.h"
 #include "query/write/dependent_write.h"
+#include "query/write/mutation_builder.h"
 #include "ring/consistency.h"
 
 namespace sibila::query {
@@ -29,7 +31,8 @@ Result<> check_consistency(const WriteSet& set, const protocol::QueryOptions& op
 }
 
 /// Returns without calling `done` only if it fails.
-Result<> start_writes(const WriteSet& set, const Request& request, Completion<protocol::Reply>& done) {
+Result<> start_writes(const WriteSet& set, const Request& request, Scratch& scratch,
+                      Completion<protocol::Reply>& done) {
   const protocol::QueryOptions& options = request.options;
   Clock& clock = request.environment.clock;
   const bool conditional = std::ranges::any_of(set.writes, &BoundWrite::is_conditional);
@@ -40,27 +43,27 @@ Result<> start_writes(const WriteSet& set, const Request& request, Completion<pr
   if (conditional || std::ranges::any_of(set.writes, &BoundWrite::reads_first)) {
     return start_dependent_write(set, conditional ? std::nullopt : std::optional(timestamp), request, done);
   }
-  Mutations gathered(timestamp, set.now, clock);
-  gathered.reserve(set.writes.size());
-  for (const BoundWrite& write : set.writes) TRY(gathered.add(write));
-  std::vector<model::Mutation> mutations = gathered.take();
-  protocol::Reply reply;
+  MutationBuilder builder(scratch, timestamp, set.now, clock);
+  builder.reserve(set.writes.size());
+  for (const BoundWrite& write : set.writes) TRY(builder.add(write));
+  std::vector<std::string> of_size;
   if (set.batch)
-    reply.warnings = TRY(check_batch_size(mutations, *set.batch, request.environment.batch_limits));
+    of_size = TRY(check_batch_size(builder.mutations(), *set.batch, request.environment.batch_limits));
   request.environment.backend.write(
-      std::move(mutations), {options.consistency, set.kind()},
-      [warnings = std::move(reply.warnings), answer = std::move(done)](Result<> outcome) mutable {
+      builder.mutations(), {options.consistency, set.kind()},
+      pooled([warnings = std::move(of_size), answer = std::move(done)](Result<> outcome) mutable {
         if (!outcome) return answer(Failure(std::move(outcome).error()));
         answer(protocol::Reply{.warnings = std::move(warnings)});
-      });
+      }));
   return {};
 }
 
 }  // namespace
 
-void execute_writes(const WriteSet& set, const Request& request, Completion<protocol::Reply> done) {
+void execute_writes(const WriteSet& set, const Request& request, Scratch& scratch,
+                    Completion<protocol::Reply> done) {
   if (set.writes.empty()) return done(protocol::Reply());
-  if (Result<> started = start_writes(set, request, done); !started)
+  if (Result<> started = start_writes(set, request, scratch, done); !started)
     done(Failure(std::move(started).error()));
 }
 

@@ -21,6 +21,7 @@ struct WriteSet {
   }
 };
 
-void execute_writes(const WriteSet& set, const Request& request, Completion<protocol::Reply> done);
+void execute_writes(const WriteSet& set, const Request& request, Scratch& scratch,
+                    Completion<protocol::Reply> done);
 
 }  // namespace sibila::query

@@ -160,7 +160,7 @@ Result<> check_assignments(std::span<const cql::Assignment> assignments) {
   return {};
 }
 
-Result<std::optional<Change>> evaluate(const Operation& operation, const Scope& scope) {
+Result<std::optional<Change>> evaluate(const Operation& operation, const Scope& scope, Scratch& scratch) {
   Change change{.kind = operation.kind, .column = operation.column, .is_deletion = operation.is_deletion};
   if (operation.part) {
     const TypeKind kind = operation.column->type->kind;
@@ -168,7 +168,7 @@ Result<std::optional<Change>> evaluate(const Operation& operation, const Scope& 
       if (operation.is_deletion && kind != TypeKind::kMap) return std::nullopt;
       return invalid("Invalid unset {}", kind == TypeKind::kList ? "value for list index" : "map key");
     }
-    change.part = TRY(evaluate(*operation.part, scope));
+    change.part = TRY(evaluate(*operation.part, scope, scratch));
     if (!change.part || (kind == TypeKind::kList && change.part->empty())) {
       return invalid("Invalid null {}", kind == TypeKind::kList  ? "value for list index"
                                         : kind == TypeKind::kMap ? "map key"
@@ -176,7 +176,7 @@ Result<std::optional<Change>> evaluate(const Operation& operation, const Scope& 
     }
   }
   if (is_unset(operation.value, scope)) return std::nullopt;
-  change.value = TRY(evaluate(operation.value, scope));
+  change.value = TRY(evaluate(operation.value, scope, scratch));
   return change;
 }
 

@@ -40,13 +40,13 @@ Result<> check_assignments(std::span<const cql::Assignment> assignments);
 struct Change {
   Operation::Kind kind = Operation::Kind::kSet;
   const schema::Column* column = nullptr;
-  Value part;
-  Value value;
+  ValueView part;
+  ValueView value;
   bool is_deletion = false;
 };
 
 /// Nothing if a value is unset.
-Result<std::optional<Change>> evaluate(const Operation& operation, const Scope& scope);
+Result<std::optional<Change>> evaluate(const Operation& operation, const Scope& scope, Scratch& scratch);
 
 /// Orders the elements that one request adds to lists.
 struct ListOrder {
@@ -63,8 +63,9 @@ struct Moment {
   ListOrder& list_order;
 };
 
-/// `stored` is the row as it is, or null; only a change that reads first looks at it.
-Result<> append_cells(std::vector<model::CellWrite>& cells, const Change& change, const Moment& moment,
-                      const model::RowView* stored);
+/// `stored` is the row as it is, or null; only a change that reads first looks at it. The cells point
+/// where the change does, or into `scratch`.
+Result<> append_cells(std::pmr::vector<model::CellWrite>& cells, const Change& change, const Moment& moment,
+                      const model::RowView* stored, Scratch& scratch);
 
 }  // namespace sibila::query

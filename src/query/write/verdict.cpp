@@ -1,6 +1,7 @@
 #include "query/write/verdict.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "types/scalar.h"
@@ -109,9 +110,9 @@ protocol::Rows verdict_rows(const schema::Table& table, bool applied,
 
 }  // namespace
 
-const model::RowView* StoredPartition::find(const model::Clustering& row) const {
+const model::RowView* StoredPartition::find(const model::ClusteringView& row) const {
   const auto key_of = [](const model::RowCopy& copy) { return copy.view().clustering_key; };
-  const auto found = std::ranges::lower_bound(rows, BytesView(row.key), {}, key_of);
+  const auto found = std::ranges::lower_bound(rows, row.key, {}, key_of);
   return found != rows.end() && key_of(*found) == row.key ? &found->view() : nullptr;
 }
 
@@ -126,7 +127,7 @@ Result<> check_conditions(std::span<const BoundWrite> writes) {
                    wanted == Expectation::kExists ? "" : "NOT ");
   };
   for (const BoundWrite& write : writes) {
-    if (write.partition_keys.size() != 1 || write.partition_keys != writes.front().partition_keys) {
+    if (write.partition_keys.size() != 1 || write.partition_keys[0] != writes.front().partition_keys[0]) {
       return invalid("Batch with conditions cannot span multiple partitions");
     }
     if (!write.is_conditional() || writes.size() == 1) continue;
@@ -137,16 +138,26 @@ Result<> check_conditions(std::span<const BoundWrite> writes) {
   return {};
 }
 
-Result<Verdict> judge(std::span<const BoundWrite> writes, const StoredPartition& stored, bool is_batch) {
+Result<std::optional<protocol::Rows>> find_refusal(std::span<const BoundWrite> writes,
+                                                   const StoredPartition& stored, bool is_batch) {
   const schema::Table& table = *writes.front().table;
   for (const BoundWrite& write : writes) {
     if (TRY(conditions_hold(write, stored))) continue;
     const std::vector<model::CellView> statics = shown_statics(writes, stored);
     const std::vector<model::RowView> rows = shown_rows(writes, stored, statics);
-    if (rows.empty()) return Verdict{false, verdict_rows(table, false, {}, {})};
-    return Verdict{false, verdict_rows(table, false, shown_columns(writes, is_batch), rows)};
+    if (rows.empty()) return verdict_rows(table, false, {}, {});
+    return verdict_rows(table, false, shown_columns(writes, is_batch), rows);
   }
-  return Verdict{true, verdict_rows(table, true, {}, {})};
+  return std::nullopt;
+}
+
+protocol::Rows applied_rows(const schema::Table& table) {
+  // It differs only in the table's name, so the last one mostly serves again.
+  thread_local protocol::Rows last;
+  if (!last.columns || last.columns->specs[0].table != table.name ||
+      last.columns->specs[0].keyspace != table.keyspace)
+    last = verdict_rows(table, true, {}, {});
+  return last;
 }
 
 }  // namespace sibila::query

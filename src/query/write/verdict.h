@@ -13,17 +13,17 @@ struct StoredPartition {
   /// Its first row, or its static-only row. Null if it is empty or its table has no static column.
   const model::RowView* first = nullptr;
 
-  const model::RowView* find(const model::Clustering& row) const;
-};
-
-struct Verdict {
-  bool applied = false;
-  protocol::Rows rows;  ///< [applied], and if it is false, what the conditions met.
+  const model::RowView* find(const model::ClusteringView& row) const;
 };
 
 /// Refuses conditional writes that span partitions, or that expect opposite things of one row.
 Result<> check_conditions(std::span<const BoundWrite> writes);
 
-Result<Verdict> judge(std::span<const BoundWrite> writes, const StoredPartition& stored, bool is_batch);
+/// Nothing if every condition holds. Otherwise the reply: [applied] as false, and what the conditions met.
+Result<std::optional<protocol::Rows>> find_refusal(std::span<const BoundWrite> writes,
+                                                   const StoredPartition& stored, bool is_batch);
+
+/// The reply to a write that was applied.
+protocol::Rows applied_rows(const schema::Table& table);
 
 }  // namespace sibila::query

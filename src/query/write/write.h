@@ -17,7 +17,7 @@ class WritePlan final : public Plan {
 
   void run(const Request& request, Completion<protocol::Reply> done) const override;
 
-  Result<BoundWrite> with_values(const Scope& scope) const;
+  Result<BoundWrite> with_values(const Scope& scope, Scratch& scratch) const;
 
   bool is_conditional() const {
     return expectation_ != BoundWrite::Expectation::kNone || !conditions_.empty();
@@ -33,9 +33,8 @@ class WritePlan final : public Plan {
   Result<> bind_where(std::span<const cql::Relation> relations, Binder& binder);
   bool touches(schema::ColumnKind kind) const;
   /// For INSERT JSON: a value for each of the table's columns.
-  Result<std::vector<protocol::BoundValue>> json_values(const Scope& scope,
-                                                        std::vector<Value>& storage) const;
-  Result<> fill(BoundWrite& write, const Scope& scope) const;
+  Result<std::vector<protocol::BoundValue>> json_values(const Scope& scope, Scratch& scratch) const;
+  Result<> fill(BoundWrite& write, const Scope& scope, Scratch& scratch) const;
 
   Verb verb_ = Verb::kInsert;
   Where where_;

@@ -19,9 +19,8 @@ class StrictBackend final : public model::Backend {
   void change_schema(model::SchemaEdit edit, Completion<> done) override {
     inner_.change_schema(std::move(edit), std::move(done));
   }
-  void write(std::vector<model::Mutation> mutations, model::WriteOptions options,
-             Completion<> done) override {
-    inner_.write(std::move(mutations), options, std::move(done));
+  void write(model::Mutations mutations, model::WriteOptions options, Completion<> done) override {
+    inner_.write(mutations, options, std::move(done));
   }
 
   void read(const model::Read& read, model::RowSink& sink, Completion<> done) override {
@@ -36,13 +35,13 @@ class StrictBackend final : public model::Backend {
   }
 
   /// Decides, and writes nothing.
-  void update(model::Update update, Completion<> done) override {
+  void update(model::Update& update, Completion<> done) override {
     const std::vector<model::Read> asked = update.reads;
     for (model::Read& read : update.reads) read.projection = nullptr;
     model::Decide decide = std::move(update.decide);
     update.decide = [this, asked, inner = std::move(decide)](
                         std::span<const std::vector<model::RowCopy>> rows,
-                        Timestamp time) mutable -> Result<std::vector<model::Mutation>> {
+                        Timestamp time) mutable -> Result<model::Mutations> {
       std::vector<std::vector<model::RowCopy>> cut(rows.size());
       for (std::size_t i = 0; i < rows.size(); ++i) {
         for (const model::RowCopy& row : rows[i]) cut[i].push_back(narrowed(asked[i], row.view()));
@@ -50,7 +49,7 @@ class StrictBackend final : public model::Backend {
       TRY(inner(cut, time));
       return {};
     };
-    inner_.update(std::move(update), std::move(done));
+    inner_.update(update, std::move(done));
   }
 
   bool ignores_projections = false;
