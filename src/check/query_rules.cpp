@@ -31,12 +31,12 @@ void judge_filtering(const cql::Select& select, const query::SelectPlan& plan, c
 void judge_scan(const cql::Select& select, const query::SelectPlan& plan, const Judging& judging) {
   if (has_token_relation(select)) return;
   const std::string& table = plan.tables[0]->name;
-  const bool is_limited = select.limit && plan.grouping.kind != query::Grouping::Kind::kAll;
+  const bool is_limited = select.limit && plan.result().grouping.kind != query::Grouping::Kind::kAll;
   judging.report(
       is_limited ? Severity::kNote : Severity::kWarning, Rule::kTableScan,
       is_limited ? fmt::format("No partition key is given, so this returns arbitrary rows of {}", table)
                  : fmt::format("No partition key is given, so this reads all of {}, on every node", table),
-      plan.grouping.kind == query::Grouping::Kind::kNone
+      plan.result().grouping.kind == query::Grouping::Kind::kNone
           ? "Give the partition key. Keep a small table that is read whole in one constant partition; export "
             "a "
             "large one by ranges of token()."
@@ -82,7 +82,7 @@ bool reads_from_head(const cql::Select& select, const query::SelectPlan& plan) {
     return relation.columns[0] == first.name && relation.comparison.op != Operator::kLt &&
            relation.comparison.op != Operator::kLte;
   });
-  return !has_start && first.descending == plan.reversed;
+  return !has_start && first.descending == plan.result().reversed;
 }
 
 }  // namespace
@@ -132,7 +132,7 @@ void judge_select(const cql::Select& select, const query::SelectPlan& plan,
     plan.where.uses_index() ? judge_index_scan(select, table, judging) : judge_scan(select, plan, judging);
   }
   judge_in(select.where, table, judging);
-  if (!plan.sort_columns.empty()) {
+  if (!plan.result().sort_columns.empty()) {
     judging.report(
         Severity::kWarning, Rule::kSortedIn,
         "ORDER BY with IN on the partition key is refused when paging is on, as it is in every driver "

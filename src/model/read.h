@@ -54,15 +54,26 @@ struct Read {
   Consistency consistency = Consistency::kOne;
 };
 
-/// Takes a read's rows one at a time, in order, on any thread.
+struct RowBatch;
+
+/// Takes a read's rows in order, on any thread.
 class RowSink {
  public:
   enum class Next { kRow, kPartition, kStop };
+
+  /// How far a sink got in a batch, and what it wants after the last row that it took.
+  struct Taken {
+    std::size_t rows = 0;
+    Next next = Next::kRow;
+  };
 
   virtual ~RowSink() = default;
 
   /// `row` is valid during the call only.
   virtual Next accept(const RowView& row) = 0;
+  /// Calls accept() on each row in turn, for as long as that asks for the next. An override may be quicker,
+  /// but must have the same effect. The batch is not empty, and is valid during the call only.
+  virtual Taken accept_batch(const RowBatch& batch);
 };
 
 /// Keeps up to `limit` rows.

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include "schema/table.h"
 #include "types/key_codec.h"
@@ -27,7 +28,7 @@ class ClusteringDecoder {
 
  private:
   const std::span<const schema::Column> columns_;
-  std::vector<Bytes> decoded_;
+  boost::container::small_vector<Bytes, 4> decoded_;
 };
 
 }  // namespace sibila::replica

@@ -2,38 +2,47 @@
 
 #include <algorithm>
 
-#include "store/merge/live_stretch.h"
+#include "ring/partition_key.h"
 
 namespace sibila::replica {
+namespace {
 
 using Direction = store::Cursor::Direction;
+
+void assign_row_place(Bytes& place, BytesView clustering_key) {
+  place.resize_and_overwrite(1 + clustering_key.size(), [&](char* data, std::size_t /*room*/) {
+    data[0] = kRowTag;
+    copy_bytes(data + 1, clustering_key);
+    return 1 + clustering_key.size();
+  });
+}
+
+}  // namespace
 
 PartitionScan::PartitionScan(const model::Read& read, model::RowSink& sink, store::Snapshot& snapshot)
     : read_(read),
       table_(*read.table),
       sink_(sink),
       snapshot_(snapshot),
+      batch_size_(std::clamp<std::size_t>(read.expected_rows, 1, store::LiveRows::kMostRows)),
+      key_values_(table_.partition_key_size + table_.clustering_size),
       clustering_(table_),
       reader_(read, keys_read),
       statics_(table_, read.now),
       row_(table_, read.now) {}
 
 Result<> PartitionScan::enter(const store::Key& partition) {
-  if (std::exchange(has_entered_, true) && same_partition(partition, partition_.key())) return {};
-  partition_ = partition.with({});
-  const BytesView key = partition_.partition;
-  key_values_.resize(table_.partition_key_size + table_.clustering_size);
-  if (table_.partition_key_size == 1) {
-    key_values_.front() = key;
-  } else if (const auto values = ring::split_partition_key(key, table_.partition_key_size)) {
-    std::ranges::copy(*values, key_values_.begin());
-  } else {
+  if (std::exchange(has_entered_, true) && same_partition(partition, partition_)) return {};
+  partition_key_.assign(partition.partition);
+  const BytesView key = partition_key_.view();
+  partition_ = {partition.token, key};
+  if (!ring::split_partition_key(key, key_values().first(table_.partition_key_size)))
     return damaged("partition key");
-  }
   are_statics_loaded_ = has_statics_ = false;
   has_rows_ = read_.after && read_.after->partition_key == key;
-  reached_ = has_rows_ ? read_.after->clustering_key : std::nullopt;
-  skips_rest_ = has_rows_ && !reached_;
+  has_reached_ = false;
+  if (has_rows_ && read_.after->clustering_key) note_reached(*read_.after->clustering_key);
+  skips_rest_ = has_rows_ && !has_reached_;
   // A key is tested once for its partition, so that the rows of one that fails are never read.
   for (const model::Predicate& predicate : read_.filter) {
     if (predicate.column->kind != schema::ColumnKind::kPartitionKey) continue;
@@ -42,12 +51,19 @@ Result<> PartitionScan::enter(const store::Key& partition) {
   return {};
 }
 
-store::Cursor& PartitionScan::cursor() {
-  return cursor_ ? *cursor_ : cursor_.emplace(snapshot_, table_.generation, read_.projection);
+void PartitionScan::Workspace::clear() {
+  cursor.detach();
+  batches.release_large_buffers();
+}
+
+void PartitionScan::borrow_workspace() {
+  if (work_) return;
+  work_ = Pool<Workspace>::take();
+  cursor().attach(snapshot_, table_.generation, read_.projection);
 }
 
 void PartitionScan::let_go() {
-  cursor_.reset();
+  work_.reset();
   row_cursor_.reset();
   reader_.forget_cursor();
   is_following_ = false;
@@ -55,46 +71,47 @@ void PartitionScan::let_go() {
 
 Result<store::Cursor*> PartitionScan::follow(const store::Key& lower, const store::Key& upper) {
   is_following_ = true;
+  borrow_workspace();
   TRY(cursor().open(lower, upper));
-  return &*cursor_;
+  return &cursor();
 }
 
 Result<> PartitionScan::advance_to(const store::Key& target) {
-  const auto is_behind = [&] { return cursor_->is_valid() && cursor_->key() < target; };
+  const auto is_behind = [&] { return cursor().is_valid() && cursor().key() < target; };
   if (!is_behind()) return {};
-  TRY(cursor_->next());
-  return is_behind() ? cursor_->seek(target) : Result<>();
+  TRY(cursor().next());
+  return is_behind() ? cursor().seek(target) : Result<>();
 }
 
 Result<> PartitionScan::leave() {
-  return advance_to(partition_.key().with(store::kEndOfPartition));
+  return advance_to(partition_.with(store::kEndOfPartition));
 }
 
 Result<> PartitionScan::seek(BytesView lower, bool backwards) {
-  const store::Key partition = partition_.key();
-  if (is_following_) return advance_to(partition.with(lower));
-  return cursor().open(partition.with(lower), partition.with(upper_),
+  if (is_following_) return advance_to(partition_.with(lower));
+  return cursor().open(partition_.with(lower), partition_.with(work_->upper),
                        backwards ? Direction::kBackwards : Direction::kForwards);
 }
 
 bool PartitionScan::is_inside() const {
-  if (!cursor_->is_valid()) return false;
-  const store::Key& key = cursor_->key();
+  if (!cursor().is_valid()) return false;
+  const store::Key& key = cursor().key();
   return !is_following_ ||
-         (same_partition(key, partition_.key()) && store::compare_bytes(key.suffix, upper_) < 0);
+         (same_partition(key, partition_) && store::compare_bytes(key.suffix, work_->upper) < 0);
 }
 
 Result<> PartitionScan::load_statics() {
-  upper_.assign(1, kRowTag);
+  work_->upper.assign(1, kRowTag);
   TRY(seek(static_place(), false));
   if (!is_inside()) return {};
-  TRY(reader_.load(*cursor_, statics_));
+  TRY(reader_.load(cursor(), statics_));
   has_statics_ = statics_.finish();
   return {};
 }
 
 Result<PartitionScan::Outcome> PartitionScan::scan(std::span<const model::Slice> slices) {
   if (skips_rest_) return Outcome::kFinished;
+  borrow_workspace();
   if (table_.static_size != 0 && !are_statics_loaded_) TRY(load_statics());
   are_statics_loaded_ = true;
   for (std::size_t i = 0; i < slices.size() && !skips_rest_; ++i) {
@@ -111,14 +128,16 @@ Result<PartitionScan::Outcome> PartitionScan::scan(std::span<const model::Slice>
 
 Result<PartitionScan::Outcome> PartitionScan::scan_slice(const model::Slice& slice) {
   const bool backwards = read_.reversed;
-  lower_.assign(1, kRowTag).append(slice.start);
-  upper_.assign(1, kRowTag).append(slice.end);
-  if (reached_ && backwards) upper_ = std::min(upper_, row_place(*reached_));
-  if (reached_ && !backwards) lower_ = std::max(lower_, model::after_prefix(row_place(*reached_)));
-  if (lower_ >= upper_) return Outcome::kFinished;
+  Bytes& lower = work_->lower;
+  Bytes& upper = work_->upper;
+  assign_row_place(lower, slice.start);
+  assign_row_place(upper, slice.end);
+  if (has_reached_ && backwards) upper = std::min(upper, row_place(reached_.view()));
+  if (has_reached_ && !backwards) lower = std::max(lower, model::after_prefix(row_place(reached_.view())));
+  if (store::compare_bytes(lower, upper) >= 0) return Outcome::kFinished;
   if (keys_read >= budget) return Outcome::kPaused;
 
-  TRY(seek(lower_, backwards));
+  TRY(seek(lower, backwards));
   while (is_inside()) {
     if (keys_read >= budget) return Outcome::kPaused;
     const Outcome outcome = TRY(!table_.has_multi_cell_columns ? take_simple_rows()
@@ -131,33 +150,35 @@ Result<PartitionScan::Outcome> PartitionScan::scan_slice(const model::Slice& sli
 
 Result<PartitionScan::Outcome> PartitionScan::take_simple_rows() {
   if (!table_.dropped_columns.empty()) return take_simple_row();
-  Outcome outcome = Outcome::kFinished;
-  model::RowView row = start_row();
-  const bool needs_clustering = read_.projection == nullptr || read_.projection->needs_clustering;
-  store::LiveRows* offered = nullptr;
-  const auto offer_live = [&](store::LiveRows& rows) {
-    offered = &rows;
-    row.cells = rows.cells();
-    if (needs_clustering) set_clustering(row, rows.suffix().substr(1), {});
-    outcome = offer(row);
-    return !skips_rest_;
-  };
-  Result<std::size_t> taken =
-      cursor_->visit_live_rows(read_.now, read_.reversed ? lower_ : upper_, budget - keys_read, offer_live);
-  // Even if it then failed to reach the next row, these must not be offered again.
-  if (offered != nullptr) {
-    has_rows_ = true;
-    note_reached(offered->suffix());
-  }
-  keys_read += TRY(std::move(taken));
-  return offered != nullptr ? outcome : take_simple_row();
+  store::LiveRows& rows = work_->live_rows;
+  TRY(cursor().load_live_rows(read_.now, read_.reversed ? work_->lower : work_->upper,
+                              std::min(batch_size_, budget - keys_read), rows));
+  if (rows.size() == 0) return take_simple_row();
+
+  using Next = model::RowSink::Next;
+  // No value may be left that points into an earlier row's page.
+  std::ranges::fill(key_values().subspan(table_.partition_key_size), BytesView());
+  const model::RowBatch batch = work_->batches.make(read_, start_row(), rows);
+  const model::RowSink::Taken taken =
+      batch.rows.empty() ? model::RowSink::Taken() : sink_.accept_batch(batch);
+  skips_rest_ = taken.next != Next::kRow;
+  const std::size_t passed = skips_rest_ ? batch.rows[taken.rows - 1] + std::size_t{1} : rows.size();
+  batch_size_ = skips_rest_ ? passed : std::min(2 * batch_size_, store::LiveRows::kMostRows);
+  rows_matched += taken.rows;
+  keys_read += passed;
+  has_rows_ = true;
+  // Even if it then fails to reach the next row, these must not be offered again.
+  cursor().move_to_live_row(passed - 1);
+  note_reached(cursor().key().suffix.substr(1));
+  if (!skips_rest_) TRY(cursor().next());
+  return taken.next == Next::kStop ? Outcome::kStopped : Outcome::kFinished;
 }
 
 // The row is offered straight from the cursor's pages.
 Result<PartitionScan::Outcome> PartitionScan::take_simple_row() {
   ++keys_read;
-  const BytesView suffix = cursor_->key().suffix;
-  const store::Record& record = *TRY(cursor_->record());
+  const BytesView suffix = cursor().key().suffix;
+  const store::Record& record = *TRY(cursor().record());
   // Only a row's own record has a marker.
   const BytesView place = record.marker ? suffix : TRY(place_in(table_, suffix));
   row_.begin_at(place, false);
@@ -165,7 +186,7 @@ Result<PartitionScan::Outcome> PartitionScan::take_simple_row() {
   const bool may_be_seen = TRY(row_.add(suffix, record));
   const Outcome outcome = offer_row();
   if (outcome == Outcome::kFinished && !skips_rest_)
-    TRY(may_be_seen ? cursor_->next() : cursor_->pass_dead(read_.now));
+    TRY(may_be_seen ? cursor().next() : cursor().pass_dead(read_.now));
   return outcome;
 }
 
@@ -173,23 +194,23 @@ Result<PartitionScan::Outcome> PartitionScan::take_simple_row() {
 // own record is yet to come.
 Result<PartitionScan::Outcome> PartitionScan::pass_unknown_elements() {
   const Bytes beyond = concat(row_.place(), read_.reversed ? '\0' : '\xFF');
-  TRY(cursor_->seek(partition_.key().with(beyond)));
-  reached_ = (read_.reversed ? BytesView(beyond) : row_.place()).substr(1);
+  TRY(cursor().seek(partition_.with(beyond)));
+  note_reached((read_.reversed ? BytesView(beyond) : row_.place()).substr(1));
   return Outcome::kFinished;
 }
 
 Result<PartitionScan::Outcome> PartitionScan::take_row_with_elements() {
-  TRY(reader_.load(*cursor_, row_));
+  TRY(reader_.load(cursor(), row_));
   return offer_row();
 }
 
 Result<PartitionScan::Outcome> PartitionScan::take_row_with_elements_backwards() {
-  const store::Position start(partition_.key().with(TRY(place_in(table_, cursor_->key().suffix))));
-  while (TRY(cursor_->record())->live_until() <= read_.now) {
+  const store::Position start(partition_.with(TRY(place_in(table_, cursor().key().suffix))));
+  while (TRY(cursor().record())->live_until() <= read_.now) {
     ++keys_read;
-    TRY(cursor_->pass_dead(read_.now));
-    if (cursor_->is_valid() && cursor_->key().suffix.starts_with(start.suffix)) continue;
-    reached_ = start.suffix.substr(1);
+    TRY(cursor().pass_dead(read_.now));
+    if (cursor().is_valid() && cursor().key().suffix.starts_with(start.suffix)) continue;
+    note_reached(BytesView(start.suffix).substr(1));
     return Outcome::kFinished;
   }
   if (!row_cursor_)
@@ -198,34 +219,31 @@ Result<PartitionScan::Outcome> PartitionScan::take_row_with_elements_backwards()
   if (!row_cursor_->is_valid()) return damaged("row");
   TRY(reader_.load(*row_cursor_, row_));
   const Outcome outcome = offer_row();
-  if (outcome == Outcome::kFinished && !skips_rest_) TRY(cursor_->seek(start.key()));
+  if (outcome == Outcome::kFinished && !skips_rest_) TRY(cursor().seek(start.key()));
   return outcome;
 }
 
 PartitionScan::Outcome PartitionScan::offer_row() {
-  note_reached(row_.place());
+  note_reached(row_.place().substr(1));
   if (!row_.finish()) return Outcome::kFinished;
   model::RowView row = start_row();
   row.cells = row_.cells();
-  set_clustering(row, *reached_, row_.originals());
+  row.clustering_key = reached_.view();
+  clustering_.decode(row.clustering_key, row_.originals(), key_values().subspan(table_.partition_key_size));
   has_rows_ = true;
   return offer(row);
 }
 
-model::RowView PartitionScan::start_row() const {
+model::RowView PartitionScan::start_row() {
   return {.token = partition_.token,
           .partition_key = partition_.partition,
-          .key_values = key_values_,
+          .key_values = key_values(),
           .statics = has_statics_ ? statics_.cells() : std::span<const model::CellView>()};
 }
 
-void PartitionScan::note_reached(BytesView place) {
-  overwrite(reached_ ? *reached_ : reached_.emplace(), place.substr(1));
-}
-
-void PartitionScan::set_clustering(model::RowView& row, BytesView key, BytesView originals) {
-  row.clustering_key = key;
-  clustering_.decode(key, originals, std::span(key_values_).subspan(table_.partition_key_size));
+void PartitionScan::note_reached(BytesView clustering_key) {
+  reached_.assign(clustering_key);
+  has_reached_ = true;
 }
 
 PartitionScan::Outcome PartitionScan::offer(const model::RowView& row) {

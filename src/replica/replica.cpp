@@ -3,14 +3,10 @@
 #include "replica/apply.h"
 #include "replica/scan.h"
 #include "replica/write_time.h"
-#include "ring/consistency.h"
 
 namespace sibila::replica {
 namespace {
 
-/// A read leaves its caller's thread after this many keys, and then takes turns with other long reads.
-constexpr std::size_t kKeysOnCaller = 5'000;
-constexpr std::size_t kKeysPerTurn = 50'000;
 /// These mostly wait, and a disk is quickest with many requests at once.
 constexpr std::size_t kColdReaders = 16;
 constexpr std::size_t kLongReaders = 4;
@@ -25,17 +21,6 @@ Result<std::vector<model::RowCopy>> read_locked(Edit& edit, const model::Read& r
 }
 
 }  // namespace
-
-struct Replica::Reading {
-  Reading(store::Snapshot taken, const model::Read& read, model::RowSink& sink, bool use_index,
-          Completion<> on_done)
-      : snapshot(std::move(taken)), scan(read, sink, snapshot, use_index), done(std::move(on_done)) {}
-
-  store::Snapshot snapshot;
-  Scan scan;
-  Completion<> done;
-  bool is_long = false;
-};
 
 Replica::Replica(store::Store& store, Clock& clock, Random& random, Identity identity,
                  const Settings& settings)
@@ -150,41 +135,6 @@ Completion<> Replica::after_sync(Completion<> done) {
     if (!outcome) return answer(std::move(outcome));
     writer_.await_sync(std::move(answer));
   };
-}
-
-void Replica::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
-  if (ring::is_serial(read.consistency)) done = after_sync(std::move(done));
-  // While the catalog is held, the store keeps its tables. So the snapshot has all of this one, and of its
-  // index if that is built. It must still be current afterwards, or writes would have stopped adding to the
-  // index.
-  CatalogPtr catalog = metadata_.catalog();
-  store::Snapshot snapshot = store_.snapshot();
-  snapshot.access.may_block = !threaded_;
-  if (catalog->find(read.table->generation) == nullptr) return done({});
-  const bool use_index =
-      read.index != nullptr && catalog->is_built(read.index->generation) && is_built(*read.index);
-  catalog.reset();
-  advance(std::make_unique<Reading>(std::move(snapshot), read, sink, use_index, std::move(done)));
-}
-
-void Replica::advance(std::unique_ptr<Reading> reading) {
-  disk::Access& access = reading->snapshot.access;
-  Result<bool> complete = reading->scan.run(!threaded_         ? SIZE_MAX
-                                            : reading->is_long ? kKeysPerTurn
-                                                               : kKeysOnCaller);
-  const bool is_cold = std::exchange(access.would_block, false);
-  if (complete ? !*complete : is_cold) {
-    // A long read that needs each page once would only push out of the cache what short ones need.
-    reading->is_long = complete.has_value();
-    access = {.may_block = true, .is_worth_caching = !(reading->is_long && reading->scan.is_one_pass())};
-    Worker& readers = reading->is_long ? long_readers_ : cold_readers_;
-    return readers.post([this, rest = std::move(reading)]() mutable { advance(std::move(rest)); });
-  }
-  keys_read_.fetch_add(reading->scan.keys_read(), std::memory_order_relaxed);
-  if (!reading->scan.suspects.empty()) indexer_.report(std::move(reading->scan.suspects));
-  Completion<> done = std::move(reading->done);
-  reading.reset();
-  done(complete ? Result<>() : Failure(std::move(complete).error()));
 }
 
 Result<> Replica::apply_own(Edit& edit, std::span<const model::Mutation> mutations) {

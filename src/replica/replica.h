@@ -3,6 +3,8 @@
 #include <atomic>
 #include <memory>
 
+#include "base/per_thread.h"
+#include "base/pooled.h"
 #include "base/worker.h"
 #include "model/backend.h"
 #include "replica/indexer.h"
@@ -49,7 +51,7 @@ class Replica final : public model::Backend {
   const Identity& identity() const { return identity_; }
   bool is_built(const schema::Index& index) const;
   /// How many keys reads have visited since the start.
-  std::uint64_t keys_read() const { return keys_read_; }
+  std::uint64_t keys_read() const;
 
   struct Size {
     std::uint64_t live_bytes = 0;
@@ -104,7 +106,7 @@ class Replica final : public model::Backend {
   /// What completes `done` once all that has been visible until then is synced.
   Completion<> after_sync(Completion<> done);
   Result<> apply_own(Edit& edit, std::span<const model::Mutation> mutations);
-  void advance(std::unique_ptr<Reading> reading);
+  void advance(Pooled<Reading> reading);
   Horizons horizons() const;
   std::optional<store::Retention> retention_of(store::TableId table) const;
 
@@ -114,7 +116,7 @@ class Replica final : public model::Backend {
   const Identity identity_;
   const bool threaded_;
   bool was_member_ = false;
-  std::atomic<std::uint64_t> keys_read_ = 0;
+  PerThread<std::atomic<std::uint64_t>> keys_read_;
   Metadata metadata_;
   mutable std::mutex horizons_mutex_;
   std::optional<Horizons> agreed_horizons_;

@@ -76,7 +76,8 @@ void RowLoader::merge_elements() {
   const auto simple = static_cast<std::ptrdiff_t>(cells_.size());
   cells_.insert(cells_.end(), elements_.begin(), elements_.end());
   elements_.clear();
-  std::ranges::inplace_merge(cells_, cells_.begin() + simple, {}, &model::CellView::column);
+  const std::span all(cells_.data(), cells_.size());
+  std::ranges::inplace_merge(all, all.begin() + simple, {}, &model::CellView::column);
 }
 
 }  // namespace sibila::replica

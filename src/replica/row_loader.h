@@ -3,6 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include <boost/container/small_vector.hpp>
+
 #include "model/row_view.h"
 #include "store/record.h"
 
@@ -33,7 +35,7 @@ class RowLoader {
 
   BytesView place() const { return place_; }
   BytesView originals() const { return originals_; }
-  std::span<const model::CellView> cells() const { return cells_; }
+  std::span<const model::CellView> cells() const { return {cells_.data(), cells_.size()}; }
 
  private:
   /// A tombstone in the row's record, which hides the column's elements up to that write time.
@@ -52,7 +54,7 @@ class RowLoader {
   bool copies_ = false;
   Bytes place_;
   BytesView originals_;
-  std::vector<model::CellView> cells_;
+  boost::container::small_vector<model::CellView, 8> cells_;
   std::vector<model::CellView> elements_;
   std::vector<Clear> clears_;
   bool is_marked_ = false;

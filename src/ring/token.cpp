@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 
+#include "ring/partition_key.h"
+
 namespace sibila::ring {
 namespace {
 
@@ -56,13 +58,8 @@ std::uint64_t murmur3(BytesView bytes) {
 
 template <typename Value>
 Bytes compose(std::span<const Value> values) {
-  if (values.size() == 1) return Bytes(values.front());
   Bytes key;
-  for (const Value& value : values) {
-    append_big_endian(key, static_cast<std::uint16_t>(value.size()));
-    key.append(value);
-    key.push_back('\0');
-  }
+  compose_partition_key(values, key);
   return key;
 }
 
@@ -83,14 +80,8 @@ Bytes compose_partition_key(std::span<const Bytes> values) {
 }
 
 std::optional<std::vector<BytesView>> split_partition_key(BytesView key, std::size_t columns) {
-  if (columns == 1) return std::vector{key};
-  ByteReader reader(key);
   std::vector<BytesView> values(columns);
-  for (BytesView& value : values) {
-    value = reader.take(reader.take_big_endian<std::uint16_t>());
-    if (reader.take_byte() != 0) return std::nullopt;
-  }
-  if (!reader.ok() || !reader.at_end()) return std::nullopt;
+  if (!split_partition_key(key, values)) return std::nullopt;
   return values;
 }
 

@@ -2,7 +2,7 @@
 
 #include "store/counter.h"
 #include "store/entries.h"
-#include "store/merge/live_stretch.h"
+#include "store/merge/cursor.h"
 #include "store/place.h"
 
 namespace sibila::store::trials {
@@ -35,7 +35,17 @@ std::optional<Position> row_of(const Shape& shape, const Key& key) {
   return place == key.suffix ? std::nullopt : std::optional(Position(key.with(place)));
 }
 
-/// Whether a visitor's cells are the wanted ones of the record that a reader sees.
+std::vector<model::CellView> cells_in(const LiveRows& rows, std::size_t row) {
+  std::vector<model::CellView> cells;
+  for (const model::RowBatch::Column& column : rows.columns()) {
+    if (column.values[row])
+      cells.push_back(
+          {column.id, {}, *column.values[row], column.times[row].timestamp, column.times[row].expires_at});
+  }
+  return cells;
+}
+
+/// Whether a live row's cells are the wanted ones of the record that a reader sees.
 bool has_cells_of(BytesView seen, std::span<const model::CellView> cells, const Shape& shape) {
   Record record;
   SIBILA_CHECK(decode_record(seen, record).has_value());
@@ -104,19 +114,21 @@ Result<std::size_t> Comparison::compare_live_rows(const Read& read, Cursor& curs
   const Position& end = read.backwards ? read.lower : read.upper;
   const BytesView bound = same_partition(start.key(), end.key()) ? BytesView(end.suffix) : kEndOfPartition;
   const std::size_t most = 1 + dice_.below(30);
-  std::size_t alike = 0;
-  bool goes_on = true;
-  const std::size_t visited = TRY(cursor.visit_live_rows(now_, bound, most, [&](LiveRows& rows) {
-    goes_on = alike < ahead.size() && ahead[alike].first.key() == start.key().with(rows.suffix()) &&
-              has_cells_of(ahead[alike].second, rows.cells(), read.shape);
-    if (goes_on) ++alike;
-    goes_on = goes_on && !dice_.one_in(20);
-    return goes_on;
-  }));
-  if (visited != alike || visited > most)
-    return invalid("Table {}: live row {} from {} differs", read.shape.id, alike, describe(start.key()));
-  if (!goes_on) TRY(cursor.next());
-  return visited;
+  LiveRows rows;
+  TRY(cursor.load_live_rows(now_, bound, most, rows));
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (i >= most || i >= ahead.size() || ahead[i].first.key() != start.key().with(*rows.suffixes()[i]) ||
+        !has_cells_of(ahead[i].second, cells_in(rows, i), read.shape))
+      return invalid("Table {}: live row {} from {} differs", read.shape.id, i, describe(start.key()));
+  }
+  if (rows.size() == 0) return 0;
+  const std::size_t last = dice_.one_in(3) ? dice_.below(rows.size()) : rows.size() - 1;
+  cursor.move_to_live_row(last);
+  if (cursor.key() != ahead[last].first.key())
+    return invalid("Table {}: live row {} from {} is not reached", read.shape.id, last,
+                   describe(start.key()));
+  TRY(cursor.next());
+  return last + 1;
 }
 
 Result<> Comparison::compare_walk(const Read& read) {

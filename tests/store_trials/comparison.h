@@ -41,7 +41,7 @@ class Comparison {
   Bytes seen_of(const Read& read, Record record, const Record& row) const;
   Result<Bytes> seen_in_store(const Read& read, Cursor& cursor);
   Seen seen_in_model(const Read& read) const;
-  /// Gives how many of the rows ahead Cursor::visit_live_rows() has passed.
+  /// Gives how many of the rows ahead it has passed by Cursor::load_live_rows().
   Result<std::size_t> compare_live_rows(const Read& read, Cursor& cursor,
                                         std::span<const Seen::value_type> ahead);
   Result<> compare_walk(const Read& read);

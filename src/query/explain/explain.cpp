@@ -170,9 +170,9 @@ class ExplainPlan final : public Plan {
     const std::set<std::string> replicas =
         answer.add_partitions(read, is_on_ring ? topology.owners(keyspace->name) : Owners());
     answer.add_slices(read, bound_relations(request));
-    answer.add("order", !select->sort_columns.empty() ? "sorted in memory, so it cannot be paged"
-                        : select->reversed            ? "the reverse of the table's"
-                                                      : "the table's");
+    answer.add("order", !select->result().sort_columns.empty() ? "sorted in memory, so it cannot be paged"
+                        : select->result().reversed            ? "the reverse of the table's"
+                                                               : "the table's");
     const bool filters = answer.add_index_and_filter(read);
     answer.add("replicas", is_on_ring && replicas.empty()
                                ? "none"

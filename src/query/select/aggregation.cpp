@@ -38,6 +38,24 @@ Result<> Aggregation::add_row(const Scope& scope) {
   return {};
 }
 
+bool Aggregation::takes_batches() const {
+  return std::ranges::all_of(running_, [](const Running& one) {
+    return one.argument == nullptr || one.argument->kind == Expression::Kind::kColumn;
+  });
+}
+
+Result<> Aggregation::add_batch(const model::RowBatch& batch) {
+  for (const Running& one : running_) {
+    const model::RowBatch::Values values = one.argument != nullptr
+                                               ? batch.values_of(*one.argument->column)
+                                               : model::RowBatch::Values{.shared = BytesView()};
+    for (const model::RowBatch::Index row : batch.rows) {
+      if (values[row]) TRY(one.accumulator->add(*values[row]));
+    }
+  }
+  return {};
+}
+
 Result<std::vector<Value>> Aggregation::results() {
   std::vector<Value> results;
   results.reserve(running_.size());

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "model/row_batch.h"
 #include "query/expression/expression.h"
 
 namespace sibila::query {
@@ -18,6 +19,10 @@ class Aggregation {
   /// Takes the row of `scope`. A scan calls this for each of its rows, so an argument that is a plain column
   /// goes to its accumulator as it lies in the row, with no copy and no allocation.
   Result<> add_row(const Scope& scope);
+  /// Whether every argument is a column as it is.
+  bool takes_batches() const;
+  /// As add_row() for each of its rows. Requires takes_batches().
+  Result<> add_batch(const model::RowBatch& batch);
   /// By the aggregates' numbers.
   Result<std::vector<Value>> results();
 

@@ -8,6 +8,7 @@
 namespace sibila::query {
 namespace {
 
+constexpr std::size_t kUsualResult = 127;
 /// A smaller result is covered by what its request has claimed.
 constexpr std::size_t kLeastClaimed = 4 << 10;
 /// A result may be this large though the budget is spent.
@@ -15,15 +16,15 @@ constexpr std::size_t kModestResult = 64 << 10;
 
 }  // namespace
 
-PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Environment& environment,
-                         const Scope& scope, Limits limits, PagingState start)
-    : plan_(std::move(plan)),
+PageBuilder::PageBuilder(const SelectPlan::References& plan, const Environment& environment,
+                         const Scope& scope, Limits limits, PagingState&& start)
+    : plan_(plan.result),
       environment_(environment),
       claim_(environment.budget),
       scope_(scope),
       limits_(limits),
       state_(std::move(start)),
-      rows_{plan_->columns},
+      rows_{plan.columns},
       aggregation_(plan_->selection.aggregates()) {
   if (plan_->rows_need_values) {
     value_bytes_.reserve(scope.values.size());
@@ -31,10 +32,8 @@ PageBuilder::PageBuilder(std::shared_ptr<const SelectPlan> plan, const Environme
       values_.push_back({value_bytes_.emplace_back(value.bytes), value.state});
     }
   }
-  constexpr std::size_t kUsualResult = 127;
-  rows_.data.reserve(kUsualResult);
   scope_.values = values_;
-  scope_.table = plan_->tables[0].get();
+  scope_.table = plan_->table.get();
 }
 
 model::RowSink::Next PageBuilder::accept(const model::RowView& row) {
@@ -42,6 +41,19 @@ model::RowSink::Next PageBuilder::accept(const model::RowView& row) {
   if (grouping == Grouping::Kind::kAll && group_) return add_to_group(row);
   Result<Next> next = grouping == Grouping::Kind::kNone ? take_row(row) : take_grouped_row(row);
   return next ? *next : stop_for(std::move(next).error());
+}
+
+model::RowSink::Taken PageBuilder::accept_batch(const model::RowBatch& batch) {
+  const Grouping::Kind grouping = plan_->grouping.kind;
+  if (grouping == Grouping::Kind::kNone && plan_->sort_columns.empty() && plan_->selection.takes_batches()) {
+    Result<Taken> taken = take_batch(batch);
+    return taken ? *taken : Taken{1, stop_for(std::move(taken).error())};
+  }
+  if (grouping == Grouping::Kind::kAll && group_ && !plan_->distinct && aggregation_.takes_batches()) {
+    Result<> added = aggregation_.add_batch(batch);
+    return {batch.rows.size(), added ? Next::kRow : stop_for(std::move(added).error())};
+  }
+  return RowSink::accept_batch(batch);
 }
 
 model::RowSink::Next PageBuilder::stop_for(Error&& error) {
@@ -56,11 +68,51 @@ model::RowSink::Next PageBuilder::add_to_group(const model::RowView& row) {
 }
 
 Result<model::RowSink::Next> PageBuilder::take_row(const model::RowView& row) {
-  if (limits_.per_partition != kUnlimited && row.partition_key != state_.position.partition_key) {
-    state_.position.partition_key = row.partition_key;
-    state_.rows_in_partition = 0;
-  }
+  enter_partition(row.partition_key);
   TRY(emit(&row));
+  return next_after(row);
+}
+
+// Only the last row of each step can meet a limit, so the page ends where take_row() would end it.
+Result<model::RowSink::Taken> PageBuilder::take_batch(const model::RowBatch& batch) {
+  enter_partition(batch.partition.partition_key);
+  model::RowView last = batch.partition;
+  Taken taken;
+  while (taken.rows < batch.rows.size() && taken.next == Next::kRow) {
+    const auto rest = batch.rows.subspan(taken.rows);
+    const std::size_t count = plan_->selection.append_rows(
+        rows_.data, batch, rest.first(std::min<std::uint64_t>(rest.size(), rows_before_limit())),
+        bytes_before_check());
+    rows_.count += static_cast<std::int32_t>(count);
+    state_.rows += count;
+    state_.rows_in_partition += count;
+    TRY(account_for_size());
+    last.clustering_key = batch.clustering_keys[rest[count - 1]];
+    taken = {taken.rows + count, next_after(last)};
+  }
+  return taken;
+}
+
+std::uint64_t PageBuilder::rows_before_limit() const {
+  // The counts may have come from a client's paging state.
+  const auto left = [](std::uint64_t limit, std::uint64_t used) { return used < limit ? limit - used : 1; };
+  return std::min({left(limits_.total, state_.rows), left(limits_.per_partition, state_.rows_in_partition),
+                   left(limits_.page, static_cast<std::uint64_t>(rows_.count))});
+}
+
+std::size_t PageBuilder::bytes_before_check() const {
+  const MemoryPlan& memory = environment_.memory;
+  const std::size_t most = limits_.page != kUnlimited ? memory.page() : memory.largest_message();
+  return std::min(most - std::min(most, rows_.data.size()), kModestResult);
+}
+
+void PageBuilder::enter_partition(BytesView key) {
+  if (limits_.per_partition == kUnlimited || key == state_.position.partition_key) return;
+  state_.position.partition_key = key;
+  state_.rows_in_partition = 0;
+}
+
+model::RowSink::Next PageBuilder::next_after(const model::RowView& row) {
   const bool partition_is_done = state_.rows_in_partition >= limits_.per_partition;
   if (!is_full()) return partition_is_done ? Next::kPartition : Next::kRow;
   if (state_.rows < limits_.total) move_to(row);
@@ -107,6 +159,7 @@ Result<> PageBuilder::emit(const model::RowView* row) {
   scope_.row = row;
   ++state_.rows_in_partition;
   if (plan_->sort_columns.empty() || row == nullptr) {
+    if (rows_.count == 0) rows_.data.reserve(kUsualResult);
     TRY(plan_->selection.append_row(rows_.data, scope_));
     ++rows_.count;
     ++state_.rows;

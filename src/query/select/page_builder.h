@@ -24,10 +24,11 @@ class PageBuilder final : public model::RowSink {
   };
 
   /// `start` is where the page before ended. It keeps nothing that `scope` points to.
-  PageBuilder(std::shared_ptr<const SelectPlan> plan, const Environment& environment, const Scope& scope,
-              Limits limits, PagingState start);
+  PageBuilder(const SelectPlan::References& plan, const Environment& environment, const Scope& scope,
+              Limits limits, PagingState&& start);
 
   Next accept(const model::RowView& row) override;
+  Taken accept_batch(const model::RowBatch& batch) override;
   /// `read` is the one that gave the rows.
   Result<protocol::Rows> finish(const model::Read& read);
 
@@ -41,6 +42,14 @@ class PageBuilder final : public model::RowSink {
   [[gnu::cold]] Next stop_for(Error&& error);
   Next add_to_group(const model::RowView& row);
   Result<Next> take_row(const model::RowView& row);
+  Result<Taken> take_batch(const model::RowBatch& batch);
+  void enter_partition(BytesView key);
+  /// Says what it wants after a row has been added to a result that has no groups.
+  Next next_after(const model::RowView& row);
+  /// How many more rows there can be before a limit is met. At least one.
+  std::uint64_t rows_before_limit() const;
+  /// How many more bytes there can be before account_for_size() must look again.
+  std::size_t bytes_before_check() const;
   Result<Next> take_grouped_row(const model::RowView& row);
   Result<bool> is_in_group(const model::RowView& row);
   Result<> close_group();
@@ -51,7 +60,7 @@ class PageBuilder final : public model::RowSink {
   Result<> account_for_size();
   void sort_and_cut(std::size_t size);
 
-  std::shared_ptr<const SelectPlan> plan_;
+  std::shared_ptr<const ResultPlan> plan_;
   const Environment& environment_;
   Budget::Claim claim_;
   bool ends_early_ = false;

@@ -67,24 +67,31 @@ std::size_t described_markers(const Markers& markers) {
                                [](const protocol::ColumnSpec& spec) { return spec.type != nullptr; });
 }
 
+template <typename T>
+std::shared_ptr<T> with_own_count(const std::shared_ptr<T>& shared) {
+  return {std::make_shared<std::shared_ptr<T>>(shared), shared.get()};
+}
+
 }  // namespace
 
 Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& planning) {
   auto plan = std::make_shared<SelectPlan>();
   plan->tables = {TRY(find_table(planning.schema, statement.table, planning.keyspace))};
+  ResultPlan& result = *plan->result_;
+  result.table = plan->tables[0];
   Binder binder(planning.schema, plan->tables[0], planning.markers, planning.environment);
-  plan->selection = TRY(Selection::bind(statement, binder));
-  plan->rows_need_values = described_markers(planning.markers) > 0 || !statement.group_by.empty();
+  result.selection = TRY(Selection::bind(statement, binder));
+  result.rows_need_values = described_markers(planning.markers) > 0 || !statement.group_by.empty();
   // Cassandra lets its virtual tables be filtered freely.
   const bool is_virtual =
       planning.schema.find_keyspace(plan->tables[0]->keyspace)->kind == schema::Keyspace::Kind::kVirtual;
   plan->where =
       TRY(Where::bind(statement.where, binder,
-                      {.only_statics = selects_only_statics(plan->selection),
-                       .selects_statics = count_inputs(plan->selection, schema::ColumnKind::kStatic) > 0,
-                       .selects_regulars = count_inputs(plan->selection, schema::ColumnKind::kRegular) > 0,
+                      {.only_statics = selects_only_statics(result.selection),
+                       .selects_statics = count_inputs(result.selection, schema::ColumnKind::kStatic) > 0,
+                       .selects_regulars = count_inputs(result.selection, schema::ColumnKind::kRegular) > 0,
                        .allow_filtering = statement.allow_filtering || is_virtual}));
-  plan->distinct = statement.distinct;
+  result.distinct = statement.distinct;
   if (statement.distinct) {
     if (statement.per_partition_limit)
       return invalid("PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries");
@@ -96,15 +103,24 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   plan->limit = TRY(bind_limit(statement.limit, "[limit]", binder));
   plan->per_partition_limit = TRY(bind_limit(statement.per_partition_limit, "[per_partition_limit]", binder));
   if (!statement.selectors.empty()) {
-    plan->needed_cells =
-        NeededCells(plan->selection.selectors(), plan->where.filtered_columns(),
-                    plan->grouping.kind == Grouping::Kind::kAll && plan->sort_columns.empty(),
+    result.needed_cells =
+        NeededCells(result.selection.selectors(), plan->where.filtered_columns(),
+                    result.grouping.kind == Grouping::Kind::kAll && result.sort_columns.empty(),
                     {planning.environment.clock, planning.environment.random});
   }
-  plan->selection.find_places(*plan->tables[0], plan->needed_cells.projection());
-  plan->columns = plan->selection.columns();
+  result.selection.find_places(*plan->tables[0], result.needed_cells.projection());
+  plan->columns = result.selection.columns();
   plan->partition_key_markers = plan->where.partition_key_markers();
   return plan;
+}
+
+const SelectPlan::References& SelectPlan::references_of_this_thread() const {
+  LazyReferences& own = references_.own();
+  std::call_once(own.once, [&] {
+    own.references = {with_own_count<const ResultPlan>(result_), with_own_count(tables[0]),
+                      with_own_count(columns)};
+  });
+  return own.references;
 }
 
 Result<> SelectPlan::check_distinct(const cql::Select& statement) const {
@@ -113,7 +129,7 @@ Result<> SelectPlan::check_distinct(const cql::Select& statement) const {
         "SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or static "
         "columns.");
   }
-  std::vector<const schema::Column*> inputs = selection.inputs();
+  std::vector<const schema::Column*> inputs = result_->selection.inputs();
   // Rows of several partitions are sorted after they are read, by columns that are then requested too.
   for (const cql::Ordering& ordering : statement.order_by) {
     if (where.has_partition_in()) inputs.push_back(TRY(find_column(*tables[0], ordering.column)));
@@ -135,8 +151,8 @@ Result<> SelectPlan::check_distinct(const cql::Select& statement) const {
 
 Result<> SelectPlan::plan_grouping(const cql::Select& statement, Binder& binder) {
   if (statement.group_by.empty()) {
-    if (selection.aggregates().empty()) return {};
-    grouping.kind = Grouping::Kind::kAll;
+    if (result_->selection.aggregates().empty()) return {};
+    result_->grouping.kind = Grouping::Kind::kAll;
     if (statement.per_partition_limit)
       return invalid("PER PARTITION LIMIT is not allowed with aggregate queries.");
     return {};
@@ -144,7 +160,7 @@ Result<> SelectPlan::plan_grouping(const cql::Select& statement, Binder& binder)
   const schema::Table& table = *tables[0];
   std::size_t next = 0;
   for (const cql::Term& term : statement.group_by) {
-    if (grouping.function)
+    if (result_->grouping.function)
       return invalid("Functions are only supported on the last element of the GROUP BY clause");
     Expression element = TRY(binder.selector(term));
     const schema::Column* column = TRY(grouped_column(element));
@@ -157,15 +173,16 @@ Result<> SelectPlan::plan_grouping(const cql::Select& statement, Binder& binder)
     ++next;
     if (element.column != nullptr) continue;
     TRY(check_monotonic(element));
-    grouping.function = std::move(element);
+    result_->grouping.function = std::move(element);
   }
   if (next < table.partition_key_size)
     return invalid("Group by is not supported on only a part of the partition key");
-  if (next > table.partition_key_size && distinct) {
+  if (next > table.partition_key_size && result_->distinct) {
     return invalid("Grouping on clustering columns is not allowed for SELECT DISTINCT queries");
   }
-  grouping.kind = Grouping::Kind::kByKey;
-  grouping.clustering_columns = next - table.partition_key_size - (grouping.function ? 1 : 0);
+  result_->grouping.kind = Grouping::Kind::kByKey;
+  result_->grouping.clustering_columns =
+      next - table.partition_key_size - (result_->grouping.function ? 1 : 0);
   return {};
 }
 
@@ -198,11 +215,12 @@ Result<> SelectPlan::plan_order(const cql::Select& statement) {
           "PRIMARY KEY");
     }
     ++next;
-    if (where.has_partition_in()) sort_columns.push_back(column);
+    if (where.has_partition_in()) result_->sort_columns.push_back(column);
   }
-  reversed = orderings[0].second != orderings[0].first->descending;
+  result_->reversed = orderings[0].second != orderings[0].first->descending;
   for (const auto& [column, descending] : orderings) {
-    if ((descending != column->descending) != reversed) return invalid("Unsupported order by relation");
+    if ((descending != column->descending) != result_->reversed)
+      return invalid("Unsupported order by relation");
   }
   return {};
 }

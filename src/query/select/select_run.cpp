@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/pooled.h"
 #include "query/select/page_builder.h"
 #include "ring/consistency.h"
 #include "types/scalar.h"
@@ -9,12 +10,37 @@ namespace {
 
 /// What must last until the backend has answered.
 struct Selecting {
+  void clear();
+
+  /// Its keys and slices stay from one statement to the next, for their memory.
   model::Read read;
-  PageBuilder page;
+  std::optional<PageBuilder> page;
   std::vector<std::string> warnings;
   /// Only if the request's values have made one. Otherwise the read has the plan's, which `page` keeps alive.
   std::optional<model::Projection> projection;
+  Completion<protocol::Reply> done;
 };
+
+bool is_worth_keeping(const model::Read& read) {
+  constexpr std::size_t kMostKeptBytes = 512;
+  std::size_t bytes = read.slices.capacity() * sizeof(model::Slice);
+  for (const model::Slice& slice : read.slices) bytes += slice.start.capacity() + slice.end.capacity();
+  if (const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions)) {
+    bytes += keys->capacity() * sizeof(Bytes);
+    for (const Bytes& key : *keys) bytes += key.capacity();
+  }
+  return bytes <= kMostKeptBytes && read.filter.empty();
+}
+
+void Selecting::clear() {
+  if (!is_worth_keeping(read)) read = {};
+  read.table.reset();
+  read.after.reset();
+  page.reset();
+  warnings.clear();
+  projection.reset();
+  done = nullptr;
+}
 
 Result<std::uint64_t> limit_value(const std::optional<Expression>& limit, const Scope& scope) {
   if (!limit || is_unset(*limit, scope)) return PageBuilder::kUnlimited;
@@ -28,9 +54,9 @@ Result<std::uint64_t> limit_value(const std::optional<Expression>& limit, const 
 Result<PageBuilder::Limits> limits_of(const SelectPlan& plan, const Request& request, const Scope& scope) {
   PageBuilder::Limits limits{.total = TRY(limit_value(plan.limit, scope)),
                              .per_partition = TRY(limit_value(plan.per_partition_limit, scope))};
-  if (plan.distinct) limits.per_partition = 1;
+  if (plan.result().distinct) limits.per_partition = 1;
   if (request.options.page_size > 0) limits.page = request.options.page_size;
-  if (plan.sort_columns.empty()) return limits;
+  if (plan.result().sort_columns.empty()) return limits;
   // No partition can give more rows than the whole result has.
   limits.per_partition = std::min(limits.per_partition, limits.total);
   return limits;
@@ -51,30 +77,33 @@ void resume(model::Read& read, PagingState& state) {
   read.after = position;
 }
 
-Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Request& request) {
+Result<> prepare_read(const SelectPlan& plan, const Request& request, Selecting& work) {
   const protocol::QueryOptions& options = request.options;
   if (options.consistency == Consistency::kAny)
     return invalid("ANY ConsistencyLevel is only supported for writes");
   const Scope scope = request.scope();
   const PageBuilder::Limits limits = TRY(limits_of(plan, request, scope));
-  model::Read read{.table = plan.tables[0],
-                   .reversed = plan.reversed,
-                   .static_only_rows = !plan.where.restricts(schema::ColumnKind::kClustering) &&
-                                       !plan.where.restricts(schema::ColumnKind::kRegular),
-                   .now = scope.now,
-                   .consistency = options.consistency};
+  const SelectPlan::References& references = plan.references_of_this_thread();
+  const ResultPlan& result = plan.result();
+  model::Read& read = work.read;
+  read.table = references.table;
+  read.reversed = result.reversed;
+  read.static_only_rows = !plan.where.restricts(schema::ColumnKind::kClustering) &&
+                          !plan.where.restricts(schema::ColumnKind::kRegular);
+  read.now = scope.now;
+  read.consistency = options.consistency;
   TRY(plan.where.fill(read, scope));
   const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
   // Cassandra reads partitions one at a time if it pages or aggregates, and otherwise all at once.
   const bool reads_all_at_once =
-      plan.grouping.kind == Grouping::Kind::kNone &&
-      (options.page_size <= 0 || (plan.sort_columns.empty() && limits.total <= limits.page));
+      result.grouping.kind == Grouping::Kind::kNone &&
+      (options.page_size <= 0 || (result.sort_columns.empty() && limits.total <= limits.page));
   if (ring::is_serial(options.consistency) && keys != nullptr && keys->size() > 1 && reads_all_at_once) {
     return invalid("SERIAL/LOCAL_SERIAL consistency may only be requested for one partition at a time");
   }
   const bool reads_nothing = keys != nullptr && keys->empty();
-  if (!plan.sort_columns.empty() && options.page_size > 0 &&
-      (!reads_nothing || plan.grouping.kind != Grouping::Kind::kNone)) {
+  if (!result.sort_columns.empty() && options.page_size > 0 &&
+      (!reads_nothing || result.grouping.kind != Grouping::Kind::kNone)) {
     return invalid(
         "Cannot page queries with both ORDER BY and a IN restriction on the partition key; you must either "
         "remove the ORDER BY or the IN and sort client side, or disable paging for this query");
@@ -85,36 +114,36 @@ Result<std::unique_ptr<Selecting>> prepare_read(const SelectPlan& plan, const Re
     resume(read, start);
     if (start.rows >= limits.total) read.partitions = model::PartitionKeys();
   }
-  std::vector<std::string> warnings;
-  if (plan.grouping.kind == Grouping::Kind::kNone) {
+  read.expected_rows = PageBuilder::kUnlimited;
+  if (result.grouping.kind == Grouping::Kind::kNone) {
     read.expected_rows = std::min(limits.total, limits.page);
   } else if (plan.where.is_key_range()) {
-    warnings.emplace_back("Aggregation query used without partition key");
+    work.warnings.emplace_back("Aggregation query used without partition key");
   } else if (plan.where.has_partition_in()) {
-    warnings.emplace_back("Aggregation query used on multiple partition keys (IN restriction)");
+    work.warnings.emplace_back("Aggregation query used on multiple partition keys (IN restriction)");
   }
-  auto shared = std::static_pointer_cast<const SelectPlan>(plan.shared_from_this());
-  // NOLINTNEXTLINE(modernize-make-unique): that would move the builder, which is better made in place.
-  std::unique_ptr<Selecting> work(new Selecting{
-      std::move(read), PageBuilder(std::move(shared), request.environment, scope, limits, std::move(start)),
-      std::move(warnings), plan.needed_cells.projection_for(scope)});
-  work->read.projection = work->projection ? &*work->projection : plan.needed_cells.projection();
-  return work;
+  work.page.emplace(references, request.environment, scope, limits, std::move(start));
+  work.projection = result.needed_cells.projection_for(scope);
+  read.projection = work.projection ? &*work.projection : result.needed_cells.projection();
+  return {};
+}
+
+Result<protocol::Reply> finish_read(Selecting& work, Result<> outcome) {
+  TRY(std::move(outcome));
+  return protocol::Reply{TRY(work.page->finish(work.read)), std::move(work.warnings)};
 }
 
 }  // namespace
 
 void SelectPlan::run(const Request& request, Completion<protocol::Reply> done) const {
-  Result<std::unique_ptr<Selecting>> prepared = prepare_read(*this, request);
-  if (!prepared) return done(Failure(std::move(prepared).error()));
-  Selecting& work = **prepared;
-  request.environment.backend.read(
-      work.read, work.page, [kept = *std::move(prepared), reply = std::move(done)](Result<> outcome) mutable {
-        if (!outcome) return reply(Failure(std::move(outcome).error()));
-        Result<protocol::Rows> rows = kept->page.finish(kept->read);
-        if (!rows) return reply(Failure(std::move(rows).error()));
-        reply(protocol::Reply{*std::move(rows), std::move(kept->warnings)});
-      });
+  Pooled<Selecting> taken = Pool<Selecting>::take();
+  Selecting& work = *taken;
+  if (Result<> prepared = prepare_read(*this, request, work); !prepared)
+    return done(Failure(std::move(prepared).error()));
+  work.done = std::move(done);
+  request.environment.backend.read(work.read, *work.page, [kept = std::move(taken)](Result<> outcome) {
+    kept->done(finish_read(*kept, std::move(outcome)));
+  });
 }
 
 }  // namespace sibila::query

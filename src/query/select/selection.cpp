@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <boost/container/small_vector.hpp>
+
 #include "protocol/encode_response.h"
 #include "types/json.h"
 
@@ -31,6 +33,10 @@ Result<Selection> Selection::bind(const cql::Select& statement, Binder& binder) 
       selection.json_keys_.push_back(types::name_to_json_key(spec.name));
     specs = {{table.keyspace, table.name, "[json]", types::native(types::TypeKind::kText)}};
   }
+  const auto is_column = [](const Expression& selector) {
+    return selector.kind == Expression::Kind::kColumn;
+  };
+  selection.takes_batches_ = !statement.json && std::ranges::all_of(selection.selectors_, is_column);
   selection.columns_ = protocol::make_columns(std::move(specs));
   return selection;
 }
@@ -54,7 +60,7 @@ void Selection::find_places(const schema::Table& table, const model::Projection*
   }
 }
 
-/// Most of a long read's time goes here, so the row is measured and then written in one piece.
+/// The row is measured and then written in one piece.
 void Selection::append_from_places(Bytes& out, const model::RowView& row) const {
   std::array<const BytesView*, kMostPlaces> found;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const std::span values(found.data(), places_.size());
@@ -104,6 +110,35 @@ Result<> Selection::append_row(Bytes& out, const Scope& scope) const {
     }
   }
   return {};
+}
+
+std::size_t Selection::append_rows(Bytes& out, const model::RowBatch& batch,
+                                   std::span<const model::RowBatch::Index> rows, std::size_t room) const {
+  boost::container::small_vector<model::RowBatch::Values, 16> found;
+  for (const Expression& selector : selectors_) found.push_back(batch.values_of(*selector.column));
+  const std::span<const model::RowBatch::Values> selected(found.data(), found.size());
+  const auto measure = [&] {
+    std::size_t size = rows.size() * selected.size() * sizeof(std::int32_t);
+    for (const model::RowBatch::Values& values : selected) {
+      for (const model::RowBatch::Index row : rows) size += values[row] ? values[row]->size() : 0;
+    }
+    return size;
+  };
+  std::size_t size = measure();
+  for (; size > room && rows.size() > 1; size = measure()) rows = rows.first(rows.size() / 2);
+
+  const std::size_t start = out.size();
+  out.resize_and_overwrite(start + size, [=](char* data, std::size_t /*room*/) {
+    data += start;
+    for (const model::RowBatch::Index row : rows) {
+      for (const model::RowBatch::Values& values : selected) {
+        const model::RowBatch::Value& value = values[row];
+        data = value ? store_value(data, *value) : store_null(data);
+      }
+    }
+    return start + size;
+  });
+  return rows.size();
 }
 
 Result<> Selection::append_json_row(Bytes& out, const Scope& scope) const {

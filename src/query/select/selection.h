@@ -5,6 +5,7 @@
 
 #include "cql/data_statements.h"
 #include "model/projection.h"
+#include "model/row_batch.h"
 #include "protocol/messages.h"
 #include "query/expression/binder.h"
 
@@ -27,6 +28,13 @@ class Selection {
   /// Appends one row of the result.
   Result<> append_row(Bytes& out, const Scope& scope) const;
 
+  /// Whether every selector is a column as it is.
+  bool takes_batches() const { return takes_batches_; }
+  /// As append_row() for some of the first of `rows`, and gives how many: as many as easily fit in `room`
+  /// bytes, and at least one. Requires takes_batches().
+  std::size_t append_rows(Bytes& out, const model::RowBatch& batch,
+                          std::span<const model::RowBatch::Index> rows, std::size_t room) const;
+
  private:
   /// Where a selector's value lies in a row, if it is a key or a regular column of one cell.
   struct Place {
@@ -46,6 +54,7 @@ class Selection {
   std::vector<Place> places_;
   /// Empty unless the statement asks for JSON.
   std::vector<std::string> json_keys_;
+  bool takes_batches_ = false;
   protocol::ColumnsPtr columns_;
 };
 

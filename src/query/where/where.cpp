@@ -285,6 +285,8 @@ bool Where::restricts(schema::ColumnKind kind) const {
 std::vector<const schema::Column*> Where::filtered_columns() const {
   std::vector<const schema::Column*> columns;
   for (const Restriction& restriction : others_) columns.push_back(&restriction.first());
+  for (const Restriction& restriction : std::span(clustering_).subspan(uses_index_ ? 0 : key_prefix_size()))
+    columns.insert(columns.end(), restriction.columns.begin(), restriction.columns.end());
   return columns;
 }
 

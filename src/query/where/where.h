@@ -33,7 +33,7 @@ class Where {
   bool has_partition_in() const;
   bool has_clustering_in() const;
   bool restricts(schema::ColumnKind kind) const;
-  /// The regular and static columns that it tests.
+  /// The columns outside the partition key that its filter may test.
   std::vector<const schema::Column*> filtered_columns() const;
   /// Whether = or IN gives every clustering column.
   bool names_rows() const;
@@ -49,7 +49,7 @@ class Where {
   /// Requires names_rows().
   Result<std::vector<model::Clustering>> rows(const Scope& scope) const;
   Result<std::vector<model::Slice>> slices(const Scope& scope) const;
-  /// Fills in the partitions, the slices, the filter and the index.
+  /// Replaces the partitions, the slices, the filter and the index, and uses the memory of the old ones.
   Result<> fill(model::Read& read, const Scope& scope) const;
 
  private:
@@ -65,6 +65,9 @@ class Where {
   bool clustering_needs_filtering() const { return key_prefix_size() < clustering_.size(); }
   /// How many of the clustering restrictions can be turned into slices.
   std::size_t key_prefix_size() const;
+  /// These two use the memory of what they replace.
+  Result<> fill_partition_keys(model::PartitionKeys& keys, const Scope& scope) const;
+  Result<> fill_slices(std::vector<model::Slice>& slices, const Scope& scope) const;
   Result<std::optional<model::TokenRange>> token_range(const Scope& scope) const;
 
   const schema::Table* table_ = nullptr;

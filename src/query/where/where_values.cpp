@@ -1,7 +1,11 @@
 #include <algorithm>
+#include <forward_list>
 #include <utility>
 
+#include <boost/container/small_vector.hpp>
+
 #include "query/where/where.h"
+#include "ring/partition_key.h"
 #include "types/composite.h"
 #include "types/key_codec.h"
 #include "types/scalar.h"
@@ -13,20 +17,54 @@ namespace {
 using model::Slice;
 
 /// A value for each of some consecutive key columns.
-using KeyValues = std::vector<Bytes>;
+using KeyValues = boost::container::small_vector<BytesView, 4>;
+using Choices = boost::container::small_vector<KeyValues, 2>;
+/// Nothing is null.
+using ValueView = std::optional<BytesView>;
+
+std::span<const BytesView> span_of(const KeyValues& values) {
+  return {values.data(), values.size()};
+}
+
+/// Gives the values of operands, which last as long as it does. Most are constants or bound values, and those
+/// are not copied.
+class OperandValues {
+ public:
+  explicit OperandValues(const Scope& scope) : scope_(scope) {}
+
+  Result<ValueView> of_key(const Restriction& restriction, const Operand& operand) {
+    const Expression& expression = operand.value;
+    if (expression.kind == Expression::Kind::kConstant) return expression.constant;
+    if (is_unset(expression, scope_)) {
+      if (!restriction.on_tuple)
+        return invalid("Invalid unset value for column {}", restriction.first().name);
+      return invalid("Invalid unset value for {}{}", operand.is_list ? "" : "tuple ", expression.name);
+    }
+    if (expression.kind != Expression::Kind::kMarker || types::needs_normalizing(*expression.type))
+      return made_.emplace_front(TRY(evaluate(expression, scope_)));
+    const protocol::BoundValue& bound = scope_.values[expression.index];
+    if (bound.state == protocol::BoundValue::State::kNull) return std::nullopt;
+    TRY(types::validate(*expression.type, bound.bytes));
+    return bound.bytes;
+  }
+
+ private:
+  const Scope& scope_;
+  std::forward_list<Value> made_;
+};
 
 /// Several IN lists multiply.
 constexpr std::size_t kMaxCombinations = 250'000;
 
 Result<> append_key_values(KeyValues& out, const Restriction& restriction, const Operand& operand,
-                           Value value) {
+                           ValueView value) {
   const auto null_in = [&](std::size_t index) {
     const bool is_tuple = restriction.on_tuple && restriction.kind == Restriction::Kind::kEq;
     return invalid("Invalid null value {}for column {}", is_tuple ? "" : "in condition ",
                    restriction.columns[index]->name);
   };
   if (!value) return null_in(0);
-  if (operand.tuple_size == 0) return out.push_back(*std::move(value)), Result<>();
+  if (operand.tuple_size == 0) out.push_back(*value);
   for (std::size_t i = 0; i < operand.tuple_size; ++i) {
     const types::FieldValue field = types::tuple_field(*value, i);
     if (!field) return null_in(i);
@@ -35,54 +73,46 @@ Result<> append_key_values(KeyValues& out, const Restriction& restriction, const
   return {};
 }
 
-Result<Value> key_operand_value(const Restriction& restriction, const Operand& operand, const Scope& scope) {
-  if (!is_unset(operand.value, scope)) return evaluate(operand.value, scope);
-  if (!restriction.on_tuple) return invalid("Invalid unset value for column {}", restriction.first().name);
-  return invalid("Invalid unset value for {}{}", operand.is_list ? "" : "tuple ", operand.value.name);
-}
-
 /// What = or IN allows. A filter may list null, which matches nothing; a key may not.
-Result<std::vector<KeyValues>> choices_of(const Restriction& restriction, const Scope& scope,
-                                          bool filters = false) {
-  std::vector<KeyValues> choices;
+Result<Choices> choices_of(const Restriction& restriction, OperandValues& operands, bool filters = false) {
+  Choices choices;
   for (const Operand& operand : restriction.operands) {
-    Value value = TRY(key_operand_value(restriction, operand, scope));
+    const ValueView value = TRY(operands.of_key(restriction, operand));
     if (!operand.is_list) {
       if (filters && !value) continue;
-      TRY(append_key_values(choices.emplace_back(), restriction, operand, std::move(value)));
+      TRY(append_key_values(choices.emplace_back(), restriction, operand, value));
       continue;
     }
     if (!value) return invalid("Invalid null value for column {}", restriction.first().name);
     for (const BytesView element : types::split_list(*value)) {
-      TRY(append_key_values(choices.emplace_back(), restriction, operand, Bytes(element)));
+      TRY(append_key_values(choices.emplace_back(), restriction, operand, element));
     }
   }
   return choices;
 }
 
-/// Every way to pick a choice of each restriction, in the key's order and without repeats.
-Result<std::vector<KeyValues>> combinations(std::span<const Restriction> restrictions,
-                                            std::span<const schema::Column> columns, const Scope& scope) {
-  std::vector<KeyValues> all(1);
-  all.front().reserve(columns.size());
+/// Fills `all`, which is empty, with every way to pick a choice of each restriction, in the key's order and
+/// without repeats.
+Result<> combine(std::span<const Restriction> restrictions, std::span<const schema::Column> columns,
+                 OperandValues& operands, Choices& all) {
+  all.emplace_back();
   for (const Restriction& restriction : restrictions) {
     if (all.empty()) break;
     if (restriction.kind == Restriction::Kind::kEq && all.size() == 1) {
       const Operand& operand = restriction.operands.front();
-      TRY(append_key_values(all.front(), restriction, operand,
-                            TRY(key_operand_value(restriction, operand, scope))));
+      TRY(append_key_values(all.front(), restriction, operand, TRY(operands.of_key(restriction, operand))));
       continue;
     }
-    const std::vector<KeyValues> choices = TRY(choices_of(restriction, scope));
+    const Choices choices = TRY(choices_of(restriction, operands));
     if (all.size() * choices.size() > kMaxCombinations) {
       return invalid("The IN restrictions select more than {} combinations of keys", kMaxCombinations);
     }
-    for (const KeyValues& start : std::exchange(all, {})) {
+    for (const KeyValues& start : std::exchange(all, Choices())) {
       for (const KeyValues& choice : choices)
         std::ranges::copy(choice, std::back_inserter(all.emplace_back(start)));
     }
   }
-  if (all.size() < 2) return all;
+  if (all.size() < 2) return {};
   const auto order = [&](const KeyValues& a, const KeyValues& b) {
     for (std::size_t i = 0; i < a.size(); ++i) {
       const int sign = types::compare(*columns[i].type, a[i], b[i]);
@@ -90,11 +120,11 @@ Result<std::vector<KeyValues>> combinations(std::span<const Restriction> restric
     }
     return 0;
   };
-  std::ranges::stable_sort(all, [&](const KeyValues& a, const KeyValues& b) { return order(a, b) < 0; });
-  all.erase(std::ranges::unique(all, [&](const KeyValues& a, const KeyValues& b) { return order(a, b) == 0; })
-                .begin(),
-            all.end());
-  return all;
+  std::stable_sort(all.begin(), all.end(),
+                   [&](const KeyValues& a, const KeyValues& b) { return order(a, b) < 0; });
+  const auto are_equal = [&](const KeyValues& a, const KeyValues& b) { return order(a, b) == 0; };
+  all.erase(std::unique(all.begin(), all.end(), are_equal), all.end());
+  return {};
 }
 
 Result<> check_key_size(std::size_t size) {
@@ -142,6 +172,33 @@ std::vector<Slice> intersection(std::span<const Slice> left, std::span<const Sli
   return common;
 }
 
+/// Makes both its ends that prefix.
+void start_at_prefix(Slice& slice, std::span<const schema::Column> columns, const KeyValues& prefix) {
+  slice.start.clear();
+  for (std::size_t i = 0; i < prefix.size(); ++i)
+    types::append_key(slice.start, *columns[i].type, prefix[i], columns[i].descending);
+  overwrite(slice.end, slice.start);
+}
+
+/// Widens `slice`, whose ends are both a prefix, to the rows under it that pass the bounds of a range of one
+/// column, if there are any. That is always one stretch, and each bound gives one of its ends.
+void bound_by_one_column(Slice& slice, const Restriction* range, std::span<const KeyValues> bounds) {
+  constexpr char kAfterPrefix = '\xFF';
+  bool has_end = false;
+  for (std::size_t i = 0; i < bounds.size(); ++i) {
+    const schema::Column& column = range->first();
+    const Operand& bound = range->operands[i];
+    const bool is_start = bound.is_lower_bound() != column.descending;
+    has_end = has_end || !is_start;
+    // Null comes before every row, as the prefix itself does.
+    if (bounds[i].empty()) continue;
+    Bytes& edge = is_start ? slice.start : slice.end;
+    types::append_key(edge, *column.type, bounds[i].front(), column.descending);
+    if (bound.is_inclusive() != is_start) edge.push_back(kAfterPrefix);
+  }
+  if (!has_end) slice.end.push_back(kAfterPrefix);
+}
+
 Result<Bytes> filter_value(const Expression& expression, const schema::Column& column, const Scope& scope,
                            std::string_view role = "value") {
   if (is_unset(expression, scope)) return invalid("Unsupported unset {} for column {}", role, column.name);
@@ -172,18 +229,20 @@ Result<> add_predicates(model::Read& read, const Restriction& restriction, const
   if (restriction.kind == Restriction::Kind::kIn) {
     if (restriction.columns.size() > 1) return invalid("Multicolumn IN filters are not supported");
     model::Predicate any_of{&column, Kind::kIn};
-    for (KeyValues& choice : TRY(choices_of(restriction, scope, true)))
-      any_of.values.push_back(std::move(choice[0]));
+    OperandValues operands(scope);
+    for (const KeyValues& choice : TRY(choices_of(restriction, operands, true)))
+      any_of.values.emplace_back(choice[0]);
     read.filter.push_back(std::move(any_of));
     return {};
   }
   for (const Operand& operand : restriction.operands) {
+    const Bytes value = TRY(filter_value(operand.value, column, scope));
     KeyValues values;
-    TRY(append_key_values(values, restriction, operand, TRY(filter_value(operand.value, column, scope))));
+    TRY(append_key_values(values, restriction, operand, value));
     for (std::size_t i = 0; i < values.size(); ++i) {
       model::Predicate predicate{restriction.columns[i], predicate_kind(operand)};
       if (operand.key) predicate.values.push_back(TRY(filter_value(*operand.key, column, scope, "map key")));
-      predicate.values.push_back(std::move(values[i]));
+      predicate.values.emplace_back(values[i]);
       // An index finds one value sooner than a range of them.
       const bool better = read.index == nullptr || restriction.kind != Restriction::Kind::kSlice;
       for (const schema::Index& index : read.table->indexes) {
@@ -210,55 +269,83 @@ Result<> check_partition_keys(const model::PartitionKeys& keys) {
 
 Result<model::PartitionKeys> Where::partition_keys(const Scope& scope) const {
   model::PartitionKeys keys;
-  for (const KeyValues& values : TRY(combinations(partition_, table_->partition_key(), scope))) {
-    for (const Bytes& value : values) TRY(check_key_size(value.size()));
-    keys.push_back(ring::compose_partition_key(values));
+  TRY(fill_partition_keys(keys, scope));
+  return keys;
+}
+
+Result<> Where::fill_partition_keys(model::PartitionKeys& keys, const Scope& scope) const {
+  OperandValues operands(scope);
+  Choices choices;
+  TRY(combine(partition_, table_->partition_key(), operands, choices));
+  keys.resize(choices.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    for (const BytesView value : choices[i]) TRY(check_key_size(value.size()));
+    ring::compose_partition_key(span_of(choices[i]), keys[i]);
   }
-  if (!token_) return keys;
+  if (!token_) return {};
   const std::optional<model::TokenRange> range = TRY(token_range(scope));
   std::erase_if(keys, [&](const Bytes& key) {
     return !range || ring::token_of(key) < range->first || ring::token_of(key) > range->last;
   });
-  return keys;
+  return {};
 }
 
 Result<std::vector<model::Clustering>> Where::rows(const Scope& scope) const {
+  OperandValues operands(scope);
+  Choices choices;
+  TRY(combine(clustering_, table_->clustering(), operands, choices));
   std::vector<model::Clustering> all;
-  for (const KeyValues& values : TRY(combinations(clustering_, table_->clustering(), scope))) {
+  for (const KeyValues& values : choices) {
     std::size_t size = 0;
-    for (const Bytes& value : values) size += value.size();
+    for (const BytesView value : values) size += value.size();
     TRY(check_key_size(size));
-    all.push_back(model::make_clustering(*table_, std::vector<BytesView>(values.begin(), values.end())));
+    all.push_back(model::make_clustering(*table_, span_of(values)));
   }
   return all;
 }
 
 Result<std::vector<Slice>> Where::slices(const Scope& scope) const {
+  std::vector<Slice> all;
+  TRY(fill_slices(all, scope));
+  return all;
+}
+
+Result<> Where::fill_slices(std::vector<Slice>& slices, const Scope& scope) const {
   auto pinned = std::span(clustering_).first(key_prefix_size());
-  if (pinned.empty()) return std::vector<Slice>(1);
-  const Restriction& last = pinned.back();
-  if (last.kind == Restriction::Kind::kSlice) pinned = pinned.first(pinned.size() - 1);
-  const std::vector<KeyValues> prefixes = TRY(combinations(pinned, table_->clustering(), scope));
-  std::vector<KeyValues> bounds;
-  if (last.kind == Restriction::Kind::kSlice && !prefixes.empty()) {
-    for (const Operand& bound : last.operands) {
-      Value value = TRY(key_operand_value(last, bound, scope));
+  const Restriction* range =
+      !pinned.empty() && pinned.back().kind == Restriction::Kind::kSlice ? &pinned.back() : nullptr;
+  if (range != nullptr) pinned = pinned.first(pinned.size() - 1);
+  OperandValues operands(scope);
+  Choices prefixes;
+  TRY(combine(pinned, table_->clustering(), operands, prefixes));
+  Choices bounds;
+  if (range != nullptr && !prefixes.empty()) {
+    for (const Operand& bound : range->operands) {
+      const ValueView value = TRY(operands.of_key(*range, bound));
       KeyValues& values = bounds.emplace_back();
       // Cassandra reads from a null bound, and deletes from it too. Here that deletion is refused.
-      if (value || purpose_.verb != Verb::kSelect)
-        TRY(append_key_values(values, last, bound, std::move(value)));
+      if (value || purpose_.verb != Verb::kSelect) TRY(append_key_values(values, *range, bound, value));
     }
   }
-  std::vector<Slice> all;
-  for (const KeyValues& values : prefixes) {
-    const Bytes prefix = model::encode_prefix(*table_, std::vector<BytesView>(values.begin(), values.end()));
-    std::vector<Slice> within{{prefix, model::after_prefix(prefix)}};
-    for (std::size_t i = 0; i < bounds.size(); ++i) {
-      within = intersection(within, passing(prefix, last, last.operands[i], bounds[i]));
+
+  if (range != nullptr && range->columns.size() > 1) {
+    slices.clear();
+    for (const KeyValues& values : prefixes) {
+      const Bytes prefix = model::encode_prefix(*table_, span_of(values));
+      std::vector<Slice> within{{prefix, model::after_prefix(prefix)}};
+      for (std::size_t i = 0; i < bounds.size(); ++i)
+        within = intersection(within, passing(prefix, *range, range->operands[i], bounds[i]));
+      std::ranges::move(within, std::back_inserter(slices));
     }
-    std::ranges::move(within, std::back_inserter(all));
+    return {};
   }
-  return all;
+  slices.resize(prefixes.size());
+  for (std::size_t i = 0; i < slices.size(); ++i) {
+    start_at_prefix(slices[i], table_->clustering(), prefixes[i]);
+    bound_by_one_column(slices[i], range, {bounds.data(), bounds.size()});
+  }
+  if (range != nullptr) std::erase_if(slices, std::mem_fn(&Slice::empty));
+  return {};
 }
 
 /// Nothing if no token passes.
@@ -282,19 +369,28 @@ Result<std::optional<model::TokenRange>> Where::token_range(const Scope& scope) 
 }
 
 Result<> Where::fill(model::Read& read, const Scope& scope) const {
+  read.filter.clear();
+  read.index = nullptr;
+  if (!std::holds_alternative<model::PartitionKeys>(read.partitions))
+    read.partitions = model::PartitionKeys();
+  auto& keys = std::get<model::PartitionKeys>(read.partitions);
   // Once nothing can match, the remaining values go unchecked, as in Cassandra.
   if (is_key_range_) {
-    read.slices = TRY(slices(scope));
+    keys.clear();
+    TRY(fill_slices(read.slices, scope));
     if (const std::optional<model::TokenRange> range = TRY(token_range(scope))) read.partitions = *range;
   } else {
-    model::PartitionKeys keys = TRY(partition_keys(scope));
-    if (!keys.empty()) read.slices = TRY(slices(scope));
+    TRY(fill_partition_keys(keys, scope));
+    if (!keys.empty()) TRY(fill_slices(read.slices, scope));
     // It reads every column for a statement that names only those of the key.
     const bool reads_statics = purpose_.selects_statics || restricts(schema::ColumnKind::kStatic) ||
                                (table_->static_size > 0 && !purpose_.selects_regulars && others_.empty());
-    if (keys.empty() || (read.slices.empty() && !(reads_statics && names_rows()))) return {};
+    if (keys.empty() || (read.slices.empty() && !(reads_statics && names_rows()))) {
+      keys.clear();
+      read.slices.clear();
+      return {};
+    }
     TRY(check_partition_keys(keys));
-    read.partitions = std::move(keys);
   }
   // From the first that an index can serve, clustering restrictions are filters too.
   const auto prefix = std::span(clustering_).first(key_prefix_size());

@@ -1,6 +1,7 @@
 #include "store/memtable/memtable_source.h"
 
 #include "store/memtable/memtable.h"
+#include "store/segment/live_rows.h"
 
 namespace sibila::store {
 namespace {
@@ -32,10 +33,16 @@ void MemtableSource::find_in_stripe(const Key& target) {
   if (extent_.backwards) row_ = row_ != nullptr ? row_->previous : partition_->rows.last();
 }
 
+bool MemtableSource::is_past_extent(const MemoryRow& row) const {
+  if (!extent_.is_one_partition) return false;
+  return extent_.backwards ? compare_bytes(row.suffix(), extent_.lower.suffix) < 0
+                           : compare_bytes(row.suffix(), extent_.upper.suffix) >= 0;
+}
+
 void MemtableSource::fetch_in_stripe() {
   const MemoryPartitions& partitions = memtable_.stripes_[stripe_].partitions;
   while (partition_ != nullptr && fetched_.size() < fetch_size_) {
-    if (row_ == nullptr) {
+    if (row_ == nullptr || is_past_extent(*row_)) {
       enter(extent_.is_one_partition ? nullptr
                                      : partition_at(partitions, ++partitions.iterator_to(*partition_)));
       continue;
@@ -88,6 +95,29 @@ Result<> MemtableSource::next() {
   }
   finish_fetch();
   return {};
+}
+
+void MemtableSource::load_live_rows(BytesView limit, LiveRows& rows) {
+  const auto offer = [&](const Fetched& entry) {
+    const BytesView suffix = entry.row->suffix();
+    return entry.partition == fetched_[current_].partition && entry.revision->is_whole &&
+           (compare_bytes(suffix, limit) < 0) != extent_.backwards &&
+           rows.add(suffix, entry.revision->record());
+  };
+  if (!offer(fetched_[current_])) return;
+  if (current_ + 1 == fetched_.size() && rows.most() > 1 && partition_ != nullptr) {
+    fetched_.erase(fetched_.begin(), fetched_.end() - 1);
+    current_ = 0;
+    fetch_size_ = std::min(rows.most(), kMostFetched);
+    const std::lock_guard lock(memtable_.stripes_[stripe_].mutex);
+    fetch_in_stripe();
+  }
+  for (std::size_t next = current_ + 1; next < fetched_.size() && offer(fetched_[next]);) ++next;
+}
+
+void MemtableSource::move_to_live_row(std::size_t index) {
+  current_ += index;
+  arrive();
 }
 
 Result<> MemtableSource::skip(const Hidden& hidden) {

@@ -22,9 +22,11 @@ class MemtableSource final : public Source {
   Result<> next() override;
   Result<> skip(const Hidden& hidden) override;
   Result<> load(Record& record) override;
+  void load_live_rows(BytesView limit, LiveRows& rows) override;
+  void move_to_live_row(std::size_t index) override;
 
  private:
-  static constexpr std::size_t kMostFetched = 32;
+  static constexpr std::size_t kMostFetched = 64;
 
   struct Fetched {
     const MemoryPartition* partition;
@@ -38,6 +40,8 @@ class MemtableSource final : public Source {
   void enter(const MemoryPartition* partition);
   void fetch_in_stripe();
 
+  /// Whether a read of one partition ends before that row.
+  bool is_past_extent(const MemoryRow& row) const;
   /// Goes on through the stripes until it has fetched something, and moves to the first of that.
   void finish_fetch();
   void arrive();

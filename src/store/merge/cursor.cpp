@@ -26,19 +26,47 @@ class MemtableDeletions final : public DeletionSource {
 
 }  // namespace
 
-Cursor::Cursor(Snapshot& snapshot, TableId table, const model::Projection* wanted)
-    : snapshot_(snapshot), extent_{.table = table, .access = &snapshot.access, .wanted = wanted} {
+Cursor::Cursor() = default;
+
+Cursor::Cursor(Snapshot& snapshot, TableId table, const model::Projection* wanted) {
+  attach(snapshot, table, wanted);
+}
+
+Cursor::~Cursor() {
+  end_dead_stretch();
+}
+
+void Cursor::attach(Snapshot& snapshot, TableId table, const model::Projection* wanted) {
+  SIBILA_CHECK(snapshot_ == nullptr);
+  snapshot_ = &snapshot;
+  extent_.table = table;
+  extent_.access = &snapshot.access;
+  extent_.wanted = wanted;
   const Version& version = *snapshot.version;
   if (version.active) active_.emplace(*version.active, extent_, snapshot.sequence);
   if (version.frozen) frozen_.emplace(*version.frozen, extent_, snapshot.sequence);
 }
 
-Result<> Cursor::open(const Key& lower, const Key& upper, Direction direction) {
+void Cursor::detach() {
+  remove_sources();
+  active_.reset();
+  frozen_.reset();
+  record_.clear();
+  version_.clear();
+  jumps_ = 0;
+  snapshot_ = nullptr;
+}
+
+void Cursor::remove_sources() {
   end_dead_stretch();
   ties_ = 0;
   sources_.clear();
-  runs_.clear();
+  for (; runs_used_ > 0; --runs_used_) runs_[runs_used_ - 1]->detach();
   deletions_.clear();
+}
+
+Result<> Cursor::open(const Key& lower, const Key& upper, Direction direction) {
+  remove_sources();
   extent_.lower = lower;
   extent_.upper = upper;
   extent_.is_one_partition = same_partition(lower, upper);
@@ -51,12 +79,12 @@ Result<> Cursor::open(const Key& lower, const Key& upper, Direction direction) {
 }
 
 Result<> Cursor::add_sources() {
-  const Version& version = *snapshot_.version;
+  const Version& version = *snapshot_->version;
   if (active_) sources_.push_back(&*active_);
   if (frozen_) sources_.push_back(&*frozen_);
   for (const Memtable* memtable : {version.active.get(), version.frozen.get()}) {
     if (memtable != nullptr && memtable->may_have_deletions(extent_))
-      TRY(deletions_.add(std::make_unique<MemtableDeletions>(*memtable, extent_, snapshot_.sequence),
+      TRY(deletions_.add(std::make_unique<MemtableDeletions>(*memtable, extent_, snapshot_->sequence),
                          extent_));
   }
   const auto has_rows = [&](const SegmentPtr& segment) {
@@ -68,11 +96,15 @@ Result<> Cursor::add_sources() {
   for (const RunPtr& run : version.runs_of(extent_.table)) {
     const std::span<const SegmentPtr> segments = segments_in(*run, extent_);
     if (std::ranges::any_of(segments, has_rows)) {
-      runs_.push_back(std::make_unique<RunSource>(*snapshot_.files, *run, segments, &Segment::rows, extent_));
-      sources_.push_back(runs_.back().get());
+      if (runs_used_ == runs_.size())
+        runs_.push_back(std::make_unique<RunSource>(*snapshot_->files, &Segment::rows, extent_));
+      RunSource& source = *runs_[runs_used_++];
+      source.attach(*snapshot_->files, *run, segments);
+      sources_.push_back(&source);
     }
     if (std::ranges::any_of(segments, has_deletions))
-      TRY(deletions_.add(std::make_unique<RunDeletions>(*snapshot_.files, *run, segments, extent_), extent_));
+      TRY(deletions_.add(std::make_unique<RunDeletions>(*snapshot_->files, *run, segments, extent_),
+                         extent_));
   }
   return {};
 }
@@ -167,6 +199,17 @@ Result<BytesView> Cursor::find_unmerged_limit(BytesView bound) {
   if (deletions_.empty() || !TRY(deletions_.next_fragment(key(), next_deletion_))) return bound;
   const Key start = next_deletion_.start.key();
   return same_partition(start, key()) ? std::min(bound, start.suffix) : bound;
+}
+
+Result<> Cursor::load_live_rows(Seconds now, BytesView bound, std::size_t most, LiveRows& rows) {
+  rows.start(now, extent_.wanted, most);
+  if (ties_ == 1) order_.front()->load_live_rows(TRY(find_unmerged_limit(bound)), rows);
+  return {};
+}
+
+void Cursor::move_to_live_row(std::size_t index) {
+  end_dead_stretch();
+  if (index != 0) order_.front()->move_to_live_row(index);
 }
 
 Result<> Cursor::next() {

@@ -11,6 +11,8 @@
 
 namespace sibila::store {
 
+class RunSource;
+
 /// Reads one table of a snapshot: each key once, with its versions merged and its deletions applied.
 ///
 ///     Cursor cursor(snapshot, table);
@@ -25,11 +27,18 @@ class Cursor {
  public:
   enum class Direction { kForwards, kBackwards };
 
-  /// Cells outside `wanted` may come without their values. It and the snapshot must outlive the cursor.
+  /// It must be attached before it is opened.
+  Cursor();
   Cursor(Snapshot& snapshot, TableId table, const model::Projection* wanted = nullptr);
-  ~Cursor() { end_dead_stretch(); }
+  ~Cursor();
   Cursor(const Cursor&) = delete;
   Cursor& operator=(const Cursor&) = delete;
+
+  /// Cells outside `wanted` may come without their values. It and the snapshot must last until detach(), or
+  /// the cursor's end.
+  void attach(Snapshot& snapshot, TableId table, const model::Projection* wanted = nullptr);
+  /// Lets go of the snapshot and of its pages, and keeps its buffers for the next.
+  void detach();
 
   /// Confines it to [lower, upper), and goes to the first key there. Going backwards starts at the last, and
   /// requires that both bounds are in one partition.
@@ -50,12 +59,12 @@ class Cursor {
   /// it jumps over others with nothing live, and it remembers the stretch for later readers.
   Result<> pass_dead(Seconds now);
 
-  /// A shorter way through the live rows that one page holds alone, for a table whose rows have one entry
-  /// each. It calls `visit(LiveRows&)` for up to `most` of them, from the current one to `bound` in the
-  /// same partition, and gives their number, which may be 0. It ends past them; or, if `visit` returns false,
-  /// on that one. It is defined in live_stretch.h.
-  template <typename Visit>
-  Result<std::size_t> visit_live_rows(Seconds now, BytesView bound, std::size_t most, Visit visit);
+  /// A shorter way through the live rows that one page or one memtable holds alone, for a table whose rows
+  /// have one entry each. It loads up to `most` of them, and maybe none, from the current one to `bound` in
+  /// the same partition. They last until it moves on from them.
+  Result<> load_live_rows(Seconds now, BytesView bound, std::size_t most, LiveRows& rows);
+  /// Goes to that one of the rows that it has just loaded.
+  void move_to_live_row(std::size_t index);
 
   /// How often pass_dead() has jumped.
   std::size_t jumps() const { return jumps_; }
@@ -80,6 +89,7 @@ class Cursor {
   std::strong_ordering compare(const Source& a, const Source& b) const;
   bool is_past_end(const Key& key) const;
   Result<> add_sources();
+  void remove_sources();
   Result<> seek_sources(const Key& target);
   /// Puts the first of `order_`, which has moved, in its place.
   void reorder_first();
@@ -96,11 +106,13 @@ class Cursor {
   Result<> skip_by_summaries();
   void end_dead_stretch();
 
-  Snapshot& snapshot_;
+  Snapshot* snapshot_ = nullptr;
   Extent extent_;
   std::optional<MemtableSource> active_;
   std::optional<MemtableSource> frozen_;
-  std::vector<std::unique_ptr<Source>> runs_;
+  /// The first `runs_used_` are attached, and the others wait to be used again.
+  std::vector<std::unique_ptr<RunSource>> runs_;
+  std::size_t runs_used_ = 0;
   boost::container::small_vector<Source*, 8> sources_;
   /// The valid sources, by their keys. The first `ties_` are at the current key.
   boost::container::small_vector<Source*, 8> order_;
@@ -108,7 +120,6 @@ class Cursor {
   Deletions deletions_;
   Record record_;
   Record version_;
-  LiveRows live_rows_;
   Fragment next_deletion_;
   Bytes limit_;
   DeadStretch dead_;

@@ -30,8 +30,8 @@ void Cursor::end_dead_stretch() {
     if (!extent_.backwards) dead_.reached.suffix.push_back('\0');
     const Key start = dead_.start.key();
     const Key reached = dead_.reached.key();
-    snapshot_.version->active->add_gap(extent_.table, std::min(start, reached), std::max(start, reached),
-                                       {snapshot_.sequence, dead_.now});
+    snapshot_->version->active->add_gap(extent_.table, std::min(start, reached), std::max(start, reached),
+                                        {snapshot_->sequence, dead_.now});
   }
   dead_.entries = 0;
   dead_.has_start = false;
@@ -49,7 +49,7 @@ Result<> Cursor::jump(const Key& target) {
 Result<bool> Cursor::jump_gap() {
   if (!active_) return false;
   const std::optional<Position> beyond =
-      snapshot_.version->active->find_gap(extent_, key(), {snapshot_.sequence, dead_.now});
+      snapshot_->version->active->find_gap(extent_, key(), {snapshot_->sequence, dead_.now});
   if (!beyond) return false;
   end_dead_stretch();
   // If more dead entries follow, their gap will adjoin this one.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "store/segment/live_rows.h"
+
 namespace sibila::store {
 namespace {
 
@@ -21,12 +23,20 @@ std::span<const SegmentPtr> segments_in(const Run& run, const Extent& extent) {
   return {first, last};
 }
 
+void RunSource::attach(SegmentFiles& files, const Run& run, std::span<const SegmentPtr> segments) {
+  cursor_.detach();
+  cursor_.use_files(files);
+  run_ = &run;
+  segments_ = segments;
+  is_valid = is_estimate = false;
+}
+
 bool RunSource::estimate(const Key& target) {
   const Segment& segment = *segments_.front();
   if (extent_.backwards) {
     if (segment.greatest_suffix.size() == Segment::kLongestBound) return false;
     // Backwards, a key is reached from the one just above it.
-    estimate_ = segment.greatest_suffix + '\0';
+    estimate_.assign(segment.greatest_suffix).push_back('\0');
     if (estimate_ >= target.suffix) return false;
     key = extent_.lower.key().with(estimate_);
   } else {
@@ -39,7 +49,7 @@ bool RunSource::estimate(const Key& target) {
 
 Result<> RunSource::seek(const Key& target) {
   if (extent_.is_one_partition && tree_ == &Segment::rows && estimate(target)) return {};
-  return seek_exactly(std::max(target, run_.from.key()));
+  return seek_exactly(std::max(target, run_->from.key()));
 }
 
 Result<> RunSource::seek_exactly(Key target) {
@@ -72,6 +82,15 @@ Result<> RunSource::next() {
   return arrive();
 }
 
+void RunSource::load_live_rows(BytesView limit, LiveRows& rows) {
+  rows.load(*cursor_.page(), cursor_.entry(), cursor_.count_before(limit, rows.most()), extent_.backwards);
+}
+
+void RunSource::move_to_live_row(std::size_t index) {
+  SIBILA_CHECK(cursor_.step_within_partition(index));
+  key.suffix = cursor_.key.suffix;
+}
+
 Result<> RunSource::skip(const Hidden& hidden) {
   while (is_valid && key < hidden.until) {
     TRY(cursor_.skip(hidden));
@@ -95,7 +114,8 @@ Result<> decode_fragment(const Key& end, const Record& record, Fragment& fragmen
 
 RunDeletions::RunDeletions(SegmentFiles& files, const Run& run, std::span<const SegmentPtr> segments,
                            const Extent& extent)
-    : extent_(extent), source_(files, run, segments, &Segment::deletions, extent_) {
+    : extent_(extent), source_(files, &Segment::deletions, extent_) {
+  source_.attach(files, run, segments);
   extent_.backwards = false;
   extent_.wanted = nullptr;
 }

@@ -11,18 +11,21 @@ std::span<const SegmentPtr> segments_in(const Run& run, const Extent& extent);
 /// One of the two trees of each of a run's segments, one after another.
 class RunSource final : public Source {
  public:
-  /// `segments` are those of segments_in(). They, the run and the extent must outlive it.
-  RunSource(SegmentFiles& files, const Run& run, std::span<const SegmentPtr> segments, Tree Segment::* which,
-            const Extent& extent)
-      : run_(run), segments_(segments), tree_(which), extent_(extent), cursor_(files, extent) {
-    tree = &cursor_;
-  }
+  /// The extent must outlive it.
+  RunSource(SegmentFiles& files, Tree Segment::* which, const Extent& extent)
+      : tree_(which), extent_(extent), cursor_(files, extent) {}
+
+  /// `segments` are those of segments_in(). They and the run must last until detach(), or its end.
+  void attach(SegmentFiles& files, const Run& run, std::span<const SegmentPtr> segments);
+  void detach() { cursor_.detach(); }
 
   Result<> seek(const Key& target) override;
   Result<> resolve() override { return seek_exactly(key); }
   Result<> next() override;
   Result<> skip(const Hidden& hidden) override;
   Result<> load(Record& record) override { return cursor_.load(record); }
+  void load_live_rows(BytesView limit, LiveRows& rows) override;
+  void move_to_live_row(std::size_t index) override;
 
  private:
   /// False unless the segment's bounds show that its rows all lie beyond the target.
@@ -31,8 +34,8 @@ class RunSource final : public Source {
   /// Goes on to the next segment for as long as the cursor has no entry.
   Result<> arrive();
 
-  const Run& run_;
-  const std::span<const SegmentPtr> segments_;
+  const Run* run_ = nullptr;
+  std::span<const SegmentPtr> segments_;
   Tree Segment::* const tree_;
   const Extent& extent_;
   std::size_t current_ = 0;

@@ -7,7 +7,7 @@
 /// What a Cursor asks of each memtable and each run.
 namespace sibila::store {
 
-class TreeCursor;
+class LiveRows;
 
 /// The keys in [lower, upper) of one table, and how they are read. Sources refer to their cursor's.
 struct Extent {
@@ -51,14 +51,17 @@ class Source {
   virtual Result<> skip(const Hidden& hidden) = 0;
   /// The record lasts until the source moves.
   virtual Result<> load(Record& record) = 0;
+  /// Offers `rows` its entries from the current one on, within the partition and for as long as their
+  /// suffixes are below `limit`; backwards, not below it. It does not move.
+  virtual void load_live_rows(BytesView limit, LiveRows& rows) = 0;
+  /// Goes to that one of the rows that it has just loaded.
+  virtual void move_to_live_row(std::size_t index) = 0;
 
   bool is_valid = false;
   /// If set, `key` is only a bound that the next entry does not come before. So a read that ends earlier
   /// opens no page of this source.
   bool is_estimate = false;
   Key key;
-  /// Of a run: the cursor in its current segment.
-  TreeCursor* tree = nullptr;
 };
 
 /// Deletions that do not overlap, in order, whichever way their extent is read.

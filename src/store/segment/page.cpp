@@ -75,6 +75,22 @@ bool Page::are_ends_sound() const {
   return static_cast<std::size_t>(last) == size_;
 }
 
+void Page::prefetch() const {
+  constexpr std::size_t kCacheLine = 64;
+  constexpr std::size_t kMostColumns = 8;
+  for (const Strings* strings : {&partitions_, &suffixes_, &originals_}) strings->prefetch();
+  for (std::size_t at = 0; at < sizeof stamps_ + sizeof markers_; at += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(&stamps_) + at);
+  __builtin_prefetch(&ends_);
+  __builtin_prefetch(block_.data());
+  for (const Column& column : std::span(columns_).first(std::min(columns_.size(), kMostColumns))) {
+    __builtin_prefetch(&column.id);
+    __builtin_prefetch(&column.kinds);
+    __builtin_prefetch(&column.own_stamps);
+    column.values.prefetch();
+  }
+}
+
 Page::Slot Page::lower_bound(const Key& key) const {
   Scratch scratch;
   const auto order_of = [&](std::size_t index) {

@@ -71,6 +71,9 @@ class Page {
   std::size_t memory() const { return memory_; }
   BytesView filter() const { return filter_; }
 
+  /// Hints that one of its entries will soon be searched for and read. In a large cache that misses the
+  /// processor's at every step, and so those misses overlap.
+  void prefetch() const;
   /// Of the first entry that is not less than `key`. Its entry is size() if there is none.
   Slot lower_bound(const Key& key) const;
   std::size_t partition_of(std::size_t entry) const;

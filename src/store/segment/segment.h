@@ -56,11 +56,15 @@ struct Child {
 /// Index pages have at least 16 children, so no segment comes near this.
 inline constexpr std::size_t kMostIndexLevels = 8;
 
+struct PinnedRoot;
+
 struct Tree {
   Block root;
   std::size_t index_levels = 0;
   std::uint64_t entries = 0;  ///< With none, there is no root.
   std::uint64_t bytes = 0;
+  /// Set by SegmentFiles::adopt().
+  PinnedRoot* pinned = nullptr;
 };
 
 /// The span of some times. It starts empty.

@@ -6,6 +6,17 @@
 #include "store/checksum.h"
 
 namespace sibila::store {
+namespace {
+
+constexpr std::size_t kCacheOverPinned = 16;
+
+struct AdoptedSegment {
+  Segment segment;
+  PinnedRoot rows;
+  PinnedRoot deletions;
+};
+
+}  // namespace
 
 std::string segment_name(std::uint64_t number) {
   return fmt::format("{:06}.segment", number);
@@ -13,16 +24,23 @@ std::string segment_name(std::uint64_t number) {
 
 SegmentFiles::SegmentFiles(disk::FileSystem& disk, std::size_t cache_bytes)
     : disk_(disk),
-      cache_(cache_bytes),
+      most_pinned_bytes_(cache_bytes / kCacheOverPinned),
+      cache_(cache_bytes - most_pinned_bytes_),
       files_in_shard_(std::max<std::size_t>(disk.open_file_limit() / kShards, 1)) {}
 
 SegmentPtr SegmentFiles::adopt(Segment segment) {
   // The last copy may be a reader's, whose thread must not wait for the disk.
-  return {new Segment(std::move(segment)), [this](const Segment* unused) {
-            const std::unique_ptr<const Segment> owned(unused);
-            const std::lock_guard lock(mutex_);
-            garbage_.push_back(owned->number);
-          }};
+  const auto retire = [this](AdoptedSegment* unused) {
+    const std::unique_ptr<AdoptedSegment> owned(unused);
+    const std::lock_guard lock(mutex_);
+    garbage_.push_back(owned->segment.number);
+    for (const PinnedRoot* root : {&owned->rows, &owned->deletions})
+      pinned_bytes_ -= root->owner ? root->owner->memory() : 0;
+  };
+  const std::shared_ptr<AdoptedSegment> adopted(new AdoptedSegment{std::move(segment)}, retire);
+  adopted->segment.rows.pinned = &adopted->rows;
+  adopted->segment.deletions.pinned = &adopted->deletions;
+  return {adopted, &adopted->segment};
 }
 
 void SegmentFiles::remove_garbage() {
@@ -75,6 +93,22 @@ Result<PagePtr> SegmentFiles::read_page(const Segment& segment, Block block, dis
   PagePtr page = Page::parse(TRY(read_block(segment, block, access)));
   if (!page) return report_damage(segment, block);
   if (access.is_worth_caching) cache_.insert(address, page);
+  return page;
+}
+
+Result<PagePtr> SegmentFiles::read_root(const Segment& segment, const Tree& tree, disk::Access& access) {
+  if (tree.pinned == nullptr) return read_page(segment, tree.root, access);
+  // It points to the page without owning it.
+  if (const Page* pinned = tree.pinned->page.load(std::memory_order_acquire))
+    return PagePtr(PagePtr(), pinned);
+  PagePtr page = TRY(read_page(segment, tree.root, access));
+  const auto fits = [&] { return pinned_bytes_ + page->memory() <= most_pinned_bytes_; };
+  if (!access.is_worth_caching || !fits()) return page;
+  const std::lock_guard lock(mutex_);
+  if (tree.pinned->owner || !fits()) return page;
+  pinned_bytes_ += page->memory();
+  tree.pinned->owner = page;
+  tree.pinned->page.store(page.get(), std::memory_order_release);
   return page;
 }
 

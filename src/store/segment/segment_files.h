@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <set>
 #include <unordered_map>
 
@@ -17,6 +18,13 @@ inline std::uint64_t block_seed(std::uint64_t segment, std::uint64_t offset) {
   return std::rotl(segment, 40) ^ offset;
 }
 
+/// Every read of a segment starts at a root. One that is pinned stays in memory for as long as its segment,
+/// so readers share no lock and no count of references for it.
+struct PinnedRoot {
+  std::atomic<const Page*> page = nullptr;
+  PagePtr owner;  ///< Under the mutex of SegmentFiles.
+};
+
 /// Reads the files of segments, and removes each once nothing refers to it. Safe to share between threads. It
 /// must outlive the segments.
 class SegmentFiles {
@@ -24,7 +32,7 @@ class SegmentFiles {
   SegmentFiles(disk::FileSystem& disk, std::size_t cache_bytes);
 
   disk::FileSystem& disk() const { return disk_; }
-  std::size_t cached_bytes() const { return cache_.bytes(); }
+  std::size_t cached_bytes() const { return cache_.bytes() + pinned_bytes_; }
 
   /// Its file is garbage once the last copy of the result has gone. The current manifest holds one.
   SegmentPtr adopt(Segment segment);
@@ -32,6 +40,8 @@ class SegmentFiles {
   void remove_garbage();
 
   Result<PagePtr> read_page(const Segment& segment, Block block, disk::Access& access);
+  /// The result must not outlive the segment.
+  Result<PagePtr> read_root(const Segment& segment, const Tree& tree, disk::Access& access);
   Result<Bytes> read_value(const Segment& segment, Block block, disk::Access& access);
   /// With its checksum, which is right.
   Result<Bytes> read_block(const Segment& segment, Block block, disk::Access& access);
@@ -51,6 +61,9 @@ class SegmentFiles {
   Result<disk::FilePtr> open(std::uint64_t number, disk::Access& access);
 
   disk::FileSystem& disk_;
+  /// It is taken from the cache's budget. Roots that do not fit are cached like other pages.
+  const std::size_t most_pinned_bytes_;
+  std::atomic<std::size_t> pinned_bytes_ = 0;
   PageCache cache_;
   const std::size_t files_in_shard_;
   std::array<OpenFiles, kShards> open_files_;

@@ -161,6 +161,27 @@ bool Strings::expand_once() const {
   return expansion.is_sound;
 }
 
+// The decoders are copied, since the compiler must assume that a store of bytes may change the originals.
+void Strings::get_many(std::size_t first, bool backwards, std::span<std::optional<BytesView>> out,
+                       Scratch* scratch) const {
+  const std::size_t step = backwards ? -1 : 1;
+  const auto unpack = [=](auto numbers, std::size_t word) {
+    for (std::size_t i = 0; i < out.size(); ++i)
+      store_big_endian(scratch[i].end() - (word + 1) * kWordSize, numbers[first + i * step]);
+  };
+  if (encoding_ == Encoding::kWords) {
+    for (std::size_t word = 0; word * kWordSize < size_; ++word)
+      unpack(std::get<Words>(numbers_)[word], word);
+  } else if (encoding_ == Encoding::kDecimals) {
+    unpack(std::get<Decimals>(numbers_), 0);
+  } else {
+    for (std::size_t i = 0; i < out.size(); ++i) out[i].emplace(get(first + i * step, scratch[i]));
+    return;
+  }
+  const std::size_t size = size_;
+  for (std::size_t i = 0; i < out.size(); ++i) out[i].emplace(scratch[i].end() - size, size);
+}
+
 BytesView Strings::get_variable(std::size_t index, Scratch& scratch) const {
   // Numbers are held within their bounds here, so that no page need be checked from end to end.
   const Integers& numbers = std::get<Words>(numbers_)[0];

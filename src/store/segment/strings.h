@@ -86,6 +86,16 @@ class Strings {
     }
   }
 
+  /// As get() for as many strings as `out` holds, from `first` on or backwards from it. Each needs a scratch.
+  void get_many(std::size_t first, bool backwards, std::span<std::optional<BytesView>> out,
+                Scratch* scratch) const;
+  /// Hints that get() will soon be called.
+  void prefetch() const {
+    __builtin_prefetch(&encoding_);
+    __builtin_prefetch(reinterpret_cast<const char*>(&numbers_) + sizeof(Integers));
+    __builtin_prefetch(&dictionary_);
+  }
+
   bool is_all_empty() const { return encoding_ == Encoding::kConstant && bytes_.empty(); }
 
   /// For `sibila inspect`: such as "words" or "zstd".

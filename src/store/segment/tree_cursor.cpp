@@ -7,15 +7,22 @@ namespace sibila::store {
 void TreeCursor::attach(const Segment& segment, const Tree& tree) {
   is_valid = false;
   if (tree_ == &tree) return;
-  if (tree_ != nullptr) path_ = {};
+  detach();
   segment_ = &segment;
   tree_ = &tree;
+}
+
+void TreeCursor::detach() {
+  is_valid = false;
+  if (std::exchange(tree_, nullptr) == nullptr) return;
+  for (Step& step : path_) step.page.reset();
 }
 
 Result<> TreeCursor::load_page(std::size_t level, Block block) {
   Step& step = path_[level];
   if (step.page && step.block.offset == block.offset) return {};
-  step.page = TRY(files_.read_page(*segment_, block, *extent_.access));
+  step.page = TRY(level == tree_->index_levels ? files_->read_root(*segment_, *tree_, *extent_.access)
+                                               : files_->read_page(*segment_, block, *extent_.access));
   step.block = block;
   return {};
 }
@@ -54,6 +61,7 @@ Result<> TreeCursor::seek(const Key& target) {
   if (!TRY(descend_index(target))) return {};
   TRY(load_page(0, child_at(1).block));
   Step& leaf = path_[0];
+  leaf.page->prefetch();
   const Page::Slot slot = leaf.page->lower_bound(target);
   if (slot.entry == (extent_.backwards ? 0 : leaf.page->size())) return next_page();
   leaf.entry = extent_.backwards ? slot.entry - 1 : slot.entry;
@@ -84,15 +92,15 @@ Result<> TreeCursor::enter_child(std::size_t level) {
   return {};
 }
 
-std::size_t TreeCursor::count_before(BytesView limit) const {
+std::size_t TreeCursor::count_before(BytesView limit, std::size_t most) const {
   Scratch scratch;
   const auto is_before = [&](std::size_t steps) {
     const BytesView suffix = page()->suffix(extent_.backwards ? entry() - steps : entry() + steps, scratch);
     return (compare_bytes(suffix, limit) < 0) != extent_.backwards;
   };
   // Most reads want either all of them or one.
-  const std::size_t left = left_in_partition();
-  if (is_before(left - 1)) return left;
+  const std::size_t left = std::min(most, left_in_partition());
+  if (left == 0 || is_before(left - 1)) return left;
   return first_not(0, left > 1 && is_before(1) ? left - 1 : 1, is_before);
 }
 
@@ -142,10 +150,10 @@ Result<> TreeCursor::skip(const Hidden& hidden) {
 
 Result<> TreeCursor::load(Record& record) {
   if (!path_[0].page->load(path_[0].entry, extent_.wanted, record, buffers_))
-    return files_.report_damage(*segment_, path_[0].block);
+    return files_->report_damage(*segment_, path_[0].block);
   for (const std::size_t index : buffers_.outside) {
     BytesView& value = record.cells[index].value;
-    value = record.own(TRY(files_.read_value(*segment_, Block::decode(value), *extent_.access)));
+    value = record.own(TRY(files_->read_value(*segment_, Block::decode(value), *extent_.access)));
   }
   return {};
 }
@@ -168,7 +176,7 @@ Result<> TreeCursor::seek_sample(std::uint64_t chance) {
   Record record;
   for (std::size_t entry = 0; entry < leaf.page->size(); ++entry) {
     if (!leaf.page->load(entry, nullptr, record, buffers_))
-      return files_.report_damage(*segment_, leaf.block);
+      return files_->report_damage(*segment_, leaf.block);
     total += record.weight();
     for (const std::size_t index : buffers_.outside) total += Block::decode(record.cells[index].value).size;
     weights_so_far.push_back(total);

@@ -11,10 +11,15 @@ namespace sibila::store {
 /// Source.
 class TreeCursor {
  public:
-  TreeCursor(SegmentFiles& files, const Extent& extent) : files_(files), extent_(extent) {}
+  TreeCursor(SegmentFiles& files, const Extent& extent) : files_(&files), extent_(extent) {}
 
   /// The segment must outlive the cursor's use of it. It is invalid until a seek.
   void attach(const Segment& segment, const Tree& tree);
+
+  /// Lets go of its pages and its segment, and keeps its buffers.
+  void detach();
+  /// For one that is detached: its next segments are of those files.
+  void use_files(SegmentFiles& files) { files_ = &files; }
 
   Result<> seek(const Key& target);
   /// Goes to an entry chosen at random, each as likely as the bytes that it takes. `chance` decides.
@@ -28,8 +33,8 @@ class TreeCursor {
   std::size_t left_in_partition() const {
     return extent_.backwards ? entry() - partition_start_ + 1 : partition_end_ - entry();
   }
-  /// How many of those have suffixes below `limit`; backwards, not below it.
-  std::size_t count_before(BytesView limit) const;
+  /// How many of the first `most` of those have suffixes below `limit`; backwards, not below it.
+  std::size_t count_before(BytesView limit, std::size_t most) const;
   /// False, and it does nothing, unless it stays among those.
   bool step_within_partition(std::size_t steps = 1) {
     if (steps >= left_in_partition()) return false;
@@ -64,7 +69,7 @@ class TreeCursor {
   Result<> next_page();
   void arrive(std::size_t partition);
 
-  SegmentFiles& files_;
+  SegmentFiles* files_;
   const Extent& extent_;
   const Segment* segment_ = nullptr;
   const Tree* tree_ = nullptr;

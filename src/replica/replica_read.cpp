@@ -1,0 +1,74 @@
+// How a Replica runs a read, and on which thread.
+
+#include "replica/replica.h"
+#include "replica/scan.h"
+#include "ring/consistency.h"
+
+namespace sibila::replica {
+namespace {
+
+/// A read leaves its caller's thread after this many keys, and then takes turns with other long reads.
+constexpr std::size_t kKeysOnCaller = 5'000;
+constexpr std::size_t kKeysPerTurn = 50'000;
+
+}  // namespace
+
+struct Replica::Reading {
+  void clear() {
+    scan.reset();
+    snapshot.version.reset();
+    done = nullptr;
+    is_long = false;
+  }
+
+  store::Snapshot snapshot;
+  std::optional<Scan> scan;
+  Completion<> done;
+  bool is_long = false;
+};
+
+void Replica::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
+  if (ring::is_serial(read.consistency)) done = after_sync(std::move(done));
+  // While the catalog is held, the store keeps its tables. So the snapshot has all of this one, and of its
+  // index if that is built. It must still be current afterwards, or writes would have stopped adding to the
+  // index.
+  CatalogPtr catalog = metadata_.catalog();
+  if (catalog->find(read.table->generation) == nullptr) return done({});
+  Pooled<Reading> reading = Pool<Reading>::take();
+  reading->snapshot = store_.snapshot();
+  reading->snapshot.access.may_block = !threaded_;
+  const bool use_index =
+      read.index != nullptr && catalog->is_built(read.index->generation) && is_built(*read.index);
+  catalog.reset();
+  reading->scan.emplace(read, sink, reading->snapshot, use_index);
+  reading->done = std::move(done);
+  advance(std::move(reading));
+}
+
+void Replica::advance(Pooled<Reading> reading) {
+  Scan& scan = *reading->scan;
+  disk::Access& access = reading->snapshot.access;
+  Result<bool> complete = scan.run(!threaded_ ? SIZE_MAX : reading->is_long ? kKeysPerTurn : kKeysOnCaller);
+  const bool is_cold = std::exchange(access.would_block, false);
+  if (complete ? !*complete : is_cold) {
+    // A long read that needs each page once would only push out of the cache what short ones need.
+    reading->is_long = complete.has_value();
+    access = {.may_block = true, .is_worth_caching = !(reading->is_long && scan.is_one_pass())};
+    Worker& readers = reading->is_long ? long_readers_ : cold_readers_;
+    return readers.post([this, rest = std::move(reading)]() mutable { advance(std::move(rest)); });
+  }
+  keys_read_.own().fetch_add(scan.keys_read(), std::memory_order_relaxed);
+  if (!scan.suspects.empty()) indexer_.report(std::move(scan.suspects));
+  Completion<> done = std::move(reading->done);
+  reading.reset();
+  done(complete ? Result<>() : Failure(std::move(complete).error()));
+}
+
+std::uint64_t Replica::keys_read() const {
+  std::uint64_t total = 0;
+  for (const std::atomic<std::uint64_t>& count : keys_read_.all())
+    total += count.load(std::memory_order_relaxed);
+  return total;
+}
+
+}  // namespace sibila::replica
