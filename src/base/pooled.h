@@ -18,11 +18,13 @@ class Pool {
     void operator()(T* object) const {
       std::unique_ptr<T> spare(object);
       spare->clear();
-      if (!has_ended_ && spares_.objects.size() < kMostKept) spares_.objects.push_back(std::move(spare));
+      if (has_taken_ && !has_ended_ && spares_.objects.size() < kMostKept)
+        spares_.objects.push_back(std::move(spare));
     }
   };
 
   static std::unique_ptr<T, GiveBack> take() {
+    has_taken_ = true;
     if (has_ended_ || spares_.objects.empty()) return {new T(), {}};
     T* object = spares_.objects.back().release();
     spares_.objects.pop_back();
@@ -40,6 +42,8 @@ class Pool {
 
   /// A program's static objects end after its threads' own, and may still run statements.
   static constinit inline thread_local bool has_ended_ = false;
+  /// A thread that only finishes the work of others would keep spares that nobody uses.
+  static constinit inline thread_local bool has_taken_ = false;
   static inline thread_local Spares spares_;
 };
 
