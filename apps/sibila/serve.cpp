@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/machine.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "commands.h"
@@ -163,11 +164,12 @@ Examples:
       .add_option("--sync", arguments->sync,
                   "always: a write is on disk before its reply; periodic: within a second")
       ->check(CLI::IsMember({"always", "periodic"}));
+  arguments->node.memory = Machine::own().memory_for_server();
   command
       .add_option("--memory", arguments->node.memory,
                   "For caches, memtables, requests and results, such as 512M")
       ->transform(CLI::AsSizeValue(false))
-      ->default_str("1G");
+      ->default_str(fmt::format("{}M", arguments->node.memory >> 20));
   command.add_option("--slow-query-ms", arguments->node.slow_query_ms,
                      "Log the statements that take this long; 0 logs none");
   command.add_flag("--salvage", arguments->node.salvages,

@@ -1,1 +1,1 @@
-sibila_layer(base PUBLIC fmt::fmt Threads::Threads deps::cctz PRIVATE spdlog::spdlog OpenSSL::Crypto ICU::uc ICU::i18n)
+sibila_layer(base PUBLIC fmt::fmt Threads::Threads deps::cctz PRIVATE deps::crc32 spdlog::spdlog OpenSSL::Crypto ICU::uc ICU::i18n)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <memory_resource>
@@ -23,7 +24,7 @@ class Scratch final : private ScratchBuffer, public std::pmr::monotonic_buffer_r
 
   BytesView keep(BytesView bytes) {
     if (bytes.empty()) return {};
-    char* kept = static_cast<char*>(allocate(bytes.size(), 1));
+    char* kept = static_cast<char*>(take(bytes.size(), 1));
     copy_bytes(kept, bytes);
     return {kept, bytes.size()};
   }
@@ -32,10 +33,23 @@ class Scratch final : private ScratchBuffer, public std::pmr::monotonic_buffer_r
     requires std::is_trivially_destructible_v<T>
   std::span<T> make_array(std::size_t size) {
     if (size == 0) return {};
-    T* first = static_cast<T*>(allocate(size * sizeof(T), alignof(T)));
+    T* first = static_cast<T*>(take(size * sizeof(T), alignof(T)));
     std::uninitialized_value_construct_n(first, size);
     return {first, size};
   }
+
+  /// An array of what `make` gives for each of `sources`.
+  template <typename Sources, typename Make>
+  auto map(const Sources& sources, Make make) {
+    using Made = decltype(make(*sources.begin()));
+    const std::span<Made> made = make_array<Made>(sources.size());
+    std::ranges::transform(sources, made.begin(), make);
+    return std::span<const Made>(made);
+  }
+
+ private:
+  /// Unlike allocate(), it is inlined.
+  void* take(std::size_t size, std::size_t alignment) { return do_allocate(size, alignment); }
 };
 
 }  // namespace sibila

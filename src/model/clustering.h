@@ -19,8 +19,8 @@ struct Clustering {
 
 /// Encodes the table's first `values.size()` clustering columns.
 Bytes encode_prefix(const schema::Table& table, std::span<const BytesView> values);
-/// Requires a value for every clustering column.
-Clustering make_clustering(const schema::Table& table, std::span<const BytesView> values);
+/// Requires a value for every clustering column. It uses the memory of the old `clustering`.
+void encode_clustering(const schema::Table& table, std::span<const BytesView> values, Clustering& clustering);
 
 /// Whether `key` is a row's: an encoded value for every clustering column, and no more.
 bool is_whole_key(const schema::Table& table, BytesView key);

@@ -75,10 +75,12 @@ void Router::merge(replica::Patch patch, Completion<> done) {
 
 Result<> Router::check_available(const schema::Table& table, Consistency consistency) const {
   if (!is_alone_ || consistency == Consistency::kOne || consistency == Consistency::kLocalOne) return {};
-  const schema::KeyspacePtr keyspace = schema()->find_keyspace(table.keyspace);
-  if (!keyspace) return {};
+  // Not find_keyspace(), whose count of references all threads share.
+  const schema::SchemaPtr current = schema();
+  const auto keyspace = current->keyspaces.find(table.keyspace);
+  if (keyspace == current->keyspaces.end()) return {};
   int factor = 0;
-  for (const auto& [data_centre, copies] : keyspace->replication.factors) factor += copies;
+  for (const auto& [data_centre, copies] : keyspace->second->replication.factors) factor += copies;
   const int required = ring::replicas_needed(consistency, factor);
   if (required <= 1) return {};
   return fail_with(

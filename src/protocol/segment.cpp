@@ -1,9 +1,6 @@
 #include "protocol/segment.h"
 
-#include <array>
-
-#include <zlib.h>
-
+#include "base/crc32.h"
 #include "protocol/compression.h"
 
 namespace sibila::protocol {
@@ -39,9 +36,8 @@ std::uint32_t header_checksum(std::uint64_t header, std::size_t size) {
 }
 
 std::uint64_t payload_checksum(BytesView payload) {
-  static const uLong seed = crc32_z(0, std::array<Bytef, 4>{0xFA, 0x2D, 0x55, 0xCA}.data(), 4);
-  if (payload.empty()) return seed;
-  return crc32_z(seed, reinterpret_cast<const Bytef*>(payload.data()), payload.size());
+  static const std::uint32_t seed = crc32_of("\xFA\x2D\x55\xCA");
+  return crc32_of(payload, seed);
 }
 
 }  // namespace

@@ -2,23 +2,14 @@
 
 #include <thread>
 
-#include <sched.h>
-
 #include "base/log.h"
+#include "base/machine.h"
 
 namespace sibila::server {
-namespace {
-
-int usable_cores() {
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-}  // namespace
 
 Result<std::unique_ptr<Server>> Server::bind(const net::Endpoint& endpoint) {
   std::unique_ptr<Server> server(new Server());
-  for (int i = 0; i < usable_cores(); ++i)
+  for (std::size_t i = 0; i < Machine::own().cores; ++i)
     server->lanes_.push_back({TRY(net::EventLoop::start(fmt::format("loop-{}", i)))});
   server->listener_ = TRY(net::Listener::bind(*server->lanes_.front().loop, endpoint));
   return server;

@@ -14,6 +14,8 @@ struct Preparation {
   /// The server's latest description; replaced when it is prepared again.
   mutable std::atomic<std::shared_ptr<const protocol::Prepared>> described;
   std::optional<Seconds> now;  ///< See Access::as_of().
+  /// Whether it is known to write nothing.
+  bool is_query = false;
 };
 
 struct Answer {

@@ -28,10 +28,13 @@ Dispatcher::JobPtr Dispatcher::make_job(Statement statement, bool prepares,
   how.consistency = how.consistency.value_or(options_.consistency);
   how.serial_consistency = how.serial_consistency.value_or(options_.serial_consistency);
   how.timeout = how.timeout.value_or(options_.timeout);
-  if (!how.write_time) how.write_time.emplace(std::chrono::microseconds(system_clock().next_timestamp()));
+  const Preparation* preparation = Access::preparation(statement);
+  // All threads draw write times from one sequence, which a query need not touch.
+  if (!how.write_time && (preparation == nullptr || !preparation->is_query))
+    how.write_time.emplace(std::chrono::microseconds(system_clock().next_timestamp()));
   const bool wants_every_page = how.page_size <= 0;
   if (wants_every_page) how.page_size = kDefaultPageSize;
-  std::string current = Access::preparation(statement) == nullptr ? keyspace() : std::string();
+  std::string current = preparation == nullptr ? keyspace() : std::string();
   return std::make_unique<Job>(Exchange{std::move(statement), prepares, std::move(current)}, std::move(done),
                                wants_every_page);
 }

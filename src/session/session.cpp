@@ -44,6 +44,7 @@ Result<Prepared> Session::prepare(std::string_view cql, StatementOptions options
       TRY(run_and_wait(*dispatcher_, {preparation->text, {.timeout = options.timeout}}, true));
   auto* described = std::get_if<protocol::Prepared>(&reply.result);
   if (described == nullptr) return fail(ErrorCode::kProtocol, "The server did not prepare the statement");
+  preparation->is_query = !described->columns->specs.empty();
   preparation->described = std::make_shared<const protocol::Prepared>(std::move(*described));
   return Access::make_prepared(std::move(preparation), std::move(options));
 }

@@ -9,8 +9,8 @@ protocol::Request to_request(const Exchange& exchange, Descriptions& held) {
   protocol::QueryOptions options{.consistency = *how.consistency,
                                  .serial_consistency = *how.serial_consistency,
                                  .values = Access::values(statement),
-                                 .page_size = how.page_size,
-                                 .timestamp = how.write_time->time_since_epoch().count()};
+                                 .page_size = how.page_size};
+  if (how.write_time) options.timestamp = how.write_time->time_since_epoch().count();
   if (!how.paging_state.empty()) options.paging_state = how.paging_state;
   if (const Preparation* preparation = Access::preparation(statement)) {
     const protocol::Prepared& described = *held.emplace_back(preparation->described.load());

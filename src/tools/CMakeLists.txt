@@ -1,1 +1,1 @@
-sibila_layer(tools PUBLIC sibila_tabular sibila_library sibila_session sibila_check PRIVATE sibila_node sibila_upgrade ZLIB::ZLIB Boost::json ICU::uc PkgConfig::libedit)
+sibila_layer(tools PUBLIC sibila_tabular sibila_library sibila_session sibila_check PRIVATE sibila_node sibila_upgrade Boost::json ICU::uc PkgConfig::libedit)

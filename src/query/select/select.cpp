@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/published.h"
 #include "base/text.h"
 #include "cql/identifier.h"
 #include "query/names.h"
@@ -67,11 +68,6 @@ std::size_t described_markers(const Markers& markers) {
                                [](const protocol::ColumnSpec& spec) { return spec.type != nullptr; });
 }
 
-template <typename T>
-std::shared_ptr<T> with_own_count(const std::shared_ptr<T>& shared) {
-  return {std::make_shared<std::shared_ptr<T>>(shared), shared.get()};
-}
-
 }  // namespace
 
 Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& planning) {
@@ -117,8 +113,8 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
 const SelectPlan::References& SelectPlan::references_of_this_thread() const {
   LazyReferences& own = references_.own();
   std::call_once(own.once, [&] {
-    own.references = {with_own_count<const ResultPlan>(result_), with_own_count(tables[0]),
-                      with_own_count(columns)};
+    own.references = {counted_apart<const ResultPlan>(result_), counted_apart(tables[0]),
+                      counted_apart(columns)};
   });
   return own.references;
 }

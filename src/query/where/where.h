@@ -44,15 +44,10 @@ class Where {
 
   // where_values.cpp: the clause with its values.
 
-  /// In the order of their values, without repeats. Requires a clause that is no key range.
-  Result<model::PartitionKeys> partition_keys(const Scope& scope) const;
-  /// Requires names_rows().
-  Result<std::vector<model::Clustering>> rows(const Scope& scope) const;
-  Result<std::vector<model::Slice>> slices(const Scope& scope) const;
   /// Replaces the partitions, the slices, the filter and the index, and uses the memory of the old ones.
   Result<> fill(model::Read& read, const Scope& scope) const;
 
-  // written_keys.cpp: the keys of a write, which are kept in `scratch` or where the request has them.
+  // written_keys.cpp: the keys of a write, which are kept in `scratch`.
 
   Result<std::span<const BytesView>> written_partitions(const Scope& scope, Scratch& scratch) const;
   /// Requires names_rows().
@@ -72,9 +67,14 @@ class Where {
   bool clustering_needs_filtering() const { return key_prefix_size() < clustering_.size(); }
   /// How many of the clustering restrictions can be turned into slices.
   std::size_t key_prefix_size() const;
-  /// These two use the memory of what they replace.
+  // These three use the memory of what they replace.
+
+  /// In the order of their values, without repeats. Requires a clause that is no key range.
   Result<> fill_partition_keys(model::PartitionKeys& keys, const Scope& scope) const;
+  /// Requires names_rows().
+  Result<> fill_rows(std::vector<model::Clustering>& rows, const Scope& scope) const;
   Result<> fill_slices(std::vector<model::Slice>& slices, const Scope& scope) const;
+
   Result<std::optional<model::TokenRange>> token_range(const Scope& scope) const;
 
   const schema::Table* table_ = nullptr;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <forward_list>
 #include <utility>
 
 #include <boost/container/small_vector.hpp>
@@ -19,8 +18,6 @@ using model::Slice;
 /// A value for each of some consecutive key columns.
 using KeyValues = boost::container::small_vector<BytesView, 4>;
 using Choices = boost::container::small_vector<KeyValues, 2>;
-/// Nothing is null.
-using ValueView = std::optional<BytesView>;
 
 std::span<const BytesView> span_of(const KeyValues& values) {
   return {values.data(), values.size()};
@@ -34,23 +31,14 @@ class OperandValues {
 
   Result<ValueView> of_key(const Restriction& restriction, const Operand& operand) {
     const Expression& expression = operand.value;
-    if (expression.kind == Expression::Kind::kConstant) return expression.constant;
-    if (is_unset(expression, scope_)) {
-      if (!restriction.on_tuple)
-        return invalid("Invalid unset value for column {}", restriction.first().name);
-      return invalid("Invalid unset value for {}{}", operand.is_list ? "" : "tuple ", expression.name);
-    }
-    if (expression.kind != Expression::Kind::kMarker || types::needs_normalizing(*expression.type))
-      return made_.emplace_front(TRY(evaluate(expression, scope_)));
-    const protocol::BoundValue& bound = scope_.values[expression.index];
-    if (bound.state == protocol::BoundValue::State::kNull) return std::nullopt;
-    TRY(types::validate(*expression.type, bound.bytes));
-    return bound.bytes;
+    if (!is_unset(expression, scope_)) return evaluate(expression, scope_, made_);
+    if (!restriction.on_tuple) return invalid("Invalid unset value for column {}", restriction.first().name);
+    return invalid("Invalid unset value for {}{}", operand.is_list ? "" : "tuple ", expression.name);
   }
 
  private:
   const Scope& scope_;
-  std::forward_list<Value> made_;
+  Scratch made_;
 };
 
 /// Several IN lists multiply.
@@ -267,12 +255,6 @@ Result<> check_partition_keys(const model::PartitionKeys& keys) {
   return {};
 }
 
-Result<model::PartitionKeys> Where::partition_keys(const Scope& scope) const {
-  model::PartitionKeys keys;
-  TRY(fill_partition_keys(keys, scope));
-  return keys;
-}
-
 Result<> Where::fill_partition_keys(model::PartitionKeys& keys, const Scope& scope) const {
   OperandValues operands(scope);
   Choices choices;
@@ -290,24 +272,18 @@ Result<> Where::fill_partition_keys(model::PartitionKeys& keys, const Scope& sco
   return {};
 }
 
-Result<std::vector<model::Clustering>> Where::rows(const Scope& scope) const {
+Result<> Where::fill_rows(std::vector<model::Clustering>& rows, const Scope& scope) const {
   OperandValues operands(scope);
   Choices choices;
   TRY(combine(clustering_, table_->clustering(), operands, choices));
-  std::vector<model::Clustering> all;
-  for (const KeyValues& values : choices) {
+  rows.resize(choices.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
     std::size_t size = 0;
-    for (const BytesView value : values) size += value.size();
+    for (const BytesView value : choices[i]) size += value.size();
     TRY(check_key_size(size));
-    all.push_back(model::make_clustering(*table_, span_of(values)));
+    model::encode_clustering(*table_, span_of(choices[i]), rows[i]);
   }
-  return all;
-}
-
-Result<std::vector<Slice>> Where::slices(const Scope& scope) const {
-  std::vector<Slice> all;
-  TRY(fill_slices(all, scope));
-  return all;
+  return {};
 }
 
 Result<> Where::fill_slices(std::vector<Slice>& slices, const Scope& scope) const {

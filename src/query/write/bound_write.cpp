@@ -1,7 +1,5 @@
 #include "query/write/bound_write.h"
 
-#include <algorithm>
-
 namespace sibila::query {
 namespace {
 
@@ -25,9 +23,7 @@ Change copy_to(Scratch& scratch, Change change) {
 
 template <typename T>
 std::span<const T> copy_to(Scratch& scratch, std::span<const T> all) {
-  const std::span<T> copies = scratch.make_array<T>(all.size());
-  std::ranges::transform(all, copies.begin(), [&](const T& one) { return copy_to(scratch, one); });
-  return copies;
+  return scratch.map(all, [&](const T& one) { return copy_to(scratch, one); });
 }
 
 template <typename T>

@@ -28,6 +28,8 @@ Result<> MutationBuilder::add(const BoundWrite& write, const Lookup& stored) {
   const model::Deletion deletion{conditional_ && deletes_wide ? timestamp - 1 : timestamp, now_};
   for (const BytesView key : write.partition_keys) {
     model::Mutation& mutation = mutation_for(write.table, key);
+    if (mutation.rows.empty() && write.rows)
+      mutation.rows.reserve(write.rows->size() + (write.sets_statics ? 1 : 0));
     if (write.deleted_slices && !write.deleted_slices->empty() && !write.deletes_rows)
       return invalid("Range deletions are not supported for specific columns");
     if (write.deleted_slices) add_deletions(mutation, *write.deleted_slices, deletion);

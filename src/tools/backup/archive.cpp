@@ -1,8 +1,8 @@
 #include "tools/backup/archive.h"
 
 #include <unistd.h>
-#include <zlib.h>
 
+#include "base/crc32.h"
 #include "protocol/compression.h"
 
 namespace sibila::tools {
@@ -12,11 +12,6 @@ constexpr BytesView kArchiveName = "sibila backup ";
 constexpr BytesView kArchiveVersion = "2\n";
 constexpr BytesView kOldArchiveVersion = "1\n";
 constexpr std::size_t kRecordHeadSize = 12;
-
-std::uint32_t extend_checksum(std::uint32_t checksum, BytesView bytes) {
-  return static_cast<std::uint32_t>(
-      crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
 
 }  // namespace
 
@@ -34,8 +29,8 @@ Result<> ArchiveWriter::add(BytesView record) {
   if (!record.empty()) protocol::append_compressed(packed, record);
   Bytes head = big_endian(static_cast<std::uint32_t>(record.size())) +
                big_endian(static_cast<std::uint32_t>(packed.size()));
-  append_big_endian(head, checksum_ = extend_checksum(checksum_, head));
-  append_big_endian(packed, checksum_ = extend_checksum(checksum_, packed));
+  append_big_endian(head, checksum_ = crc32_of(head, checksum_));
+  append_big_endian(packed, checksum_ = crc32_of(packed, checksum_));
   return file_.write(head + packed);
 }
 
@@ -70,7 +65,7 @@ Result<std::optional<Bytes>> ArchiveReader::next() {
   const Failure damage = fail(ErrorCode::kIo, "{} is damaged, from byte {}", path_.string(), offset_);
   // Its last four bytes are the checksum.
   const auto is_sound = [this](BytesView bytes) {
-    checksum_ = extend_checksum(checksum_, bytes.substr(0, bytes.size() - sizeof checksum_));
+    checksum_ = crc32_of(bytes.substr(0, bytes.size() - sizeof checksum_), checksum_);
     return bytes.ends_with(big_endian(checksum_));
   };
   const Bytes head = TRY(read(kRecordHeadSize));

@@ -25,8 +25,8 @@ class FromAnotherNode : public Scenario {
 
 TEST_F(FromAnotherNode, AWriteIsStoredOnlyIfItFitsItsTable) {
   const auto write = [&](const model::CellWrite& cell) {
-    const model::RowWrite row{.clustering = model::make_clustering(*table, std::array{BytesView(one)}),
-                              .cells = {cell}};
+    const Bytes key = model::encode_prefix(*table, std::array{BytesView(one)});
+    const model::RowWrite row{.clustering = {key}, .cells = {cell}};
     const replica::Patch patch{
         {replica::partition_prefix(table->generation, one),
          replica::to_patch({.table = table, .partition_key = one, .rows = {row}}, 0).value()}};
