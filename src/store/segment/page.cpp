@@ -78,11 +78,10 @@ bool Page::are_ends_sound() const {
 void Page::prefetch() const {
   constexpr std::size_t kCacheLine = 64;
   constexpr std::size_t kMostColumns = 8;
-  for (const Strings* strings : {&partitions_, &suffixes_, &originals_}) strings->prefetch();
-  for (std::size_t at = 0; at < sizeof stamps_ + sizeof markers_; at += kCacheLine)
-    __builtin_prefetch(reinterpret_cast<const char*>(&stamps_) + at);
-  __builtin_prefetch(&ends_);
-  __builtin_prefetch(block_.data());
+  // A search starts in the keys, which come first. A small block is fetched whole.
+  constexpr std::size_t kMostBytes = 2048;
+  const std::size_t bytes = block_.size() <= kMostBytes ? block_.size() : kCacheLine;
+  for (std::size_t at = 0; at < bytes; at += kCacheLine) __builtin_prefetch(block_.data() + at);
   for (const Column& column : std::span(columns_).first(std::min(columns_.size(), kMostColumns))) {
     __builtin_prefetch(&column.id);
     __builtin_prefetch(&column.kinds);

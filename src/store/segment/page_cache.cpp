@@ -15,6 +15,10 @@ PagePtr PageCache::find(Address address) {
   const auto found = shard.pages.find(address);
   if (found == shard.pages.end()) return nullptr;
   Cached& cached = found->second;
+  // The copy below waits for the page's count of references, so the rest of the page is fetched meanwhile.
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t at = 0; at < sizeof(Page); at += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(cached.page.get()) + at);
   cached.rounds_left = std::min(cached.rounds_left + 1, kMostRounds);
   return cached.page;
 }

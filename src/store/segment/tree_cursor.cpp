@@ -24,6 +24,7 @@ Result<> TreeCursor::load_page(std::size_t level, Block block) {
   step.page = TRY(level == tree_->index_levels ? files_->read_root(*segment_, *tree_, *extent_.access)
                                                : files_->read_page(*segment_, block, *extent_.access));
   step.block = block;
+  if (level == 0) step.page->prefetch();
   return {};
 }
 
@@ -61,7 +62,6 @@ Result<> TreeCursor::seek(const Key& target) {
   if (!TRY(descend_index(target))) return {};
   TRY(load_page(0, child_at(1).block));
   Step& leaf = path_[0];
-  leaf.page->prefetch();
   const Page::Slot slot = leaf.page->lower_bound(target);
   if (slot.entry == (extent_.backwards ? 0 : leaf.page->size())) return next_page();
   leaf.entry = extent_.backwards ? slot.entry - 1 : slot.entry;
