@@ -80,6 +80,8 @@ class Cursor {
     std::size_t next_skip_at = 0;
     /// Forwards it is [start, reached]; backwards, [reached, start).
     bool has_start = false;
+    /// Whether it starts where a gap ends.
+    bool follows_gap = false;
     Position start;
     Position reached;
     Seconds now = kNeverLive;
@@ -104,7 +106,8 @@ class Cursor {
   Result<> jump(const Key& target);
   Result<bool> jump_gap();
   Result<> skip_by_summaries();
-  void end_dead_stretch();
+  /// Remembers it as a gap if it is long, or if it `joins_gaps`.
+  void end_dead_stretch(bool joins_gaps = false);
 
   Snapshot* snapshot_ = nullptr;
   Extent extent_;

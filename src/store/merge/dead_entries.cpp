@@ -25,8 +25,8 @@ Result<> Cursor::pass_dead(Seconds now) {
   return skip_by_summaries();
 }
 
-void Cursor::end_dead_stretch() {
-  if (dead_.entries >= kWorthAGap && active_) {
+void Cursor::end_dead_stretch(bool joins_gaps) {
+  if ((dead_.entries >= kWorthAGap || joins_gaps) && active_) {
     if (!extent_.backwards) dead_.reached.suffix.push_back('\0');
     const Key start = dead_.start.key();
     const Key reached = dead_.reached.key();
@@ -34,7 +34,7 @@ void Cursor::end_dead_stretch() {
                                         {snapshot_->sequence, dead_.now});
   }
   dead_.entries = 0;
-  dead_.has_start = false;
+  dead_.has_start = dead_.follows_gap = false;
   dead_.now = kNeverLive;
 }
 
@@ -51,10 +51,10 @@ Result<bool> Cursor::jump_gap() {
   const std::optional<Position> beyond =
       snapshot_->version->active->find_gap(extent_, key(), {snapshot_->sequence, dead_.now});
   if (!beyond) return false;
-  end_dead_stretch();
+  end_dead_stretch(dead_.follows_gap);
   // If more dead entries follow, their gap will adjoin this one.
   dead_.start = *beyond;
-  dead_.has_start = true;
+  dead_.has_start = dead_.follows_gap = true;
   TRY(jump(beyond->key()));
   return true;
 }

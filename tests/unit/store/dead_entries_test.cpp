@@ -50,5 +50,20 @@ TEST_P(DeadEntries, DeletedOneByOneAreWalkedOnceAndHideNoLaterWrite) {
   EXPECT_LT(met.dead, kFew);
 }
 
+/// A long read does that, since it opens a new cursor for each of its turns.
+TEST_P(DeadEntries, ThatWereWalkedInPiecesAreJumpedAtOnce) {
+  must(store_->apply(rows(0, 0, 1000)));
+  for (int row = 0; row < 1000; ++row) delete_rows(0, row, row + 1);
+  must(store_->apply(rows(0, 1000, 1001)));
+  const Bytes partition = big_endian(0);
+  const Key start = hashed_key(partition);
+  for (int row = 0; row < 1000; row += 10)
+    scan(start.with(big_endian(row)), start.with(big_endian(row + 10)), GetParam());
+  EXPECT_EQ(scan_queue().live, 1);
+  const Scan met = scan_queue();
+  EXPECT_EQ(met.live, 1);
+  EXPECT_LE(met.dead, 4);
+}
+
 }  // namespace
 }  // namespace sibila::store
