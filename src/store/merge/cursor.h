@@ -105,6 +105,8 @@ class Cursor {
   /// As seek(), but the dead stretch goes on, and the target may lie beyond the bounds.
   Result<> jump(const Key& target);
   Result<bool> jump_gap();
+  /// Goes on to the last of the entries that a page of deletions is seen to hide, if there are any.
+  void pass_deleted();
   Result<> skip_by_summaries();
   /// Remembers it as a gap if it is long, or if it `joins_gaps`.
   void end_dead_stretch(bool joins_gaps = false);

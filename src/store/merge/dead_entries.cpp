@@ -20,6 +20,7 @@ Result<> Cursor::pass_dead(Seconds now) {
   dead_.reached = key();
   dead_.now = std::max(dead_.now, now);
   if ((dead_.entries == 2 || dead_.entries % kWorthAGap == 0) && TRY(jump_gap())) return {};
+  if (dead_.entries % kWorthAGap == 0) pass_deleted();
   if (dead_.entries != dead_.next_skip_at) return advance();
   dead_.next_skip_at *= 2;
   return skip_by_summaries();
@@ -57,6 +58,19 @@ Result<bool> Cursor::jump_gap() {
   dead_.has_start = dead_.follows_gap = true;
   TRY(jump(beyond->key()));
   return true;
+}
+
+// Summaries cannot show that rows which were deleted one by one are dead, since no one deletion covers a
+// page.
+void Cursor::pass_deleted() {
+  if (extent_.backwards || ties_ != 1 || deletions_.empty()) return;
+  Key limit = extent_.upper.key();
+  if (order_.size() > 1) limit = std::min(limit, order_[1]->key);
+  if (!order_.front()->move_to_last_deleted(same_partition(limit, key()) ? limit.suffix : kEndOfPartition,
+                                            deletions_))
+    return;
+  ++jumps_;
+  dead_.reached = key();
 }
 
 // A merged entry is live only if one of its versions is. So all is dead up to the nearest key at which some

@@ -28,6 +28,12 @@ Result<const Fragment*> Deletions::newest_at(const Key& key) {
   return newest;
 }
 
+std::size_t Deletions::count_hidden(const TreeCursor& rows, std::size_t most) {
+  std::size_t count = 0;
+  for (Input& input : inputs_) count = std::max(count, input.source->count_hidden(rows, most));
+  return count;
+}
+
 Result<bool> Deletions::next_fragment(const Key& key, Fragment& found) {
   std::optional<Key> start;
   for (Input& input : inputs_) {

@@ -20,6 +20,8 @@ class Deletions {
   /// The first stretch from `key` on over which one deletion is the newest. False if there is none. The key
   /// must not point into `found`.
   Result<bool> next_fragment(const Key& key, Fragment& found);
+  /// The best DeletionSource::count_hidden().
+  std::size_t count_hidden(const TreeCursor& rows, std::size_t most);
 
  private:
   /// Invariant: `fragment` is the source's answer for every key from `asked` up to the fragment's end.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "store/merge/deletions.h"
 #include "store/segment/live_rows.h"
 
 namespace sibila::store {
@@ -9,6 +10,11 @@ namespace {
 
 bool ends_before(const SegmentPtr& segment, const Key& key) {
   return compare_partitions(segment->last.key(), key) < 0;
+}
+
+/// Where the deletion of that entry starts. That of one row leaves it out, since it is its end less a byte.
+BytesView start_of_deletion(BytesView end, const Cell& cell) {
+  return cell.has_value() ? cell.value : end.substr(0, end.size() - 1);
 }
 
 }  // namespace
@@ -91,6 +97,15 @@ void RunSource::move_to_live_row(std::size_t index) {
   key.suffix = cursor_.key.suffix;
 }
 
+bool RunSource::move_to_last_deleted(BytesView limit, Deletions& deletions) {
+  // The caller counts the whole move as one step of its work, so that is kept short.
+  constexpr std::size_t kLongestMove = 128;
+  const std::size_t count = cursor_.count_before(limit, 1 + kLongestMove);
+  const std::size_t hidden = count > 1 ? deletions.count_hidden(cursor_, count - 1) : 0;
+  if (hidden != 0) move_to_live_row(hidden);
+  return hidden != 0;
+}
+
 Result<> RunSource::skip(const Hidden& hidden) {
   while (is_valid && key < hidden.until) {
     TRY(cursor_.skip(hidden));
@@ -104,7 +119,7 @@ Result<> RunSource::skip(const Hidden& hidden) {
 Result<> decode_fragment(const Key& end, const Record& record, Fragment& fragment) {
   if (record.cells.size() != 1 || end.suffix.empty()) return damaged("deletion");
   const Cell& cell = record.cells.front();
-  const BytesView start = cell.has_value() ? cell.value : end.suffix.substr(0, end.suffix.size() - 1);
+  const BytesView start = start_of_deletion(end.suffix, cell);
   if (start >= end.suffix) return damaged("deletion");
   fragment.start = end.with(start);
   overwrite(fragment.end, end.suffix);
@@ -133,6 +148,32 @@ Result<bool> RunDeletions::find(const Key& key, Fragment& found) {
   TRY(source_.load(record_));
   TRY(decode_fragment(source_.key, record_, found));
   return true;
+}
+
+// It walks the two pages side by side, and moves neither cursor.
+std::size_t RunDeletions::count_hidden(const TreeCursor& rows, std::size_t most) {
+  if (!asked_ || !source_.is_valid || !same_partition(source_.key, rows.key)) return 0;
+  const Timestamp latest_write = rows.summary_of_page().latest_write;
+  const Page& page = *source_.cursor().page();
+  std::size_t entry = source_.cursor().entry();
+  const std::size_t end_of_partition = entry + source_.cursor().left_in_partition();
+  Scratch row_scratch;
+  Scratch end_scratch;
+  BytesView end = source_.key.suffix;
+  for (std::size_t count = 0; count < most; ++count) {
+    const BytesView row = rows.page()->suffix(rows.entry() + 1 + count, row_scratch);
+    while (compare_bytes(end, row) <= 0) {
+      if (++entry == end_of_partition) return count;
+      end = page.suffix(entry, end_scratch);
+    }
+    if (!page.load(entry, nullptr, record_, buffers_) || record_.cells.size() != 1 ||
+        !buffers_.outside.empty())
+      return count;
+    const Cell& deletion = record_.cells.front();
+    if (deletion.stamp.timestamp < latest_write || compare_bytes(row, start_of_deletion(end, deletion)) < 0)
+      return count;
+  }
+  return most;
 }
 
 }  // namespace sibila::store

@@ -24,8 +24,11 @@ class RunSource final : public Source {
   Result<> next() override;
   Result<> skip(const Hidden& hidden) override;
   Result<> load(Record& record) override { return cursor_.load(record); }
+  bool move_to_last_deleted(BytesView limit, Deletions& deletions) override;
   void load_live_rows(BytesView limit, LiveRows& rows) override;
   void move_to_live_row(std::size_t index) override;
+
+  const TreeCursor& cursor() const { return cursor_; }
 
  private:
   /// False unless the segment's bounds show that its rows all lie beyond the target.
@@ -52,6 +55,7 @@ class RunDeletions final : public DeletionSource {
                const Extent& extent);
 
   Result<bool> find(const Key& key, Fragment& found) override;
+  std::size_t count_hidden(const TreeCursor& rows, std::size_t most) override;
 
  private:
   /// The cursor's, but forwards.
@@ -60,6 +64,7 @@ class RunDeletions final : public DeletionSource {
   /// The source is at the first entry after this.
   std::optional<Position> asked_;
   Record record_;
+  RecordBuffers buffers_;
 };
 
 }  // namespace sibila::store

@@ -7,7 +7,9 @@
 /// What a Cursor asks of each memtable and each run.
 namespace sibila::store {
 
+class Deletions;
 class LiveRows;
+class TreeCursor;
 
 /// The keys in [lower, upper) of one table, and how they are read. Sources refer to their cursor's.
 struct Extent {
@@ -49,6 +51,9 @@ class Source {
   virtual Result<> next() = 0;
   /// Passes entries that summaries show to be hidden. It may pass none.
   virtual Result<> skip(const Hidden& hidden) = 0;
+  /// Forwards only. If deletions are seen to hide the entries right after this one, it goes to the last of
+  /// those, within the partition and below `limit`. Gives whether it has moved.
+  virtual bool move_to_last_deleted(BytesView /*limit*/, Deletions& /*deletions*/) { return false; }
   /// The record lasts until the source moves.
   virtual Result<> load(Record& record) = 0;
   /// Offers `rows` its entries from the current one on, within the partition and for as long as their
@@ -72,6 +77,9 @@ class DeletionSource {
   /// The first that ends after `key`, though it may be cut to start there. False if there is none. It need
   /// not look past the end of its extent.
   virtual Result<bool> find(const Key& key, Fragment& found) = 0;
+  /// How many of the `most` entries after the cursor's, which are in its page and its partition, it can
+  /// quickly show to be hidden, one after another. It may say too few.
+  virtual std::size_t count_hidden(const TreeCursor& /*rows*/, std::size_t /*most*/) { return 0; }
 };
 
 }  // namespace sibila::store

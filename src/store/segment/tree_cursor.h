@@ -45,6 +45,7 @@ class TreeCursor {
   Result<> next();
 
   const PagePtr& page() const { return path_[0].page; }
+  Summary summary_of_page() const { return child_at(1).summary; }
   std::size_t entry() const { return path_[0].entry; }
 
   bool is_valid = false;

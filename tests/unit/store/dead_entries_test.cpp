@@ -50,6 +50,22 @@ TEST_P(DeadEntries, DeletedOneByOneAreWalkedOnceAndHideNoLaterWrite) {
   EXPECT_LT(met.dead, kFew);
 }
 
+TEST_F(SmallStore, RowsDeletedOneByOneInAnotherRunArePassedByThePage) {
+  limits_.pages.entries = 256;
+  must(open());
+  must(store_->apply(rows(0, 0, 2000)));
+  must(store_->apply(rows(0, 2000, 3000)));
+  must(store_->flush());
+  for (int row = 0; row < 2000; ++row) {
+    if (row != 700) delete_rows(0, row, row + 1);
+  }
+  must(store_->apply(rows(0, 1200, 1201)));
+  must(store_->flush());
+  const Scan met = scan();
+  EXPECT_EQ(met.live, 1002);
+  EXPECT_LT(met.dead, 400);
+}
+
 /// A long read does that, since it opens a new cursor for each of its turns.
 TEST_P(DeadEntries, ThatWereWalkedInPiecesAreJumpedAtOnce) {
   must(store_->apply(rows(0, 0, 1000)));
