@@ -80,6 +80,8 @@ class Cursor {
     std::size_t next_skip_at = 0;
     /// Forwards it is [start, reached]; backwards, [reached, start).
     bool has_start = false;
+    /// Whether it starts where a gap ends.
+    bool follows_gap = false;
     Position start;
     Position reached;
     Seconds now = kNeverLive;
@@ -103,8 +105,11 @@ class Cursor {
   /// As seek(), but the dead stretch goes on, and the target may lie beyond the bounds.
   Result<> jump(const Key& target);
   Result<bool> jump_gap();
+  /// Goes on to the last of the entries that a page of deletions is seen to hide, if there are any.
+  void pass_deleted();
   Result<> skip_by_summaries();
-  void end_dead_stretch();
+  /// Remembers it as a gap if it is long, or if it `joins_gaps`.
+  void end_dead_stretch(bool joins_gaps = false);
 
   Snapshot* snapshot_ = nullptr;
   Extent extent_;

@@ -20,13 +20,14 @@ Result<> Cursor::pass_dead(Seconds now) {
   dead_.reached = key();
   dead_.now = std::max(dead_.now, now);
   if ((dead_.entries == 2 || dead_.entries % kWorthAGap == 0) && TRY(jump_gap())) return {};
+  if (dead_.entries % kWorthAGap == 0) pass_deleted();
   if (dead_.entries != dead_.next_skip_at) return advance();
   dead_.next_skip_at *= 2;
   return skip_by_summaries();
 }
 
-void Cursor::end_dead_stretch() {
-  if (dead_.entries >= kWorthAGap && active_) {
+void Cursor::end_dead_stretch(bool joins_gaps) {
+  if ((dead_.entries >= kWorthAGap || joins_gaps) && active_) {
     if (!extent_.backwards) dead_.reached.suffix.push_back('\0');
     const Key start = dead_.start.key();
     const Key reached = dead_.reached.key();
@@ -34,7 +35,7 @@ void Cursor::end_dead_stretch() {
                                         {snapshot_->sequence, dead_.now});
   }
   dead_.entries = 0;
-  dead_.has_start = false;
+  dead_.has_start = dead_.follows_gap = false;
   dead_.now = kNeverLive;
 }
 
@@ -51,12 +52,25 @@ Result<bool> Cursor::jump_gap() {
   const std::optional<Position> beyond =
       snapshot_->version->active->find_gap(extent_, key(), {snapshot_->sequence, dead_.now});
   if (!beyond) return false;
-  end_dead_stretch();
+  end_dead_stretch(dead_.follows_gap);
   // If more dead entries follow, their gap will adjoin this one.
   dead_.start = *beyond;
-  dead_.has_start = true;
+  dead_.has_start = dead_.follows_gap = true;
   TRY(jump(beyond->key()));
   return true;
+}
+
+// Summaries cannot show that rows which were deleted one by one are dead, since no one deletion covers a
+// page.
+void Cursor::pass_deleted() {
+  if (extent_.backwards || ties_ != 1 || deletions_.empty()) return;
+  Key limit = extent_.upper.key();
+  if (order_.size() > 1) limit = std::min(limit, order_[1]->key);
+  if (!order_.front()->move_to_last_deleted(same_partition(limit, key()) ? limit.suffix : kEndOfPartition,
+                                            deletions_))
+    return;
+  ++jumps_;
+  dead_.reached = key();
 }
 
 // A merged entry is live only if one of its versions is. So all is dead up to the nearest key at which some
