@@ -15,6 +15,7 @@ struct BenchArguments {
   std::optional<double> seconds;
   std::optional<double> rate;
   std::optional<std::size_t> in_flight;
+  std::optional<std::size_t> threads;
   std::size_t connections = 1;
   std::string consistency = "LOCAL_QUORUM";
   std::string sync = "always";
@@ -48,7 +49,8 @@ tools::Load load_for(const tools::WorkloadKind& kind, const BenchArguments& argu
   return {.operations = kind.fills ? by_default : arguments.operations.value_or(by_default),
           .seconds = arguments.seconds,
           .in_flight = arguments.in_flight.value_or(kind.in_flight),
-          .rate = arguments.rate};
+          .rate = arguments.rate,
+          .threads = arguments.threads};
 }
 
 Result<std::vector<Session>> open_sessions(BenchArguments& arguments) {
@@ -56,7 +58,7 @@ Result<std::vector<Session>> open_sessions(BenchArguments& arguments) {
     return invalid("--connections needs a cql:// target");
   arguments.target.options().consistency = *ring::parse_consistency(arguments.consistency);
   arguments.target.options().sync = arguments.sync == "always";
-  std::size_t in_flight = 0;
+  std::size_t in_flight = arguments.threads.value_or(0);
   for (const std::string& name : arguments.workloads)
     in_flight = std::max(in_flight, load_for(workload_named(name), arguments).in_flight);
   std::vector<Session> sessions;
@@ -94,9 +96,15 @@ void define_bench_load(CLI::App& command, BenchArguments& arguments) {
       ->check(CLI::Range(0.001, 1e7));
   command
       .add_option("--in-flight", arguments.in_flight,
-                  "Over all connections: 128; 16 for blobs, 8 for scan, 1 for cycle, count and average")
+                  "Over all connections: 128; 16 for blobs, 8 for scan, 4 for backfill, 1 for cycle, count "
+                  "and average")
       ->check(CLI::Range(1, 30'000));
   command.add_option("--connections", arguments.connections, "To each node")->check(CLI::Range(1, 1000));
+  command
+      .add_option("--threads", arguments.threads,
+                  "So many threads share the session, and each waits for one statement at a time")
+      ->check(CLI::Range(1, 1000))
+      ->excludes("--rate", "--in-flight");
   command.add_option("--consistency", arguments.consistency)->check([](const std::string& name) {
     const std::optional<Consistency> level = ring::parse_consistency(name);
     return level && !ring::is_serial(*level) ? "" : name + " is no level such as ONE, QUORUM or ALL";
@@ -147,7 +155,8 @@ Examples:
   sibila bench cql://127.0.0.1 -w point --rows 2000000 --rate 10000 --seconds 30
   sibila bench cql://127.0.0.1 -w counter --replication-factor 3 --consistency QUORUM --keyspace three
   sibila bench cql://127.0.0.1 -w profiles-write,profiles-read --stations 100000 --rows 400000
-  sibila bench ./scratch -w ingest,scan --sync periodic)");
+  sibila bench ./scratch -w ingest,scan --sync periodic
+  sibila bench ./scratch -w point --threads 2)");
   command.option_defaults()->always_capture_default();
   command.add_option("-w,--workload", arguments->workloads, "Run in turn; see below")
       ->delimiter(',')

@@ -101,6 +101,25 @@ def test_a_folder_is_measured_in_process(tmp_path):
     assert "needs a cql:// target" in bench(tmp_path, "--connections", 2).stderr
 
 
+@pytest.mark.parametrize("rows", [5, 4500])
+def test_a_backfill_writes_the_rows_of_an_ingest(server, keyspace, rows):
+    data = ("--keyspace", keyspace, "--stations", 7, "--rows", rows, "--tables", 2)
+    runs = measure(server.url, *data, "-w", "backfill,scan,count")
+    assert runs["backfill"]["operations"] == (5 if rows == 5 else 21) and runs["scan"]["rows_read"] == rows
+
+
+def test_threads_share_the_operations_and_leave_no_gap(tmp_path):
+    options = ("--threads", 3, "--sync", "periodic", "--stations", 7)
+    runs = measure(tmp_path / "counted", *options, "--rows", 1001, "-w", ",".join(WORKLOADS), "-n", 512)
+    assert [one["operations"] for one in runs.values()] == [1001, *[512] * 7]
+    assert [runs[name]["rows_read"] for name in ("point", "scan")] == [512, 2002]
+    timed = measure(tmp_path / "timed", *options, "-w", "ingest,scan,count,counter", "--seconds", 0.05)
+    assert timed["ingest"]["seconds"] >= 0.05 and timed["ingest"]["p50_ms"] > 0
+    wrong = bench(tmp_path / "counted", *options, "--rows", 2000, "-w", "point")
+    assert wrong.returncode == 1 and "Wrong reply" in wrong.stderr
+    assert "excludes" in bench(":memory:", *options, "--rate", 10).stderr
+
+
 def test_reads_follow_an_ingest_that_time_has_ended():
     runs = measure(":memory:", "-w", "ingest,latest,counter", "--seconds", 0.05)
     assert all(one["seconds"] >= 0.05 and one["operations"] > 0 for one in runs.values())

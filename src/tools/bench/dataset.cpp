@@ -28,6 +28,11 @@ int draw(std::uint64_t bits, int quarter, int count) {
 
 }  // namespace
 
+std::uint64_t Dataset::partitions() const {
+  const std::uint64_t rows_in_day = stations * readings_per_day;
+  return end_row() / rows_in_day * stations + std::min(end_row() % rows_in_day, stations);
+}
+
 std::string Dataset::table(std::string_view name) const {
   return fmt::format("{}.{}", quote(keyspace, '"'), name);
 }

@@ -32,6 +32,8 @@ struct Dataset {
   std::uint64_t readings_of(std::uint64_t station) const {
     return (end_row() + stations - 1 - station) / stations;
   }
+  /// Those that have a row before end_row().
+  std::uint64_t partitions() const;
 
   /// With its keyspace, for CQL text.
   std::string table(std::string_view name) const;

@@ -17,6 +17,10 @@ class Latencies {
         1, std::memory_order_relaxed);
   }
 
+  void add_all(const Latencies& others) {
+    for (std::size_t bucket = 0; bucket < counts_.size(); ++bucket) counts_[bucket] += others.counts_[bucket];
+  }
+
   std::uint64_t count() const {
     std::uint64_t total = 0;
     for (const auto& one : counts_) total += one;

@@ -2,6 +2,7 @@
 
 #include <ctime>
 #include <thread>
+#include <utility>
 
 #include <sys/prctl.h>
 
@@ -26,7 +27,13 @@ class LoadRun {
 
   Result<Measurement> run() {
     const std::clock_t cpu_before = std::clock();
-    load_.rate ? keep_pace() : fill_sessions();
+    if (load_.threads) {
+      execute_on_threads();
+    } else if (load_.rate) {
+      keep_pace();
+    } else {
+      fill_sessions();
+    }
     for (const auto& workload : workloads_) TRY(workload->session().drain());
     TRY(status_);
     const std::chrono::duration<double> elapsed = Stopwatch::now() - start_;
@@ -62,6 +69,36 @@ class LoadRun {
     }
   }
 
+  void execute_on_threads() {
+    std::vector<std::jthread> threads;
+    for (const auto& workload : workloads_)
+      threads.emplace_back([this, &workload] { execute_one_by_one(*workload); });
+  }
+
+  /// Threads that met at a counter for each operation would measure that counter. So each keeps its own
+  /// tally, and takes numbers a block at a time. It runs all of a block, which leaves no gap.
+  void execute_one_by_one(const Workload& workload) {
+    Latencies latencies;
+    std::uint64_t rows_read = 0;
+    for (auto now = start_; may_start(now);) {
+      const std::uint64_t first = next_.fetch_add(load_.in_flight);
+      const std::uint64_t end = std::min(first + load_.in_flight, load_.operations);
+      if (first >= end) break;
+      now = Stopwatch::now();
+      for (std::uint64_t operation = first; operation < end; ++operation) {
+        for (Step step{operation}; step.index < workload.steps(); ++step.index) {
+          const Result<Rows> reply = workload.session().execute(workload.statement(step));
+          if (!accept(workload, step, reply)) return;
+          rows_read += reply->size();
+        }
+        const auto began = std::exchange(now, Stopwatch::now());
+        latencies.add(now - began);
+      }
+    }
+    latencies_.add_all(latencies);
+    rows_read_ += rows_read;
+  }
+
   bool may_start(Stopwatch::time_point due) const { return due < end_ && !has_failed_; }
 
   void start_next(const Workload& workload, Stopwatch::time_point now) {
@@ -71,15 +108,23 @@ class LoadRun {
   }
 
   void send(const Workload& workload, Step step, Stopwatch::time_point due) {
-    workload.session().submit(workload.statement(step), [this, &workload, step, due](Result<Rows> reply) {
-      if (!reply) return give_up(std::move(reply).error());
-      if (!workload.is_right(step, *reply)) return give_up(wrong_reply(step, *reply));
-      rows_read_.fetch_add(reply->size(), std::memory_order_relaxed);
-      if (step.index + 1 < workload.steps()) return send(workload, {step.operation, step.index + 1}, due);
-      const auto now = Stopwatch::now();
-      latencies_.add(now - due);
-      if (!load_.rate) start_next(workload, now);
-    });
+    workload.session().submit(workload.statement(step),
+                              [this, &workload, step, due](const Result<Rows>& reply) {
+                                if (!accept(workload, step, reply)) return;
+                                rows_read_.fetch_add(reply->size(), std::memory_order_relaxed);
+                                if (step.index + 1 < workload.steps())
+                                  return send(workload, {step.operation, step.index + 1}, due);
+                                const auto now = Stopwatch::now();
+                                latencies_.add(now - due);
+                                if (!load_.rate) start_next(workload, now);
+                              });
+  }
+
+  /// A failure, or a wrong reply, ends the run.
+  bool accept(const Workload& workload, Step step, const Result<Rows>& reply) {
+    if (reply && workload.is_right(step, *reply)) return true;
+    if (!has_failed_.exchange(true)) status_ = Failure(reply ? wrong_reply(step, *reply) : reply.error());
+    return false;
   }
 
   Error wrong_reply(Step step, const Rows& reply) const {
@@ -88,10 +133,6 @@ class LoadRun {
                "--rows, --stations, --tables and --readings-per-day",
                step.operation, name_, reply.size())
         .error();
-  }
-
-  void give_up(Error error) {
-    if (!has_failed_.exchange(true)) status_ = Failure(std::move(error));
   }
 
   std::string_view name_;
@@ -112,7 +153,8 @@ class LoadRun {
 Result<Measurement> run_load(std::span<Session> sessions, const WorkloadKind& kind, const Dataset& data,
                              const Load& load) {
   Workloads workloads;
-  for (Session& session : sessions) workloads.push_back(kind.make(session, data));
+  for (std::size_t i = 0; i < load.threads.value_or(sessions.size()); ++i)
+    workloads.push_back(kind.make(sessions[i % sessions.size()], data));
   TRY(workloads.front()->set_up());
   for (const auto& workload : workloads) TRY(workload->prepare());
   const Measurement measurement = TRY(LoadRun(kind.name, workloads, load).run());

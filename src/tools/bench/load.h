@@ -15,6 +15,8 @@ struct Load {
   /// Operations fall due at this rate a second, and their latency counts from then, however late they are
   /// sent. Without it, one starts whenever another ends.
   std::optional<double> rate;
+  /// If given, so many threads share the sessions, and each waits for one statement at a time.
+  std::optional<std::size_t> threads;
 };
 
 struct Measurement {

@@ -8,6 +8,7 @@ namespace sibila::tools {
 inline constexpr std::uint64_t kScanRanges = 256;
 
 MakeWorkload make_ingest;
+MakeWorkload make_backfill;
 MakeWorkload make_latest;
 MakeWorkload make_point;
 MakeWorkload make_slice;

@@ -56,7 +56,7 @@ class PerTable {
   std::vector<Prepared> prepared_;
 };
 
-class Ingest final : public Workload {
+class Ingest : public Workload {
  public:
   using Workload::Workload;
 
@@ -89,6 +89,23 @@ class Ingest final : public Workload {
 
  private:
   PerTable insert_;
+};
+
+/// Writes all the rows that reads expect, a day after another. Past the last partition it starts again.
+class Backfill final : public Ingest {
+ public:
+  using Ingest::Ingest;
+
+  Statement statement(Step step) const override {
+    const std::uint64_t partition = step.operation % data().partitions();
+    const std::uint64_t station = partition % data().stations;
+    const std::uint64_t first = partition / data().stations * data().readings_per_day;
+    const std::uint64_t end = std::min(first + data().readings_per_day, data().readings_of(station));
+    std::vector<Statement> writes;
+    for (std::uint64_t reading = first; reading < end; ++reading)
+      writes.push_back(write(reading * data().stations + station));
+    return Statement::batch(BatchKind::kUnlogged, std::move(writes));
+  }
 };
 
 /// Reads a stretch of one partition.
@@ -266,6 +283,10 @@ class FullScan final : public Workload {
 
 std::unique_ptr<Workload> make_ingest(Session& session, const Dataset& data) {
   return std::make_unique<Ingest>(session, data);
+}
+
+std::unique_ptr<Workload> make_backfill(Session& session, const Dataset& data) {
+  return std::make_unique<Backfill>(session, data);
 }
 
 std::unique_ptr<Workload> make_latest(Session& session, const Dataset& data) {

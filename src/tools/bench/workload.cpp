@@ -24,6 +24,10 @@ std::uint64_t one_for_each_table(const Dataset& data) {
   return data.tables;
 }
 
+std::uint64_t one_for_each_partition(const Dataset& data) {
+  return data.partitions();
+}
+
 template <const TableModel& kModel>
 std::unique_ptr<Workload> make_write_of(Session& session, const Dataset& data) {
   return make_table_write(session, data, kModel);
@@ -41,6 +45,8 @@ constexpr WorkloadKind filling(WorkloadKind kind) {
 
 constexpr std::array kWorkloadKinds{
     filling({"ingest", "Insert readings in order of time, with a TTL", make_ingest, one_for_each_row}),
+    WorkloadKind{"backfill", "Insert the same rows, a partition to a batch", make_backfill,
+                 one_for_each_partition, 4},
     WorkloadKind{"latest", "Read the newest row of a partition", make_latest, always<1'000'000>},
     WorkloadKind{"point", "Read one row, each as likely as another", make_point, always<1'000'000>},
     WorkloadKind{"slice", "Read 288 rows of a partition: a day's, by default", make_slice, always<20'000>},

@@ -15,8 +15,8 @@ struct Step {
   int index = 0;
 };
 
-/// Numbered operations on one session, whose every reply can be checked. Where several sessions share a
-/// run, each has its own, and only the first is set up and verified.
+/// Numbered operations on one session, whose every reply can be checked. Where several sessions or threads
+/// share a run, each has its own, and only the first is set up and verified.
 class Workload {
  public:
   Workload(Session& session, Dataset data) : session_(session), data_(std::move(data)) {}
