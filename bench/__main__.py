@@ -1,4 +1,4 @@
-"""Measures Sibila, its release 0.1.0 and Cassandra in turn, and writes the figures of docs/benchmarks.md."""
+"""Measures Cassandra, Redis, release 0.1.0 and Sibila in turn, for the tables of docs/benchmarks.md."""
 
 import argparse
 import signal
@@ -12,16 +12,19 @@ from typing import Any
 
 from harness.programs import ROOT
 
-from bench import chart, tables
+from bench import chart, speed_tables, tables
 from bench.cassandra_server import CassandraServer
 from bench.comparison import SIX
 from bench.parts import (
+    beyond_memory,
+    cores,
     costs,
     deletes,
     duck,
     embedded,
     expiry,
     growth,
+    key_value,
     large,
     many_tables,
     one_node,
@@ -30,7 +33,9 @@ from bench.parts import (
     small_server,
     synced,
     three_nodes,
+    ttl,
 )
+from bench.redis_server import RedisServer
 from bench.results import Results
 from bench.server import Server
 from bench.sibila_server import ReleaseServer, SibilaServer
@@ -43,6 +48,8 @@ BESIDE_CASSANDRA: dict[str, Stage] = {
     **dict.fromkeys(one_node.PARTS, one_node.measure),
     "sync": synced.measure,
     **dict.fromkeys(three_nodes.PARTS, three_nodes.measure),
+    "ttl": ttl.measure,
+    "beyond-memory": beyond_memory.measure,
 }
 BESIDE_RELEASE: dict[str, Stage] = {
     **dict.fromkeys(large.PARTS, large.measure),
@@ -62,6 +69,8 @@ BESIDE_BOTH: dict[str, Stage] = {
 }
 ALONE: dict[str, Stage] = {
     "embedded": embedded.measure,
+    "threads": cores.measure_threads,
+    "cores": cores.measure_server,
     "growth": growth.measure,
     "three-deletes": partial(deletes.measure_reads, "three"),
     "three-deletes-space": partial(deletes.measure_space, "three"),
@@ -69,11 +78,13 @@ ALONE: dict[str, Stage] = {
 # Cassandra goes first, since its top rates set those at which latency is measured.
 STAGES: dict[type[Server], dict[str, Stage]] = {
     CassandraServer: BESIDE_CASSANDRA | BESIDE_BOTH,
+    RedisServer: dict.fromkeys(key_value.COMMANDS, key_value.measure),
     ReleaseServer: BESIDE_RELEASE | BESIDE_BOTH,
     SibilaServer: BESIDE_CASSANDRA | BESIDE_RELEASE | BESIDE_BOTH | ALONE,
 }
 GROUPS = {
     "all": [*STAGES[SibilaServer]],
+    "speed": [*BESIDE_CASSANDRA, "start", "cycle", "threads"],
     "six": [*SIX],
     "three": [*three_nodes.PARTS],
     "store": [*BESIDE_RELEASE, *BESIDE_BOTH],
@@ -87,7 +98,7 @@ VARIABLES = """BENCH_RELEASE and BENCH_SIBILA name `sibila` programs that are bu
 servers. BENCH_WEATHER names weather.csv of the nycflights13 data set."""
 
 
-def _parse_arguments() -> argparse.Namespace:
+def _parse_arguments(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser("./dev bench", description=__doc__, epilog=VARIABLES)
     names = [*GROUPS, *GROUPS["all"]]
     parser.add_argument(
@@ -102,7 +113,7 @@ def _parse_arguments() -> argparse.Namespace:
     for one in SIZE_OPTIONS:
         meaning = f"{one.metadata['help']} (default: {one.default:,})"
         sizes.add_argument(option_name(one), type=type(one.default), metavar="N", help=meaning)
-    return parser.parse_args()
+    return parser.parse_args(arguments)
 
 
 def _write_report(folder: Path, results: Results) -> None:
@@ -111,9 +122,9 @@ def _write_report(folder: Path, results: Results) -> None:
         tables.rewritten(page.read_text() if page.exists() else tables.BEGIN + tables.END, results)
     )
     if drawing := chart.svg(results):
-        (folder / tables.CHART).write_text(drawing)
+        (folder / speed_tables.CHART).write_text(drawing)
     else:
-        (folder / tables.CHART).unlink(missing_ok=True)
+        (folder / speed_tables.CHART).unlink(missing_ok=True)
     print(tables.markdown(results))
 
 
@@ -127,24 +138,28 @@ def _attempt(work: Callable[[], None]) -> bool:
     return True
 
 
-def main() -> int:
-    options = _parse_arguments()
+def _parts_for(kind: type[Server], names: list[str]) -> set[str]:
+    """The group `speed` leaves out the release, which would first have to be built."""
+    kept = (name for name in names if kind is not ReleaseServer or name != "speed")
+    return {part for name in kept for part in GROUPS.get(name, [name])}
+
+
+def main(arguments: list[str]) -> int:
+    options = _parse_arguments(arguments)
     named = options.parts if isinstance(options.parts, list) else [options.parts]
-    parts = {part for name in named for part in GROUPS.get(name, [name])}
     given = {one.name: value for one in SIZE_OPTIONS if (value := getattr(options, one.name)) is not None}
     size = replace(TINY if options.tiny else Size(), **given)
     folder = options.output or ROOT / ("build/bench" if options.tiny else "docs")
     folder.mkdir(parents=True, exist_ok=True)
     results = Results(folder / "benchmarks.json")
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     works: list[Callable[[], None]] = []
     for kind, stages in STAGES.items():
         if options.only in (None, kind.option):
-            trial = Trial(kind, parts, size, results, options.keep)
-            chosen = dict.fromkeys(stage for part, stage in stages.items() if part in parts)
+            trial = Trial(kind, _parts_for(kind, named), size, results, options.keep)
+            chosen = dict.fromkeys(stage for part, stage in stages.items() if part in trial.parts)
             works += [partial(stage, trial) for stage in chosen]
-    if "large-aggregate" in parts and options.only in (None, duck.OPTION):
+    if "large-aggregate" in _parts_for(SibilaServer, named) and options.only in (None, duck.OPTION):
         works.append(partial(duck.measure, size, results))
     failures = sum(not _attempt(work) for work in works)
     if not results.figures:
@@ -157,4 +172,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
+    sys.exit(main(sys.argv[1:]))

@@ -22,11 +22,15 @@ _COLLECTOR_OPTIONS = [
 # As often as Sibila, but as tolerant of a slow disk as with its default of ten seconds.
 _PERIODIC_SYNC = {"commitlog_sync_period": "1000ms", "periodic_commitlog_sync_lag_block": "15000ms"}
 
+_MEMORY_LIMITS = ("memtable_heap_space", "memtable_offheap_space", "file_cache_size")
+
 
 class CassandraServer(Server):
     name = "Cassandra"
     option = "cassandra"
     warm_up_runs = 8
+    # Far quicker than a row at a time. It leaves each partition whole, which can only help the reads.
+    bulk_workload = "backfill"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -41,6 +45,7 @@ class CassandraServer(Server):
             "storage_port": storage_port,
             "seed_provider": [seeds],
             **(_PERIODIC_SYNC if setup.sync == "periodic" else {}),
+            **(dict.fromkeys(_MEMORY_LIMITS, f"{setup.memory}iB") if setup.memory != Setup.memory else {}),
             # Its default: the nodes share the cores.
             **({"concurrent_writes": 32} if setup.nodes > 1 else {}),
         }

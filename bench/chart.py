@@ -3,8 +3,8 @@
 from html import escape
 
 from bench.comparison import MAIN
+from bench.markdown import ratio_text
 from bench.results import Results
-from bench.tables import ratio_text
 
 WIDTH, LEFT, RIGHT, TOP, ROW = 760, 200, 90, 64, 28
 INK, BAR = "#1f2328", "#54aeff"

@@ -61,8 +61,10 @@ class Table:
         self._url = url
         self._loaded = self._next = shape
 
-    def load(self) -> None:
-        self.run("ingest")
+    def load(self, workload: str = "ingest") -> None:
+        """By "ingest" or "backfill"."""
+        self.run(workload)
+        self._next = replace(self._loaded, first_row=self._loaded.first_row + self._loaded.rows)
 
     def run(self, workload: str, **options: object) -> Run:
         if workload != "ingest":

@@ -17,7 +17,7 @@ class Setup:
     small: bool = False
     """With little memory, as for a test suite."""
     memory: str = "1G"
-    """Sibila's --memory."""
+    """Sibila's --memory. If it is not this default, Cassandra's memtables and its cache are held to it."""
     repair_seconds: int | None = None
     """Sibila's --repair-interval, if not its default."""
 
@@ -30,6 +30,8 @@ class Server(ABC):
     """What --only calls it."""
     warm_up_runs: ClassVar[int]
     """The least. More follow while it still gains speed."""
+    bulk_workload: ClassVar[str] = "ingest"
+    """What loads many rows that are read only after a flush."""
 
     port: int
 

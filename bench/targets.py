@@ -28,6 +28,8 @@ class Line:
     divided_by: str | None = None
     """The key of another figure of the same contender."""
     is_share: bool = False
+    is_whole: bool = False
+    """A count, or the seconds of a wait that is polled and has a limit. A ratio of two would mean nothing."""
 
     def value(self, results: Results, contender: str) -> float | None:
         figure = results.get(contender, self.key)
@@ -41,11 +43,11 @@ class Line:
         return figure.value if figure else None
 
     def ratio(self, results: Results, other: str) -> float | None:
-        """Our figure over the other's. None unless both were measured, and at one size."""
+        """Our figure over the other's. None unless both were measured, at one size, and are above zero."""
         ours, theirs = self.value(results, OURS), self.value(results, other)
-        if ours is None or not theirs or self.size(results, OURS) != self.size(results, other):
+        if ours is None or theirs is None or self.size(results, OURS) != self.size(results, other):
             return None
-        return ours / theirs
+        return ours / theirs if ours > 0 and theirs > 0 else None
 
     def is_met(self, results: Results) -> bool | None:
         """None if it has no target, or a figure is lacking."""
@@ -81,7 +83,7 @@ def _large_read(name: str, label: str, most_times_dearer: float) -> list[Line]:
 _TWENTY_MILLION = _at_least(20e6, "20 million")
 
 LARGE = [
-    Line("large.load.size", "Rows"),
+    Line("large.load.size", "Rows", is_whole=True),
     Line("large.load.rate", "Ingest, per CPU second", _at_least(3, "3 times", RELEASE)),
     Line("large.load.tenths", "Its last tenth over its first", _at_least(0.8, "80%"), is_share=True),
     Line("large.load.written", "Bytes written for each byte of values", _at_most(3, "At most 3")),
@@ -105,7 +107,7 @@ SPACE = [
         "cells.left", "Expired cells of live rows: left on disk", _at_most(0.1, "At most 10%"), is_share=True
     ),
     Line("cells.backed_up", "Left in a backup", _at_most(0.1, "At most 10%"), is_share=True),
-    Line("cells.waited", "Seconds after they expired"),
+    Line("cells.waited", "Seconds after they expired", is_whole=True),
     Line(
         "blobs.excess",
         "Free disk needed, over 1 GB or more of blobs",
@@ -146,7 +148,7 @@ LAUNCH = [
     Line("start.again", "After a clean stop, ms", _NO_MORE),
     Line("start.idle", "Memory when idle, MB", _NO_MORE),
     Line("cycle", "A test suite's cycle, per second", _at_least(1, "No slower", RELEASE)),
-    Line("many.size", "Many tables"),
+    Line("many.size", "Many tables", is_whole=True),
     Line("many.create", "Creating them, with a row each, s", _NO_MORE),
     Line("many.launch", "Launch with them, ms", _NO_MORE),
     Line("many.memory", "Memory after a read of each, MB", _NO_MORE),

@@ -44,8 +44,9 @@ class Size:
     cold_reads: int = 300
     seconds_after_deleting: float = 2
     seconds: float = _option(4.0, "of each run")
-    large_rows: int = _option(30_000_000, "of the large load")
-    ttl_seconds: int = _option(10, "of the rows that expire")
+    expiring_seconds: float = _option(600.0, "of the part ttl, whose rows live a tenth as long")
+    large_rows: int = _option(30_000_000, "of the large load, and of the part beyond-memory")
+    ttl_seconds: int = _option(10, "of the rows of the part expiry")
     messages: int = _option(1_000_000, "of the chat")
     profiles: int = _option(100_000, "of 1 KB; there are four writes for each")
     carts: int = _option(100_000, "rows of collections; there are four writes for each")
@@ -79,6 +80,7 @@ TINY = Size(
     cold_reads=5,
     seconds_after_deleting=0,
     seconds=0.05,
+    expiring_seconds=0.15,
     large_rows=5000,
     ttl_seconds=1,
     messages=500,
@@ -159,11 +161,12 @@ class Trial(Generic[Kind]):
         work: Callable[..., Run],
         *,
         writes: bool = False,
-        length: int = 1,
+        length: float | None = None,
+        most_runs: int = MOST_TIMED_RUNS,
         may_pin: bool = True,
         score: Callable[[Timed], float] = lambda one: one.per_cpu_second,
     ) -> None:
-        """Records the `score` of work(seconds=...), in runs of `length` times the usual.
+        """Records the `score` of work(seconds=...), in timed runs of `length` times --seconds, if given.
 
         After `writes` the server is flushed, and every operation is charged its share of that: a large
         memtable puts the work off, but does not spare it. Their figure is of the runs together, since a
@@ -179,8 +182,8 @@ class Trial(Generic[Kind]):
         pinned = may_pin and server.setup.nodes == 1 and _suits_one_core(server, lambda: run_once(0.5))
         server.pin(pinned)
         scores: list[float] = []
-        while len(scores) < RUNS or (len(scores) < MOST_TIMED_RUNS and is_rising(scores[-RUNS:])):
-            scores.append(run_once(LENGTH_OF_WRITE_RUNS if writes else length))
+        while len(scores) < RUNS or (len(scores) < most_runs and is_rising(scores[-RUNS:])):
+            scores.append(run_once(length or (LENGTH_OF_WRITE_RUNS if writes else 1)))
         server.pin(False)
 
         before = server.cpu_seconds()

@@ -1,44 +1,46 @@
-"""The point read with the stock Python driver as client, to show that the ratio is not the generator's."""
+"""Reads and writes with the stock Java driver as client, to show that the ratios are not the generator's."""
 
-import random
+import shutil
+import subprocess
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from datetime import date, datetime, timedelta
+from functools import cache
+from pathlib import Path
 
-from cassandra.cluster import Cluster
-from cassandra.concurrent import execute_concurrent_with_args
+from harness.programs import ROOT
 
-from bench.generator import Run, Shape
-from bench.server import KEYSPACE
-
-# This client is slow, and the CPU time of a server under so light a load is counted in few ticks.
-LENGTH_OF_RUNS = 4
-FIRST_READING = datetime(2026, 1, 1)
-SELECT = "SELECT ts, temperature, humidity, pressure FROM readings WHERE station = ? AND day = ? AND ts = ?"
+from bench.generator import Run
+from bench.server import KEYSPACE, Server
+from bench.trial import Trial
 
 
-def _any_key(shape: Shape) -> tuple[str, date, datetime]:
-    reading, station = divmod(random.randrange(shape.rows), shape.stations)
-    when = FIRST_READING + timedelta(days=1) * reading / shape.readings_per_day
-    return f"ST-{station:06}", when.date(), when
+@cache
+def _fetch_jars() -> Path:
+    """Of the version that the tests of drivers have."""
+    folder = ROOT / "build/bench-driver"
+    folder.mkdir(exist_ok=True)
+    shutil.copy(ROOT / "tests/drivers/java/pom.xml", folder)
+    shutil.rmtree(folder / "jars", ignore_errors=True)
+    goal = ["dependency:copy-dependencies", "-DoutputDirectory=jars"]
+    subprocess.run(["mvn", "-B", "-q", *goal], cwd=folder, check=True)
+    return folder / "jars"
 
 
-@contextmanager
-def point_reader(port: int, shape: Shape) -> Iterator[Callable[..., Run]]:
-    with Cluster(["127.0.0.1"], port) as cluster:
-        session = cluster.connect(KEYSPACE)
-        select = session.prepare(SELECT)
+def measure(trial: Trial[Server], server: Server, workload: str) -> None:
+    """On a server that has the readings. One process makes all the runs, so that its code is compiled."""
+    shape = trial.size.shape
+    arguments = [server.port, KEYSPACE, workload, shape.rows, shape.stations]
+    java = ["java", "-cp", f"{_fetch_jars()}/*", str(Path(__file__).with_name("Driver.java"))]
+    with subprocess.Popen(
+        [*java, *map(str, arguments)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as client:
 
-        def read(seconds: float) -> Run:
-            start, count = time.monotonic(), 0
-            while time.monotonic() - start < seconds:
-                keys = [_any_key(shape) for _ in range(2000)]
-                replies = execute_concurrent_with_args(session, select, keys, concurrency=128)
-                for key, (_, rows) in zip(keys, replies, strict=True):
-                    (row,) = rows
-                    assert row.ts == key[2] and None not in row, f"{row} is no answer for {key}"
-                count += len(keys)
-            return Run(count, time.monotonic() - start)
+        def run(seconds: float) -> Run:
+            assert client.stdin and client.stdout
+            start = time.monotonic()
+            print(seconds, file=client.stdin, flush=True)
+            operations = client.stdout.readline()
+            assert operations, "the Java client has failed"
+            return Run(int(operations), time.monotonic() - start)
 
-        yield read
+        run(0)  # It answers once it has connected.
+        trial.measure(f"driver.{workload}", server, run, writes=workload == "ingest")

@@ -25,8 +25,7 @@ def measure(trial: Trial[Server]) -> None:
         for name in reads:
             trial.measure(f"{name}.flushed", server, partial(table.run, name))
         if "driver" in trial.parts:
-            with driver.point_reader(server.port, trial.size.shape) as read:
-                trial.measure("driver", server, read, length=driver.LENGTH_OF_RUNS)
+            driver.measure(trial, server, "point")
         if "latency" in trial.parts:
             measure_latency(trial, server, "latency.point", partial(table.run, "point"))
         if "disk" in trial.parts:
@@ -36,3 +35,5 @@ def measure(trial: Trial[Server]) -> None:
                 trial.measure(name, server, partial(table.run, name), writes=True)
         if "latency" in trial.parts:
             measure_latency(trial, server, "latency.ingest", partial(table.run, "ingest"))
+        if "driver" in trial.parts:
+            driver.measure(trial, server, "ingest")

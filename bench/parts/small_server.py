@@ -10,6 +10,8 @@ from bench.generator import Table
 from bench.server import Server, Setup
 from bench.trial import RUNS, Trial
 
+LAUNCHES = 9
+
 
 def milliseconds_to_answer(server: Server) -> float:
     start = time.perf_counter()
@@ -21,12 +23,13 @@ def milliseconds_to_answer(server: Server) -> float:
 
 def measure_start(trial: Trial[Server]) -> None:
     new, idle, again = [], [], []
-    for _ in range(RUNS):
+    for launch in range(LAUNCHES):
         server = trial.kind(Setup(small=True))
         try:
             new.append(milliseconds_to_answer(server))
-            time.sleep(trial.size.idle_seconds)
-            idle.append(sum(map(resident_megabytes, server.pids)))
+            if launch < RUNS:
+                time.sleep(trial.size.idle_seconds)
+                idle.append(sum(map(resident_megabytes, server.pids)))
             server.stop_cleanly()
             again.append(milliseconds_to_answer(server))
         finally:

@@ -12,9 +12,21 @@ QUIET_SHARE_OF_A_CORE = 0.1
 LONGEST_WAIT_SECONDS = 900
 
 
-def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
+def _cpu_seconds_of(task: Path) -> float:
+    fields = (task / "stat").read_text().rsplit(")", 1)[1].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def cpu_seconds(pid: int) -> float:
+    return _cpu_seconds_of(Path(f"/proc/{pid}"))
+
+
+def cpu_seconds_by_thread(pid: int) -> dict[int, float]:
+    used = {}
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):
+            used[int(thread.name)] = _cpu_seconds_of(thread)
+    return used
 
 
 def resident_megabytes(pid: int, field: str = "VmRSS") -> float:

@@ -6,8 +6,10 @@ import pytest
 from harness.programs import ROOT
 
 from bench import tables
+from bench.comparison import SIX, THEIRS
 from bench.folder_watch import largest_excess
 from bench.generator import Run
+from bench.parts.three_nodes import busiest_share
 from bench.results import Figure, Results
 from bench.server import Setup
 from bench.targets import OURS, RELEASE
@@ -76,6 +78,12 @@ def test_timed_runs_go_on_while_the_server_gains(measure):
     assert measure(ScriptedServer(lambda number, _: costs[number])).runs == [500, 500, 500]
 
 
+def test_runs_of_a_set_length_are_not_added_to(measure):
+    server = ScriptedServer(lambda number, _: 1 / 2**number)
+    measure(server, length=50, most_runs=3)
+    assert next(server.numbers) == FIRST_TIMED + 3
+
+
 @pytest.mark.parametrize("drift", [-0.05, 0.05])
 @pytest.mark.parametrize("cost_on_one_core", [0.97, 1.03])
 def test_the_better_placing_is_found_under_a_drift(measure, drift, cost_on_one_core):
@@ -106,19 +114,64 @@ def test_a_target_is_judged_between_runs_of_one_size(tmp_path, our_rate, our_row
     assert f"| Ingest, per CPU second {cells}" in tables.markdown(Results(path))
 
 
+def page_of(tmp_path, figures):
+    """A figure is a value, or some fields of a Figure."""
+    results = Results(tmp_path / "figures.json")
+    usual = {"runs": [], "pinned": False, "version": "1", "machine": "this", "when": "2026-01-01T23:00+00:00"}
+    for (contender, key), figure in figures.items():
+        fields = usual | (figure if isinstance(figure, dict) else {"value": figure})
+        results.figures.setdefault(contender, {})[key] = Figure(**fields)
+    return tables.markdown(results)
+
+
 def test_the_figure_of_the_release_does_not_stand_in_for_ours(tmp_path):
-    results = Results(tmp_path / "figures.json")
-    results.record(RELEASE, "1", "ingest", 600, [600], False)
-    results.record("Cassandra", "5", "ingest", 100, [100], False)
-    assert "| Time-series ingest |  | 600 | 100 |  |  |" in tables.markdown(results)
+    page = page_of(tmp_path, {(RELEASE, "ingest"): 600, (THEIRS, "ingest"): 100})
+    assert "| Time-series ingest |  | 100 |  | 15 times: not measured |" in page
 
 
-@pytest.mark.parametrize(("day", "ratio"), [("2026-01-01", "7 times | 6 times"), ("2026-01-02", " | ")])
-def test_cassandra_is_compared_only_within_a_day(tmp_path, day, ratio):
-    results = Results(tmp_path / "figures.json")
-    for contender, rate, when in ((OURS, 700, "2026-01-01"), ("Cassandra", 100, day)):
-        results.figures[contender] = {"ingest": Figure(rate, [rate], False, "1", "a machine", when)}
-    assert f"| Time-series ingest | 700 |  | 100 | {ratio} |" in tables.markdown(results)
+@pytest.mark.parametrize(
+    ("ours", "cells"),
+    [
+        ({"when": "2026-01-02T04:59+00:00"}, "7 times | 15 times: **missed**"),
+        ({"when": "2026-01-02T05:01+00:00"}, " | 15 times: not measured"),
+        ({"when": "2026-01-01T01:00+00:00"}, " | 15 times: not measured"),
+        ({"machine": "another"}, " | 15 times: not measured"),
+    ],
+)
+def test_cassandra_is_compared_only_on_one_machine_within_six_hours(tmp_path, ours, cells):
+    page = page_of(tmp_path, {(OURS, "ingest"): {"value": 700, **ours}, (THEIRS, "ingest"): 100})
+    assert f"| Time-series ingest | 700 | 100 | {cells} |" in page
+
+
+@pytest.mark.parametrize(
+    ("our_rows", "cells"), [(9, "20.2 times | 20 times"), (8, " | 20 times: not measured")]
+)
+def test_the_mean_beyond_memory_is_of_runs_of_one_size(tmp_path, our_rows, cells):
+    figures = {(OURS, "beyond.size"): our_rows, (THEIRS, "beyond.size"): 9}
+    for name, rate in zip(SIX, (10, 40, 10, 40, 10, 42), strict=True):
+        figures |= {(OURS, f"beyond.{name}"): rate, (THEIRS, f"beyond.{name}"): 1}
+    assert f"| **Geometric mean** |  |  | {cells} |" in page_of(tmp_path, figures)
+
+
+@pytest.mark.parametrize(
+    ("key", "ours", "row"),
+    [
+        ("cells.waited", 8e-7, "| Seconds after they expired | 0 | 90 |  |  |"),
+        ("map.name_memory", -2, "| The memory that it takes, MB | -2 | 90.0 |  |  |"),
+    ],
+)
+def test_a_wait_or_a_figure_of_nothing_has_no_ratio(tmp_path, key, ours, row):
+    assert row in page_of(tmp_path, {(OURS, key): ours, (RELEASE, key): 90})
+
+
+def test_two_threads_give_the_serial_share_and_what_sixteen_cores_should_do(tmp_path):
+    rates = {"spare": 110, "1": 100, "2": 192}
+    page = page_of(tmp_path, {(OURS, f"threads.point.{key}"): rate for key, rate in rates.items()})
+    assert "| Point read | 1.75: **missed** | 4.2% | 9.85 times |" in page
+
+
+def test_the_busiest_thread_is_that_of_the_run_and_not_of_all_time():
+    assert busiest_share({1: 100, 2: 0}, {1: 101, 2: 3, 3: 1}) == 0.6
 
 
 def test_a_size_that_was_changed_is_shown_with_its_figures(tmp_path):
