@@ -146,13 +146,14 @@ RolePtr load(const stored::Role& in) {
 
 template <typename Map, typename OnChanged, typename OnDropped>
 void compare_by_pointer(const Map& before, const Map& after, OnChanged changed, OnDropped dropped) {
+  // Both are in the order of their names, and nearly all their pointers are the same.
+  auto old = before.begin();
   for (const auto& [name, pointer] : after) {
-    const auto old = before.find(name);
+    for (; old != before.end() && old->second != pointer && old->first < name; ++old) dropped(old->first);
     if (old == before.end() || old->second != pointer) changed(*pointer);
+    if (old != before.end() && (old->second == pointer || old->first == name)) ++old;
   }
-  for (const auto& [name, pointer] : before) {
-    if (!after.contains(name)) dropped(name);
-  }
+  for (; old != before.end(); ++old) dropped(old->first);
 }
 
 void store_change(const Keyspace& before, const Keyspace& after, stored::KeyspaceChange& out) {

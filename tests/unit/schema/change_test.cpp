@@ -55,6 +55,38 @@ TEST(DroppedColumns, OfTheFirstReleaseKeepTheirMeaning) {
   EXPECT_TRUE(table.shows(table.find_column("v")->id, 99));
 }
 
+TEST(Changes, LeadFromAnySetOfTablesToAnyOther) {
+  // Each of three tables is absent, or has one of two generations.
+  constexpr int kSets = 3 * 3 * 3;
+  std::map<std::pair<char, int>, TablePtr> tables;
+  const auto schema_of = [&](int set) {
+    Keyspace keyspace{.name = "ks"};
+    for (char name = 'a'; set != 0; ++name, set /= 3) {
+      if (set % 3 == 0) continue;
+      Table table = table_with_key();
+      table.name = name;
+      table.generation = 2 * name + set % 3;
+      table.arrange_columns();
+      keyspace.tables[table.name] =
+          tables.try_emplace({name, set % 3}, std::make_shared<const Table>(table)).first->second;
+    }
+    return schema_with(std::move(keyspace));
+  };
+  const auto generations_in = [](const Schema& schema) {
+    std::vector<Generation> generations;
+    for (const auto& [name, table] : schema.find_keyspace("ks")->tables)
+      generations.push_back(table->generation);
+    return generations;
+  };
+  for (int before = 0; before < kSets; ++before) {
+    for (int after = 0; after < kSets; ++after) {
+      Schema changed = schema_of(before);
+      ASSERT_TRUE(apply_change(changed, encode_change(changed, schema_of(after))));
+      ASSERT_EQ(generations_in(changed), generations_in(schema_of(after)));
+    }
+  }
+}
+
 TEST(SystemKeyspaces, LeaveAUsersKeyspaceOfTheirNameToTheUser) {
   Keyspace users{.name = "system_distributed"};
   users.tables["t"] = std::make_shared<const Table>(table_with_key());
