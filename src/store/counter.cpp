@@ -36,6 +36,16 @@ std::int64_t counter_total(BytesView shards) {
   return static_cast<std::int64_t>(total);
 }
 
+bool follows_counter(BytesView later, BytesView earlier) {
+  if (later.size() != earlier.size() || is_deletion(later)) return false;
+  for (std::size_t at = 0; at < later.size(); at += kShardSize) {
+    const BytesView shard = later.substr(at, kShardSize);
+    const BytesView other = earlier.substr(at, kShardSize);
+    if (!other.starts_with(shard.substr(0, kShardIdSize)) || shard < other) return false;
+  }
+  return true;
+}
+
 Timestamp oldest_shard_version(BytesView shards) {
   std::uint64_t oldest = std::numeric_limits<Timestamp>::max();
   for (; !shards.empty(); shards.remove_prefix(kShardSize)) {

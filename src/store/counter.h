@@ -20,6 +20,8 @@ inline constexpr std::size_t kShardSize = kShardIdSize + 16;
 
 /// Wraps around, as Cassandra's does.
 std::int64_t counter_total(BytesView shards);
+/// True only if merging the two would give `later` as it is, which is the usual case.
+bool follows_counter(BytesView later, BytesView earlier);
 /// The least write time of a deletion that would drop a shard.
 Timestamp oldest_shard_version(BytesView shards);
 Bytes merge_counters(BytesView a, BytesView b);

@@ -32,6 +32,7 @@ Cell merge_cells(const Cell& a, const Cell& b, Record& owner) {
   Cell merged = b_wins ? b : a;
   if (merged.kind != Cell::Kind::kCounter) return merged;
   const Cell& loser = b_wins ? a : b;
+  if (loser.kind == Cell::Kind::kCounter && follows_counter(merged.value, loser.value)) return merged;
   merged.value =
       owner.own(loser.kind == Cell::Kind::kCounter ? merge_counters(merged.value, loser.value)
                                                    : delete_shards(merged.value, loser.stamp.timestamp));
