@@ -44,6 +44,8 @@ class File {
   /// Makes its bytes outlive a power cut; its name needs FileSystem::sync(). After a failure, the bytes that
   /// were written before may never reach the disk, whatever later syncs say.
   virtual Result<> sync() = 0;
+  /// A hint that sync() will follow. It does not wait for the disk, and promises nothing.
+  virtual void start_sync() {}
 };
 using FilePtr = std::shared_ptr<File>;
 

@@ -62,6 +62,9 @@ class RealFile final : public File {
     return {};
   }
 
+  // Without a flag that waits, this leaves any error for sync() to report.
+  void start_sync() override { ::sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
  private:
   const int descriptor_;
   const std::string path_;

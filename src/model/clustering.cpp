@@ -31,17 +31,4 @@ bool is_whole_key(const schema::Table& table, BytesView key) {
   return reader.ok() && reader.at_end();
 }
 
-std::vector<Slice> without(std::span<const Slice> slices, std::span<const Slice> holes) {
-  std::vector<Slice> left;
-  for (Slice rest : slices) {
-    for (auto hole = std::ranges::upper_bound(holes, rest.start, {}, &Slice::end);
-         hole != holes.end() && hole->start < rest.end; ++hole) {
-      if (rest.start < hole->start) left.push_back({rest.start, hole->start});
-      rest.start = hole->end;
-    }
-    if (!rest.empty()) left.push_back(std::move(rest));
-  }
-  return left;
-}
-
 }  // namespace sibila::model

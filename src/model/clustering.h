@@ -40,7 +40,4 @@ struct Slice {
   bool contains(BytesView key) const { return start <= key && key < end; }
 };
 
-/// What is left of `slices` outside `holes`. Each list ascends, with no overlaps.
-std::vector<Slice> without(std::span<const Slice> slices, std::span<const Slice> holes);
-
 }  // namespace sibila::model

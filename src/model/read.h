@@ -22,6 +22,9 @@ namespace sibila::model {
 struct TokenRange {
   ring::Token first = std::numeric_limits<ring::Token>::min();
   ring::Token last = std::numeric_limits<ring::Token>::max();
+
+  bool contains(ring::Token token) const { return first <= token && token <= last; }
+  bool overlaps(const TokenRange& other) const { return first <= other.last && other.first <= last; }
 };
 
 /// Partitions by key, in the order given.

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <utility>
 
-#include "base/log.h"
 #include "base/wait.h"
 #include "replica/sections.h"
 #include "store/memtable/memtable.h"
@@ -20,7 +19,6 @@ constexpr std::uint64_t kFewestWorthAPass = 10'000;
 /// syncs.
 constexpr std::size_t kFewestBytesWorthASegment = 64 << 10;
 constexpr std::chrono::seconds kPoll{1};
-constexpr std::chrono::seconds kComplaintInterval{60};
 
 const schema::Index& index_in(const schema::Table& table, schema::Generation generation) {
   return *std::ranges::find(table.indexes, generation, &schema::Index::generation);
@@ -185,16 +183,11 @@ Result<std::size_t> Indexer::erase_stale(const Catalog& catalog, std::span<const
 }
 
 void Indexer::run() {
-  using Steady = std::chrono::steady_clock;
   name_this_thread("indexer");
-  Steady::time_point complained_at = Steady::now() - kComplaintInterval;
   while (!is_stopping_) {
     const Result<bool> worked = step();
     if (worked.value_or(false)) continue;
-    if (!worked && Steady::now() - complained_at >= kComplaintInterval) {
-      complained_at = Steady::now();
-      log::error("Work on an index failed, and will be tried again. {}", worked.error().message);
-    }
+    if (!worked) retries_.note_failure("Work on an index", worked.error());
     std::unique_lock lock(mutex_);
     woken_.wait_for(lock, kPoll, [this] { return has_news_; });
     has_news_ = false;

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/retry_log.h"
 #include "replica/index.h"
 #include "replica/metadata.h"
 #include "replica/writer.h"
@@ -15,7 +16,7 @@ namespace sibila::replica {
 class Indexer {
  public:
   Indexer(store::Store& store, Metadata& metadata, Writer& writer, const Clock& clock)
-      : store_(store), metadata_(metadata), writer_(writer), clock_(clock) {}
+      : store_(store), metadata_(metadata), writer_(writer), clock_(clock), retries_(clock) {}
 
   /// From now on it works by itself, on a thread of its own.
   void start();
@@ -50,6 +51,7 @@ class Indexer {
   Metadata& metadata_;
   Writer& writer_;
   const Clock& clock_;
+  RetryLog retries_;
 
   std::mutex step_mutex_;
   std::map<schema::Generation, Pass> passes_;

@@ -107,14 +107,8 @@ bool Replica::is_built(const schema::Index& index) const {
 }
 
 Replica::Size Replica::size() const {
-  const store::Usage usage = store_.usage();
-  Size size{.live_bytes = usage.log_bytes};
-  for (const auto& [id, table] : usage.tables) {
-    if (id >= kFirstSection) continue;
-    size.live_bytes += table.bytes - table.dead_bytes;
-    size.dead_bytes += table.dead_bytes;
-  }
-  return size;
+  const store::TableUsage usage = store_.usage_before(kFirstSection);
+  return {.live_bytes = store_.log_bytes() + usage.bytes - usage.dead_bytes, .dead_bytes = usage.dead_bytes};
 }
 
 Result<> Replica::catch_up() {
@@ -125,13 +119,13 @@ Result<> Replica::catch_up() {
 Result<> Replica::compact() {
   TRY(indexer_.check_all_entries());
   TRY(store_.catch_up());
-  for (const auto& [table, usage] : store_.usage().tables) TRY(store_.compact(table, {}));
+  for (const auto& [table, usage] : store_.usage().tables) TRY(store_.compact(table));
   return {};
 }
 
 Result<> Replica::set_schema(Edit& edit, schema::Schema next) {
   TRY(metadata_.change(edit, std::move(next)));
-  indexer_.wake();
+  if (!metadata_.catalog()->building.empty()) indexer_.wake();
   return {};
 }
 
@@ -219,26 +213,30 @@ void Replica::merge(Patch patch, Completion<> done) {
   writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }
 
+void Replica::run_on(Worker& worker, Task task) const {
+  threaded_ ? worker.post(std::move(task)) : task();
+}
+
 void Replica::inspect(Inspection look, Completion<> done) {
   auto task = [snapshot = store_.snapshot(), work = std::move(look), answer = std::move(done)]() mutable {
     Result<> outcome = work(snapshot);
     snapshot = {};
     answer(std::move(outcome));
   };
-  threaded_ ? cold_readers_.post(std::move(task)) : task();
+  run_on(cold_readers_, std::move(task));
 }
 
 void Replica::drop_ranges(schema::Generation table, std::vector<model::TokenRange> ranges,
                           Completion<> done) {
   auto task = [this, table, dropped = std::move(ranges), answer = std::move(done)]() mutable {
-    answer(dropped.empty() ? Result<>() : store_.compact(table, dropped));
+    answer(dropped.empty() ? Result<>() : store_.drop_ranges(table, dropped));
   };
-  threaded_ ? range_dropper_.post(std::move(task)) : task();
+  run_on(range_dropper_, std::move(task));
 }
 
 void Replica::forget_dropped_tables(Completion<> done) {
   auto task = [this, answer = std::move(done)]() mutable { answer(store_.catch_up()); };
-  threaded_ ? range_dropper_.post(std::move(task)) : task();
+  run_on(range_dropper_, std::move(task));
 }
 
 void Replica::update(model::Update update, Completion<> done) {

@@ -1,5 +1,7 @@
 #include "store/room.h"
 
+#include <bit>
+
 #include "base/log.h"
 
 namespace sibila::store {
@@ -25,17 +27,14 @@ Result<> Room::status() const {
 void Room::look() {
   const disk::Space space = disk_.space();
   const std::uint64_t reserve = std::min(reserve_, space.capacity / 10);
-  written_between_looks_ = std::min(kMostWrittenBetweenLooks, reserve / 8);
+  written_between_looks_ = std::bit_floor(std::min(kMostWrittenBetweenLooks, reserve / 8));
   const bool is_short = space.free < reserve;
   if (is_short_.exchange(is_short) == is_short) return;
   is_short ? log::error("{}", kNearlyFull) : log::info("The disk has room again");
 }
 
-void Room::note_written(std::uint64_t bytes) {
-  written_ += bytes;
-  if (written_ < written_between_looks_) return;
-  written_ = 0;
-  look();
+void Room::note_written(std::uint64_t count_before, std::uint64_t bytes) {
+  if ((count_before ^ (count_before + bytes)) >= written_between_looks_) look();
 }
 
 }  // namespace sibila::store

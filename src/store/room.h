@@ -16,14 +16,13 @@ class Room {
   Result<> status() const;
   /// Asks the disk. Call it now and then.
   void look();
-  /// Also looks, if much has been written since the last time.
-  void note_written(std::uint64_t bytes);
+  /// Looks now and then: when the count of all that has been written passes a round number.
+  void note_written(std::uint64_t count_before, std::uint64_t bytes);
 
  private:
   const disk::FileSystem& disk_;
   const std::uint64_t reserve_;
-  std::atomic<std::uint64_t> written_ = 0;
-  /// A small part of the reserve.
+  /// A small part of the reserve, and a power of two.
   std::atomic<std::uint64_t> written_between_looks_ = 0;
   std::atomic<bool> is_short_ = false;
 };

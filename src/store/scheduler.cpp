@@ -1,6 +1,5 @@
 #include "store/scheduler.h"
 
-#include "base/log.h"
 #include "base/worker.h"
 #include "store/memtable/memtable.h"
 
@@ -12,7 +11,6 @@ constexpr std::chrono::seconds kCompactionTick{1};
 /// So that one table's long step holds up no other.
 constexpr unsigned kFewestCompactors = 2;
 constexpr unsigned kMostCompactors = 4;
-constexpr Timestamp kComplaintInterval = 60 * kMicrosPerSecond;
 
 /// A log of this size is flushed once writes have paused, or once it is old: a start is then quick, and what
 /// has expired in it leaves the disk.
@@ -20,12 +18,19 @@ constexpr std::uint64_t kLogWorthFlushing = 1 << 20;
 constexpr Timestamp kPauseBeforeFlush = 10 * kMicrosPerSecond;
 constexpr Timestamp kOldestLog = 600 * kMicrosPerSecond;
 
+/// While one memtable is flushed, the next may grow to this.
+std::size_t stalling_size(const Limits& limits) {
+  return limits.memtable + limits.memtable / 4;
+}
+
 }  // namespace
 
 void Scheduler::start() {
   is_running_ = true;
   parts_.compactor.is_cancelled = false;
   if (!parts_.options.is_threaded) return;
+  // The last stop may have left work.
+  wake_compactors();
   threads_.emplace_back([this] { flush_in_background(); });
   for (unsigned i = 0;
        i < std::clamp(std::thread::hardware_concurrency() / 2, kFewestCompactors, kMostCompactors); ++i)
@@ -54,9 +59,9 @@ bool Scheduler::is_full() const {
 }
 
 void Scheduler::update_stall() {
-  const std::size_t limit = parts_.options.limits.memtable;
   const std::lock_guard lock(mutex_);
-  is_stalled_ = is_running_ && parts_.versions.current()->active->bytes() >= limit + limit / 4;
+  is_stalled_ =
+      is_running_ && parts_.versions.current()->active->bytes() >= stalling_size(parts_.options.limits);
   if (!is_stalled_) flush_ended_.notify_all();
 }
 
@@ -65,12 +70,12 @@ void Scheduler::note_applied(std::size_t memtable_bytes) {
   if (!parts_.options.is_threaded) {
     Result<> done = flush();
     if (done) done = compact(Compactor::Idleness::kByClock);
-    if (!done) complain("A flush or a compaction", done.error());
-  } else if (!is_flush_wanted_.exchange(true)) {
+    if (!done) note_failure("A flush or a compaction", done.error());
+  } else if (!is_flush_wanted_ && !is_flush_wanted_.exchange(true)) {
     const std::lock_guard lock(mutex_);
     flush_wanted_.notify_one();
   }
-  update_stall();
+  if (memtable_bytes >= stalling_size(parts_.options.limits)) update_stall();
 }
 
 Result<> Scheduler::await_flush() {
@@ -117,12 +122,9 @@ Result<> Scheduler::catch_up() {
   return compact(Compactor::Idleness::kIdle);
 }
 
-void Scheduler::complain(std::string_view work, const Error& error) {
-  const Timestamp now = parts_.clock.now();
-  const std::lock_guard lock(mutex_);
-  if (!is_running_ || (complained_at_ && std::abs(now - *complained_at_) < kComplaintInterval)) return;
-  complained_at_ = now;
-  log::error("{} failed, and will be tried again. {}", work, error.message);
+void Scheduler::note_failure(std::string_view work, const Error& error) {
+  // A stop makes compactions fail.
+  if (is_running_) retries_.note_failure(work, error);
 }
 
 bool Scheduler::has_rested() {
@@ -148,7 +150,7 @@ void Scheduler::flush_in_background() {
     bool must_pause = parts_.compactor.is_behind();
     if (!must_pause && (is_full() || has_had_rest || needs_room)) {
       if (const Result<> flushed = flush(); !flushed) {
-        complain("A flush", flushed.error());
+        note_failure("A flush", flushed.error());
         must_pause = true;
       }
     }
@@ -166,7 +168,7 @@ void Scheduler::compact_in_background() {
     seen = wakings_;
     lock.unlock();
     if (const Result<> done = compact(Compactor::Idleness::kByClock); !done)
-      complain("A compaction", done.error());
+      note_failure("A compaction", done.error());
     lock.lock();
   }
 }

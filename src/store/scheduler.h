@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "base/retry_log.h"
 #include "store/compaction/flusher.h"
 #include "store/room.h"
 
@@ -21,7 +22,7 @@ class Scheduler {
     const Options& options;
   };
 
-  explicit Scheduler(Parts parts) : parts_(parts) {}
+  explicit Scheduler(Parts parts) : parts_(parts), retries_(parts.clock) {}
   ~Scheduler() { stop(); }
 
   void start();
@@ -45,11 +46,12 @@ class Scheduler {
   /// Whether the log is long enough, and old or idle enough, to be worth a flush before the memtable is full.
   bool has_rested();
   void update_stall();
-  void complain(std::string_view work, const Error& error);
+  void note_failure(std::string_view work, const Error& error);
   void flush_in_background();
   void compact_in_background();
 
   const Parts parts_;
+  RetryLog retries_;
   std::atomic<bool> is_running_ = false;
   std::atomic<bool> is_flush_wanted_ = false;
   std::atomic<bool> is_stalled_ = false;
@@ -60,7 +62,6 @@ class Scheduler {
   std::condition_variable compaction_wanted_;
   std::uint64_t wakings_ = 0;
   Result<> last_flush_;
-  std::optional<Timestamp> complained_at_;
   std::vector<std::thread> threads_;
 
   // The flushing thread's own.

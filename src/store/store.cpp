@@ -52,9 +52,9 @@ class LogStructuredStore final : public Store {
   Result<> apply(const Batch& batch) override {
     if (!log_.status()) TRY(log_.write());
     if (batch.empty() && batch.clock == 0) return {};
-    const std::size_t memtable_bytes = writes_.apply(batch);
-    room_.note_written(batch.bytes.size());
-    scheduler_.note_applied(memtable_bytes);
+    const WritePath::Applied applied = writes_.apply(batch);
+    room_.note_written(applied.bytes_before, batch.bytes.size());
+    scheduler_.note_applied(applied.memtable_bytes);
     return {};
   }
 
@@ -86,24 +86,36 @@ class LogStructuredStore final : public Store {
     Usage usage{.memtable_bytes = version->active->bytes() + (version->frozen ? version->frozen->bytes() : 0),
                 .cached_bytes = files_->cached_bytes(),
                 .log_bytes = log_.bytes()};
-    for (const auto& [id, runs] : version->tables) {
-      TableUsage& table = usage.tables[id];
-      table.runs = runs->size();
-      for (const RunPtr& run : *runs) {
-        for (const SegmentPtr& segment : run->segments) add_usage(table, *segment);
-      }
-    }
+    for (const auto& [id, runs] : version->tables) add_usage(usage.tables[id], *runs);
     return usage;
   }
+
+  TableUsage usage_before(TableId end) const override {
+    const VersionPtr version = versions_.current();
+    const std::lock_guard lock(counted_mutex_);
+    if (counted_.version.lock() == version && counted_.end == end) return counted_.sum;
+    counted_ = {version, end};
+    for (const auto& [id, runs] : version->tables) {
+      if (id < end) add_usage(counted_.sum, *runs);
+    }
+    return counted_.sum;
+  }
+
+  std::uint64_t log_bytes() const override { return log_.bytes(); }
 
   Result<> flush() override { return scheduler_.flush(); }
   Result<> catch_up() override { return scheduler_.catch_up(); }
 
-  Result<> compact(TableId table, std::span<const model::TokenRange> dropped) override {
-    // An earlier call may have dropped them, and then failed to commit.
-    if (!dropped.empty() && !TRY(holds_any(table, dropped))) return versions_.commit();
+  Result<> compact(TableId table) override {
     TRY(flush());
-    return compactor_.compact_all(table, dropped);
+    return compactor_.merge_all(table);
+  }
+
+  Result<> drop_ranges(TableId table, std::span<const model::TokenRange> ranges) override {
+    // An earlier call may have dropped them, and then failed to commit.
+    if (!TRY(holds_any(table, ranges))) return versions_.commit();
+    TRY(flush());
+    return compactor_.drop_ranges(table, ranges);
   }
 
   Result<> ingest(Memtable& memtable) override {
@@ -113,6 +125,19 @@ class LogStructuredStore final : public Store {
   }
 
  private:
+  struct Counted {
+    std::weak_ptr<const Version> version;
+    TableId end = 0;
+    TableUsage sum;
+  };
+
+  static void add_usage(TableUsage& table, const Runs& runs) {
+    table.runs += runs.size();
+    for (const RunPtr& run : runs) {
+      for (const SegmentPtr& segment : run->segments) add_usage(table, *segment);
+    }
+  }
+
   static void add_usage(TableUsage& table, const Segment& segment) {
     const Tree& rows = segment.rows;
     const double dead_share =
@@ -148,6 +173,8 @@ class LogStructuredStore final : public Store {
   const std::unique_ptr<SegmentFiles> files_;
   std::mutex retention_mutex_;
   RetentionOf retention_of_;
+  mutable std::mutex counted_mutex_;
+  mutable Counted counted_;
   LogWriter log_;
   VersionSet versions_;
   WritePath writes_;

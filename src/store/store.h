@@ -73,15 +73,19 @@ class Store {
   /// The greatest Batch::clock that it has been given.
   virtual Timestamp latest_clock() const = 0;
   virtual Usage usage() const = 0;
+  /// The sum over the tables before that one. It is counted only once for each change of the runs.
+  virtual TableUsage usage_before(TableId end) const = 0;
+  virtual std::uint64_t log_bytes() const = 0;
   virtual const Limits& limits() const = 0;
 
   // These block, and their work is on disk when they return.
 
   /// Moves what was applied so far from the memtables to segments.
   virtual Result<> flush() = 0;
-  /// Flushes, and merges all of a table's runs into one. With `dropped`, it leaves out those partitions, and
-  /// rewrites only the runs that may have them.
-  virtual Result<> compact(TableId table, std::span<const model::TokenRange> dropped) = 0;
+  /// Flushes, and merges all of a table's runs into one.
+  virtual Result<> compact(TableId table) = 0;
+  /// Removes the table's partitions in those ranges. It rewrites only the runs that may have some.
+  virtual Result<> drop_ranges(TableId table, std::span<const model::TokenRange> ranges) = 0;
   /// Does all the flushes and compactions that it would come to if it were left idle.
   virtual Result<> catch_up() = 0;
   /// Adds a memtable of the caller's own as runs, without logging it. Every snapshot taken later shows all of

@@ -5,30 +5,41 @@
 namespace sibila::store {
 
 WritePath::WritePath(VersionSet& versions, LogWriter& log, Sequence last)
-    : versions_(versions),
-      log_(log),
-      last_(last),
-      active_(versions.current()->active.get()),
-      visible_(last) {}
+    : versions_(versions), log_(log), active_(versions.current()->active.get()), visible_(last) {}
 
-std::size_t WritePath::apply(const Batch& batch) {
+WritePath::Applied WritePath::apply(const Batch& batch) {
   const std::uint64_t batch_checksum = checksum(batch.bytes);
   versions_.note_clock(batch.clock);
-  std::unique_lock ordering(order_mutex_);
-  const Sequence sequence = ++last_;
-  Memtable& memtable = *active_;
-  log_.append(sequence, batch, batch_checksum);
-  ordering.unlock();
+  const auto [appended, memtable] = [&] {
+    LogWriter::Tail tail(log_);
+    return std::pair(tail.append(batch, batch_checksum), active_);
+  }();
 
-  const bool has_deletions = memtable.add_records(batch.bytes, sequence);
+  const bool has_deletions = memtable->add_records(batch.bytes, appended.sequence);
 
-  std::unique_lock turn(visible_mutex_);
-  became_visible_.wait(turn, [&] { return visible_ == sequence - 1; });
-  if (has_deletions) memtable.add_deletions(batch.bytes, sequence);
-  const std::size_t bytes = memtable.bytes();
+  await_visible(appended.sequence - 1);
+  if (has_deletions) memtable->add_deletions(batch.bytes, appended.sequence);
+  const Applied applied{memtable->bytes(), appended.bytes_before};
+  make_visible(appended.sequence);
+  return applied;
+}
+
+// A sleeper counts itself before it looks at the sequence, and make_visible() sets the sequence before it
+// looks at the count. So at least one of the two sees the other.
+void WritePath::await_visible(Sequence sequence) {
+  const auto is_visible = [&] { return visible_ >= sequence; };
+  if (spin_until(is_visible)) return;
+  std::unique_lock lock(sleep_mutex_);
+  ++sleepers_;
+  became_visible_.wait(lock, is_visible);
+  --sleepers_;
+}
+
+void WritePath::make_visible(Sequence sequence) {
   visible_ = sequence;
+  if (sleepers_ == 0) return;
+  const std::lock_guard lock(sleep_mutex_);
   became_visible_.notify_all();
-  return bytes;
 }
 
 Snapshot WritePath::snapshot() const {
@@ -41,16 +52,17 @@ Snapshot WritePath::snapshot() const {
 }
 
 void WritePath::freeze() {
-  std::unique_lock ordering(order_mutex_);
-  const Sequence last = last_;
-  versions_.change([&](Version& version) {
-    SIBILA_CHECK(!version.frozen);
-    version.frozen = std::exchange(version.active, std::make_shared<Memtable>(last));
-    active_ = version.active.get();
-  });
-  ordering.unlock();
-  std::unique_lock turn(visible_mutex_);
-  became_visible_.wait(turn, [&] { return visible_ >= last; });
+  Sequence last = 0;
+  {
+    const LogWriter::Tail tail(log_);
+    last = tail.last();
+    versions_.change([&](Version& version) {
+      SIBILA_CHECK(!version.frozen);
+      version.frozen = std::exchange(version.active, std::make_shared<Memtable>(last));
+      active_ = version.active.get();
+    });
+  }
+  await_visible(last);
 }
 
 }  // namespace sibila::store

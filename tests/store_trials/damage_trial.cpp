@@ -117,7 +117,7 @@ class DamageTrial {
     // Compactions must not make it worse: with a sound copy of the file, all is there again.
     store.start(workload_.retention());
     TRY(unless_named(store.catch_up()));
-    for (const Shape& shape : workload_.shapes()) TRY(unless_named(store.compact(shape.id, {})));
+    for (const Shape& shape : workload_.shapes()) TRY(unless_named(store.compact(shape.id)));
     opened->reset();
     Image mended = disk.image();
     if (mended.contains(name)) mended[name] = sound_.at(name);

@@ -25,9 +25,7 @@ void Model::apply(const Batch& batch) {
 
 void Model::drop_partitions(TableId table, std::span<const model::TokenRange> ranges) {
   for (const model::TokenRange& range : ranges) {
-    const auto is_dropped = [&](const auto& entry) {
-      return range.first <= entry.first.token && entry.first.token <= range.last;
-    };
+    const auto is_dropped = [&](const auto& entry) { return range.contains(entry.first.token); };
     std::erase_if(tables_[table].records, is_dropped);
     std::erase_if(tables_[table].deletions, is_dropped);
   }

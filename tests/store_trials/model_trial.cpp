@@ -73,7 +73,7 @@ class ModelTrial {
     const Shape& shape = workload_.shapes()[dice_.below(workload_.shapes().size())];
     const std::vector<model::TokenRange> dropped = random_ranges(shape, dice_);
     model_.drop_partitions(shape.id, dropped);
-    TRY(store_->compact(shape.id, dropped));
+    TRY(dropped.empty() ? store_->compact(shape.id) : store_->drop_ranges(shape.id, dropped));
     if (dropped.empty() && store_->usage().tables[shape.id].runs > 1)
       return invalid("compact() left several runs");
     return {};

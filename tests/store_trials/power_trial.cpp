@@ -153,7 +153,8 @@ class PowerTrial {
 
   /// One that is cut short may have dropped any of its partitions, so it is made again.
   Result<> finish_drop() {
-    TRY(store_->compact(unfinished_drop_->table, unfinished_drop_->ranges));
+    const auto& [table, ranges] = *unfinished_drop_;
+    TRY(ranges.empty() ? store_->compact(table) : store_->drop_ranges(table, ranges));
     TRY(store_->sync());
     if (disk_.memory.has_lost_power()) return {};
     note_synced();

@@ -36,8 +36,7 @@ std::optional<PlacedRow> place_row(const model::Read& read, const ComputedRow& r
   }
   const auto& range = std::get<model::TokenRange>(read.partitions);
   placed.rank = ring::token_of(placed.partition_key);
-  return range.first <= placed.rank && placed.rank <= range.last ? std::optional(std::move(placed))
-                                                                 : std::nullopt;
+  return range.contains(placed.rank) ? std::optional(std::move(placed)) : std::nullopt;
 }
 
 bool was_given_before(const model::Read& read, const PlacedRow& row) {

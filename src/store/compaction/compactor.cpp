@@ -9,20 +9,6 @@ constexpr std::size_t kMostRuns = 48;
 constexpr Timestamp kIdleAfter = 20 * kMicrosPerSecond;
 constexpr Timestamp kShortestRetry = 2 * kMicrosPerSecond;
 constexpr Timestamp kLongestRetry = 120 * kMicrosPerSecond;
-constexpr Timestamp kShortestSampleInterval = kMicrosPerSecond;
-
-/// It grows with the number of tables, so that sampling them all takes a small share of the time.
-Timestamp longest_sample_interval(std::size_t tables) {
-  constexpr std::size_t kTablesSampledInASecond = 2;
-  return static_cast<Timestamp>(std::max<std::size_t>(16, tables / kTablesSampledInASecond)) *
-         kMicrosPerSecond;
-}
-
-/// The share of garbage at which it pays to rewrite one run for what has aged in it, and a whole table for
-/// what its runs hide of each other; and either, once the table is idle.
-constexpr double kAgedShare = 0.5;
-constexpr double kHiddenShare = 0.3;
-constexpr double kIdleShare = 0.1;
 
 /// What is left of an input once the partitions before `reached` have been rewritten. Null if nothing is.
 RunPtr rest_of(const Run& run, const std::optional<Position>& reached) {
@@ -42,7 +28,7 @@ void append_to_run(Runs& runs, std::uint64_t id, SegmentPtr segment) {
 
 bool has_partitions_in(const Segment& segment, std::span<const model::TokenRange> ranges) {
   return std::ranges::any_of(ranges, [&](const model::TokenRange& range) {
-    return range.first <= segment.last.token && segment.first.token <= range.last;
+    return range.overlaps({segment.first.token, segment.last.token});
   });
 }
 
@@ -107,8 +93,7 @@ Result<bool> Compactor::step(Idleness idleness) {
     last_stepped_ = id;
     Claim claim(*this, table);
     lock.unlock();
-    const bool samples_now = is_asked || now >= table.next_sample_at ||
-                             table.next_sample_at > now + longest_sample_interval(ids.size());
+    const bool samples_now = is_asked || table.garbage.is_due(now, ids.size());
     Result<bool> worked = step_table(id, table, {is_idle, samples_now, must_wait && !is_asked});
     claim.is_held_up = !worked.value_or(false);
     if (!worked) {
@@ -147,8 +132,7 @@ Result<bool> Compactor::step_table(TableId id, Table& table, Occasion occasion) 
   const auto job = std::ranges::min_element(table.jobs, {}, &Job::bytes);
   if (!fits(*job)) {
     table.jobs.erase(job);
-    table.sampled_runs.reset();
-    table.next_sample_at = clock_.now() + kShortestRetry;
+    table.garbage.repeat_at(clock_.now() + kShortestRetry);
     return false;
   }
   if (TRY(advance(id, *job, *retention, {}))) table.jobs.erase(job);
@@ -209,48 +193,13 @@ Compactor::Job Compactor::make_job(TableId id, const Runs& inputs) {
 
 Result<std::optional<Compactor::Job>> Compactor::find_garbage(TableId id, Table& table,
                                                               const Retention& retention, bool is_idle) {
-  const Timestamp now = clock_.now();
   Snapshot present = whole();
-  const Runs runs = free_runs(*present.version, id, table);
-  if (runs.empty()) return std::nullopt;
-  const std::shared_ptr<const Runs> all = present.version->tables.at(id);
-  const bool has_changed = table.sampled_runs.lock() != all ||
-                           table.sampled_schema.lock() != retention.table ||
-                           table.was_sampled_idle != is_idle;
-  table.sampled_runs = all;
-  table.sampled_schema = retention.table;
-  table.was_sampled_idle = is_idle;
-  table.sample_interval = std::clamp(2 * table.sample_interval, kShortestSampleInterval,
-                                     longest_sample_interval(present.version->tables.size()));
-  table.next_sample_at = now + table.sample_interval;
-
-  // The candidates, the cheapest first.
-  struct Candidate {
-    Runs inputs;
-    Retention retention;
-    double least_share;
-  };
-  std::vector<Candidate> candidates;
-  for (const RunPtr& run : runs) {
-    if (has_aged(*run, retention))
-      candidates.push_back({{run}, retention, is_idle ? kIdleShare : kAgedShare});
-  }
-  const bool has_dropped_columns = retention.table && !retention.table->dropped_columns.empty();
-  if ((runs.size() > 1 || has_dropped_columns) && (has_changed || (is_idle && !candidates.empty()))) {
-    // While rows keep coming, those that expire are left to their own runs, which often go whole.
-    candidates.push_back(
-        {runs, is_idle ? retention : Retention{retention.table}, is_idle ? kIdleShare : kHiddenShare});
-  }
-  for (const Candidate& candidate : candidates) {
-    const double share =
-        TRY(estimate_garbage(present, id, candidate.inputs, candidate.retention, runs.back()->id));
-    if (share < candidate.least_share) continue;
-    Job job = make_job(id, candidate.inputs);
-    job.expected_gain = static_cast<std::uint64_t>(std::min(share, 1.0) * static_cast<double>(job.bytes));
-    table.next_sample_at = table.sample_interval = 0;
-    return job;
-  }
-  return std::nullopt;
+  const std::optional<GarbageSearch::Found> found = TRY(table.garbage.run(
+      present, id, free_runs(*present.version, id, table), retention, is_idle, clock_.now()));
+  if (!found) return std::nullopt;
+  Job job = make_job(id, found->inputs);
+  job.expected_gain = static_cast<std::uint64_t>(found->share * static_cast<double>(job.bytes));
+  return job;
 }
 
 Result<bool> Compactor::advance(TableId id, const Job& job, const Retention& retention,
@@ -282,7 +231,18 @@ Result<bool> Compactor::advance(TableId id, const Job& job, const Retention& ret
   return !rewriter.next_partition();
 }
 
-Result<> Compactor::compact_all(TableId id, std::span<const model::TokenRange> dropped) {
+Result<> Compactor::merge_all(TableId table) {
+  return rewrite(table, [](const RunPtr& /*run*/) { return true; }, {});
+}
+
+Result<> Compactor::drop_ranges(TableId table, std::span<const model::TokenRange> ranges) {
+  const auto is_affected = [&](const SegmentPtr& segment) { return has_partitions_in(*segment, ranges); };
+  return rewrite(
+      table, [&](const RunPtr& run) { return std::ranges::any_of(run->segments, is_affected); }, ranges);
+}
+
+Result<> Compactor::rewrite(TableId id, const std::function<bool(const RunPtr&)>& is_chosen,
+                            std::span<const model::TokenRange> dropped) {
   std::unique_lock lock(mutex_);
   released_.wait(lock, [&] { return !tables_[id].is_claimed; });
   Table& table = tables_[id];
@@ -292,10 +252,7 @@ Result<> Compactor::compact_all(TableId id, std::span<const model::TokenRange> d
 
   table.jobs.clear();
   Runs inputs;
-  for (const VersionPtr version = versions_.current(); const RunPtr& run : version->runs_of(id)) {
-    const auto is_affected = [&](const SegmentPtr& segment) { return has_partitions_in(*segment, dropped); };
-    if (dropped.empty() || std::ranges::any_of(run->segments, is_affected)) inputs.push_back(run);
-  }
+  std::ranges::copy_if(versions_.current()->runs_of(id), std::back_inserter(inputs), is_chosen);
   if (inputs.empty()) return {};
   const Job job = make_job(id, std::exchange(inputs, {}));
   for (bool is_finished = false; !is_finished;) {

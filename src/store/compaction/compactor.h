@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/clock.h"
+#include "store/compaction/garbage_search.h"
 #include "store/compaction/policy.h"
 #include "store/version_set.h"
 
@@ -37,8 +38,9 @@ class Compactor {
 
   /// Does one step for one table, or removes a dropped one. False if there is nothing to do.
   Result<bool> step(Idleness idleness = Idleness::kByClock);
-  /// As Store::compact(), for the runs that there are now.
-  Result<> compact_all(TableId table, std::span<const model::TokenRange> dropped);
+  /// As Store::compact() and Store::drop_ranges(), for the runs that there are now.
+  Result<> merge_all(TableId table);
+  Result<> drop_ranges(TableId table, std::span<const model::TokenRange> ranges);
 
   void note_flushed(TableId table);
   /// Whether some table has so many runs that writers should wait for it.
@@ -61,18 +63,13 @@ class Compactor {
   struct Table {
     bool is_claimed = false;
     Timestamp flushed_at = 0;
-    /// Its last step failed or did not fit, or it is in compact_all().
+    /// Its last step failed or did not fit, or it is in rewrite().
     bool is_held_up = false;
 
     std::vector<Job> jobs;
     Timestamp next_try_at = 0;
     Timestamp retry_interval = 0;
-    Timestamp next_sample_at = 0;
-    Timestamp sample_interval = 0;
-    /// What the last look for garbage saw.
-    std::weak_ptr<const Runs> sampled_runs;
-    std::weak_ptr<const schema::Table> sampled_schema;
-    bool was_sampled_idle = false;
+    GarbageSearch garbage;
   };
   class Claim;
 
@@ -90,6 +87,9 @@ class Compactor {
   Runs free_runs(const Version& version, TableId id, const Table& table) const;
   Job make_job(TableId id, const Runs& inputs);
   Result<std::optional<Job>> find_garbage(TableId id, Table& table, const Retention& retention, bool is_idle);
+  /// Merges those of the table's runs that are chosen, to the end.
+  Result<> rewrite(TableId id, const std::function<bool(const RunPtr&)>& is_chosen,
+                   std::span<const model::TokenRange> dropped);
   /// Gives whether the job is finished.
   Result<bool> advance(TableId id, const Job& job, const Retention& retention,
                        std::span<const model::TokenRange> dropped);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "store/compaction/compactor.h"
+#include "store/compaction/rewriter.h"
 #include "store/write_path.h"
 
 namespace sibila::store {
@@ -34,11 +35,17 @@ class Flusher {
 
  private:
   using NewRuns = std::vector<std::pair<TableId, RunPtr>>;
+  struct Packing {
+    Codec codec;
+    PageLimits pages;
+  };
 
   Result<> freeze();
   Result<> flush_frozen();
-  Result<NewRuns> write_runs(const std::shared_ptr<Memtable>& memtable);
-  Result<Run> write_run(const std::shared_ptr<Memtable>& memtable, TableId table, Retention retention);
+  /// They are on disk when it returns.
+  Result<NewRuns> write_runs(const std::shared_ptr<Memtable>& memtable, const Packing& packing);
+  Result<Run> write_run(const std::shared_ptr<Memtable>& memtable, const Rewriter::Task& task,
+                        const Packing& packing, SyncGroup& unsynced);
   static void add_runs(Version& version, const NewRuns& runs);
 
   const Parts parts_;

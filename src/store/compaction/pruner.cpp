@@ -43,10 +43,9 @@ Result<> Pruner::forget_dead(const Key& key, Record& record) {
 }
 
 Result<> Pruner::prune(const Key& key, Record& record) {
-  const schema::Table* table = retention_.table.get();
-  if (table == nullptr || (!table->has_multi_cell_columns && table->dropped_columns.empty()))
-    return forget_dead(key, record);
+  if (!needs_places()) return forget_dead(key, record);
 
+  const schema::Table* table = retention_.table.get();
   const bool is_element = TRY(apply_clears(key, record));
   std::erase_if(record.cells,
                 [&](const Cell& cell) { return table->has_dropped(cell.column, cell.stamp.timestamp); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "store/compaction/overlap.h"
+#include "store/segment/whole_page.h"
 
 namespace sibila::store {
 
@@ -15,6 +16,10 @@ class Pruner {
 
   /// An element must come after its row's record, if that exists.
   Result<> prune(const Key& key, Record& record);
+  /// Whether prune() would change none of its entries, and needs to see none.
+  bool keeps_all_of(const WholePage& page) const {
+    return !needs_places() && page.expiries.first > retention_.expired;
+  }
   Result<bool> can_purge(const Fragment& fragment);
 
   /// A row's record may be the only one with the clustering values as they were written. If nothing else was
@@ -31,6 +36,11 @@ class Pruner {
     Timestamp timestamp = 0;
   };
 
+  /// Whether what is kept of an entry depends on its row or on the schema.
+  bool needs_places() const {
+    const schema::Table* table = retention_.table.get();
+    return table != nullptr && (table->has_multi_cell_columns || !table->dropped_columns.empty());
+  }
   /// Gives whether the entry is an element.
   Result<bool> apply_clears(const Key& key, Record& record);
   Result<> forget_dead(const Key& key, Record& record);

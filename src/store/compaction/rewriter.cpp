@@ -1,5 +1,7 @@
 #include "store/compaction/rewriter.h"
 
+#include "store/memtable/memtable.h"
+
 namespace sibila::store {
 
 Snapshot snapshot_of(SegmentFiles& files, TableId table, Runs runs, std::shared_ptr<Memtable> memtable) {
@@ -41,9 +43,23 @@ Result<> Rewriter::check_cancelled() const {
   return {};
 }
 
-Result<> Rewriter::write_rows(SegmentWriter& segment, const Key& partition, bool is_dropped) {
-  while (rows_.is_valid() && same_partition(rows_.key(), partition)) {
+Result<bool> Rewriter::copy_page(SegmentWriter& segment, const Cursor::PageAhead& ahead) {
+  if (!task_.dropped.empty() || !segment.is_worth_copying(ahead.segment, ahead.page, ahead.rival))
+    return false;
+  const std::optional<WholePage> page = WholePage::of(ahead.page);
+  if (!page || ahead.rival <= page->last_key() || !pruner_.keeps_all_of(*page)) return false;
+  // The deletions of the current partition and of all later ones are yet to be written.
+  if (has_fragment_ && compare_partitions(fragment_.start.key(), page->last_key()) <= 0) return false;
+  TRY(segment.add_page(*page));
+  *next_ = page->last_key().with({});
+  TRY(rows_.pass_page());
+  return true;
+}
+
+Result<> Rewriter::write_rows(SegmentWriter& segment, bool is_dropped) {
+  while (rows_.is_valid() && same_partition(rows_.key(), next_->key())) {
     TRY(check_cancelled());
+    if (const auto ahead = rows_.page_ahead(); ahead && TRY(copy_page(segment, *ahead))) continue;
     if (!is_dropped) {
       Record& record = *TRY(rows_.record());
       TRY(pruner_.prune(rows_.key(), record));
@@ -56,7 +72,8 @@ Result<> Rewriter::write_rows(SegmentWriter& segment, const Key& partition, bool
   return {};
 }
 
-Result<> Rewriter::write_deletions(SegmentWriter& segment, const Key& partition, bool is_dropped) {
+Result<> Rewriter::write_deletions(SegmentWriter& segment, bool is_dropped) {
+  const Key partition = next_->key();
   const auto is_here = [&] { return has_fragment_ && same_partition(fragment_.start.key(), partition); };
   while (is_here()) {
     TRY(check_cancelled());
@@ -73,12 +90,13 @@ Result<> Rewriter::write_deletions(SegmentWriter& segment, const Key& partition,
 
 Result<> Rewriter::write_some(SegmentWriter& segment, std::uint64_t bytes) {
   while (next_ && segment.size() < bytes) {
-    const Key partition = next_->key();
-    const bool is_dropped = std::ranges::any_of(task_.dropped, [&](const model::TokenRange& range) {
-      return range.first <= partition.token && partition.token <= range.last;
-    });
-    TRY(write_rows(segment, partition, is_dropped));
-    TRY(write_deletions(segment, partition, is_dropped));
+    const ring::Token token = next_->token;
+    if (task_.prefetched != nullptr && prefetched_through_ < token)
+      prefetched_through_ = task_.prefetched->prefetch_stripe(token);
+    const bool is_dropped = std::ranges::any_of(
+        task_.dropped, [&](const model::TokenRange& range) { return range.contains(token); });
+    TRY(write_rows(segment, is_dropped));
+    TRY(write_deletions(segment, is_dropped));
     find_next_partition();
   }
   return {};

@@ -23,6 +23,8 @@ class Rewriter {
     std::span<const model::TokenRange> dropped;
     /// Once it is set, the work fails soon.
     const std::atomic<bool>* is_cancelled = nullptr;
+    /// The memtable that is read, if so much of it is this table's that prefetching all of it pays.
+    const Memtable* prefetched = nullptr;
   };
 
   /// `whole` is the store's present state. All three must outlive it.
@@ -36,8 +38,11 @@ class Rewriter {
 
  private:
   void find_next_partition();
-  Result<> write_rows(SegmentWriter& segment, const Key& partition, bool is_dropped);
-  Result<> write_deletions(SegmentWriter& segment, const Key& partition, bool is_dropped);
+  // These two are for the partition in `next_`. A page that is copied may take that on to a later one.
+  Result<> write_rows(SegmentWriter& segment, bool is_dropped);
+  Result<> write_deletions(SegmentWriter& segment, bool is_dropped);
+  /// False, and it does nothing, unless a page starts here that would come out of the merge as it went in.
+  Result<bool> copy_page(SegmentWriter& segment, const Cursor::PageAhead& ahead);
   Result<> check_cancelled() const;
 
   const Task& task_;
@@ -49,6 +54,7 @@ class Rewriter {
   bool has_fragment_ = false;
   Fragment fragment_;
   std::optional<Position> next_;
+  std::optional<ring::Token> prefetched_through_;
 };
 
 }  // namespace sibila::store

@@ -30,17 +30,18 @@ Result<LogFile> create_log_file(disk::FileSystem& disk, std::uint64_t number) {
   return log;
 }
 
-void LogWriter::append(Sequence sequence, const Batch& batch, std::uint64_t batch_checksum) {
+LogWriter::Tail::Appended LogWriter::Tail::append(const Batch& batch, std::uint64_t batch_checksum) {
+  const Appended appended{last() + 1, log_.bytes_appended_};
   char header[kEntryHeaderSize];
   char* const numbers = header + kChecksumSize;
   store_big_endian<std::uint64_t>(numbers, batch.bytes.size());
-  store_big_endian(numbers + sizeof(std::uint64_t), sequence);
+  store_big_endian(numbers + sizeof(std::uint64_t), appended.sequence);
   store_big_endian(numbers + 2 * sizeof(std::uint64_t), batch.clock);
   store_big_endian(header, entry_checksum({numbers, std::end(header)}, batch_checksum));
-  const std::lock_guard lock(append_mutex_);
-  SIBILA_CHECK(sequence == appended_ + 1);
-  appended_ = sequence;
-  buffer_.append(header, sizeof header).append(batch.bytes);
+  log_.buffer_.append(header, sizeof header).append(batch.bytes);
+  log_.bytes_appended_ += batch.bytes.size();
+  log_.appended_.store(appended.sequence, std::memory_order_release);
+  return appended;
 }
 
 Result<> LogWriter::status() const {
@@ -61,7 +62,10 @@ Result<> LogWriter::set_status(Result<> status, bool is_final) {
 }
 
 Result<> LogWriter::write() {
+  const Sequence wanted = appended_;
   const std::lock_guard writing(write_mutex_);
+  // The thread that it has waited for may have written its batches too.
+  if (written_ >= wanted && !has_failed_) return {};
   Sequence through = 0;
   {
     const std::lock_guard lock(append_mutex_);

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "store/batch.h"
+#include "store/brief_mutex.h"
 #include "store/log/format.h"
 
 namespace sibila::store {
@@ -20,14 +21,32 @@ class LogWriter {
   /// All the batches up to `last` are synced. `earlier_bytes` are those of the entries in the files before
   /// it.
   LogWriter(LogFile file, Sequence last, std::uint64_t earlier_bytes = 0)
-      : file_(std::move(file)),
+      : synced_(last),
+        file_(std::move(file)),
         bytes_(earlier_bytes + file_.length - kLogHeaderSize),
-        appended_(last),
         written_(last),
-        synced_(last) {}
+        appended_(last) {}
 
-  /// Sequences must follow each other. `batch_checksum` is that of its bytes.
-  void append(Sequence sequence, const Batch& batch, std::uint64_t batch_checksum);
+  /// While one lives, no other thread appends.
+  class Tail {
+   public:
+    struct Appended {
+      Sequence sequence = 0;
+      /// Of all the batches that this writer has been given before it.
+      std::uint64_t bytes_before = 0;
+    };
+
+    explicit Tail(LogWriter& log) : log_(log), lock_(log.append_mutex_) {}
+
+    Sequence last() const { return log_.appended_.load(std::memory_order_relaxed); }
+    /// `batch_checksum` is that of its bytes.
+    Appended append(const Batch& batch, std::uint64_t batch_checksum);
+
+   private:
+    LogWriter& log_;
+    const std::lock_guard<BriefMutex> lock_;
+  };
+
   /// What a failed write could not store stays in the buffer, and the next one tries again.
   Result<> write();
   /// Also writes. Once the file has failed a sync, this always fails.
@@ -46,23 +65,25 @@ class LogWriter {
   Result<> sync_file(LogFile& file, std::uint64_t length, Sequence through);
   Result<> set_status(Result<> status, bool is_final = false);
 
-  std::mutex sync_mutex_;
+  // Every batch reads the first, and changes the last group. So each group has cache lines of its own.
+  std::atomic<bool> has_failed_ = false;
 
-  std::mutex write_mutex_;
+  alignas(64) std::mutex sync_mutex_;
+  std::atomic<Sequence> synced_;
+
+  alignas(64) BriefMutex write_mutex_;
   /// Changing it to another file needs both of those mutexes. Its next mark needs only the first.
   LogFile file_;
   Bytes unwritten_;
   std::atomic<std::uint64_t> bytes_;
-
-  mutable std::mutex append_mutex_;
-  Bytes buffer_;
-  Sequence appended_;
-  Result<> status_;
-  std::atomic<bool> has_failed_ = false;
-  bool is_failure_final_ = false;
-
   Sequence written_;
-  std::atomic<Sequence> synced_;
+
+  alignas(64) mutable BriefMutex append_mutex_;
+  std::atomic<Sequence> appended_;
+  std::uint64_t bytes_appended_ = 0;
+  Bytes buffer_;
+  Result<> status_;
+  bool is_failure_final_ = false;
 };
 
 }  // namespace sibila::store

@@ -1,11 +1,19 @@
 #include "store/memtable/memtable.h"
 
+#include <boost/container/static_vector.hpp>
+
 namespace sibila::store {
 namespace {
 
 /// Reading a revision costs about as much as merging this many bytes.
 constexpr std::size_t kCostOfRevision = 64;
 constexpr std::size_t kMostPartialRevisions = 32;
+/// About as many reads of memory as a core can have under way.
+constexpr std::size_t kPartitionsPrefetched = 16;
+/// What a small row and its revision take.
+constexpr std::size_t kUsualRowSize = 128;
+constexpr std::size_t kMostPrefetchedOfStripe = 4 << 20;
+constexpr std::size_t kLargestKeptBuffer = 16 << 10;
 
 bool is_written_after(const MemoryRow& row, Sequence sequence) {
   for (const Revision* revision = row.newest; revision != nullptr; revision = revision->older) {
@@ -32,31 +40,36 @@ bool is_written_after(const MemoryPartitions& partitions, TableId table, const K
 
 }  // namespace
 
-/// Adds the records of one batch. Its caller holds the stripe's lock.
+/// Adds records. Each thread keeps one, for its buffers.
 class Memtable::Inserter {
  public:
-  explicit Inserter(Sequence sequence) : sequence_(sequence) {}
-
-  static MemoryPartition& partition_for(Stripe& stripe, const TableKey& key) {
-    MemoryPartitions::insert_commit_data place;
-    const auto [found, is_new] = stripe.partitions.insert_check(key, place);
-    if (!is_new) return *found;
-    auto& partition = stripe.arena.make<MemoryPartition>(key.key.partition);
-    partition.table = key.table;
-    partition.token = key.key.token;
-    partition.key_size = key.key.partition.size();
-    return *stripe.partitions.insert_commit(partition, place);
+  /// The part of adding a record that needs no lock.
+  void prepare(const Change& change, Sequence sequence) {
+    SIBILA_CHECK(decode_record(change.record, record_));
+    sequence_ = sequence;
+    bytes_ = change.kind == Change::Kind::kSequenced ? stamp_with_sequence() : change.record;
+    summary_ = {record_.latest().timestamp, record_.live_until()};
+    earliest_visible_write_ = record_.earliest_visible_write();
   }
 
-  void add(Stripe& stripe, MemoryPartition& partition, const Change& change) {
-    SIBILA_CHECK(decode_record(change.record, record_));
-    const bool is_sequenced = change.kind == Change::Kind::kSequenced;
-    BytesView bytes = is_sequenced ? stamp_with_sequence() : change.record;
-    partition.summary.add({record_.latest().timestamp, record_.live_until()});
-    partition.earliest_visible_write =
-        std::min(partition.earliest_visible_write, record_.earliest_visible_write());
+  /// The caller holds the stripe's lock.
+  static MemoryPartition& partition_for(Stripe& stripe, const TableKey& key, std::uint64_t hash) {
+    MemoryPartition* guess = stripe.cache.guess(hash);
+    if (guess != nullptr && guess->is_at(key)) return *guess;
+    MemoryPartition& partition = stripe.partitions.find_or_add(stripe.arena, key);
+    if (partition.rows.first() != nullptr)
+      stripe.cache.remember(stripe.arena, hash, partition, stripe.partitions.size());
+    return partition;
+  }
 
-    MemoryRow& row = partition.rows.find_or_add(stripe.arena, change.suffix, stripe.chance);
+  /// The caller has prepared that change, and holds the stripe's lock.
+  void add(Stripe& stripe, MemoryPartition& partition, const Change& change) {
+    const bool is_sequenced = change.kind == Change::Kind::kSequenced;
+    BytesView bytes = bytes_;
+    partition.summary.add(summary_);
+    partition.earliest_visible_write = std::min(partition.earliest_visible_write, earliest_visible_write_);
+
+    MemoryRow& row = partition.rows.find_or_add(stripe.arena, partition.plot, change.suffix, stripe.chance);
     // Another thread may have added a later batch first. A snapshot between the two must not see that one.
     const bool is_latest = sequence_ >= partition.latest_sequence;
     partition.latest_sequence = std::max(partition.latest_sequence, sequence_);
@@ -65,13 +78,20 @@ class Memtable::Inserter {
       bytes = merge_with(*row.newest);
       is_whole = true;
     }
-    auto& revision = stripe.arena.make<Revision>(bytes);
+    auto& revision = stripe.arena.make_in<Revision>(partition.plot, bytes);
     revision = {row.newest, sequence_, static_cast<std::uint32_t>(bytes.size()), is_whole};
     row.newest = &revision;
+    partition.last_row.store(&row, std::memory_order_relaxed);
+    partition.last_revision.store(&revision, std::memory_order_relaxed);
 
     if (stripe.gaps.empty()) return;
     const Key key = partition.key().with(change.suffix);
     stripe.gaps.cut(partition.table, key, Position::after(key).key());
+  }
+
+  /// So that a thread does not keep what one huge row has taken.
+  void release_large_buffers() {
+    if (encoded_.capacity() > kLargestKeptBuffer) Bytes().swap(encoded_);
   }
 
  private:
@@ -106,7 +126,10 @@ class Memtable::Inserter {
     return encoded_;
   }
 
-  const Sequence sequence_;
+  Sequence sequence_ = 0;
+  BytesView bytes_;
+  Summary summary_;
+  Timestamp earliest_visible_write_ = 0;
   Record record_;
   Record older_;
   Bytes encoded_;
@@ -116,26 +139,69 @@ Memtable::Memtable(Sequence follows) : follows_(follows) {
   for (std::size_t i = 0; i < kStripes; ++i) stripes_.emplace_back(bytes_);
 }
 
+/// Where one partition of a batch goes.
+struct Memtable::Destination {
+  BatchReader changes;
+  TableKey key;
+  std::uint64_t hash;
+  Stripe& stripe;
+  const MemoryPartition* guess = nullptr;
+};
+
+// A write to one of many partitions spends most of its time waiting for memory: for the cache's slot, then
+// the partition, then its last row. So each of those steps is begun for several partitions before the next.
 bool Memtable::add_records(BytesView batch, Sequence sequence) {
+  thread_local Inserter inserter;
   bool has_deletions = false;
-  Inserter inserter(sequence);
   BatchReader reader(batch);
-  while (reader.next_partition()) {
-    const TableKey key{reader.table(), reader.key()};
-    Stripe& stripe = stripes_[stripe_of(key.key.token)];
-    const std::lock_guard lock(stripe.mutex);
-    MemoryPartition* partition = nullptr;
-    for (Change change; reader.next_change(change);) {
-      if (change.kind == Change::Kind::kDeletion) {
-        has_deletions = true;
-        continue;
-      }
-      if (partition == nullptr) partition = &Inserter::partition_for(stripe, key);
-      inserter.add(stripe, *partition, change);
+  for (bool has_more = reader.next_partition(); has_more;) {
+    boost::container::static_vector<Destination, kPartitionsPrefetched> group;
+    for (; has_more && group.size() < kPartitionsPrefetched; has_more = reader.next_partition()) {
+      const TableKey key{reader.table(), reader.key()};
+      group.push_back({reader, key, PartitionCache::hash_of(key), stripes_[stripe_of(key.key.token)]});
+      group.back().stripe.cache.prefetch(group.back().hash);
     }
+    for (Destination& each : group) {
+      each.guess = each.stripe.cache.guess(each.hash);
+      if (each.guess != nullptr) prefetch_bytes(each.guess, sizeof(MemoryPartition) + kUsualRowSize / 2);
+    }
+    for (const Destination& each : group) {
+      if (each.guess == nullptr) continue;
+      prefetch_bytes(each.guess->last_row.load(std::memory_order_relaxed), kUsualRowSize);
+      prefetch_bytes(each.guess->last_revision.load(std::memory_order_relaxed), 2 * kUsualRowSize);
+    }
+    for (Destination& each : group) has_deletions = add_partition(inserter, each, sequence) || has_deletions;
   }
   SIBILA_CHECK(reader.ok());
+  inserter.release_large_buffers();
   return has_deletions;
+}
+
+bool Memtable::add_partition(Inserter& inserter, Destination& destination, Sequence sequence) {
+  bool has_deletions = false;
+  Stripe& stripe = destination.stripe;
+  std::unique_lock lock(stripe.mutex, std::defer_lock);
+  MemoryPartition* partition = nullptr;
+  for (Change change; destination.changes.next_change(change);) {
+    if (change.kind == Change::Kind::kDeletion) {
+      has_deletions = true;
+      continue;
+    }
+    inserter.prepare(change, sequence);
+    if (partition == nullptr) {
+      lock.lock();
+      partition = &Inserter::partition_for(stripe, destination.key, destination.hash);
+    }
+    inserter.add(stripe, *partition, change);
+  }
+  return has_deletions;
+}
+
+ring::Token Memtable::prefetch_stripe(ring::Token token) const {
+  const std::size_t index = stripe_of(token);
+  const std::lock_guard lock(stripes_[index].mutex);
+  stripes_[index].arena.prefetch(kMostPrefetchedOfStripe);
+  return index + 1 < kStripes ? start_of(index + 1).token - 1 : ring::kMaxToken;
 }
 
 void Memtable::add_deletions(BytesView batch, Sequence sequence) {

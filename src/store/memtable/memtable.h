@@ -5,8 +5,10 @@
 #include <set>
 
 #include "store/batch.h"
+#include "store/brief_mutex.h"
 #include "store/memtable/deletion_history.h"
 #include "store/memtable/gaps.h"
+#include "store/memtable/partition_cache.h"
 #include "store/memtable/partitions.h"
 #include "store/merge/source.h"
 
@@ -30,6 +32,9 @@ class Memtable {
   Sequence follows() const { return follows_; }
   std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
   std::set<TableId> tables() const;
+  /// For a flush, which is about to read the token's stripe in no order of its memory. Gives the stripe's
+  /// last token.
+  ring::Token prefetch_stripe(ring::Token token) const;
   /// Of the partition's records. See Record::earliest_visible_write().
   Timestamp earliest_visible_write(TableId table, const Key& partition) const;
   /// Of all the table's. It visits each partition.
@@ -54,7 +59,9 @@ class Memtable {
   struct alignas(64) Stripe {
     explicit Stripe(std::atomic<std::size_t>& bytes) : arena(bytes) {}
 
-    mutable std::mutex mutex;
+    /// Writers read it without the lock, so it has a cache line of its own.
+    PartitionCache cache;
+    alignas(64) mutable BriefMutex mutex;
     Arena arena;
     MemoryPartitions partitions;
     std::uint64_t chance = 0;
@@ -63,6 +70,10 @@ class Memtable {
     Gaps gaps;
   };
   class Inserter;
+  struct Destination;
+
+  /// Gives whether the partition has deletions.
+  static bool add_partition(Inserter& inserter, Destination& destination, Sequence sequence);
 
   static std::size_t stripe_of(ring::Token token) {
     return static_cast<std::uint64_t>(token ^ ring::kMinToken) >> (64 - kStripeBits);

@@ -21,10 +21,10 @@ MemoryRow* RowList::find(BytesView suffix) const {
   return row;
 }
 
-MemoryRow& RowList::find_or_add(Arena& arena, BytesView suffix, std::uint64_t& chance) {
+MemoryRow& RowList::find_or_add(Arena& arena, Arena::Plot& plot, BytesView suffix, std::uint64_t& chance) {
   MemoryRow* const next = find(suffix);
-  if (next != nullptr && next->suffix() == suffix) return *next;
-  auto& row = arena.make<MemoryRow>(suffix);
+  if (next != nullptr && compare_bytes(next->suffix(), suffix) == 0) return *next;
+  auto& row = arena.make_in<MemoryRow>(plot, suffix);
   row = {.previous = next != nullptr ? next->previous : last_, .next = next, .suffix_size = suffix.size()};
   (row.previous != nullptr ? row.previous->next : first_) = &row;
   (row.next != nullptr ? row.next->previous : last_) = &row;

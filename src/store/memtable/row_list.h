@@ -31,7 +31,7 @@ class RowList {
   /// The first row from `suffix` on, or null.
   const MemoryRow* lower_bound(BytesView suffix) const { return find(suffix); }
   /// `chance` is the state of the random choices.
-  MemoryRow& find_or_add(Arena& arena, BytesView suffix, std::uint64_t& chance);
+  MemoryRow& find_or_add(Arena& arena, Arena::Plot& plot, BytesView suffix, std::uint64_t& chance);
 
  private:
   struct Landmark : TreeHook {

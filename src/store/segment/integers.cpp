@@ -32,7 +32,9 @@ std::uint64_t common_step(std::span<const std::int64_t> values) {
   std::uint64_t last_distance = 0;
   for (std::size_t i = 1; i < values.size() && step != 1; ++i) {
     const std::uint64_t distance = distance_between(values[i], values[i - 1]);
-    if (distance != last_distance && distance != step) step = std::gcd(step, distance);
+    if (distance == last_distance || distance == step) continue;
+    // Mostly the step divides it, and one division shows that.
+    step = std::gcd(step, step != 0 ? distance % step : distance);
     last_distance = distance;
   }
   return step;
@@ -84,6 +86,9 @@ void pack(Bytes& out, std::span<const std::int64_t> values, const Line& line, st
 }  // namespace
 
 void encode_integers(Bytes& out, std::span<const std::int64_t> values) {
+  // Many columns have one value, and comparing memory is much quicker than what follows.
+  if (values.size() > 1 && std::memcmp(values.data(), &values[1], values.subspan(1).size_bytes()) == 0)
+    values = values.first(1);
   std::int64_t least = values.empty() ? 0 : values.front();
   std::int64_t greatest = least;
   for (const std::int64_t value : values) {

@@ -90,6 +90,7 @@ class Page {
 
  private:
   friend class LiveRows;
+  friend class WholePage;
 
   struct Column {
     Column(ByteReader& reader, std::size_t entries);

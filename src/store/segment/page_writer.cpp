@@ -4,7 +4,7 @@
 
 namespace sibila::store {
 
-void PageWriter::add_string(StringsWriter& strings, BytesView string) {
+[[gnu::always_inline]] inline void PageWriter::add_string(StringsWriter& strings, BytesView string) {
   strings.add(string);
   bytes_ += string.size();
   if (string.size() > 2 * sizeof(std::uint64_t)) long_bytes_ += string.size();

@@ -72,6 +72,10 @@ struct TimeSpan {
     first = std::min(first, time);
     last = std::max(last, time);
   }
+  void add(const TimeSpan& other) {
+    first = std::min(first, other.first);
+    last = std::max(last, other.last);
+  }
 };
 
 struct Segment {
@@ -90,6 +94,8 @@ struct Segment {
   Position last;
   Tree rows;
   Tree deletions;
+  /// What its writer used. The manifest does not keep it, so after a restart it is not known.
+  std::optional<Codec> codec;
 
   // Of the rows.
   Summary summary;

@@ -45,9 +45,9 @@ Result<> BlockWriter::write_out() {
   return {};
 }
 
-Result<> BlockWriter::finish() {
+Result<> BlockWriter::finish(SyncGroup& unsynced) {
   TRY(write_out());
-  TRY(file_->sync());
+  TRY(unsynced.add(file_));
   file_.reset();
   return {};
 }
@@ -58,17 +58,29 @@ Result<Block> TreeWriter::end_block() {
   return block;
 }
 
+bool TreeWriter::continues(const Key& key) const {
+  return tree_.entries != 0 &&
+         same_partition(key, copied_ ? copied_->last.key() : levels_.front().page.last_key());
+}
+
+Result<> TreeWriter::end_leaf(bool is_continued) {
+  large_value_bytes_ = 0;
+  if (!copied_) return levels_.front().page.size() > 0 ? end_page(0, is_continued) : Result<>();
+  CopiedPage copied = *std::exchange(copied_, {});
+  copied.child.is_continued = is_continued;
+  return enter_in_parent(0, copied.last.key(), copied.child);
+}
+
 Result<> TreeWriter::add(const Key& key, const Record& record, Summary summary) {
   Level& leaves = levels_.front();
   PageWriter& page = leaves.page;
-  const bool is_continued = page.size() > 0 && same_partition(key, page.last_key());
+  const bool is_continued = continues(key);
   const bool is_full = page.size() >= limits_.entries || page.bytes() >= limits_.bytes ||
                        page.long_bytes() >= limits_.long_bytes ||
                        large_value_bytes_ >= kLargeValuesInPage * limits_.large_value;
-  if (is_full || (!is_continued && page.entries_in_last_partition() >= limits_.entries_of_large_partition)) {
-    TRY(end_page(0, is_continued));
-    large_value_bytes_ = 0;
-  }
+  if (is_full || copied_ ||
+      (!is_continued && page.entries_in_last_partition() >= limits_.entries_of_large_partition))
+    TRY(end_leaf(is_continued));
   if (!is_continued) hashes_.push_back(filter_hash(key.partition));
   ++tree_.entries;
   leaves.summary.add(summary);
@@ -76,6 +88,25 @@ Result<> TreeWriter::add(const Key& key, const Record& record, Summary summary) 
     if (cell.value.size() >= limits_.large_value) return add_with_large_values(key, record);
   }
   page.add(key, record);
+  return {};
+}
+
+bool TreeWriter::can_start_page(const Key& first, bool is_full) const {
+  const PageWriter& open = levels_.front().page;
+  if (open.size() == 0) return true;
+  return open.entries_in_last_partition() >= limits_.entries_of_large_partition &&
+         (is_full || !continues(first));
+}
+
+Result<> TreeWriter::add_page(const WholePage& page) {
+  Scratch scratch;
+  const bool is_continued = continues(page.page().partition(0, scratch));
+  TRY(end_leaf(is_continued));
+  for (std::size_t i = is_continued ? 1 : 0; i < page.partitions(); ++i)
+    hashes_.push_back(filter_hash(page.page().partition(i, scratch).partition));
+  tree_.entries += page.page().size();
+  blocks_.buffer() += page.bytes();
+  copied_ = {{TRY(end_block()), page.summary}, Position(page.last_key())};
   return {};
 }
 
@@ -105,10 +136,14 @@ Result<Block> TreeWriter::write_page(std::size_t level) {
 
 Result<> TreeWriter::end_page(std::size_t level, bool is_continued) {
   const Child child{TRY(write_page(level)), std::exchange(levels_[level].summary, {}), is_continued};
+  return enter_in_parent(level, levels_[level].page.last_key(), child);
+}
+
+Result<> TreeWriter::enter_in_parent(std::size_t level, const Key& last, const Child& child) {
   if (level + 1 == levels_.size()) levels_.emplace_back();
   Level& parent = levels_[level + 1];
   Bytes buffer;
-  parent.page.add(levels_[level].page.last_key(), child.encode(buffer));
+  parent.page.add(last, child.encode(buffer));
   parent.summary.add(child.summary);
 
   const bool is_large = parent.page.long_bytes() >= limits_.long_bytes ||
@@ -117,12 +152,13 @@ Result<> TreeWriter::end_page(std::size_t level, bool is_continued) {
       parent.page.size() >= limits_.children || (is_large && parent.page.size() >= kFewestChildren);
   // The highest level that there can be takes more, so that tests' small pages do not outgrow it.
   if (!is_full || level + 1 == kMostIndexLevels) return {};
-  return end_page(level + 1, is_continued);
+  return end_page(level + 1, child.is_continued);
 }
 
 Result<Tree> TreeWriter::finish() {
   if (tree_.entries == 0) return tree_;
-  for (std::size_t level = 0; level + 1 < levels_.size(); ++level) {
+  TRY(end_leaf(false));
+  for (std::size_t level = 1; level + 1 < levels_.size(); ++level) {
     if (levels_[level].page.size() > 0) TRY(end_page(level, false));
   }
   tree_.index_levels = levels_.size() - 1;
@@ -133,8 +169,9 @@ Result<Tree> TreeWriter::finish() {
 SegmentWriter::SegmentWriter(SegmentFiles& files, std::uint64_t number, const PageLimits& limits, Codec codec,
                              Seconds now)
     : files_(files),
+      limits_(limits),
       now_(now),
-      segment_{.number = number},
+      segment_{.number = number, .codec = codec},
       blocks_(files.disk(), number),
       rows_(blocks_, limits, codec),
       deletions_(blocks_, limits, codec) {}
@@ -153,13 +190,16 @@ void SegmentWriter::note_stamp(const model::Stamp& stamp, bool has_value) {
   if (has_value) segment_.expiries.add(stamp.expires_at);
 }
 
-Result<> SegmentWriter::add_row(const Key& key, const Record& record) {
-  note_partition(key);
-  const BytesView bound = key.suffix.substr(0, Segment::kLongestBound);
+void SegmentWriter::note_suffix(BytesView suffix) {
+  const BytesView bound = suffix.substr(0, Segment::kLongestBound);
   if (!std::exchange(has_rows_, true) || compare_bytes(bound, segment_.least_suffix) < 0)
     segment_.least_suffix = bound;
   if (compare_bytes(bound, segment_.greatest_suffix) > 0) segment_.greatest_suffix = bound;
+}
 
+Result<> SegmentWriter::add_row(const Key& key, const Record& record) {
+  note_partition(key);
+  note_suffix(key.suffix);
   const Summary summary{record.latest().timestamp, record.live_until()};
   segment_.summary.add(summary);
   segment_.earliest_visible_write =
@@ -168,6 +208,31 @@ Result<> SegmentWriter::add_row(const Key& key, const Record& record) {
   if (record.marker) note_stamp(*record.marker, false);
   for (const Cell& cell : record.cells) note_stamp(cell.stamp, cell.has_value());
   return rows_.add(key, record, summary);
+}
+
+bool SegmentWriter::is_worth_copying(const Segment& source, const Page& page, const Key& next) const {
+  if (source.codec != segment_.codec) return false;
+  Scratch scratch;
+  const bool is_full = page.size() >= limits_.entries;
+  if (!rows_.can_start_page(page.partition(0, scratch), is_full)) return false;
+  const std::size_t last = page.partition_of(page.size() - 1);
+  return is_full || (page.size() - page.start_of(last) >= limits_.entries_of_large_partition &&
+                     !same_partition(page.partition(last, scratch), next));
+}
+
+Result<> SegmentWriter::add_page(const WholePage& whole) {
+  const Page& page = whole.page();
+  Scratch scratch;
+  for (std::size_t i = 0; i < whole.partitions(); ++i) {
+    note_partition(page.partition(i, scratch));
+    note_suffix(page.suffix(page.start_of(i), scratch));
+    note_suffix(page.suffix(page.end_of(i) - 1, scratch));
+  }
+  segment_.summary.add(whole.summary);
+  segment_.earliest_visible_write = std::min(segment_.earliest_visible_write, whole.earliest_write);
+  segment_.deaths.add(whole.deaths);
+  if (whole.has_values) segment_.expiries.add(whole.expiries);
+  return rows_.add_page(whole);
 }
 
 Result<> SegmentWriter::add_deletion(const Fragment& fragment) {
@@ -186,10 +251,17 @@ Result<> SegmentWriter::add_deletion(const Fragment& fragment) {
 }
 
 Result<SegmentPtr> SegmentWriter::finish() {
+  SyncGroup unsynced(files_.disk());
+  SegmentPtr segment = TRY(finish(unsynced));
+  TRY(unsynced.sync());
+  return segment;
+}
+
+Result<SegmentPtr> SegmentWriter::finish(SyncGroup& unsynced) {
   if (is_empty_) return nullptr;
   segment_.rows = TRY(rows_.finish());
   segment_.deletions = TRY(deletions_.finish());
-  TRY(blocks_.finish());
+  TRY(blocks_.finish(unsynced));
   segment_.bytes = blocks_.size();
   return files_.adopt(std::move(segment_));
 }

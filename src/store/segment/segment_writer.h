@@ -5,6 +5,8 @@
 #include "store/options.h"
 #include "store/segment/page_writer.h"
 #include "store/segment/segment_files.h"
+#include "store/segment/sync_group.h"
+#include "store/segment/whole_page.h"
 
 namespace sibila::store {
 
@@ -20,8 +22,8 @@ class BlockWriter {
   Bytes& buffer() { return buffer_; }
   Result<Block> end_block();
   std::uint64_t size() const { return size_; }
-  /// Syncs the file, but not its name.
-  Result<> finish();
+  /// The file is on disk once the group has been synced.
+  Result<> finish(SyncGroup& unsynced);
 
  private:
   Result<> write_out();
@@ -43,6 +45,11 @@ class TreeWriter {
 
   /// Keys must ascend.
   Result<> add(const Key& key, const Record& record, Summary summary);
+  /// Whether a page that starts with that key could follow without leaving a small page before it, or cutting
+  /// a partition that one page might hold.
+  bool can_start_page(const Key& first, bool is_full) const;
+  /// Its keys must follow the last.
+  Result<> add_page(const WholePage& page);
   Result<Tree> finish();
 
  private:
@@ -51,17 +58,29 @@ class TreeWriter {
     Summary summary;
   };
 
+  /// A page that has been copied. It is entered in the index once the next key is known.
+  struct CopiedPage {
+    Child child;
+    Position last;
+  };
+
   Result<Block> end_block();
+  /// Whether the key is in the last one's partition.
+  bool continues(const Key& key) const;
+  /// Ends the open page of entries, if there is one, or enters the copied one.
+  Result<> end_leaf(bool is_continued);
   Result<> add_with_large_values(const Key& key, Record record);
   Result<Block> write_page(std::size_t level);
   /// Also enters it in the level above, and ends that one's page if it is full.
   Result<> end_page(std::size_t level, bool is_continued);
+  Result<> enter_in_parent(std::size_t level, const Key& last, const Child& child);
 
   BlockWriter& blocks_;
   const PageLimits limits_;
   const Codec codec_;
   Tree tree_;
   std::deque<Level> levels_{2};
+  std::optional<CopiedPage> copied_;
   std::uint64_t large_value_bytes_ = 0;
   /// For the filter of the lowest index page: its partitions, and the one before them, in which a search
   /// backwards from its start may end.
@@ -77,16 +96,25 @@ class SegmentWriter {
   /// Each kind comes in order, and partitions do.
   Result<> add_row(const Key& key, const Record& record);
   Result<> add_deletion(const Fragment& fragment);
+  /// Whether a page of that segment is one that it might have written itself at this point. `next` is not
+  /// after the key that will follow the page, unless that is in the same segment.
+  bool is_worth_copying(const Segment& source, const Page& page, const Key& next) const;
+  /// In place of add_row() for each of its entries, none of which has expired.
+  Result<> add_page(const WholePage& whole);
 
   std::uint64_t size() const { return blocks_.size(); }
-  /// Null if nothing was added.
+  /// Null if nothing was added. Its bytes are on disk, but not its name.
   Result<SegmentPtr> finish();
+  /// Likewise, but they are on disk only once the group has been synced.
+  Result<SegmentPtr> finish(SyncGroup& unsynced);
 
  private:
   void note_partition(const Key& key);
+  void note_suffix(BytesView suffix);
   void note_stamp(const model::Stamp& stamp, bool has_value);
 
   SegmentFiles& files_;
+  const PageLimits limits_;
   const Seconds now_;
   Segment segment_;
   bool is_empty_ = true;

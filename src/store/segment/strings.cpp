@@ -14,39 +14,40 @@ constexpr std::size_t kDictionaryTrial = 128;
 }  // namespace
 
 void StringsWriter::clear() {
-  bytes_.clear();
+  size_ = 0;
   ends_.clear();
   shortest_ = SIZE_MAX;
   longest_ = 0;
 }
 
+void StringsWriter::grow(std::size_t added) {
+  room_.resize(std::max(size_ + added + kPadding, 2 * room_.size()));
+}
+
 BytesView StringsWriter::at(std::size_t index) const {
   const std::int64_t start = index == 0 ? 0 : ends_[index - 1];
-  return {bytes_.data() + start, static_cast<std::size_t>(ends_[index] - start)};
+  return {room_.data() + start, static_cast<std::size_t>(ends_[index] - start)};
 }
 
 bool StringsWriter::is_constant() const {
   if (longest_ == 0) return true;
   // Strings of one size are all equal if moving their bytes along by one string changes nothing.
-  return shortest_ == longest_ && BytesView(bytes_).starts_with(BytesView(bytes_).substr(longest_));
+  return shortest_ == longest_ && bytes().starts_with(bytes().substr(longest_));
 }
 
 void StringsWriter::read_word(std::size_t word, std::vector<std::int64_t>& numbers) const {
   const std::size_t end = longest_ - word * kWordSize;
   const std::size_t size = std::min(end, kWordSize);
   numbers.resize(count());
-  for (std::size_t i = 0; i < count(); ++i) {
-    // An unused string repeats the one before it, or else the first that is used.
-    const char* string = bytes_.data() + std::max<std::size_t>(ends_[i], longest_) - longest_;
-    if (size == kWordSize) {
-      numbers[i] = load_big_endian<std::int64_t>(string + end - size);
-      continue;
-    }
-    // The sign is extended, so that small negative numbers lie near the positive ones.
-    std::int64_t number = static_cast<unsigned char>(string[0]) < 0x80 ? 0 : -1;
-    for (const char byte : BytesView(string, size)) number = number * 256 + static_cast<unsigned char>(byte);
-    numbers[i] = number;
-  }
+  // A short word is loaded with the bytes after it, which the padding allows, and they are shifted out.
+  // That extends its sign, so that small negative numbers lie near the positive ones.
+  const std::size_t shift = 8 * (kWordSize - size);
+  const char* const first = room_.data() + end - size;
+  const auto longest = static_cast<std::int64_t>(longest_);
+  // An unused string repeats the one before it, or else the first that is used.
+  std::ranges::transform(ends_, numbers.begin(), [=](std::int64_t string_end) {
+    return load_big_endian<std::int64_t>(first + (std::max(string_end, longest) - longest)) >> shift;
+  });
 }
 
 void StringsWriter::encode_numbers(Bytes& out) const {
@@ -87,13 +88,13 @@ bool StringsWriter::encode_dictionary(Bytes& out, Codec codec) const {
 void StringsWriter::encode_plain(Bytes& out, Codec codec) const {
   out.push_back(static_cast<char>(Encoding::kPlain));
   encode_integers(out, ends_);
-  append_compressed(out, bytes_, codec);
+  append_compressed(out, bytes(), codec);
 }
 
 void StringsWriter::encode(Bytes& out, Codec codec, bool may_use_dictionary) const {
   if (is_constant()) {
     out.push_back(static_cast<char>(Encoding::kConstant));
-    return append_sized(out, BytesView(bytes_).substr(0, longest_));
+    return append_sized(out, bytes().substr(0, longest_));
   }
   if (shortest_ != longest_ || longest_ > sizeof(Scratch)) {
     if (!may_use_dictionary || !encode_dictionary(out, codec)) encode_plain(out, codec);

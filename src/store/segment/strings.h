@@ -29,21 +29,28 @@ using Scratch = std::array<char, kMostWords * sizeof(std::uint64_t)>;
 
 class StringsWriter {
  public:
-  void add(BytesView value) {
+  [[gnu::always_inline]] void add(BytesView value) {
     shortest_ = std::min(shortest_, value.size());
     longest_ = std::max(longest_, value.size());
-    bytes_.append(value);
-    ends_.push_back(static_cast<std::int64_t>(bytes_.size()));
+    if (size_ + value.size() + kPadding > room_.size()) [[unlikely]]
+      grow(value.size());
+    copy_bytes(room_.data() + size_, value);
+    size_ += value.size();
+    add_unused();
   }
   /// Holds the place of a string that nobody will read, such as a tombstone's value, at the least cost.
-  void add_unused() { ends_.push_back(static_cast<std::int64_t>(bytes_.size())); }
+  void add_unused() { ends_.push_back(static_cast<std::int64_t>(size_)); }
 
   std::size_t count() const { return ends_.size(); }
   void encode(Bytes& out, Codec codec) const { encode(out, codec, true); }
   void clear();
 
  private:
+  static constexpr std::size_t kPadding = sizeof(std::int64_t);
+
   void encode(Bytes& out, Codec codec, bool may_use_dictionary) const;
+  void grow(std::size_t added);
+  BytesView bytes() const { return {room_.data(), size_}; }
   BytesView at(std::size_t index) const;
   bool is_constant() const;
   void read_word(std::size_t word, std::vector<std::int64_t>& numbers) const;
@@ -52,7 +59,9 @@ class StringsWriter {
   bool encode_dictionary(Bytes& out, Codec codec) const;
   void encode_plain(Bytes& out, Codec codec) const;
 
-  Bytes bytes_;
+  /// The strings are its first `size_` bytes, and at least kPadding more follow.
+  Bytes room_;
+  std::size_t size_ = 0;
   std::vector<std::int64_t> ends_;
   /// Of those that are used.
   std::size_t shortest_ = SIZE_MAX;

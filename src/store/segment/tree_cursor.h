@@ -39,6 +39,13 @@ class TreeCursor {
   }
   Result<> next();
 
+  /// Forwards only.
+  void go_to_end_of_page() {
+    path_[0].entry = page()->size() - 1;
+    arrive(page()->partition_of(entry()));
+  }
+
+  const Segment& segment() const { return *segment_; }
   const PagePtr& page() const { return path_[0].page; }
   std::size_t entry() const { return path_[0].entry; }
 

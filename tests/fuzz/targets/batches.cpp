@@ -15,7 +15,7 @@ constexpr std::uint64_t kFirstLog = 1;
 void check_kept(disk::FileSystem& disk, std::unique_ptr<store::Store> opened) {
   const std::vector<Bytes> live = require(read_all_tables(opened->snapshot()));
   require(opened->flush());
-  for (const auto& [table, usage] : opened->usage().tables) require(opened->compact(table, {}));
+  for (const auto& [table, usage] : opened->usage().tables) require(opened->compact(table));
   opened.reset();
   opened = require(store::Store::open(disk, system_clock(), small_store_options(false)));
   SIBILA_CHECK(require(read_all_tables(opened->snapshot())) == live);

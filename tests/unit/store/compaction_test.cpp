@@ -1,3 +1,4 @@
+#include "base/retry_log.h"
 #include "store/memtable/memtable.h"
 #include "unit/store/small_store.h"
 
@@ -115,7 +116,7 @@ TEST_F(Compactions, NeedLittleFreeDisk) {
     must(store_->flush());
   }
   disk_.memory.capacity = disk_.memory.bytes_held() * 11 / 10;
-  must(store_->compact(kTable, {}));
+  must(store_->compact(kTable));
   EXPECT_EQ(usage().runs, 1);
   EXPECT_EQ(scan().live, 4500);
 }
@@ -203,14 +204,52 @@ TEST_F(Compactions, DropARangeForGoodWhenTheyAreTriedAgain) {
     disk_.memory.fails_syncs = name == "manifest.new";
   };
   const std::array dropped{range_of(0)};
-  EXPECT_FALSE(store_->compact(kTable, dropped));
+  EXPECT_FALSE(store_->drop_ranges(kTable, dropped));
   disk_.watcher = [&](Operation /*operation*/, const std::string& /*name*/) {
     disk_.memory.fails_syncs = false;
   };
-  must(store_->compact(kTable, dropped));
+  must(store_->drop_ranges(kTable, dropped));
   cut_power();
   must(open());
   EXPECT_EQ(scan().live, 10);
+}
+
+TEST_F(Compactions, AndFlushesWriteManyTablesBeforeTheySyncAny) {
+  constexpr TableId kTables = 10;
+  Batch batch;
+  for (TableId table = 1; table <= kTables; ++table) batch.put(table, "key", "value");
+  must(store_->apply(batch));
+  std::vector<Operation> done;
+  disk_.watcher = [&](Operation operation, const std::string& name) {
+    if (name.ends_with(".segment")) done.push_back(operation);
+  };
+  must(store_->flush());
+  std::vector expected(kTables, Operation::kWrite);
+  expected.resize(2 * kTables, Operation::kSyncOfFile);
+  EXPECT_EQ(done, expected);
+  disk_.watcher = [](Operation /*operation*/, const std::string& /*name*/) {};
+}
+
+TEST_F(Compactions, AndFlushesShowInTheSumOfUsage) {
+  EXPECT_EQ(store_->usage_before(kTable + 1).bytes, 0);
+  for (int run = 0; run < 2; ++run) {
+    write_partitions(0, 10);
+    must(store_->flush());
+    EXPECT_EQ(store_->usage_before(kTable + 1).bytes, usage().bytes);
+  }
+  must(store_->compact(kTable));
+  EXPECT_EQ(store_->usage_before(kTable + 1).entries, 100);
+  EXPECT_EQ(store_->usage_before(kTable).entries, 0);
+}
+
+TEST(RetryLog, HasALineAMinute) {
+  ManualClock clock(0);
+  RetryLog retries(clock);
+  EXPECT_TRUE(retries.note_failure("A test", {}));
+  clock.advance(seconds(59));
+  EXPECT_FALSE(retries.note_failure("A test", {}));
+  clock.advance(seconds(1));
+  EXPECT_TRUE(retries.note_failure("A test", {}));
 }
 
 TEST_F(Compactions, TakeInAMemtableThatWasNeverLogged) {
