@@ -213,10 +213,6 @@ void Replica::merge(Patch patch, Completion<> done) {
   writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }
 
-void Replica::run_on(Worker& worker, Task task) const {
-  threaded_ ? worker.post(std::move(task)) : task();
-}
-
 void Replica::inspect(Inspection look, Completion<> done) {
   auto task = [snapshot = store_.snapshot(), work = std::move(look), answer = std::move(done)]() mutable {
     Result<> outcome = work(snapshot);
@@ -224,6 +220,10 @@ void Replica::inspect(Inspection look, Completion<> done) {
     answer(std::move(outcome));
   };
   run_on(cold_readers_, std::move(task));
+}
+
+void Replica::run_on(Worker& worker, Task task) const {
+  threaded_ ? worker.post(std::move(task)) : task();
 }
 
 void Replica::drop_ranges(schema::Generation table, std::vector<model::TokenRange> ranges,

@@ -105,10 +105,10 @@ class Replica final : public model::Backend {
   Completion<> after_sync(Completion<> done);
   Result<> apply_own(Edit& edit, std::span<const model::Mutation> mutations);
   void advance(std::unique_ptr<Reading> reading);
-  /// Without threads, it runs the task at once.
-  void run_on(Worker& worker, Task task) const;
   Horizons horizons() const;
   std::optional<store::Retention> retention_of(store::TableId table) const;
+  /// Without threads, it runs the task at once.
+  void run_on(Worker& worker, Task task) const;
 
   store::Store& store_;
   Clock& clock_;

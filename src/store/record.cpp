@@ -118,7 +118,8 @@ Result<> decode_record(BytesView bytes, Record& record) {
   while (!reader.at_end()) {
     const Cell cell = reader.take_cell();
     if (!record.cells.empty() && cell.column <= record.cells.back().column) return damaged("row");
-    record.cells.push_back(cell);
+    // push_back() would copy it through memory, and stall the processor.
+    record.cells.emplace_back() = cell;
   }
   if (!reader.ok()) return damaged("row");
   return {};

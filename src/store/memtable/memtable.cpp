@@ -69,7 +69,8 @@ class Memtable::Inserter {
     partition.summary.add(summary_);
     partition.earliest_visible_write = std::min(partition.earliest_visible_write, earliest_visible_write_);
 
-    MemoryRow& row = partition.rows.find_or_add(stripe.arena, partition.plot, change.suffix, stripe.chance);
+    MemoryRow& row =
+        partition.rows.find_or_add(stripe.arena, partition.plot, change.suffix, stripe.row_lists);
     // Another thread may have added a later batch first. A snapshot between the two must not see that one.
     const bool is_latest = sequence_ >= partition.latest_sequence;
     partition.latest_sequence = std::max(partition.latest_sequence, sequence_);

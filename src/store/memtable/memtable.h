@@ -64,7 +64,7 @@ class Memtable {
     alignas(64) mutable BriefMutex mutex;
     Arena arena;
     MemoryPartitions partitions;
-    std::uint64_t chance = 0;
+    RowList::Shared row_lists;
     DeletionHistory deletions;
     std::atomic<bool> has_deletions = false;
     Gaps gaps;

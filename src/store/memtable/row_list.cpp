@@ -21,16 +21,16 @@ MemoryRow* RowList::find(BytesView suffix) const {
   return row;
 }
 
-MemoryRow& RowList::find_or_add(Arena& arena, Arena::Plot& plot, BytesView suffix, std::uint64_t& chance) {
+MemoryRow& RowList::find_or_add(Arena& arena, Arena::Plot& plot, BytesView suffix, Shared& shared) {
   MemoryRow* const next = find(suffix);
   if (next != nullptr && compare_bytes(next->suffix(), suffix) == 0) return *next;
   auto& row = arena.make_in<MemoryRow>(plot, suffix);
   row = {.previous = next != nullptr ? next->previous : last_, .next = next, .suffix_size = suffix.size()};
   (row.previous != nullptr ? row.previous->next : first_) = &row;
   (row.next != nullptr ? row.next->previous : last_) = &row;
-  if (!draws_landmark(chance)) return row;
+  if (!draws_landmark(shared.chance)) return row;
 
-  auto& landmark = arena.make<Landmark>();
+  auto& landmark = arena.make_in<Landmark>(shared.landmarks);
   landmark.row = &row;
   if (row.previous == nullptr) {
     landmarks_.push_front(landmark);

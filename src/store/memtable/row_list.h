@@ -26,12 +26,19 @@ struct MemoryRow {
 /// defeats it.
 class RowList {
  public:
+  /// What the lists of one stripe have in common.
+  struct Shared {
+    /// The state of the random choices.
+    std::uint64_t chance = 0;
+    /// The trees' nodes lie close together, so that more of them stay in the processor's cache.
+    Arena::Plot landmarks;
+  };
+
   const MemoryRow* first() const { return first_; }
   const MemoryRow* last() const { return last_; }
   /// The first row from `suffix` on, or null.
   const MemoryRow* lower_bound(BytesView suffix) const { return find(suffix); }
-  /// `chance` is the state of the random choices.
-  MemoryRow& find_or_add(Arena& arena, Arena::Plot& plot, BytesView suffix, std::uint64_t& chance);
+  MemoryRow& find_or_add(Arena& arena, Arena::Plot& plot, BytesView suffix, Shared& shared);
 
  private:
   struct Landmark : TreeHook {

@@ -57,6 +57,13 @@ class Cursor {
   template <typename Visit>
   Result<std::size_t> visit_live_rows(Seconds now, BytesView bound, std::size_t most, Visit visit);
 
+  /// How often pass_dead() has jumped.
+  std::size_t jumps() const { return jumps_; }
+  /// The sum of Record::weight() over the current key's versions. Call it before record().
+  Result<std::size_t> weight_of_versions();
+  /// Those that overlap the bounds. They are not cut to fit.
+  Deletions& deletions() { return deletions_; }
+
   /// For a compaction, which reads a whole table forwards. If the current key is the first of a page and has
   /// no other version: that page, and the least key that any other source has left. It lasts until it moves.
   struct PageAhead {
@@ -67,13 +74,6 @@ class Cursor {
   std::optional<PageAhead> page_ahead() const;
   /// Goes past that page, all of which must lie before the rival.
   Result<> pass_page();
-
-  /// How often pass_dead() has jumped.
-  std::size_t jumps() const { return jumps_; }
-  /// The sum of Record::weight() over the current key's versions. Call it before record().
-  Result<std::size_t> weight_of_versions();
-  /// Those that overlap the bounds. They are not cut to fit.
-  Deletions& deletions() { return deletions_; }
 
  private:
   /// Dead entries that have been passed one after another.

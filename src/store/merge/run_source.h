@@ -20,6 +20,8 @@ class RunSource final : public Source {
 
   Result<> seek(const Key& target) override;
   Result<> resolve() override { return seek_exactly(key); }
+  std::pair<const Segment*, const Page*> page_ahead() const override;
+  void go_to_end_of_page() override;
   Result<> next() override;
   Result<> skip(const Hidden& hidden) override;
   Result<> load(Record& record) override { return cursor_.load(record); }

@@ -43,6 +43,10 @@ class Source {
   virtual Result<> seek(const Key& target) = 0;
   /// Turns an estimate into the entry at or beyond it, if there is one.
   virtual Result<> resolve() { return {}; }
+  /// For a compaction. If its entry is the first of a page: that page and its segment, and otherwise nulls.
+  virtual std::pair<const Segment*, const Page*> page_ahead() const { return {}; }
+  /// Goes to the last entry of that page.
+  virtual void go_to_end_of_page() {}
 
   // These require an entry.
 

@@ -110,9 +110,12 @@ bool Page::load(std::size_t entry, const model::Projection* wanted, Record& reco
     if (!index) continue;
     const std::int64_t kind = column.kinds[*index];
     const std::optional<std::size_t> own_stamp = column.own_stamps.rank(*index);
-    Cell& cell =
-        record.cells.emplace_back(column.id, static_cast<Cell::Kind>(kind & (kIsOutside - 1)),
-                                  own_stamp ? column.stamps.get(*own_stamp, shared.timestamp) : shared);
+    // It is filled in place: copying a cell that has only just been built stalls the processor.
+    Cell& cell = record.cells.emplace_back();
+    cell.column = column.id;
+    cell.kind = static_cast<Cell::Kind>(kind & (kIsOutside - 1));
+    cell.stamp = shared;
+    if (own_stamp) cell.stamp = column.stamps.get(*own_stamp, shared.timestamp);
     if (!cell.has_value() || (wanted != nullptr && wanted->find(column.id) == nullptr)) continue;
     if (!column.values.expand()) return false;
     cell.value = column.values.get(*index, *scratch++);

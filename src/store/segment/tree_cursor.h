@@ -45,7 +45,6 @@ class TreeCursor {
     arrive(page()->partition_of(entry()));
   }
 
-  const Segment& segment() const { return *segment_; }
   const PagePtr& page() const { return path_[0].page; }
   std::size_t entry() const { return path_[0].entry; }
 
