@@ -24,7 +24,11 @@ Result<> Flusher::flush(const std::function<void()>& on_frozen) {
   while (parts_.versions.current()->flushed < wanted) {
     if (!parts_.versions.current()->frozen) TRY(freeze());
     on_frozen();
-    TRY(flush_frozen());
+    if (Result<> flushed = flush_frozen(); !flushed) {
+      // The segments that it had finished are of no use.
+      parts_.files.remove_garbage();
+      return flushed;
+    }
   }
   return parts_.versions.commit();
 }

@@ -230,6 +230,16 @@ TEST_F(Compactions, AndFlushesWriteManyTablesBeforeTheySyncAny) {
   disk_.watcher = [](Operation /*operation*/, const std::string& /*name*/) {};
 }
 
+TEST_F(Compactions, AndFlushesThatFailToSyncLeaveNoSegment) {
+  write_partitions(0, 40);
+  disk_.watcher = [&](Operation /*operation*/, const std::string& name) {
+    disk_.memory.fails_syncs = name.ends_with(".segment");
+  };
+  EXPECT_FALSE(store_->flush());
+  for (const auto& [name, size] : must(disk_.list())) EXPECT_FALSE(name.ends_with(".segment")) << name;
+  EXPECT_EQ(scan().live, 400);
+}
+
 TEST_F(Compactions, AndFlushesShowInTheSumOfUsage) {
   EXPECT_EQ(store_->usage_before(kTable + 1).bytes, 0);
   for (int run = 0; run < 2; ++run) {
