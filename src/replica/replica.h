@@ -109,6 +109,8 @@ class Replica final : public model::Backend {
   void advance(Pooled<Reading> reading);
   Horizons horizons() const;
   std::optional<store::Retention> retention_of(store::TableId table) const;
+  /// Without threads, it runs the task at once.
+  void run_on(Worker& worker, Task task) const;
 
   store::Store& store_;
   Clock& clock_;

@@ -32,6 +32,7 @@ Cell merge_cells(const Cell& a, const Cell& b, Record& owner) {
   Cell merged = b_wins ? b : a;
   if (merged.kind != Cell::Kind::kCounter) return merged;
   const Cell& loser = b_wins ? a : b;
+  if (loser.kind == Cell::Kind::kCounter && follows_counter(merged.value, loser.value)) return merged;
   merged.value =
       owner.own(loser.kind == Cell::Kind::kCounter ? merge_counters(merged.value, loser.value)
                                                    : delete_shards(merged.value, loser.stamp.timestamp));
@@ -117,7 +118,8 @@ Result<> decode_record(BytesView bytes, Record& record) {
   while (!reader.at_end()) {
     const Cell cell = reader.take_cell();
     if (!record.cells.empty() && cell.column <= record.cells.back().column) return damaged("row");
-    record.cells.push_back(cell);
+    // push_back() would copy it through memory, and stall the processor.
+    record.cells.emplace_back() = cell;
   }
   if (!reader.ok()) return damaged("row");
   return {};

@@ -73,6 +73,17 @@ class Cursor {
   /// Those that overlap the bounds. They are not cut to fit.
   Deletions& deletions() { return deletions_; }
 
+  /// For a compaction, which reads a whole table forwards. If the current key is the first of a page and has
+  /// no other version: that page, and the least key that any other source has left. It lasts until it moves.
+  struct PageAhead {
+    const Segment& segment;
+    const Page& page;
+    Key rival;
+  };
+  std::optional<PageAhead> page_ahead() const;
+  /// Goes past that page, all of which must lie before the rival.
+  Result<> pass_page();
+
  private:
   /// Dead entries that have been passed one after another.
   struct DeadStretch {

@@ -44,6 +44,12 @@ class TreeCursor {
   }
   Result<> next();
 
+  /// Forwards only.
+  void go_to_end_of_page() {
+    path_[0].entry = page()->size() - 1;
+    arrive(page()->partition_of(entry()));
+  }
+
   const PagePtr& page() const { return path_[0].page; }
   Summary summary_of_page() const { return child_at(1).summary; }
   std::size_t entry() const { return path_[0].entry; }
