@@ -2,16 +2,16 @@
 
 #include <atomic>
 
-#include "cluster/coordinator/coordinator.h"
-#include "cluster/coordinator/service.h"
-#include "cluster/metadata/addresses.h"
-#include "cluster/metadata/membership.h"
-#include "cluster/paxos/acceptor.h"
-#include "cluster/repair/driver.h"
-#include "cluster/repair/pull.h"
-#include "cluster/repair/steps.h"
+#include "cluster/control/addresses.h"
+#include "cluster/control/membership.h"
+#include "cluster/control/vouching.h"
+#include "cluster/data/coordinator.h"
+#include "cluster/data/paxos/acceptor.h"
+#include "cluster/data/service.h"
+#include "cluster/heal/driver.h"
+#include "cluster/heal/pull.h"
+#include "cluster/heal/steps.h"
 #include "cluster/traces.h"
-#include "cluster/vouching.h"
 #include "types/uuid.h"
 
 namespace sibila::cluster {

@@ -1,7 +1,7 @@
 #include "node/router.h"
 
 #include "base/turn.h"
-#include "cluster/metadata/transitions.h"
+#include "cluster/control/transitions.h"
 #include "ring/consistency.h"
 
 namespace sibila::node {

@@ -1,7 +1,7 @@
 #include "simulation/world.h"
 
 #include "base/text.h"
-#include "cluster/metadata/transitions.h"
+#include "cluster/control/transitions.h"
 #include "replica/excerpt.h"
 
 namespace sibila::simulation {

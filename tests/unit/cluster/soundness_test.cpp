@@ -1,7 +1,7 @@
 #include "model/soundness.h"
 
-#include "cluster/coordinator/narrowing.h"
-#include "cluster/coordinator/row_codec.h"
+#include "cluster/data/narrowing.h"
+#include "cluster/data/row_codec.h"
 #include "replica/keys.h"
 #include "replica/soundness.h"
 #include "schema/change.h"

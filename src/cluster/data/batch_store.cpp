@@ -1,0 +1,34 @@
+#include "cluster/data/batch_store.h"
+
+namespace sibila::cluster {
+namespace {
+
+constexpr replica::Section kBatches = replica::Section::kBatch;
+constexpr std::size_t kBatchesAtOnce = 64;
+
+}  // namespace
+
+Async<> BatchStore::put(const wire::Parcel& parcel) {
+  return context_.local.write(
+      [id = parcel.id(), value = parcel.SerializeAsString()](replica::Edit& edit) -> Result<> {
+        edit.batch.put(table_of(kBatches), id, value);
+        return {};
+      },
+      Durability::kAsConfigured);
+}
+
+Async<> BatchStore::erase(Bytes id) {
+  return context_.local.write(
+      [key = std::move(id)](replica::Edit& edit) -> Result<> {
+        edit.batch.erase(table_of(kBatches), key);
+        return {};
+      },
+      Durability::kNone);
+}
+
+Async<std::vector<Stored<wire::Parcel>>> BatchStore::list(Bytes lower) {
+  return load_page<wire::Parcel>(context_, kBatches,
+                                 {.lower = std::move(lower), .most_entries = kBatchesAtOnce});
+}
+
+}  // namespace sibila::cluster

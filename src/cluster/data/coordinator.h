@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cluster/data/batch_log.h"
+#include "cluster/data/paxos/proposer.h"
+
+namespace sibila::cluster {
+
+/// Runs a client's reads and writes, as model::Backend describes them, on the replicas.
+class Coordinator {
+ public:
+  Coordinator(Context& context, Writes& writes, BatchLog& batches, Proposer& paxos)
+      : context_(context), writes_(writes), batches_(batches), paxos_(paxos) {}
+
+  Async<> read(const model::Read& read, model::RowSink& sink);
+  Async<> write(std::vector<model::Mutation> mutations, model::WriteOptions options);
+  Async<> update(model::Update update);
+  Async<> merge(replica::Patch patch);
+
+ private:
+  Async<> write_one(Outgoing write, model::WriteOptions options, bool has_increments);
+
+  Context& context_;
+  Writes& writes_;
+  BatchLog& batches_;
+  Proposer& paxos_;
+};
+
+}  // namespace sibila::cluster

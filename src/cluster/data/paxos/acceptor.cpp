@@ -1,0 +1,155 @@
+#include "cluster/data/paxos/acceptor.h"
+
+#include "cluster/data/paxos/acceptor_store.h"
+#include "cluster/quorum.h"
+
+namespace sibila::cluster {
+namespace {
+
+using replica::Edit;
+
+/// What ballots before `oldest` have left counts as absent, and they are refused.
+Result<AcceptorStore> lock_acceptor(Edit& edit, BytesView prefix, Timestamp oldest) {
+  AcceptorStore acceptor = TRY(AcceptorStore::lock(edit, prefix));
+  const std::int64_t promised = std::max(acceptor.state.promised(), oldest);
+  if (acceptor.state.accepted() < oldest) acceptor.state.Clear();
+  acceptor.state.set_promised(promised);
+  return acceptor;
+}
+
+void merge_acceptor(wire::Acceptor& state, const wire::Acceptor& other) {
+  const std::int64_t promised = std::max({state.promised(), other.promised(), other.accepted()});
+  if (std::pair(other.accepted(), other.is_committed()) > std::pair(state.accepted(), state.is_committed()))
+    state = other;
+  state.set_promised(promised);
+}
+
+Async<wire::Vote> take_ballot(Context& context, wire::Ballot ballot) {
+  if (ballot.is_of_a_write()) co_await context.replica.check_room();
+  const bool commits = ballot.phase() == wire::Ballot::COMMIT;
+  replica::Patch patch;
+  if (commits)
+    patch = co_await replica::decode_patch((co_await parse<wire::Decision>(ballot.value())).patch());
+  wire::Vote vote;
+  // A commit's rows and its acceptor are one batch, so an acceptor that says "committed" has the rows.
+  const auto job = [&, oldest = oldest_ballot(*context.view)](Edit& edit) -> Result<> {
+    AcceptorStore acceptor = TRY(lock_acceptor(edit, ballot.prefix(), oldest));
+    if (commits) {
+      TRY(context.replica.apply(edit, patch));
+      wire::Acceptor chosen;
+      chosen.set_accepted(ballot.number());
+      chosen.set_value(ballot.value());
+      chosen.set_is_committed(true);
+      if (ballot.number() != 0) merge_acceptor(acceptor.state, chosen);
+    } else {
+      vote = vote_on(ballot, acceptor.state);
+    }
+    acceptor.save();
+    return {};
+  };
+  co_await context.local.write(job, Durability::kSynced);
+  co_return vote;
+}
+
+Async<wire::Acceptors> give_acceptors(Context& context, wire::Compare range) {
+  // The votes that were let in before the fence went up may still be under way.
+  co_await context.local.await_earlier(Durability::kSynced);
+  wire::Acceptors reply;
+  for (auto& [prefix, state] : co_await AcceptorStore::list(context, {range.lower(), range.upper()})) {
+    reply.add_prefixes(std::move(prefix));
+    *reply.add_states() = std::move(state);
+  }
+  co_return reply;
+}
+
+}  // namespace
+
+void serve_paxos(Context& context) {
+  constexpr auto kFenced = Messenger::Guard::kFenced;
+  context.messenger.serve<wire::Ballot>(wire::PAXOS, kFenced, [&context](wire::Ballot ballot) {
+    return take_ballot(context, std::move(ballot));
+  });
+  context.messenger.serve<wire::Compare>(wire::PAXOS_STATES, kFenced, [&context](wire::Compare range) {
+    return give_acceptors(context, std::move(range));
+  });
+}
+
+Async<> pull_acceptors(Context& context, const View& view, const Member& source, replica::KeyRange keys) {
+  wire::Compare range;
+  range.set_lower(keys.lower);
+  range.set_upper(keys.upper);
+  while (true) {
+    const auto page =
+        co_await context.messenger.call<wire::Acceptors>({view, source}, wire::PAXOS_STATES, range);
+    const int count = std::min(page.prefixes_size(), page.states_size());
+    if (count == 0) co_return {};
+    co_await context.write_under(view, [&, oldest = oldest_ballot(*context.view)](Edit& edit) -> Result<> {
+      for (int i = 0; i < count; ++i) {
+        AcceptorStore acceptor = TRY(lock_acceptor(edit, page.prefixes(i), oldest));
+        // Here "committed" must mean applied here.
+        wire::Acceptor theirs = page.states(i);
+        theirs.set_is_committed(false);
+        merge_acceptor(acceptor.state, theirs);
+        acceptor.save();
+      }
+      return {};
+    });
+    range.set_lower(key_after(page.prefixes(count - 1)));
+  }
+}
+
+Async<std::vector<Bytes>> unfinished_partitions(Context& context) {
+  std::vector<Bytes> prefixes;
+  for (store::EntryRange rest;;) {
+    const AcceptorStore::Page page = co_await AcceptorStore::list(context, rest);
+    if (page.empty()) co_return prefixes;
+    for (const auto& [prefix, state] : page) {
+      const auto decision = co_await parse<wire::Decision>(state.value());
+      if (!state.is_committed() && is_owed(decision, *context.view)) prefixes.push_back(prefix);
+    }
+    rest.lower = key_after(page.back().key);
+  }
+}
+
+Async<> erase_acceptors(Context& context, const View& view, replica::KeyRange keys) {
+  for (store::EntryRange rest{std::move(keys.lower), std::move(keys.upper)};;) {
+    const AcceptorStore::Page page = co_await AcceptorStore::list(context, rest);
+    co_await context.check_step_of(view);
+    if (page.empty()) co_return {};
+    co_await context.local.write(
+        [&](Edit& edit) -> Result<> {
+          for (const auto& [prefix, state] : page) TRY(AcceptorStore::lock(edit, prefix)).erase();
+          return {};
+        },
+        Durability::kNone);
+    rest.lower = key_after(page.back().key);
+  }
+}
+
+Async<> forget_acceptors(Context& context) {
+  // Erasing a promise below `oldest` is safe only while every vote refuses ballots below that. Those that
+  // were let in under an earlier view do not, so they must end first.
+  const Timestamp oldest = oldest_ballot(*context.view);
+  co_await context.local.await_earlier(Durability::kNone);
+  const auto is_useless = [&](BytesView prefix, const wire::Acceptor& state) {
+    return state.promised() < oldest || !context.replica.holds(replica::generation_of(prefix));
+  };
+  for (store::EntryRange rest;;) {
+    const AcceptorStore::Page page = co_await AcceptorStore::list(context, rest);
+    if (page.empty()) co_return {};
+    co_await context.local.write(
+        [&](Edit& edit) -> Result<> {
+          for (const auto& [prefix, listed] : page) {
+            if (!is_useless(prefix, listed)) continue;
+            // It may have voted since it was listed.
+            AcceptorStore acceptor = TRY(AcceptorStore::lock(edit, prefix));
+            if (is_useless(prefix, acceptor.state)) acceptor.erase();
+          }
+          return {};
+        },
+        Durability::kNone);
+    rest.lower = key_after(page.back().key);
+  }
+}
+
+}  // namespace sibila::cluster

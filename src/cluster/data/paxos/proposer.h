@@ -1,0 +1,35 @@
+#pragma once
+
+#include "cluster/data/writes.h"
+
+namespace sibila::cluster {
+
+/// Conditional writes. A partition has one Paxos register, which holds its latest decision. A proposer first
+/// sees that decision applied on a quorum, then reads, and then proposes the next.
+class Proposer {
+ public:
+  Proposer(Context& context, Writes& writes) : context_(context), writes_(writes), turns_(context.runtime) {}
+
+  /// Its reads must be of one partition. A timeout means that it may or may not have been applied. It comes
+  /// only once the time is up, unless a TRUNCATE has erased what could tell.
+  Async<> update(model::Update& update);
+  /// Afterwards every earlier write to the partition is on a quorum, or never will be anywhere.
+  Async<> settle(schema::TablePtr table, Bytes partition_key, Consistency serial);
+
+ private:
+  class Attempt;
+
+  Context& context_;
+  Writes& writes_;
+  /// One attempt at a time on a partition. An attempt relies on that to learn its fate.
+  Turnstile turns_;
+  Timestamp last_ballot_ = 0;
+  /// How long a quorum has lately taken to vote.
+  Duration usual_phase_ = 1ms;
+};
+
+inline Consistency quorum_level(Consistency serial) {
+  return serial == Consistency::kLocalSerial ? Consistency::kLocalQuorum : Consistency::kQuorum;
+}
+
+}  // namespace sibila::cluster

@@ -1,0 +1,137 @@
+#include "cluster/data/service.h"
+
+#include "cluster/data/narrowing.h"
+#include "cluster/data/row_codec.h"
+#include "model/soundness.h"
+
+namespace sibila::cluster {
+namespace {
+
+constexpr std::size_t kLargestReply = 1 << 20;
+constexpr std::size_t kSmallestReply = 8 << 10;
+
+class EncodingSink final : public model::RowSink {
+ public:
+  EncodingSink(Narrowing& narrowing, std::size_t limit, std::size_t most_bytes)
+      : narrowing_(narrowing), limit_(limit), most_bytes_(most_bytes) {
+    reply.set_is_complete(true);
+  }
+
+  Next accept(const model::RowView& row) override {
+    bytes_ += (*reply.add_rows() = encode_row(narrowing_.cut(row))).size();
+    reply.set_is_complete(static_cast<std::size_t>(reply.rows_size()) < limit_ && bytes_ < most_bytes_);
+    return reply.is_complete() ? Next::kRow : Next::kStop;
+  }
+
+  wire::Rows reply;
+
+ private:
+  Narrowing& narrowing_;
+  std::size_t limit_;
+  std::size_t most_bytes_;
+  std::size_t bytes_ = 0;
+};
+
+Result<model::Read> to_read(const wire::Read& request, const View& view) {
+  model::Read read{.table = view.table(request.generation()),
+                   .partitions = model::TokenRange{request.first_token(), request.last_token()},
+                   .reversed = request.reversed(),
+                   .static_only_rows = request.static_only_rows(),
+                   .expected_rows = request.limit(),
+                   .now = request.now()};
+  if (!read.table) return fail(kStale, "The table has been dropped or truncated");
+  if (request.has_partition_key()) read.partitions = model::PartitionKeys{request.partition_key()};
+  for (int i = 0; i + 1 < request.slice_ends_size(); i += 2)
+    read.slices.push_back({request.slice_ends(i), request.slice_ends(i + 1)});
+  for (const wire::Predicate& test : request.filter()) {
+    const schema::Column* column = read.table->find_column(test.column());
+    if (column == nullptr) return invalid("A column of the query has been dropped");
+    read.filter.push_back({column,
+                           static_cast<model::Predicate::Kind>(test.kind()),
+                           {test.values().begin(), test.values().end()}});
+    if (!model::is_sound(read.filter.back()))
+      return fail(ErrorCode::kProtocol, "A filter does not fit its column");
+  }
+  for (const schema::Index& index : read.table->indexes) {
+    const auto is_served = [&](const model::Predicate& test) { return model::serves(index, test); };
+    if (index.name == request.index() && std::ranges::any_of(read.filter, is_served)) read.index = &index;
+  }
+  if (request.has_after_partition()) read.after = {request.after_partition()};
+  if (request.has_after_clustering() && read.after) read.after->clustering_key = request.after_clustering();
+  return read;
+}
+
+/// For after a read. The replica retires a table before the view does, and a read that began after that has
+/// found no rows, which must not pass for missed writes.
+Result<> check_held(const Context& context, schema::Generation generation) {
+  if (context.replica.holds(generation)) return {};
+  return fail(kStale, "The table has been dropped or truncated");
+}
+
+Async<wire::Rows> read_rows(Context& context, wire::Read request, std::shared_ptr<void> at_work) {
+  model::Read read = co_await to_read(request, *context.view);
+  Narrowing narrowing = co_await Narrowing::from(request, read);
+  read.projection = narrowing.projection();
+  // The more reads are under way, the less each gives at a time.
+  const std::size_t share = context.settings.memory.page() / static_cast<std::size_t>(at_work.use_count());
+  EncodingSink sink(narrowing, request.limit(), std::clamp(share, kSmallestReply, kLargestReply));
+  co_await completion_of(context.runtime,
+                         [&](Completion<> done) { context.replica.read(read, sink, std::move(done)); });
+  co_await check_held(context, request.generation());
+  co_return std::move(sink.reply);
+}
+
+Async<wire::Blob> fetch_states(Context& context, wire::Fetch request) {
+  wire::Blob reply;
+  co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
+    replica::Patch patch;
+    for (const Bytes& key : request.row_keys()) TRY(replica::add_row_state(snapshot, key, patch));
+    reply.set_data(replica::encode_patch(patch));
+    return {};
+  });
+  if (!request.row_keys().empty()) co_await check_held(context, replica::generation_of(request.row_keys(0)));
+  co_return reply;
+}
+
+Async<wire::Nothing> take_write(Context& context, wire::Blob request) {
+  const replica::Patch patch = co_await replica::decode_patch(request.data());
+  co_await context.local.write([&](replica::Edit& edit) { return context.replica.apply(edit, patch); },
+                               Durability::kAsConfigured);
+  co_return wire::Nothing();
+}
+
+/// Always synced: a shard that others hold and its owner has lost would hide the owner's next increments.
+Async<wire::Blob> take_increments(Context& context, wire::Blob request) {
+  co_await context.replica.check_room();
+  const replica::Patch increments = co_await replica::decode_patch(request.data());
+  wire::Blob reply;
+  co_await context.local.write(
+      [&, shard_id = context.shard_id()](replica::Edit& edit) -> Result<> {
+        reply.set_data(replica::encode_patch(TRY(context.replica.lead(edit, increments, shard_id))));
+        return {};
+      },
+      Durability::kSynced);
+  co_return reply;
+}
+
+}  // namespace
+
+void serve_data(Context& context) {
+  using Guard = Messenger::Guard;
+  Messenger& messenger = context.messenger;
+  messenger.serve<wire::Read>(wire::READ, Guard::kFenced,
+                              [&context, at_work = std::make_shared<char>()](wire::Read request) {
+                                return read_rows(context, std::move(request), at_work);
+                              });
+  messenger.serve<wire::Fetch>(wire::FETCH, Guard::kFenced, [&context](wire::Fetch request) {
+    return fetch_states(context, std::move(request));
+  });
+  messenger.serve<wire::Blob>(wire::WRITE, Guard::kFenced, [&context](wire::Blob request) {
+    return take_write(context, std::move(request));
+  });
+  messenger.serve<wire::Blob>(wire::INCREMENT, Guard::kOnce, [&context](wire::Blob request) {
+    return take_increments(context, std::move(request));
+  });
+}
+
+}  // namespace sibila::cluster

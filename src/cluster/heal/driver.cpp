@@ -1,0 +1,155 @@
+#include "cluster/heal/driver.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "cluster/control/transitions.h"
+
+namespace sibila::cluster {
+namespace {
+
+constexpr Duration kShortestPause = 4ms;
+constexpr Duration kLongestPause = 100ms;
+/// How soon a round that left a member out is followed by another, once all are up.
+constexpr std::chrono::seconds kCatchUpInterval(60);
+/// Between rounds that take longer than their interval: a quarter of that, up to this.
+constexpr Duration kLongestRest = 60s;
+
+class Driver {
+ public:
+  Driver(Context& context, Log& log) : context_(context), log_(log) {}
+
+  Async<> run() {
+    for (Duration pause = kShortestPause;; pause = std::min(pause * 3 / 2, kLongestPause)) {
+      co_await context_.runtime.sleep(pause);
+      const ViewPtr view = context_.view;
+      if (view->epoch() != seen_epoch_) {
+        if (view->state.step_epoch() > seen_epoch_) step_began_at_ = context_.runtime.now();
+        seen_epoch_ = view->epoch();
+        needs_movement_ = needs_movement(*view);
+        pause = kShortestPause;
+      }
+      const Members up = context_.liveness.up_among(view->voters());
+      if (up.empty() || up.front()->id() != context_.self || up.size() <= view->voters().size() / 2) continue;
+      co_await act(view).attempt();
+      if (context_.view != view) pause = kShortestPause;
+    }
+  }
+
+ private:
+  Async<> act(ViewPtr view) {
+    if (needs_movement_) {
+      co_return co_await log_
+          .propose(
+              [](Log::Draft& draft) -> Result<bool> {
+                if (!needs_movement(draft.view)) return false;
+                return start_movement(draft.state, *draft.view.schema), true;
+              },
+              false)
+          .attempt();
+    }
+    if (view->state.step() == wire::IDLE) {
+      const Seconds now = context_.horizons().expired;
+      if (now > 0 && is_round_due(*view, now))
+        co_await leave_step(*view, [now](wire::State& state) { start_round(state, now); });
+      co_return {};
+    }
+    if (!co_await have_all_finished(*view)) co_return {};
+    co_await leave_step(*view,
+                        [is_partial = is_partial_](wire::State& state) { finish_step(state, is_partial); });
+    if (view->state.step() == wire::REPAIR) warn_of_the_absent();
+    co_return {};
+  }
+
+  Async<> leave_step(const View& view, std::function<void(wire::State&)> change) {
+    co_return co_await log_
+        .propose(
+            [&](Log::Draft& draft) -> Result<bool> {
+              if (draft.view.state.step_epoch() != view.state.step_epoch() || needs_movement(draft.view))
+                return false;
+              return change(draft.state), true;
+            },
+            false)
+        .attempt();
+  }
+
+  bool is_round_due(const View& view, Seconds now) const {
+    const wire::Round& last = view.state.round();
+    const bool can_be_whole = context_.liveness.up_among(view.active()).size() == view.active().size();
+    const std::chrono::seconds interval = context_.settings.repair_interval;
+    const bool has_rested =
+        context_.runtime.now() - step_began_at_ >= std::min(Duration(interval) / 4, kLongestRest);
+    return view.state.wants_repair() ||
+           (context_.settings.heals && has_rested &&
+            now - last.started_at() >=
+                (last.is_partial() && can_be_whole ? std::min(interval, kCatchUpInterval) : interval)
+                    .count());
+  }
+
+  /// A round goes on without those that are down. A movement waits for them.
+  Async<bool> have_all_finished(const View& view) {
+    if (std::exchange(step_epoch_, view.state.step_epoch()) != view.state.step_epoch()) {
+      finished_.clear();
+      is_partial_ = false;
+    }
+    Members asked;
+    std::vector<Async<wire::Progress>> calls;
+    bool have_all = true;
+    for (const Member* member : view.active()) {
+      // One that joins later has no part in this step.
+      if (finished_.contains(member->id()) ||
+          (!includes(view.layout.members(), member->id()) &&
+           !(view.target && includes(view.target->members(), member->id()))))
+        continue;
+      if (context_.liveness.is_up(*member)) {
+        asked.push_back(member);
+        calls.push_back(
+            context_.messenger.call<wire::Progress>({view, *member}, wire::PROGRESS, wire::Nothing()));
+      } else {
+        have_all = have_all && !view.target;
+        if (!view.target && !is_partial_ && !view.state.round().is_partial())
+          log::warning("This round of repair is partial. Node {} is down", member->endpoint());
+        is_partial_ = is_partial_ || !view.target;
+      }
+    }
+    const std::vector<Result<wire::Progress>> reports =
+        co_await results_of(context_.runtime, std::move(calls));
+    for (std::size_t i = 0; i < asked.size(); ++i) {
+      const bool is_done = reports[i] && reports[i]->step_epoch() == step_epoch_ && reports[i]->is_done();
+      if (is_done) finished_.insert(asked[i]->id());
+      is_partial_ = is_partial_ || (is_done && reports[i]->is_partial());
+      have_all = have_all && is_done;
+    }
+    co_return have_all;
+  }
+
+  void warn_of_the_absent() const {
+    std::uint64_t held = 0;
+    for (const auto& [id, peer] : context_.liveness.peers()) held += peer.last_ping.dead_bytes();
+    for (const Member* member : context_.view->active()) {
+      if (context_.liveness.is_up(*member)) continue;
+      log::warning(
+          "Node {0} is down, so deletions cannot be purged; they hold {1} bytes. Start it, or run `sibila "
+          "removenode {0}`",
+          member->endpoint(), held);
+    }
+  }
+
+  Context& context_;
+  Log& log_;
+  std::uint64_t seen_epoch_ = 0;
+  bool needs_movement_ = false;
+  Duration step_began_at_{};
+
+  std::uint64_t step_epoch_ = 0;
+  std::set<Bytes> finished_;
+  bool is_partial_ = false;
+};
+
+}  // namespace
+
+Async<> drive_steps(Context& context, Log& log) {
+  Driver driver(context, log);
+  co_return co_await driver.run().attempt();
+}
+
+}  // namespace sibila::cluster

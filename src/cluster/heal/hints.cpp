@@ -1,0 +1,108 @@
+#include "cluster/heal/hints.h"
+
+namespace sibila::cluster {
+namespace {
+
+constexpr Duration kDeliveryInterval = 500ms;
+constexpr std::size_t kHintsAtOnce = 128;
+
+}  // namespace
+
+Result<> Hints::load() {
+  for (const auto& [target, size] : TRY(store_.bytes_by_target())) {
+    ++waiting_[target];
+    bytes_ += size;
+  }
+  return {};
+}
+
+void Hints::keep(const Member& target, const Bytes& patch, std::uint64_t round) {
+  if (!context_.settings.heals || target.status() == Member::GONE ||
+      bytes_ + patch.size() > context_.settings.hint_bytes)
+    return;
+  const Timestamp now = context_.liveness.sane_time();
+  last_number_ = std::max(now, last_number_ + 1);
+  wire::Parcel parcel;
+  parcel.set_patch(patch);
+  parcel.set_round(round);
+  parcel.set_made_at(now / kMicrosPerSecond);
+  const std::size_t size = parcel.ByteSizeLong();
+  bytes_ += size;
+  // Now, for a delivery that has awaited the earlier writes; and again below, for one that has looked too
+  // soon.
+  ++waiting_[target.id()];
+  context_.runtime.spawn(store_.add(target.id(), last_number_, parcel),
+                         [this, size, id = target.id()](const Result<>& stored) {
+                           // After a failed sync the hint may be there all the same, so delivery looks
+                           // anyway.
+                           ++waiting_[id];
+                           if (!stored) release(size);
+                         });
+}
+
+void Hints::release(std::size_t bytes) {
+  bytes_ -= std::min(bytes_, bytes);
+}
+
+Async<> Hints::run() {
+  while (true) {
+    co_await context_.runtime.sleep(kDeliveryInterval);
+    co_await deliver_all();
+  }
+}
+
+Async<> Hints::deliver_all() {
+  const auto turn = co_await turns_.enter("");
+  std::vector<Async<>> deliveries;
+  for (const auto& [id, count] : waiting_) deliveries.push_back(deliver_to(id));
+  co_await results_of(context_.runtime, std::move(deliveries));
+  co_return {};
+}
+
+Async<> Hints::deliver_to(Bytes id) {
+  const std::size_t waiting_before = waiting_[id];
+  Bytes last_key;
+  for (std::size_t at_once = 1;; at_once = kHintsAtOnce) {
+    const std::vector<HintStore::Hint> hints = co_await store_.list(id, last_key, at_once);
+    if (hints.empty()) break;
+    std::vector<Async<>> deliveries;
+    for (const HintStore::Hint& hint : hints) deliveries.push_back(deliver(id, hint.message));
+    const std::vector<Result<>> outcomes = co_await results_of(context_.runtime, std::move(deliveries));
+    std::vector<Bytes> delivered;
+    std::size_t delivered_bytes = 0;
+    for (std::size_t i = 0; i < hints.size(); ++i) {
+      if (!outcomes[i]) continue;
+      delivered.push_back(hints[i].key);
+      delivered_bytes += hints[i].message.ByteSizeLong();
+    }
+    if (!delivered.empty()) co_await store_.erase(std::move(delivered));
+    release(delivered_bytes);
+    for (const Result<>& outcome : outcomes) co_await outcome;
+    last_key = hints.back().key;
+  }
+  if (waiting_[id] == waiting_before) waiting_.erase(id);
+  co_return {};
+}
+
+Async<> Hints::deliver(Bytes id, wire::Parcel parcel) {
+  const ViewPtr view = context_.view;
+  const replica::Patch patch = co_await replica::decode_patch(parcel.patch());
+  const Bytes& prefix = patch.begin()->first;
+  const schema::TablePtr table = view->table(replica::generation_of(prefix));
+  const Member* target = view->find(id);
+  // After a whole round of repair the write is everywhere, and what deleted it may soon be purged.
+  if (!table || target == nullptr || target->status() == Member::GONE ||
+      parcel.round() < view->state.whole_round().number() ||
+      parcel.made_at() + context_.settings.hint_window.count() < context_.horizons().expired ||
+      !includes(view->write_replicas(table->keyspace, replica::token_in(prefix)), id)) {
+    co_return {};
+  }
+  if (!context_.liveness.is_up(*target)) co_return fail(ErrorCode::kConnection, "It is down");
+  wire::Blob request;
+  request.set_data(std::move(*parcel.mutable_patch()));
+  co_await context_.messenger.call({*view, *target, context_.settings.timeouts.write}, wire::WRITE,
+                                   std::move(request));
+  co_return {};
+}
+
+}  // namespace sibila::cluster
