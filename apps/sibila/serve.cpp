@@ -107,6 +107,7 @@ Result<> run_server(ServeArguments& arguments) {
   const server::Security security = TRY(arguments.security.load(server->endpoint().host));
   if (!settings.cluster.seeds.empty()) TRY(arguments.security.check_fit_for_cluster());
   settings.node_tls = security.node_tls;
+  settings.loops = server->loops();
   settings.on_ready = [&] { happenings.note_ready(); };
   settings.on_end = [&](Result<> outcome) { happenings.note_end(std::move(outcome)); };
   node = TRY(node::Node::open(std::move(settings)));

@@ -49,6 +49,8 @@ struct AwaitedResult {
 template <typename T = void>
 class [[nodiscard]] Async {
  public:
+  using Value = T;
+
   struct promise_type : detail::Frame {  // NOLINT(readability-identifier-naming)
     std::optional<Result<T>> value;
 

@@ -5,9 +5,7 @@
 #include "cluster/control/addresses.h"
 #include "cluster/control/membership.h"
 #include "cluster/control/vouching.h"
-#include "cluster/data/coordinator.h"
-#include "cluster/data/paxos/acceptor.h"
-#include "cluster/data/service.h"
+#include "cluster/data/data_path.h"
 #include "cluster/heal/driver.h"
 #include "cluster/heal/pull.h"
 #include "cluster/heal/steps.h"
@@ -22,32 +20,36 @@ constexpr Duration kGreetingTime = 400ms;
 
 class Parts final : public Cluster {
  public:
-  Parts(Settings settings, Host& host, replica::Replica& replica, Clock& clock, Random& random,
-        Listener listener)
-      : context_(std::move(settings), host, replica, clock, random), listener_(std::move(listener)) {
-    serve_data(context_);
+  Parts(Settings settings, std::span<Host* const> hosts, replica::Replica& replica, Clock& clock,
+        Random& random, Listener listener)
+      : common_(std::move(settings), replica, clock, random),
+        context_(common_, *hosts[kControl], random.next()),
+        listener_(std::move(listener)) {
+    for (Host* host : hosts.subspan(1)) add_loop(*host, random.next());
     serve_traces(context_, listener_.own_traces);
-    serve_paxos(context_);
+
     serve_comparisons(context_);
     context_.messenger.serve<wire::Probe>(wire::PING, Messenger::Guard::kMember, [this](wire::Probe probe) {
       return answer_ping(std::move(probe));
     });
     context_.messenger.on_reply = [this](const wire::Envelope& reply) { note_reply(reply); };
     context_.messenger.on_old_copy = [this] { end_as_unfit(old_copy()); };
-    context_.messenger.on_urgent_mark = [this] { context_.runtime.spawn(context_.store_others_marks()); };
+
     claims_.on_displaced = [this](const Failure& reason) { end_as_unfit(reason); };
-    context_.liveness.on_change = [this] { publish(); };
+    pinger_.on_change = [this] { publish(); };
     log_.check = [this](const wire::State& next) { return check_not_restored(next); };
     log_.on_view = [this](ViewPtr view) { adopt(std::move(view)); };
     membership_.on_founding = [this] { listener_.on_founding(); };
   }
 
-  ~Parts() override { context_.runtime.stop(); }
+  ~Parts() override {
+    for (Context* loop : common_.loops) loop->runtime.stop();
+  }
 
   Result<> start() {
     TRY(hints_.load());
     store::Snapshot snapshot = context_.replica.snapshot();
-    TRY(context_.messenger.lineage.load(snapshot));
+    TRY(common_.lineage.load(snapshot));
     const Settings& settings = context_.settings;
     if (ViewPtr stored = TRY(log_.load(snapshot))) {
       const Member* self = stored->find(context_.self);
@@ -60,7 +62,7 @@ class Parts final : public Cluster {
                     "This node's place cannot change: start it with --cluster-name '{}' --dc {} --rack {}",
                     stored->state.name(), self->data_centre(), self->rack());
       }
-      context_.messenger.lineage.set_quarantined(settings.is_folder_copied);
+      common_.lineage.set_quarantined(settings.is_folder_copied);
       adopt(std::move(stored));
       context_.runtime.spawn(await_vouching(context_), [this](const Result<>&) { leave_quarantine(); });
     } else if (!settings.seeds.empty()) {
@@ -76,17 +78,28 @@ class Parts final : public Cluster {
     return {};
   }
 
-  void receive(BytesView message) override {
-    if (!is_halted_) context_.messenger.receive(message);
+  void receive(std::size_t loop, BytesView message, LinkId link) override {
+    Context& context = *common_.loops[loop];
+    // Without a view it would refuse the first requests that a new member gets.
+    if (!context.view) context.follow_control();
+    if (!is_halted_) context.messenger.receive(message, link);
   }
 
-  void note_unreachable(const std::string& endpoint) override {
-    if (context_.view) context_.liveness.note_unreachable(endpoint);
-    context_.messenger.give_up_on(endpoint);
+  void note_unreachable(std::size_t loop, const std::string& endpoint) override {
+    const auto tell_pinger = [this, endpoint] {
+      if (context_.view) pinger_.note_unreachable(endpoint);
+    };
+    loop == kControl ? tell_pinger() : context_.runtime.host.post(tell_pinger);
+    common_.loops[loop]->messenger.give_up_on(endpoint);
   }
 
-  StatusPtr status() const override { return status_.load(); }
+  StatusPtr status() const override { return common_.status(); }
+
   schema::SchemaPtr schema() const override {
+    if (Loop* loop = current_loop()) {
+      loop->context.follow_control();
+      if (loop->context.view) return loop->context.view->schema;
+    }
     const StatusPtr known = status();
     return known ? known->view->schema : context_.replica.schema();
   }
@@ -104,24 +117,27 @@ class Parts final : public Cluster {
   }
 
   void read(const model::Read& read, model::RowSink& sink, Completion<> done) override {
-    run(std::move(done), [this, &read, &sink] { return coordinator_.read(read, sink); });
+    coordinate(std::move(done),
+               [&read, &sink](Coordinator& coordinator) { return coordinator.read(read, sink); });
   }
 
   void write(std::vector<model::Mutation> mutations, model::WriteOptions options,
              Completion<> done) override {
-    run(std::move(done), [this, all = std::move(mutations), options]() mutable {
-      return coordinator_.write(std::move(all), options);
+    coordinate(std::move(done), [all = std::move(mutations), options](Coordinator& coordinator) mutable {
+      return coordinator.write(std::move(all), options);
     });
   }
 
   void update(model::Update update, Completion<> done) override {
-    run(std::move(done),
-        [this, work = std::move(update)]() mutable { return coordinator_.update(std::move(work)); });
+    coordinate(std::move(done), [work = std::move(update)](Coordinator& coordinator) mutable {
+      return coordinator.update(std::move(work));
+    });
   }
 
   void merge(replica::Patch patch, Completion<> done) override {
-    run(std::move(done),
-        [this, all = std::move(patch)]() mutable { return coordinator_.merge(std::move(all)); });
+    coordinate(std::move(done), [all = std::move(patch)](Coordinator& coordinator) mutable {
+      return coordinator.merge(std::move(all));
+    });
   }
 
   void find_traces(wire::TraceIds wanted, Completion<wire::Traces> done) override {
@@ -145,13 +161,93 @@ class Parts final : public Cluster {
   }
 
  private:
+  /// A loop other than control.
+  struct Loop {
+    Loop(Common& common, Host& host, std::uint64_t seed, Hints& hints)
+        : context(common, host, seed), data(context, hints) {}
+
+    Context context;
+    DataPath data;
+    /// The latest epoch of which it has told control.
+    std::uint64_t reported_epoch = 0;
+  };
+
+  /// What a loop learns of the cluster it leaves to control.
+  void add_loop(Host& host, std::uint64_t seed) {
+    Loop& loop = *loops_.emplace_back(std::make_unique<Loop>(common_, host, seed, hints_));
+    Messenger& messenger = loop.context.messenger;
+    messenger.catch_up = [this, &loop](const wire::Envelope& request) {
+      return catch_up(loop.context, request);
+    };
+    messenger.on_reply = [this, &loop](const wire::Envelope& reply) {
+      if (reply.epoch() <= loop.context.view->epoch()) return;
+      loop.context.follow_control();
+      if (std::exchange(loop.reported_epoch, reply.epoch()) != reply.epoch())
+        context_.runtime.host.post([this, reply] { note_reply(reply); });
+    };
+    messenger.on_old_copy = [this] {
+      is_halted_ = true;
+      context_.runtime.host.post([this] { end_as_unfit(old_copy()); });
+    };
+  }
+
+  Async<> catch_up(Context& loop, const wire::Envelope& request) {
+    loop.follow_control();
+    if (loop.view->epoch() >= request.epoch()) co_return {};
+    co_await loop.visit(context_, [this, &request] { return context_.messenger.catch_up(request); });
+    loop.follow_control();
+    // Control has stored that epoch and not published it, so it has been removed.
+    if (loop.view->epoch() < request.epoch()) co_return fail(kStale, "This node could not catch up");
+    co_return {};
+  }
+
+  /// Null if the caller is on none of them.
+  Loop* current_loop() const {
+    thread_local std::size_t last = 0;
+    for (std::size_t tried = 0; tried < loops_.size(); ++tried) {
+      const std::size_t next = (last + tried) % loops_.size();
+      if (!loops_[next]->context.runtime.host.is_current()) continue;
+      last = next;
+      return loops_[next].get();
+    }
+    return nullptr;
+  }
+
+  /// Runs what `make` gives for a coordinator: that of the caller's loop, or else of the first.
+  template <typename Make>
+  void coordinate(Completion<> done, Make make) {
+    Loop* own = current_loop();
+    Loop* loop = own != nullptr || loops_.empty() ? own : loops_.front().get();
+    Context& context = loop != nullptr ? loop->context : context_;
+    auto start = [&data = loop != nullptr ? loop->data : data_, moved = std::move(make)]() mutable {
+      return moved(data.coordinator);
+    };
+    own != nullptr ? start_here(context, std::move(done), std::move(start))
+                   : post_to(context, std::move(done), std::move(start));
+  }
+
+  /// Runs what `make` gives on control.
   template <typename Done, typename Make>
   void run(Done done, Make make) {
-    context_.runtime.host.post([this, start = std::move(make), answer = std::move(done)]() mutable {
-      if (is_halted_) return answer(fail(ErrorCode::kBootstrapping, "This node is no longer a member"));
-      // Only while a node that served alone is founding its cluster.
-      if (!context_.view) return run(std::move(answer), std::move(start));
-      context_.runtime.spawn(start(), std::move(answer));
+    post_to(context_, std::move(done), std::move(make));
+  }
+
+  template <typename Done, typename Make>
+  void post_to(Context& context, Done done, Make make) {
+    context.runtime.host.post([this, &context, answer = std::move(done), start = std::move(make)]() mutable {
+      start_here(context, std::move(answer), std::move(start));
+    });
+  }
+
+  template <typename Done, typename Make>
+  void start_here(Context& context, Done done, Make make) {
+    if (is_halted_) return done(fail(ErrorCode::kBootstrapping, "This node is no longer a member"));
+    // The caller may have planned by a schema that it got from control, or been told of a change by it.
+    context.follow_control();
+    if (context.view) return context.runtime.spawn(make(), std::move(done));
+    // Only while a node that served alone is founding its cluster.
+    context.runtime.after(1ms, [this, &context, answer = std::move(done), start = std::move(make)]() mutable {
+      start_here(context, std::move(answer), std::move(start));
     });
   }
 
@@ -160,10 +256,9 @@ class Parts final : public Cluster {
     wire::Ping ping;
     ping.set_sees_asker_up(sender != nullptr && context_.liveness.is_up(*sender));
     if (sender != nullptr && !ping.sees_asker_up())
-      context_.liveness.ping_once_more(*sender,
-                                       probe.endpoint().empty() ? sender->endpoint() : probe.endpoint());
-    context_.liveness.add_sightings(ping);
-    ping.set_is_quarantined(context_.messenger.lineage.is_quarantined());
+      pinger_.ping_once_more(*sender, probe.endpoint().empty() ? sender->endpoint() : probe.endpoint());
+    pinger_.add_sightings(ping);
+    ping.set_is_quarantined(common_.lineage.is_quarantined());
     ping.set_time(context_.clock.now());
     const replica::Replica::Size size = context_.replica.size();
     ping.set_live_bytes(size.live_bytes);
@@ -175,7 +270,7 @@ class Parts final : public Cluster {
   }
 
   void note_reply(const wire::Envelope& reply) {
-    context_.liveness.note_reply(reply);
+    pinger_.note_reply(reply);
     if (reply.epoch() <= context_.view->epoch()) return;
     if (reply.has_error_code() && reply.error_code() == static_cast<int>(kRemoved)) return end(removed());
     if (!catching_up_from_.insert(reply.from()).second) return;
@@ -208,12 +303,13 @@ class Parts final : public Cluster {
     if (view->find(context_.self) == nullptr || view->has_removed(context_.self)) return end(removed());
     context_.view = std::move(view);
     if (before) forget_recorded_moves(*before);
+    context_.messenger.forget_removed();
     publish();
     const View& now = *context_.view;
     if (now.find(context_.self)->status() == Member::LEFT) return end({});
-    const bool is_quarantined = context_.messenger.lineage.is_quarantined();
+    const bool is_quarantined = common_.lineage.is_quarantined();
     if (!before) {
-      context_.runtime.spawn(context_.liveness.run());
+      context_.runtime.spawn(pinger_.run());
       context_.runtime.spawn(addresses_.seek_members());
       if (!is_quarantined) take_up_duties();
       return;
@@ -224,7 +320,7 @@ class Parts final : public Cluster {
       // Drivers ask any node whether all have the new schema.
       if (known == nullptr || known->endpoint() != member->endpoint() ||
           now.state.schema_epoch() > before->epoch())
-        context_.liveness.ping(*member);
+        pinger_.ping(*member);
     }
   }
 
@@ -242,16 +338,17 @@ class Parts final : public Cluster {
     listener_.on_trusted();
     steps_.follow_view();
     Runtime& runtime = context_.runtime;
-    runtime.spawn(context_.keep_marks());
+    for (Context* loop : common_.loops)
+      loop->runtime.host.post([loop] { loop->runtime.spawn(loop->keep_marks()); });
     runtime.spawn(hints_.run());
-    runtime.spawn(batches_.run());
+    runtime.spawn(data_.batches.run());
     runtime.spawn(drive_steps(context_, log_));
     runtime.spawn(addresses_.announce_endpoint());
     runtime.spawn(become_ready());
   }
 
   void leave_quarantine() {
-    Lineage& lineage = context_.messenger.lineage;
+    Lineage& lineage = common_.lineage;
     if (!lineage.is_quarantined() || has_ended_) return;
     lineage.set_quarantined(false);
     take_up_duties();
@@ -264,11 +361,11 @@ class Parts final : public Cluster {
          context_.runtime.now() < deadline;) {
       Members strangers = context_.view->voters();
       erase_if(strangers, [this](const Member* member) {
-        const auto peer = context_.liveness.peers().find(member->id());
-        return peer != context_.liveness.peers().end() && peer->second.last_ping.sees_asker_up();
+        const auto peer = context_.liveness.peers.find(member->id());
+        return peer != context_.liveness.peers.end() && peer->second.last_ping.sees_asker_up();
       });
       if (strangers.empty()) break;
-      for (const Member* member : strangers) context_.liveness.ping(*member);
+      for (const Member* member : strangers) pinger_.ping(*member);
       co_await context_.runtime.sleep(20ms);
     }
     // A role may have been dropped while this node was away.
@@ -279,14 +376,18 @@ class Parts final : public Cluster {
 
   void publish() {
     context_.replica.set_horizons(context_.horizons());
-    const auto next = std::make_shared<const Status>(context_.view, context_.liveness.peers(),
-                                                     context_.messenger.directory);
-    listener_.on_status(status_.exchange(next), next);
+    const auto next =
+        std::make_shared<const Status>(context_.view, context_.liveness.peers, context_.messenger.directory);
+    const StatusPtr before = common_.status();
+    common_.publish(next);
+    for (const std::unique_ptr<Loop>& loop : loops_)
+      loop->context.runtime.host.post([&context = loop->context] { context.follow_control(); });
+    listener_.on_status(before, next);
   }
 
   /// A node that has left in good order still coordinates, for its last clients.
   void end(Result<> outcome) {
-    is_halted_ = is_halted_ || !outcome;
+    if (!outcome) is_halted_ = true;
     if (!std::exchange(has_ended_, true)) listener_.on_end(std::move(outcome));
   }
 
@@ -295,42 +396,33 @@ class Parts final : public Cluster {
     end(reason);
   }
 
+  Common common_;
+  /// Control's. It and all its parts are for control's thread.
   Context context_;
   Listener listener_;
+  Pinger pinger_{context_};
   Log log_{context_};
   Claims claims_{context_};
   Membership membership_{context_, log_, claims_};
-  Addresses addresses_{context_, log_};
+  Addresses addresses_{context_, log_, pinger_};
   Hints hints_{context_};
-  Writes writes_{context_, hints_};
-  BatchLog batches_{context_, writes_};
-  Proposer paxos_{context_, writes_};
-  Coordinator coordinator_{context_, writes_, batches_, paxos_};
-  Steps steps_{context_, hints_, batches_, paxos_};
-  std::atomic<StatusPtr> status_;
+  /// For healing, which writes and runs Paxos too.
+  DataPath data_{context_, hints_};
+  Steps steps_{context_, hints_, data_.batches, data_.paxos};
   std::set<Bytes> catching_up_from_;
   bool has_ended_ = false;
-  bool is_halted_ = false;
+
+  std::vector<std::unique_ptr<Loop>> loops_;
+  alignas(64) std::atomic<bool> is_halted_ = false;
 };
 
 }  // namespace
 
-bool Status::is_up(const Member& member) const {
-  const auto peer = peers.find(member.id());
-  return peer != peers.end() && peer->second.is_up && member.status() != Member::GONE;
-}
-
-bool Status::is_stranded(const Bytes& self) const {
-  const Members members = view->active();
-  return directory.sightings().contains(self) && members.size() > 1 &&
-         std::ranges::none_of(members,
-                              [&](const Member* member) { return member->id() != self && is_up(*member); });
-}
-
-Result<std::unique_ptr<Cluster>> Cluster::open(Settings settings, Host& host, replica::Replica& replica,
-                                               Clock& clock, Random& random, Listener listener) {
+Result<std::unique_ptr<Cluster>> Cluster::open(Settings settings, std::span<Host* const> hosts,
+                                               replica::Replica& replica, Clock& clock, Random& random,
+                                               Listener listener) {
   auto parts =
-      std::make_unique<Parts>(std::move(settings), host, replica, clock, random, std::move(listener));
+      std::make_unique<Parts>(std::move(settings), hosts, replica, clock, random, std::move(listener));
   TRY(parts->start());
   return parts;
 }

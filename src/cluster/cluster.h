@@ -3,29 +3,14 @@
 #include <functional>
 #include <memory>
 
-#include "cluster/directory.h"
 #include "cluster/host.h"
-#include "cluster/liveness.h"
 #include "cluster/settings.h"
+#include "cluster/status.h"
 #include "replica/replica.h"
 
 namespace sibila::cluster {
 
-/// What one node knows of its cluster at one moment. Immutable.
-struct Status {
-  ViewPtr view;
-  /// By host id, this node's too.
-  std::map<Bytes, Liveness::Peer> peers;
-  Directory directory;
-
-  bool is_up(const Member& member) const;
-  const std::string& endpoint_of(const Member& member) const { return directory.endpoint_of(member); }
-  /// Whether this node has moved and reaches no other member, so that none knows where it is.
-  bool is_stranded(const Bytes& self) const;
-};
-using StatusPtr = std::shared_ptr<const Status>;
-
-/// All are called on the host's thread.
+/// All are called on control's thread.
 struct Listener {
   /// A node that served alone is about to become a member. Nothing else may use the replica after this.
   std::function<void()> on_founding = [] {};
@@ -48,16 +33,22 @@ struct Listener {
 };
 
 /// One node's part in a cluster, and the Backend of its statements once it is a member. The Backend's calls
-/// and the operations may come from any thread; all else is for the host's.
+/// and the operations may come from any thread. A read or a write that comes from one of its loops is
+/// coordinated there, and completes there.
 class Cluster : public model::Backend {
  public:
-  /// Stop the host's tasks and then destroy the replica, before this is destroyed.
-  static Result<std::unique_ptr<Cluster>> open(Settings settings, Host& host, replica::Replica& replica,
-                                               Clock& clock, Random& random, Listener listener);
+  /// `hosts` are the loops, control first, and this is called on control. With no other, control does all.
+  /// Stop their tasks and then destroy the replica, before this is destroyed.
+  static Result<std::unique_ptr<Cluster>> open(Settings settings, std::span<Host* const> hosts,
+                                               replica::Replica& replica, Clock& clock, Random& random,
+                                               Listener listener);
 
-  virtual void receive(BytesView message) = 0;
-  /// A connection to it was refused or broke.
-  virtual void note_unreachable(const std::string& endpoint) = 0;
+  // These two are called on the loop with that number.
+
+  /// The message is dealt with at once, or refused. None waits in a queue.
+  virtual void receive(std::size_t loop, BytesView message, LinkId link) = 0;
+  /// That loop's connection to it was refused or broke.
+  virtual void note_unreachable(std::size_t loop, const std::string& endpoint) = 0;
 
   /// Null until this node is a member.
   virtual StatusPtr status() const = 0;

@@ -7,31 +7,89 @@ constexpr Duration kMarkInterval = 1s;
 
 }  // namespace
 
-Context::Context(Settings chosen, Host& host, replica::Replica& own_replica, Clock& wall_clock,
-                 Random& chance)
+Common::Common(Settings chosen, replica::Replica& own_replica, Clock& wall_clock, Random& random)
     : settings(std::move(chosen)),
       replica(own_replica),
       clock(wall_clock),
-      random(chance),
       self(own_replica.identity().host_id),
+      boot(random.next()),
+      run_shard_id(random.uuid()) {}
+
+void Common::publish(StatusPtr next) {
+  const std::lock_guard lock(status_mutex_);
+  status_.swap(next);
+  ++status_version;
+}
+
+StatusPtr Common::status() const {
+  const std::lock_guard lock(status_mutex_);
+  return status_;
+}
+
+Context::Context(Common& shared, Host& host, std::uint64_t seed)
+    : common(shared),
+      number(shared.loops.size()),
+      settings(shared.settings),
+      replica(shared.replica),
+      clock(shared.clock),
+      self(shared.self),
+      random(seed),
       runtime(host),
-      messenger(runtime, view, self, settings.endpoint, chance.next()),
-      liveness(*this) {
-  messenger.most_bytes_in_service = settings.memory.traffic();
+      messenger(runtime, view, {self, settings.endpoint, shared.boot, number}, shared.lineage,
+                shared.in_service) {
+  shared.loops.push_back(this);
+  messenger.on_urgent_mark = [this] { runtime.spawn(store_others_marks()); };
+}
+
+void Context::adopt_status() {
+  status_version_ = common.status_version;
+  const StatusPtr status = common.status();
+  liveness.peers = status->peers;
+  messenger.directory = status->directory;
+  messenger.set_endpoint(status->endpoint_of(*status->view->find(self)));
+  if (view && view->epoch() == status->view->epoch()) return;
+  view = status->view->copy_for_one_thread();
+  messenger.forget_removed();
+}
+
+Async<> Context::visit(Context& other, std::move_only_function<Async<>()> make) {
+  co_return co_await completion_of(runtime, [&](Completion<> done) {
+    other.runtime.host.post([&other, start = std::move(make), answer = std::move(done)]() mutable {
+      other.follow_control();
+      other.runtime.spawn(start(), std::move(answer));
+    });
+  }).attempt();
+}
+
+Async<> Context::visit_each_loop(std::function<Async<>(Context&)> make) {
+  SIBILA_CHECK(is_control());
+  std::vector<Async<>> visits;
+  for (Context* loop : common.loops) {
+    if (loop != this) visits.push_back(visit(*loop, [loop, make] { return make(*loop); }));
+  }
+  for (Result<>& visited : co_await results_of(runtime, std::move(visits))) co_await std::move(visited);
+  co_return {};
+}
+
+Async<> Context::await_earlier(Durability durability) {
+  const std::uint64_t fence = view ? view->state.fence() : 0;
+  co_await visit_each_loop([](Context& loop) { return loop.local.await_earlier(Durability::kNone); });
+  co_await local.await_earlier(durability);
+  common.drained_fence = std::max(common.drained_fence.load(), fence);
+  co_return {};
 }
 
 Async<> Context::keep_marks() {
   while (true) {
     co_await runtime.sleep(kMarkInterval);
-    co_await store_others_marks().attempt();
+    if (is_control() && common.lineage.take_news(*view)) co_await store_others_marks().attempt();
     co_await local.mark_recent_writes().attempt();
   }
 }
 
 Async<> Context::store_others_marks() {
-  if (replica::Writer::Job news = messenger.lineage.take_news(*view))
-    co_await local.write_first(std::move(news), Durability::kNone);
-  co_return {};
+  return local.write_first([this](replica::Edit& edit) { return common.lineage.store_others_marks(edit); },
+                           Durability::kNone);
 }
 
 Result<> Context::check_step_of(const View& seen) const {
@@ -39,8 +97,8 @@ Result<> Context::check_step_of(const View& seen) const {
   return {};
 }
 
-BytesView Context::shard_id() const {
-  return messenger.lineage.is_vouched_for(*view, self) ? self : run_shard_id_;
+BytesView Context::shard_id() {
+  return messenger.marks.is_vouched_for(*view, self) ? self : common.run_shard_id;
 }
 
 Async<> Context::write_under(const View& seen, replica::Writer::Job job) {
@@ -72,17 +130,28 @@ replica::Horizons Context::horizons() const {
 
 std::shared_ptr<const std::uint64_t> Context::begin_write() {
   const std::uint64_t round = view->state.round().number();
-  std::shared_ptr<const std::uint64_t> token = writes_by_round_[round].lock();
-  if (token) return token;
-  std::erase_if(writes_by_round_, [](const auto& entry) { return entry.second.expired(); });
-  token = std::make_shared<const std::uint64_t>(round);
-  writes_by_round_[round] = token;
-  return token;
+  SIBILA_CHECK(round >= common.settled_round);
+  if (!latest_round_ || *latest_round_ != round) {
+    latest_round_ = std::make_shared<const std::uint64_t>(round);
+    std::erase_if(writes_by_round_, [](const auto& entry) { return entry.second.expired(); });
+    writes_by_round_[round] = latest_round_;
+  }
+  return latest_round_;
 }
 
-bool Context::has_writes_before(std::uint64_t round) const {
-  return std::ranges::any_of(
-      writes_by_round_, [&](const auto& entry) { return entry.first < round && !entry.second.expired(); });
+Async<> Context::await_own_writes_before(std::uint64_t round) {
+  SIBILA_CHECK(view->state.round().number() >= round);
+  if (latest_round_ && *latest_round_ < round) latest_round_.reset();
+  const auto is_earlier = [&](const auto& entry) { return entry.first < round && !entry.second.expired(); };
+  while (std::ranges::any_of(writes_by_round_, is_earlier)) co_await runtime.sleep(10ms);
+  co_return {};
+}
+
+Async<> Context::await_writes_before(std::uint64_t round) {
+  co_await visit_each_loop([round](Context& loop) { return loop.await_own_writes_before(round); });
+  co_await await_own_writes_before(round);
+  common.settled_round = std::max(common.settled_round.load(), round);
+  co_return {};
 }
 
 }  // namespace sibila::cluster

@@ -6,6 +6,7 @@
 #include "cluster/local_writes.h"
 #include "cluster/messenger.h"
 #include "cluster/settings.h"
+#include "cluster/status.h"
 #include "replica/excerpt.h"
 #include "replica/replica.h"
 
@@ -13,25 +14,81 @@ namespace sibila::cluster {
 
 using Durability = replica::Writer::Durability;
 
-/// What the parts of one node's cluster code share.
-struct Context {
-  Context(Settings chosen, Host& host, replica::Replica& own_replica, Clock& wall_clock, Random& chance);
+struct Context;
 
+/// All that a node's loops have in common. A request reads it, and writes only to its partition's turnstile.
+struct Common {
+  Common(Settings chosen, replica::Replica& own_replica, Clock& wall_clock, Random& random);
+
+  /// For control. Each loop adopts it in its own time, with Context::follow_control().
+  void publish(StatusPtr next);
+  /// Null until this node is a member.
+  StatusPtr status() const;
+  Turnstile& turnstile_of(ring::Token token) {
+    return turnstiles_[static_cast<std::uint64_t>(token) % turnstiles_.size()];
+  }
+
+  const Settings settings;
+  replica::Replica& replica;
+  Clock& clock;
+  const Bytes self;
+  const std::uint64_t boot;
+  const Bytes run_shard_id;
+  /// By their numbers. Another thread may only post to one's host.
+  std::vector<Context*> loops;
+  Lineage lineage{boot};
+  Budget in_service{settings.memory.traffic()};
+
+  /// It rises with each publish().
+  alignas(64) std::atomic<std::uint64_t> status_version = 0;
+  /// What control has gone on to rely on, so that loops can check it: no job that was let in before this
+  /// epoch has yet to run, and no write of a round before this one is under way or will begin.
+  std::atomic<std::uint64_t> drained_fence = 0;
+  std::atomic<std::uint64_t> settled_round = 0;
+
+ private:
+  alignas(64) mutable std::mutex status_mutex_;
+  StatusPtr status_;
+  std::array<Turnstile, 256> turnstiles_;
+};
+
+/// What the parts of the cluster's code on one loop share. Only that loop uses it.
+///
+/// Control alone changes the view, so each other loop's is the same or older. To the rest of the cluster, a
+/// request that such a loop serves under an older view is one that came a little earlier. That holds until
+/// control acts on having raised the fence, or on a round having begun. So it first visits every loop, in
+/// await_earlier() and await_writes_before(), and a visit brings the loop up to date.
+struct Context {
+  /// It becomes the next of `shared.loops`.
+  Context(Common& shared, Host& host, std::uint64_t seed);
+
+  bool is_control() const { return number == kControl; }
+  /// Adopts the view and the liveness that control has last published. Cheap if it has them.
+  void follow_control() {
+    if (!is_control() && common.status_version != status_version_) adopt_status();
+  }
+  /// Runs what `make` gives on that loop, once that has followed control, and gives its result on this one.
+  Async<> visit(Context& other, std::move_only_function<Async<>()> make);
+
+  /// For control. Ends once every job that any loop has let in so far is visible, and as durable as that.
+  /// From then on no loop lets in a request from before the fence of this view.
+  Async<> await_earlier(Durability durability);
+  /// For a job that was let in while this loop was at that epoch.
+  void check_not_drained(std::uint64_t epoch) const { SIBILA_CHECK(epoch >= common.drained_fence); }
   /// Runs a job, unsynced, and only if no fence has gone up since `seen`: for data that was read under it.
   Async<> write_under(const View& seen, replica::Writer::Job job);
   /// Runs `look` on a snapshot, where it may block.
   Async<> inspect(replica::Replica::Inspection look);
-
   /// Fails if the cluster has left the step that it was at in `seen`.
   Result<> check_step_of(const View& seen) const;
 
-  /// For ever: marks the writes that were not synced by request, and stores the marks of others.
+  /// For ever: marks this loop's writes that were not synced by request. Control stores the marks of others.
   Async<> keep_marks();
-  /// Stores what has been heard of the others' marks, ahead of every later write.
+  /// Stores what has been heard of the others' marks, ahead of every later write of this loop.
   Async<> store_others_marks();
   /// The counter shard that this node may add to. Its own could be behind its copies on a member that has not
   /// vouched for this folder, so until all have it uses one that is new at each start.
-  BytesView shard_id() const;
+  BytesView shard_id();
 
   /// Waits for a random time of up to `longest`, so that rivals fall out of step.
   Async<> back_off(Duration longest);
@@ -41,28 +98,38 @@ struct Context {
   /// What may be forgotten, as far as this node knows.
   replica::Horizons horizons() const;
 
-  /// A client's write is under way for as long as what this gives lives. A repair round waits for those that
-  /// began before it.
+  /// A client's write is under way for as long as what this gives lives. It holds the number of its round.
   std::shared_ptr<const std::uint64_t> begin_write();
-  bool has_writes_before(std::uint64_t round) const;
+  /// For control, which has reached that round. Ends once no loop has a write of an earlier one under way.
+  /// Each counts its own, and one that has been visited begins no more of them.
+  Async<> await_writes_before(std::uint64_t round);
 
-  const Settings settings;
+  Common& common;
+  const std::size_t number;
+  const Settings& settings;
   replica::Replica& replica;
   Clock& clock;
-  Random& random;
-  const Bytes self;
+  const Bytes& self;
+  Random random;
   /// Null until this node is a member.
   ViewPtr view;
 
  private:
+  void adopt_status();
+  /// Side by side, on each but control.
+  Async<> visit_each_loop(std::function<Async<>(Context&)> make);
+  Async<> await_own_writes_before(std::uint64_t round);
+
+  std::uint64_t status_version_ = 0;
+
   std::map<std::uint64_t, std::weak_ptr<const std::uint64_t>> writes_by_round_;
-  const Bytes run_shard_id_ = random.uuid();
+  std::shared_ptr<const std::uint64_t> latest_round_;
 
  public:
   Runtime runtime;
   Messenger messenger;
-  LocalWrites local{runtime, replica.writer(), messenger.lineage};
-  Liveness liveness;
+  LocalWrites local{runtime, replica.writer(), common.lineage};
+  Liveness liveness{*this};
 };
 
 }  // namespace sibila::cluster

@@ -13,19 +13,30 @@ namespace sibila::cluster {
 /// Steady time, from any start.
 using Duration = std::chrono::microseconds;
 
-/// The world around a node's cluster code: an event loop and TCP, or the simulator. All of that code runs on
-/// the host's one thread.
+/// A node's loops are numbered from 0. The first is its control, and the others carry its clients' requests.
+inline constexpr std::size_t kControl = 0;
+
+/// Names the connection by which a request came, to the Host that has it.
+using LinkId = std::uint64_t;
+
+/// The world around one of a node's loops: a thread and TCP, or the simulator.
 class Host {
  public:
   virtual ~Host() = default;
 
   virtual Duration steady_now() const = 0;
-  /// From any thread. Never runs `task` inline.
+  /// From any thread: whether the caller is on this loop.
+  virtual bool is_current() const = 0;
+  /// From any thread. Never runs `task` inline. The tasks of one caller run in order.
   virtual void post(Task task) = 0;
   /// Runs `task` at that time, in place of the one that an earlier call gave.
   virtual void wake_at(Duration time, Task task) = 0;
-  /// The message may be lost, delayed, overtaken or repeated.
-  virtual void send(const std::string& endpoint, Bytes message) = 0;
+
+  /// The message may be lost, delayed, overtaken or repeated. Control's goes to the other node's control.
+  /// Any other goes to a loop of that node's choice, and so does each repetition of it.
+  virtual void send(const std::string& endpoint, BytesView message) = 0;
+  /// Likewise, but to the very loop of the node at `endpoint` whose request came by `link`.
+  virtual void reply(LinkId link, const std::string& endpoint, BytesView message) = 0;
   /// Nothing has come from there for a while. After a cut link, a new connection is quicker than TCP's
   /// retries.
   virtual void reconnect(const std::string& endpoint) = 0;

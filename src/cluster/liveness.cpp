@@ -1,154 +1,24 @@
 #include "cluster/liveness.h"
 
-#include "base/log.h"
 #include "cluster/context.h"
 
 namespace sibila::cluster {
 namespace {
 
-constexpr Duration kPingInterval = 500ms;
-/// Suspicion accrues with silence, measured in the peer's own rhythm, so that a slow link is given longer.
-constexpr int kMissedBeats = 4;
-constexpr Duration kSlowestRhythm = 2s;
 constexpr Duration kLargestSaneSkew = 60s;
 
 }  // namespace
 
-Async<> Liveness::run() {
-  while (true) {
-    const View& view = *context_.view;
-    std::erase_if(peers_, [&](const auto& entry) { return view.find(entry.first) == nullptr; });
-    for (auto& [id, peer] : peers_) {
-      if (context_.runtime.now() - peer.heard_at > kMissedBeats * std::max(peer.rhythm, kPingInterval))
-        set_up(id, peer, false);
-    }
-    pinged_again_.clear();
-    for (const Member* member : view.active()) ping(*member);
-    on_change();
-    co_await context_.runtime.sleep(kPingInterval);
-  }
-}
-
-Seconds Liveness::last_alive(const Member& member) const {
-  const auto peer = peers_.find(member.id());
-  const Seconds answered_at = peer != peers_.end() ? peer->second.last_ping.time() / kMicrosPerSecond : 0;
-  return std::max<Seconds>(
-      {answered_at, member.joined_at(), context_.view->state.whole_round().started_at()});
-}
-
-wire::Probe Liveness::make_probe(const Members& sought) const {
-  wire::Probe probe;
-  probe.set_id(context_.self);
-  probe.set_endpoint(context_.messenger.endpoint());
-  probe.set_cluster_name(context_.view->state.name());
-  for (const Member* member : sought) {
-    wire::Sought& entry = *probe.add_sought();
-    entry.set_id(member->id());
-    entry.set_alive_at(last_alive(*member));
-  }
-  return probe;
-}
-
-void Liveness::ping(const Member& member) {
-  Address to(*context_.view, member);
-  to.endpoint = context_.messenger.directory.endpoint_of(member);
-  send_ping(member, to);
-}
-
-void Liveness::ping_once_more(const Member& member, const std::string& endpoint) {
-  if (!pinged_again_.insert(member.id()).second) return;
-  Address to(*context_.view, member);
-  to.endpoint = endpoint;
-  to.follows_member = false;
-  send_ping(member, to);
-}
-
-void Liveness::send_ping(const Member& member, const Address& to) {
-  context_.messenger.send<wire::Ping>(
-      to, wire::PING, make_probe({&member}),
-      [this, id = to.id, endpoint = to.endpoint](Result<wire::Ping> reply) {
-        if (reply) return take_answer(id, *std::move(reply));
-        const auto known = peers_.find(id);
-        if (reply.error().code == ErrorCode::kTimeout && (known == peers_.end() || !known->second.is_up))
-          context_.runtime.host.reconnect(endpoint);
-      });
-}
-
-void Liveness::take_answer(const Bytes& id, wire::Ping answer) {
-  // Members that have moved and are no seeds find each other only so.
-  for (const wire::Sighting& sighting : answer.sightings()) {
-    const Member* member = context_.view->find(sighting.id());
-    if (member != nullptr && !is_up(*member)) ping_once_more(*member, sighting.endpoint());
-  }
-  if (answer.is_quarantined()) {
-    if (const auto peer = peers_.find(id); peer != peers_.end() && set_up(id, peer->second, false))
-      on_change();
-    return;
-  }
-  pinged_again_.erase(id);
-  Peer& peer = peers_[id];
-  const Duration now = context_.runtime.now();
-  if (peer.is_up) peer.rhythm += (std::min(now - peer.pinged_at, kSlowestRhythm) - peer.rhythm) / 8;
-  peer.pinged_at = peer.heard_at = now;
-  peer.last_ping = std::move(answer);
-  refusing_writes_.erase(id);
-  if (peer.last_ping.refuses_writes()) refusing_writes_.insert(id);
-  if (set_up(id, peer, true)) on_change();
-}
-
-bool Liveness::set_up(const Bytes& id, Peer& peer, bool is_up) {
-  if (std::exchange(peer.is_up, is_up) == is_up) return false;
-  const Member* member = context_.view->find(id);
-  if (id != context_.self && includes(context_.view->active(), id))
-    log::info("Node {} is {}", context_.messenger.directory.endpoint_of(*member), is_up ? "up" : "down");
-  return true;
-}
-
-void Liveness::add_sightings(wire::Ping& reply) const {
-  for (const auto& [id, seen] : context_.messenger.directory.sightings()) {
-    if (context_.runtime.now() - seen.seen_at > kMissedBeats * kPingInterval) continue;
-    wire::Sighting& sighting = *reply.add_sightings();
-    sighting.set_id(id);
-    sighting.set_endpoint(seen.endpoint);
-  }
-}
-
-void Liveness::note_reply(const wire::Envelope& reply) {
-  if (reply.kind() == wire::PING) note_address(reply);
-  const auto peer = peers_.find(reply.from());
-  if (peer == peers_.end()) return;
-  peer->second.heard_at = context_.runtime.now();
-  if (reply.epoch() <= peer->second.epoch) return;
-  peer->second.epoch = reply.epoch();
-  on_change();
-}
-
-/// A refusal counts too: it comes from a seed that was asked who it is, or from a member that has taken
-/// another's address.
-void Liveness::note_address(const wire::Envelope& reply) {
-  const Member* member = context_.view->find(reply.from());
-  if (member == nullptr) return;
-  Directory& directory = context_.messenger.directory;
-  const bool has_moved = directory.endpoint_of(*member) != reply.from_endpoint();
-  directory.note(*member, reply.from_endpoint(), context_.runtime.now());
-  if (!has_moved) return;
-  if (reply.has_error_code()) ping(*member);
-  on_change();
-}
-
-void Liveness::note_unreachable(const std::string& endpoint) {
-  for (auto& [id, peer] : peers_) {
-    const Member* member = context_.view->find(id);
-    if (member != nullptr && id != context_.self &&
-        context_.messenger.directory.endpoint_of(*member) == endpoint && set_up(id, peer, false))
-      on_change();
-  }
-}
-
 bool Liveness::is_up(const Member& member) const {
   if (member.status() == Member::GONE) return false;
-  const auto peer = peers_.find(member.id());
-  return member.id() == context_.self || (peer != peers_.end() && peer->second.is_up);
+  if (member.id() == context_.self) return true;
+  const auto peer = peers.find(member.id());
+  return peer != peers.end() && peer->second.is_up;
+}
+
+bool Liveness::refuses_writes(const Member& member) const {
+  const auto peer = peers.find(member.id());
+  return peer != peers.end() && peer->second.last_ping.refuses_writes();
 }
 
 Members Liveness::up_among(Members members) const {
@@ -159,12 +29,12 @@ Members Liveness::up_among(Members members) const {
 std::optional<Timestamp> Liveness::majority_time() const {
   if (!context_.view) return std::nullopt;
   const Members voters = context_.view->voters();
-  std::vector<Timestamp> times;
+  boost::container::small_vector<Timestamp, 8> times;
   for (const Member* voter : voters) {
-    const auto peer = peers_.find(voter->id());
+    const auto peer = peers.find(voter->id());
     if (voter->id() == context_.self) {
       times.push_back(context_.clock.now());
-    } else if (peer != peers_.end()) {
+    } else if (peer != peers.end()) {
       times.push_back(peer->second.last_ping.time() +
                       (context_.runtime.now() - peer->second.pinged_at).count());
     }

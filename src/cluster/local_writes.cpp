@@ -20,13 +20,23 @@ Async<> LocalWrites::run(Durability durability, Submit submit) {
 
 Async<> LocalWrites::mark_after(Async<> work) {
   co_await std::move(work);
-  const std::uint64_t mark = lineage_.next_mark();
   co_await completion_of(runtime_, [this](Completion<> done) {
-    writer_.submit([this](replica::Edit& edit) { return lineage_.store_own_mark(edit); }, Durability::kSynced,
-                   std::move(done));
+    if (awaiting_mark_.empty()) runtime_.host.post([this] { store_mark(); });
+    awaiting_mark_.push_back(std::move(done));
   });
-  lineage_.note_synced(mark);
   co_return {};
+}
+
+void LocalWrites::store_mark() {
+  auto on_synced = [this, &host = runtime_.host, mark = lineage_.next_mark(),
+                    waiting = std::exchange(awaiting_mark_, {})](Result<> synced) mutable {
+    host.post([this, mark, all = std::move(waiting), outcome = std::move(synced)]() mutable {
+      if (outcome) lineage_.note_synced(mark);
+      for (Completion<>& done : all) done(outcome);
+    });
+  };
+  writer_.submit([this](replica::Edit& edit) { return lineage_.store_own_mark(edit); }, Durability::kSynced,
+                 std::move(on_synced));
 }
 
 Async<> LocalWrites::write(Job job, Durability durability) {

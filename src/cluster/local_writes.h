@@ -8,15 +8,16 @@
 
 namespace sibila::cluster {
 
-/// How the cluster's code changes this node's store. Jobs may finish in any order and may be run again (see
-/// replica::Writer), so code that needs an order gets it in one of three ways:
+/// How one loop of the cluster's code changes this node's store. Jobs may finish in any order and may be run
+/// again (see replica::Writer), so code that needs an order gets it in one of three ways:
 ///
 ///     a job reads what it changes          Edit::lock()
 ///     a job must precede all later ones    write_first()
 ///     work must follow all earlier jobs    await_earlier()
 ///
-/// Each call takes its place in that order as soon as it is awaited. With kSynced it also stores a new mark
-/// of the lineage, after its job.
+/// Each call takes its place in that order as soon as it is awaited. It is an order among this loop's jobs:
+/// Context::await_earlier() covers the others'. With kSynced a call also stores a new mark of the lineage
+/// after its job, which it shares with the jobs that have become visible together with it.
 class LocalWrites {
  public:
   using Job = replica::Writer::Job;
@@ -26,7 +27,7 @@ class LocalWrites {
       : runtime_(runtime), writer_(writer), lineage_(lineage) {}
 
   Async<> write(Job job, Durability durability);
-  /// No later job begins until this one is visible, so it should read nothing.
+  /// No later job begins until this one is visible, so it should read nothing from the disk.
   Async<> write_first(Job job, Durability durability);
   /// As Writer::submit_alone().
   Async<> write_alone(Job job, Durability durability);
@@ -41,6 +42,7 @@ class LocalWrites {
   template <typename Submit>
   Async<> run(Durability durability, Submit submit);
   Async<> mark_after(Async<> work);
+  void store_mark();
   void release_held();
 
   Runtime& runtime_;
@@ -50,6 +52,8 @@ class LocalWrites {
   bool is_holding_ = false;
   std::deque<Task> held_;
   bool has_unmarked_writes_ = false;
+  /// Of the jobs that are visible, and wait for the next mark to be issued.
+  std::vector<Completion<>> awaiting_mark_;
 };
 
 }  // namespace sibila::cluster

@@ -1,111 +1,93 @@
 #include "cluster/messenger.h"
 
-#include <algorithm>
-
 namespace sibila::cluster {
 namespace {
 
-constexpr std::size_t kServedRemembered = 20'000;
+/// About what a request takes while it is served, besides its own bytes.
 constexpr std::size_t kBytesOfRequest = 2048;
+/// A loop tells the node of what it is serving in steps of this, so that few requests touch the shared count.
+constexpr std::size_t kClaimStep = 256 << 10;
 constexpr std::size_t kMostSpareEnvelopes = 256;
-constexpr std::size_t kLargestSpareEnvelope = 1024;
+constexpr std::size_t kLargestSpareEnvelope = 4096;
+constexpr std::size_t kLargestKeptBuffer = 128 << 10;
+/// Expiring calls looks at all of them, so it is not done more often than this.
+constexpr Duration kShortestExpiryInterval = 5ms;
+
+void trim(Bytes& buffer) {
+  if (buffer.capacity() > kLargestKeptBuffer) Bytes().swap(buffer);
+}
 
 }  // namespace
 
-Messenger::EnvelopePtr Messenger::blank_envelope() {
-  if (spare_envelopes_.empty()) return std::make_unique<wire::Envelope>();
-  EnvelopePtr envelope = std::move(spare_envelopes_.back());
-  spare_envelopes_.pop_back();
-  envelope->Clear();
-  return envelope;
+Messenger::Messenger(Runtime& runtime, const ViewPtr& view, Sender self, Lineage& lineage, Budget& in_service)
+    : marks(lineage),
+      runtime_(runtime),
+      view_(view),
+      self_(std::move(self)),
+      lineage_(lineage),
+      in_service_(in_service),
+      claim_(&in_service),
+      last_call_(std::uint64_t{self_.loop} << kCallCountBits) {
+  reply_.set_is_reply(true);
+  for (wire::Envelope* envelope : {&request_, &reply_}) {
+    envelope->set_from(self_.id);
+    envelope->set_from_boot(self_.boot);
+  }
 }
 
-void Messenger::recycle(EnvelopePtr envelope) {
-  if (envelope->body().capacity() <= kLargestSpareEnvelope && spare_envelopes_.size() < kMostSpareEnvelopes)
-    spare_envelopes_.push_back(std::move(envelope));
-}
-
-void Messenger::send_bytes(const Address& to, wire::Kind kind, Bytes body, Completion<Bytes> done) {
+void Messenger::start_call(const Destination& to, wire::Kind kind, const Protobuf& request,
+                           Completion<Body> done) {
   const std::uint64_t call = ++last_call_;
-  const Runtime::TimerId timer = runtime_.after(to.timeout, [this, call] {
-    finish(call, fail(ErrorCode::kTimeout, "Node {} did not answer in time", calls_.at(call).endpoint));
-  });
   const std::string& endpoint = to.follows_member ? directory.endpoint_of(to.id, to.endpoint) : to.endpoint;
-  calls_[call] = {endpoint, timer, std::move(done)};
-  EnvelopePtr envelope = blank_envelope();
-  envelope->set_to(to.id);
-  envelope->set_to_boot(to.id == self_ ? boot_ : boots_[to.id]);
-  envelope->set_epoch(to.epoch);
-  envelope->set_call(call);
-  envelope->set_kind(kind);
-  envelope->set_body(std::move(body));
-  lineage.stamp(*envelope);
-  post(endpoint, std::move(envelope));
+  const Duration deadline = runtime_.now() + to.timeout;
+  calls_.try_emplace(call, endpoint, deadline, std::move(done));
+  watch_deadline(deadline);
+  if (to.id == self_.id) return services_.at(kind)->answer_own(call, to.epoch, request);
+
+  request_.set_to(to.id);
+  request_.set_epoch(to.epoch);
+  request_.set_call(call);
+  request_.set_kind(kind);
+  request.SerializeToString(request_.mutable_body());
+  marks.stamp(request_);
+  runtime_.host.send(endpoint, seal(request_));
+  trim(sealed_);
 }
 
-void Messenger::post(const std::string& endpoint, EnvelopePtr envelope) {
-  if (view_) envelope->set_cluster_id(view_->state.cluster_id());
-  envelope->set_from(self_);
-  envelope->set_from_endpoint(endpoint_);
-  envelope->set_from_boot(boot_);
-  if (envelope->to() == self_)
-    return runtime_.host.post([this, own = std::move(envelope)]() mutable { dispatch(std::move(own)); });
-  runtime_.host.send(endpoint, envelope->SerializeAsString());
-  recycle(std::move(envelope));
+BytesView Messenger::seal(wire::Envelope& envelope) {
+  if (view_ && envelope.cluster_id().empty()) envelope.set_cluster_id(view_->state.cluster_id());
+  if (envelope.from_endpoint() != self_.endpoint) envelope.set_from_endpoint(self_.endpoint);
+  envelope.SerializeToString(&sealed_);
+  trim(*envelope.mutable_body());
+  return sealed_;
 }
 
-void Messenger::receive(BytesView message) {
-  EnvelopePtr envelope = blank_envelope();
-  if (!parse_into(*envelope, message)) return;
-  const bool is_of_cluster = view_ && envelope->cluster_id() == view_->state.cluster_id();
-  if (is_of_cluster && envelope->to() == self_ && view_->find(envelope->from()) != nullptr) {
-    const Lineage::Finding finding = lineage.note(*envelope);
-    if (finding == Lineage::Finding::kOldCopy) return on_old_copy();
-    if (finding == Lineage::Finding::kUrgentNews) on_urgent_mark();
+void Messenger::watch_deadline(Duration deadline) {
+  if (expiry_ && expiry_->first <= deadline) return;
+  if (expiry_) runtime_.cancel(*expiry_);
+  expiry_ = runtime_.at(deadline, [this] { expire_calls(); });
+}
+
+void Messenger::expire_calls() {
+  expiry_.reset();
+  const Duration now = runtime_.now();
+  std::vector<std::pair<std::uint64_t, std::string>> expired;
+  Duration next = Duration::max();
+  for (const auto& [id, call] : calls_) {
+    if (call.deadline <= now) {
+      expired.emplace_back(id, call.endpoint);
+    } else {
+      next = std::min(next, call.deadline);
+    }
   }
-  if (!is_of_cluster && envelope->kind() == wire::PING && !envelope->is_reply()) on_foreign_ping(*envelope);
-  dispatch(std::move(envelope));
-}
+  if (next != Duration::max()) watch_deadline(std::max(next, now + kShortestExpiryInterval));
 
-void Messenger::dispatch(EnvelopePtr envelope) {
-  if (envelope->is_reply()) {
-    take_reply(*envelope);
-    return recycle(std::move(envelope));
+  std::ranges::sort(expired);
+  for (const auto& [id, endpoint] : expired) {
+    // Pings watch over control's connections, and over no others.
+    if (self_.loop != kControl) runtime_.host.reconnect(endpoint);
+    finish(id, fail(ErrorCode::kTimeout, "Node {} did not answer in time", endpoint));
   }
-  const auto service = services_.find(envelope->kind());
-  if (service == services_.end() || (service->second.guard == Guard::kOnce && !is_first_time(*envelope)))
-    return;
-  runtime_.spawn(answer(std::move(envelope), service->second));
-}
-
-void Messenger::take_reply(wire::Envelope& reply) {
-  // Calls are numbered afresh at each start.
-  if (reply.to_boot() != boot_ || !calls_.contains(reply.call())) return;
-  if (view_ && reply.cluster_id() == view_->state.cluster_id()) {
-    boots_[reply.from()] = reply.from_boot();
-    on_reply(reply);
-  }
-  if (!reply.has_error_code()) return finish(reply.call(), std::move(*reply.mutable_body()));
-  finish(reply.call(), Failure(Error{static_cast<ErrorCode>(reply.error_code()), reply.body()}));
-}
-
-bool Messenger::is_first_time(const wire::Envelope& request) {
-  // What an earlier run of this node served is forgotten, so a request that was meant for one gets no answer.
-  if (request.to_boot() != boot_) return false;
-  Served& served = served_[request.from_boot()];
-  if (request.call() <= served.floor || !served.calls.insert(request.call()).second) return false;
-  if (served.calls.size() > kServedRemembered)
-    served.floor = served.calls.extract(served.calls.begin()).value();
-  return true;
-}
-
-void Messenger::finish(std::uint64_t call, Result<Bytes> outcome) {
-  const auto found = calls_.find(call);
-  if (found == calls_.end()) return;
-  runtime_.cancel(found->second.timer);
-  Completion<Bytes> done = std::move(found->second.done);
-  calls_.erase(found);
-  done(std::move(outcome));
 }
 
 void Messenger::give_up_on(const std::string& endpoint) {
@@ -118,46 +100,114 @@ void Messenger::give_up_on(const std::string& endpoint) {
     finish(id, fail(ErrorCode::kConnection, "Node {} cannot be reached", endpoint));
 }
 
-Async<> Messenger::answer(EnvelopePtr request, const Service& service) {
-  const std::size_t weight = kBytesOfRequest + request->body().size();
-  Result<Bytes> outcome;
-  if (service.guard >= Guard::kFenced && bytes_in_service_ > most_bytes_in_service) {
-    outcome = fail(ErrorCode::kOverloaded, "Node {} is overloaded", endpoint_);
-  } else {
-    bytes_in_service_ += weight;
-    outcome = co_await guard_and_run(*request, service).attempt();
-    bytes_in_service_ -= weight;
-  }
-  EnvelopePtr reply = blank_envelope();
-  reply->set_is_reply(true);
-  reply->set_to(request->from());
-  reply->set_to_boot(request->from_boot());
-  reply->set_call(request->call());
-  reply->set_kind(request->kind());
-  reply->set_epoch(view_ ? view_->epoch() : 0);
-  if (!outcome) reply->set_error_code(static_cast<std::int32_t>(outcome.error().code));
-  reply->set_body(std::move(outcome ? *outcome : outcome.error().message));
-  // A request for another node quoted no mark of this one, so its reply must not pass for a checked run's.
-  if (request->to() == self_) lineage.stamp(*reply);
-  post(request->from_endpoint(), std::move(reply));
-  recycle(std::move(request));
-  co_return {};
+void Messenger::finish(std::uint64_t call, Result<Body> outcome) {
+  const auto found = calls_.find(call);
+  if (found == calls_.end()) return;
+  Completion<Body> done = std::move(found->second.done);
+  calls_.erase(found);
+  done(std::move(outcome));
 }
 
-Async<Bytes> Messenger::guard_and_run(const wire::Envelope& request, const Service& service) {
-  if (service.guard >= Guard::kMember) {
-    if (!view_ || request.cluster_id() != view_->state.cluster_id() || request.to() != self_)
-      co_return fail(ErrorCode::kConnection, "The node at {} is another one now, or of another cluster",
-                     endpoint_);
-    if (view_->has_removed(request.from()))
-      co_return fail(kRemoved, "This node has been removed from its cluster");
+void Messenger::receive(BytesView message, LinkId link) {
+  if (spare_envelopes_.empty()) spare_envelopes_.push_back(std::make_unique<wire::Envelope>());
+  EnvelopePtr envelope = std::move(spare_envelopes_.back());
+  spare_envelopes_.pop_back();
+  if (!parse_into(*envelope, message)) return;
+
+  const bool is_of_cluster = view_ && envelope->cluster_id() == view_->state.cluster_id();
+  if (is_of_cluster && envelope->to() == self_.id && view_->find(envelope->from()) != nullptr) {
+    const Marks::Finding finding = marks.note(*envelope);
+    if (finding == Marks::Finding::kOldCopy) return on_old_copy();
+    if (finding == Marks::Finding::kUrgentNews) on_urgent_mark();
   }
-  if (service.guard >= Guard::kCaughtUp && lineage.is_quarantined())
-    co_return fail(ErrorCode::kConnection, "Node {} waits for the others to vouch for its folder", endpoint_);
-  if (service.guard >= Guard::kCaughtUp && request.epoch() > view_->epoch()) co_await catch_up(request);
-  if (service.guard >= Guard::kFenced && request.epoch() < view_->state.fence())
-    co_return fail(kStale, "The ring has changed");
-  co_return co_await service.run(request);
+  if (envelope->is_reply()) {
+    take_reply(*envelope);
+    return recycle(std::move(envelope));
+  }
+  if (!is_of_cluster && envelope->kind() == wire::PING) on_foreign_ping(*envelope);
+
+  Service* service = wire::Kind_IsValid(envelope->kind()) ? services_.at(envelope->kind()).get() : nullptr;
+  if (service == nullptr) return;
+  // What an earlier run of this node served is forgotten, so a request that was meant for one gets no answer.
+  if (service->guard == Guard::kOnce &&
+      (envelope->to_boot() != self_.boot ||
+       !served_.add(envelope->from(), envelope->from_boot(), envelope->call())))
+    return;
+  runtime_.spawn(service->answer(std::move(envelope), link));
+}
+
+void Messenger::recycle(EnvelopePtr envelope) {
+  if (envelope->body().capacity() <= kLargestSpareEnvelope && spare_envelopes_.size() < kMostSpareEnvelopes)
+    spare_envelopes_.push_back(std::move(envelope));
+}
+
+void Messenger::take_reply(const wire::Envelope& reply) {
+  // Calls are numbered afresh at each start.
+  if (reply.to_boot() != self_.boot || !calls_.contains(reply.call())) return;
+  if (view_ && reply.cluster_id() == view_->state.cluster_id()) on_reply(reply);
+  if (!reply.has_error_code()) return finish(reply.call(), Body{reply.body()});
+  finish(reply.call(), Failure(Error{static_cast<ErrorCode>(reply.error_code()), reply.body()}));
+}
+
+Result<> Messenger::check_sender(Guard guard, const wire::Envelope& request) const {
+  if (guard == Guard::kNone) return {};
+  if (!view_ || request.cluster_id() != view_->state.cluster_id() || request.to() != self_.id) {
+    return fail(ErrorCode::kConnection, "The node at {} is another one now, or of another cluster",
+                self_.endpoint);
+  }
+  if (view_->has_removed(request.from()))
+    return fail(kRemoved, "This node has been removed from its cluster");
+  return check_fit_to_serve(guard);
+}
+
+Result<> Messenger::check_fit_to_serve(Guard guard) const {
+  if (guard >= Guard::kFenced && in_service_.is_spent())
+    return fail(ErrorCode::kOverloaded, "Node {} is overloaded", self_.endpoint);
+  if (guard >= Guard::kCaughtUp && lineage_.is_quarantined())
+    return fail(ErrorCode::kConnection, "Node {} waits for the others to vouch for its folder",
+                self_.endpoint);
+  return {};
+}
+
+bool Messenger::must_catch_up(Guard guard, std::uint64_t epoch) const {
+  return guard >= Guard::kCaughtUp && epoch > view_->epoch();
+}
+
+Result<> Messenger::check_fence(Guard guard, std::uint64_t epoch) const {
+  if (guard >= Guard::kFenced && epoch < view_->state.fence()) return fail(kStale, "The ring has changed");
+  return {};
+}
+
+void Messenger::send_reply(EnvelopePtr request, LinkId link, Result<const Protobuf*> outcome) {
+  reply_.set_to(request->from());
+  reply_.set_to_boot(request->from_boot());
+  reply_.set_call(request->call());
+  reply_.set_kind(request->kind());
+  reply_.set_epoch(view_ ? view_->epoch() : 0);
+  if (outcome) {
+    reply_.clear_error_code();
+    (*outcome)->SerializeToString(reply_.mutable_body());
+  } else {
+    reply_.set_error_code(static_cast<std::int32_t>(outcome.error().code));
+    reply_.set_body(outcome.error().message);
+  }
+  // A request for another node quoted no mark of this one, so its reply must not pass for a checked run's.
+  reply_.clear_from_mark();
+  if (request->to() == self_.id) marks.stamp(reply_);
+  runtime_.host.reply(link, request->from_endpoint(), seal(reply_));
+  trim(sealed_);
+  recycle(std::move(request));
+}
+
+Messenger::InService::InService(Messenger& owner, std::size_t request_size)
+    : owner_(owner), weight_(kBytesOfRequest + request_size) {
+  owner_.bytes_in_service_ += weight_;
+  owner_.claim_.resize(owner_.bytes_in_service_ / kClaimStep * kClaimStep);
+}
+
+Messenger::InService::~InService() {
+  owner_.bytes_in_service_ -= weight_;
+  owner_.claim_.resize(owner_.bytes_in_service_ / kClaimStep * kClaimStep);
 }
 
 }  // namespace sibila::cluster

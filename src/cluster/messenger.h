@@ -1,18 +1,22 @@
 #pragma once
 
-#include <set>
+#include <array>
+#include <typeinfo>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "base/budget.h"
 #include "cluster/directory.h"
 #include "cluster/lineage.h"
 #include "cluster/runtime.h"
+#include "cluster/served_calls.h"
 #include "cluster/soundness.h"
 #include "cluster/view.h"
 
 namespace sibila::cluster {
 
 using namespace std::chrono_literals;
+using Protobuf = google::protobuf::MessageLite;
 
 inline constexpr Duration kCallTimeout = 2s;
 
@@ -56,125 +60,247 @@ struct Address {
   bool follows_member = false;
 };
 
-/// Requests and replies between nodes, a node's own to itself included.
+/// An Address that owns nothing, for a request that leaves at once.
+struct Destination {
+  Destination(const Address& to)
+      : endpoint(to.endpoint),
+        id(to.id),
+        epoch(to.epoch),
+        timeout(to.timeout),
+        follows_member(to.follows_member) {}
+  Destination(const View& view, const Member& member, Duration patience)
+      : endpoint(member.endpoint()), id(member.id()), epoch(view.epoch()), timeout(patience) {}
+
+  const std::string& endpoint;
+  const Bytes& id;
+  std::uint64_t epoch;
+  Duration timeout;
+  bool follows_member = true;
+};
+
+/// One loop's requests and replies. A request for the node itself is a call of its handler on the same loop,
+/// under the same guard and time limit, and is never encoded.
 class Messenger {
  public:
   /// What holds before a request is served. Each includes those before it.
   enum class Guard {
     kNone,
     kMember,    ///< It is from this cluster, and for this node.
-    kCaughtUp,  ///< This node has reached the request's epoch, and is not in quarantine.
-    kFenced,    ///< That epoch is not behind the fence. A handler runs in the same turn as this check.
+    kCaughtUp,  ///< This loop has reached the request's epoch, and the node is not in quarantine.
+    kFenced,    ///< That epoch is not behind the loop's fence. A handler runs in the same turn as this check.
     kOnce,      ///< It has not been served before.
   };
 
-  Messenger(Runtime& runtime, const ViewPtr& view, Bytes self, std::string endpoint, std::uint64_t boot)
-      : lineage(boot),
-        runtime_(runtime),
-        view_(view),
-        self_(std::move(self)),
-        endpoint_(std::move(endpoint)),
-        boot_(boot) {}
+  struct Sender {
+    Bytes id;
+    std::string endpoint;
+    std::uint64_t boot;
+    std::size_t loop;
+  };
+
+  /// All of the node's loops count what they are serving against `in_service`. Once that is spent, as when
+  /// the disk stalls, requests for data are refused. Their senders keep hints.
+  Messenger(Runtime& runtime, const ViewPtr& view, Sender self, Lineage& lineage, Budget& in_service);
 
   /// `handler` takes a Request, and perhaps its epoch too, and gives an Async of its reply.
   template <typename Request, typename Handler>
   void serve(wire::Kind kind, Guard guard, const Handler& handler) {
-    services_[kind] = {
-        guard, [handler](const wire::Envelope& envelope) { return serve_one<Request>(handler, envelope); }};
+    services_.at(kind) = std::make_unique<TypedService<Request, Handler>>(*this, guard, handler);
   }
 
   /// `done` is never called inline. Silence is kTimeout, and a node that cannot be reached kConnection.
-  template <typename Reply>
-  void send(const Address& to, wire::Kind kind, const google::protobuf::MessageLite& request,
-            Completion<Reply> done) {
-    send_bytes(to, kind, request.SerializeAsString(), [answer = std::move(done)](Result<Bytes> body) mutable {
-      if (answer) answer(body ? parse<Reply>(*body) : Failure(std::move(body).error()));
+  /// `Reply` is what the handler gives, or Nothing.
+  template <typename Reply, typename Done>
+  void send(const Destination& to, wire::Kind kind, const Protobuf& request, Done done) {
+    start_call(to, kind, request, [answer = std::move(done)](Result<Body> body) mutable {
+      answer(body ? body->take<Reply>() : Result<Reply>(Failure(std::move(body).error())));
     });
+  }
+
+  /// For a request whose outcome does not matter.
+  void tell(const Destination& to, wire::Kind kind, const Protobuf& request) {
+    start_call(to, kind, request, [](const Result<Body>&) {});
   }
 
   template <typename Reply = wire::Nothing, typename Request>
   Async<Reply> call(Address to, wire::Kind kind, Request request) {
     co_return co_await completion_of<Reply>(
-        runtime_, [&](Completion<Reply> done) { send(to, kind, request, std::move(done)); });
+        runtime_, [&](Completion<Reply> done) { send<Reply>(to, kind, request, std::move(done)); });
   }
 
-  void receive(BytesView message);
+  void receive(BytesView message, LinkId link);
   /// Fails the calls that await that endpoint.
   void give_up_on(const std::string& endpoint);
+  /// After the view has changed.
+  void forget_removed() { served_.forget_removed(*view_); }
 
   /// This node's own, where replies are sent.
-  const std::string& endpoint() const { return endpoint_; }
-  void set_endpoint(std::string endpoint) { endpoint_ = std::move(endpoint); }
+  const std::string& endpoint() const { return self_.endpoint; }
+  void set_endpoint(std::string endpoint) { self_.endpoint = std::move(endpoint); }
 
   Directory directory;
-  Lineage lineage;
-  /// With this much being served, as when the disk stalls, requests for data are refused. Their senders keep
-  /// hints.
-  std::size_t most_bytes_in_service = 0;
+  Marks marks;
+
   /// Hears that this node's folder is an old copy. The request that showed it is not served.
   std::function<void()> on_old_copy;
   /// Hears that a member has said something of its folder that must be stored now.
   std::function<void()> on_urgent_mark;
   /// Hears of a ping from a cluster that this node is not in.
-  std::function<void(const wire::Envelope&)> on_foreign_ping;
-  /// Hears of each reply from a member, before its caller does.
+  std::function<void(const wire::Envelope&)> on_foreign_ping = [](const wire::Envelope&) {};
+  /// Hears of each reply from another member, before its caller does.
   std::function<void(const wire::Envelope&)> on_reply;
-  /// Brings this node to the envelope's epoch, by asking its sender.
+  /// Brings this loop to the envelope's epoch, if need be by asking its sender.
   std::function<Async<>(const wire::Envelope&)> catch_up;
 
  private:
   using EnvelopePtr = std::unique_ptr<wire::Envelope>;
 
-  struct Service {
-    Guard guard;
-    std::function<Async<Bytes>(const wire::Envelope&)> run;
+  /// A reply, as it came from another node or from a handler here. It lasts while its caller hears of it.
+  struct Body {
+    BytesView encoded;
+    Protobuf* own = nullptr;
+
+    template <typename Reply>
+    Result<Reply> take() const {
+      if constexpr (std::same_as<Reply, wire::Nothing>) return Reply();
+      if (own == nullptr) return parse<Reply>(encoded);
+      SIBILA_CHECK(typeid(*own) == typeid(Reply));
+      return std::move(static_cast<Reply&>(*own));
+    }
   };
+
   struct Call {
     std::string endpoint;
-    Runtime::TimerId timer;
-    Completion<Bytes> done;
+    Duration deadline;
+    Completion<Body> done;
   };
-  /// The calls of one run of a node that have been served. Those below the first count as served too.
-  struct Served {
-    std::set<std::uint64_t> calls;
-    std::uint64_t floor = 0;
+
+  /// Counts a request as being served, for as long as it lives.
+  class InService {
+   public:
+    InService(Messenger& owner, std::size_t request_size);
+    ~InService();
+    InService(const InService&) = delete;
+    InService& operator=(const InService&) = delete;
+
+   private:
+    Messenger& owner_;
+    const std::size_t weight_;
+  };
+
+  struct Service {
+    explicit Service(Guard chosen) : guard(chosen) {}
+    virtual ~Service() = default;
+
+    virtual Async<> answer(EnvelopePtr envelope, LinkId link) = 0;
+    virtual void answer_own(std::uint64_t call, std::uint64_t epoch, const Protobuf& request) = 0;
+
+    const Guard guard;
   };
 
   template <typename Request, typename Handler>
-  static Async<Bytes> serve_one(Handler handler, const wire::Envelope& envelope) {
-    Request request;
-    co_await parse_into(request, envelope.body());
-    if constexpr (std::invocable<Handler, Request, std::uint64_t>) {
-      co_return (co_await handler(std::move(request), envelope.epoch())).SerializeAsString();
-    } else {
-      co_return (co_await handler(std::move(request))).SerializeAsString();
-    }
-  }
+  class TypedService;
 
-  void send_bytes(const Address& to, wire::Kind kind, Bytes body, Completion<Bytes> done);
-  /// Envelopes are used again, which spares allocating each of their strings.
-  EnvelopePtr blank_envelope();
+  void start_call(const Destination& to, wire::Kind kind, const Protobuf& request, Completion<Body> done);
+  void watch_deadline(Duration deadline);
+  void expire_calls();
+  void take_reply(const wire::Envelope& reply);
+  void finish(std::uint64_t call, Result<Body> outcome);
+
+  /// The parts of a guard: before the loop catches up, whether it must, and afterwards.
+  Result<> check_sender(Guard guard, const wire::Envelope& request) const;
+  Result<> check_fit_to_serve(Guard guard) const;
+  bool must_catch_up(Guard guard, std::uint64_t epoch) const;
+  Result<> check_fence(Guard guard, std::uint64_t epoch) const;
+
+  void send_reply(EnvelopePtr request, LinkId link, Result<const Protobuf*> outcome);
+  /// Of `envelope`, once it names its sender. Valid until the next call.
+  BytesView seal(wire::Envelope& envelope);
   void recycle(EnvelopePtr envelope);
-  void post(const std::string& endpoint, EnvelopePtr envelope);
-  void dispatch(EnvelopePtr envelope);
-  void take_reply(wire::Envelope& reply);
-  void finish(std::uint64_t call, Result<Bytes> outcome);
-  Async<> answer(EnvelopePtr request, const Service& service);
-  Async<Bytes> guard_and_run(const wire::Envelope& request, const Service& service);
-  bool is_first_time(const wire::Envelope& request);
 
   Runtime& runtime_;
   const ViewPtr& view_;
-  const Bytes self_;
-  std::string endpoint_;
-  const std::uint64_t boot_;
-  std::map<wire::Kind, Service> services_;
+  Sender self_;
+  const Lineage& lineage_;
+  std::array<std::unique_ptr<Service>, wire::Kind_ARRAYSIZE> services_;
+  ServedCalls served_;
+
+  const Budget& in_service_;
+  Budget::Claim claim_;
   std::size_t bytes_in_service_ = 0;
-  std::uint64_t last_call_ = 0;
+
+  std::uint64_t last_call_;
   boost::unordered_flat_map<std::uint64_t, Call> calls_;
+  /// One timer serves them all. It is due no later than any of their deadlines, give or take a few
+  /// milliseconds.
+  std::optional<Runtime::TimerId> expiry_;
+
+  // These are used again, which spares allocating each of their strings.
+  wire::Envelope request_;
+  wire::Envelope reply_;
+  Bytes sealed_;
   std::vector<EnvelopePtr> spare_envelopes_;
-  std::map<Bytes, std::uint64_t> boots_;
-  std::map<std::uint64_t, Served> served_;
+};
+
+template <typename Request, typename Handler>
+class Messenger::TypedService final : public Service {
+ public:
+  TypedService(Messenger& owner, Guard chosen, Handler handler)
+      : Service(chosen), owner_(owner), handler_(std::move(handler)) {}
+
+  Async<> answer(EnvelopePtr envelope, LinkId link) override {
+    Result<> admitted = owner_.check_sender(guard, *envelope);
+    const InService counted(owner_, envelope->body().size());
+    if (admitted && owner_.must_catch_up(guard, envelope->epoch()))
+      admitted = co_await owner_.catch_up(*envelope).attempt();
+    if (admitted) admitted = owner_.check_fence(guard, envelope->epoch());
+    Request request;
+    if (admitted) admitted = parse_into(request, envelope->body());
+
+    Result<const Protobuf*> outcome = admitted ? Result<const Protobuf*>() : Failure(admitted.error());
+    if (!outcome) {
+      owner_.send_reply(std::move(envelope), link, std::move(outcome));
+      co_return {};
+    }
+    const Result<Reply> reply = co_await handle(std::move(request), envelope->epoch()).attempt();
+    outcome = reply ? Result<const Protobuf*>(&*reply) : Failure(reply.error());
+    owner_.send_reply(std::move(envelope), link, std::move(outcome));
+    co_return {};
+  }
+
+  void answer_own(std::uint64_t call, std::uint64_t epoch, const Protobuf& request) override {
+    SIBILA_CHECK(typeid(request) == typeid(Request));
+    owner_.runtime_.spawn(guard_own(static_cast<const Request&>(request), epoch),
+                          [&owner = owner_, call](Result<Reply> reply) {
+                            if (!reply) return owner.finish(call, Failure(std::move(reply).error()));
+                            owner.finish(call, Body{.own = &*reply});
+                          });
+  }
+
+ private:
+  static constexpr bool kTakesEpoch = std::invocable<Handler, Request, std::uint64_t>;
+  using Work = std::conditional_t<kTakesEpoch, std::invoke_result<Handler, Request, std::uint64_t>,
+                                  std::invoke_result<Handler, Request>>::type;
+  using Reply = Work::Value;
+
+  Work handle(Request&& request, std::uint64_t epoch) {
+    if constexpr (kTakesEpoch) {
+      return handler_(std::move(request), epoch);
+    } else {
+      return handler_(std::move(request));
+    }
+  }
+
+  /// A loop is never behind an epoch by which it has placed a request.
+  Work guard_own(Request request, std::uint64_t epoch) {
+    co_await owner_.check_fit_to_serve(guard);
+    co_await owner_.check_fence(guard, epoch);
+    const InService counted(owner_, request.ByteSizeLong());
+    co_return co_await handle(std::move(request), epoch).attempt();
+  }
+
+  Messenger& owner_;
+  Handler handler_;
 };
 
 }  // namespace sibila::cluster

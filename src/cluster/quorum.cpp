@@ -12,6 +12,9 @@ int Quorum::Group::count_of(const Members& some) const {
 void Quorum::add_groups(const Layout& layout, std::string_view keyspace, ring::Token token,
                         const std::string& local) {
   const Members replicas = layout.replicas(keyspace, token);
+  for (const Member* replica : replicas) {
+    if (std::ranges::count(replicas_, replica) == 0) replicas_.push_back(replica);
+  }
   const ring::Factors& factors = layout.factors(keyspace);
   int copies = 0;
   for (const auto& [centre, factor] : factors) copies += factor;

@@ -15,6 +15,8 @@ class Quorum {
   static Quorum majority_of(Members voters);
 
   bool is_met_by(const Members& members) const;
+  /// Every replica, also those that count for nothing at this level.
+  const Members& replicas() const { return replicas_; }
   /// Everyone in a group.
   Members members() const;
   /// The first of `candidates` that are enough.
@@ -40,6 +42,7 @@ class Quorum {
 
   Consistency level_ = Consistency::kQuorum;
   boost::container::small_vector<Group, 2> groups_;
+  Members replicas_;
 };
 
 template <typename Reply>

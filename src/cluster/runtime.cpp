@@ -2,8 +2,8 @@
 
 namespace sibila::cluster {
 
-Runtime::TimerId Runtime::after(Duration delay, Task task) {
-  const TimerId timer(now() + delay, ++last_id_);
+Runtime::TimerId Runtime::at(Duration time, Task task) {
+  const TimerId timer(time, ++last_id_);
   timers_.emplace(timer, std::move(task));
   if (timer.first < armed_for_) host.wake_at(armed_for_ = timer.first, [this] { run_timers(); });
   return timer;
@@ -24,13 +24,18 @@ Async<> Runtime::sleep(Duration delay) {
 
 void Runtime::stop() {
   timers_.clear();
-  spawned_.clear();
+  spawned_.clear_and_dispose(std::default_delete<Spawned>());
 }
 
-Async<std::shared_ptr<void>> Turnstile::enter(Bytes key) {
+Async<std::shared_ptr<void>> Turnstile::enter(Runtime& runtime, Bytes key) {
+  std::unique_lock lock(mutex_);
   const auto [line, is_free] = lines_.try_emplace(std::move(key));
-  if (!is_free) co_await line->second.emplace_back(runtime_).next();
+  const std::optional<Mailbox<bool>> called =
+      is_free ? std::nullopt : std::optional(line->second.emplace_back(runtime));
+  lock.unlock();
+  if (called) co_await called->next();
   co_return std::shared_ptr<void>(nullptr, [this, own = line](void*) {
+    const std::lock_guard leaving(mutex_);
     if (own->second.empty()) {
       lines_.erase(own);
     } else {

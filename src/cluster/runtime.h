@@ -4,38 +4,43 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <mutex>
 
 #include <boost/container/small_vector.hpp>
+#include <boost/intrusive/list.hpp>
 
 #include "cluster/async.h"
 #include "cluster/host.h"
 
 namespace sibila::cluster {
 
-/// Timers, and the coroutines that nobody awaits. Destroying it destroys them where they stand, as a crash
-/// would.
+/// One loop's timers, and its coroutines that nobody awaits. Destroying it destroys them where they stand, as
+/// a crash would. No coroutine ends so at any other time.
 class Runtime {
  public:
   using TimerId = std::pair<Duration, std::uint64_t>;
 
   explicit Runtime(Host& chosen) : host(chosen) {}
+  ~Runtime() { stop(); }
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
 
   Duration now() const { return host.steady_now(); }
-  TimerId after(Duration delay, Task task);
+  TimerId at(Duration time, Task task);
+  TimerId after(Duration delay, Task task) { return at(now() + delay, std::move(task)); }
   void cancel(TimerId timer) { timers_.erase(timer); }
   Async<> sleep(Duration delay);
 
   /// Runs `work` until it first waits. `done` is never called inline.
   template <typename T>
   void spawn(Async<T> work, std::type_identity_t<Completion<T>> done = nullptr) {
-    auto owned = std::make_unique<Running<T>>(std::move(work), std::move(done));
-    Running<T>& running = *owned;
-    const auto place = spawned_.insert(spawned_.end(), std::move(owned));
-    running.work.start([this, place, &running] {
-      host.post([this, place, &running] {
-        Result<T> result = running.work.take_result();
-        Completion<T> last = std::move(running.done);
-        spawned_.erase(place);
+    auto* running = new Running<T>(std::move(work), std::move(done));
+    spawned_.push_back(*running);
+    running->work.start([this, running] {
+      host.post([running] {
+        Result<T> result = running->work.take_result();
+        Completion<T> last = std::move(running->done);
+        delete running;
         if (last) last(std::move(result));
       });
     });
@@ -47,9 +52,12 @@ class Runtime {
   Host& host;
 
  private:
-  struct Spawned {
+  /// It is owned by the list, and leaves that when it is deleted.
+  struct Spawned
+      : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::auto_unlink>> {
     virtual ~Spawned() = default;
   };
+
   template <typename T>
   struct Running final : Spawned {
     Running(Async<T> started, Completion<T> on_end) : work(std::move(started)), done(std::move(on_end)) {}
@@ -62,7 +70,7 @@ class Runtime {
   std::uint64_t last_id_ = 0;
   std::map<TimerId, Task> timers_;
   Duration armed_for_ = Duration::max();
-  std::list<std::unique_ptr<Spawned>> spawned_;
+  boost::intrusive::list<Spawned, boost::intrusive::constant_time_size<false>> spawned_;
 };
 
 /// Where callbacks leave values for one coroutine. Copies share one box, and may outlive the coroutine.
@@ -114,9 +122,25 @@ class Mailbox {
 /// Calls `start` with a Completion, which any thread may call, and gives what that gets.
 template <typename T = void, typename Start>
 Async<T> completion_of(Runtime& runtime, Start start) {
-  const Mailbox<Result<T>> box(runtime);
-  start(Completion<T>([box](Result<T> result) { box.put(std::move(result)); }));
-  co_return co_await box.next();
+  // The coroutine goes on in a task of its host, and no task runs once a coroutine may have been destroyed.
+  struct Awaiter : std::suspend_always {
+    Host& host;
+    Start& start;
+    Result<T>& result;
+
+    void await_suspend(std::coroutine_handle<> waiter) {
+      start(Completion<T>([&its_host = host, waiter, &into = result](Result<T> outcome) {
+        if (std::is_void_v<T> && outcome) return its_host.post([waiter] { waiter.resume(); });
+        its_host.post([waiter, &into, moved = std::move(outcome)]() mutable {
+          into = std::move(moved);
+          waiter.resume();
+        });
+      }));
+    }
+  };
+  Result<T> result;
+  co_await Awaiter{{}, runtime.host, start, result};
+  co_return result;
 }
 
 /// Runs them side by side to their ends, and gives their results in order.
@@ -133,17 +157,16 @@ Async<std::vector<Result<T>>> results_of(Runtime& runtime, std::vector<Async<T>>
   co_return results;
 }
 
-/// Lets coroutines take turns, in order of arrival, for each key.
+/// Lets coroutines take turns, in order of arrival, for each key. They may be on different loops.
 class Turnstile {
  public:
-  explicit Turnstile(Runtime& runtime) : runtime_(runtime) {}
-
-  /// The turn lasts as long as what this gives.
-  Async<std::shared_ptr<void>> enter(Bytes key);
+  /// The turn lasts as long as what this gives. `runtime` is the caller's.
+  Async<std::shared_ptr<void>> enter(Runtime& runtime, Bytes key);
 
  private:
-  Runtime& runtime_;
-  std::map<Bytes, std::deque<Mailbox<bool>>> lines_;
+  std::mutex mutex_;
+  /// A key is here while its turn is taken, with those who wait.
+  std::map<Bytes, std::list<Mailbox<bool>>> lines_;
 };
 
 }  // namespace sibila::cluster

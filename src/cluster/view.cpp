@@ -43,11 +43,25 @@ Members Layout::replicas(std::string_view keyspace, ring::Token token) const {
   return replicas;
 }
 
-View::View(wire::State agreed, schema::SchemaPtr its_schema)
+View::Ring::Ring(wire::State agreed)
     : state(std::move(agreed)),
-      schema(std::move(its_schema)),
       layout(state, state.layout()),
-      target(state.has_target() ? std::optional(Layout(state, state.target())) : std::nullopt) {
+      target(state.has_target() ? std::optional(Layout(state, state.target())) : std::nullopt) {}
+
+View::View(wire::State agreed, schema::SchemaPtr its_schema)
+    : View(std::make_shared<const Ring>(std::move(agreed)), std::move(its_schema)) {}
+
+ViewPtr View::copy_for_one_thread() const {
+  const auto counted_apart = []<typename T>(const std::shared_ptr<T>& shared) {
+    return std::shared_ptr<T>(std::make_shared<std::shared_ptr<T>>(shared), shared.get());
+  };
+  const std::shared_ptr<View> copy(new View(ring_, counted_apart(schema)));
+  for (auto& [generation, table] : copy->tables_) table = counted_apart(table);
+  return copy;
+}
+
+View::View(std::shared_ptr<const Ring> ring, schema::SchemaPtr its_schema)
+    : ring_(std::move(ring)), schema(std::move(its_schema)) {
   for (const auto& [keyspace_name, keyspace] : schema->keyspaces) {
     if (keyspace->kind != schema::Keyspace::Kind::kUser) continue;
     for (const auto& [table_name, table] : keyspace->tables) tables_[table->generation] = table;
@@ -113,6 +127,8 @@ schema::TablePtr View::table(schema::Generation generation) const {
 }
 
 Result<schema::TablePtr> View::current(const schema::Table& table) const {
+  if (const auto same = tables_.find(table.generation); same != tables_.end() && same->second->id == table.id)
+    return same->second;
   schema::TablePtr found = schema->find_table(table.keyspace, table.name);
   if (!found || found->id != table.id) return invalid("table {} does not exist", table.name);
   return found;

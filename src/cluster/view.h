@@ -38,10 +38,22 @@ class Layout {
 
 /// The cluster at one epoch. Immutable, so any thread may read it.
 class View {
+  struct Ring {
+    explicit Ring(wire::State agreed);
+
+    const wire::State state;
+    const Layout layout;
+    const std::optional<Layout> target;
+  };
+  const std::shared_ptr<const Ring> ring_;
+
  public:
   View(wire::State agreed, schema::SchemaPtr its_schema);
   View(const View&) = delete;
   View& operator=(const View&) = delete;
+
+  /// The same members, schema and tables, with counts of references that no other thread touches.
+  std::shared_ptr<const View> copy_for_one_thread() const;
 
   std::uint64_t epoch() const { return state.epoch(); }
   /// Null if there is none.
@@ -68,12 +80,14 @@ class View {
   /// dropped.
   Result<schema::TablePtr> current(const schema::Table& table) const;
 
-  const wire::State state;
+  const wire::State& state = ring_->state;
   const schema::SchemaPtr schema;
-  const Layout layout;
-  const std::optional<Layout> target;
+  const Layout& layout = ring_->layout;
+  const std::optional<Layout>& target = ring_->target;
 
  private:
+  View(std::shared_ptr<const Ring> ring, schema::SchemaPtr its_schema);
+
   std::map<schema::Generation, schema::TablePtr> tables_;
 };
 

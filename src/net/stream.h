@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 
 #include "base/bytes.h"
 #include "base/result.h"
@@ -50,5 +52,12 @@ class Stream {
   /// The peer's numeric address.
   virtual const Endpoint& peer() const = 0;
 };
+
+class EventLoop;
+
+/// Gives a plain, paused stream to the loop `to`, with the input that its handler has left. Call it on the
+/// stream's loop, even from a handler. `done` gets it on `to`, still paused, or is dropped if it has closed.
+void move_stream(std::unique_ptr<Stream> plain, EventLoop& to,
+                 std::function<void(std::unique_ptr<Stream>)> done);
 
 }  // namespace sibila::net

@@ -61,6 +61,25 @@ class OpenSocket : public std::enable_shared_from_this<OpenSocket> {
 
   std::size_t unsent() const { return output_.size() - sent_; }
 
+  EventLoop& loop() const { return loop_; }
+
+  /// Null if it has closed. Nothing may be waiting to be sent.
+  std::shared_ptr<OpenSocket> move_to(EventLoop& other) {
+    SystemError error;
+    const Tcp protocol = socket_.local_endpoint(error).protocol();
+    const int descriptor = error ? -1 : socket_.release(error);
+    if (error) return nullptr;
+    Socket socket(other.state().io);
+    if (socket.assign(protocol, descriptor, error)) {
+      ::close(descriptor);
+      return nullptr;
+    }
+    auto moved = std::make_shared<OpenSocket>(other, std::move(socket));
+    moved->input_ = std::move(input_);
+    moved->paused = true;
+    return moved;
+  }
+
   StreamHandler* handler = nullptr;
   bool paused = false;
   std::size_t read_limit = SIZE_MAX;
@@ -140,6 +159,8 @@ class TcpStream final : public Stream {
   void finish() override { socket_->finish(); }
   const Endpoint& peer() const override { return socket_->peer; }
 
+  OpenSocket& socket() const { return *socket_; }
+
  private:
   std::shared_ptr<OpenSocket> socket_;
 };
@@ -148,6 +169,19 @@ class TcpStream final : public Stream {
 
 std::unique_ptr<Stream> make_stream(EventLoop& loop, Socket socket) {
   return std::make_unique<TcpStream>(std::make_shared<OpenSocket>(loop, std::move(socket)));
+}
+
+void move_stream(std::unique_ptr<Stream> plain, EventLoop& to,
+                 std::function<void(std::unique_ptr<Stream>)> done) {
+  OpenSocket& socket = dynamic_cast<TcpStream&>(*plain).socket();
+  // Later, since it keeps what its handler has left only once that has returned.
+  socket.loop().post([&socket, &to, owner = std::move(plain), answer = std::move(done)]() mutable {
+    std::shared_ptr<OpenSocket> moved = socket.move_to(to);
+    if (!moved) return;
+    to.post([arrived = std::move(moved), last = std::move(answer)] {
+      last(std::make_unique<TcpStream>(arrived));
+    });
+  });
 }
 
 }  // namespace sibila::net

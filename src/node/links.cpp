@@ -1,6 +1,6 @@
 #include "node/links.h"
 
-#include <zlib.h>
+#include <atomic>
 
 #include "base/log.h"
 #include "base/wait.h"
@@ -9,47 +9,52 @@
 namespace sibila::node {
 namespace {
 
-/// It rises with every change that an earlier release would misread, such as one to the encoding of patches.
-constexpr std::uint8_t kLinkVersion = 2;
-constexpr std::size_t kLargestMessage = std::size_t{256} << 20;
 constexpr std::chrono::seconds kDialTimeout(2);
-
-std::uint32_t checksum_of(BytesView message) {
-  return static_cast<std::uint32_t>(
-      crc32_z(0, reinterpret_cast<const Bytef*>(message.data()), message.size()));
-}
+constexpr std::chrono::seconds kTimeToProve(30);
+constexpr std::size_t kMostUnproven = 256;
+/// A connection tells of its backlog in steps of this, so that few messages touch the shared count.
+constexpr std::size_t kBacklogStep = 128 << 10;
+/// So many bytes do not wait for the end of the turn. No larger buffer is kept afterwards.
+constexpr std::size_t kWorthASend = 64 << 10;
 
 }  // namespace
 
-Result<std::optional<BytesView>> take_message(BytesView& input) {
-  ByteReader reader(input);
-  const BytesView magic = reader.take(kLinkMagic.size());
-  const std::uint8_t version = reader.take_byte();
-  const std::size_t size = reader.take_big_endian<std::uint32_t>();
-  const auto checksum = reader.take_big_endian<std::uint32_t>();
-  if (!reader.ok()) return std::nullopt;
-  if (magic != kLinkMagic || size > kLargestMessage)
-    return fail(ErrorCode::kProtocol, "Its message is malformed");
-  if (version != kLinkVersion)
-    return fail(
-        ErrorCode::kProtocol,
-        "It speaks version {} between nodes, and this one {}. Run the same release of Sibila on every node",
-        version, kLinkVersion);
-  const BytesView message = reader.take(size);
-  if (!reader.ok()) return std::nullopt;
-  if (checksum_of(message) != checksum) return fail(ErrorCode::kProtocol, "Its message fails its checksum");
-  input = reader.rest();
-  return message;
+void log_refused_node(const net::Endpoint& peer, std::string_view cause) {
+  static std::atomic<std::chrono::seconds> last_logged;
+  const auto now =
+      std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now().time_since_epoch());
+  if (last_logged.exchange(now) != now) log::warning("Refusing a node at {}. {}", peer.host, cause);
 }
 
+std::shared_ptr<Budget> Backlogs::of(const std::string& peer) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(by_peer_, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<Budget> backlog = by_peer_[peer].lock();
+  if (!backlog) by_peer_[peer] = backlog = std::make_shared<Budget>(limit_);
+  return backlog;
+}
+
+/// One connection, dialled or accepted.
 class Links::Link final : public net::StreamHandler, public std::enable_shared_from_this<Link> {
  public:
-  Link(Links& owner, std::string endpoint)
-      : opened_at(owner.steady_now()), owner_(owner), endpoint_(std::move(endpoint)) {}
+  /// `peer` is the endpoint to dial, or the address that has dialled.
+  Link(Links& owner, std::string peer, LinkPurpose its_purpose)
+      : id(++owner.last_link_),
+        purpose(its_purpose),
+        owner_(owner),
+        peer_(std::move(peer)),
+        backlog_(owner.options_.backlogs->of(peer_)) {}
 
   void dial() {
-    net::connect(*owner_.loop_, net::parse_endpoint(endpoint_, 0).value_or(net::Endpoint()),
-                 {.timeout = kDialTimeout, .tls = owner_.tls_},
+    const Options& options = owner_.options_;
+    net::ConnectOptions how{.timeout = kDialTimeout};
+    const Bytes opening = make_opening(options.tls != nullptr, purpose);
+    if (options.tls) {
+      how.tls = {.context = options.tls, .verified_name = kNodeName, .preamble = opening};
+    } else {
+      gathered_ = opening;
+    }
+    net::connect(*owner_.loop_, net::parse_endpoint(peer_, 0).value_or(net::Endpoint()), std::move(how),
                  [weak = weak_from_this()](Result<std::unique_ptr<net::Stream>> stream) {
                    const std::shared_ptr<Link> self = weak.lock();
                    if (!self) return;
@@ -60,49 +65,105 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
                  });
   }
 
-  void send(BytesView message) {
-    if (gathered_.size() + (stream_ ? stream_->unsent() : 0) > owner_.most_unsent ||
-        message.size() > kLargestMessage)
-      return;
-    const bool is_first = gathered_.empty();
-    gathered_.append(kLinkMagic).push_back(kLinkVersion);
-    append_big_endian(gathered_, static_cast<std::uint32_t>(message.size()));
-    append_big_endian(gathered_, checksum_of(message));
-    gathered_.append(message);
-    if (is_first) Turn::defer([self = shared_from_this()] { self->flush(); });
+  void serve(std::unique_ptr<net::Stream> plain) {
+    stream_ = std::move(plain);
+    if (owner_.options_.tls) {
+      stream_ = net::accept_tls(std::move(stream_), *owner_.options_.tls);
+      ++owner_.unproven_;
+      proof_deadline_.emplace(*owner_.loop_).start(kTimeToProve, [this] { on_closed({}); });
+    }
+    stream_->start(*this);
+    stream_->resume_reading();
   }
 
-  const cluster::Duration opened_at;
+  void send(BytesView message) {
+    if (backlog_->is_spent() || message.size() > kLargestMessage) return;
+    if (!unanswered_since) unanswered_since = owner_.steady_now();
+    append_frame(gathered_, message);
+    if (gathered_.size() >= kWorthASend) return flush();
+    if (std::exchange(is_flush_due_, true)) return;
+    Turn::defer([self = shared_from_this()] {
+      self->is_flush_due_ = false;
+      self->flush();
+    });
+  }
+
+  const cluster::LinkId id;
+  const LinkPurpose purpose;
+  /// When it was first given a message after the last that came by it.
+  std::optional<cluster::Duration> unanswered_since;
 
  private:
   void flush() {
-    if (stream_ && !gathered_.empty()) stream_->send(std::exchange(gathered_, {}));
+    if (stream_ && !gathered_.empty()) {
+      stream_->send(gathered_);
+      gathered_.clear();
+      if (gathered_.capacity() > kWorthASend) Bytes().swap(gathered_);
+    }
+    count_backlog();
   }
 
-  /// Only a server that is no Sibila says anything here.
-  std::size_t on_received(BytesView bytes) override { return bytes.size(); }
+  void count_backlog() {
+    unsent_.resize((gathered_.size() + (stream_ ? stream_->unsent() : 0)) / kBacklogStep * kBacklogStep);
+  }
+
+  void on_drained() override { count_backlog(); }
+
+  std::size_t on_received(BytesView bytes) override {
+    const std::shared_ptr<Link> self = shared_from_this();
+    if (!bytes.empty()) end_wait_for_proof();
+    for (BytesView rest = bytes;;) {
+      const Result<std::optional<BytesView>> message = take_message(rest);
+      if (!message) {
+        log::warning("Closing a connection with {}. {}", stream_->peer().host, message.error().message);
+        on_closed(message.error());
+        return bytes.size();
+      }
+      if (!*message) return bytes.size() - rest.size();
+      unanswered_since.reset();
+      owner_.options_.on_message(**message, id);
+    }
+  }
+
+  /// Under TLS, no byte comes from a peer that has not been verified.
+  void end_wait_for_proof() {
+    if (!proof_deadline_) return;
+    proof_deadline_.reset();
+    --owner_.unproven_;
+  }
 
   void on_closed(const Error& reason) override {
     const std::shared_ptr<Link> self = shared_from_this();
+    end_wait_for_proof();
+    if (owner_.accepted_.erase(id) > 0) {
+      if (net::is_tls_failure(reason)) log_refused_node(stream_->peer(), reason.message);
+      return;
+    }
     if (net::is_tls_failure(reason) &&
-        std::exchange(owner_.logged_tls_failures_[endpoint_], reason.message) != reason.message)
-      log::warning("Cannot link to the node at {}. {}", endpoint_, reason.message);
-    owner_.links_.erase(endpoint_);
-    owner_.on_unreachable(endpoint_);
+        std::exchange(owner_.logged_tls_failures_[peer_], reason.message) != reason.message)
+      log::warning("Cannot link to the node at {}. {}", peer_, reason.message);
+    owner_.dialled_.erase(peer_);
+    owner_.options_.on_unreachable(peer_);
   }
 
   Links& owner_;
-  const std::string endpoint_;
+  const std::string peer_;
+  const std::shared_ptr<Budget> backlog_;
+  Budget::Claim unsent_{backlog_.get()};
   std::unique_ptr<net::Stream> stream_;
+  std::optional<net::Timer> proof_deadline_;
   Bytes gathered_;
+  bool is_flush_due_ = false;
 };
 
-Links::Links(std::unique_ptr<net::EventLoop> loop, const net::TlsContextPtr& tls) : loop_(std::move(loop)) {
-  if (tls) tls_ = {.context = tls, .verified_name = kNodeName, .preamble = Bytes(kTlsLinkMagic)};
+Links::Links(std::shared_ptr<net::EventLoop> loop, Options options)
+    : loop_(std::move(loop)), options_(std::move(options)) {
   timer_.emplace(*loop_);
 }
 
-Links::~Links() {
+Links::~Links() {  // NOLINT(bugprone-exception-escape): only for want of memory.
+  // The loop may outlive this, so it first runs what has been posted for it.
+  loop_->run_and_wait([] {});
   loop_.reset();
 }
 
@@ -111,7 +172,8 @@ void Links::stop() {
     loop_->post([this, stopped = std::move(done)]() mutable {
       is_stopped_ = true;
       timer_.reset();
-      links_.clear();
+      dialled_.clear();
+      accepted_.clear();
       // After the work that earlier tasks of this turn have deferred.
       Turn::defer([last = std::move(stopped)]() mutable { last({}); });
     });
@@ -123,43 +185,75 @@ cluster::Duration Links::steady_now() const {
 }
 
 void Links::post(Task task) {
+  if (is_current()) {
+    own_tasks_.push_back(std::move(task));
+    if (!std::exchange(is_own_run_due_, true)) Turn::defer([this] { run_own_tasks(); });
+    return;
+  }
   const std::lock_guard lock(mutex_);
-  posted_.push_back(std::move(task));
-  if (!std::exchange(is_run_due_, true)) loop_->post([this] { run_posted(); });
+  others_tasks_.push_back(std::move(task));
+  if (others_tasks_.size() == 1) loop_->post([this] { run_others_tasks(); });
 }
 
-/// A request is a chain of tasks, each posted by the last. Returning to the loop would cost a system call for
-/// each link of the chain.
-void Links::run_posted() {
+/// A request is a chain of tasks, each posted by the last. Only a long chain, such as a scan, lets the loop
+/// see to its sockets in between.
+void Links::run_own_tasks() {
   constexpr int kMostRounds = 8;
-  for (int round = 0; round < kMostRounds; ++round) {
-    {
-      const std::lock_guard lock(mutex_);
-      running_.swap(posted_);
-      is_run_due_ = !running_.empty();
-      if (!is_run_due_) return;
-    }
-    for (Task& task : running_) {
-      if (!is_stopped_) std::exchange(task, nullptr)();
-    }
+  if (is_stopped_) return;
+  for (int round = 0; round < kMostRounds && !own_tasks_.empty(); ++round) {
+    running_.swap(own_tasks_);
+    for (Task& task : running_) std::exchange(task, nullptr)();
     running_.clear();
   }
-  loop_->post([this] { run_posted(); });
+  is_own_run_due_ = !own_tasks_.empty();
+  if (is_own_run_due_) loop_->post([this] { run_own_tasks(); });
+}
+
+void Links::run_others_tasks() {
+  if (is_stopped_) return;
+  {
+    const std::lock_guard lock(mutex_);
+    running_.swap(others_tasks_);
+  }
+  for (Task& task : running_) std::exchange(task, nullptr)();
+  running_.clear();
 }
 
 void Links::wake_at(cluster::Duration time, Task task) {
-  timer_->start(time - steady_now(), std::move(task));
+  if (!is_stopped_) timer_->start(time - steady_now(), std::move(task));
 }
 
-void Links::send(const std::string& endpoint, Bytes message) {
-  std::shared_ptr<Link>& link = links_[endpoint];
-  if (!link) (link = std::make_shared<Link>(*this, endpoint))->dial();
+void Links::send(const std::string& endpoint, BytesView message) {
+  if (is_stopped_) return;
+  std::shared_ptr<Link>& link = dialled_[endpoint];
+  if (!link) (link = std::make_shared<Link>(*this, endpoint, options_.purpose))->dial();
   link->send(message);
 }
 
+void Links::reply(cluster::LinkId link, const std::string& endpoint, BytesView message) {
+  const auto open = accepted_.find(link);
+  if (open == accepted_.end()) return;
+  open->second->purpose == LinkPurpose::kData ? open->second->send(message) : send(endpoint, message);
+}
+
 void Links::reconnect(const std::string& endpoint) {
-  const auto link = links_.find(endpoint);
-  if (link != links_.end() && steady_now() - link->second->opened_at > kDialTimeout) links_.erase(link);
+  const auto link = dialled_.find(endpoint);
+  if (link == dialled_.end() || !link->second->unanswered_since) return;
+  if (steady_now() - *link->second->unanswered_since >= kDialTimeout) dialled_.erase(link);
+}
+
+void Links::accept(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {
+  net::move_stream(std::move(stream), *loop_,
+                   [this, purpose](std::unique_ptr<net::Stream> moved) { adopt(std::move(moved), purpose); });
+}
+
+void Links::adopt(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {
+  if (is_stopped_) return;
+  if (unproven_ >= kMostUnproven || accepted_.size() >= options_.most_accepted)
+    return log_refused_node(stream->peer(), "There are too many connections");
+  const auto link = std::make_shared<Link>(*this, stream->peer().host, purpose);
+  accepted_.emplace(link->id, link);
+  link->serve(std::move(stream));
 }
 
 void Links::resolve(const std::string& endpoint, Completion<std::vector<std::string>> done) {

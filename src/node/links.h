@@ -2,65 +2,104 @@
 
 #include <map>
 #include <mutex>
-#include <vector>
 
+#include "base/budget.h"
 #include "cluster/host.h"
 #include "net/event_loop.h"
 #include "net/stream.h"
 #include "net/tls.h"
+#include "node/link_format.h"
 
 namespace sibila::node {
 
-/// Opens each message between nodes, which share the clients' port. It is no version of the native protocol.
-/// A version, a 32-bit size and a CRC-32 of the message follow.
-inline constexpr BytesView kLinkMagic = "SIBL";
-/// Opens a connection on which those messages travel under mutual TLS.
-inline constexpr BytesView kTlsLinkMagic = "SIBT";
 /// The DNS name that makes a certificate a node's.
 inline constexpr const char* kNodeName = "sibila-node";
 
-/// Takes the first whole message from `input`; nothing if it has not all come.
-Result<std::optional<BytesView>> take_message(BytesView& input);
+/// Logs at most a line a second, since anybody can be refused at any rate.
+void log_refused_node(const net::Endpoint& peer, std::string_view cause);
 
-/// The cluster code's Host: an event loop, and a connection out to each node. Replies come by the other's.
+/// Bounds what waits to be sent to each node, over all the connections that share it. Safe to share between
+/// threads.
+class Backlogs {
+ public:
+  explicit Backlogs(std::size_t limit) : limit_(limit) {}
+
+  std::shared_ptr<Budget> of(const std::string& peer);
+
+ private:
+  const std::size_t limit_;
+  std::mutex mutex_;
+  std::map<std::string, std::weak_ptr<Budget>> by_peer_;
+};
+
+/// The cluster code's Host on one event loop, with a connection of its own to each node that it calls. What
+/// it sends to one node in one Turn leaves in one write.
+///
+/// A request for data is answered on its own connection, so both ends stay on the loops that have that.
+/// Control answers on the connection that it has dialled, so that a ping proves that each node can dial the
+/// other.
 class Links final : public cluster::Host {
  public:
-  /// `tls` may be null.
-  Links(std::unique_ptr<net::EventLoop> loop, const net::TlsContextPtr& tls);
+  struct Options {
+    LinkPurpose purpose;
+    /// Null for plain connections.
+    net::TlsContextPtr tls;
+    /// Once a node's is spent, further messages to it are dropped, and their calls time out.
+    std::shared_ptr<Backlogs> backlogs;
+    /// Of the connections that others have dialled.
+    std::size_t most_accepted;
+    std::function<void(BytesView message, cluster::LinkId)> on_message;
+    std::function<void(const std::string& endpoint)> on_unreachable;
+  };
+
+  Links(std::shared_ptr<net::EventLoop> loop, Options options);
+  /// From another thread, after stop().
   ~Links() override;
 
   cluster::Duration steady_now() const override;
+  bool is_current() const override { return loop_->is_current(); }
   void post(Task task) override;
   void wake_at(cluster::Duration time, Task task) override;
-  void send(const std::string& endpoint, Bytes message) override;
+  void send(const std::string& endpoint, BytesView message) override;
+  void reply(cluster::LinkId link, const std::string& endpoint, BytesView message) override;
   void reconnect(const std::string& endpoint) override;
   void resolve(const std::string& endpoint, Completion<std::vector<std::string>> done) override;
 
+  /// Takes over a connection that another node has dialled, from the loop that has it. It is plain and
+  /// paused, and its opening has been read.
+  void accept(std::unique_ptr<net::Stream> stream, LinkPurpose purpose);
+
   /// From another thread. Runs `task` on the loop even after stop().
   void run_and_wait(Task task) { loop_->run_and_wait(std::move(task)); }
-  /// From another thread. No task or timer runs after it.
+  /// From another thread. It closes every connection, and no task or timer runs after it.
   void stop();
-
-  /// With this much unsent to a node, further messages to it are dropped, and their calls time out.
-  std::size_t most_unsent = 0;
-  std::function<void(const std::string& endpoint)> on_unreachable;
 
  private:
   class Link;
 
-  void run_posted();
+  void adopt(std::unique_ptr<net::Stream> stream, LinkPurpose purpose);
+  void run_own_tasks();
+  void run_others_tasks();
 
-  std::unique_ptr<net::EventLoop> loop_;
-  std::optional<net::TlsOptions> tls_;
+  std::shared_ptr<net::EventLoop> loop_;
+  const Options options_;
+
+  // The loop's own.
   std::map<std::string, std::string> logged_tls_failures_;
   std::optional<net::Timer> timer_;
-  std::map<std::string, std::shared_ptr<Link>> links_;
+  std::map<std::string, std::shared_ptr<Link>> dialled_;
+  std::map<cluster::LinkId, std::shared_ptr<Link>> accepted_;
+  cluster::LinkId last_link_ = 0;
+  /// How many of the accepted have yet to show a node's certificate.
+  std::size_t unproven_ = 0;
   bool is_stopped_ = false;
+  /// The tasks that it has posted to itself, which need no lock and no system call.
+  std::vector<Task> own_tasks_;
+  bool is_own_run_due_ = false;
+  std::vector<Task> running_;
 
-  std::mutex mutex_;
-  std::vector<Task> posted_;
-  bool is_run_due_ = false;
-  std::vector<Task> running_;  ///< The loop's own.
+  alignas(64) std::mutex mutex_;
+  std::vector<Task> others_tasks_;
 };
 
 }  // namespace sibila::node

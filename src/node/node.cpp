@@ -1,5 +1,7 @@
 #include "node/node.h"
 
+#include <ranges>
+
 #include "disk/memory_file_system.h"
 #include "disk/real_file_system.h"
 #include "node/events.h"
@@ -16,9 +18,10 @@ Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   // Its thread for passwords may still be inside the replica.
   engine_.reset();
   // The replica's last jobs refer to the cluster's coroutines, which must neither run nor go before they end.
-  if (links_) links_->stop();
+  // Control is the last, since the others hand connections to it.
+  for (const std::unique_ptr<Links>& links : links_ | std::views::reverse) links->stop();
   replica_.reset();
-  if (links_) links_->run_and_wait([this] { cluster_.reset(); });
+  if (!links_.empty()) links_.front()->run_and_wait([this] { cluster_.reset(); });
   system_.snapshots.clear();
   if (is_folder_trusted_) folder_->mark_as_original();
 }
@@ -79,12 +82,31 @@ Result<> Node::open_store(Clock& clock) {
   return data_folder_ ? data_folder_->finish_opening() : Result<>();
 }
 
+Result<> Node::open_links() {
+  const auto add = [&](std::shared_ptr<net::EventLoop> loop, LinkPurpose purpose,
+                       std::shared_ptr<Backlogs> backlogs) {
+    const std::size_t number = links_.size();
+    links_.push_back(std::make_unique<Links>(
+        std::move(loop),
+        Links::Options{
+            purpose, settings_.node_tls, std::move(backlogs), memory().most_connections(),
+            [this, number](BytesView message, cluster::LinkId link) {
+              cluster_->receive(number, message, link);
+            },
+            [this, number](const std::string& endpoint) { cluster_->note_unreachable(number, endpoint); }}));
+  };
+  // Control has a thread, connections and backlogs of its own, so that no load holds a ping up.
+  add(TRY(net::EventLoop::start("cluster")), LinkPurpose::kControl,
+      std::make_shared<Backlogs>(memory().largest_message()));
+  const auto of_data = std::make_shared<Backlogs>(memory().largest_message());
+  for (const std::shared_ptr<net::EventLoop>& loop : settings_.loops) add(loop, LinkPurpose::kData, of_data);
+  return {};
+}
+
 Result<> Node::start_cluster(Clock& clock) {
   const bool is_member = replica_->was_member() || !settings_.cluster.seeds.empty();
   if (is_member) router_.stop_serving_alone();
-  links_ = std::make_unique<Links>(TRY(net::EventLoop::start("cluster")), settings_.node_tls);
-  links_->most_unsent = memory().largest_message();
-  links_->on_unreachable = [this](const std::string& endpoint) { cluster_->note_unreachable(endpoint); };
+  TRY(open_links());
   cluster::Listener listener{.on_founding = [this] { router_.stop_serving_alone(); },
                              .on_status =
                                  [this](const cluster::StatusPtr& before, const cluster::StatusPtr& after) {
@@ -106,10 +128,12 @@ Result<> Node::start_cluster(Clock& clock) {
       folder_->mark_as_unfit(reason, settings_.cluster.replaces);
     };
   }
+  std::vector<cluster::Host*> hosts;
+  for (const std::unique_ptr<Links>& links : links_) hosts.push_back(links.get());
   Result<> outcome;
-  links_->run_and_wait([&] {
+  links_.front()->run_and_wait([&] {
     outcome = [&]() -> Result<> {
-      cluster_ = TRY(cluster::Cluster::open(settings_.cluster, *links_, *replica_, clock, system_random(),
+      cluster_ = TRY(cluster::Cluster::open(settings_.cluster, hosts, *replica_, clock, system_random(),
                                             std::move(listener)));
       router_.attach(*cluster_);
       return {};
@@ -124,15 +148,11 @@ bool Node::is_stranded() const {
   return status && status->is_stranded(replica_->identity().host_id);
 }
 
-Result<std::size_t> Node::receive(BytesView bytes) {
-  Bytes messages;
-  BytesView rest = bytes;
-  while (const std::optional<BytesView> message = TRY(take_message(rest))) append_sized(messages, *message);
-  if (!links_) return fail(ErrorCode::kProtocol, "This node cannot be in a cluster");
-  links_->post([this, all = std::move(messages)] {
-    for (ByteReader reader(all); !reader.at_end();) cluster_->receive(reader.take_sized());
-  });
-  return bytes.size() - rest.size();
+void Node::accept_link(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {
+  if (links_.empty()) return log_refused_node(stream->peer(), "This node cannot be in a cluster");
+  const auto own = std::ranges::find_if(links_, &Links::is_current);
+  Links& links = purpose == LinkPurpose::kData && own != links_.end() ? **own : *links_.front();
+  links.accept(std::move(stream), purpose);
 }
 
 void Node::on_event(EventListener listener) {

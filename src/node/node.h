@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "disk/folder.h"
+#include "node/link_format.h"
 #include "node/member_folder.h"
 #include "node/node_backend.h"
 #include "node/settings.h"
@@ -41,15 +42,16 @@ class Node {
   /// See cluster::Status. Such a node takes queries, and can answer few.
   bool is_stranded() const;
 
-  /// From any thread: bytes from another node. Returns how many it used; after a failure the rest make no
-  /// sense.
-  Result<std::size_t> receive(BytesView bytes);
+  /// Takes over a connection from another node, on the loop that has it. See Links::accept().
+  void accept_link(std::unique_ptr<net::Stream> stream, LinkPurpose purpose);
+
   /// `listener` is called on any thread, until another takes its place.
   void on_event(EventListener listener);
 
  private:
   Node(Settings settings, Clock& clock);
   Result<> open_store(Clock& clock);
+  Result<> open_links();
   Result<> start_cluster(Clock& clock);
   void announce(const protocol::Notice& event);
 
@@ -65,7 +67,8 @@ class Node {
   std::optional<MemberFolder> folder_;
   /// Whether that has been marked as a member's original, and has not been found unfit since.
   bool is_folder_trusted_ = false;
-  std::unique_ptr<Links> links_;
+  /// For each loop, as the cluster numbers them. There are none unless the node is served.
+  std::vector<std::unique_ptr<Links>> links_;
   std::optional<disk::Folder> data_folder_;
   /// Null if the settings name one.
   std::unique_ptr<disk::FileSystem> own_disk_;

@@ -8,14 +8,17 @@ namespace sibila::node {
 
 void Router::stop_serving_alone() {
   is_alone_ = false;
-  const std::lock_guard waits_for_routes(alone_mutex_);
+  for (Stripe& stripe : stripes_) const std::lock_guard waits_for_routes(stripe.mutex);
 }
 
 template <typename Work>
 void Router::route(Work work) {
+  if (!is_alone_) return work(cluster());
+  static std::atomic<std::size_t> threads = 0;
+  thread_local const std::size_t own = threads++ % kStripes;
   // The writer runs, and calls completions, when this ends: after the lock has been let go.
   const Turn turn;
-  const std::shared_lock lock(alone_mutex_);
+  const std::shared_lock lock(stripes_[own].mutex);
   is_alone_ ? work(*replica_) : work(cluster());
 }
 

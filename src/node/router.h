@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <shared_mutex>
 
@@ -50,7 +51,12 @@ class Router final : public model::Backend {
   replica::Replica* replica_ = nullptr;
   std::atomic<cluster::Cluster*> cluster_ = nullptr;
   std::atomic<bool> is_alone_ = true;
-  std::shared_mutex alone_mutex_;
+  /// Each thread holds off the changeover with its own, so that threads share no lock.
+  static constexpr std::size_t kStripes = 64;
+  struct alignas(64) Stripe {
+    std::shared_mutex mutex;
+  };
+  std::array<Stripe, kStripes> stripes_;
 };
 
 }  // namespace sibila::node

@@ -7,6 +7,7 @@
 #include "base/budget.h"
 #include "cluster/settings.h"
 #include "disk/file_system.h"
+#include "net/event_loop.h"
 #include "net/tls.h"
 #include "query/write/batch_limits.h"
 #include "replica/writer.h"
@@ -33,6 +34,9 @@ struct Settings {
   cluster::Settings cluster;
   /// For the links to other nodes; null for plain ones.
   net::TlsContextPtr node_tls;
+  /// The server's, on each of which a member coordinates the requests that come there. Without any, the
+  /// cluster's own thread does it all.
+  std::vector<std::shared_ptr<net::EventLoop>> loops;
   /// Whether other nodes can reach it. If not, it cannot be a member of a cluster.
   bool is_served = false;
   /// Those of cluster::Listener. A node that serves alone is ready at once.

@@ -59,17 +59,7 @@ void Connection::let_in() {
   if (!closing_) close_deadline_.cancel();
 }
 
-std::size_t Connection::take_from_node(BytesView bytes) {
-  if (!is_let_in_ && !bytes.empty()) let_in();
-  const Result<std::size_t> used = node_.receive(bytes);
-  if (used) return *used;
-  log::warning("Closing a connection from {}. {}", stream_->peer().host, used.error().message);
-  drain();
-  return bytes.size();
-}
-
 std::size_t Connection::on_received(BytesView bytes) {
-  if (is_from_node() && !closing_) return take_from_node(bytes);
   if (!reception_.admits_clients) drain();
   BytesView rest = bytes;
   while (!closing_ && !allowance_.is_full()) {
@@ -255,8 +245,7 @@ void Connection::drain() {
   plan_flush();
 }
 
-void Connection::on_closed(const Error& reason) {
-  if (is_from_node() && net::is_tls_failure(reason)) log_refused_node(stream_->peer(), reason.message);
+void Connection::on_closed(const Error& /*reason*/) {
   closing_ = true;
   close_deadline_.cancel();
   stream_.reset();
@@ -289,7 +278,7 @@ void Connection::plan_flush() {
 }
 
 void Connection::settle() {
-  allowance_.note_unsent(stream_ && !is_from_node() ? writer_.size() + stream_->unsent() : 0);
+  allowance_.note_unsent(stream_ ? writer_.size() + stream_->unsent() : 0);
   if (!closing_) allowance_.check_hoarding();
   if (!closing_) {
     if (paused_ && !allowance_.is_full()) stream_->resume_reading();

@@ -24,7 +24,7 @@ struct Reception {
   std::atomic<bool> admits_clients = false;
 };
 
-/// One client, or another node of the cluster. All of it happens on its loop, and its requests run there too.
+/// One client. All of it happens on its loop, and its requests run there too.
 class Connection final : public net::StreamHandler, public std::enable_shared_from_this<Connection> {
  public:
   /// `on_end` is called once the stream has closed and every request has been answered.
@@ -33,7 +33,6 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
 
   void start();
   void announce(const protocol::Notice& event);
-  bool is_from_node() const { return kind_ == Arrival::Kind::kNode; }
   /// Takes no more requests, answers those in flight, and closes.
   void drain();
 
@@ -42,7 +41,6 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   void on_drained() override { settle(); }
   void on_closed(const Error& reason) override;
 
-  std::size_t take_from_node(BytesView bytes);
   void handle(const protocol::Frame& frame);
   Result<> start_up(const protocol::Startup& startup, protocol::Addressee to);
   Result<> log_in(const protocol::AuthResponse& response, protocol::Addressee to);

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <utility>
 
-#include "base/log.h"
 #include "node/links.h"
 
 namespace sibila::server {
@@ -23,18 +22,28 @@ Doorway::Doorway(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, cons
 std::size_t Doorway::on_received(BytesView bytes) {
   using enum Arrival::Kind;
   if (bytes.size() < node::kLinkMagic.size() && node::kLinkMagic.starts_with(bytes)) return 0;
-  if (bytes.starts_with(node::kTlsLinkMagic)) {
-    security_.node_tls ? admit(kNode, security_.node_tls)
-                       : refuse_node("It has a node certificate, and this node has no --node-cert");
-    return node::kTlsLinkMagic.size();
-  }
-  if (bytes.starts_with(node::kLinkMagic)) {
-    security_.is_open() ? admit(kNode, nullptr)
-                        : refuse_node("It has no node certificate: give every node --node-cert");
-  } else if (security_.client_tls && !bytes.starts_with(kTlsHandshake)) {
+  if (bytes.starts_with(node::kLinkMagic) || bytes.starts_with(node::kTlsLinkMagic)) return greet_node(bytes);
+  if (security_.client_tls && !bytes.starts_with(kTlsHandshake)) {
     admit(kClientWithoutTls, nullptr);
   } else {
     admit(kClient, security_.client_tls);
+  }
+  return 0;
+}
+
+std::size_t Doorway::greet_node(BytesView bytes) {
+  const bool has_tls = bytes.starts_with(node::kTlsLinkMagic);
+  const Result<std::optional<node::LinkPurpose>> purpose = node::read_opening(bytes);
+  if (has_tls && !security_.node_tls) {
+    refuse_node("It has a node certificate, and this node has no --node-cert");
+  } else if (!has_tls && !security_.is_open()) {
+    refuse_node("It has no node certificate: give every node --node-cert");
+  } else if (!purpose) {
+    refuse_node(purpose.error().message);
+  } else if (*purpose) {
+    stream_->pause_reading();
+    end(Arrival{Arrival::Kind::kNode, std::move(stream_), **purpose});
+    return node::kOpeningSize;
   }
   return 0;
 }
@@ -45,19 +54,12 @@ void Doorway::admit(Arrival::Kind kind, const net::TlsContextPtr& tls) {
 }
 
 void Doorway::refuse_node(std::string_view cause) {
-  log_refused_node(stream_->peer(), cause);
+  node::log_refused_node(stream_->peer(), cause);
   end(std::nullopt);
 }
 
 void Doorway::end(std::optional<Arrival> arrival) {
   std::exchange(on_end_, nullptr)(*this, std::move(arrival));
-}
-
-void log_refused_node(const net::Endpoint& peer, std::string_view cause) {
-  static std::atomic<std::chrono::seconds> last_logged;
-  const auto now =
-      std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now().time_since_epoch());
-  if (last_logged.exchange(now) != now) log::warning("Refusing a node at {}. {}", peer.host, cause);
 }
 
 }  // namespace sibila::server

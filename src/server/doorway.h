@@ -5,6 +5,7 @@
 
 #include "net/event_loop.h"
 #include "net/stream.h"
+#include "node/link_format.h"
 #include "server/security.h"
 
 namespace sibila::server {
@@ -16,15 +17,16 @@ struct Arrival {
   enum class Kind {
     kClient,
     kClientWithoutTls,  ///< Only to be told that it needs TLS.
-    kNode,  ///< Nothing can be read from it until it has given the proof that the server asks for.
+    kNode,              ///< Still plain: the node that takes it over asks for the proof.
   };
 
   Kind kind = Kind::kClient;
   std::unique_ptr<net::Stream> stream;  ///< Paused, with its input still to be read.
+  node::LinkPurpose purpose{};          ///< Of a node's.
 };
 
-/// Tells by a new connection's first bytes whether it is a client's or a node's, and puts it under the TLS
-/// that is due. Nothing else makes a connection a node's.
+/// Tells by a new connection's first bytes whether it is a client's or a node's, and puts a client's under
+/// the TLS that is due. Nothing else makes a connection a node's.
 class Doorway final : public net::StreamHandler {
  public:
   /// `on_end` is called once, with nothing if the connection has been closed. It may destroy the doorway.
@@ -36,6 +38,7 @@ class Doorway final : public net::StreamHandler {
   void on_closed(const Error& /*reason*/) override { end(std::nullopt); }
 
   void admit(Arrival::Kind kind, const net::TlsContextPtr& tls);
+  std::size_t greet_node(BytesView bytes);
   void refuse_node(std::string_view cause);
   void end(std::optional<Arrival> arrival);
 
@@ -44,8 +47,5 @@ class Doorway final : public net::StreamHandler {
   std::function<void(Doorway&, std::optional<Arrival>)> on_end_;
   net::Timer deadline_;
 };
-
-/// Logs at most a line a second, since anybody can be refused at any rate.
-void log_refused_node(const net::Endpoint& peer, std::string_view cause);
 
 }  // namespace sibila::server

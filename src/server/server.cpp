@@ -26,20 +26,24 @@ Result<std::unique_ptr<Server>> Server::bind(const net::Endpoint& endpoint) {
 
 Server::~Server() {
   listener_.reset();
-  // Clients' last requests may need other nodes' replies.
-  drain(false);
+  drain();
   // Before the last pass over the loops, which waits for the events that were posted to them.
   if (reception_.node != nullptr) reception_.node->on_event(nullptr);
-  drain(true);
+  drain();
 }
 
-void Server::drain(bool nodes_too) {
+std::vector<std::shared_ptr<net::EventLoop>> Server::loops() const {
+  std::vector<std::shared_ptr<net::EventLoop>> all;
+  for (const Lane& lane : lanes_) all.push_back(lane.loop);
+  return all;
+}
+
+void Server::drain() {
   for (bool is_any_left = true; std::exchange(is_any_left, false);) {
     for (Lane& lane : lanes_) {
       lane.loop->run_and_wait([&] {
-        if (nodes_too) lane.doorways.clear();
+        lane.doorways.clear();
         for (const auto& [address, connection] : lane.connections) {
-          if (connection->is_from_node() && !nodes_too) continue;
           connection->drain();
           is_any_left = true;
         }
@@ -90,10 +94,12 @@ void Server::greet(Lane& lane, std::unique_ptr<net::Stream> stream) {
 }
 
 void Server::adopt(Lane& lane, Arrival arrival) {
+  if (arrival.kind == Arrival::Kind::kNode)
+    return reception_.node->accept_link(std::move(arrival.stream), arrival.purpose);
   const bool is_full = connection_count_ >= most_clients();
   if (!has_said_full_.exchange(is_full) && is_full)
     log::warning("New clients are turned away: --memory has room for {} connections", most_clients());
-  if (is_full && arrival.kind != Arrival::Kind::kNode) return;
+  if (is_full) return;
   const auto connection = std::make_shared<Connection>(
       *lane.loop, std::move(arrival), reception_,
       [this, &lane](Connection& ended) { connection_count_ -= lane.connections.erase(&ended); });

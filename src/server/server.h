@@ -14,10 +14,13 @@ class Server {
  public:
   /// Takes the port. Clients wait in its backlog until serve().
   static Result<std::unique_ptr<Server>> bind(const net::Endpoint& endpoint);
-  /// Answers the requests in flight, then closes every connection.
+  /// Answers the requests in flight, then closes every client's connection.
   ~Server();
 
   const net::Endpoint& endpoint() const { return listener_->endpoint(); }
+
+  /// For node::Settings. They run for as long as either has them.
+  std::vector<std::shared_ptr<net::EventLoop>> loops() const;
 
   /// Starts to accept connections. Those of clients are closed until admit_clients(). `node` must outlive the
   /// server.
@@ -27,7 +30,7 @@ class Server {
 
  private:
   struct Lane {
-    std::unique_ptr<net::EventLoop> loop;
+    std::shared_ptr<net::EventLoop> loop;
     /// These are the loop's own.
     std::unordered_map<Doorway*, std::unique_ptr<Doorway>> doorways;
     std::unordered_map<Connection*, std::shared_ptr<Connection>> connections;
@@ -37,8 +40,8 @@ class Server {
   std::size_t most_clients() const;
   void greet(Lane& lane, std::unique_ptr<net::Stream> stream);
   void adopt(Lane& lane, Arrival arrival);
-  /// Returns once those have ended.
-  void drain(bool nodes_too);
+  /// Returns once every connection has ended. Those of other nodes are the node's, and stay.
+  void drain();
 
   std::atomic<std::size_t> connection_count_ = 0;
   std::atomic<bool> has_said_full_ = false;

@@ -3,15 +3,14 @@ import signal
 import socket
 import ssl
 import subprocess
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from harness import links
 from harness.access import SUPERUSER, logged_in, try_login
 from harness.cassandra import free_port
 from harness.cluster import Nodes, eventually
-from harness.notation import int32
 from harness.programs import Sibila, program, run
 from harness.replies import Code, Opcode
 from harness.wire import Connection
@@ -24,8 +23,8 @@ SETUP = [
     "CREATE ROLE ana WITH PASSWORD = 'ana' AND LOGIN = true",
 ]
 # An empty message between nodes, which a node that takes it passes over; and one whose checksum is wrong.
-NODE_MESSAGE = b"SIBL\2" + int32(0) + int32(zlib.crc32(b""))
-DAMAGED_MESSAGE = b"SIBL\2" + int32(0) + int32(1)
+NODE_MESSAGE = links.frame(b"")
+DAMAGED_MESSAGE = links.frame(b"", checksum=1)
 
 
 @pytest.fixture
@@ -103,6 +102,11 @@ def is_taken_for_a_node(server, open_link):
     return server.log.count("checksum") > complaints
 
 
+def in_the_clear(plain):
+    plain.sendall(links.opening())
+    return plain
+
+
 @pytest.fixture
 def under_tls(pem):
     def opener(name, preamble):
@@ -119,22 +123,22 @@ def under_tls(pem):
 def test_only_a_node_certificate_opens_a_node_link(auth, pem, identity, node_options, under_tls):
     mutual = (*identity("tls", "server"), "--tls-client-ca", pem / "ca.crt")
     with Sibila(None, *auth, *mutual, *node_options) as server:
-        assert not is_taken_for_a_node(server, lambda plain: plain)
+        assert not is_taken_for_a_node(server, in_the_clear)
         assert "no node certificate" in server.log
-        assert is_taken_for_a_node(server, under_tls("node", b"SIBT"))
+        assert is_taken_for_a_node(server, under_tls("node", links.opening(b"SIBT")))
         for name in (None, "client", "server", "sibila-node", "foreign-node"):
-            assert not is_taken_for_a_node(server, under_tls(name, b"SIBT")), name
-        assert not is_taken_for_a_node(server, under_tls("client", b""))
+            assert not is_taken_for_a_node(server, under_tls(name, links.opening(b"SIBT"))), name
+        assert not is_taken_for_a_node(server, lambda plain: in_the_clear(under_tls("client", b"")(plain)))
 
 
 @pytest.mark.sanitized
 def test_with_passwords_and_no_node_certificate_there_are_no_node_links(sibila, guarded, under_tls):
-    assert is_taken_for_a_node(sibila, lambda plain: plain)
-    assert not is_taken_for_a_node(guarded, lambda plain: plain)
-    assert not is_taken_for_a_node(guarded, under_tls("node", b"SIBT"))
+    assert is_taken_for_a_node(sibila, in_the_clear)
+    assert not is_taken_for_a_node(guarded, in_the_clear)
+    assert not is_taken_for_a_node(guarded, under_tls("node", links.opening(b"SIBT")))
     with Connection(guarded.port, 4, started=False) as client:
         client.call(Opcode.OPTIONS)
-        client.write(DAMAGED_MESSAGE)
+        client.write(links.opening() + DAMAGED_MESSAGE)
         assert client.receive().error == Code.Protocol
 
 

@@ -1,10 +1,9 @@
 import socket
-import struct
 import time
-import zlib
 
 import pytest
 from cassandra import ConsistencyLevel, ReadTimeout, Unavailable, WriteTimeout, WriteType
+from harness import links
 from harness.cassandra import Cassandra, free_port
 from harness.cluster import Node, Nodes, eventually
 from harness.programs import run
@@ -137,19 +136,26 @@ def test_a_node_of_another_cluster_is_refused(nodes, tmp_path):
 
 
 def test_malformed_messages_between_nodes_do_no_harm(nodes):
-    def message(body, version=2, checksum=None):
-        return b"SIBL" + struct.pack(">BII", version, len(body), checksum or zlib.crc32(body)) + body
-
-    for sent in (message(b"x", version=1), message(b"x", checksum=1), b"SIBL\2" + b"\xff" * 8):
+    damaged = (links.frame(b"x", checksum=1), b"\xff" * 8)
+    for sent in (
+        links.opening(version=2),
+        links.opening(purpose=b"?"),
+        *(links.opening() + d for d in damaged),
+    ):
         with socket.create_connection(("127.0.0.1", nodes.port), timeout=30) as connection:
             connection.sendall(sent)
             assert connection.recv(1) == b""
-    with socket.create_connection(("127.0.0.1", nodes.port)) as connection:
-        sender = f"127.0.0.2:{nodes.port}".encode()
-        for kind in range(20):
-            connection.sendall(
-                message(bytes([0x1A, len(sender)]) + sender + bytes([0x48, kind]) + b"\x62\x02\xff\xff")
-            )
-        connection.sendall(message(b"\xff" * 99))
+    for purpose in (b"C", b"D"):
+        with socket.create_connection(("127.0.0.1", nodes.port)) as connection:
+            connection.sendall(links.opening(purpose=purpose))
+            sender = f"127.0.0.2:{nodes.port}".encode()
+            for kind in range(20):
+                connection.sendall(
+                    links.frame(
+                        bytes([0x1A, len(sender)]) + sender + bytes([0x48, kind]) + b"\x62\x02\xff\xff"
+                    )
+                )
+            connection.sendall(links.frame(b"\xff" * 99))
+    assert "It speaks version 2 between nodes, and this one version 3. Run the same release" in nodes[0].log
     assert "checksum" in nodes[0].log
     assert run("sibila", "repair", nodes[0].url).stdout.endswith("Repaired\n")

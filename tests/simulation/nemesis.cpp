@@ -17,7 +17,7 @@ void Nemesis::plan_power_cut(Machine& machine) {
 void Nemesis::strike() {
   Machine& victim = trial_.any_machine();
   remove_destroyed();
-  switch (world_.pick(13)) {
+  switch (world_.pick(15)) {
     case 0: victim.crash(); [[fallthrough]];
     case 1:
       if (victim.is_running()) plan_power_cut(victim);
@@ -52,6 +52,12 @@ void Nemesis::strike() {
                                   2 + world_.pick(3)),
                       Consistency::kOne, [](const Result<Table>&) {});
       }
+      return;
+    case 10:
+    case 11:
+      // Long enough for control to go through several steps, if nothing held it back.
+      victim.loops[world_.pick(victim.loops.size())].busy_until = world_.now + world_.up_to(2s);
+      world_.busyness = world_.chance(0.5) ? 0 : 0.02;
       return;
     default: return change_members();
   }
@@ -111,7 +117,7 @@ void Nemesis::relent() {
   // What was planned for later has happened by then.
   world_.run_for(5s);
   world_.cuts.clear();
-  world_.loss = world_.lateness = 0;
+  world_.loss = world_.lateness = world_.busyness = 0;
   const bool has_last_power_cut = world_.chance(0.2) || trial_.fault == Fault::kIgnoredSyncs;
   for (Machine& machine : world_.machines) {
     if (has_last_power_cut) machine.crash();

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cluster/control/transitions.h"
+#include "cluster/served_calls.h"
 #include "replica/excerpt.h"
 
 namespace sibila::simulation {
@@ -43,6 +44,8 @@ Machine::Machine(World& world, std::size_t its_number, cluster::Settings chosen)
   settings.endpoint = World::endpoint_of(number);
   disk = std::make_unique<Disk>(random_.next());
   limits = small_limits(random_);
+  const std::size_t for_clients = world.loops_for_clients.value_or(random_.next() % 4);
+  while (loops.size() <= for_clients) loops.emplace_back(*this, loops.size());
 }
 
 Machine::~Machine() {
@@ -75,7 +78,7 @@ void Machine::open_replica() {
   replica::Settings chosen{.sync = sync_mode, .threaded = false};
   if (longest_sync > 0s) {
     chosen.schedule_sync = [this](Task sync) {
-      world_.schedule(world_.now + world_.up_to(longest_sync), this, std::move(sync));
+      world_.schedule(world_.now + world_.up_to(longest_sync), &loops.front(), std::move(sync));
     };
   }
   const store::Options options{
@@ -86,10 +89,12 @@ void Machine::open_replica() {
 
 Result<> Machine::open_cluster() {
   const auto on_end = [this](Result<> outcome) {
-    world_.schedule(world_.now + (outcome ? 2s : 0s), this, [this] { disk->lose_power(); });
+    world_.schedule(world_.now + (outcome ? 2s : 0s), &loops.front(), [this] { disk->lose_power(); });
     end = std::move(outcome);
   };
-  cluster = TRY(cluster::Cluster::open(settings, *this, *replica, *clock_, random_,
+  std::vector<cluster::Host*> hosts;
+  for (Loop& loop : loops) hosts.push_back(&loop);
+  cluster = TRY(cluster::Cluster::open(settings, hosts, *replica, *clock_, random_,
                                        {.on_ready = [this] { is_ready = true; }, .on_end = on_end}));
   return {};
 }
@@ -105,6 +110,7 @@ void Machine::crash() {
   disk->power_cycle();
   is_ready = false;
   paused_until = {};
+  for (Loop& loop : loops) loop.busy_until = {};
 }
 
 replica::Patch Machine::stored(const std::string& table) const {
@@ -141,22 +147,37 @@ void Machine::maintain() {
   if (disk->has_lost_power()) crash();
 }
 
-void Machine::post(Task task) {
-  world_.schedule(world_.now, this, std::move(task));
+void Machine::receive(Bytes message) {
+  cluster::wire::Envelope envelope;
+  static_cast<void>(envelope.ParseFromString(message));
+  // A reply goes to its caller. A request comes by its loop's connection, which stays with one loop here.
+  std::size_t loop = cluster::loop_of_call(envelope.call());
+  if (!envelope.is_reply() && loop != cluster::kControl && loops.size() > 1)
+    loop = 1 + (loop + envelope.from_boot()) % (loops.size() - 1);
+  if (loop >= loops.size()) loop = cluster::kControl;
+  loops[loop].post([this, loop, bytes = std::move(message)] { cluster->receive(loop, bytes, 0); });
 }
 
-void Machine::wake_at(Duration time, Task task) {
-  world_.schedule(time, this, [this, alarm = ++alarm_, wake = std::move(task)]() mutable {
+Duration Machine::Loop::steady_now() const {
+  return machine.world_.now;
+}
+
+bool Machine::Loop::is_current() const {
+  return machine.world_.current_loop_ == this;
+}
+
+void Machine::Loop::post(Task task) {
+  machine.world_.schedule(steady_now(), this, std::move(task));
+}
+
+void Machine::Loop::wake_at(Duration time, Task task) {
+  machine.world_.schedule(time, this, [this, alarm = ++alarm_, wake = std::move(task)]() mutable {
     if (alarm == alarm_) wake();
   });
 }
 
-void Machine::send(const std::string& endpoint, Bytes message) {
-  if (!disk->has_lost_power()) world_.deliver(*this, endpoint, message);
-}
-
-Duration Machine::steady_now() const {
-  return world_.now;
+void Machine::Loop::send(const std::string& endpoint, BytesView message) {
+  if (!machine.disk->has_lost_power()) machine.world_.deliver(*this, endpoint, Bytes(message));
 }
 
 Timestamp Machine::now() const {
@@ -192,16 +213,17 @@ void World::isolate(std::size_t number) {
     cuts.insert({{number, other}, {other, number}});
 }
 
-void World::schedule(Duration time, Machine* machine, Task task) {
+void World::schedule(Duration time, Machine::Loop* loop, Task task) {
   events_.emplace(std::max(time, now),
-                  Event{machine, machine != nullptr ? machine->boot_ : 0, std::move(task)});
+                  Event{loop, loop != nullptr ? loop->machine.boot_ : 0, std::move(task)});
 }
 
 void World::after(Duration delay, Task task) {
   schedule(now + delay, nullptr, std::move(task));
 }
 
-void World::deliver(Machine& from, const std::string& endpoint, const Bytes& message) {
+void World::deliver(Machine::Loop& sender, const std::string& endpoint, const Bytes& message) {
+  Machine& from = sender.machine;
   if (!endpoint.starts_with("10.0.0.")) return;
   const std::size_t to =
       parse_integer<std::size_t>(BytesView(endpoint).substr(7, endpoint.size() - 12)).value_or(SIZE_MAX);
@@ -213,11 +235,13 @@ void World::deliver(Machine& from, const std::string& endpoint, const Bytes& mes
     return;
   for (int copies = chance(loss) ? 0 : chance(duplication) ? 2 : 1; copies > 0; --copies) {
     after(100us + up_to(chance(lateness) ? Duration(3s) : Duration(2ms)),
-          [this, &from, boot = from.boot_, to, message] {
+          [this, &from, &sender, boot = from.boot_, to, message] {
             if (to < machines.size() && machines[to].is_running()) {
-              schedule(now, &machines[to], [this, to, message] { machines[to].cluster->receive(message); });
+              machines[to].receive(message);
             } else if (boot == from.boot_) {
-              schedule(now, &from, [&from, to] { from.cluster->note_unreachable(endpoint_of(to)); });
+              sender.post([&from, loop = sender.number, to] {
+                from.cluster->note_unreachable(loop, endpoint_of(to));
+              });
             }
           });
   }
@@ -227,14 +251,19 @@ void World::step() {
   auto next = events_.extract(events_.begin());
   now = next.key();
   Event& event = next.mapped();
-  if (event.machine == nullptr) return event.task();
-  Machine& machine = *event.machine;
+  if (event.loop == nullptr) return event.task();
+  Machine::Loop& loop = *event.loop;
+  Machine& machine = loop.machine;
   if (event.boot != machine.boot_) return;
-  if (machine.paused_until > now) return schedule(machine.paused_until, &machine, std::move(event.task));
+  if (machine.paused_until > now) return schedule(machine.paused_until, &loop, std::move(event.task));
+  if (loop.busy_until > now) return schedule(loop.busy_until, &loop, std::move(event.task));
+  current_loop_ = &loop;
   {
     const Turn turn;
     event.task();
   }
+  current_loop_ = nullptr;
+  if (busyness > 0 && chance(busyness)) loop.busy_until = now + up_to(10ms);
   if (machine.disk->has_lost_power()) machine.crash();
 }
 
@@ -264,7 +293,8 @@ void World::submit(Machine& at, std::string cql, Consistency level, Completion<T
 }
 
 void World::fetch(Machine& at, const std::shared_ptr<Fetching>& fetching) {
-  schedule(now, &at, [this, &at, fetching] {
+  const std::size_t count = at.loops.size();
+  at.loops[entry_loop.value_or(count == 1 ? 0 : 1 + pick(count - 1))].post([this, &at, fetching] {
     const protocol::Query query{
         fetching->cql,
         {.consistency = fetching->level, .page_size = page_size, .paging_state = fetching->paging_state}};

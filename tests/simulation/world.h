@@ -28,8 +28,32 @@ struct KeyCount {
 };
 
 /// One machine, through all its crashes.
-class Machine final : public cluster::Host, public Clock, query::TraceLog {
+class Machine final : public Clock, query::TraceLog {
  public:
+  /// One of its threads. Each runs its own events in order, and may fall behind the others.
+  class Loop final : public cluster::Host {
+   public:
+    Loop(Machine& its_machine, std::size_t its_number) : machine(its_machine), number(its_number) {}
+
+    Duration steady_now() const override;
+    bool is_current() const override;
+    void post(Task task) override;
+    void wake_at(Duration time, Task task) override;
+    void send(const std::string& endpoint, BytesView message) override;
+    void reply(cluster::LinkId /*link*/, const std::string& endpoint, BytesView message) override {
+      send(endpoint, message);
+    }
+    void reconnect(const std::string& /*endpoint*/) override {}
+
+    Machine& machine;
+    const std::size_t number;
+    /// It runs nothing until then, while the machine's other loops go on.
+    Duration busy_until{};
+
+   private:
+    std::uint64_t alarm_ = 0;
+  };
+
   Machine(World& world, std::size_t its_number, cluster::Settings chosen);
   ~Machine() override;
 
@@ -44,14 +68,14 @@ class Machine final : public cluster::Host, public Clock, query::TraceLog {
   /// Rewrites every table, and so forgets all that it may.
   void maintain();
 
-  void post(Task task) override;
-  void wake_at(Duration time, Task task) override;
-  void send(const std::string& endpoint, Bytes message) override;
-  void reconnect(const std::string& /*endpoint*/) override {}
-  Duration steady_now() const override;
+  /// Gives another node's message to the loop that it is for.
+  void receive(Bytes message);
+
   Timestamp now() const override;
 
   const std::size_t number;
+  /// Control, and then those for clients.
+  std::deque<Loop> loops;
   cluster::Settings settings;
   /// If set, it has no cluster, and its statements go straight to its replica.
   bool serves_alone = false;
@@ -93,7 +117,6 @@ class Machine final : public cluster::Host, public Clock, query::TraceLog {
   Random random_;
   std::optional<ProcessClock> clock_;
   std::uint64_t boot_ = 0;
-  std::uint64_t alarm_ = 0;
 };
 
 class World {
@@ -137,6 +160,12 @@ class World {
   Duration now{};
   std::deque<Machine> machines;
 
+  /// How many loops for clients a new machine gets. Without it, up to three.
+  std::optional<std::size_t> loops_for_clients;
+  /// The number of the loop that clients' requests come to. Without it, any but control.
+  std::optional<std::size_t> entry_loop;
+  /// The share of events after which their loop is busy for some milliseconds.
+  double busyness = 0;
   /// Of the rows that clients ask for. With 0 they come at once.
   std::int32_t page_size = 0;
 
@@ -156,7 +185,7 @@ class World {
  private:
   friend Machine;
   struct Event {
-    Machine* machine;  ///< If not null, it happens only in that boot of that machine.
+    Machine::Loop* loop;  ///< If not null, it happens there, and only in that boot of its machine.
     std::uint64_t boot;
     Task task;
   };
@@ -169,12 +198,13 @@ class World {
     std::optional<Bytes> paging_state;
   };
 
-  void schedule(Duration time, Machine* machine, Task task);
-  void deliver(Machine& from, const std::string& endpoint, const Bytes& message);
+  void schedule(Duration time, Machine::Loop* loop, Task task);
+  void deliver(Machine::Loop& sender, const std::string& endpoint, const Bytes& message);
   void step();
   void fetch(Machine& at, const std::shared_ptr<Fetching>& fetching);
 
   std::multimap<Duration, Event> events_;
+  const Machine::Loop* current_loop_ = nullptr;
 };
 
 }  // namespace sibila::simulation

@@ -58,7 +58,7 @@ Async<> Addresses::seek_members() {
   while (true) {
     const Members missing = missing_members();
     if (!missing.empty()) {
-      const wire::Probe probe = context_.liveness.make_probe(missing);
+      const wire::Probe probe = pinger_.make_probe(missing);
       for (const std::string& seed : context_.settings.seeds) runtime.spawn(ask_seed(seed, probe));
     }
     if (Quorum::majority_of(context_.view->voters()).check_available(context_.liveness)) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cluster/control/log.h"
+#include "cluster/control/pinger.h"
 
 namespace sibila::cluster {
 
@@ -14,7 +15,7 @@ namespace sibila::cluster {
 /// 3. Once a node reaches a majority so, it has its new endpoint written into the state.
 class Addresses {
  public:
-  Addresses(Context& context, Log& log) : context_(context), log_(log) {}
+  Addresses(Context& context, Log& log, Pinger& pinger) : context_(context), log_(log), pinger_(pinger) {}
 
   /// Each of these runs for ever. This one moves the node's endpoint with its advertised name.
   Async<> follow_own_name();
@@ -32,6 +33,7 @@ class Addresses {
 
   Context& context_;
   Log& log_;
+  Pinger& pinger_;
   /// The seeds whose names are being looked up.
   std::set<std::string> resolving_;
   /// The seeds whose last look-up failed.

@@ -15,7 +15,7 @@ constexpr std::uint64_t kForcedLeap = 1'000'000;
 
 }  // namespace
 
-Log::Log(Context& context) : context_(context), turns_(context.runtime) {
+Log::Log(Context& context) : context_(context) {
   using Guard = Messenger::Guard;
   Messenger& messenger = context.messenger;
   messenger.serve<wire::Nothing>(wire::SNAPSHOT, Guard::kMember,
@@ -42,7 +42,7 @@ Result<ViewPtr> Log::load(store::Snapshot& snapshot) {
 
 Async<> Log::propose(Change change, bool awaits_all) {
   const Duration deadline = context_.runtime.now() + context_.settings.timeouts.schema;
-  const auto turn = co_await turns_.enter("propose");
+  const auto turn = co_await turns_.enter(context_.runtime, "propose");
   const std::uint64_t id = context_.random.next();
   for (int tries = 0;; ++tries) {
     const ViewPtr view = context_.view;
@@ -160,7 +160,7 @@ Async<> Log::force(Change change) {
 
 Async<> Log::found(Member self) {
   // The schema changes that were made alone and are still under way belong to the first entry.
-  co_await context_.local.await_earlier(Durability::kSynced);
+  co_await context_.await_earlier(Durability::kSynced);
   wire::Entry entry;
   *entry.mutable_state() = first_state(context_.random.uuid(), context_.settings.cluster_name,
                                        std::move(self), *context_.replica.schema());
@@ -169,7 +169,7 @@ Async<> Log::found(Member self) {
 }
 
 Async<> Log::install(wire::Entry entry) {
-  const auto turn = co_await turns_.enter("install");
+  const auto turn = co_await turns_.enter(context_.runtime, "install");
   const std::uint64_t epoch = context_.view ? context_.view->epoch() : 0;
   if (entry.state().epoch() <= epoch || (!entry.is_snapshot() && entry.state().epoch() != epoch + 1))
     co_return {};
@@ -208,8 +208,8 @@ Async<wire::Entry> Log::give_snapshot() {
 
 Async<> Log::catch_up(Address from, std::uint64_t epoch) {
   // The entry is often on its way to the disk already.
-  co_await turns_.enter("install");
-  const auto turn = co_await turns_.enter("catch up from " + from.id);
+  co_await turns_.enter(context_.runtime, "install");
+  const auto turn = co_await turns_.enter(context_.runtime, "catch up from " + from.id);
   if (context_.view->epoch() >= epoch) co_return {};
   Result<wire::Entry> entry =
       co_await context_.messenger.call<wire::Entry>(std::move(from), wire::SNAPSHOT, wire::Nothing())

@@ -16,7 +16,7 @@ Membership::Membership(Context& context, Log& log, Claims& claims)
     : context_(context),
       log_(log),
       claims_(claims),
-      founding_(context.runtime),
+
       seeds_(context.settings.seeds) {
   Messenger& messenger = context.messenger;
   messenger.serve<wire::Nothing>(wire::HELLO, Messenger::Guard::kNone,
@@ -155,7 +155,7 @@ Async<bool> Membership::join_through(std::string seed) {
 }
 
 Async<> Membership::found() {
-  const auto turn = co_await founding_.enter("");
+  const auto turn = co_await founding_.enter(context_.runtime, "");
   if (context_.view) co_return {};
   on_founding();
   Member self = describe_self();

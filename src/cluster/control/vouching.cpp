@@ -10,11 +10,11 @@ constexpr Duration kVouchingGrace = 1500ms;
 constexpr Duration kVouchingReminder = 60s;
 constexpr Duration kVouchingPoll = 100ms;
 
-void warn_of_no_vouching(const Context& context) {
-  const Messenger& messenger = context.messenger;
+void warn_of_no_vouching(Context& context) {
+  Messenger& messenger = context.messenger;
   const std::string silent =
-      messenger.directory.list(messenger.lineage.yet_to_vouch(*context.view, context.self));
-  if (messenger.lineage.is_quarantined()) {
+      messenger.directory.list(messenger.marks.yet_to_vouch(*context.view, context.self));
+  if (context.common.lineage.is_quarantined()) {
     log::warning(
         "This folder is a copy, and is not yet vouched for by {}. It may lack writes that the node "
         "acknowledged, so the node serves nothing until they run. If they are lost for good and the copy was "
@@ -34,7 +34,7 @@ Async<> await_vouching(Context& context) {
   Runtime& runtime = context.runtime;
   Duration warns_at = runtime.now() + kVouchingGrace;
   bool has_warned = false;
-  while (!context.messenger.lineage.is_vouched_for(*context.view, context.self)) {
+  while (!context.messenger.marks.is_vouched_for(*context.view, context.self)) {
     if (runtime.now() >= warns_at) {
       warn_of_no_vouching(context);
       has_warned = true;
@@ -42,7 +42,7 @@ Async<> await_vouching(Context& context) {
     }
     co_await runtime.sleep(kVouchingPoll);
   }
-  if (has_warned || context.messenger.lineage.is_quarantined())
+  if (has_warned || context.common.lineage.is_quarantined())
     log::info("Every member has vouched for this node's folder");
   co_return {};
 }

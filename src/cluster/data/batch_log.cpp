@@ -42,8 +42,7 @@ Failure log_timeout(Consistency level, std::size_t needed, std::size_t stored) {
 
 }  // namespace
 
-BatchLog::BatchLog(Context& context, Writes& writes)
-    : context_(context), writes_(writes), turns_(context.runtime) {
+BatchLog::BatchLog(Context& context, Writes& writes) : context_(context), writes_(writes) {
   context.messenger.serve<wire::Parcel>(wire::KEEP_BATCH, Messenger::Guard::kFenced,
                                         [this](wire::Parcel parcel) { return store(std::move(parcel)); });
   context.messenger.serve<wire::Blob>(wire::DROP_BATCH, Messenger::Guard::kMember,
@@ -57,7 +56,6 @@ Async<wire::Nothing> BatchLog::store(wire::Parcel parcel) {
 }
 
 Async<wire::Nothing> BatchLog::erase(Bytes id) {
-  written_once_.erase(id);
   co_await entries_.erase(std::move(id));
   co_return wire::Nothing();
 }
@@ -66,8 +64,8 @@ wire::Parcel BatchLog::entry_for(std::span<const Outgoing> writes) {
   wire::Parcel parcel;
   parcel.set_round(*writes.front().round);
   // Ordered by time, so that a look for old entries passes few erased ones.
-  parcel.set_id(big_endian(context_.clock.next_timestamp()) + big_endian(context_.random.next()));
-  for (const Outgoing& write : writes) parcel.mutable_patch()->append(write.encode(write.table->generation));
+  parcel.set_id(big_endian(context_.clock.now()) + big_endian(context_.random.next()));
+  for (const Outgoing& write : writes) parcel.mutable_patch()->append(write.patch);
   return parcel;
 }
 
@@ -127,8 +125,7 @@ Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level, 
 void BatchLog::drop(const Receipt& receipt) {
   wire::Blob id;
   id.set_data(receipt.id);
-  for (const Address& holder : receipt.holders)
-    context_.messenger.send<wire::Nothing>(holder, wire::DROP_BATCH, id, nullptr);
+  for (const Address& holder : receipt.holders) context_.messenger.tell(holder, wire::DROP_BATCH, id);
 }
 
 Async<> BatchLog::run() {
@@ -139,13 +136,19 @@ Async<> BatchLog::run() {
 }
 
 Async<> BatchLog::replay(Seconds before) {
-  const auto turn = co_await turns_.enter("");
+  const auto turn = co_await turns_.enter(context_.runtime, "");
   Result<> outcome;
+  // Any loop may have erased one since the last look.
+  std::set<Bytes> unlisted = written_once_;
   for (Bytes lower;;) {
     std::vector<Stored<wire::Parcel>> entries = co_await entries_.list(lower);
-    if (entries.empty()) co_return outcome;
+    if (entries.empty()) {
+      for (const Bytes& id : unlisted) written_once_.erase(id);
+      co_return outcome;
+    }
     std::vector<Async<>> replays;
     for (auto& [id, parcel] : entries) {
+      unlisted.erase(id);
       if (parcel.made_at() < before) replays.push_back(replay_one(std::move(parcel)));
     }
     for (Result<>& replayed : co_await results_of(context_.runtime, std::move(replays))) {
@@ -163,14 +166,10 @@ Async<> BatchLog::replay_one(wire::Parcel parcel) {
   }
   std::vector<Async<>> writes;
   Result<> can_last;
-  for (auto& [prefix, partition] : co_await replica::decode_patch(parcel.patch())) {
-    Outgoing write{context_.view->table(replica::generation_of(prefix)),
-                   {},
-                   std::move(partition),
-                   context_.begin_write(),
-                   false};
+  for (const auto& [prefix, partition] : co_await replica::decode_patch(parcel.patch())) {
+    Outgoing write = Outgoing::of_stored(context_, prefix, partition);
+    write.is_fresh = false;
     if (!write.table) continue;
-    co_await replica::split_partition(prefix, write.partition_key);
     // What cannot be met is not tried, since each try leaves hints.
     Consistency level = lasting_level(*context_.view, write);
     if (Result<> available = writes_.check_available(write, level); !available) {

@@ -21,6 +21,8 @@ class BatchLog {
   /// On this node, and on another if any is up.
   Async<> log_write(const Outgoing& write);
 
+  // These two are for control.
+
   /// Replays the entries that their coordinators have not dropped in time, for ever.
   Async<> run();
   /// Those made before that second. It fails if any is left.

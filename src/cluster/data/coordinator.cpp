@@ -1,6 +1,7 @@
 #include "cluster/data/coordinator.h"
 
 #include "cluster/data/reads.h"
+#include "replica/encoding.h"
 #include "ring/consistency.h"
 
 namespace sibila::cluster {
@@ -17,8 +18,11 @@ bool has_increments(const model::Mutation& mutation) {
 }  // namespace
 
 Async<> Coordinator::read(const model::Read& read, model::RowSink& sink) {
-  if (!ring::is_serial(read.consistency))
-    co_return co_await coordinate_read(context_, read, read.consistency, sink).attempt();
+  if (ring::is_serial(read.consistency)) return read_serially(read, sink);
+  return coordinate_read(context_, read, read.consistency, sink);
+}
+
+Async<> Coordinator::read_serially(const model::Read& read, model::RowSink& sink) {
   const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
   // As in Cassandra, a scan is a plain read of a quorum: Paxos orders each partition apart.
   for (const Bytes& key : keys != nullptr ? std::span(*keys) : std::span<const Bytes>()) {
@@ -31,39 +35,52 @@ Async<> Coordinator::read(const model::Read& read, model::RowSink& sink) {
 }
 
 Async<> Coordinator::write(std::vector<model::Mutation> mutations, WriteOptions options) {
-  const ViewPtr view = context_.view;
   std::vector<Outgoing> writes;
   for (const model::Mutation& mutation : mutations) {
-    co_await view->current(*mutation.table);
-    const Outgoing& write = writes.emplace_back(
-        mutation.table, mutation.partition_key,
-        co_await replica::to_patch(mutation, view->state.round().started_at()), context_.begin_write());
+    store::Batch batch;
+    batch.bytes.reserve(191);
+    batch.begin_partition(mutation.table->generation, mutation.partition_key);
+    replica::add_mutation(batch, mutation, context_.view->state.round().started_at());
+    batch.end_partition();
+    writes.push_back({.table = mutation.table,
+                      .token = ring::token_of(mutation.partition_key),
+                      .patch = std::move(batch.bytes),
+                      .round = context_.begin_write(),
+                      .has_increments = has_increments(mutation)});
+  }
+  return write_encoded(std::move(writes), options);
+}
+
+Async<> Coordinator::write_encoded(std::vector<Outgoing> writes, WriteOptions options) {
+  for (Outgoing& write : writes) {
+    write.move_to(co_await context_.view->current(*write.table));
     if (options.consistency != Consistency::kAny)
       co_await writes_.check_available(write, options.consistency);
   }
   if (writes.size() == 1) {
     options.kind = WriteOptions::Kind::kSimple;
-    co_return co_await write_one(std::move(writes[0]), options, has_increments(mutations[0])).attempt();
+    co_return co_await write_one(std::move(writes[0]), options).attempt();
   }
-
   if (options.kind == WriteOptions::Kind::kLoggedBatch && !writes.empty()) {
     const bool may_apply = co_await batches_.log_batch(writes, options.consistency);
     if (!may_apply) co_return {};
   }
   std::vector<Async<>> all;
-  for (std::size_t i = 0; i < writes.size(); ++i)
-    all.push_back(write_one(std::move(writes[i]), options, has_increments(mutations[i])));
+  for (Outgoing& write : writes) all.push_back(write_one(std::move(write), options));
   for (Result<>& written : co_await results_of(context_.runtime, std::move(all))) co_await std::move(written);
   co_return {};
 }
 
-Async<> Coordinator::write_one(Outgoing write, WriteOptions options, bool has_increments) {
-  if (has_increments) co_return co_await writes_.increment(std::move(write), options.consistency).attempt();
+Async<> Coordinator::write_one(Outgoing write, WriteOptions options) {
+  if (write.has_increments) return writes_.increment(std::move(write), options.consistency);
   const char* type = options.kind == WriteOptions::Kind::kSimple        ? "SIMPLE"
                      : options.kind == WriteOptions::Kind::kLoggedBatch ? "BATCH"
                                                                         : "UNLOGGED_BATCH";
-  if (options.consistency != Consistency::kAny)
-    co_return co_await writes_.replicate(std::move(write), options.consistency, type).attempt();
+  if (options.consistency == Consistency::kAny) return write_at_any(std::move(write), options, type);
+  return writes_.replicate(std::move(write), options.consistency, type);
+}
+
+Async<> Coordinator::write_at_any(Outgoing write, WriteOptions options, const char* type) {
   const Result<> written = co_await writes_.replicate(write, options.consistency, type).attempt();
   if (written || written.error().code != ErrorCode::kWriteTimeout) co_return written;
   if (options.kind != WriteOptions::Kind::kLoggedBatch) co_await batches_.log_write(write);
@@ -75,12 +92,9 @@ Async<> Coordinator::merge(replica::Patch patch) {
   for (auto next = patch.begin(); next != patch.end();) {
     std::vector<Async<>> writes;
     for (; next != patch.end() && writes.size() < kPartitionsAtOnce; ++next) {
-      Outgoing write{context_.view->table(replica::generation_of(next->first)),
-                     {},
-                     std::move(next->second),
-                     context_.begin_write()};
+      Outgoing write = Outgoing::of_stored(context_, next->first, next->second);
       if (!write.table) co_return invalid("The table has been dropped or truncated");
-      co_await replica::split_partition(next->first, write.partition_key);
+
       co_await writes_.check_available(write, Consistency::kAll);
       writes.push_back(writes_.replicate(std::move(write), Consistency::kAll, "SIMPLE"));
     }

@@ -17,7 +17,10 @@ class Coordinator {
   Async<> merge(replica::Patch patch);
 
  private:
-  Async<> write_one(Outgoing write, model::WriteOptions options, bool has_increments);
+  Async<> read_serially(const model::Read& read, model::RowSink& sink);
+  Async<> write_encoded(std::vector<Outgoing> writes, model::WriteOptions options);
+  Async<> write_one(Outgoing write, model::WriteOptions options);
+  Async<> write_at_any(Outgoing write, model::WriteOptions options, const char* type);
 
   Context& context_;
   Writes& writes_;

@@ -73,7 +73,8 @@ Async<wire::Rows> read_rows(Context& context, wire::Read request, std::shared_pt
   Narrowing narrowing = co_await Narrowing::from(request, read);
   read.projection = narrowing.projection();
   // The more reads are under way, the less each gives at a time.
-  const std::size_t share = context.settings.memory.page() / static_cast<std::size_t>(at_work.use_count());
+  const std::size_t share = context.settings.memory.page() / context.common.loops.size() /
+                            static_cast<std::size_t>(at_work.use_count());
   EncodingSink sink(narrowing, request.limit(), std::clamp(share, kSmallestReply, kLargestReply));
   co_await completion_of(context.runtime,
                          [&](Completion<> done) { context.replica.read(read, sink, std::move(done)); });
@@ -95,8 +96,12 @@ Async<wire::Blob> fetch_states(Context& context, wire::Fetch request) {
 
 Async<wire::Nothing> take_write(Context& context, wire::Blob request) {
   const replica::Patch patch = co_await replica::decode_patch(request.data());
-  co_await context.local.write([&](replica::Edit& edit) { return context.replica.apply(edit, patch); },
-                               Durability::kAsConfigured);
+  co_await context.local.write(
+      [&, epoch = context.view->epoch()](replica::Edit& edit) {
+        context.check_not_drained(epoch);
+        return context.replica.apply(edit, patch);
+      },
+      Durability::kAsConfigured);
   co_return wire::Nothing();
 }
 
@@ -106,7 +111,8 @@ Async<wire::Blob> take_increments(Context& context, wire::Blob request) {
   const replica::Patch increments = co_await replica::decode_patch(request.data());
   wire::Blob reply;
   co_await context.local.write(
-      [&, shard_id = context.shard_id()](replica::Edit& edit) -> Result<> {
+      [&, shard_id = context.shard_id(), epoch = context.view->epoch()](replica::Edit& edit) -> Result<> {
+        context.check_not_drained(epoch);
         reply.set_data(replica::encode_patch(TRY(context.replica.lead(edit, increments, shard_id))));
         return {};
       },

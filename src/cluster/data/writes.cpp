@@ -1,43 +1,30 @@
 #include "cluster/data/writes.h"
 
 namespace sibila::cluster {
-namespace {
 
-/// The replicas that have stored a write, counted for its `on_lasting`.
-struct StoredCopies {
-  ViewPtr view;  ///< It owns the members.
-  Quorum lasting;
-  std::function<void()> on_lasting;
-  Members replicas;
-
-  void add(const Member& replica) {
-    replicas.push_back(&replica);
-    if (lasting.is_met_by(replicas)) on_lasting();
-  }
-};
-
-Completion<wire::Nothing> counting(std::shared_ptr<StoredCopies> copies, const Member& replica,
-                                   Completion<wire::Nothing> done) {
-  return
-      [counted = std::move(copies), &replica, next = std::move(done)](Result<wire::Nothing> reply) mutable {
-        if (reply) counted->add(replica);
-        next(std::move(reply));
-      };
+Outgoing Outgoing::of_stored(Context& context, BytesView prefix, const replica::PartitionPatch& partition) {
+  Outgoing write{context.view->table(replica::generation_of(prefix)),
+                 replica::token_in(prefix),
+                 {},
+                 context.begin_write()};
+  replica::append_partition(write.patch, prefix, partition);
+  return write;
 }
 
-}  // namespace
-
-Bytes Outgoing::encode(schema::Generation generation) const {
-  constexpr std::size_t kUsualSize = 191;
-  Bytes encoded;
-  encoded.reserve(kUsualSize);
-  replica::append_partition(encoded, replica::partition_prefix(generation, partition_key), patch);
-  return encoded;
+void Outgoing::move_to(schema::TablePtr current) {
+  if (current->generation != table->generation) {
+    store::BatchReader reader(patch);
+    SIBILA_CHECK(reader.next_partition());
+    store::Batch moved;
+    moved.begin_partition(current->generation, reader.partition());
+    patch = std::move(moved.bytes.append(reader.rest()));
+  }
+  table = std::move(current);
 }
 
 Consistency lasting_level(const View& view, const Outgoing& write) {
   for (const Layout* layout : view.for_writes()) {
-    const Members replicas = layout->replicas(write.table->keyspace, write.token());
+    const Members replicas = layout->replicas(write.table->keyspace, write.token);
     if (std::ssize(replicas) - std::ranges::count(replicas, Member::GONE, &Member::status) < 2)
       return Consistency::kOne;
   }
@@ -57,69 +44,83 @@ Members by_nearness(const Context& context, Members members) {
   return members;
 }
 
-Async<Writes::Spread> Writes::spread(ViewPtr view, const Members& replicas, const Quorum& quorum, Hint hint,
-                                     Send send) {
-  /// Replies may come after the quorum's.
-  struct Awaited {
-    ViewPtr view;
-    Hint hint;
-    Hints& hints;
-    Mailbox<std::pair<const Member*, Result<wire::Nothing>>> box;
+Async<Writes::Spread> Writes::spread(std::shared_ptr<const Spreading> write, schema::Generation table,
+                                     const Quorum& quorum) {
+  struct Replies {
+    Writes& owner;
+    std::shared_ptr<const Spreading> write;
+    Spread so_far;
+    std::size_t left = 0;
+    std::coroutine_handle<> waiter;
 
-    void keep_hint(const Member& replica) const { hints.keep(replica, hint.patch, *hint.round); }
+    void keep_hint(const Member& replica) const {
+      owner.hints_.keep(owner.context_, replica, write->patch, *write->round);
+    }
+
+    void add(const Member& replica, Result<wire::Nothing> reply) {
+      --left;
+      if (reply) {
+        so_far.answered.push_back(&replica);
+        if (write->on_lasting && write->lasting.is_met_by(so_far.answered)) write->on_lasting();
+      } else {
+        keep_hint(replica);
+        so_far.error = std::move(reply).error();
+      }
+      if (waiter) std::exchange(waiter, {}).resume();
+    }
   };
-  auto awaited = std::make_shared<const Awaited>(std::move(view), std::move(hint), hints_,
-                                                 decltype(Awaited::box)(context_.runtime));
-  std::size_t left = 0;
-  for (const Member* replica : replicas) {
+  struct NextReply : std::suspend_always {
+    Replies& replies;
+    void await_suspend(std::coroutine_handle<> waiter) { replies.waiter = waiter; }
+  };
+
+  const auto replies = std::make_shared<Replies>(*this, write);
+  for (const Member* replica : quorum.replicas()) {
     if (!context_.liveness.is_up(*replica)) {
-      awaited->keep_hint(*replica);
+      replies->keep_hint(*replica);
       continue;
     }
-    ++left;
-    send(*replica, awaited->hint.patch, [kept = awaited, replica](Result<wire::Nothing> reply) {
-      if (!reply) kept->keep_hint(*replica);
-      kept->box.hand_over({replica, std::move(reply)});
-    });
+    ++replies->left;
+    auto done = [replies, replica](Result<wire::Nothing> reply) { replies->add(*replica, std::move(reply)); };
+    if (write->commit == nullptr) {
+      bundler_.send(write->view, *replica, table, write->patch, std::move(done));
+    } else {
+      context_.messenger.send<wire::Nothing>({*write->view, *replica, context_.settings.timeouts.write},
+                                             wire::PAXOS, *write->commit, std::move(done));
+    }
   }
-  Spread outcome;
-  for (; !(outcome.is_met = quorum.is_met_by(outcome.answered)) && !outcome.is_stale() && left > 0; --left) {
-    const auto [replica, reply] = co_await awaited->box.next();
-    if (reply) outcome.answered.push_back(replica);
-    if (!reply) outcome.error = reply.error();
-  }
+  Spread& outcome = replies->so_far;
+  while (!(outcome.is_met = quorum.is_met_by(outcome.answered)) && !outcome.is_stale() && replies->left > 0)
+    co_await NextReply{{}, *replies};
   co_return outcome;
 }
 
 Result<> Writes::check_available(const Outgoing& write, Consistency level) const {
-  return Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token(), level)
+  return Quorum::to_write(context_, *context_.view, write.table->keyspace, write.token, level)
       .check_available(context_.liveness);
 }
 
-Async<> Writes::replicate(Outgoing write, Consistency level, std::string write_type) {
+Async<> Writes::replicate(Outgoing write, Consistency level, const char* write_type) {
   const Duration deadline = context_.runtime.now() + context_.settings.timeouts.write;
   while (true) {
-    const ViewPtr view = context_.view;
-    const schema::TablePtr table =
-        write.is_fresh ? co_await view->current(*write.table) : view->table(write.table->generation);
+    const View& view = *context_.view;
+    schema::TablePtr table =
+        write.is_fresh ? co_await view.current(*write.table) : view.table(write.table->generation);
     if (!table) co_return {};
-    const ring::Token token = write.token();
-    const Quorum quorum = Quorum::to_write(context_, *view, table->keyspace, token, level);
-    std::shared_ptr<StoredCopies> copies;
+    write.move_to(std::move(table));
+
+    const std::string& keyspace = write.table->keyspace;
+    const Quorum quorum = Quorum::to_write(context_, view, keyspace, write.token, level);
+    const auto sent = std::make_shared<Spreading>(context_.view, std::move(write.patch), write.round);
     if (write.on_lasting) {
-      copies = std::make_shared<StoredCopies>(
-          view, Quorum::to_write(context_, *view, table->keyspace, token, lasting_level(*view, write)),
-          write.on_lasting);
+      sent->on_lasting = write.on_lasting;
+      sent->lasting = Quorum::to_write(context_, view, keyspace, write.token, lasting_level(view, write));
     }
-    const auto send = [&, generation = table->generation](const Member& to, BytesView patch, auto done) {
-      if (copies) done = counting(copies, to, std::move(done));
-      bundler_.send(view, to, generation, patch, std::move(done));
-    };
-    const Spread outcome = co_await spread(view, view->write_replicas(table->keyspace, token), quorum,
-                                           {write.encode(table->generation), write.round}, std::cref(send));
+    const Spread outcome = co_await spread(sent, write.table->generation, quorum);
     if (outcome.is_met) co_return {};
     if (!outcome.is_stale() || context_.runtime.now() > deadline)
       co_return quorum.timeout(ErrorCode::kWriteTimeout, outcome.answered, write_type, outcome.error);
+    write.patch = sent->patch;
     co_await context_.back_off(kStalePause);
   }
 }
@@ -128,23 +129,25 @@ Async<> Writes::increment(Outgoing write, Consistency level) {
   const Duration deadline = context_.runtime.now() + context_.settings.timeouts.write;
   while (true) {
     const ViewPtr view = context_.view;
-    write.table = co_await view->current(*write.table);
-    const Quorum quorum = Quorum::to_write(context_, *view, write.table->keyspace, write.token(), level);
+    write.move_to(co_await view->current(*write.table));
+    const Quorum quorum = Quorum::to_write(context_, *view, write.table->keyspace, write.token, level);
     // Only a replica that is read from is sure to hold its own earlier shard.
     const Members leaders =
-        by_nearness(context_, view->for_reads().replicas(write.table->keyspace, write.token()));
+        by_nearness(context_, view->for_reads().replicas(write.table->keyspace, write.token));
     if (leaders.empty()) co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, "COUNTER");
     wire::Blob request;
-    request.set_data(write.encode(write.table->generation));
-    const Result<wire::Blob> led =
+    request.set_data(write.patch);
+    Result<wire::Blob> led =
         co_await context_.messenger
             .call<wire::Blob>({*view, *leaders.front(), context_.settings.timeouts.write}, wire::INCREMENT,
                               std::move(request))
             .attempt();
     if (led) {
-      replica::Patch shards = co_await replica::decode_patch(led->data());
+      const replica::Patch shards = co_await replica::decode_patch(led->data());
       if (shards.empty()) co_return {};
-      write.patch = std::move(shards.begin()->second);
+      if (shards.size() > 1 || replica::generation_of(shards.begin()->first) != write.table->generation)
+        co_return fail(ErrorCode::kProtocol, "The leader of a counter answered for another partition");
+      write.patch = std::move(*led->mutable_data());
       write.is_fresh = false;
       co_return co_await replicate(std::move(write), level, "COUNTER").attempt();
     }

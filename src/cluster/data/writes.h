@@ -8,20 +8,26 @@ namespace sibila::cluster {
 
 /// A write of one partition, on its way.
 struct Outgoing {
+  /// Its table is null if that has been retired.
+  static Outgoing of_stored(Context& context, BytesView prefix, const replica::PartitionPatch& partition);
+
+  /// Moves it to the table's current version, or after a TRUNCATE to its new generation.
+  void move_to(schema::TablePtr current);
+
   schema::TablePtr table;
-  Bytes partition_key;
-  replica::PartitionPatch patch;
+  ring::Token token = 0;
+  /// One partition of a store::Batch, in the generation of `table`. These bytes go to every replica and hint.
+  Bytes patch;
   /// From Context::begin_write().
   std::shared_ptr<const std::uint64_t> round;
   /// A client's write that meets a TRUNCATE goes into the emptied table. One that is being replayed is
   /// dropped.
   bool is_fresh = true;
+  /// Its counters are increments, which a replica must lead.
+  bool has_increments = false;
   /// Hears when the write has reached its lasting_level(), which may be after its own level was met, more
   /// than once, or never.
   std::function<void()> on_lasting;
-
-  ring::Token token() const { return ring::token_of(partition_key); }
-  Bytes encode(schema::Generation generation) const;
 };
 
 /// The level at which a write outlives the loss of any one disk: TWO, unless its partition has only one
@@ -36,7 +42,7 @@ class Writes {
   /// Unavailable if too few of its replicas are up for that level.
   Result<> check_available(const Outgoing& write, Consistency level) const;
   /// Tries again while the ring changes. Its failure is a timeout of that `write_type`.
-  Async<> replicate(Outgoing write, Consistency level, std::string write_type);
+  Async<> replicate(Outgoing write, Consistency level, const char* write_type);
   /// One replica turns the increments into its own shards, which are then an ordinary write.
   Async<> increment(Outgoing write, Consistency level);
 
@@ -48,14 +54,22 @@ class Writes {
 
     bool is_stale() const { return error && error->code == kStale; }
   };
-  struct Hint {
+  /// One try of a write. Replies may come after the quorum's, so their completions share it.
+  struct Spreading {
+    ViewPtr view;
+    /// Each replica that does not take the write, sooner or later, gets these two as its hint.
     Bytes patch;
     std::shared_ptr<const std::uint64_t> round;
+    /// If not null, it is sent in place of the patch.
+    const wire::Ballot* commit = nullptr;
+    /// As Outgoing's, once `lasting` is met.
+    std::function<void()> on_lasting;
+    Quorum lasting;
   };
-  using Send = std::function<void(const Member& to, BytesView patch, Completion<wire::Nothing> done)>;
-  /// Calls `send` for every replica that is up, and waits until the quorum is met or cannot be. Each replica
-  /// that does not take the write, sooner or later, gets the hint.
-  Async<Spread> spread(ViewPtr view, const Members& replicas, const Quorum& quorum, Hint hint, Send send);
+
+  /// Sends to each of the quorum's replicas that is up, and waits until the quorum is met or cannot be.
+  Async<Spread> spread(std::shared_ptr<const Spreading> write, schema::Generation table,
+                       const Quorum& quorum);
 
  private:
   Context& context_;

@@ -28,9 +28,9 @@ Cleanup::Ranges Cleanup::unheld_ranges(const View& view, const Layout* target) c
 
 Async<> Cleanup::erase(ViewPtr view, Ranges ranges) {
   if (ranges.empty()) co_return {};
-  const auto turn = co_await turns_.enter("");
+  const auto turn = co_await turns_.enter(context_.runtime, "");
   // The writes that were let in before the fence went up may still be under way.
-  co_await context_.local.await_earlier(Durability::kNone);
+  co_await context_.await_earlier(Durability::kNone);
   for (const auto& [generation, table] : view->tables()) {
     const auto found = ranges.find(table->keyspace);
     if (found == ranges.end()) continue;

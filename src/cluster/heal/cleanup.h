@@ -16,7 +16,7 @@ namespace sibila::cluster {
 ///    in the ranges that it is to gain, and starts no erasure.
 class Cleanup {
  public:
-  explicit Cleanup(Context& context) : context_(context), turns_(context.runtime) {}
+  explicit Cleanup(Context& context) : context_(context) {}
 
   /// For the step ERASE: only the ranges that this node is to gain, so that the move waits for no others.
   Async<> erase_incoming_ranges(ViewPtr view);

@@ -124,7 +124,7 @@ class Driver {
 
   void warn_of_the_absent() const {
     std::uint64_t held = 0;
-    for (const auto& [id, peer] : context_.liveness.peers()) held += peer.last_ping.dead_bytes();
+    for (const auto& [id, peer] : context_.liveness.peers) held += peer.last_ping.dead_bytes();
     for (const Member* member : context_.view->active()) {
       if (context_.liveness.is_up(*member)) continue;
       log::warning(

@@ -21,8 +21,8 @@ Result<std::map<Bytes, std::size_t>> HintStore::bytes_by_target() const {
   }
 }
 
-Async<> HintStore::add(BytesView target, Timestamp number, const wire::Parcel& parcel) {
-  return context_.local.write(
+Async<> HintStore::add(Context& context, BytesView target, Timestamp number, const wire::Parcel& parcel) {
+  return context.local.write(
       [key = replica::concat(target, big_endian(number)),
        value = parcel.SerializeAsString()](replica::Edit& edit) -> Result<> {
         edit.batch.put(table_of(kHints), key, value);

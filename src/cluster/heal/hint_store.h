@@ -15,7 +15,8 @@ class HintStore {
   /// The size of each target's parcels. It blocks.
   Result<std::map<Bytes, std::size_t>> bytes_by_target() const;
 
-  Async<> add(BytesView target, Timestamp number, const wire::Parcel& parcel);
+  /// On the loop of `context`, whichever that is.
+  static Async<> add(Context& context, BytesView target, Timestamp number, const wire::Parcel& parcel);
   /// The target's oldest hints that follow the one with the key `after`, which may be empty.
   Async<std::vector<Hint>> list(BytesView target, BytesView after, std::size_t limit);
   /// Not synced: a hint that comes back is delivered again.

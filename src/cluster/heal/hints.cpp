@@ -16,32 +16,49 @@ Result<> Hints::load() {
   return {};
 }
 
-void Hints::keep(const Member& target, const Bytes& patch, std::uint64_t round) {
-  if (!context_.settings.heals || target.status() == Member::GONE ||
-      bytes_ + patch.size() > context_.settings.hint_bytes)
-    return;
-  const Timestamp now = context_.liveness.sane_time();
-  last_number_ = std::max(now, last_number_ + 1);
+void Hints::keep(Context& loop, const Member& target, const Bytes& patch, std::uint64_t round) {
+  if (!loop.settings.heals || target.status() == Member::GONE) return;
+  const Timestamp now = loop.liveness.sane_time();
   wire::Parcel parcel;
   parcel.set_patch(patch);
   parcel.set_round(round);
   parcel.set_made_at(now / kMicrosPerSecond);
   const std::size_t size = parcel.ByteSizeLong();
-  bytes_ += size;
-  // Now, for a delivery that has awaited the earlier writes; and again below, for one that has looked too
-  // soon.
-  ++waiting_[target.id()];
-  context_.runtime.spawn(store_.add(target.id(), last_number_, parcel),
-                         [this, size, id = target.id()](const Result<>& stored) {
-                           // After a failed sync the hint may be there all the same, so delivery looks
-                           // anyway.
-                           ++waiting_[id];
-                           if (!stored) release(size);
-                         });
+  const std::optional<Timestamp> number = reserve(target.id(), size, now);
+  if (!number) return;
+  loop.runtime.spawn(HintStore::add(loop, target.id(), *number, parcel),
+                     [this, size, id = target.id()](const Result<>& stored) {
+                       if (!stored) release(size);
+                       // After a failed sync the hint may be there all the same, so delivery looks anyway.
+                       const std::lock_guard lock(mutex_);
+                       ++waiting_[id];
+                     });
+}
+
+std::optional<Timestamp> Hints::reserve(const Bytes& target, std::size_t bytes, Timestamp now) {
+  const std::lock_guard lock(mutex_);
+  if (bytes_ + bytes > context_.settings.hint_bytes) return std::nullopt;
+  bytes_ += bytes;
+  // Now, for a delivery that has awaited the earlier writes; and again once it is stored, for one that has
+  // looked too soon.
+  ++waiting_[target];
+  last_number_ = std::max(now, last_number_ + 1);
+  return last_number_;
 }
 
 void Hints::release(std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
   bytes_ -= std::min(bytes_, bytes);
+}
+
+std::size_t Hints::bytes() const {
+  const std::lock_guard lock(mutex_);
+  return bytes_;
+}
+
+std::map<Bytes, std::size_t> Hints::waiting() const {
+  const std::lock_guard lock(mutex_);
+  return waiting_;
 }
 
 Async<> Hints::run() {
@@ -52,15 +69,14 @@ Async<> Hints::run() {
 }
 
 Async<> Hints::deliver_all() {
-  const auto turn = co_await turns_.enter("");
+  const auto turn = co_await turns_.enter(context_.runtime, "");
   std::vector<Async<>> deliveries;
-  for (const auto& [id, count] : waiting_) deliveries.push_back(deliver_to(id));
+  for (const auto& [id, count] : waiting()) deliveries.push_back(deliver_to(id, count));
   co_await results_of(context_.runtime, std::move(deliveries));
   co_return {};
 }
 
-Async<> Hints::deliver_to(Bytes id) {
-  const std::size_t waiting_before = waiting_[id];
+Async<> Hints::deliver_to(Bytes id, std::size_t count) {
   Bytes last_key;
   for (std::size_t at_once = 1;; at_once = kHintsAtOnce) {
     const std::vector<HintStore::Hint> hints = co_await store_.list(id, last_key, at_once);
@@ -80,7 +96,8 @@ Async<> Hints::deliver_to(Bytes id) {
     for (const Result<>& outcome : outcomes) co_await outcome;
     last_key = hints.back().key;
   }
-  if (waiting_[id] == waiting_before) waiting_.erase(id);
+  const std::lock_guard lock(mutex_);
+  if (waiting_[id] == count) waiting_.erase(id);
   co_return {};
 }
 

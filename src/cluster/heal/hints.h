@@ -5,30 +5,37 @@
 namespace sibila::cluster {
 
 /// Writes that a replica missed, kept on disk until it is back. They only hasten what repair would do, so one
-/// that is too old, or finds no room, is dropped.
+/// that is too old, or finds no room, is dropped. Each loop stores its own, and control delivers them all.
 class Hints {
  public:
   explicit Hints(Context& context) : context_(context) {}
   Result<> load();
 
   /// `patch` is of one partition, and was made in repair round `round`.
-  void keep(const Member& target, const Bytes& patch, std::uint64_t round);
+  void keep(Context& loop, const Member& target, const Bytes& patch, std::uint64_t round);
   /// Delivers them, for ever.
   Async<> run();
   /// To those that are up.
   Async<> deliver_all();
 
-  std::size_t bytes() const { return bytes_; }
+  std::size_t bytes() const;
 
  private:
+  /// The number of a new hint, or nothing if there is no room.
+  std::optional<Timestamp> reserve(const Bytes& target, std::size_t bytes, Timestamp now);
   void release(std::size_t bytes);
-  Async<> deliver_to(Bytes id);
+  std::map<Bytes, std::size_t> waiting() const;
+  /// `count` is the target's in `waiting_`.
+  Async<> deliver_to(Bytes id, std::size_t count);
   /// Succeeds too if the hint is of no more use.
   Async<> deliver(Bytes id, wire::Parcel parcel);
 
   Context& context_;
   HintStore store_{context_};
-  Turnstile turns_{context_.runtime};
+  Turnstile turns_;
+
+  /// For the rest. A request takes it only if a replica has missed its write.
+  mutable std::mutex mutex_;
   /// The targets that may have hints. A count rises with each hint, so that a delivery can tell if more came
   /// meanwhile.
   std::map<Bytes, std::size_t> waiting_;

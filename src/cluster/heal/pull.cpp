@@ -34,7 +34,7 @@ Async<wire::Difference> compare(Context& context, wire::Compare request) {
   const schema::TablePtr table = context.view->table(replica::generation_of(request.lower()));
   if (!table) co_return fail(kStale, "The table has been dropped or truncated");
   // The writes that were let in before the fence went up may still be under way.
-  co_await context.local.await_earlier(Durability::kNone);
+  co_await context.await_earlier(Durability::kNone);
   const bool wants_data = request.wants_data();
   const Hashed own = co_await hash_some(
       context, *table,

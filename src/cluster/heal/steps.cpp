@@ -58,7 +58,7 @@ Async<> Steps::do_step(ViewPtr view) {
     case wire::REPAIR: co_await repair(view); break;
     default: co_await tidy(view);
   }
-  co_return co_await context_.local.await_earlier(Durability::kSynced).attempt();
+  co_return co_await context_.await_earlier(Durability::kSynced).attempt();
 }
 
 Async<> Steps::stream(ViewPtr view) {
@@ -75,14 +75,13 @@ Async<> Steps::stream(ViewPtr view) {
 Async<> Steps::hand_over(ViewPtr view) {
   if (includes(view->target->members(), context_.self) || !includes(view->layout.members(), context_.self))
     co_return {};
-  co_await context_.local.await_earlier(Durability::kSynced);
+  co_await context_.await_earlier(Durability::kSynced);
   co_await batches_.replay();
   co_return co_await hints_.deliver_all().attempt();
 }
 
 Async<> Steps::settle(ViewPtr view) {
-  while (context_.has_writes_before(view->state.round().number())) co_await context_.runtime.sleep(10ms);
-  co_return {};
+  return context_.await_writes_before(view->state.round().number());
 }
 
 Async<> Steps::flush(ViewPtr view) {
@@ -96,7 +95,7 @@ Async<> Steps::flush(ViewPtr view) {
 }
 
 Async<> Steps::try_to_flush(ViewPtr view) {
-  co_await context_.local.await_earlier(Durability::kNone);
+  co_await context_.await_earlier(Durability::kNone);
   co_await batches_.replay();
   for (const Bytes& prefix : co_await unfinished_partitions(context_)) {
     co_await context_.check_step_of(*view);

@@ -5,7 +5,7 @@
 #include "cluster/messenger.h"
 #include "cql/script.h"
 #include "fuzz/targets/database.h"
-#include "node/links.h"
+#include "node/link_format.h"
 #include "simulation/world.h"
 
 namespace sibila::fuzz {
@@ -142,6 +142,7 @@ void run_cluster(World& world, wire::Kind kind, bool is_reply, const Overlay& ov
 void run_messages(BytesView input) {
   BytesView framed = input;
   static_cast<void>(node::take_message(framed));
+  if (input.starts_with(node::kLinkMagic)) static_cast<void>(node::read_opening(input));
   wire::Envelope given;
   if (!given.ParseFromString(Bytes(input)) || !wire::Kind_IsValid(given.kind())) return;
   const std::uint64_t chosen = given.call();
@@ -152,15 +153,15 @@ void run_messages(BytesView input) {
                 if (place != chosen || to >= world.machines.size()) return false;
                 message.clear_body();
                 message.MergeFrom(given);
-                world[to].post(
-                    [&world, to, bytes = message.SerializeAsString()] { world[to].cluster->receive(bytes); });
+                world[to].receive(message.SerializeAsString());
                 return true;
               });
 }
 
 std::vector<Bytes> message_seeds() {
   constexpr std::uint64_t kOfEachKind = 5;
-  std::vector<Bytes> seeds{Bytes(node::kLinkMagic) + Bytes("\2\0\0\0\0\0\0\0\0", 9)};
+  std::vector<Bytes> seeds{node::make_opening(false, node::LinkPurpose::kData), {}};
+  node::append_frame(seeds.back(), "x");
   for (int kind = wire::Kind_MIN; kind <= wire::Kind_MAX; ++kind) {
     for (const bool is_reply : {false, true}) {
       wire::Envelope seed;

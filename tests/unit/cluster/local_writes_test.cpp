@@ -17,7 +17,9 @@ class TestHost final : public Host {
     posted_.push_back(std::move(task));
   }
   void wake_at(Duration /*time*/, Task /*task*/) override {}
-  void send(const std::string& /*endpoint*/, Bytes /*message*/) override {}
+  bool is_current() const override { return false; }
+  void send(const std::string& /*endpoint*/, BytesView /*message*/) override {}
+  void reply(LinkId /*link*/, const std::string& /*endpoint*/, BytesView /*message*/) override {}
   void reconnect(const std::string& /*endpoint*/) override {}
 
   bool run_until(const bool& is_done) {
@@ -51,9 +53,9 @@ class LocalWritesOutOfOrder : public ThreadedWriter {
   std::uint64_t stored_mark() {
     return must(parse<wire::Mark>(stored("", table_of(replica::Section::kMark)).value())).number();
   }
-  std::uint64_t told_mark() const {
+  std::uint64_t told_mark() {
     wire::Envelope message;
-    lineage_.stamp(message);
+    Marks(lineage_).stamp(message);
     return message.from_mark();
   }
 

@@ -74,7 +74,7 @@ TEST_F(Reads, ASerialReadNeverSeesHalfOfAConditionalBatch) {
   run("BEGIN BATCH UPDATE t SET a = 1 WHERE k = 1 AND c = 1; UPDATE t SET a = 1 WHERE k = 1 AND c = 2 IF a = "
       "0; APPLY BATCH",
       kAll, 1);
-  for (const auto& [to, message] : held) world[to].cluster->receive(message);
+  for (const auto& [to, message] : held) world[to].receive(message);
   world.run_for(1s);
   EXPECT_EQ(seen, (Table{{1}, {1}}));
 }

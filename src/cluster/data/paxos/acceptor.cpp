@@ -32,7 +32,11 @@ Async<wire::Vote> take_ballot(Context& context, wire::Ballot ballot) {
     patch = co_await replica::decode_patch((co_await parse<wire::Decision>(ballot.value())).patch());
   wire::Vote vote;
   // A commit's rows and its acceptor are one batch, so an acceptor that says "committed" has the rows.
-  const auto job = [&, oldest = oldest_ballot(*context.view)](Edit& edit) -> Result<> {
+  // The job holds the acceptor's lock until that batch is visible, so votes on other loops see both or
+  // neither.
+  const auto job = [&, oldest = oldest_ballot(*context.view),
+                    epoch = context.view->epoch()](Edit& edit) -> Result<> {
+    context.check_not_drained(epoch);
     AcceptorStore acceptor = TRY(lock_acceptor(edit, ballot.prefix(), oldest));
     if (commits) {
       TRY(context.replica.apply(edit, patch));
@@ -53,7 +57,7 @@ Async<wire::Vote> take_ballot(Context& context, wire::Ballot ballot) {
 
 Async<wire::Acceptors> give_acceptors(Context& context, wire::Compare range) {
   // The votes that were let in before the fence went up may still be under way.
-  co_await context.local.await_earlier(Durability::kSynced);
+  co_await context.await_earlier(Durability::kSynced);
   wire::Acceptors reply;
   for (auto& [prefix, state] : co_await AcceptorStore::list(context, {range.lower(), range.upper()})) {
     reply.add_prefixes(std::move(prefix));
@@ -69,6 +73,7 @@ void serve_paxos(Context& context) {
   context.messenger.serve<wire::Ballot>(wire::PAXOS, kFenced, [&context](wire::Ballot ballot) {
     return take_ballot(context, std::move(ballot));
   });
+  if (!context.is_control()) return;
   context.messenger.serve<wire::Compare>(wire::PAXOS_STATES, kFenced, [&context](wire::Compare range) {
     return give_acceptors(context, std::move(range));
   });
@@ -130,7 +135,7 @@ Async<> forget_acceptors(Context& context) {
   // Erasing a promise below `oldest` is safe only while every vote refuses ballots below that. Those that
   // were let in under an earlier view do not, so they must end first.
   const Timestamp oldest = oldest_ballot(*context.view);
-  co_await context.local.await_earlier(Durability::kNone);
+  co_await context.await_earlier(Durability::kNone);
   const auto is_useless = [&](BytesView prefix, const wire::Acceptor& state) {
     return state.promised() < oldest || !context.replica.holds(replica::generation_of(prefix));
   };

@@ -33,7 +33,8 @@ void set_last_write(wire::Decision& decision, const Bytes& node, std::int64_t ba
 /// try first learns the fate of the earlier ones, which it always can:
 ///
 /// 1. A decision is made from the one before it, and carries on its list of each node's last write.
-/// 2. A node runs one attempt at a time on a partition, so nothing replaces its entry while this one runs.
+/// 2. A node runs one attempt at a time on a partition, whichever loops they are on. So nothing replaces its
+///    entry while this one runs.
 /// 3. Hence one of this attempt's proposals has been chosen if, and only if, the latest decision lists it.
 /// 4. If none has, none ever will be once a quorum accepts this try's higher ballot. That is why a try
 ///    proposes even when it has nothing to write, and answers only after that.
@@ -54,7 +55,8 @@ class Proposer::Attempt {
     if (update_ != nullptr && update_->consistency != Consistency::kAny)
       co_await quorum_at(update_->consistency).check_available(context_.liveness);
     // Not by the partition's prefix, which a TRUNCATE changes.
-    std::shared_ptr<void> turn = co_await owner_.turns_.enter(table_->id + partition_key_);
+    std::shared_ptr<void> turn = co_await context_.common.turnstile_of(replica::token_in(prefix_))
+                                     .enter(context_.runtime, table_->id + partition_key_);
     co_await reach_decision();
     if (chosen_ != nullptr) co_await commit_chosen(std::move(turn));
     co_return {};
@@ -233,13 +235,9 @@ class Proposer::Attempt {
   /// With the number 0 it only applies the decision.
   Async<Writes::Spread> commit(std::int64_t number, const wire::Decision& decision, const Quorum& quorum) {
     const wire::Ballot ballot = ballot_for(wire::Ballot::COMMIT, number, decision.SerializeAsString());
-    const auto send = [&](const Member& to, BytesView /*patch*/, Completion<wire::Nothing> done) {
-      context_.messenger.send({*view_, to, context_.settings.timeouts.write}, wire::PAXOS, ballot,
-                              std::move(done));
-    };
-    co_return co_await owner_.writes_.spread(
-        view_, view_->write_replicas(table_->keyspace, replica::token_in(prefix_)), quorum,
-        {decision.patch(), std::make_shared<const std::uint64_t>(decision.round())}, send);
+    const auto write = std::make_shared<const Writes::Spreading>(
+        view_, decision.patch(), std::make_shared<const std::uint64_t>(decision.round()), &ballot);
+    co_return co_await owner_.writes_.spread(write, table_->generation, quorum);
   }
 
   /// Takes the chosen write to as many replicas as the client asked for.

@@ -8,7 +8,7 @@ namespace sibila::cluster {
 /// sees that decision applied on a quorum, then reads, and then proposes the next.
 class Proposer {
  public:
-  Proposer(Context& context, Writes& writes) : context_(context), writes_(writes), turns_(context.runtime) {}
+  Proposer(Context& context, Writes& writes) : context_(context), writes_(writes) {}
 
   /// Its reads must be of one partition. A timeout means that it may or may not have been applied. It comes
   /// only once the time is up, unless a TRUNCATE has erased what could tell.
@@ -21,8 +21,7 @@ class Proposer {
 
   Context& context_;
   Writes& writes_;
-  /// One attempt at a time on a partition. An attempt relies on that to learn its fate.
-  Turnstile turns_;
+  /// Each loop has its own, so two may bid the same number. Only one wins it, as between nodes.
   Timestamp last_ballot_ = 0;
   /// How long a quorum has lately taken to vote.
   Duration usual_phase_ = 1ms;
