@@ -10,7 +10,14 @@
 namespace sibila::cluster {
 namespace detail {
 
+/// Each thread keeps the memory of some frames that have ended, since a request has a dozen.
+void* allocate_frame(std::size_t size);
+void free_frame(void* frame, std::size_t size);
+
 struct Frame {
+  static void* operator new(std::size_t size) { return allocate_frame(size); }
+  static void operator delete(void* frame, std::size_t size) { free_frame(frame, size); }
+
   std::coroutine_handle<> waiter = std::noop_coroutine();
   /// The waiter's frame, if a failure here ends that too.
   Frame* heir = nullptr;
@@ -52,6 +59,7 @@ class [[nodiscard]] Async {
   using Value = T;
 
   struct promise_type : detail::Frame {  // NOLINT(readability-identifier-naming)
+                                         /// Unless it has failed.
     std::optional<Result<T>> value;
 
     Async get_return_object() { return Async(Handle::from_promise(*this)); }
@@ -64,9 +72,9 @@ class [[nodiscard]] Async {
     }
     void unhandled_exception() { std::terminate(); }
 
-    void return_value(Result<T> result) {
-      if (!result) error = result.error();
-      value.emplace(std::move(result));
+    template <typename U = Result<T>>
+    void return_value(U&& result) {
+      if (!value.emplace(std::forward<U>(result))) error = std::move(*value).error();
     }
 
     template <typename U>
@@ -126,7 +134,7 @@ struct Async<T>::Awaiter {
   }
   auto await_resume() {
     if constexpr (kPassesFailureOn) {
-      return *work.take_result();
+      return **std::move(work.handle_.promise().value);
     } else {
       return work.take_result();
     }

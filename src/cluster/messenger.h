@@ -6,6 +6,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "base/budget.h"
+#include "base/pooled.h"
 #include "cluster/directory.h"
 #include "cluster/lineage.h"
 #include "cluster/runtime.h"
@@ -41,6 +42,18 @@ Result<Message> parse(BytesView bytes) {
   if (Result<> parsed = parse_into(*message, bytes); !parsed) message = Failure(std::move(parsed).error());
   return message;
 }
+
+/// For a Pool. A message that is used again keeps the memory of its strings.
+template <typename Message>
+struct Reusable {
+  void clear() {
+    constexpr std::size_t kLargestKept = 2048;
+    if (message.ByteSizeLong() > kLargestKept) message = Message();
+    message.Clear();
+  }
+
+  Message message;
+};
 
 /// Where a request goes, and the epoch by which it was sent there.
 struct Address {
@@ -102,7 +115,8 @@ class Messenger {
   /// the disk stalls, requests for data are refused. Their senders keep hints.
   Messenger(Runtime& runtime, const ViewPtr& view, Sender self, Lineage& lineage, Budget& in_service);
 
-  /// `handler` takes a Request, and perhaps its epoch too, and gives an Async of its reply.
+  /// `handler` takes a Request, and perhaps its epoch too, and gives an Async of its reply. The request lasts
+  /// until that ends.
   template <typename Request, typename Handler>
   void serve(wire::Kind kind, Guard guard, const Handler& handler) {
     services_.at(kind) = std::make_unique<TypedService<Request, Handler>>(*this, guard, handler);
@@ -254,27 +268,28 @@ class Messenger::TypedService final : public Service {
     if (admitted && owner_.must_catch_up(guard, envelope->epoch()))
       admitted = co_await owner_.catch_up(*envelope).attempt();
     if (admitted) admitted = owner_.check_fence(guard, envelope->epoch());
-    Request request;
-    if (admitted) admitted = parse_into(request, envelope->body());
+    const Pooled<Reusable<Request>> request = Pool<Reusable<Request>>::take();
+    if (admitted) admitted = parse_into(request->message, envelope->body());
 
-    Result<const Protobuf*> outcome = admitted ? Result<const Protobuf*>() : Failure(admitted.error());
-    if (!outcome) {
-      owner_.send_reply(std::move(envelope), link, std::move(outcome));
+    if (!admitted) {
+      owner_.send_reply(std::move(envelope), link, Failure(std::move(admitted).error()));
       co_return {};
     }
-    const Result<Reply> reply = co_await handle(std::move(request), envelope->epoch()).attempt();
-    outcome = reply ? Result<const Protobuf*>(&*reply) : Failure(reply.error());
-    owner_.send_reply(std::move(envelope), link, std::move(outcome));
+    const Result<Reply> reply = co_await handle(std::move(request->message), envelope->epoch()).attempt();
+    owner_.send_reply(std::move(envelope), link,
+                      reply ? Result<const Protobuf*>(&*reply) : Failure(reply.error()));
     co_return {};
   }
 
   void answer_own(std::uint64_t call, std::uint64_t epoch, const Protobuf& request) override {
     SIBILA_CHECK(typeid(request) == typeid(Request));
-    owner_.runtime_.spawn(guard_own(static_cast<const Request&>(request), epoch),
-                          [&owner = owner_, call](Result<Reply> reply) {
-                            if (!reply) return owner.finish(call, Failure(std::move(reply).error()));
-                            owner.finish(call, Body{.own = &*reply});
-                          });
+    // The caller may end before the handler does.
+    Pooled<Reusable<Request>> copy = Pool<Reusable<Request>>::take();
+    copy->message.MergeFrom(static_cast<const Request&>(request));
+    owner_.runtime_.spawn(guard_own(std::move(copy), epoch), [&owner = owner_, call](Result<Reply> reply) {
+      if (!reply) return owner.finish(call, Failure(std::move(reply).error()));
+      owner.finish(call, Body{.own = &*reply});
+    });
   }
 
  private:
@@ -292,11 +307,11 @@ class Messenger::TypedService final : public Service {
   }
 
   /// A loop is never behind an epoch by which it has placed a request.
-  Work guard_own(Request request, std::uint64_t epoch) {
+  Work guard_own(Pooled<Reusable<Request>> request, std::uint64_t epoch) {
     co_await owner_.check_fit_to_serve(guard);
     co_await owner_.check_fence(guard, epoch);
-    const InService counted(owner_, request.ByteSizeLong());
-    co_return co_await handle(std::move(request), epoch).attempt();
+    const InService counted(owner_, request->message.ByteSizeLong());
+    co_return co_await handle(std::move(request->message), epoch).attempt();
   }
 
   Messenger& owner_;

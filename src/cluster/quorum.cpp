@@ -11,7 +11,7 @@ int Quorum::Group::count_of(const Members& some) const {
 
 void Quorum::add_groups(const Layout& layout, std::string_view keyspace, ring::Token token,
                         const std::string& local) {
-  const Members replicas = layout.replicas(keyspace, token);
+  const Members& replicas = layout.replicas(keyspace, token);
   for (const Member* replica : replicas) {
     if (std::ranges::count(replicas_, replica) == 0) replicas_.push_back(replica);
   }
@@ -19,10 +19,11 @@ void Quorum::add_groups(const Layout& layout, std::string_view keyspace, ring::T
   int copies = 0;
   for (const auto& [centre, factor] : factors) copies += factor;
   const auto add_centre = [&](const std::string& centre, int its_copies) {
-    Members inside = replicas;
-    if (!centre.empty())
-      erase_if(inside, [&](const Member* member) { return member->data_centre() != centre; });
-    groups_.push_back({std::move(inside), ring::replicas_needed(level_, its_copies)});
+    Group& group = groups_.emplace_back();
+    group.needed = ring::replicas_needed(level_, its_copies);
+    for (const Member* replica : replicas) {
+      if (centre.empty() || replica->data_centre() == centre) group.members.push_back(replica);
+    }
   };
   switch (level_) {
     case Consistency::kLocalOne:
@@ -87,7 +88,7 @@ Members Quorum::choose(const Members& candidates) const {
   Members chosen;
   for (const Member* candidate : candidates) {
     const auto wants = [&](const Group& group) {
-      return group.count_of({candidate}) > 0 && group.count_of(chosen) < group.needed;
+      return std::ranges::count(group.members, candidate) > 0 && group.count_of(chosen) < group.needed;
     };
     if (std::ranges::any_of(groups_, wants)) chosen.push_back(candidate);
   }
@@ -95,8 +96,14 @@ Members Quorum::choose(const Members& candidates) const {
 }
 
 Result<> Quorum::check_available(const Liveness& liveness) const {
+  const auto has_enough_up = [&](const Group& group) {
+    int lacking = group.needed;
+    for (auto member = group.members.begin(); lacking > 0 && member != group.members.end(); ++member)
+      lacking -= liveness.is_up(**member) ? 1 : 0;
+    return lacking <= 0;
+  };
+  if (std::ranges::all_of(groups_, has_enough_up)) return {};
   const Members up = liveness.up_among(members());
-  if (is_met_by(up)) return {};
   const Group& group = first_unmet(up);
   return fail_with(ErrorCode::kUnavailable,
                    fmt::format("Cannot achieve consistency level {}: it needs {} replicas, and {} are up",

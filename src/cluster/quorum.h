@@ -61,7 +61,7 @@ struct Poll {
 /// Asks `asked`, and `spares` too if one of those fails or is slow, until the quorum has agreed or cannot.
 template <typename Reply, typename Request>
 Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum, wire::Kind kind,
-                        const Request& request, Members asked, Members spares = {},
+                        const Request& request, const Members& asked, Members spares = {},
                         Duration timeout = kCallTimeout) {
   constexpr Duration kHedgeDelay = 30ms;
   // From nobody, it says that the spares are due.
@@ -79,7 +79,7 @@ Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum
 
   Poll<Reply> outcome;
   outcome.replies.reserve(asked.size());
-  Members hopes = std::move(asked);
+  Members hopes = asked;
   hopes.insert(hopes.end(), spares.begin(), spares.end());
   while (!(outcome.is_met = quorum.is_met_by(outcome.agreed)) && quorum.is_met_by(hopes) &&
          !outcome.is_stale() && outcome.refusals.empty()) {
@@ -92,7 +92,8 @@ Async<Poll<Reply>> poll(Context& context, const View& view, const Quorum& quorum
       continue;
     }
     erase_if(hopes, [failed = member](const Member* hope) { return hope == failed; });
-    ask(std::exchange(spares, {}));
+    // A refusal ends the poll.
+    if (member == nullptr || !reply) ask(std::exchange(spares, {}));
     if (!reply) {
       outcome.error = std::move(reply).error();
     } else if (member != nullptr) {

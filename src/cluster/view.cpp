@@ -25,22 +25,33 @@ Layout::Layout(const wire::State& state, const wire::Layout& layout) {
   }
   placement_ = ring::Placement(std::move(sites));
   for (const wire::Replication& keyspace : layout.keyspaces()) {
-    for (const wire::Factor& factor : keyspace.factors())
-      factors_[keyspace.keyspace()][factor.data_centre()] = factor.copies();
+    ring::Factors factors;
+    for (const wire::Factor& factor : keyspace.factors()) factors[factor.data_centre()] = factor.copies();
+    keyspaces_[keyspace.keyspace()] = owners_.try_emplace(std::move(factors)).first;
   }
 }
 
 const ring::Factors& Layout::factors(std::string_view keyspace) const {
   static const ring::Factors none;
-  const auto found = factors_.find(keyspace);
-  return found == factors_.end() ? none : found->second;
+  const auto found = keyspaces_.find(keyspace);
+  return found == keyspaces_.end() ? none : found->second->first;
 }
 
-Members Layout::replicas(std::string_view keyspace, ring::Token token) const {
-  Members replicas;
-  for (const std::size_t site : placement_.replicas(token, factors(keyspace)))
-    replicas.push_back(members_[site]);
-  return replicas;
+const Members& Layout::replicas(std::string_view keyspace, ring::Token token) const {
+  static const Members none;
+  const auto& ring = placement_.ring();
+  const auto found = keyspaces_.find(keyspace);
+  if (found == keyspaces_.end() || ring.empty()) return none;
+
+  auto& [factors, owners] = *found->second;
+  std::call_once(owners.once, [&] {
+    for (const auto& [end, owner] : ring) {
+      Members& replicas = owners.by_range.emplace_back();
+      for (const std::size_t site : placement_.replicas(end, factors)) replicas.push_back(members_[site]);
+    }
+  });
+  const auto end = std::ranges::lower_bound(ring, token, {}, &std::pair<ring::Token, std::size_t>::first);
+  return owners.by_range[end != ring.end() ? static_cast<std::size_t>(end - ring.begin()) : 0];
 }
 
 View::Ring::Ring(wire::State agreed)
@@ -92,9 +103,11 @@ Members View::active() const {
   return active;
 }
 
-boost::container::small_vector<const Layout*, 2> View::for_writes() const {
-  if (target && state.step() != wire::ERASE) return {&layout, &*target};
-  return {&layout};
+boost::container::static_vector<const Layout*, 2> View::for_writes() const {
+  boost::container::static_vector<const Layout*, 2> layouts;
+  layouts.push_back(&layout);
+  if (target && state.step() != wire::ERASE) layouts.push_back(&*target);
+  return layouts;
 }
 
 Members View::write_replicas(std::string_view keyspace, ring::Token token) const {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 #include <boost/container/small_vector.hpp>
+#include <boost/container/static_vector.hpp>
 
 #include "messages.pb.h"
 #include "model/read.h"
@@ -23,17 +25,27 @@ void erase_if(Members& members, std::predicate<const Member*> auto goes) {
 class Layout {
  public:
   Layout(const wire::State& state, const wire::Layout& layout);
+  Layout(Layout&&) = default;
 
   /// Empty for a keyspace that it does not know.
   const ring::Factors& factors(std::string_view keyspace) const;
-  Members replicas(std::string_view keyspace, ring::Token token) const;
+  const Members& replicas(std::string_view keyspace, ring::Token token) const;
   const Members& members() const { return members_; }
   const ring::Placement& placement() const { return placement_; }
 
  private:
+  /// The replicas of each range of the ring, worked out when they are first wanted.
+  struct Owners {
+    std::once_flag once;
+    std::vector<Members> by_range;
+  };
+  using OwnersByFactors = std::map<ring::Factors, Owners>;
+
   Members members_;
   ring::Placement placement_;
-  std::map<std::string, ring::Factors, std::less<>> factors_;
+  /// Keyspaces with the same factors share an entry.
+  OwnersByFactors owners_;
+  std::map<std::string, OwnersByFactors::iterator, std::less<>> keyspaces_;
 };
 
 /// The cluster at one epoch. Immutable, so any thread may read it.
@@ -66,7 +78,7 @@ class View {
 
   const Layout& for_reads() const { return state.step() == wire::SWITCH ? *target : layout; }
   /// A write must meet its level under each.
-  boost::container::small_vector<const Layout*, 2> for_writes() const;
+  boost::container::static_vector<const Layout*, 2> for_writes() const;
   /// Under either layout, once each.
   Members write_replicas(std::string_view keyspace, ring::Token token) const;
 

@@ -103,7 +103,7 @@ Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level, 
     std::rotate(holders.begin(),
                 holders.begin() + static_cast<std::ptrdiff_t>(context_.random.next() % holders.size()),
                 holders.end());
-    holders = by_nearness(context_, std::move(holders));
+    holders = by_nearness(context_, holders);
     if (holders.size() < least) co_return log_timeout(level, least, 0);
     holders.resize(std::min<std::size_t>(holders.size(), 3));
     const Quorum two = Quorum::majority_of(holders);

@@ -74,47 +74,49 @@ class Reading {
       const schema::TablePtr table = co_await view->current(*read_.table);
       co_await check_not_truncated(*table);
       const Quorum quorum = Quorum::to_read(context_, *view, table->keyspace, tokens.first, level_);
-      co_await quorum.check_available(context_.liveness);
+
       const model::TokenRange part{tokens.first,
                                    key != nullptr ? tokens.last : last_with_same_replicas(*view, tokens)};
       Members spares = by_nearness(context_, quorum.members());
       const Members asked = quorum.choose(spares);
+      if (!quorum.is_met_by(asked)) co_await quorum.check_available(context_.liveness);
       erase_if(spares, [&](const Member* member) { return std::ranges::count(asked, member) > 0; });
-      auto answers = co_await poll<wire::Rows>(context_, *view, quorum, wire::READ,
-                                               request_for(*table, part, key, asked.size() == 1), asked,
-                                               spares, timeout);
+      const Pooled<Reusable<wire::Read>> request = Pool<Reusable<wire::Read>>::take();
+      fill_request(request->message, *table, part, key, asked.size() == 1);
+      const auto answers = co_await poll<wire::Rows>(context_, *view, quorum, wire::READ, request->message,
+                                                     asked, std::move(spares), timeout);
       if (!answers.is_met && answers.error && answers.error->code == ErrorCode::kInvalid)
         co_return Failure(*answers.error);
-      const Members answered = answers.agreed;
-      std::optional<Error> cause = answers.error;
-      const bool may_try_again = answers.is_met || answers.is_stale();
-      Result<std::unique_ptr<Stretch>> stretch = fail(kStale, "Too few replicas answered");
-      if (answers.is_met)
-        stretch = co_await reconcile(context_, *view, *table, read_, std::move(answers)).attempt();
+      Stretch stretch;
+      Result<> reconciled;
+      if (answers.is_met) {
+        reconciled = co_await reconcile(context_, *view, *table, read_, answers, stretch).attempt();
+      } else {
+        reconciled = fail(kStale, "Too few replicas answered");
+      }
       // Rows that were fetched apart may be from either side of a conditional batch. Repaired, they can be
       // read together.
-      if (stretch && (*stretch)->was_disputed && needs_one_moment(read_))
-        stretch = fail(kStale, "The replicas differed");
-      if (!stretch) {
-        if (stretch.error().code == ErrorCode::kIo) {
-          cause = stretch.error();
-        } else if (stretch.error().code != kStale) {
-          co_return Failure(stretch.error());
+      if (reconciled && stretch.was_disputed && needs_one_moment(read_))
+        reconciled = fail(kStale, "The replicas differed");
+      if (!reconciled) {
+        const Error& error = reconciled.error();
+        if (error.code != ErrorCode::kIo && error.code != kStale) co_return reconciled;
+        if (!(answers.is_met || answers.is_stale()) || context_.runtime.now() > deadline) {
+          co_return quorum.timeout(ErrorCode::kReadTimeout, answers.agreed, "",
+                                   error.code == ErrorCode::kIo ? error : answers.error);
         }
-        if (!may_try_again || context_.runtime.now() > deadline)
-          co_return quorum.timeout(ErrorCode::kReadTimeout, answered, "", cause);
         co_await context_.back_off(kStalePause);
         continue;
       }
-      deadline = context_.runtime.now() + timeout;
-      if (!(*stretch)->rows.empty()) source_ = table->generation;
-      if (take(**stretch)) {
+      if (!stretch.rows.empty()) source_ = table->generation;
+      if (take(stretch)) {
         tokens.first = ring::token_of(after_->partition_key);
       } else if (part.last < tokens.last) {
         tokens.first = part.last + 1;
       } else {
         break;
       }
+      deadline = context_.runtime.now() + timeout;
     }
     co_return {};
   }
@@ -129,7 +131,7 @@ class Reading {
   ring::Token last_with_same_replicas(const View& view, model::TokenRange tokens) const {
     const Layout& layout = view.for_reads();
     const auto& ring = layout.placement().ring();
-    const Members replicas = layout.replicas(read_.table->keyspace, tokens.first);
+    const Members& replicas = layout.replicas(read_.table->keyspace, tokens.first);
     for (auto end = std::ranges::lower_bound(ring, std::pair(tokens.first, std::size_t{0}));
          end != ring.end() && end->first < tokens.last; ++end) {
       if (!std::ranges::is_permutation(layout.replicas(read_.table->keyspace, end->first + 1), replicas))
@@ -138,9 +140,8 @@ class Reading {
     return tokens.last;
   }
 
-  wire::Read request_for(const schema::Table& table, model::TokenRange tokens, const Bytes* key,
-                         bool is_alone) const {
-    wire::Read request;
+  void fill_request(wire::Read& request, const schema::Table& table, model::TokenRange tokens,
+                    const Bytes* key, bool is_alone) const {
     request.set_generation(table.generation);
     if (key != nullptr) request.set_partition_key(*key);
     request.set_first_token(tokens.first);
@@ -163,7 +164,6 @@ class Reading {
     if (after_ && after_->clustering_key) request.set_after_clustering(*after_->clustering_key);
     request.set_now(read_.now);
     request.set_limit(static_cast<std::uint32_t>(asked_rows_));
-    return request;
   }
 
   /// Whether these replicas have more.

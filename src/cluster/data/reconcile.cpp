@@ -23,7 +23,7 @@ struct Witnesses {
 };
 
 bool are_alike(const wire::Rows& a, const wire::Rows& b) {
-  return a.is_complete() == b.is_complete() && std::ranges::equal(a.rows(), b.rows());
+  return a.is_complete() == b.is_complete() && a.rows() == b.rows();
 }
 
 Failure try_again() {
@@ -70,40 +70,38 @@ Async<replica::Patch> merge_and_repair(Context& context, const View& view, const
   co_return merged;
 }
 
-}  // namespace
+model::Position position_after(const model::RowView& row) {
+  return {Bytes(row.partition_key),
+          row.static_only ? std::nullopt : std::optional<Bytes>(row.clustering_key)};
+}
 
-Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, const schema::Table& table,
-                                          const model::Read& read, Poll<wire::Rows> answers) {
-  auto stretch = std::make_unique<Stretch>();
-  stretch->replies = std::move(answers.replies);
-  // Counters with equal totals may still be made of different shards.
-  const bool can_agree = stretch->replies.size() == 1 || !table.has_counters();
-  if (can_agree)
-    stretch->replies.erase(std::ranges::unique(stretch->replies, are_alike).begin(), stretch->replies.end());
-  std::size_t row_count = 0;
-  for (const wire::Rows& reply : stretch->replies) row_count += reply.rows().size();
-  stretch->decoded.reserve(row_count);  // so that they stay where they are
+/// Row by row. `stretch` has the first reply decoded.
+Async<> resolve_differences(Context& context, const View& view, const schema::Table& table,
+                            const model::Read& read, const Poll<wire::Rows>& answers, bool can_agree,
+                            Stretch& stretch) {
   const RowOrder before{read.reversed};
   std::map<const model::RowView*, Witnesses, RowOrder> seen(before);
   const model::RowView* bound = nullptr;
-  for (const wire::Rows& reply : stretch->replies) {
-    for (const Bytes& encoded : reply.rows()) {
-      const DecodedRow& row = stretch->decoded.emplace_back(co_await DecodedRow::from(encoded, table));
-      Witnesses& witnesses = seen.try_emplace(&row.view, encoded).first->second;
-      witnesses.agreeing += witnesses.encoded == encoded ? 1 : 0;
+  for (const wire::Rows& reply : answers.replies) {
+    const bool is_first = &reply == &answers.replies.front();
+    DecodedRows& decoded = is_first ? stretch.first_reply : stretch.other_replies.emplace_back();
+    if (!is_first) co_await decoded.decode(reply.rows(), table);
+    co_await decoded.check(table);
+    for (const DecodedRows::Row& row : decoded.rows()) {
+      Witnesses& witnesses = seen.try_emplace(&row.view, row.encoded).first->second;
+      witnesses.agreeing += witnesses.encoded == row.encoded ? 1 : 0;
     }
-    if (reply.is_complete() || reply.rows().empty()) continue;
-    if (const model::RowView* last = &stretch->decoded.back().view; bound == nullptr || before(last, bound))
+    if (reply.is_complete() || decoded.rows().empty()) continue;
+    if (const model::RowView* last = &decoded.rows().back().view; bound == nullptr || before(last, bound))
       bound = last;
   }
   if (bound != nullptr) {
     seen.erase(seen.upper_bound(bound), seen.end());
-    stretch->end = {Bytes(bound->partition_key),
-                    bound->static_only ? std::nullopt : std::optional<Bytes>(bound->clustering_key)};
+    stretch.end = position_after(*bound);
   }
 
   const auto is_disputed = [&](const Witnesses& witnesses) {
-    return !can_agree || witnesses.agreeing < stretch->replies.size();
+    return !can_agree || witnesses.agreeing < answers.replies.size();
   };
   wire::Fetch fetch;
   Bytes last_prefix;
@@ -115,23 +113,50 @@ Async<std::unique_ptr<Stretch>> reconcile(Context& context, const View& view, co
     if (!row->static_only) fetch.add_row_keys(prefix + replica::row_place(row->clustering_key));
   }
   replica::Patch merged;
-  stretch->was_disputed = !fetch.row_keys().empty();
-  if (stretch->was_disputed)
+  stretch.was_disputed = !fetch.row_keys().empty();
+  if (stretch.was_disputed)
     merged = co_await merge_and_repair(context, view, table, answers.agreed, std::move(fetch),
                                        context.settings.heals || needs_one_moment(read));
 
   for (const auto& [row, witnesses] : seen) {
     if (!is_disputed(witnesses)) {
-      stretch->rows.push_back(row);
+      stretch.rows.push_back(row);
       continue;
     }
     const auto partition = merged.find(replica::partition_prefix(table.generation, row->partition_key));
     if (partition == merged.end()) continue;
     std::optional<model::RowCopy> live = co_await replica::live_row(
         table, *partition, row->static_only ? std::nullopt : std::optional(row->clustering_key), read.now);
-    if (live) stretch->rows.push_back(&stretch->merged.emplace_back(*std::move(live)).view());
+    if (live) stretch.rows.push_back(&stretch.merged.emplace_back(*std::move(live)).view());
   }
-  co_return stretch;
+  co_return {};
+}
+
+}  // namespace
+
+Async<> reconcile(Context& context, const View& view, const schema::Table& table, const model::Read& read,
+                  const Poll<wire::Rows>& answers, Stretch& stretch) {
+  // A keyspace may have no copies.
+  if (answers.replies.empty()) co_return {};
+  const wire::Rows& first = answers.replies.front();
+  co_await stretch.first_reply.decode(first.rows(), table);
+  const std::span<const DecodedRows::Row> rows = stretch.first_reply.rows();
+
+  // Counters with equal totals may still be made of different shards.
+  const bool can_agree = answers.replies.size() == 1 || !table.has_counters();
+  const auto is_like_first = [&](const wire::Rows& reply) { return are_alike(first, reply); };
+  const auto are_out_of_order = [before = RowOrder{read.reversed}](const auto& a, const auto& b) {
+    return !before(&a.view, &b.view);
+  };
+  if (!can_agree || !std::all_of(answers.replies.begin() + 1, answers.replies.end(), is_like_first) ||
+      std::ranges::adjacent_find(rows, are_out_of_order) != rows.end())
+    co_return co_await resolve_differences(context, view, table, read, answers, can_agree, stretch).attempt();
+
+  // Rows that this node's own replica has given need no check.
+  if (!includes(answers.agreed, context.self)) co_await stretch.first_reply.check(table);
+  for (const DecodedRows::Row& row : rows) stretch.rows.push_back(&row.view);
+  if (!first.is_complete() && !rows.empty()) stretch.end = position_after(rows.back().view);
+  co_return {};
 }
 
 }  // namespace sibila::cluster

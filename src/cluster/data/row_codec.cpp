@@ -5,10 +5,7 @@
 
 namespace sibila::cluster {
 
-Bytes encode_row(const model::RowView& row) {
-  constexpr std::size_t kUsualSize = 191;
-  Bytes out;
-  out.reserve(kUsualSize);
+void append_row(Bytes& out, const model::RowView& row) {
   append_big_endian(out, row.token);
   out.push_back(static_cast<char>(row.static_only));
   append_sized(out, row.partition_key);
@@ -25,36 +22,53 @@ Bytes encode_row(const model::RowView& row) {
           out, cell.expires_at == model::kNeverExpires ? 0 : static_cast<std::uint64_t>(cell.expires_at));
     }
   }
-  return out;
 }
 
-Result<DecodedRow> DecodedRow::from(BytesView encoded, const schema::Table& table) {
-  DecodedRow row;
-  row.encoded = encoded;
-  ByteReader in(encoded);
-  row.view.token = in.take_big_endian<ring::Token>();
-  row.view.static_only = in.take_byte() != 0;
-  row.view.partition_key = in.take_sized();
-  row.view.clustering_key = in.take_sized();
-  row.key_values_.resize(table.partition_key_size + (row.view.static_only ? 0 : table.clustering_size));
-  for (BytesView& value : row.key_values_) value = in.take_sized();
-  for (std::vector<model::CellView>* cells : {&row.statics_, &row.cells_}) {
-    std::uint64_t left = in.take_varint();
-    cells->reserve(std::min<std::uint64_t>(left, table.columns.size()));
-    for (; left > 0 && in.ok(); --left) {
-      cells->push_back({static_cast<schema::ColumnId>(in.take_varint()), in.take_sized(), in.take_sized(),
+Result<> DecodedRows::decode(BytesView encoded, const schema::Table& table) {
+  // The vectors move as they grow, so until the end each span has only its size.
+  const auto take_cells = [this](ByteReader& in) {
+    const std::size_t before = cells_.size();
+    for (std::uint64_t left = in.take_varint(); left > 0 && in.ok(); --left) {
+      cells_.push_back({static_cast<schema::ColumnId>(in.take_varint()), in.take_sized(), in.take_sized(),
                         in.take_big_endian<Timestamp>(), static_cast<Seconds>(in.take_varint())});
-      if (cells->back().expires_at == 0) cells->back().expires_at = model::kNeverExpires;
+      if (cells_.back().expires_at == 0) cells_.back().expires_at = model::kNeverExpires;
     }
+    return std::span<const model::CellView>(cells_.data() + before, cells_.size() - before);
+  };
+  for (ByteReader in(encoded); !in.at_end();) {
+    Row& row = rows_.emplace_back();
+    row.encoded = in.rest();
+    row.view.token = in.take_big_endian<ring::Token>();
+    row.view.static_only = in.take_byte() != 0;
+    row.view.partition_key = in.take_sized();
+    row.view.clustering_key = in.take_sized();
+    const std::size_t keys = table.partition_key_size + (row.view.static_only ? 0 : table.clustering_size);
+    for (std::size_t i = 0; i < keys; ++i) key_values_.push_back(in.take_sized());
+    row.view.key_values = {key_values_.data(), keys};
+    row.view.statics = take_cells(in);
+    row.view.cells = take_cells(in);
+    if (!in.ok()) return fail(ErrorCode::kServer, "A row from another node is malformed");
+    row.encoded.remove_suffix(in.rest().size());
   }
-  if (!in.ok()) return fail(ErrorCode::kServer, "A row from another node is malformed");
-  row.view.key_values = row.key_values_;
-  row.view.statics = row.statics_;
-  row.view.cells = row.cells_;
+
+  const BytesView* next_value = key_values_.data();
+  const model::CellView* next_cell = cells_.data();
+  const auto point = [](auto& span, auto*& next) {
+    span = {next, span.size()};
+    next += span.size();
+  };
+  for (Row& row : rows_) {
+    point(row.view.key_values, next_value);
+    point(row.view.statics, next_cell);
+    point(row.view.cells, next_cell);
+  }
+  return {};
+}
+
+Result<> DecodedRows::check(const schema::Table& table) const {
+  if (std::ranges::all_of(rows_, [&](const Row& row) { return model::is_sound(table, row.view); })) return {};
   // Its sender may know of a new field before this node does.
-  if (!model::is_sound(table, row.view))
-    return fail(kStale, "A row from another node does not fit its table");
-  return row;
+  return fail(kStale, "A row from another node does not fit its table");
 }
 
 }  // namespace sibila::cluster

@@ -14,12 +14,14 @@ class EncodingSink final : public model::RowSink {
  public:
   EncodingSink(Narrowing& narrowing, std::size_t limit, std::size_t most_bytes)
       : narrowing_(narrowing), limit_(limit), most_bytes_(most_bytes) {
+    constexpr std::size_t kUsualRow = 255;
+    reply.mutable_rows()->reserve(kUsualRow);
     reply.set_is_complete(true);
   }
 
   Next accept(const model::RowView& row) override {
-    bytes_ += (*reply.add_rows() = encode_row(narrowing_.cut(row))).size();
-    reply.set_is_complete(static_cast<std::size_t>(reply.rows_size()) < limit_ && bytes_ < most_bytes_);
+    append_row(*reply.mutable_rows(), narrowing_.cut(row));
+    reply.set_is_complete(++count_ < limit_ && reply.rows().size() < most_bytes_);
     return reply.is_complete() ? Next::kRow : Next::kStop;
   }
 
@@ -29,18 +31,19 @@ class EncodingSink final : public model::RowSink {
   Narrowing& narrowing_;
   std::size_t limit_;
   std::size_t most_bytes_;
-  std::size_t bytes_ = 0;
+  std::size_t count_ = 0;
 };
 
-Result<model::Read> to_read(const wire::Read& request, const View& view) {
-  model::Read read{.table = view.table(request.generation()),
-                   .partitions = model::TokenRange{request.first_token(), request.last_token()},
-                   .reversed = request.reversed(),
-                   .static_only_rows = request.static_only_rows(),
-                   .expected_rows = request.limit(),
-                   .now = request.now()};
+Result<> to_read(const wire::Read& request, const View& view, model::Read& read) {
+  read = {.table = view.table(request.generation()),
+          .partitions = model::TokenRange{request.first_token(), request.last_token()},
+          .reversed = request.reversed(),
+          .static_only_rows = request.static_only_rows(),
+          .expected_rows = request.limit(),
+          .now = request.now()};
   if (!read.table) return fail(kStale, "The table has been dropped or truncated");
-  if (request.has_partition_key()) read.partitions = model::PartitionKeys{request.partition_key()};
+  if (request.has_partition_key())
+    read.partitions.emplace<model::PartitionKeys>().push_back(request.partition_key());
   for (int i = 0; i + 1 < request.slice_ends_size(); i += 2)
     read.slices.push_back({request.slice_ends(i), request.slice_ends(i + 1)});
   for (const wire::Predicate& test : request.filter()) {
@@ -58,7 +61,7 @@ Result<model::Read> to_read(const wire::Read& request, const View& view) {
   }
   if (request.has_after_partition()) read.after = {request.after_partition()};
   if (request.has_after_clustering() && read.after) read.after->clustering_key = request.after_clustering();
-  return read;
+  return {};
 }
 
 /// For after a read. The replica retires a table before the view does, and a read that began after that has
@@ -68,9 +71,11 @@ Result<> check_held(const Context& context, schema::Generation generation) {
   return fail(kStale, "The table has been dropped or truncated");
 }
 
-Async<wire::Rows> read_rows(Context& context, wire::Read request, std::shared_ptr<void> at_work) {
-  model::Read read = co_await to_read(request, *context.view);
-  Narrowing narrowing = co_await Narrowing::from(request, read);
+Async<wire::Rows> read_rows(Context& context, const wire::Read& request, std::shared_ptr<void> at_work) {
+  model::Read read;
+  co_await to_read(request, *context.view, read);
+  Narrowing narrowing;
+  if (request.narrowed_size() > 0) narrowing = co_await Narrowing::from(request, read);
   read.projection = narrowing.projection();
   // The more reads are under way, the less each gives at a time.
   const std::size_t share = context.settings.memory.page() / context.common.loops.size() /
@@ -82,7 +87,7 @@ Async<wire::Rows> read_rows(Context& context, wire::Read request, std::shared_pt
   co_return std::move(sink.reply);
 }
 
-Async<wire::Blob> fetch_states(Context& context, wire::Fetch request) {
+Async<wire::Blob> fetch_states(Context& context, const wire::Fetch& request) {
   wire::Blob reply;
   co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
     replica::Patch patch;
@@ -94,7 +99,7 @@ Async<wire::Blob> fetch_states(Context& context, wire::Fetch request) {
   co_return reply;
 }
 
-Async<wire::Nothing> take_write(Context& context, wire::Blob request) {
+Async<wire::Nothing> take_write(Context& context, const wire::Blob& request) {
   const replica::Patch patch = co_await replica::decode_patch(request.data());
   co_await context.local.write(
       [&, epoch = context.view->epoch()](replica::Edit& edit) {
@@ -106,7 +111,7 @@ Async<wire::Nothing> take_write(Context& context, wire::Blob request) {
 }
 
 /// Always synced: a shard that others hold and its owner has lost would hide the owner's next increments.
-Async<wire::Blob> take_increments(Context& context, wire::Blob request) {
+Async<wire::Blob> take_increments(Context& context, const wire::Blob& request) {
   co_await context.replica.check_room();
   const replica::Patch increments = co_await replica::decode_patch(request.data());
   wire::Blob reply;
@@ -126,17 +131,16 @@ void serve_data(Context& context) {
   using Guard = Messenger::Guard;
   Messenger& messenger = context.messenger;
   messenger.serve<wire::Read>(wire::READ, Guard::kFenced,
-                              [&context, at_work = std::make_shared<char>()](wire::Read request) {
-                                return read_rows(context, std::move(request), at_work);
+                              [&context, at_work = std::make_shared<char>()](const wire::Read& request) {
+                                return read_rows(context, request, at_work);
                               });
-  messenger.serve<wire::Fetch>(wire::FETCH, Guard::kFenced, [&context](wire::Fetch request) {
-    return fetch_states(context, std::move(request));
+  messenger.serve<wire::Fetch>(wire::FETCH, Guard::kFenced, [&context](const wire::Fetch& request) {
+    return fetch_states(context, request);
   });
-  messenger.serve<wire::Blob>(wire::WRITE, Guard::kFenced, [&context](wire::Blob request) {
-    return take_write(context, std::move(request));
-  });
-  messenger.serve<wire::Blob>(wire::INCREMENT, Guard::kOnce, [&context](wire::Blob request) {
-    return take_increments(context, std::move(request));
+  messenger.serve<wire::Blob>(wire::WRITE, Guard::kFenced,
+                              [&context](const wire::Blob& request) { return take_write(context, request); });
+  messenger.serve<wire::Blob>(wire::INCREMENT, Guard::kOnce, [&context](const wire::Blob& request) {
+    return take_increments(context, request);
   });
 }
 

@@ -24,24 +24,27 @@ void Outgoing::move_to(schema::TablePtr current) {
 
 Consistency lasting_level(const View& view, const Outgoing& write) {
   for (const Layout* layout : view.for_writes()) {
-    const Members replicas = layout->replicas(write.table->keyspace, write.token);
+    const Members& replicas = layout->replicas(write.table->keyspace, write.token);
     if (std::ssize(replicas) - std::ranges::count(replicas, Member::GONE, &Member::status) < 2)
       return Consistency::kOne;
   }
   return Consistency::kTwo;
 }
 
-Members by_nearness(const Context& context, Members members) {
-  members = context.liveness.up_among(std::move(members));
-  const auto distance = [&](const Member* member) {
-    if (context.liveness.refuses_writes(*member)) return 3;
-    return member->id() == context.self ? 0 : member->data_centre() == context.settings.data_centre ? 1 : 2;
-  };
-  // Stable, without the buffer that stable_sort would allocate.
-  for (auto next = members.begin(); next != members.end(); ++next)
-    std::rotate(std::ranges::upper_bound(members.begin(), next, distance(*next), {}, distance), next,
-                next + 1);
-  return members;
+Members by_nearness(const Context& context, const Members& members) {
+  Members sorted;
+  boost::container::small_vector<int, Members::static_capacity> distances;
+  for (const Member* member : members) {
+    if (!context.liveness.is_up(*member)) continue;
+    const int distance = context.liveness.refuses_writes(*member)                ? 3
+                         : member->id() == context.self                          ? 0
+                         : member->data_centre() == context.settings.data_centre ? 1
+                                                                                 : 2;
+    const auto place = std::ranges::upper_bound(distances, distance);
+    sorted.insert(sorted.begin() + (place - distances.begin()), member);
+    distances.insert(place, distance);
+  }
+  return sorted;
 }
 
 Async<Writes::Spread> Writes::spread(std::shared_ptr<const Spreading> write, schema::Generation table,

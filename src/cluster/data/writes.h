@@ -79,6 +79,6 @@ class Writes {
 
 /// Those that are up: this node, then its data centre's, then the others. Last come those that refuse writes,
 /// which a read could not repair.
-Members by_nearness(const Context& context, Members members);
+Members by_nearness(const Context& context, const Members& members);
 
 }  // namespace sibila::cluster

@@ -50,9 +50,11 @@ TEST_F(FromAnotherNode, ARowAndAFilterHoldValuesOfTheirColumns) {
   const auto decodes = [&](BytesView value) {
     const std::array<BytesView, 2> keys{one, one};
     const std::array cells{model::CellView{.column = column->id, .value = value}};
-    const Bytes row = cluster::encode_row(
-        {.token = ring::token_of(one), .partition_key = one, .key_values = keys, .cells = cells});
-    return cluster::DecodedRow::from(row, *table).has_value();
+    Bytes row;
+    cluster::append_row(
+        row, {.token = ring::token_of(one), .partition_key = one, .key_values = keys, .cells = cells});
+    cluster::DecodedRows decoded;
+    return decoded.decode(row, *table) && decoded.check(*table);
   };
   EXPECT_TRUE(decodes(one));
   EXPECT_FALSE(decodes("abc"));

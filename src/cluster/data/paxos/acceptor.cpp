@@ -24,7 +24,7 @@ void merge_acceptor(wire::Acceptor& state, const wire::Acceptor& other) {
   state.set_promised(promised);
 }
 
-Async<wire::Vote> take_ballot(Context& context, wire::Ballot ballot) {
+Async<wire::Vote> take_ballot(Context& context, const wire::Ballot& ballot) {
   if (ballot.is_of_a_write()) co_await context.replica.check_room();
   const bool commits = ballot.phase() == wire::Ballot::COMMIT;
   replica::Patch patch;
@@ -70,9 +70,8 @@ Async<wire::Acceptors> give_acceptors(Context& context, wire::Compare range) {
 
 void serve_paxos(Context& context) {
   constexpr auto kFenced = Messenger::Guard::kFenced;
-  context.messenger.serve<wire::Ballot>(wire::PAXOS, kFenced, [&context](wire::Ballot ballot) {
-    return take_ballot(context, std::move(ballot));
-  });
+  context.messenger.serve<wire::Ballot>(
+      wire::PAXOS, kFenced, [&context](const wire::Ballot& ballot) { return take_ballot(context, ballot); });
   if (!context.is_control()) return;
   context.messenger.serve<wire::Compare>(wire::PAXOS_STATES, kFenced, [&context](wire::Compare range) {
     return give_acceptors(context, std::move(range));

@@ -214,9 +214,12 @@ class Proposer::Attempt {
   Async<Poll<wire::Vote>> vote(wire::Ballot::Phase phase, const Bytes& value) {
     const wire::Ballot ballot = ballot_for(phase, number_, value);
     const Duration began = context_.runtime.now();
-    auto votes = co_await poll<wire::Vote>(context_, *view_, quorum_, wire::PAXOS, ballot,
-                                           context_.liveness.up_among(quorum_.members()), {},
-                                           context_.settings.timeouts.write);
+    // As for a read: the other acceptors are asked only if one of these fails or is slow.
+    Members spares = by_nearness(context_, quorum_.members());
+    const Members asked = quorum_.choose(spares);
+    erase_if(spares, [&](const Member* member) { return std::ranges::count(asked, member) > 0; });
+    auto votes = co_await poll<wire::Vote>(context_, *view_, quorum_, wire::PAXOS, ballot, asked,
+                                           std::move(spares), context_.settings.timeouts.write);
     const Duration now = context_.runtime.now();
     if (votes.is_met) {
       owner_.usual_phase_ += (std::min(now - began, kLongestPause / kPhasesInTry) - owner_.usual_phase_) / 8;
