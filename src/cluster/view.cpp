@@ -25,29 +25,54 @@ Layout::Layout(const wire::State& state, const wire::Layout& layout) {
   }
   placement_ = ring::Placement(std::move(sites));
   for (const wire::Replication& keyspace : layout.keyspaces()) {
-    for (const wire::Factor& factor : keyspace.factors())
-      factors_[keyspace.keyspace()][factor.data_centre()] = factor.copies();
+    ring::Factors factors;
+    for (const wire::Factor& factor : keyspace.factors()) factors[factor.data_centre()] = factor.copies();
+    keyspaces_[keyspace.keyspace()] = owners_.try_emplace(std::move(factors)).first;
   }
 }
 
 const ring::Factors& Layout::factors(std::string_view keyspace) const {
   static const ring::Factors none;
-  const auto found = factors_.find(keyspace);
-  return found == factors_.end() ? none : found->second;
+  const auto found = keyspaces_.find(keyspace);
+  return found == keyspaces_.end() ? none : found->second->first;
 }
 
-Members Layout::replicas(std::string_view keyspace, ring::Token token) const {
-  Members replicas;
-  for (const std::size_t site : placement_.replicas(token, factors(keyspace)))
-    replicas.push_back(members_[site]);
-  return replicas;
+const Members& Layout::replicas(std::string_view keyspace, ring::Token token) const {
+  static const Members none;
+  const auto& ring = placement_.ring();
+  const auto found = keyspaces_.find(keyspace);
+  if (found == keyspaces_.end() || ring.empty()) return none;
+
+  auto& [factors, owners] = *found->second;
+  std::call_once(owners.once, [&] {
+    for (const auto& [end, owner] : ring) {
+      Members& replicas = owners.by_range.emplace_back();
+      for (const std::size_t site : placement_.replicas(end, factors)) replicas.push_back(members_[site]);
+    }
+  });
+  const auto end = std::ranges::lower_bound(ring, token, {}, &std::pair<ring::Token, std::size_t>::first);
+  return owners.by_range[end != ring.end() ? static_cast<std::size_t>(end - ring.begin()) : 0];
 }
+
+View::Ring::Ring(wire::State agreed)
+    : state(std::move(agreed)),
+      layout(state, state.layout()),
+      target(state.has_target() ? std::optional(Layout(state, state.target())) : std::nullopt) {}
 
 View::View(wire::State agreed, schema::SchemaPtr its_schema)
-    : state(std::move(agreed)),
-      schema(std::move(its_schema)),
-      layout(state, state.layout()),
-      target(state.has_target() ? std::optional(Layout(state, state.target())) : std::nullopt) {
+    : View(std::make_shared<const Ring>(std::move(agreed)), std::move(its_schema)) {}
+
+ViewPtr View::copy_for_one_thread() const {
+  const auto counted_apart = []<typename T>(const std::shared_ptr<T>& shared) {
+    return std::shared_ptr<T>(std::make_shared<std::shared_ptr<T>>(shared), shared.get());
+  };
+  const std::shared_ptr<View> copy(new View(ring_, counted_apart(schema)));
+  for (auto& [generation, table] : copy->tables_) table = counted_apart(table);
+  return copy;
+}
+
+View::View(std::shared_ptr<const Ring> ring, schema::SchemaPtr its_schema)
+    : ring_(std::move(ring)), schema(std::move(its_schema)) {
   for (const auto& [keyspace_name, keyspace] : schema->keyspaces) {
     if (keyspace->kind != schema::Keyspace::Kind::kUser) continue;
     for (const auto& [table_name, table] : keyspace->tables) tables_[table->generation] = table;
@@ -78,9 +103,11 @@ Members View::active() const {
   return active;
 }
 
-boost::container::small_vector<const Layout*, 2> View::for_writes() const {
-  if (target && state.step() != wire::ERASE) return {&layout, &*target};
-  return {&layout};
+boost::container::static_vector<const Layout*, 2> View::for_writes() const {
+  boost::container::static_vector<const Layout*, 2> layouts;
+  layouts.push_back(&layout);
+  if (target && state.step() != wire::ERASE) layouts.push_back(&*target);
+  return layouts;
 }
 
 Members View::write_replicas(std::string_view keyspace, ring::Token token) const {
@@ -113,6 +140,8 @@ schema::TablePtr View::table(schema::Generation generation) const {
 }
 
 Result<schema::TablePtr> View::current(const schema::Table& table) const {
+  if (const auto same = tables_.find(table.generation); same != tables_.end() && same->second->id == table.id)
+    return same->second;
   schema::TablePtr found = schema->find_table(table.keyspace, table.name);
   if (!found || found->id != table.id) return invalid("table {} does not exist", table.name);
   return found;

@@ -1,7 +1,7 @@
 #include "node/router.h"
 
 #include "base/turn.h"
-#include "cluster/metadata/transitions.h"
+#include "cluster/control/transitions.h"
 #include "ring/consistency.h"
 
 namespace sibila::node {
@@ -13,6 +13,7 @@ void Router::stop_serving_alone() {
 
 template <typename Work>
 void Router::route(Work work) {
+  if (!is_alone_) return work(cluster());
   // The writer runs, and calls completions, when this ends: after the lock has been let go.
   const Turn turn;
   const std::shared_lock lock(alone_mutex_);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <shared_mutex>
 
+#include "base/read_mostly_mutex.h"
 #include "cluster/cluster.h"
 
 namespace sibila::node {
@@ -50,7 +50,7 @@ class Router final : public model::Backend {
   replica::Replica* replica_ = nullptr;
   std::atomic<cluster::Cluster*> cluster_ = nullptr;
   std::atomic<bool> is_alone_ = true;
-  std::shared_mutex alone_mutex_;
+  ReadMostlyMutex alone_mutex_;
 };
 
 }  // namespace sibila::node

@@ -1,5 +1,6 @@
 #include "store/scheduler.h"
 
+#include "base/machine.h"
 #include "base/worker.h"
 #include "store/memtable/memtable.h"
 
@@ -9,8 +10,8 @@ namespace {
 constexpr std::chrono::milliseconds kTick{250};
 constexpr std::chrono::seconds kCompactionTick{1};
 /// So that one table's long step holds up no other.
-constexpr unsigned kFewestCompactors = 2;
-constexpr unsigned kMostCompactors = 4;
+constexpr std::size_t kFewestCompactors = 2;
+constexpr std::size_t kMostCompactors = 4;
 
 /// A log of this size is flushed once writes have paused, or once it is old: a start is then quick, and what
 /// has expired in it leaves the disk.
@@ -32,8 +33,7 @@ void Scheduler::start() {
   // The last stop may have left work.
   wake_compactors();
   threads_.emplace_back([this] { flush_in_background(); });
-  for (unsigned i = 0;
-       i < std::clamp(std::thread::hardware_concurrency() / 2, kFewestCompactors, kMostCompactors); ++i)
+  for (std::size_t i = 0; i < std::clamp(Machine::own().cores / 2, kFewestCompactors, kMostCompactors); ++i)
     threads_.emplace_back([this] { compact_in_background(); });
 }
 
