@@ -40,7 +40,7 @@ void Dispatcher::submit(std::span<JobPtr> jobs) {
   const Turn turn;
   std::unique_lock lock(mutex_);
   if (!is_in_callback())
-    progress_.wait(lock, [this] { return in_flight_ + waiting_.size() < options_.max_in_flight; });
+    has_room_.wait(lock, [this] { return in_flight_ + waiting_.size() < options_.max_in_flight; });
   std::ranges::move(jobs, std::back_inserter(waiting_));
   ++starters_;
   // Deferred, so that a callback which submits does not deepen the stack.
@@ -57,7 +57,8 @@ void Dispatcher::start_waiting_jobs() {
     send(std::move(job));
     lock.lock();
   }
-  if (--starters_ == 0) progress_.notify_all();
+  --starters_;
+  if (is_idle()) idle_.notify_all();
 }
 
 void Dispatcher::send(JobPtr job) {
@@ -110,12 +111,13 @@ void Dispatcher::finish(JobPtr job, Result<protocol::Reply> reply) {
     ++starters_;
     Turn::defer([this] { start_waiting_jobs(); });
   }
-  progress_.notify_all();
+  has_room_.notify_all();
+  if (is_idle()) idle_.notify_all();
 }
 
 void Dispatcher::drain() {
   std::unique_lock lock(mutex_);
-  progress_.wait(lock, [this] { return in_flight_ == 0 && starters_ == 0 && waiting_.empty(); });
+  idle_.wait(lock, [this] { return is_idle(); });
 }
 
 std::string Dispatcher::keyspace() const {

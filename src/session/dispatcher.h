@@ -36,12 +36,16 @@ class Dispatcher {
   void send(JobPtr job);
   void on_reply(JobPtr job, Result<protocol::Reply> reply);
   void finish(JobPtr job, Result<protocol::Reply> reply);
+  /// Requires the mutex.
+  bool is_idle() const { return in_flight_ == 0 && starters_ == 0 && waiting_.empty(); }
 
   std::unique_ptr<Transport> transport_;
   const Options options_;
 
   mutable std::mutex mutex_;
-  std::condition_variable progress_;
+  /// Two, so that a thread in drain() is not woken by every reply.
+  std::condition_variable has_room_;
+  std::condition_variable idle_;
   std::deque<JobPtr> waiting_;
   std::size_t in_flight_ = 0;
   /// Tasks that will start waiting jobs. They count as work, since they touch the dispatcher.
