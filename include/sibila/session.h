@@ -36,7 +36,8 @@ struct Options {
   std::string keyspace;
   Consistency consistency = Consistency::kLocalQuorum;
   Consistency serial_consistency = Consistency::kSerial;
-  /// How many statements may be unanswered at once. Further ones wait their turn.
+  /// How many statements may be unanswered at once, besides one for each thread that is in execute(). Further
+  /// ones wait their turn.
   std::size_t max_in_flight = 1024;
 
   // For a data folder.

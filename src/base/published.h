@@ -44,7 +44,7 @@ class Published {
     return own.value;
   }
 
-  /// Once it returns, every thread sees `value`. For one thread at a time.
+  /// Once it returns, every thread sees `value`, or a later one.
   void store(const Pointer& value) {
     original_.exchange(value);
     for (Slot& slot : slots_.all()) slot.exchange(nullptr);

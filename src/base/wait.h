@@ -1,6 +1,8 @@
 #pragma once
 
-#include <future>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
 #include <utility>
 
 #include "base/result.h"
@@ -10,11 +12,18 @@ namespace sibila {
 /// Calls `start` with a Completion, and blocks until that is called. Never use it inside a Turn.
 template <typename T = void, typename Start>
 Result<T> wait_for(Start start) {
-  std::promise<Result<T>> promise;
-  std::future<Result<T>> outcome = promise.get_future();
-  start(Completion<T>(
-      [kept = std::move(promise)](Result<T> result) mutable { kept.set_value(std::move(result)); }));
-  return outcome.get();
+  std::mutex mutex;
+  std::condition_variable is_done;
+  std::optional<Result<T>> outcome;
+  start(Completion<T>([&](Result<T> result) {
+    // Under the lock, since all three end as soon as the waiter has it.
+    const std::lock_guard lock(mutex);
+    outcome.emplace(std::move(result));
+    is_done.notify_one();
+  }));
+  std::unique_lock lock(mutex);
+  is_done.wait(lock, [&] { return outcome.has_value(); });
+  return *std::move(outcome);
 }
 
 }  // namespace sibila

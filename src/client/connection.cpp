@@ -211,7 +211,7 @@ Result<> Connection::on_frame(const protocol::Frame& frame) {
   if (rows != nullptr && described && rows->columns != described->columns && !rows->columns->id.empty()) {
     auto renewed = std::make_shared<protocol::Prepared>(*described);
     renewed->columns = rows->columns;
-    session::Access::preparation(call.exchange->statement)->described = std::move(renewed);
+    session::Access::preparation(call.exchange->statement)->described.store(renewed);
   }
   if (auto* error = std::get_if<Error>(&response)) {
     call.done(Failure(std::move(*error)));

@@ -89,7 +89,7 @@ class Attempt : public std::enable_shared_from_this<Attempt> {
                           return self->try_next_node(&reply.error());
                         if (!reply) return self->done_(std::move(reply));
                         if (const auto* described = std::get_if<protocol::Prepared>(&reply->result)) {
-                          lost.described = std::make_shared<const protocol::Prepared>(*described);
+                          lost.described.store(std::make_shared<const protocol::Prepared>(*described));
                         }
                         self->send();
                       });

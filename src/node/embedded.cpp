@@ -32,8 +32,8 @@ class EmbeddedTransport final : public session::Transport {
         {lost.keyspace}, protocol::Prepare{lost.text}, false,
         [this, &lost, &exchange, answer = std::move(done)](Result<protocol::Reply> reply) mutable {
           if (!reply) return answer(std::move(reply));
-          lost.described =
-              std::make_shared<const protocol::Prepared>(std::get<protocol::Prepared>(reply->result));
+          lost.described.store(
+              std::make_shared<const protocol::Prepared>(std::get<protocol::Prepared>(reply->result)));
           run(exchange, std::move(answer));
         });
   }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/published.h"
 #include "protocol/messages.h"
 #include "sibila/session.h"
 
@@ -12,7 +13,7 @@ struct Preparation {
   std::string text;
   std::string keyspace;  ///< The current one when it was prepared.
   /// The server's latest description; replaced when it is prepared again.
-  mutable std::atomic<std::shared_ptr<const protocol::Prepared>> described;
+  mutable Published<protocol::Prepared> described;
   std::optional<Seconds> now;  ///< See Access::as_of().
   /// Whether it is known to write nothing.
   bool is_query = false;

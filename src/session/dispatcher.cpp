@@ -50,6 +50,12 @@ void Dispatcher::submit(std::span<JobPtr> jobs) {
   Turn::defer([this] { start_waiting_jobs(); });
 }
 
+void Dispatcher::start_awaited(JobPtr job) {
+  const Turn turn;
+  job->is_awaited = true;
+  send(std::move(job));
+}
+
 void Dispatcher::start_waiting_jobs() {
   std::unique_lock lock(mutex_);
   while (!waiting_.empty() && in_flight_ < options_.max_in_flight) {
@@ -103,6 +109,12 @@ void Dispatcher::finish(JobPtr job, Result<protocol::Reply> reply) {
   if (const auto* set = reply ? std::get_if<protocol::KeyspaceSet>(&reply->result) : nullptr) {
     const std::lock_guard lock(mutex_);
     keyspace_ = set->keyspace;
+  }
+  if (job->is_awaited) {
+    // From then on the dispatcher may be gone.
+    Completion<protocol::Reply> wake = std::move(job->done);
+    job.reset();
+    return wake(std::move(reply));
   }
   ++callback_depth;
   job->done(std::move(reply));

@@ -15,6 +15,7 @@ class Dispatcher {
     Exchange exchange;
     Completion<protocol::Reply> done;
     bool wants_every_page = false;
+    bool is_awaited = false;
     std::optional<protocol::Reply> pages_so_far;
   };
   using JobPtr = std::unique_ptr<Job>;
@@ -26,6 +27,9 @@ class Dispatcher {
   JobPtr make_job(Statement statement, bool prepares, Completion<protocol::Reply> done) const;
   /// Waits for room, unless it is called from a callback.
   void submit(std::span<JobPtr> jobs);
+  /// For a job whose caller blocks until it is done, and so keeps the dispatcher alive and sends no more. It
+  /// is not counted, so threads that share a session take no lock.
+  void start_awaited(JobPtr job);
   void drain();
   std::string keyspace() const;
 

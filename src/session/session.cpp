@@ -22,8 +22,7 @@ Result<Rows> to_rows(Result<protocol::Reply> reply) {
 Result<protocol::Reply> run_and_wait(Dispatcher& dispatcher, Statement statement, bool prepares) {
   TRY(check_may_block());
   return wait_for<protocol::Reply>([&](Completion<protocol::Reply> done) {
-    Dispatcher::JobPtr job = dispatcher.make_job(std::move(statement), prepares, std::move(done));
-    dispatcher.submit({&job, 1});
+    dispatcher.start_awaited(dispatcher.make_job(std::move(statement), prepares, std::move(done)));
   });
 }
 
@@ -45,7 +44,7 @@ Result<Prepared> Session::prepare(std::string_view cql, StatementOptions options
   auto* described = std::get_if<protocol::Prepared>(&reply.result);
   if (described == nullptr) return fail(ErrorCode::kProtocol, "The server did not prepare the statement");
   preparation->is_query = !described->columns->specs.empty();
-  preparation->described = std::make_shared<const protocol::Prepared>(std::move(*described));
+  preparation->described.store(std::make_shared<const protocol::Prepared>(std::move(*described)));
   return Access::make_prepared(std::move(preparation), std::move(options));
 }
 

@@ -52,8 +52,11 @@ Statement Access::bind_encoded(const Prepared& prepared, Bytes values) {
 
 Prepared Access::as_of(const Prepared& select, Seconds now) {
   const Preparation& own = *select.preparation_;
-  return make_prepared(std::make_shared<Preparation>(own.text, own.keyspace, own.described.load(), now),
-                       select.options_);
+  const auto timed = std::make_shared<Preparation>(own.text, own.keyspace);
+  timed->described.store(own.described.load());
+  timed->now = now;
+  timed->is_query = true;
+  return make_prepared(timed, select.options_);
 }
 
 bool Access::can_run_as_of(const Prepared& select) {
@@ -91,7 +94,7 @@ Statement Statement::batch(BatchKind kind, std::vector<Statement> writes, Statem
 }
 
 Statement Prepared::bind_all(std::span<const Value> values) const {
-  return session::Access::bind(preparation_, options_, values);
+  return session::Access::bind(counted_by_this_thread(preparation_), options_, values);
 }
 
 const std::string& Prepared::cql() const {
