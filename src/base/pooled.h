@@ -10,6 +10,7 @@ namespace sibila {
 
 /// Each thread's spare objects of one type, which keep the memory of their buffers from one request to the
 /// next. T::clear() must let go of all that the object refers to, and of buffers that have grown large.
+/// A type whose buffers may stay large says how few to keep, as T::kMostSpares.
 template <typename T>
 class Pool {
  public:
@@ -18,7 +19,7 @@ class Pool {
     void operator()(T* object) const {
       std::unique_ptr<T> spare(object);
       spare->clear();
-      if (has_taken_ && !has_ended_ && spares_.objects.size() < kMostKept)
+      if (has_taken_ && !has_ended_ && spares_.objects.size() < most_spares())
         spares_.objects.push_back(std::move(spare));
     }
   };
@@ -32,7 +33,10 @@ class Pool {
   }
 
  private:
-  static constexpr std::size_t kMostKept = 256;
+  static constexpr std::size_t most_spares() {
+    if constexpr (requires { T::kMostSpares; }) return T::kMostSpares;
+    return 256;
+  }
 
   struct Spares {
     ~Spares() { has_ended_ = true; }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/per_thread.h"
+#include "base/pooled.h"
 
 namespace sibila {
 
@@ -20,9 +21,14 @@ std::shared_ptr<T> counted_apart(const std::shared_ptr<T>& value) {
 /// only for those that are small and whose end means nothing.
 template <typename T>
 std::shared_ptr<T> counted_by_this_thread(const std::shared_ptr<T>& value) {
-  constexpr std::size_t kKept = 61;
-  thread_local std::array<std::shared_ptr<T>, kKept> kept;
-  std::shared_ptr<T>& own = kept[reinterpret_cast<std::uintptr_t>(value.get()) % kKept];
+  struct Recent {
+    void clear() {}
+
+    std::array<std::shared_ptr<T>, 61> by_address;
+  };
+  const Pooled<Recent> recent = Pool<Recent>::take();
+  std::shared_ptr<T>& own =
+      recent->by_address[reinterpret_cast<std::uintptr_t>(value.get()) % recent->by_address.size()];
   if (own != value) own = counted_apart(value);
   return own;
 }

@@ -1,5 +1,7 @@
 #include "query/prepared_cache.h"
 
+#include <algorithm>
+
 #include "base/published.h"
 
 namespace sibila::query {
@@ -11,6 +13,12 @@ constexpr std::size_t kWeightOfTextByte = 48;
 constexpr std::size_t kMaxPreparedText = std::size_t{1} << 20;
 /// For each thread.
 constexpr std::size_t kMostApprovals = 2048;
+constexpr std::size_t kMostIdentities = 8;
+
+/// By their counts of references, which a weak pointer keeps from being used again.
+bool is_same(const std::weak_ptr<const schema::Schema>& known, const schema::SchemaPtr& current) {
+  return !known.owner_before(current) && !current.owner_before(known);
+}
 
 }  // namespace
 
@@ -29,8 +37,8 @@ PlannedPtr PreparedCache::find_approved(BytesView id, const schema::SchemaPtr& s
   const auto found = own.by_id.find(id);
   if (found == own.by_id.end()) return nullptr;
   const Approval& approval = found->second;
-  const bool is_of_schema = !approval.schema.owner_before(schema) && !schema.owner_before(approval.schema);
-  if (!is_of_schema || approval.identity != identity) return nullptr;
+  if (!is_same(approval.schema, schema) || std::ranges::count(approval.identities, identity) == 0)
+    return nullptr;
   if (!approval.entry->used) approval.entry->used = true;
   return approval.planned;
 }
@@ -44,7 +52,10 @@ void PreparedCache::note_approved(BytesView id, const PlannedPtr& planned, const
   Approvals& own = approvals_.own();
   const std::lock_guard own_lock(own.mutex);
   if (own.by_id.size() >= kMostApprovals) own.by_id.clear();
-  own.by_id[found->first] = {&found->second, counted_apart(planned), schema, identity};
+  Approval& approval = own.by_id[found->first];
+  if (!is_same(approval.schema, schema) || approval.identities.size() >= kMostIdentities)
+    approval = {&found->second, counted_apart(planned), schema};
+  approval.identities.push_back(identity);
 }
 
 void PreparedCache::withdraw_approvals(const Bytes& id, Entry& entry) {

@@ -44,7 +44,7 @@ class PreparedCache {
     /// The entry's, counted apart.
     PlannedPtr planned;
     std::weak_ptr<const schema::Schema> schema;
-    Identity identity;
+    std::vector<Identity> identities;
   };
   struct Hash : std::hash<BytesView> {
     using is_transparent = void;

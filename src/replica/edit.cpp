@@ -87,6 +87,7 @@ bool Edit::take_wanted_locks() {
 
 std::optional<Result<>> Edit::run(std::move_only_function<Result<>(Edit&)>& job) {
   constexpr std::size_t kLargestPending = 1 << 20;
+  constexpr std::size_t kMostHeld = 16;
   wanted_.clear();
   while (true) {
     batch.clear();
@@ -97,7 +98,10 @@ std::optional<Result<>> Edit::run(std::move_only_function<Result<>(Edit&)>& job)
     if (is_cold || (is_locked_out_ && !take_wanted_locks())) return std::nullopt;
     if (is_locked_out_) continue;
     if (outcome) add_to_pending();
-    if (pending_.bytes.size() >= kLargestPending) apply_pending();
+    if (pending_.bytes.size() >= kLargestPending || held_.members().size() >= kMostHeld) {
+      apply_pending();
+      unlock_all();
+    }
     return outcome;
   }
 }

@@ -14,7 +14,7 @@ namespace sibila::replica {
 /// Partitions share these locks by a hash of their tables and keys.
 class PartitionLocks {
  public:
-  /// A round holds about a hundred, so those of a dozen threads seldom meet.
+  /// Between its jobs a round holds at most 16, so with 16 threads about one job in 250 finds its lock taken.
   static constexpr std::size_t kCount = 32768;
 
   static std::size_t lock_of(store::TableId table, BytesView partition);

@@ -21,7 +21,12 @@ model::Stamp postponed(model::Stamp stamp, Seconds earliest_death) {
 }
 
 struct EncodingBuffers {
-  void clear() { record.clear(); }
+  void clear() {
+    constexpr std::size_t kMostKept = 4 << 10;
+    clear_keeping(place, kMostKept);
+    clear_keeping(record.cells, kMostKept);
+    record.clear();
+  }
 
   Bytes place;
   Bytes shard;

@@ -42,7 +42,7 @@ Result<std::vector<model::RowCopy>> read_locked(Edit& edit, const model::Read& r
 void Replica::write(model::Mutations mutations, model::WriteOptions /*options*/, Completion<> done) {
   auto job = [this, encoded = encoded_form(mutations)](Edit& edit) -> Result<> {
     TRY(apply_mutations(edit, metadata_.catalog_for_job(), encoded->batch.bytes, identity_.host_id));
-    // Its write times were drawn before its round began, so a floor that the round has noted covers them.
+    // Its write times were drawn before its round ran, so a floor that the round has noted covers them.
     if (!edit.has_clock_floor()) note_clock_floor(clock_, edit.batch);
     return {};
   };

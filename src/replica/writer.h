@@ -48,6 +48,8 @@ class Writer {
   };
   struct Ticket;
   struct Round {
+    static constexpr std::size_t kMostSpares = 4;
+
     void clear();
 
     Writer* writer = nullptr;

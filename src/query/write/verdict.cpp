@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/pooled.h"
 #include "types/scalar.h"
 
 namespace sibila::query {
@@ -153,7 +154,13 @@ Result<std::optional<protocol::Rows>> find_refusal(std::span<const BoundWrite> w
 
 protocol::Rows applied_rows(const schema::Table& table) {
   // It differs only in the table's name, so the last one mostly serves again.
-  thread_local protocol::Rows last;
+  struct Reused {
+    void clear() {}
+
+    protocol::Rows rows;
+  };
+  const Pooled<Reused> reused = Pool<Reused>::take();
+  protocol::Rows& last = reused->rows;
   if (!last.columns || last.columns->specs[0].table != table.name ||
       last.columns->specs[0].keyspace != table.keyspace)
     last = verdict_rows(table, true, {}, {});
