@@ -21,9 +21,9 @@ struct Ceiling {
 /// Lower a ceiling whenever its count falls.
 constexpr std::array kCeilings{
     Ceiling{"ingest", 28},       //
-    Ceiling{"latest", 23},       //
-    Ceiling{"point", 27},        //
-    Ceiling{"slice", 45},        //
+    Ceiling{"latest", 5},        //
+    Ceiling{"point", 5},         //
+    Ceiling{"slice", 10},        //
     Ceiling{"counter", 47},      //
     Ceiling{"conditional", 38},  //
 };
