@@ -75,7 +75,8 @@ class RowSink {
   /// `row` is valid during the call only.
   virtual Next accept(const RowView& row) = 0;
   /// Calls accept() on each row in turn, for as long as that asks for the next. An override may be quicker,
-  /// but must have the same effect. The batch is not empty, and is valid during the call only.
+  /// but must have the same effect. The batch is not empty, and is valid during the call only. If the
+  /// projection needs no clustering, the rows have none.
   virtual Taken accept_batch(const RowBatch& batch);
 };
 

@@ -8,7 +8,7 @@ namespace sibila::query {
 namespace {
 
 // An estimate of the memory that a tree and a plan take, from the size of their text.
-constexpr std::size_t kWeightOfEntry = 2048;
+constexpr std::size_t kWeightOfEntry = 5 << 10;
 constexpr std::size_t kWeightOfTextByte = 48;
 constexpr std::size_t kMaxPreparedText = std::size_t{1} << 20;
 /// For each thread.

@@ -168,7 +168,7 @@ Result<PartitionScan::Outcome> PartitionScan::take_simple_rows() {
   keys_read += passed;
   has_rows_ = true;
   // Even if it then fails to reach the next row, these must not be offered again.
-  cursor().move_to_live_row(passed - 1);
+  cursor().move_to_nth_row(passed - 1);
   note_reached(cursor().key().suffix.substr(1));
   if (!skips_rest_) TRY(cursor().next());
   return taken.next == Next::kStop ? Outcome::kStopped : Outcome::kFinished;

@@ -120,8 +120,8 @@ class SegmentCheck {
   std::uint64_t entries_ = 0;
   Position last_;
 
-  Scratch partition_;
-  Scratch suffix_;
+  StringRoom partition_;
+  StringRoom suffix_;
   Record record_;
   RecordBuffers buffers_;
 };

@@ -17,7 +17,8 @@ struct Retention {
   Seconds expired = kNeverLive;
   /// Tombstones and expired cells that died before this second may go, unless they still hide something.
   Seconds purge_before = kNeverLive;
-  /// It is being filled and nobody reads it yet, so merging its runs can wait.
+  /// It is being filled and nobody reads it yet, so merging its runs can wait. Purging need not: a build
+  /// erases nothing, and an entry's expiry is in its key, so no later part can revive one that was purged.
   bool is_loading = false;
 };
 

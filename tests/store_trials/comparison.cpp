@@ -123,7 +123,7 @@ Result<std::size_t> Comparison::compare_live_rows(const Read& read, Cursor& curs
   }
   if (rows.size() == 0) return 0;
   const std::size_t last = dice_.one_in(3) ? dice_.below(rows.size()) : rows.size() - 1;
-  cursor.move_to_live_row(last);
+  cursor.move_to_nth_row(last);
   if (cursor.key() != ahead[last].first.key())
     return invalid("Table {}: live row {} from {} is not reached", read.shape.id, last,
                    describe(start.key()));

@@ -75,6 +75,8 @@ Result<model::RowSink::Next> PageBuilder::take_row(const model::RowView& row) {
 
 // Only the last row of each step can meet a limit, so the page ends where take_row() would end it.
 Result<model::RowSink::Taken> PageBuilder::take_batch(const model::RowBatch& batch) {
+  // Only an aggregation does without them, and that takes its batches elsewhere.
+  SIBILA_CHECK(!batch.clustering_keys.empty());
   enter_partition(batch.partition.partition_key);
   model::RowView last = batch.partition;
   Taken taken;

@@ -64,8 +64,7 @@ void Selection::find_places(const schema::Table& table, const model::Projection*
 void Selection::append_from_places(Bytes& out, const model::RowView& row) const {
   std::array<const BytesView*, kMostPlaces> found;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const std::span values(found.data(), places_.size());
-  const std::size_t start = out.size();
-  std::size_t end = start + values.size() * sizeof(std::int32_t);
+  std::size_t size = values.size() * sizeof(std::int32_t);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Place& place = places_[i];
     if (place.is_key) {
@@ -75,13 +74,12 @@ void Selection::append_from_places(Bytes& out, const model::RowView& row) const 
     } else {
       values[i] = model::find_value(row.cells, place.cell);
     }
-    end += values[i] != nullptr ? values[i]->size() : 0;
+    size += values[i] != nullptr ? values[i]->size() : 0;
   }
-  out.resize_and_overwrite(end, [&](char* data, std::size_t /*room*/) {
-    data += start;
+  append_up_to(out, size, [&](char* data) {
     for (const BytesView* value : values)
       data = value != nullptr ? store_value(data, *value) : store_null(data);
-    return end;
+    return data;
   });
 }
 
@@ -127,16 +125,14 @@ std::size_t Selection::append_rows(Bytes& out, const model::RowBatch& batch,
   std::size_t size = measure();
   for (; size > room && rows.size() > 1; size = measure()) rows = rows.first(rows.size() / 2);
 
-  const std::size_t start = out.size();
-  out.resize_and_overwrite(start + size, [=](char* data, std::size_t /*room*/) {
-    data += start;
+  append_up_to(out, size, [=](char* data) {
     for (const model::RowBatch::Index row : rows) {
       for (const model::RowBatch::Values& values : selected) {
         const model::RowBatch::Value& value = values[row];
         data = value ? store_value(data, *value) : store_null(data);
       }
     }
-    return start + size;
+    return data;
   });
   return rows.size();
 }

@@ -9,15 +9,9 @@
 #include <vector>
 
 #include "base/bytes.h"
+#include "store/prefetch.h"
 
 namespace sibila::store {
-
-/// Only a hint, so the memory need not exist.
-inline void prefetch_bytes(const void* start, std::size_t size) {
-  constexpr std::size_t kCacheLine = 64;
-  for (std::size_t at = 0; at < size; at += kCacheLine)
-    __builtin_prefetch(static_cast<const char*>(start) + at);
-}
 
 /// Memory that is given out piece by piece, never moves, and is freed all at once. No destructor is run.
 class Arena {

@@ -2,6 +2,8 @@
 
 #include <boost/container/static_vector.hpp>
 
+#include "base/pooled.h"
+
 namespace sibila::store {
 namespace {
 
@@ -40,7 +42,7 @@ bool is_written_after(const MemoryPartitions& partitions, TableId table, const K
 
 }  // namespace
 
-/// Adds records. Each thread keeps one, for its buffers.
+/// Adds records. It is pooled, for its buffers.
 class Memtable::Inserter {
  public:
   /// The part of adding a record that needs no lock.
@@ -91,8 +93,9 @@ class Memtable::Inserter {
   }
 
   /// So that a thread does not keep what one huge row has taken.
-  void release_large_buffers() {
-    if (encoded_.capacity() > kLargestKeptBuffer) Bytes().swap(encoded_);
+  void clear() {
+    clear_keeping(encoded_, kLargestKeptBuffer);
+    record_.clear();
   }
 
  private:
@@ -152,7 +155,7 @@ struct Memtable::Destination {
 // A write to one of many partitions spends most of its time waiting for memory: for the cache's slot, then
 // the partition, then its last row. So each of those steps is begun for several partitions before the next.
 bool Memtable::add_records(BytesView batch, Sequence sequence) {
-  thread_local Inserter inserter;
+  const Pooled<Inserter> inserter = Pool<Inserter>::take();
   bool has_deletions = false;
   BatchReader reader(batch);
   for (bool has_more = reader.next_partition(); has_more;) {
@@ -171,10 +174,9 @@ bool Memtable::add_records(BytesView batch, Sequence sequence) {
       prefetch_bytes(each.guess->last_row.load(std::memory_order_relaxed), kUsualRowSize);
       prefetch_bytes(each.guess->last_revision.load(std::memory_order_relaxed), 2 * kUsualRowSize);
     }
-    for (Destination& each : group) has_deletions = add_partition(inserter, each, sequence) || has_deletions;
+    for (Destination& each : group) has_deletions = add_partition(*inserter, each, sequence) || has_deletions;
   }
   SIBILA_CHECK(reader.ok());
-  inserter.release_large_buffers();
   return has_deletions;
 }
 

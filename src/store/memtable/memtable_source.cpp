@@ -115,7 +115,7 @@ void MemtableSource::load_live_rows(BytesView limit, LiveRows& rows) {
   for (std::size_t next = current_ + 1; next < fetched_.size() && offer(fetched_[next]);) ++next;
 }
 
-void MemtableSource::move_to_live_row(std::size_t index) {
+void MemtableSource::move_to_nth_row(std::size_t index) {
   current_ += index;
   arrive();
 }

@@ -23,7 +23,7 @@ class MemtableSource final : public Source {
   Result<> skip(const Hidden& hidden) override;
   Result<> load(Record& record) override;
   void load_live_rows(BytesView limit, LiveRows& rows) override;
-  void move_to_live_row(std::size_t index) override;
+  void move_to_nth_row(std::size_t index) override;
 
  private:
   static constexpr std::size_t kMostFetched = 64;

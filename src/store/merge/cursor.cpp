@@ -207,9 +207,9 @@ Result<> Cursor::load_live_rows(Seconds now, BytesView bound, std::size_t most, 
   return {};
 }
 
-void Cursor::move_to_live_row(std::size_t index) {
+void Cursor::move_to_nth_row(std::size_t index) {
   end_dead_stretch();
-  if (index != 0) order_.front()->move_to_live_row(index);
+  if (index != 0) order_.front()->move_to_nth_row(index);
 }
 
 Result<> Cursor::next() {

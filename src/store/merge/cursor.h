@@ -64,7 +64,7 @@ class Cursor {
   /// the same partition. They last until it moves on from them.
   Result<> load_live_rows(Seconds now, BytesView bound, std::size_t most, LiveRows& rows);
   /// Goes to that one of the rows that it has just loaded.
-  void move_to_live_row(std::size_t index);
+  void move_to_nth_row(std::size_t index);
 
   /// How often pass_dead() has jumped.
   std::size_t jumps() const { return jumps_; }

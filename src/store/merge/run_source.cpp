@@ -92,7 +92,7 @@ void RunSource::load_live_rows(BytesView limit, LiveRows& rows) {
   rows.load(*cursor_.page(), cursor_.entry(), cursor_.count_before(limit, rows.most()), extent_.backwards);
 }
 
-void RunSource::move_to_live_row(std::size_t index) {
+void RunSource::move_to_nth_row(std::size_t index) {
   SIBILA_CHECK(cursor_.step_within_partition(index));
   key.suffix = cursor_.key.suffix;
 }
@@ -102,7 +102,7 @@ bool RunSource::move_to_last_deleted(BytesView limit, Deletions& deletions) {
   constexpr std::size_t kLongestMove = 128;
   const std::size_t count = cursor_.count_before(limit, 1 + kLongestMove);
   const std::size_t hidden = count > 1 ? deletions.count_hidden(cursor_, count - 1) : 0;
-  if (hidden != 0) move_to_live_row(hidden);
+  if (hidden != 0) move_to_nth_row(hidden);
   return hidden != 0;
 }
 
@@ -157,8 +157,8 @@ std::size_t RunDeletions::count_hidden(const TreeCursor& rows, std::size_t most)
   const Page& page = *source_.cursor().page();
   std::size_t entry = source_.cursor().entry();
   const std::size_t end_of_partition = entry + source_.cursor().left_in_partition();
-  Scratch row_scratch;
-  Scratch end_scratch;
+  StringRoom row_scratch;
+  StringRoom end_scratch;
   BytesView end = source_.key.suffix;
   for (std::size_t count = 0; count < most; ++count) {
     const BytesView row = rows.page()->suffix(rows.entry() + 1 + count, row_scratch);

@@ -28,7 +28,7 @@ class RunSource final : public Source {
   Result<> load(Record& record) override { return cursor_.load(record); }
   bool move_to_last_deleted(BytesView limit, Deletions& deletions) override;
   void load_live_rows(BytesView limit, LiveRows& rows) override;
-  void move_to_live_row(std::size_t index) override;
+  void move_to_nth_row(std::size_t index) override;
 
   const TreeCursor& cursor() const { return cursor_; }
 

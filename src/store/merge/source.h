@@ -63,8 +63,8 @@ class Source {
   /// Offers `rows` its entries from the current one on, within the partition and for as long as their
   /// suffixes are below `limit`; backwards, not below it. It does not move.
   virtual void load_live_rows(BytesView limit, LiveRows& rows) = 0;
-  /// Goes to that one of the rows that it has just loaded.
-  virtual void move_to_live_row(std::size_t index) = 0;
+  /// Goes to that one of the rows that it has just loaded, or found to be hidden.
+  virtual void move_to_nth_row(std::size_t index) = 0;
 
   bool is_valid = false;
   /// If set, `key` is only a bound that the next entry does not come before. So a read that ends earlier

@@ -1,9 +1,9 @@
 #include "store/segment/compression.h"
 
-#include <memory>
-
 #include <lz4.h>
 #include <zstd.h>
+
+#include "base/pooled.h"
 
 namespace sibila::store {
 namespace {
@@ -15,13 +15,21 @@ constexpr std::size_t kLargestExpanded = LZ4_MAX_INPUT_SIZE;
 /// A block of zstd has at most 128 KiB and takes at least four bytes.
 constexpr std::size_t kGreatestRatio = 32 << 10;
 
+template <auto kMake, auto kFree>
+struct ZstdContext {
+  ~ZstdContext() { kFree(state); }
+  void clear() {}
+
+  decltype(kMake()) state = kMake();
+};
+
 /// 0 if the result does not fit.
 std::size_t compress_into(char* to, std::size_t room, BytesView bytes, Codec codec) {
   if (codec == Codec::kLz4)
     return LZ4_compress_default(bytes.data(), to, static_cast<int>(bytes.size()), static_cast<int>(room));
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
-  const std::size_t size = ZSTD_compressCCtx(context.get(), to, room, bytes.data(), bytes.size(), kZstdLevel);
+  const auto context = Pool<ZstdContext<ZSTD_createCCtx, ZSTD_freeCCtx>>::take();
+  const std::size_t size =
+      ZSTD_compressCCtx(context->state, to, room, bytes.data(), bytes.size(), kZstdLevel);
   return ZSTD_isError(size) != 0 ? 0 : size;
 }
 
@@ -30,9 +38,8 @@ bool expand_into(char* to, const Compressed& from) {
     return LZ4_decompress_safe(from.stored.data(), to, static_cast<int>(from.stored.size()),
                                static_cast<int>(from.size)) == static_cast<int>(from.size);
   }
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
-                                                                                  ZSTD_freeDCtx);
-  return ZSTD_decompressDCtx(context.get(), to, from.size, from.stored.data(), from.stored.size()) ==
+  const auto context = Pool<ZstdContext<ZSTD_createDCtx, ZSTD_freeDCtx>>::take();
+  return ZSTD_decompressDCtx(context->state, to, from.size, from.stored.data(), from.stored.size()) ==
          from.size;
 }
 

@@ -78,7 +78,7 @@ void LiveRows::load(const Page& page, std::size_t first, std::size_t count, bool
 void LiveRows::load_column(std::size_t index, std::size_t first, bool backwards) {
   const Page::Column& stored = *stored_[index];
   model::RowBatch::Column& column = columns_[index];
-  Scratch* const scratch = scratch_.data() + (index + 1) * most_;
+  StringRoom* const scratch = scratch_.data() + (index + 1) * most_;
   if (stored.cells.is_full() && stored.own_stamps.count() == 0 && stored.kinds.is_all(kPlainValue)) {
     column.times = times_.data();
     return stored.values.get_many(first, backwards, {column.values, size_}, scratch);

@@ -58,7 +58,7 @@ class LiveRows {
   std::vector<Value> values_;
   /// The first stretch has the rows' own.
   std::vector<Times> times_;
-  std::vector<Scratch> scratch_;
+  std::vector<StringRoom> scratch_;
 };
 
 }  // namespace sibila::store

@@ -1,6 +1,7 @@
 #include "store/segment/page.h"
 
 #include "store/checksum.h"
+#include "store/prefetch.h"
 
 namespace sibila::store {
 
@@ -76,12 +77,10 @@ bool Page::are_ends_sound() const {
 }
 
 void Page::prefetch() const {
-  constexpr std::size_t kCacheLine = 64;
   constexpr std::size_t kMostColumns = 8;
   // A search starts in the keys, which come first. A small block is fetched whole.
   constexpr std::size_t kMostBytes = 2048;
-  const std::size_t bytes = block_.size() <= kMostBytes ? block_.size() : kCacheLine;
-  for (std::size_t at = 0; at < bytes; at += kCacheLine) __builtin_prefetch(block_.data() + at);
+  prefetch_bytes(block_.data(), block_.size() <= kMostBytes ? block_.size() : 1);
   for (const Column& column : std::span(columns_).first(std::min(columns_.size(), kMostColumns))) {
     __builtin_prefetch(&column.id);
     __builtin_prefetch(&column.kinds);
@@ -91,7 +90,7 @@ void Page::prefetch() const {
 }
 
 Page::Slot Page::lower_bound(const Key& key) const {
-  Scratch scratch;
+  StringRoom scratch;
   const auto order_of = [&](std::size_t index) {
     const ring::Token token = tokens_[index];
     return token != key.token ? token <=> key.token : compare_partitions(partition(index, scratch), key);
@@ -118,7 +117,7 @@ bool Page::load(std::size_t entry, const model::Projection* wanted, Record& reco
   record.clear();
   const model::Stamp shared = stamps_.get(entry);
   if (markers_.rank(entry)) record.marker = shared;
-  Scratch* scratch = buffers.values.data();
+  StringRoom* scratch = buffers.values.data();
   record.originals = originals_.get(entry, *scratch++);
   for (const Column& column : columns_) {
     const std::optional<std::size_t> index = column.cells.rank(entry);

@@ -43,7 +43,7 @@ inline constexpr std::int64_t kIsOutside = 4;
 
 /// What a record that is loaded from a page may point into. It serves one record after another.
 struct RecordBuffers {
-  std::vector<Scratch> values;
+  std::vector<StringRoom> values;
   /// The cells whose values are yet to be fetched from their Blocks.
   std::vector<std::size_t> outside;
 };
@@ -82,11 +82,11 @@ class Page {
   std::size_t start_of(std::size_t partition) const { return partition == 0 ? 0 : end_of(partition - 1); }
 
   /// The results of these may point into the page, and into the scratch.
-  Key partition(std::size_t index, Scratch& scratch) const {
+  Key partition(std::size_t index, StringRoom& scratch) const {
     return {tokens_[index], partitions_.get(index, scratch)};
   }
-  BytesView suffix(std::size_t entry, Scratch& scratch) const { return suffixes_.get(entry, scratch); }
-  BytesView originals(std::size_t entry, Scratch& scratch) const { return originals_.get(entry, scratch); }
+  BytesView suffix(std::size_t entry, StringRoom& scratch) const { return suffixes_.get(entry, scratch); }
+  BytesView originals(std::size_t entry, StringRoom& scratch) const { return originals_.get(entry, scratch); }
   model::Stamp stamp(std::size_t entry) const { return stamps_.get(entry); }
   /// A cell outside `wanted` may come without its value. False if the page is damaged.
   bool load(std::size_t entry, const model::Projection* wanted, Record& record, RecordBuffers& buffers) const;

@@ -2,6 +2,8 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "store/prefetch.h"
+
 namespace sibila::store {
 
 std::size_t PageCache::Hash::operator()(const Address& address) const noexcept {
@@ -16,9 +18,7 @@ PagePtr PageCache::find(Address address) {
   if (found == shard.pages.end()) return nullptr;
   Cached& cached = found->second;
   // The copy below waits for the page's count of references, so the rest of the page is fetched meanwhile.
-  constexpr std::size_t kCacheLine = 64;
-  for (std::size_t at = 0; at < sizeof(Page); at += kCacheLine)
-    __builtin_prefetch(reinterpret_cast<const char*>(cached.page.get()) + at);
+  prefetch_bytes(cached.page.get(), sizeof(Page));
   cached.rounds_left = std::min(cached.rounds_left + 1, kMostRounds);
   return cached.page;
 }

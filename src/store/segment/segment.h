@@ -45,7 +45,7 @@ struct Child {
 
   /// In a page that makes no sense its block is empty, which fails any read.
   static Child at(const Page& index, std::size_t entry) {
-    Scratch scratch;
+    StringRoom scratch;
     const BytesView encoded = index.originals(entry, scratch);
     const Block packed = encoded.size() == Block::kEncodedSize ? Block::decode(encoded) : Block();
     const model::Stamp stamp = index.stamp(entry);

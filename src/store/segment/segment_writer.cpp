@@ -99,7 +99,7 @@ bool TreeWriter::can_start_page(const Key& first, bool is_full) const {
 }
 
 Result<> TreeWriter::add_page(const WholePage& page) {
-  Scratch scratch;
+  StringRoom scratch;
   const bool is_continued = continues(page.page().partition(0, scratch));
   TRY(end_leaf(is_continued));
   for (std::size_t i = is_continued ? 1 : 0; i < page.partitions(); ++i)
@@ -212,7 +212,7 @@ Result<> SegmentWriter::add_row(const Key& key, const Record& record) {
 
 bool SegmentWriter::is_worth_copying(const Segment& source, const Page& page, const Key& next) const {
   if (source.codec != segment_.codec) return false;
-  Scratch scratch;
+  StringRoom scratch;
   const bool is_full = page.size() >= limits_.entries;
   if (!rows_.can_start_page(page.partition(0, scratch), is_full)) return false;
   const std::size_t last = page.partition_of(page.size() - 1);
@@ -222,7 +222,7 @@ bool SegmentWriter::is_worth_copying(const Segment& source, const Page& page, co
 
 Result<> SegmentWriter::add_page(const WholePage& whole) {
   const Page& page = whole.page();
-  Scratch scratch;
+  StringRoom scratch;
   for (std::size_t i = 0; i < whole.partitions(); ++i) {
     note_partition(page.partition(i, scratch));
     note_suffix(page.suffix(page.start_of(i), scratch));

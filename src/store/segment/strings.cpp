@@ -96,7 +96,7 @@ void StringsWriter::encode(Bytes& out, Codec codec, bool may_use_dictionary) con
     out.push_back(static_cast<char>(Encoding::kConstant));
     return append_sized(out, bytes().substr(0, longest_));
   }
-  if (shortest_ != longest_ || longest_ > sizeof(Scratch)) {
+  if (shortest_ != longest_ || longest_ > sizeof(StringRoom)) {
     if (!may_use_dictionary || !encode_dictionary(out, codec)) encode_plain(out, codec);
     return;
   }
@@ -125,7 +125,7 @@ Strings::Strings(ByteReader& reader, std::size_t count, bool may_use_dictionary)
     case Encoding::kConstant: bytes_ = reader.take_sized(); return;
     case Encoding::kWords:
       size_ = reader.take_byte();
-      if (size_ > sizeof(Scratch)) break;
+      if (size_ > sizeof(StringRoom)) break;
       for (std::size_t word = 0; word * kWordSize < size_; ++word)
         std::get<Words>(numbers_)[word] = Integers(reader, count);
       return;
@@ -164,7 +164,7 @@ bool Strings::expand_once() const {
 
 // The decoders are copied, since the compiler must assume that a store of bytes may change the originals.
 void Strings::get_many(std::size_t first, bool backwards, std::span<std::optional<BytesView>> out,
-                       Scratch* scratch) const {
+                       StringRoom* scratch) const {
   const std::size_t step = backwards ? -1 : 1;
   const auto unpack = [=](auto numbers, std::size_t word) {
     for (std::size_t i = 0; i < out.size(); ++i)
@@ -183,7 +183,7 @@ void Strings::get_many(std::size_t first, bool backwards, std::span<std::optiona
   for (std::size_t i = 0; i < out.size(); ++i) out[i].emplace(scratch[i].end() - size, size);
 }
 
-BytesView Strings::get_variable(std::size_t index, Scratch& scratch) const {
+BytesView Strings::get_variable(std::size_t index, StringRoom& scratch) const {
   // Numbers are held within their bounds here, so that no page need be checked from end to end.
   const Integers& numbers = std::get<Words>(numbers_)[0];
   const auto number = [&](std::size_t at, std::size_t most) {

@@ -25,7 +25,7 @@ enum class Encoding : std::uint8_t { kConstant, kWords, kDecimals, kDictionary, 
 
 inline constexpr std::size_t kMostWords = 4;
 /// Room for a string that is not stored as its bytes.
-using Scratch = std::array<char, kMostWords * sizeof(std::uint64_t)>;
+using StringRoom = std::array<char, kMostWords * sizeof(std::uint64_t)>;
 
 class StringsWriter {
  public:
@@ -80,7 +80,7 @@ class Strings {
   bool expand() const { return !compressed_ ? !dictionary_ || dictionary_->expand() : expand_once(); }
 
   /// The result may point into `scratch`.
-  [[gnu::always_inline]] BytesView get(std::size_t index, Scratch& scratch) const {
+  [[gnu::always_inline]] BytesView get(std::size_t index, StringRoom& scratch) const {
     constexpr std::size_t kWord = sizeof(std::int64_t);
     switch (encoding_) {
       case Encoding::kConstant: return bytes_;
@@ -97,7 +97,7 @@ class Strings {
 
   /// As get() for as many strings as `out` holds, from `first` on or backwards from it. Each needs a scratch.
   void get_many(std::size_t first, bool backwards, std::span<std::optional<BytesView>> out,
-                Scratch* scratch) const;
+                StringRoom* scratch) const;
   /// Hints that get() will soon be called.
   void prefetch() const {
     __builtin_prefetch(&encoding_);
@@ -124,7 +124,7 @@ class Strings {
   };
 
   bool expand_once() const;
-  BytesView get_variable(std::size_t index, Scratch& scratch) const;
+  BytesView get_variable(std::size_t index, StringRoom& scratch) const;
 
   Encoding encoding_ = Encoding::kConstant;
   /// Of each string; or of a dictionary, in entries.

@@ -29,7 +29,7 @@ Result<> TreeCursor::load_page(std::size_t level, Block block) {
 }
 
 bool TreeCursor::is_in_extent_partition(const Step& step, std::size_t entry) const {
-  Scratch scratch;
+  StringRoom scratch;
   return same_partition(step.page->partition(step.page->partition_of(entry), scratch), extent_.lower.key());
 }
 
@@ -93,7 +93,7 @@ Result<> TreeCursor::enter_child(std::size_t level) {
 }
 
 std::size_t TreeCursor::count_before(BytesView limit, std::size_t most) const {
-  Scratch scratch;
+  StringRoom scratch;
   const auto is_before = [&](std::size_t steps) {
     const BytesView suffix = page()->suffix(extent_.backwards ? entry() - steps : entry() + steps, scratch);
     return (compare_bytes(suffix, limit) < 0) != extent_.backwards;

@@ -85,8 +85,8 @@ class TreeCursor {
   std::size_t partition_ = 0;
   std::size_t partition_start_ = 0;
   std::size_t partition_end_ = 0;
-  Scratch partition_key_;
-  Scratch suffix_;
+  StringRoom partition_key_;
+  StringRoom suffix_;
   RecordBuffers buffers_;
 };
 

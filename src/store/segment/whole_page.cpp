@@ -17,8 +17,8 @@ std::optional<WholePage> WholePage::of(const Page& page) {
 }
 
 WholePage::WholePage(const Page& page) : has_values(!page.columns_.empty()), page_(page) {
-  Scratch partition;
-  Scratch suffix;
+  StringRoom partition;
+  StringRoom suffix;
   last_ = page.partition(partitions() - 1, partition).with(page.suffix(page.size() - 1, suffix));
   for (std::size_t entry = 0; entry < page.size(); ++entry) {
     const model::Stamp stamp = page.stamp(entry);

@@ -98,8 +98,8 @@ std::vector<SampleSegment> sample_segments() {
 void run_page(BytesView input) {
   const store::PagePtr page = store::Page::parse(with_checksum(input));
   if (!page || page->memory() > kLargestPage) return;
-  store::Scratch partition;
-  store::Scratch suffix;
+  store::StringRoom partition;
+  store::StringRoom suffix;
   store::Record record;
   store::RecordBuffers buffers;
   Bytes encoded;

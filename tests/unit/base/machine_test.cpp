@@ -14,12 +14,13 @@ constexpr std::size_t kMiB = 1 << 20;
 constexpr Machine kHost{.cores = 16, .memory = 65536 * kMiB};
 
 std::pair<std::size_t, std::size_t> cores_and_mib(const std::map<std::string, std::string>& files) {
-  const TemporaryFolder root;
+  const TemporaryFolder folder;
+  const std::filesystem::path root = folder.path();
   for (const auto& [name, text] : files) {
-    std::filesystem::create_directories((root.path() / name).parent_path());
-    must(write_file(root.path() / name, text));
+    std::filesystem::create_directories((root / name).parent_path());
+    must(write_file(root / name, text));
   }
-  const Machine limited = kHost.within_control_groups(root.path());
+  const Machine limited = kHost.within_control_groups(root);
   return {limited.cores, limited.memory / kMiB};
 }
 

@@ -50,7 +50,7 @@ Bytes strings_bytes(const std::vector<std::optional<Bytes>>& values, Codec codec
   read_whole(bytes, [&](ByteReader& reader) {
     const Strings strings(reader, values.size());
     ASSERT_TRUE(strings.expand());
-    Scratch scratch;
+    StringRoom scratch;
     for (std::size_t i = 0; i < values.size(); ++i) {
       const BytesView found = strings.get(i, scratch);
       ASSERT_EQ(found, values[i].value_or(Bytes(found))) << "at " << i;

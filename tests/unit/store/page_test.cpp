@@ -74,8 +74,8 @@ TEST(Pages, GiveBackAndFindEveryEntry) {
     ASSERT_NE(page, nullptr);
     ASSERT_EQ(page->size(), keys.size());
     EXPECT_EQ(page->filter(), "filter");
-    Scratch partition;
-    Scratch suffix;
+    StringRoom partition;
+    StringRoom suffix;
     Record record;
     RecordBuffers buffers;
     for (std::size_t i = 0; i < keys.size(); ++i) {
