@@ -130,7 +130,7 @@ replica::Horizons Context::horizons() const {
 
 std::shared_ptr<const std::uint64_t> Context::begin_write() {
   const std::uint64_t round = view->state.round().number();
-  SIBILA_CHECK(round >= common.settled_round);
+  SIBILA_CHECK(view->epoch() >= common.settled_epoch);
   if (!latest_round_ || *latest_round_ != round) {
     latest_round_ = std::make_shared<const std::uint64_t>(round);
     std::erase_if(writes_by_round_, [](const auto& entry) { return entry.second.expired(); });
@@ -140,7 +140,6 @@ std::shared_ptr<const std::uint64_t> Context::begin_write() {
 }
 
 Async<> Context::await_own_writes_before(std::uint64_t round) {
-  SIBILA_CHECK(view->state.round().number() >= round);
   if (latest_round_ && *latest_round_ < round) latest_round_.reset();
   const auto is_earlier = [&](const auto& entry) { return entry.first < round && !entry.second.expired(); };
   while (std::ranges::any_of(writes_by_round_, is_earlier)) co_await runtime.sleep(10ms);
@@ -148,9 +147,10 @@ Async<> Context::await_own_writes_before(std::uint64_t round) {
 }
 
 Async<> Context::await_writes_before(std::uint64_t round) {
+  const std::uint64_t epoch = view->epoch();
   co_await visit_each_loop([round](Context& loop) { return loop.await_own_writes_before(round); });
   co_await await_own_writes_before(round);
-  common.settled_round = std::max(common.settled_round.load(), round);
+  common.settled_epoch = std::max(common.settled_epoch.load(), epoch);
   co_return {};
 }
 

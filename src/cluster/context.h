@@ -41,10 +41,10 @@ struct Common {
 
   /// It rises with each publish().
   alignas(64) std::atomic<std::uint64_t> status_version = 0;
-  /// What control has gone on to rely on, so that loops can check it: no job that was let in before this
-  /// epoch has yet to run, and no write of a round before this one is under way or will begin.
+  /// What control has gone on to rely on, so that loops can check it. No job that was let in before the first
+  /// epoch has yet to run, and no write will begin under a view from before the second.
   std::atomic<std::uint64_t> drained_fence = 0;
-  std::atomic<std::uint64_t> settled_round = 0;
+  std::atomic<std::uint64_t> settled_epoch = 0;
 
  private:
   alignas(64) mutable std::mutex status_mutex_;

@@ -88,6 +88,9 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
     });
   }
 
+  /// A deferred flush may keep it a little longer, but it hears no more.
+  void close() { stream_.reset(); }
+
   const cluster::LinkId id;
   const LinkPurpose purpose;
   /// When it was first given a message after the last that came by it.
@@ -115,7 +118,7 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
     for (BytesView rest = bytes;;) {
       const Result<std::optional<BytesView>> message = take_message(rest);
       if (!message) {
-        log::warning("Closing a connection with {}. {}", stream_->peer().host, message.error().message);
+        log::warning("Closing a connection with {}. {}", peer_, message.error().message);
         on_closed(message.error());
         return bytes.size();
       }
@@ -135,8 +138,9 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   void on_closed(const Error& reason) override {
     const std::shared_ptr<Link> self = shared_from_this();
     end_wait_for_proof();
+    close();
     if (owner_.accepted_.erase(id) > 0) {
-      if (net::is_tls_failure(reason)) log_refused_node(stream_->peer(), reason.message);
+      if (net::is_tls_failure(reason)) log_refused_node({peer_}, reason.message);
       return;
     }
     if (net::is_tls_failure(reason) &&
@@ -172,6 +176,8 @@ void Links::stop() {
     loop_->post([this, stopped = std::move(done)]() mutable {
       is_stopped_ = true;
       timer_.reset();
+      for (const auto& [endpoint, link] : dialled_) link->close();
+      for (const auto& [id, link] : accepted_) link->close();
       dialled_.clear();
       accepted_.clear();
       // After the work that earlier tasks of this turn have deferred.
@@ -239,7 +245,9 @@ void Links::reply(cluster::LinkId link, const std::string& endpoint, BytesView m
 void Links::reconnect(const std::string& endpoint) {
   const auto link = dialled_.find(endpoint);
   if (link == dialled_.end() || !link->second->unanswered_since) return;
-  if (steady_now() - *link->second->unanswered_since >= kDialTimeout) dialled_.erase(link);
+  if (steady_now() - *link->second->unanswered_since < kDialTimeout) return;
+  link->second->close();
+  dialled_.erase(link);
 }
 
 void Links::accept(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {

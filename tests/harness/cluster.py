@@ -37,6 +37,9 @@ class Node(Service):
     def frozen(self) -> Iterator[None]:
         os.kill(self.pid, signal.SIGSTOP)
         try:
+            # Its other threads run on until the one that got the signal has had its turn.
+            threads = Path(f"/proc/{self.pid}/task")
+            eventually(lambda: all("\tT (stopped)" in file.read_text() for file in threads.glob("*/status")))
             yield
         finally:
             os.kill(self.pid, signal.SIGCONT)
