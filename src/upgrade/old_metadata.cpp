@@ -2,6 +2,7 @@
 
 #include "messages.pb.h"
 #include "model/soundness.h"
+#include "replica/acceptor_key.h"
 #include "schema/change.h"
 #include "upgrade/old_encoding.h"
 
@@ -68,7 +69,9 @@ Result<> read_old_sections(const OldStore& old, std::span<const schema::TablePtr
   for (const Section kept : {Section::kIdentity, Section::kLog, Section::kCluster, Section::kVote,
                              Section::kMark, Section::kAcceptor, Section::kHint, Section::kBatch}) {
     TRY(read_section(old, kept, [&](Section section, BytesView key, BytesView stored) -> Result<> {
-      return visit(section, key, TRY(new_value(section, stored)));
+      if (section != Section::kAcceptor) return visit(section, key, TRY(new_value(section, stored)));
+      if (key.size() <= replica::kTokenPrefixSize) return store::damaged("entry of the cluster's");
+      return visit(section, replica::acceptor_key(key), TRY(new_value(section, stored)));
     }));
   }
   for (const schema::TablePtr& table : tables) {

@@ -63,6 +63,30 @@ TEST_F(DataPath, AValueThatHasExpiredWhenItIsWrittenHidesTheOlderOneUntilItIsRep
   for (const std::size_t number : {0, 1, 2}) EXPECT_EQ(live_keys(number) + dead_keys(number), 0U);
 }
 
+TEST_F(DataPath, AcceptorsMoveWithTheirPartitionsAndAreForgottenAfterRepair) {
+  form(3, 2);
+  run("CREATE TABLE u (k int PRIMARY KEY)");
+  for (int k = 0; k < 300; ++k) {
+    run(fmt::format("INSERT INTO t (k, c) VALUES ({}, 0) IF NOT EXISTS", k));
+    if (k % 3 == 0) run(fmt::format("INSERT INTO u (k) VALUES ({}) IF NOT EXISTS", k));
+  }
+  const auto acceptors_at = [](Machine& machine) {
+    store::Snapshot snapshot = machine.store->snapshot();
+    return store::list_entries(snapshot, table_of(replica::Section::kAcceptor)).value().size();
+  };
+  world.add_machine(settings);
+  calm();
+  world.run_for(5s);
+  for (Machine& machine : world.machines) {
+    EXPECT_GT(acceptors_at(machine), 0U);
+    EXPECT_EQ(acceptors_at(machine), machine.count_keys("t").live + machine.count_keys("u").live);
+  }
+
+  purge();
+  world.run_for(5s);
+  for (Machine& machine : world.machines) EXPECT_EQ(acceptors_at(machine), 0U);
+}
+
 TEST_F(DataPath, TimeOutsAreTheSettings) {
   settings.timeouts = {.write = 100ms, .read = 300ms, .serial = 700ms};
   form(3);

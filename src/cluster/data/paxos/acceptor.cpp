@@ -104,19 +104,19 @@ Async<> pull_acceptors(Context& context, const View& view, const Member& source,
 
 Async<std::vector<Bytes>> unfinished_partitions(Context& context) {
   std::vector<Bytes> prefixes;
-  for (store::EntryRange rest;;) {
-    const AcceptorStore::Page page = co_await AcceptorStore::list(context, rest);
+  for (Bytes after;;) {
+    const AcceptorStore::Page page = co_await AcceptorStore::list_all(context, after);
     if (page.empty()) co_return prefixes;
     for (const auto& [prefix, state] : page) {
       const auto decision = co_await parse<wire::Decision>(state.value());
       if (!state.is_committed() && is_owed(decision, *context.view)) prefixes.push_back(prefix);
     }
-    rest.lower = key_after(page.back().key);
+    after = page.back().key;
   }
 }
 
 Async<> erase_acceptors(Context& context, const View& view, replica::KeyRange keys) {
-  for (store::EntryRange rest{std::move(keys.lower), std::move(keys.upper)};;) {
+  for (replica::KeyRange rest = std::move(keys);;) {
     const AcceptorStore::Page page = co_await AcceptorStore::list(context, rest);
     co_await context.check_step_of(view);
     if (page.empty()) co_return {};
@@ -138,8 +138,8 @@ Async<> forget_acceptors(Context& context) {
   const auto is_useless = [&](BytesView prefix, const wire::Acceptor& state) {
     return state.promised() < oldest || !context.replica.holds(replica::generation_of(prefix));
   };
-  for (store::EntryRange rest;;) {
-    const AcceptorStore::Page page = co_await AcceptorStore::list(context, rest);
+  for (Bytes after;;) {
+    const AcceptorStore::Page page = co_await AcceptorStore::list_all(context, after);
     if (page.empty()) co_return {};
     co_await context.local.write(
         [&](Edit& edit) -> Result<> {
@@ -152,7 +152,7 @@ Async<> forget_acceptors(Context& context) {
           return {};
         },
         Durability::kNone);
-    rest.lower = key_after(page.back().key);
+    after = page.back().key;
   }
 }
 

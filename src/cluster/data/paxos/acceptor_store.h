@@ -11,9 +11,15 @@ class AcceptorStore {
  public:
   using Page = std::vector<Stored<wire::Acceptor>>;
 
-  /// The first few in `prefixes`. They may have changed by the time that a job locks them.
-  static Async<Page> list(Context& context, store::EntryRange prefixes);
-  /// If it fails, the job must return its error. `prefix` must outlive what it gives.
+  // These give a few, with their prefixes as keys; none only at the end. They may have changed by the time
+  // that a job locks them.
+
+  /// The first of one table's, in order.
+  static Async<Page> list(Context& context, replica::KeyRange prefixes);
+  /// The next of all tables', after the one with that prefix; with none, the first.
+  static Async<Page> list_all(Context& context, BytesView after);
+
+  /// If it fails, the job must return its error.
   static Result<AcceptorStore> lock(replica::Edit& edit, BytesView prefix);
 
   void save();
@@ -23,10 +29,10 @@ class AcceptorStore {
   wire::Acceptor state;
 
  private:
-  AcceptorStore(replica::Edit& edit, BytesView prefix) : edit_(&edit), prefix_(prefix) {}
+  AcceptorStore(replica::Edit& edit, Bytes key) : edit_(&edit), key_(std::move(key)) {}
 
   replica::Edit* edit_;
-  BytesView prefix_;
+  Bytes key_;
 };
 
 }  // namespace sibila::cluster
