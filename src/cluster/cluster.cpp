@@ -87,10 +87,8 @@ class Parts final : public Cluster {
   }
 
   void note_unreachable(std::size_t loop, const std::string& endpoint) override {
-    const auto tell_pinger = [this, endpoint] {
-      if (context_.view) pinger_.note_unreachable(endpoint);
-    };
-    loop == kControl ? tell_pinger() : context_.runtime.host.post(tell_pinger);
+    // Another loop's link may have lain idle since before the node's last start, so only control's counts.
+    if (loop == kControl && context_.view) pinger_.note_unreachable(endpoint);
     common_.loops[loop]->messenger.give_up_on(endpoint);
   }
 
@@ -219,14 +217,12 @@ class Parts final : public Cluster {
   /// Runs what `make` gives for a coordinator: that of the caller's loop, or else of the first.
   template <typename Make>
   void coordinate(Completion<> done, Make make) {
-    Loop* own = current_loop();
-    Loop* loop = own != nullptr || loops_.empty() ? own : loops_.front().get();
-    Context& context = loop != nullptr ? loop->context : context_;
-    auto start = [&data = loop != nullptr ? loop->data : data_, moved = std::move(make)]() mutable {
-      return moved(data.coordinator);
+    const auto on = [&make](DataPath& data) {
+      return [&data, moved = std::move(make)]() mutable { return moved(data.coordinator); };
     };
-    own != nullptr ? start_here(context, std::move(done), std::move(start))
-                   : post_to(context, std::move(done), std::move(start));
+    if (Loop* own = current_loop()) return start_here(own->context, std::move(done), on(own->data));
+    if (loops_.empty()) return post_to(context_, std::move(done), on(data_));
+    post_to(loops_.front()->context, std::move(done), on(loops_.front()->data));
   }
 
   /// Runs what `make` gives on control.

@@ -16,7 +16,7 @@ using Durability = replica::Writer::Durability;
 
 struct Context;
 
-/// All that a node's loops have in common. A request reads it, and writes only to its partition's turnstile.
+/// All that a node's loops have in common. A request mostly reads it.
 struct Common {
   Common(Settings chosen, replica::Replica& own_replica, Clock& wall_clock, Random& random);
 

@@ -1,5 +1,7 @@
 #include <utility>
 
+#include <netinet/tcp.h>
+
 #include "net/asio_state.h"
 
 namespace sibila::net {
@@ -11,10 +13,21 @@ class OpenSocket : public std::enable_shared_from_this<OpenSocket> {
   OpenSocket(EventLoop& loop, Socket socket) : loop_(loop), socket_(std::move(socket)) {
     SystemError ignored;
     static_cast<void>(socket_.set_option(Tcp::no_delay(true), ignored));
-    static_cast<void>(socket_.set_option(Socket::keep_alive(true), ignored));
+    probe_when_idle();
     static_cast<void>(socket_.non_blocking(true, ignored));
     const Tcp::endpoint remote = socket_.remote_endpoint(ignored);
     peer = {remote.address().to_string(), remote.port()};
+  }
+
+  /// So that a firewall keeps an idle connection, and one whose peer has vanished ends.
+  void probe_when_idle() {
+    constexpr int kIdleSeconds = 60;
+    constexpr int kSecondsBetween = 10;
+    SystemError ignored;
+    static_cast<void>(socket_.set_option(Socket::keep_alive(true), ignored));
+    ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_KEEPIDLE, &kIdleSeconds, sizeof kIdleSeconds);
+    ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_KEEPINTVL, &kSecondsBetween,
+                 sizeof kSecondsBetween);
   }
 
   void close() {

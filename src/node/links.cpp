@@ -10,7 +10,10 @@ namespace sibila::node {
 namespace {
 
 constexpr std::chrono::seconds kDialTimeout(2);
-constexpr std::chrono::seconds kTimeToProve(30);
+constexpr std::chrono::seconds kTimeToProve(10);
+/// Nodes at one address share a backlog of replies, so one that takes none of its own for this long is
+/// dropped.
+constexpr std::chrono::seconds kLongestStall(5);
 constexpr std::size_t kMostUnproven = 256;
 /// A connection tells of its backlog in steps of this, so that few messages touch the shared count.
 constexpr std::size_t kBacklogStep = 128 << 10;
@@ -66,10 +69,11 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   }
 
   void serve(std::unique_ptr<net::Stream> plain) {
+    is_accepted_ = true;
     stream_ = std::move(plain);
     if (owner_.options_.tls) {
       stream_ = net::accept_tls(std::move(stream_), *owner_.options_.tls);
-      ++owner_.unproven_;
+      owner_.unproven_.insert(id);
       proof_deadline_.emplace(*owner_.loop_).start(kTimeToProve, [this] { on_closed({}); });
     }
     stream_->start(*this);
@@ -77,8 +81,9 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   }
 
   void send(BytesView message) {
-    if (backlog_->is_spent() || message.size() > kLargestMessage) return;
     if (!unanswered_since) unanswered_since = owner_.steady_now();
+    if (backlog_->is_spent()) count_backlog();
+    if (backlog_->is_spent() || message.size() > kLargestMessage) return;
     append_frame(gathered_, message);
     if (gathered_.size() >= kWorthASend) return flush();
     if (std::exchange(is_flush_due_, true)) return;
@@ -89,7 +94,18 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   }
 
   /// A deferred flush may keep it a little longer, but it hears no more.
-  void close() { stream_.reset(); }
+  void close() {
+    stream_.reset();
+    proof_deadline_.reset();
+    stall_timer_.reset();
+  }
+
+  void on_closed(const Error& reason) override {
+    const std::shared_ptr<Link> self = shared_from_this();
+    end_wait_for_proof();
+    close();
+    is_accepted_ ? forget_accepted(reason) : forget_dialled(reason);
+  }
 
   const cluster::LinkId id;
   const LinkPurpose purpose;
@@ -100,10 +116,22 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   void flush() {
     if (stream_ && !gathered_.empty()) {
       stream_->send(gathered_);
+      bytes_given_ += std::ssize(gathered_);
       gathered_.clear();
       if (gathered_.capacity() > kWorthASend) Bytes().swap(gathered_);
     }
     count_backlog();
+    if (is_accepted_ && !stall_timer_) watch_for_stall();
+  }
+
+  std::int64_t bytes_taken() const { return bytes_given_ - static_cast<std::int64_t>(stream_->unsent()); }
+
+  void watch_for_stall() {
+    if (!stream_ || stream_->unsent() < kBacklogStep) return stall_timer_.reset();
+    if (!stall_timer_) stall_timer_.emplace(*owner_.loop_);
+    stall_timer_->start(kLongestStall, [this, before = bytes_taken()] {
+      bytes_taken() > before ? watch_for_stall() : on_closed({});
+    });
   }
 
   void count_backlog() {
@@ -132,21 +160,21 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   void end_wait_for_proof() {
     if (!proof_deadline_) return;
     proof_deadline_.reset();
-    --owner_.unproven_;
+    owner_.unproven_.erase(id);
   }
 
-  void on_closed(const Error& reason) override {
-    const std::shared_ptr<Link> self = shared_from_this();
-    end_wait_for_proof();
-    close();
-    if (owner_.accepted_.erase(id) > 0) {
-      if (net::is_tls_failure(reason)) log_refused_node({peer_}, reason.message);
-      return;
-    }
+  void forget_accepted(const Error& reason) {
+    owner_.accepted_.erase(id);
+    if (net::is_tls_failure(reason)) log_refused_node({peer_}, reason.message);
+  }
+
+  void forget_dialled(const Error& reason) {
+    const auto current = owner_.dialled_.find(peer_);
+    if (current == owner_.dialled_.end() || current->second.get() != this) return;
     if (net::is_tls_failure(reason) &&
         std::exchange(owner_.logged_tls_failures_[peer_], reason.message) != reason.message)
       log::warning("Cannot link to the node at {}. {}", peer_, reason.message);
-    owner_.dialled_.erase(peer_);
+    owner_.dialled_.erase(current);
     owner_.options_.on_unreachable(peer_);
   }
 
@@ -156,7 +184,10 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   Budget::Claim unsent_{backlog_.get()};
   std::unique_ptr<net::Stream> stream_;
   std::optional<net::Timer> proof_deadline_;
+  std::optional<net::Timer> stall_timer_;
   Bytes gathered_;
+  std::int64_t bytes_given_ = 0;
+  bool is_accepted_ = false;
   bool is_flush_due_ = false;
 };
 
@@ -257,7 +288,9 @@ void Links::accept(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {
 
 void Links::adopt(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {
   if (is_stopped_) return;
-  if (unproven_ >= kMostUnproven || accepted_.size() >= options_.most_accepted)
+  // The oldest goes, or a few hundred silent strangers could keep every member out.
+  if (unproven_.size() >= kMostUnproven) accepted_.at(*unproven_.begin())->on_closed({});
+  if (accepted_.size() >= options_.most_accepted)
     return log_refused_node(stream->peer(), "There are too many connections");
   const auto link = std::make_shared<Link>(*this, stream->peer().host, purpose);
   accepted_.emplace(link->id, link);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "base/budget.h"
 #include "cluster/host.h"
@@ -90,8 +91,8 @@ class Links final : public cluster::Host {
   std::map<std::string, std::shared_ptr<Link>> dialled_;
   std::map<cluster::LinkId, std::shared_ptr<Link>> accepted_;
   cluster::LinkId last_link_ = 0;
-  /// How many of the accepted have yet to show a node's certificate.
-  std::size_t unproven_ = 0;
+  /// Those of the accepted that have yet to show a node's certificate, oldest first.
+  std::set<cluster::LinkId> unproven_;
   bool is_stopped_ = false;
   /// The tasks that it has posted to itself, which need no lock and no system call.
   std::vector<Task> own_tasks_;

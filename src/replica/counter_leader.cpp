@@ -12,11 +12,13 @@ namespace {
 
 struct LeaderBuffers {
   void clear() {
+    cursor.detach();
     clear_keeping(records, 1 << 10);
     row.clear();
     version.clear();
   }
 
+  store::Cursor cursor;
   std::vector<store::Change> records;
   store::Record row;
   store::Record version;
@@ -28,7 +30,9 @@ struct LeaderBuffers {
 class CounterLeader {
  public:
   CounterLeader(store::Snapshot& snapshot, store::TableId table, store::Key partition, BytesView shard_id)
-      : cursor_(snapshot, table), partition_(partition), shard_id_(shard_id) {}
+      : partition_(partition), shard_id_(shard_id) {
+    cursor_.attach(snapshot, table);
+  }
 
   Result<> lead(store::BatchReader& changes, store::Batch& out) {
     std::vector<store::Change>& records = buffers_->records;
@@ -93,12 +97,12 @@ class CounterLeader {
     cell.value = shards;
   }
 
-  store::Cursor cursor_;
   const store::Key partition_;
   const BytesView shard_id_;
   /// Those of the same write, which the store does not show yet.
   DeletionList deletions_;
   const Pooled<LeaderBuffers> buffers_ = Pool<LeaderBuffers>::take();
+  store::Cursor& cursor_ = buffers_->cursor;
 };
 
 }  // namespace

@@ -42,6 +42,9 @@ class PartitionScan {
  private:
   /// A cursor, and the buffers that go with it. A scan borrows them from its thread until let_go().
   struct Workspace {
+    /// Its keys may be long.
+    static constexpr std::size_t kMostSpares = 16;
+
     void clear();
 
     store::Cursor cursor;

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/overloaded.h"
 #include "base/text.h"
+#include "protocol/result_buffer.h"
 #include "protocol/result_codes.h"
 
 namespace sibila::server {
@@ -226,12 +227,12 @@ void Connection::hand_to_loop(Pooled<Pending> request, Result<protocol::Reply> r
 
 void Connection::answer_finished() {
   std::unique_lock lock(finished_mutex_);
-  const std::vector<Finished> finished = std::exchange(finished_, {});
+  std::vector<Finished> finished = std::exchange(finished_, {});
   lock.unlock();
-  for (const Finished& one : finished) answer(*one.request, one.reply);
+  for (Finished& one : finished) answer(*one.request, one.reply);
 }
 
-void Connection::answer(const Pending& request, const Result<protocol::Reply>& reply) {
+void Connection::answer(const Pending& request, Result<protocol::Reply>& reply) {
   allowance_.end_request(request.weight);
   if (!reply) {
     protocol::encode_error(writer_, request.to, reply.error());
@@ -239,6 +240,8 @@ void Connection::answer(const Pending& request, const Result<protocol::Reply>& r
     if (const auto* set = std::get_if<protocol::KeyspaceSet>(&reply->result))
       client_.keyspace = set->keyspace;
     protocol::encode_reply(writer_, request.to, *reply, request.known);
+    if (auto* rows = std::get_if<protocol::Rows>(&reply->result))
+      protocol::give_back_result_buffer(std::move(rows->data));
     if (writer_.size() >= kRepliesWorthASend) send_replies();
     allowance_.note_unsent(writer_.size() + stream_->unsent());
   }

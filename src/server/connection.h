@@ -67,7 +67,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   /// For a request that has ended on another thread.
   void hand_to_loop(Pooled<Pending> request, Result<protocol::Reply> reply);
   void answer_finished();
-  void answer(const Pending& request, const Result<protocol::Reply>& reply);
+  void answer(const Pending& request, Result<protocol::Reply>& reply);
   /// For an error after which the client's bytes can no longer be cut into frames.
   void refuse_and_close(const Error& error);
 

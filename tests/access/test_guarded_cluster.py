@@ -132,6 +132,15 @@ def test_only_a_node_certificate_opens_a_node_link(auth, pem, identity, node_opt
 
 
 @pytest.mark.sanitized
+def test_strangers_that_stay_silent_keep_no_node_out(auth, node_options, under_tls):
+    with Sibila(None, *auth, *node_options) as server, ExitStack() as strangers:
+        for _ in range(300):
+            stranger = strangers.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            stranger.sendall(links.opening(b"SIBT"))
+        assert is_taken_for_a_node(server, under_tls("node", links.opening(b"SIBT")))
+
+
+@pytest.mark.sanitized
 def test_with_passwords_and_no_node_certificate_there_are_no_node_links(sibila, guarded, under_tls):
     assert is_taken_for_a_node(sibila, in_the_clear)
     assert not is_taken_for_a_node(guarded, in_the_clear)

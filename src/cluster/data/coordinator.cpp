@@ -34,11 +34,13 @@ Async<> Coordinator::read_serially(const model::Read& read, model::RowSink& sink
   co_return co_await coordinate_read(context_, read, quorum_level(read.consistency), sink).attempt();
 }
 
+// It must not become a coroutine, which would outlast the mutations.
 Async<> Coordinator::write(model::Mutations mutations, WriteOptions options) {
+  constexpr std::size_t kUsualPatchSize = 191;
   std::vector<Outgoing> writes;
   for (const model::Mutation& mutation : mutations) {
     store::Batch batch;
-    batch.bytes.reserve(191);
+    batch.bytes.reserve(kUsualPatchSize);
     batch.begin_partition(mutation.table->generation, mutation.partition_key);
     replica::add_mutation(batch, mutation, context_.view->state.round().started_at());
     batch.end_partition();

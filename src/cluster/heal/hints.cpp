@@ -5,6 +5,8 @@ namespace {
 
 constexpr Duration kDeliveryInterval = 500ms;
 constexpr std::size_t kHintsAtOnce = 128;
+/// About the memory of a hint that is on its way to the disk, besides its own bytes.
+constexpr std::size_t kWeightOfJob = 2 << 10;
 
 }  // namespace
 
@@ -32,13 +34,16 @@ void Hints::keep(Context& loop, const Member& target, const Bytes& patch, std::u
                        // After a failed sync the hint may be there all the same, so delivery looks anyway.
                        const std::lock_guard lock(mutex_);
                        ++waiting_[id];
+                       unstored_weight_ -= size + kWeightOfJob;
                      });
 }
 
 std::optional<Timestamp> Hints::reserve(const Bytes& target, std::size_t bytes, Timestamp now) {
   const std::lock_guard lock(mutex_);
   if (bytes_ + bytes > context_.settings.hint_bytes) return std::nullopt;
+  if (unstored_weight_ >= context_.settings.memory.largest_message()) return std::nullopt;
   bytes_ += bytes;
+  unstored_weight_ += bytes + kWeightOfJob;
   // Now, for a delivery that has awaited the earlier writes; and again once it is stored, for one that has
   // looked too soon.
   ++waiting_[target];

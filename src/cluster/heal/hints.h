@@ -41,6 +41,8 @@ class Hints {
   std::map<Bytes, std::size_t> waiting_;
   /// Of the hints that are stored, or on their way to the disk. One that the disk refuses takes no room.
   std::size_t bytes_ = 0;
+  /// The memory of those on their way, which would pile up behind a disk that has stalled.
+  std::size_t unstored_weight_ = 0;
   Timestamp last_number_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/result_buffer.h"
 #include "types/value.h"
 
 namespace sibila::query {
@@ -24,7 +25,7 @@ PageBuilder::PageBuilder(const SelectPlan::References& plan, const Environment& 
       scope_(scope),
       limits_(limits),
       state_(std::move(start)),
-      rows_{plan.columns},
+      rows_{.columns = plan.columns, .data = protocol::take_result_buffer()},
       aggregation_(plan_->selection.aggregates()) {
   if (plan_->rows_need_values) {
     value_bytes_.reserve(scope.values.size());

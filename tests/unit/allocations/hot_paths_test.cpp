@@ -20,12 +20,12 @@ struct Ceiling {
 /// Calls of operator new for one request, from its socket to its reply.
 /// Lower a ceiling whenever its count falls.
 constexpr std::array kCeilings{
-    Ceiling{"ingest", 28},       //
-    Ceiling{"latest", 5},        //
-    Ceiling{"point", 5},         //
-    Ceiling{"slice", 10},        //
-    Ceiling{"counter", 47},      //
-    Ceiling{"conditional", 38},  //
+    Ceiling{"ingest", 0},       //
+    Ceiling{"latest", 0},       //
+    Ceiling{"point", 0},        //
+    Ceiling{"slice", 0},        //
+    Ceiling{"counter", 0},      //
+    Ceiling{"conditional", 0},  //
 };
 
 class HotPath : public testing::TestWithParam<Ceiling> {
