@@ -82,6 +82,8 @@ TEST_F(DataPath, AcceptorsMoveWithTheirPartitionsAndAreForgottenAfterRepair) {
     EXPECT_EQ(acceptors_at(machine), machine.count_keys("t").live + machine.count_keys("u").live);
   }
 
+  // The first round votes again on those that have moved, which do not count as committed.
+  ASSERT_TRUE(world.repair());
   purge();
   world.run_for(5s);
   for (Machine& machine : world.machines) EXPECT_EQ(acceptors_at(machine), 0U);
