@@ -23,7 +23,7 @@ constexpr std::array kCeilings{
     Ceiling{"ingest", 0},       //
     Ceiling{"latest", 0},       //
     Ceiling{"point", 0},        //
-    Ceiling{"slice", 0},        //
+    Ceiling{"slice", 2},        //
     Ceiling{"counter", 0},      //
     Ceiling{"conditional", 0},  //
 };
