@@ -6,6 +6,7 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/container/static_vector.hpp>
 
+#include "base/result.h"
 #include "messages.pb.h"
 #include "model/read.h"
 #include "ring/placement.h"

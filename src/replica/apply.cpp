@@ -30,6 +30,12 @@ Result<> apply_partition(Edit& edit, const schema::Table& table, BytesView parti
   return table.indexes.empty() ? Result<>() : add_entries_of(partition, table, edit.batch);
 }
 
+Result<const schema::Table*> table_of_patch(const Catalog& catalog, schema::Generation generation) {
+  const schema::Table* table = catalog.find(generation);
+  if (table != nullptr && table->generation == generation) return table;
+  return fail(ErrorCode::kBootstrapping, "The table has been dropped or truncated");
+}
+
 }  // namespace
 
 Result<> apply_mutations(Edit& edit, const Catalog& catalog, BytesView encoded, BytesView shard_id) {
@@ -46,13 +52,22 @@ Result<> apply_patch(Edit& edit, const Catalog& catalog, const Patch& patch,
                      std::optional<BytesView> shard_id) {
   Bytes partition;
   for (const auto& [prefix, changes] : patch) {
-    const schema::Table* table = catalog.find(generation_of(prefix));
-    if (table == nullptr || table->generation != generation_of(prefix))
-      return fail(ErrorCode::kBootstrapping, "The table has been dropped or truncated");
+    const schema::Table* table = TRY(table_of_patch(catalog, generation_of(prefix)));
     TRY(check_partition(*table, prefix, changes));
     partition.clear();
     append_partition(partition, prefix, changes);
     TRY(apply_partition(edit, *table, partition, shard_id));
+  }
+  return {};
+}
+
+Result<> apply_patch(Edit& edit, const Catalog& catalog, BytesView encoded) {
+  for (store::BatchReader reader(encoded); !reader.rest().empty();) {
+    const BytesView partition = reader.take_partition();
+    if (!reader.ok()) return store::damaged("patch");
+    const schema::Table* table = TRY(table_of_patch(catalog, reader.table()));
+    TRY(check_partition(*table, partition));
+    TRY(apply_partition(edit, *table, partition, std::nullopt));
   }
   return {};
 }

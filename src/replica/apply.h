@@ -17,4 +17,7 @@ Result<> apply_mutations(Edit& edit, const Catalog& catalog, BytesView encoded, 
 Result<> apply_patch(Edit& edit, const Catalog& catalog, const Patch& patch,
                      std::optional<BytesView> shard_id);
 
+/// Likewise without a `shard_id`, for a patch that is still encoded. Its bytes are stored as they are.
+Result<> apply_patch(Edit& edit, const Catalog& catalog, BytesView encoded);
+
 }  // namespace sibila::replica

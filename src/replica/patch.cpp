@@ -1,7 +1,6 @@
 #include "replica/patch.h"
 
 #include "replica/clustering_decoder.h"
-#include "replica/encoding.h"
 #include "replica/keys.h"
 #include "replica/row_loader.h"
 
@@ -42,18 +41,6 @@ Result<> PartitionPatch::merge_record(BytesView suffix, BytesView record) {
   if (!store::merge_records(entry->second, record, merged)) return damaged("row");
   entry->second = std::move(merged);
   return {};
-}
-
-Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earliest_death) {
-  store::Batch batch;
-  batch.begin_partition(0, {});
-  add_mutation(batch, mutation, earliest_death);
-  batch.end_partition();
-  store::BatchReader reader(batch.bytes);
-  SIBILA_CHECK(reader.next_partition());
-  PartitionPatch patch;
-  TRY(take_changes(reader, patch));
-  return patch;
 }
 
 Result<> merge_into(Patch& patch, const Patch& other) {

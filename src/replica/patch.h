@@ -34,11 +34,6 @@ struct Horizons {
   }
 };
 
-/// Nothing in it counts as having died before `earliest_death`, so that neither a slow clock nor a client's
-/// past `now_in_seconds` makes it fit for purging at birth. A counter's increments become shards of nobody,
-/// for Replica::lead().
-Result<PartitionPatch> to_patch(const model::Mutation& mutation, Seconds earliest_death);
-
 Result<> merge_into(Patch& patch, const Patch& other);
 
 /// Leaves out what is hidden, dropped or past the horizons, so that replicas which have had the same writes

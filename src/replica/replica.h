@@ -78,8 +78,9 @@ class Replica final : public model::Backend {
   void inspect(Inspection look, Completion<> done);
   Writer& writer() { return writer_; }
 
-  /// These two are for jobs. A patch of a retired generation fails with kBootstrapping.
+  /// These three are for jobs. A patch of a retired generation fails with kBootstrapping.
   Result<> apply(Edit& edit, const Patch& patch);
+  Result<> apply_encoded(Edit& edit, BytesView patch);
   /// Adds the increments to the shards with that id, which only this node may use, and gives those.
   Result<Patch> lead(Edit& edit, const Patch& increments, BytesView shard_id);
   /// For a job that runs alone. It commits the job's batch.

@@ -92,6 +92,10 @@ Result<> Replica::apply(Edit& edit, const Patch& patch) {
   return apply_patch(edit, metadata_.catalog_for_job(), patch, std::nullopt);
 }
 
+Result<> Replica::apply_encoded(Edit& edit, BytesView patch) {
+  return apply_patch(edit, metadata_.catalog_for_job(), patch);
+}
+
 Result<Patch> Replica::lead(Edit& edit, const Patch& increments, BytesView shard_id) {
   const std::size_t start = edit.batch.bytes.size();
   TRY(apply_patch(edit, metadata_.catalog_for_job(), increments, shard_id));

@@ -4,6 +4,7 @@
 
 #include "model/soundness.h"
 #include "replica/keys.h"
+#include "store/batch.h"
 #include "types/key_codec.h"
 #include "types/value.h"
 
@@ -17,11 +18,29 @@ bool is_sound_stamp(const model::Stamp& stamp) {
          (stamp.purge_delay == 0 || stamp.expires_at != model::kNeverExpires);
 }
 
-bool is_sound_prefix(const schema::Table& table, BytesView prefix) {
-  Bytes key;
-  if (!split_partition(prefix, key) || token_in(prefix) != ring::token_of(key)) return false;
+bool is_sound_key(const schema::Table& table, BytesView key) {
   const auto values = ring::split_partition_key(key, table.partition_key_size);
   return values && model::are_sound_values(table.partition_key(), *values);
+}
+
+bool is_sound_prefix(const schema::Table& table, BytesView prefix) {
+  Bytes key;
+  return split_partition(prefix, key) && token_in(prefix) == ring::token_of(key) && is_sound_key(table, key);
+}
+
+bool is_sound_deletion(BytesView start, BytesView end, model::Deletion deletion) {
+  return start >= static_place() && end <= Bytes(1, kEndOfPlacesTag) &&
+         model::is_sound_time(deletion.made_at);
+}
+
+bool is_record_of_a_place(const store::Change& change) {
+  return change.kind == store::Change::Kind::kRecord &&
+         (change.suffix.starts_with(kStaticTag) || change.suffix.starts_with(kRowTag));
+}
+
+Failure does_not_fit(const schema::Table& table) {
+  return fail(ErrorCode::kBootstrapping, "Another node's data does not fit table {}.{}", table.keyspace,
+              table.name);
 }
 
 class RecordCheck {
@@ -89,23 +108,37 @@ class RecordCheck {
 
   const schema::Table& table_;
   bool is_static_ = false;
-  store::Record record_;
-  Bytes value_;
+  // They keep their memory from one check to the next.
+  static inline thread_local store::Record record_;
+  static inline thread_local Bytes value_;
 };
 
 }  // namespace
 
 Result<> check_partition(const schema::Table& table, BytesView prefix, const PartitionPatch& partition) {
   bool is_sound = is_sound_prefix(table, prefix);
-  for (const auto& [end, fragment] : partition.deletions.fragments()) {
-    is_sound = is_sound && fragment.start >= static_place() && end <= Bytes(1, kEndOfPlacesTag) &&
-               model::is_sound_time(fragment.deletion.made_at);
-  }
+  for (const auto& [end, fragment] : partition.deletions.fragments())
+    is_sound = is_sound && is_sound_deletion(fragment.start, end, fragment.deletion);
   RecordCheck check(table);
   for (const auto& [suffix, record] : partition.records) is_sound = is_sound && check.passes(suffix, record);
-  if (is_sound) return {};
-  return fail(ErrorCode::kBootstrapping, "Another node's data does not fit table {}.{}", table.keyspace,
-              table.name);
+  return is_sound ? Result<>() : does_not_fit(table);
+}
+
+Result<> check_partition(const schema::Table& table, BytesView encoded) {
+  store::BatchReader reader(encoded);
+  if (!reader.next_partition() || reader.form() != store::Form::kHashed) return damaged("patch");
+  bool is_sound = is_sound_key(table, reader.partition());
+  RecordCheck check(table);
+  for (store::Change change; is_sound && reader.next_change(change);) {
+    if (change.kind == store::Change::Kind::kDeletion) {
+      is_sound = is_sound_deletion(change.suffix, change.end, change.deletion);
+    } else if (is_record_of_a_place(change)) {
+      is_sound = check.passes(change.suffix, change.record);
+    } else {
+      return damaged("patch");
+    }
+  }
+  return is_sound ? Result<>() : does_not_fit(table);
 }
 
 }  // namespace sibila::replica

@@ -8,4 +8,7 @@ namespace sibila::replica {
 /// the work is tried again: the usual cause is a column or a field that this node has yet to hear of.
 Result<> check_partition(const schema::Table& table, BytesView prefix, const PartitionPatch& partition);
 
+/// Likewise for one well-formed partition of a batch.
+Result<> check_partition(const schema::Table& table, BytesView encoded);
+
 }  // namespace sibila::replica

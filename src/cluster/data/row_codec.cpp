@@ -5,23 +5,45 @@
 
 namespace sibila::cluster {
 
-void append_row(Bytes& out, const model::RowView& row) {
-  append_big_endian(out, row.token);
-  out.push_back(static_cast<char>(row.static_only));
-  append_sized(out, row.partition_key);
-  append_sized(out, row.clustering_key);
-  for (const BytesView value : row.key_values) append_sized(out, value);
+namespace {
+
+std::size_t most_bytes_of(const model::RowView& row) {
+  std::size_t most =
+      sizeof row.token + 1 + 4 * kLongestVarint + row.partition_key.size() + row.clustering_key.size();
+  for (const BytesView value : row.key_values) most += kLongestVarint + value.size();
   for (const auto cells : {row.statics, row.cells}) {
-    append_varint(out, cells.size());
-    for (const model::CellView& cell : cells) {
-      append_varint(out, cell.column);
-      append_sized(out, cell.element);
-      append_sized(out, cell.value);
-      append_big_endian(out, cell.timestamp);
-      append_varint(
-          out, cell.expires_at == model::kNeverExpires ? 0 : static_cast<std::uint64_t>(cell.expires_at));
-    }
+    for (const model::CellView& cell : cells)
+      most += 4 * kLongestVarint + sizeof cell.timestamp + cell.element.size() + cell.value.size();
   }
+  return most;
+}
+
+char* store_cells(char* to, std::span<const model::CellView> cells) {
+  to = store_varint(to, cells.size());
+  for (const model::CellView& cell : cells) {
+    to = store_varint(to, cell.column);
+    to = store_sized(to, cell.element);
+    to = store_sized(to, cell.value);
+    store_big_endian(to, cell.timestamp);
+    to += sizeof cell.timestamp;
+    to = store_varint(
+        to, cell.expires_at == model::kNeverExpires ? 0 : static_cast<std::uint64_t>(cell.expires_at));
+  }
+  return to;
+}
+
+}  // namespace
+
+void append_row(Bytes& out, const model::RowView& row) {
+  append_up_to(out, most_bytes_of(row), [&](char* to) {
+    store_big_endian(to, row.token);
+    to += sizeof row.token;
+    *to++ = static_cast<char>(row.static_only);
+    to = store_sized(to, row.partition_key);
+    to = store_sized(to, row.clustering_key);
+    for (const BytesView value : row.key_values) to = store_sized(to, value);
+    return store_cells(store_cells(to, row.statics), row.cells);
+  });
 }
 
 Result<> DecodedRows::decode(BytesView encoded, const schema::Table& table) {

@@ -14,7 +14,7 @@ class EncodingSink final : public model::RowSink {
  public:
   EncodingSink(Narrowing& narrowing, std::size_t limit, std::size_t most_bytes)
       : narrowing_(narrowing), limit_(limit), most_bytes_(most_bytes) {
-    constexpr std::size_t kUsualRow = 255;
+    constexpr std::size_t kUsualRow = 511;
     reply.mutable_rows()->reserve(kUsualRow);
     reply.set_is_complete(true);
   }
@@ -100,11 +100,10 @@ Async<wire::Blob> fetch_states(Context& context, const wire::Fetch& request) {
 }
 
 Async<wire::Nothing> take_write(Context& context, const wire::Blob& request) {
-  const replica::Patch patch = co_await replica::decode_patch(request.data());
   co_await context.local.write(
       [&, epoch = context.view->epoch()](replica::Edit& edit) {
         context.check_not_drained(epoch);
-        return context.replica.apply(edit, patch);
+        return context.replica.apply_encoded(edit, request.data());
       },
       Durability::kAsConfigured);
   co_return wire::Nothing();

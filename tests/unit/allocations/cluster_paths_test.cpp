@@ -22,9 +22,9 @@ struct ClusterCeiling {
 /// Each has a tenth to spare, since timing decides how much work shares a turn. Lower a ceiling whenever its
 /// count falls.
 constexpr std::array kClusterCeilings{
-    ClusterCeiling{"ingest", 105},       //
-    ClusterCeiling{"point", 70},         //
-    ClusterCeiling{"conditional", 470},  //
+    ClusterCeiling{"ingest", 29},        //
+    ClusterCeiling{"point", 25},         //
+    ClusterCeiling{"conditional", 237},  //
 };
 
 class ClusterHotPath : public testing::TestWithParam<ClusterCeiling> {

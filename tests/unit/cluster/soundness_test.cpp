@@ -2,6 +2,7 @@
 
 #include "cluster/data/narrowing.h"
 #include "cluster/data/row_codec.h"
+#include "replica/encoding.h"
 #include "replica/keys.h"
 #include "replica/soundness.h"
 #include "schema/change.h"
@@ -18,24 +19,39 @@ class FromAnotherNode : public Scenario {
     column = table->find_column("a");
   }
 
+  Bytes encode(const model::CellWrite& cell) const {
+    const Bytes key = model::encode_prefix(*table, std::array{BytesView(one)});
+    const model::RowWrite row{.clustering = {key}, .cells = {cell}};
+    store::Batch batch;
+    batch.begin_partition(table->generation, one);
+    replica::add_mutation(batch, {.table = table, .partition_key = one, .rows = {row}});
+    batch.end_partition();
+    return batch.bytes;
+  }
+
+  /// Both as it is and decoded, which must come to the same.
+  bool is_stored(const Bytes& patch) {
+    replica::Replica& replica = *world[0].replica;
+    const auto run_job = [&](replica::Writer::Job job) {
+      std::optional<bool> has_succeeded;
+      replica.writer().submit(std::move(job), replica::Writer::Durability::kNone,
+                              [&](const Result<>& outcome) { has_succeeded = outcome.has_value(); });
+      return has_succeeded.value();
+    };
+    const bool as_it_is = run_job([&](replica::Edit& edit) { return replica.apply_encoded(edit, patch); });
+    const Result<replica::Patch> decoded = replica::decode_patch(patch);
+    EXPECT_EQ(decoded && run_job([&](replica::Edit& edit) { return replica.apply(edit, *decoded); }),
+              as_it_is);
+    return as_it_is;
+  }
+
   schema::TablePtr table;
   const schema::Column* column;
   const Bytes one = big_endian(1);
 };
 
 TEST_F(FromAnotherNode, AWriteIsStoredOnlyIfItFitsItsTable) {
-  const auto write = [&](const model::CellWrite& cell) {
-    const Bytes key = model::encode_prefix(*table, std::array{BytesView(one)});
-    const model::RowWrite row{.clustering = {key}, .cells = {cell}};
-    const replica::Patch patch{
-        {replica::partition_prefix(table->generation, one),
-         replica::to_patch({.table = table, .partition_key = one, .rows = {row}}, 0).value()}};
-    return world.operate([&](Completion<> done) {
-      world[0].replica->writer().submit(
-          [&](replica::Edit& edit) { return world[0].replica->apply(edit, patch); },
-          replica::Writer::Durability::kNone, std::move(done));
-    });
-  };
+  const auto write = [&](const model::CellWrite& cell) { return is_stored(encode(cell)); };
   EXPECT_FALSE(write({.column = column->id, .value = "abc"}));
   EXPECT_FALSE(write({.column = table->next_column_id, .value = one}));
   EXPECT_FALSE(write({.column = table->find_column("s")->id, .value = one}));
@@ -43,6 +59,23 @@ TEST_F(FromAnotherNode, AWriteIsStoredOnlyIfItFitsItsTable) {
       write({.column = column->id, .value = one, .stamp = {.expires_at = model::kNeverExpires - 1}}));
   EXPECT_EQ(live_keys(0), 0U);
   EXPECT_TRUE(write({.column = column->id, .value = one}));
+  EXPECT_EQ(live_keys(0), 1U);
+}
+
+TEST_F(FromAnotherNode, AMalformedWriteLeavesNothingOfItsBundle) {
+  const Bytes good = encode({.column = column->id, .value = one});
+  for (std::size_t size = 1; size < good.size(); ++size)
+    EXPECT_FALSE(is_stored(good + good.substr(0, size))) << size;
+  store::Batch of_a_section;
+  of_a_section.put(table->generation, one, one);
+  EXPECT_FALSE(is_stored(good + of_a_section.bytes));
+  store::Batch of_no_row;
+  of_no_row.begin_partition(table->generation, one);
+  of_no_row.add_record("\x7F", {.marker = model::Stamp()});
+  of_no_row.end_partition();
+  EXPECT_FALSE(is_stored(good + of_no_row.bytes));
+  EXPECT_EQ(live_keys(0), 0U);
+  EXPECT_TRUE(is_stored(good + good));
   EXPECT_EQ(live_keys(0), 1U);
 }
 

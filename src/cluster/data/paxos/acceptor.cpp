@@ -27,9 +27,8 @@ void merge_acceptor(wire::Acceptor& state, const wire::Acceptor& other) {
 Async<wire::Vote> take_ballot(Context& context, const wire::Ballot& ballot) {
   if (ballot.is_of_a_write()) co_await context.replica.check_room();
   const bool commits = ballot.phase() == wire::Ballot::COMMIT;
-  replica::Patch patch;
-  if (commits)
-    patch = co_await replica::decode_patch((co_await parse<wire::Decision>(ballot.value())).patch());
+  wire::Decision decision;
+  if (commits) co_await parse_into(decision, ballot.value());
   wire::Vote vote;
   // A commit's rows and its acceptor are one batch, so an acceptor that says "committed" has the rows.
   // The job holds the acceptor's lock until that batch is visible, so votes on other loops see both or
@@ -39,7 +38,7 @@ Async<wire::Vote> take_ballot(Context& context, const wire::Ballot& ballot) {
     context.check_not_drained(epoch);
     AcceptorStore acceptor = TRY(lock_acceptor(edit, ballot.prefix(), oldest));
     if (commits) {
-      TRY(context.replica.apply(edit, patch));
+      TRY(context.replica.apply_encoded(edit, decision.patch()));
       wire::Acceptor chosen;
       chosen.set_accepted(ballot.number());
       chosen.set_value(ballot.value());

@@ -2,6 +2,7 @@
 
 #include "cluster/data/paxos/acceptor.h"
 #include "cluster/data/reads.h"
+#include "replica/encoding.h"
 
 namespace sibila::cluster {
 namespace {
@@ -191,14 +192,14 @@ class Proposer::Attempt {
 
   /// The patch to write, which is empty if there is none.
   Result<Bytes> decide(const Rows& rows) {
-    Bytes patch;
-    if (update_ == nullptr) return patch;
-    const model::Mutations mutations = TRY(update_->decide(rows, number_));
-    for (const model::Mutation& mutation : mutations) {
-      replica::append_partition(patch, prefix_,
-                                TRY(replica::to_patch(mutation, view_->state.round().started_at())));
+    if (update_ == nullptr) return Bytes();
+    store::Batch patch;
+    for (const model::Mutation& mutation : TRY(update_->decide(rows, number_))) {
+      patch.begin_partition(table_->generation, partition_key_);
+      replica::add_mutation(patch, mutation, view_->state.round().started_at());
+      patch.end_partition();
     }
-    return patch;
+    return std::move(patch.bytes);
   }
 
   wire::Ballot ballot_for(wire::Ballot::Phase phase, std::int64_t number, Bytes value) const {
