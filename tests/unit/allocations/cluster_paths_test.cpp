@@ -1,38 +1,25 @@
-// Guards a cluster's hot paths as hot_paths_test.cpp does a lone node's.
-#include <algorithm>
-#include <cmath>
 #include <latch>
 
-#include <gtest/gtest.h>
-
-#include "counting_new.h"
+#include "allocation_test.h"
 #include "server/server.h"
-#include "tools/bench/load.h"
-#include "unit/support/support.h"
 
 namespace sibila {
 namespace {
-
-struct ClusterCeiling {
-  std::string_view workload;
-  int allocations;
-};
 
 /// Calls of operator new for one request at QUORUM, by all three nodes' loops and the threads that sync.
 /// Each has a tenth to spare, since timing decides how much work shares a turn. Lower a ceiling whenever its
 /// count falls.
 constexpr std::array kClusterCeilings{
-    ClusterCeiling{"ingest", 29},        //
-    ClusterCeiling{"point", 25},         //
-    ClusterCeiling{"conditional", 237},  //
+    Ceiling{"ingest", 29},        //
+    Ceiling{"point", 25},         //
+    Ceiling{"conditional", 237},  //
 };
 
-class ClusterHotPath : public testing::TestWithParam<ClusterCeiling> {
+class ClusterHotPath : public AllocationTest {
  protected:
   static constexpr int kNodes = 3;
 
   void SetUp() override {
-    leave_this_thread_uncounted();
     // Drivers expect one port on all nodes.
     std::vector<std::string> seeds;
     for (int i = 0; i < kNodes; ++i) {
@@ -44,23 +31,7 @@ class ClusterHotPath : public testing::TestWithParam<ClusterCeiling> {
     ready_.wait();
     ASSERT_TRUE(eventually([this] { return std::ranges::all_of(nodes_, is_calm); }, 30'000,
                            std::chrono::milliseconds(1)));
-
-    session_ = must(connect("cql://" + seeds.front()));
-    session_->submit("SELECT key FROM system.local",
-                     [](const Result<Rows>&) { leave_this_thread_uncounted(); });
-    must(session_->drain());
-    run("ingest", data_.rows);
-  }
-
-  /// One request at a time, so that what they share does not depend on timing. The least of several runs
-  /// leaves out the warming of caches, and work in the background.
-  double least_of_runs(std::uint64_t operations) {
-    std::uint64_t least = UINT64_MAX;
-    for (int i = 0; i < 5; ++i) {
-      if (GetParam().workload == "ingest") data_.first_row += data_.rows;
-      least = std::min(least, run(GetParam().workload, operations));
-    }
-    return static_cast<double>(least);
+    connect_and_load(seeds.front(), kNodes);
   }
 
  private:
@@ -85,34 +56,17 @@ class ClusterHotPath : public testing::TestWithParam<ClusterCeiling> {
            std::ranges::all_of(voters, [&](const cluster::Member* member) { return status->is_up(*member); });
   }
 
-  std::uint64_t run(std::string_view workload, std::uint64_t operations) {
-    const auto kind = std::ranges::find(tools::workload_kinds(), workload, &tools::WorkloadKind::name);
-    const std::uint64_t before = allocation_count();
-    must(tools::run_load({&*session_, 1}, *kind, data_, {.operations = operations}));
-    data_.seed += operations;
-    return allocation_count() - before;
-  }
-
   std::latch ready_{kNodes};
   std::vector<std::unique_ptr<node::Node>> nodes_;
   std::vector<std::unique_ptr<server::Server>> servers_;
-  std::optional<Session> session_;
-  tools::Dataset data_{.replication_factor = kNodes, .stations = 2, .rows = 576};
 };
 
 TEST_P(ClusterHotPath, AllocatesNoMoreThanItsCeiling) {
-  // The difference between long runs and short ones leaves out their setting up.
-  constexpr int kShort = 20;
-  constexpr int kLong = 220;
-  const double in_long = least_of_runs(kLong);
-  const double each = (in_long - least_of_runs(kShort)) / (kLong - kShort);
-  fmt::print("{}: {:.2f} allocations for each request\n", GetParam().workload, each);
-  EXPECT_GT(each, 0) << "Nothing is being counted";
-  EXPECT_LE(std::lround(each), GetParam().allocations);
+  expect_within_ceiling(200);
 }
 
 INSTANTIATE_TEST_SUITE_P(ThreeNodes, ClusterHotPath, testing::ValuesIn(kClusterCeilings),
-                         [](const auto& test) { return std::string(test.param.workload); });
+                         AllocationTest::name_of);
 
 }  // namespace
 }  // namespace sibila
