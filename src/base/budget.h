@@ -71,7 +71,8 @@ class Budget {
   /// Ordinary requests come and go without touching the count that all threads share.
   void add(std::ptrdiff_t change) {
     std::atomic<std::ptrdiff_t>& own = unreported_.own();
-    if (std::abs(own += change) > limit_ / 256) reported_ += own.exchange(0);
+    own += change;
+    if (std::abs(own) > limit_ / 256) reported_ += own.exchange(0);
   }
 
   const std::ptrdiff_t limit_;
