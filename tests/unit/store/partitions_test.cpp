@@ -21,7 +21,8 @@ TEST(MemoryPartitions, AreFoundAsInAnOrderedSet) {
     Arena arena(bytes);
     MemoryPartitions partitions;
     std::set<TableKey> model;
-    const auto are_same = [&](MemoryPartitions::const_iterator found, std::set<TableKey>::iterator wanted) {
+    const auto are_same = [&](const MemoryPartitions::const_iterator& found,
+                              std::set<TableKey>::iterator wanted) {
       return wanted == model.end() ? found == partitions.end()
                                    : found != partitions.end() && found->is_at(*wanted);
     };

@@ -14,12 +14,14 @@ class TwoMerges {
     for (int run = 0; run < 3; ++run) add_run();
     if (dice.one_in(4)) dropped_.push_back({key_of(3).token, key_of(5).token});
     copied_ = merge(runs_);
-    for (RunPtr& run : runs_) {
+    // A copy of a segment must not outlive it.
+    Runs unlike = runs_;
+    for (RunPtr& run : unlike) {
       Segment unknown = *run->segments.front();
       unknown.codec.reset();
       run = std::make_shared<const Run>(Run{run->id, {}, {std::make_shared<const Segment>(unknown)}});
     }
-    decoded_ = merge(runs_);
+    decoded_ = merge(unlike);
   }
 
   const SegmentPtr& copied() const { return copied_; }
