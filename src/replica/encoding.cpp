@@ -117,10 +117,10 @@ void add_mutation(store::Batch& batch, const model::Mutation& mutation, Seconds 
   for (const model::RowWrite& row : mutation.rows) encoder.add_row(row);
 }
 
-void encode_mutations(store::Batch& batch, model::Mutations mutations) {
+void encode_mutations(store::Batch& batch, model::Mutations mutations, Seconds earliest_death) {
   for (const model::Mutation& mutation : mutations) {
     batch.begin_partition(mutation.table->generation, mutation.partition_key);
-    add_mutation(batch, mutation);
+    add_mutation(batch, mutation, earliest_death);
     batch.end_partition();
   }
 }

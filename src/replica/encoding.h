@@ -12,7 +12,8 @@ namespace sibila::replica {
 void add_mutation(store::Batch& batch, const model::Mutation& mutation,
                   Seconds earliest_death = std::numeric_limits<Seconds>::min());
 
-/// Adds each as a partition.
-void encode_mutations(store::Batch& batch, model::Mutations mutations);
+/// Likewise, with each as a partition of its own table.
+void encode_mutations(store::Batch& batch, model::Mutations mutations,
+                      Seconds earliest_death = std::numeric_limits<Seconds>::min());
 
 }  // namespace sibila::replica

@@ -41,9 +41,7 @@ Async<> Coordinator::write(model::Mutations mutations, WriteOptions options) {
   for (const model::Mutation& mutation : mutations) {
     store::Batch batch;
     batch.bytes.reserve(kUsualPatchSize);
-    batch.begin_partition(mutation.table->generation, mutation.partition_key);
-    replica::add_mutation(batch, mutation, context_.view->state.round().started_at());
-    batch.end_partition();
+    replica::encode_mutations(batch, {&mutation, 1}, context_.view->state.round().started_at());
     writes.push_back({.table = mutation.table,
                       .token = ring::token_of(mutation.partition_key),
                       .patch = std::move(batch.bytes),
