@@ -5,6 +5,7 @@
 #include "store/merge/cursor.h"
 #include "store/recovery.h"
 #include "store/scheduler.h"
+#include "store/segment/run_writer.h"
 
 namespace sibila::store {
 namespace {
@@ -122,6 +123,22 @@ class LogStructuredStore final : public Store {
     TRY(flusher_.ingest(memtable));
     scheduler_.wake_compactors();
     return {};
+  }
+
+  std::unique_ptr<RunWriter> make_run_writer(Seconds now) override {
+    return std::make_unique<RunWriter>(
+        *files_, [this] { return versions_.take_number(); }, options_.limits, now);
+  }
+
+  Result<> add_run(TableId table, RunPtr run) override {
+    versions_.change([&](Version& version) {
+      VersionSet::change_runs(version, table, [&](Runs& runs) { runs.push_back(run); });
+    });
+    // Its rows have passed the memtable by, so they have cut no gap.
+    versions_.current()->active->forget_gaps(table);
+    compactor_.note_flushed(table);
+    scheduler_.wake_compactors();
+    return versions_.commit();
   }
 
  private:

@@ -20,6 +20,8 @@
 /// readers and compactions merge the versions.
 namespace sibila::store {
 
+class RunWriter;
+
 struct TableUsage {
   std::uint64_t bytes = 0;
   /// About how many of those are deletions, and rows with nothing live.
@@ -84,13 +86,18 @@ class Store {
   virtual Result<> flush() = 0;
   /// Flushes, and merges all of a table's runs into one.
   virtual Result<> compact(TableId table) = 0;
-  /// Removes the table's partitions in those ranges. It rewrites only the runs that may have some.
+  /// Removes the table's partitions in those ranges. It reads none of them, and rewrites only the runs that
+  /// may have some.
   virtual Result<> drop_ranges(TableId table, std::span<const model::TokenRange> ranges) = 0;
   /// Does all the flushes and compactions that it would come to if it were left idle.
   virtual Result<> catch_up() = 0;
   /// Adds a memtable of the caller's own as runs, without logging it. Every snapshot taken later shows all of
   /// it. Nobody may have read its tables yet.
   virtual Result<> ingest(Memtable& memtable) = 0;
+  /// For a run that add_run() is to take. What has expired by `now` counts as dead.
+  virtual std::unique_ptr<RunWriter> make_run_writer(Seconds now) = 0;
+  /// Every snapshot taken later shows all of it. No client's read of its tokens may be under way.
+  virtual Result<> add_run(TableId table, RunPtr run) = 0;
 };
 
 }  // namespace sibila::store

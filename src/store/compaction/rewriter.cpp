@@ -44,10 +44,10 @@ Result<> Rewriter::check_cancelled() const {
 }
 
 Result<bool> Rewriter::copy_page(SegmentWriter& segment, const Cursor::PageAhead& ahead) {
-  if (!task_.dropped.empty() || !segment.is_worth_copying(ahead.segment, ahead.page, ahead.rival))
-    return false;
+  if (!segment.is_worth_copying(ahead.segment, ahead.page, ahead.rival)) return false;
   const std::optional<WholePage> page = WholePage::of(ahead.page);
   if (!page || ahead.rival <= page->last_key() || !pruner_.keeps_all_of(*page)) return false;
+  if (dropped_among({next_->token, page->last_key().token}) != nullptr) return false;
   // The deletions of the current partition and of all later ones are yet to be written.
   if (has_fragment_ && compare_partitions(fragment_.start.key(), page->last_key()) <= 0) return false;
   TRY(segment.add_page(*page));
@@ -56,35 +56,42 @@ Result<bool> Rewriter::copy_page(SegmentWriter& segment, const Cursor::PageAhead
   return true;
 }
 
-Result<> Rewriter::write_rows(SegmentWriter& segment, bool is_dropped) {
+Result<> Rewriter::write_rows(SegmentWriter& segment) {
   while (rows_.is_valid() && same_partition(rows_.key(), next_->key())) {
     TRY(check_cancelled());
     if (const auto ahead = rows_.page_ahead(); ahead && TRY(copy_page(segment, *ahead))) continue;
-    if (!is_dropped) {
-      Record& record = *TRY(rows_.record());
-      TRY(pruner_.prune(rows_.key(), record));
-      if (const Pruner::EmptyRow* row = pruner_.take_empty_row())
-        TRY(segment.add_row(row->key.key(), {.originals = row->originals}));
-      if (!record.empty()) TRY(segment.add_row(rows_.key(), record));
-    }
+    Record& record = *TRY(rows_.record());
+    TRY(pruner_.prune(rows_.key(), record));
+    if (const Pruner::EmptyRow* row = pruner_.take_empty_row())
+      TRY(segment.add_row(row->key.key(), {.originals = row->originals}));
+    if (!record.empty()) TRY(segment.add_row(rows_.key(), record));
     TRY(rows_.next());
   }
   return {};
 }
 
-Result<> Rewriter::write_deletions(SegmentWriter& segment, bool is_dropped) {
+Result<> Rewriter::write_deletions(SegmentWriter& segment) {
   const Key partition = next_->key();
-  const auto is_here = [&] { return has_fragment_ && same_partition(fragment_.start.key(), partition); };
-  while (is_here()) {
+  while (has_fragment_ && same_partition(fragment_.start.key(), partition)) {
     TRY(check_cancelled());
-    // Merging cuts a deletion wherever another one starts or ends, so its pieces are joined again.
-    Fragment joined = fragment_;
-    do {
-      joined.end = fragment_.end;
-      has_fragment_ = TRY(deletions_.deletions().next_fragment(joined.end_key(), fragment_));
-    } while (is_here() && fragment_.start.suffix == joined.end && fragment_.deletion == joined.deletion);
-    if (!is_dropped && !TRY(pruner_.can_purge(joined))) TRY(segment.add_deletion(joined));
+    Fragment joined;
+    has_fragment_ = TRY(deletions_.deletions().join_and_pass(fragment_, joined));
+    if (!TRY(pruner_.can_purge(joined))) TRY(segment.add_deletion(joined));
   }
+  return {};
+}
+
+const model::TokenRange* Rewriter::dropped_among(model::TokenRange tokens) const {
+  const auto found = std::ranges::find_if(
+      task_.dropped, [&](const model::TokenRange& range) { return range.overlaps(tokens); });
+  return found != task_.dropped.end() ? &*found : nullptr;
+}
+
+Result<> Rewriter::pass_through(ring::Token last) {
+  const Key end{.token = last, .ends_token = true};
+  if (rows_.is_valid() && rows_.key() < end) TRY(rows_.seek(end));
+  if (has_fragment_ && fragment_.start.key() < end)
+    has_fragment_ = TRY(deletions_.deletions().next_fragment(end, fragment_));
   return {};
 }
 
@@ -93,10 +100,12 @@ Result<> Rewriter::write_some(SegmentWriter& segment, std::uint64_t bytes) {
     const ring::Token token = next_->token;
     if (task_.prefetched != nullptr && prefetched_through_ < token)
       prefetched_through_ = task_.prefetched->prefetch_stripe(token);
-    const bool is_dropped = std::ranges::any_of(
-        task_.dropped, [&](const model::TokenRange& range) { return range.contains(token); });
-    TRY(write_rows(segment, is_dropped));
-    TRY(write_deletions(segment, is_dropped));
+    if (const model::TokenRange* dropped = dropped_among({token, token})) {
+      TRY(pass_through(dropped->last));
+    } else {
+      TRY(write_rows(segment));
+      TRY(write_deletions(segment));
+    }
     find_next_partition();
   }
   return {};

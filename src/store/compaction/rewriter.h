@@ -39,8 +39,12 @@ class Rewriter {
  private:
   void find_next_partition();
   // These two are for the partition in `next_`. A page that is copied may take that on to a later one.
-  Result<> write_rows(SegmentWriter& segment, bool is_dropped);
-  Result<> write_deletions(SegmentWriter& segment, bool is_dropped);
+  Result<> write_rows(SegmentWriter& segment);
+  Result<> write_deletions(SegmentWriter& segment);
+  /// A dropped range that has one of those tokens, or null.
+  const model::TokenRange* dropped_among(model::TokenRange tokens) const;
+  /// Goes past that token, and reads nothing on the way.
+  Result<> pass_through(ring::Token last);
   /// False, and it does nothing, unless a page starts here that would come out of the merge as it went in.
   Result<bool> copy_page(SegmentWriter& segment, const Cursor::PageAhead& ahead);
   Result<> check_cancelled() const;

@@ -284,6 +284,13 @@ void Memtable::add_gap(TableId table, const Key& start, const Key& end, Viewpoin
   }
 }
 
+void Memtable::forget_gaps(TableId table) {
+  for (Stripe& stripe : stripes_) {
+    const std::lock_guard lock(stripe.mutex);
+    stripe.gaps.cut(table, kFirstKey, kLastKey);
+  }
+}
+
 std::optional<Position> Memtable::find_gap(const Extent& extent, const Key& key, Viewpoint reader) const {
   std::optional<Position> reached;
   for (std::size_t i = stripe_of(key.token); i < kStripes; ++i) {

@@ -47,6 +47,7 @@ class Memtable {
   /// Says that nothing in [start, end) is live for the finder, whose snapshot has this as its active
   /// memtable.
   void add_gap(TableId table, const Key& start, const Key& end, Viewpoint finder);
+  void forget_gaps(TableId table);
   /// The far side of the gaps that reach from `key` in the extent's direction. Nothing if there are none.
   std::optional<Position> find_gap(const Extent& extent, const Key& key, Viewpoint reader) const;
 

@@ -42,6 +42,7 @@ void Cursor::attach(Snapshot& snapshot, TableId table, const model::Projection* 
   extent_.table = table;
   extent_.access = &snapshot.access;
   extent_.wanted = wanted;
+  extent_.written_since = kNoTimestamp;
   const Version& version = *snapshot.version;
   if (version.active) active_.emplace(*version.active, extent_, snapshot.sequence);
   if (version.frozen) frozen_.emplace(*version.frozen, extent_, snapshot.sequence);
@@ -88,11 +89,13 @@ Result<> Cursor::add_sources() {
                          extent_));
   }
   const auto has_rows = [&](const SegmentPtr& segment) {
-    return segment->rows.entries != 0 &&
+    return segment->rows.entries != 0 && segment->summary.latest_write >= extent_.written_since &&
            (!extent_.is_one_partition ||
             segment->may_have_suffix_in(extent_.lower.suffix, extent_.upper.suffix));
   };
-  const auto has_deletions = [](const SegmentPtr& segment) { return segment->deletions.entries != 0; };
+  const auto has_deletions = [&](const SegmentPtr& segment) {
+    return segment->deletions.entries != 0 && segment->latest_deletion >= extent_.written_since;
+  };
   for (const RunPtr& run : version.runs_of(extent_.table)) {
     const std::span<const SegmentPtr> segments = segments_in(*run, extent_);
     if (std::ranges::any_of(segments, has_rows)) {

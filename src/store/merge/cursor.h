@@ -40,6 +40,10 @@ class Cursor {
   /// Lets go of the snapshot and of its pages, and keeps its buffers for the next.
   void detach();
 
+  /// From the next open() until detach(), it passes over the pages in which nothing has that write time or a
+  /// later one. So it still gives every such cell and deletion, but of the older ones only some.
+  void skip_pages_before(Timestamp written_since) { extent_.written_since = written_since; }
+
   /// Confines it to [lower, upper), and goes to the first key there. Going backwards starts at the last, and
   /// requires that both bounds are in one partition.
   Result<> open(const Key& lower, const Key& upper, Direction direction = Direction::kForwards);
@@ -73,8 +77,9 @@ class Cursor {
   /// Those that overlap the bounds. They are not cut to fit.
   Deletions& deletions() { return deletions_; }
 
-  /// For a compaction, which reads a whole table forwards. If the current key is the first of a page and has
-  /// no other version: that page, and the least key that any other source has left. It lasts until it moves.
+  /// For those who copy pages, going forwards through many partitions. If the current key is the first of a
+  /// page and has no other version: that page, and the least key that any other source has left. It lasts
+  /// until it moves.
   struct PageAhead {
     const Segment& segment;
     const Page& page;

@@ -58,4 +58,13 @@ Result<bool> Deletions::next_fragment(const Key& key, Fragment& found) {
   return true;
 }
 
+Result<bool> Deletions::join_and_pass(Fragment& piece, Fragment& joined) {
+  joined = piece;
+  while (TRY(next_fragment(joined.end_key(), piece))) {
+    if (piece.start.key() != joined.end_key() || piece.deletion != joined.deletion) return true;
+    joined.end = piece.end;
+  }
+  return false;
+}
+
 }  // namespace sibila::store

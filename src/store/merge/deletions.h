@@ -20,6 +20,10 @@ class Deletions {
   /// The first stretch from `key` on over which one deletion is the newest. False if there is none. The key
   /// must not point into `found`.
   Result<bool> next_fragment(const Key& key, Fragment& found);
+  /// Merging cuts a deletion wherever another one starts or ends. This joins `piece`, which next_fragment()
+  /// gave, with the pieces of the same deletion that follow it. `piece` becomes the next; false if there is
+  /// none.
+  Result<bool> join_and_pass(Fragment& piece, Fragment& joined);
   /// The best DeletionSource::count_hidden().
   std::size_t count_hidden(const TreeCursor& rows, std::size_t most);
 

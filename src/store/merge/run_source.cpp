@@ -67,12 +67,20 @@ Result<> RunSource::seek_exactly(Key target) {
   return arrive();
 }
 
+Result<> RunSource::pass_old_pages() {
+  if (extent_.written_since == kNoTimestamp || !cursor_.is_valid) return {};
+  // The dead count too, so no time makes a page hidden.
+  return cursor_.skip({.deleted_at = extent_.written_since - 1, .now = std::numeric_limits<Seconds>::min()});
+}
+
 Result<> RunSource::arrive() {
+  TRY(pass_old_pages());
   // A partition is never in two segments, so this goes only forwards.
   while (!cursor_.is_valid && current_ + 1 < segments_.size()) {
     const Segment& segment = *segments_[++current_];
     cursor_.attach(segment, segment.*tree_);
     TRY(cursor_.seek(kFirstKey));
+    TRY(pass_old_pages());
   }
   is_valid = cursor_.is_valid;
   key = cursor_.key;

@@ -36,6 +36,7 @@ class RunSource final : public Source {
   /// False unless the segment's bounds show that its rows all lie beyond the target.
   bool estimate(const Key& target);
   Result<> seek_exactly(Key target);
+  Result<> pass_old_pages();
   /// Goes on to the next segment for as long as the cursor has no entry.
   Result<> arrive();
 

@@ -20,6 +20,8 @@ struct Extent {
   /// Only within one partition.
   bool backwards = false;
   std::uint64_t partition_hash = 0;
+  /// Pages whose write times are all before this are passed unread.
+  Timestamp written_since = kNoTimestamp;
   disk::Access* access = nullptr;
   const model::Projection* wanted = nullptr;
 };
@@ -45,7 +47,7 @@ class Source {
   virtual Result<> seek(const Key& target) = 0;
   /// Turns an estimate into the entry at or beyond it, if there is one.
   virtual Result<> resolve() { return {}; }
-  /// For a compaction. If its entry is the first of a page: that page and its segment, and otherwise nulls.
+  /// For copying. If its entry is the first of a page: that page and its segment, and otherwise nulls.
   virtual std::pair<const Segment*, const Page*> page_ahead() const { return {}; }
   /// Goes to the last entry of that page.
   virtual void go_to_end_of_page() {}

@@ -1,4 +1,4 @@
-// How a compaction passes a page at a time.
+// How a compaction or a move passes a page at a time.
 #include "store/merge/cursor.h"
 #include "store/merge/run_source.h"
 

@@ -22,6 +22,13 @@ PagePtr Page::parse(Bytes block, std::vector<Part>* parts) {
   return page->read_parts(parts) ? page : nullptr;
 }
 
+PagePtr Page::parse_bare(BytesView bytes) {
+  Bytes block;
+  block.reserve(bytes.size() + kChecksumSize);
+  block.append(bytes).append(kChecksumSize, '\0');
+  return parse(std::move(block));
+}
+
 bool Page::read_parts(std::vector<Part>* parts) {
   ByteReader reader(BytesView(block_).substr(0, block_.size() - kChecksumSize));
   memory_ = sizeof(Page) + block_.capacity();

@@ -67,6 +67,9 @@ class Page {
   /// `block` is the page followed by its checksum, which the caller has checked. Null if it makes no sense.
   static std::shared_ptr<const Page> parse(Bytes block, std::vector<Part>* parts = nullptr);
 
+  /// For a page that has come without its checksum, as WholePage::bytes() gives it.
+  static std::shared_ptr<const Page> parse_bare(BytesView bytes);
+
   std::size_t size() const { return size_; }
   std::size_t memory() const { return memory_; }
   BytesView filter() const { return filter_; }

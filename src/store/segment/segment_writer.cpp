@@ -247,7 +247,7 @@ Result<> SegmentWriter::add_deletion(const Fragment& fragment) {
                         {.cells = {{.kind = is_of_row ? Cell::Kind::kTombstone : Cell::Kind::kValue,
                                     .stamp = stamp,
                                     .value = is_of_row ? BytesView() : start}}},
-                        {});
+                        {.latest_write = stamp.timestamp});
 }
 
 Result<SegmentPtr> SegmentWriter::finish() {

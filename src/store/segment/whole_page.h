@@ -4,7 +4,7 @@
 
 namespace sibila::store {
 
-/// A page that a compaction may copy without decoding it. Each of its entries has a marker or a cell, and
+/// A page that a compaction or a move may copy as it is. Each of its entries has a marker or a cell, and
 /// only values that lie in the page and have the entry's stamp. So its stamps alone tell whether anything in
 /// it could be pruned, and what a segment's summaries must say of it.
 class WholePage {
