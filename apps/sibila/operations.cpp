@@ -13,6 +13,7 @@ struct OperationArguments {
   std::vector<std::string> key;
   std::string node;
   bool is_forced = false;
+  bool is_full = false;
 };
 
 Action on_one_node(CLI::App& command, const std::shared_ptr<OperationArguments>& arguments,
@@ -44,9 +45,13 @@ Action define_status(CLI::App& command) {
 }
 
 Action define_repair(CLI::App& command) {
+  const auto arguments = std::make_shared<OperationArguments>();
+  command.add_flag("--full", arguments->is_full,
+                   "Compare all the data, and not only what was written since the last repair");
   command.footer("Repair also runs by itself.\n\nExamples:\n  sibila repair cql://10.0.0.1");
-  return on_one_node(command, std::make_shared<OperationArguments>(),
-                     [](Session& session) { return tools::repair(session, std::cout); });
+  return on_one_node(command, arguments, [arguments](Session& session) {
+    return tools::repair(session, arguments->is_full, std::cout);
+  });
 }
 
 Action define_decommission(CLI::App& command) {

@@ -4,10 +4,10 @@
 
 #include "cluster/control/addresses.h"
 #include "cluster/control/membership.h"
+#include "cluster/control/transitions.h"
 #include "cluster/control/vouching.h"
 #include "cluster/data/data_path.h"
 #include "cluster/heal/driver.h"
-#include "cluster/heal/pull.h"
 #include "cluster/heal/steps.h"
 #include "cluster/traces.h"
 #include "model/mutation_copy.h"
@@ -28,8 +28,6 @@ class Parts final : public Cluster {
         listener_(std::move(listener)) {
     for (Host* host : hosts.subspan(1)) add_loop(*host, random.next());
     serve_traces(context_, listener_.own_traces);
-
-    serve_comparisons(context_);
     context_.messenger.serve<wire::Probe>(wire::PING, Messenger::Guard::kMember, [this](wire::Probe probe) {
       return answer_ping(std::move(probe));
     });
@@ -145,10 +143,14 @@ class Parts final : public Cluster {
     run(std::move(done), [this, ids = std::move(wanted)] { return gather_traces(context_, ids); });
   }
 
-  void repair(Completion<> done) override {
-    run(std::move(done), [this] {
+  void repair(bool is_full, Completion<> done) override {
+    run(std::move(done), [this, is_full] {
       return log_.propose(
-          [](Log::Draft& draft) -> Result<bool> { return draft.state.set_wants_repair(true), true; }, true);
+          [is_full](Log::Draft& draft) -> Result<bool> {
+            ask_for_repair(draft.state, is_full);
+            return true;
+          },
+          true);
     });
   }
 
@@ -264,7 +266,7 @@ class Parts final : public Cluster {
     ping.set_dead_bytes(size.dead_bytes);
     ping.set_refuses_writes(!context_.replica.check_room());
     ping.set_hint_bytes(hints_.bytes());
-    ping.set_step_percent(steps_.percent_done());
+    steps_.describe_progress(ping);
     co_return ping;
   }
 

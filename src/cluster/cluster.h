@@ -60,7 +60,7 @@ class Cluster : public model::Backend {
   virtual void find_traces(wire::TraceIds wanted, Completion<wire::Traces> done) = 0;
 
   /// Each of these completes once the cluster has agreed to start on it.
-  virtual void repair(Completion<> done) = 0;
+  virtual void repair(bool is_full, Completion<> done) = 0;
   virtual void decommission(bool is_forced, Completion<> done) = 0;
   virtual void remove(std::string member, bool is_forced, Completion<> done) = 0;
 };

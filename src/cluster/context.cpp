@@ -79,6 +79,11 @@ Async<> Context::await_earlier(Durability durability) {
   co_return {};
 }
 
+Async<> Context::await_fenced_jobs() {
+  if (common.drained_fence < view->state.fence()) co_await await_earlier(Durability::kNone);
+  co_return {};
+}
+
 Async<> Context::keep_marks() {
   while (true) {
     co_await runtime.sleep(kMarkInterval);

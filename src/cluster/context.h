@@ -7,6 +7,7 @@
 #include "cluster/messenger.h"
 #include "cluster/settings.h"
 #include "cluster/status.h"
+#include "cluster/unrepaired.h"
 #include "replica/excerpt.h"
 #include "replica/replica.h"
 
@@ -73,6 +74,8 @@ struct Context {
   /// For control. Ends once every job that any loop has let in so far is visible, and as durable as that.
   /// From then on no loop lets in a request from before the fence of this view.
   Async<> await_earlier(Durability durability);
+  /// Likewise for the jobs from before the fence. Cheap if they are known to have ended.
+  Async<> await_fenced_jobs();
   /// For a job that was let in while this loop was at that epoch.
   void check_not_drained(std::uint64_t epoch) const { SIBILA_CHECK(epoch >= common.drained_fence); }
   /// Runs a job, unsynced, and only if no fence has gone up since `seen`: for data that was read under it.
@@ -130,6 +133,26 @@ struct Context {
   Messenger messenger;
   LocalWrites local{runtime, replica.writer(), common.lineage};
   Liveness liveness{*this};
+  Unrepaired unrepaired{view, clock};
+};
+
+/// Rows that a replica has been sent, from the turn in which the fence let them in. No job stores rows but
+/// through one of these.
+struct Arrival {
+  Arrival(Context& loop, BytesView patch)
+      : context(loop), epoch(loop.view->epoch()), spans(loop.unrepaired.spans_for(patch)) {}
+
+  /// For the job that stores the rows.
+  void begin(replica::Edit& edit) const {
+    context.check_not_drained(epoch);
+    store_spans(edit.batch, spans);
+  }
+  /// For the loop, once that job has succeeded.
+  void end() const { context.unrepaired.note_stored(spans); }
+
+  Context& context;
+  const std::uint64_t epoch;
+  Unrepaired::Spans spans;
 };
 
 }  // namespace sibila::cluster

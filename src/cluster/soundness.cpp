@@ -5,6 +5,7 @@
 
 #include "model/soundness.h"
 #include "replica/keys.h"
+#include "replica/patch.h"
 #include "types/uuid.h"
 
 namespace sibila::cluster {
@@ -49,6 +50,10 @@ bool is_sound(const wire::Ballot& ballot) {
          (ballot.prefix().empty() || ballot.prefix().size() > replica::kTokenPrefixSize);
 }
 
+bool is_sound(const wire::Compare& compare) {
+  return is_sound(compare.scope());
+}
+
 bool is_sound(const wire::Entry& entry) {
   const wire::State& state = entry.state();
   const auto& members = state.members();
@@ -75,6 +80,10 @@ bool is_sound(const wire::Read& read) {
   };
   return model::is_sound_time(read.now()) && std::ranges::is_sorted(read.slice_ends()) &&
          std::ranges::all_of(read.narrowed(), has_sound_slices);
+}
+
+bool is_sound(const wire::Scope& scope) {
+  return scope.lower().size() >= replica::kTokenPrefixSize && scope.expired() >= replica::Horizons().expired;
 }
 
 bool is_sound(const wire::Traces& traces) {

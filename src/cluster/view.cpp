@@ -122,7 +122,7 @@ Members View::write_replicas(std::string_view keyspace, ring::Token token) const
 
 std::vector<model::TokenRange> View::ranges() const {
   std::vector<ring::Token> ends{ring::kMaxToken};
-  for (const Layout* each : for_writes()) {
+  for (const Layout* each : {&layout, target ? &*target : &layout}) {
     for (const auto& [token, site] : each->placement().ring()) ends.push_back(token);
   }
   std::ranges::sort(ends);

@@ -6,7 +6,7 @@ namespace sibila::node {
 namespace {
 
 /// It rises with every change that an earlier release would misread, such as one to the encoding of patches.
-constexpr std::uint8_t kLinkVersion = 3;
+constexpr std::uint8_t kLinkVersion = 4;
 /// Before version 3, the TLS handshake followed the magic at once. This is its first byte.
 constexpr std::uint8_t kHandshakeRecord = 0x16;
 

@@ -72,4 +72,12 @@ Result<> apply_patch(Edit& edit, const Catalog& catalog, BytesView encoded) {
   return {};
 }
 
+Result<> index_patch(Edit& edit, const Catalog& catalog, BytesView encoded) {
+  for (store::BatchReader reader(encoded); !reader.rest().empty();) {
+    const BytesView partition = reader.take_partition();
+    TRY(add_entries_of(partition, *TRY(table_of_patch(catalog, reader.table())), edit.batch));
+  }
+  return {};
+}
+
 }  // namespace sibila::replica

@@ -20,4 +20,7 @@ Result<> apply_patch(Edit& edit, const Catalog& catalog, const Patch& patch,
 /// Likewise without a `shard_id`, for a patch that is still encoded. Its bytes are stored as they are.
 Result<> apply_patch(Edit& edit, const Catalog& catalog, BytesView encoded);
 
+/// Adds only the entries of indexes, for a patch that was read from this replica.
+Result<> index_patch(Edit& edit, const Catalog& catalog, BytesView encoded);
+
 }  // namespace sibila::replica

@@ -66,6 +66,7 @@ Result<store::Position> position_of(schema::Generation generation, BytesView key
   const KeyRange table = keys_of(generation);
   if (key <= table.lower) return store::Position(store::kFirstKey);
   if (key >= table.upper) return store::Position(store::kLastKey);
+  if (key.size() < kTokenPrefixSize) return damaged("key");
   if (key.size() == kTokenPrefixSize) return store::Position({token_in(key)});
   ByteReader reader(key.substr(kGenerationSize));
   store::Position position = take_flat_partition(reader);

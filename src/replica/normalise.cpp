@@ -73,31 +73,32 @@ Result<> normalise(Patch& patch, const schema::Table& table, Horizons horizons) 
   return {};
 }
 
-Result<Bytes> digest_of(const Patch& patch) {
-  Bytes all;
-  Bytes encoded;
-  Record record;
-  for (const auto& [prefix, partition] : patch) {
-    append_sized(all, prefix);
-    for (const auto& [end, fragment] : partition.deletions.fragments()) {
-      append_sized(all, fragment.start);
-      append_sized(all, end);
-      append_big_endian(all, fragment.deletion.timestamp);
-      append_big_endian(all, fragment.deletion.made_at);
-    }
-    all.push_back('\0');
-    for (const auto& [suffix, stored] : partition.records) {
-      TRY(decode_record(stored, record));
-      if (record.empty()) continue;
-      // A compaction drops these with the writes that had them, and replicas compact at different times.
-      record.originals = {};
-      encode_record(record, encoded);
-      append_sized(all, suffix);
-      append_sized(all, encoded);
-    }
-    all.push_back('\0');
+Result<PartitionPatch> lacking_in(const PartitionPatch& own, const PartitionPatch& whole) {
+  PartitionPatch lacking;
+  for (const auto& [end, fragment] : whole.deletions.fragments()) {
+    const auto same = own.deletions.fragments().find(end);
+    if (same == own.deletions.fragments().end() || same->second != fragment)
+      lacking.deletions.add(fragment.start, end, fragment.deletion);
   }
-  return md5(all);
+  Record record;
+  Record held;
+  for (const auto& [suffix, encoded] : whole.records) {
+    const auto same = own.records.find(suffix);
+    TRY(decode_record(encoded, record));
+    if (same != own.records.end()) TRY(decode_record(same->second, held));
+    // A spelling of the key wins by the write times that come with it.
+    if (same == own.records.end() || record.originals != held.originals) {
+      lacking.records.emplace(suffix, encoded);
+      continue;
+    }
+    if (record.marker == held.marker) record.marker.reset();
+    std::erase_if(record.cells, [&](const Cell& cell) {
+      const Cell* other = held.find(cell.column);
+      return other != nullptr && !beats(cell, *other) && !beats(*other, cell);
+    });
+    if (!record.empty()) encode_record(record, lacking.records[suffix]);
+  }
+  return lacking;
 }
 
 }  // namespace sibila::replica

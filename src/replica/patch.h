@@ -40,12 +40,13 @@ Result<> merge_into(Patch& patch, const Patch& other);
 /// give the same bytes, whatever each has compacted.
 Result<> normalise(Patch& patch, const schema::Table& table, Horizons horizons);
 
+/// The cells and the deletions of `whole` that `own` does not have as they are. Both are normalised.
+Result<PartitionPatch> lacking_in(const PartitionPatch& own, const PartitionPatch& whole);
+
 /// A patch is encoded as a batch of the store is (store/batch.h), so they may be joined end to end.
 void append_partition(Bytes& out, BytesView prefix, const PartitionPatch& partition);
 Bytes encode_patch(const Patch& patch);
 Result<Patch> decode_patch(BytesView encoded);
-/// Of a normalised patch.
-Result<Bytes> digest_of(const Patch& patch);
 
 /// The row with that clustering key if it is live; or else a static-only row if the statics are.
 Result<std::optional<model::RowCopy>> live_row(const schema::Table& table, const Patch::value_type& partition,

@@ -1,5 +1,6 @@
 #include "replica/replica.h"
 
+#include "replica/range_import.h"
 #include "replica/scan.h"
 #include "replica/write_time.h"
 
@@ -79,6 +80,16 @@ std::optional<store::Retention> Replica::retention_of(store::TableId table) cons
 
 bool Replica::is_built(const schema::Index& index) const {
   return metadata_.catalog()->is_built(index.generation);
+}
+
+bool Replica::has_indexes(schema::Generation table) const {
+  const CatalogPtr catalog = metadata_.catalog();
+  const schema::Table* found = catalog->find(table);
+  return found != nullptr && !found->indexes.empty();
+}
+
+std::unique_ptr<RangeImport> Replica::begin_import(schema::Generation table, model::TokenRange tokens) {
+  return std::make_unique<RangeImport>(store_, table, tokens, horizons().expired);
 }
 
 Replica::Size Replica::size() const {

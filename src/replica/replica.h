@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 
 #include "base/per_thread.h"
@@ -14,6 +15,8 @@
 #include "replica/writer.h"
 
 namespace sibila::replica {
+
+class RangeImport;
 
 struct Settings {
   SyncMode sync = SyncMode::kAlways;
@@ -77,10 +80,15 @@ class Replica final : public model::Backend {
   /// Runs `look` on a snapshot of this moment, on a thread that may block.
   void inspect(Inspection look, Completion<> done);
   Writer& writer() { return writer_; }
+  /// As read(), but one that outlasts `patience` stops, and fails with kTimeout.
+  void read_within(std::chrono::milliseconds patience, const model::Read& read, model::RowSink& sink,
+                   Completion<> done);
+  std::unique_ptr<RangeImport> begin_import(schema::Generation table, model::TokenRange tokens);
 
   /// These three are for jobs. A patch of a retired generation fails with kBootstrapping.
-  Result<> apply(Edit& edit, const Patch& patch);
   Result<> apply_encoded(Edit& edit, BytesView patch);
+  /// For rows that a RangeImport has stored: adds their entries to the table's indexes.
+  Result<> index_imported(Edit& edit, BytesView patch);
   /// Adds the increments to the shards with that id, which only this node may use, and gives those.
   Result<Patch> lead(Edit& edit, const Patch& increments, BytesView shard_id);
   /// For a job that runs alone. It commits the job's batch.
@@ -97,6 +105,8 @@ class Replica final : public model::Backend {
   /// Whether it was one when it was opened.
   bool was_member() const { return was_member_; }
   bool holds(schema::Generation generation) const { return metadata_.catalog()->find(generation) != nullptr; }
+  /// Built or not.
+  bool has_indexes(schema::Generation table) const;
   const schema::Schema& base_schema() const { return metadata_.base(); }
 
  private:
@@ -107,6 +117,8 @@ class Replica final : public model::Backend {
   /// What completes `done` once all that has been visible until then is synced.
   Completion<> after_sync(Completion<> done);
   Result<> decide_and_write(Edit& edit, const Catalog& catalog, model::Update& update);
+  void begin_read(const model::Read& read, model::RowSink& sink,
+                  std::optional<std::chrono::milliseconds> patience, Completion<> done);
   void advance(Pooled<Reading> reading);
   Horizons horizons() const;
   std::optional<store::Retention> retention_of(store::TableId table) const;

@@ -19,15 +19,29 @@ struct Replica::Reading {
     snapshot.version.reset();
     done = nullptr;
     is_long = false;
+    deadline.reset();
   }
 
   store::Snapshot snapshot;
   std::optional<Scan> scan;
   Completion<> done;
   bool is_long = false;
+  std::optional<std::chrono::milliseconds> patience;
+  /// It is set when the read leaves its caller's thread, so that a short one never asks for the time.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
 };
 
 void Replica::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
+  begin_read(read, sink, std::nullopt, std::move(done));
+}
+
+void Replica::read_within(std::chrono::milliseconds patience, const model::Read& read, model::RowSink& sink,
+                          Completion<> done) {
+  begin_read(read, sink, patience, std::move(done));
+}
+
+void Replica::begin_read(const model::Read& read, model::RowSink& sink,
+                         std::optional<std::chrono::milliseconds> patience, Completion<> done) {
   if (ring::is_serial(read.consistency)) done = after_sync(std::move(done));
   // While the catalog is held, the store keeps its tables. So the snapshot has all of this one, and of its
   // index if that is built. It must still be current afterwards, or writes would have stopped adding to the
@@ -42,15 +56,20 @@ void Replica::read(const model::Read& read, model::RowSink& sink, Completion<> d
   catalog.reset();
   reading->scan.emplace(read, sink, reading->snapshot, use_index);
   reading->done = std::move(done);
+  reading->patience = patience;
   advance(std::move(reading));
 }
 
 void Replica::advance(Pooled<Reading> reading) {
   Scan& scan = *reading->scan;
   disk::Access& access = reading->snapshot.access;
-  Result<bool> complete = scan.run(!threaded_ ? SIZE_MAX : reading->is_long ? kKeysPerTurn : kKeysOnCaller);
+  const bool is_late = reading->deadline && std::chrono::steady_clock::now() >= *reading->deadline;
+  const std::size_t most_keys = !threaded_ ? SIZE_MAX : reading->is_long ? kKeysPerTurn : kKeysOnCaller;
+  Result<bool> complete = is_late ? fail(ErrorCode::kTimeout, "The read took too long") : scan.run(most_keys);
   const bool is_cold = std::exchange(access.would_block, false);
   if (complete ? !*complete : is_cold) {
+    if (reading->patience && !reading->deadline)
+      reading->deadline = std::chrono::steady_clock::now() + *reading->patience;
     // A long read that needs each page once would only push out of the cache what short ones need.
     reading->is_long = complete.has_value();
     access = {.may_block = true, .is_worth_caching = !(reading->is_long && scan.is_one_pass())};

@@ -81,19 +81,19 @@ Result<> Replica::decide_and_write(Edit& edit, const Catalog& catalog, model::Up
 
 void Replica::merge(Patch patch, Completion<> done) {
   auto job = [this, all = std::move(patch)](Edit& edit) -> Result<> {
-    TRY(apply(edit, all));
+    TRY(apply_patch(edit, metadata_.catalog_for_job(), all, std::nullopt));
     note_clock_floor(clock_, edit.batch);
     return {};
   };
   writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }
 
-Result<> Replica::apply(Edit& edit, const Patch& patch) {
-  return apply_patch(edit, metadata_.catalog_for_job(), patch, std::nullopt);
-}
-
 Result<> Replica::apply_encoded(Edit& edit, BytesView patch) {
   return apply_patch(edit, metadata_.catalog_for_job(), patch);
+}
+
+Result<> Replica::index_imported(Edit& edit, BytesView patch) {
+  return index_patch(edit, metadata_.catalog_for_job(), patch);
 }
 
 Result<Patch> Replica::lead(Edit& edit, const Patch& increments, BytesView shard_id) {

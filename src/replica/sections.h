@@ -12,12 +12,14 @@ enum class Section : char {
   kBuilding = 'B',  ///< By an index's generation: the table's key where its build goes on.
 
   // Of a member of a cluster.
-  kCluster = 'C',   ///< One entry: the cluster's state.
-  kVote = 'V',      ///< One entry: its acceptor for the next state.
-  kAcceptor = 'P',  ///< By a partition's prefix.
-  kHint = 'H',      ///< By host id and time.
-  kBatch = 'G',     ///< By id: an entry of the batch log.
-  kMark = 'M',      ///< By host id, or none for its own: how far a member's folder has come.
+  kCluster = 'C',     ///< One entry: the cluster's state.
+  kVote = 'V',        ///< One entry: its acceptor for the next state.
+  kAcceptor = 'P',    ///< By a partition's prefix.
+  kHint = 'H',        ///< By host id and time.
+  kBatch = 'G',       ///< By id: an entry of the batch log.
+  kMark = 'M',        ///< By host id, or none for its own: how far a member's folder has come.
+  kUnrepaired = 'U',  ///< Each key is an UnrepairedSpan.
+  kCopied = 'S',  ///< By a step's epoch, a table and a token: the range from there has been copied in a move.
 };
 
 /// Generations, which name the other tables of the store, never come this far.

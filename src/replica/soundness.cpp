@@ -5,6 +5,7 @@
 #include "model/soundness.h"
 #include "replica/keys.h"
 #include "store/batch.h"
+#include "store/segment/page.h"
 #include "types/key_codec.h"
 #include "types/value.h"
 
@@ -33,9 +34,8 @@ bool is_sound_deletion(BytesView start, BytesView end, model::Deletion deletion)
          model::is_sound_time(deletion.made_at);
 }
 
-bool is_record_of_a_place(const store::Change& change) {
-  return change.kind == store::Change::Kind::kRecord &&
-         (change.suffix.starts_with(kStaticTag) || change.suffix.starts_with(kRowTag));
+bool starts_with_a_place(BytesView suffix) {
+  return suffix.starts_with(kStaticTag) || suffix.starts_with(kRowTag);
 }
 
 Failure does_not_fit(const schema::Table& table) {
@@ -48,21 +48,28 @@ class RecordCheck {
   explicit RecordCheck(const schema::Table& table) : table_(table) {}
 
   bool passes(BytesView suffix, BytesView encoded) {
+    return decode_record(encoded, record_) && is_sound_record(suffix);
+  }
+
+  bool passes(BytesView suffix, const store::Page& page, std::size_t entry, store::RecordBuffers& buffers) {
+    return page.load(entry, nullptr, record_, buffers) && buffers.outside.empty() && is_sound_record(suffix);
+  }
+
+ private:
+  bool is_sound_record(BytesView suffix) {
     ByteReader key(suffix);
     is_static_ = key.take_byte() == kStaticTag;
     const auto clustering = is_static_ ? std::span<const schema::Column>() : table_.clustering();
     for (const schema::Column& column : clustering) {
       if (!take_valid_key(key, *column.type, column.descending)) return false;
     }
-    if (!decode_record(encoded, record_) || (record_.marker && !is_sound_stamp(*record_.marker)))
-      return false;
+    if (record_.marker && !is_sound_stamp(*record_.marker)) return false;
     for (const Cell& cell : record_.cells) {
       if (!is_sound_stamp(cell.stamp) || cell.column >= table_.next_column_id) return false;
     }
     return key.at_end() ? is_sound_row(clustering) : is_sound_element(key);
   }
 
- private:
   bool take_valid_key(ByteReader& key, const types::Type& type, bool descending) {
     types::take_key(key, type, descending, value_);
     return key.ok() && types::validate(type, value_);
@@ -132,13 +139,36 @@ Result<> check_partition(const schema::Table& table, BytesView encoded) {
   for (store::Change change; is_sound && reader.next_change(change);) {
     if (change.kind == store::Change::Kind::kDeletion) {
       is_sound = is_sound_deletion(change.suffix, change.end, change.deletion);
-    } else if (is_record_of_a_place(change)) {
+    } else if (change.kind == store::Change::Kind::kRecord && starts_with_a_place(change.suffix)) {
       is_sound = check.passes(change.suffix, change.record);
     } else {
       return damaged("patch");
     }
   }
   return is_sound ? Result<>() : does_not_fit(table);
+}
+
+Result<> check_page(const schema::Table& table, const store::Page& page) {
+  RecordCheck check(table);
+  store::RecordBuffers buffers;
+  store::StringRoom key_room;
+  store::StringRoom suffix_room;
+  store::Position last;
+  for (std::size_t partition = 0, entry = 0; entry < page.size(); ++partition) {
+    const store::Key key = page.partition(partition, key_room);
+    if (key.token != ring::token_of(key.partition) ||
+        (partition > 0 && compare_partitions(key, last.key()) <= 0))
+      return damaged("page");
+    if (!is_sound_key(table, key.partition)) return does_not_fit(table);
+    for (last = key; entry < page.end_of(partition); ++entry) {
+      const BytesView suffix = page.suffix(entry, suffix_room);
+      if (!starts_with_a_place(suffix) || store::compare_bytes(suffix, last.suffix) <= 0)
+        return damaged("page");
+      if (!check.passes(suffix, page, entry, buffers)) return does_not_fit(table);
+      overwrite(last.suffix, suffix);
+    }
+  }
+  return {};
 }
 
 }  // namespace sibila::replica

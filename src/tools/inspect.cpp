@@ -46,6 +46,8 @@ std::string_view section_title(replica::Section section) {
     case replica::Section::kHint: return "Hints";
     case replica::Section::kBatch: return "The batch log";
     case replica::Section::kMark: return "The members' marks";
+    case replica::Section::kUnrepaired: return "What is yet to be repaired";
+    case replica::Section::kCopied: return "What a move has copied";
   }
   return "An unknown part of the node's state";
 }

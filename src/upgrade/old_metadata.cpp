@@ -3,6 +3,7 @@
 #include "messages.pb.h"
 #include "model/soundness.h"
 #include "replica/acceptor_key.h"
+#include "replica/unrepaired_span.h"
 #include "schema/change.h"
 #include "upgrade/old_encoding.h"
 
@@ -12,6 +13,7 @@ namespace {
 using replica::Section;
 
 constexpr BytesView kClockKey = "W";
+constexpr BytesView kClusterKey = "C";
 
 Result<> read_section(const OldStore& old, Section section, const EntryVisitor& visit) {
   const char letter = std::to_underlying(section);
@@ -74,7 +76,9 @@ Result<> read_old_sections(const OldStore& old, std::span<const schema::TablePtr
       return visit(section, replica::acceptor_key(key), TRY(new_value(section, stored)));
     }));
   }
+  const bool is_member = TRY(old.get(OldStore::Family::kMetadata, kClusterKey)).has_value();
   for (const schema::TablePtr& table : tables) {
+    if (is_member) TRY(visit(Section::kUnrepaired, replica::UnrepairedSpan{table->generation}.key(), {}));
     for (const schema::Index& index : table->indexes)
       TRY(visit(Section::kBuilding, big_endian(index.generation), big_endian(table->generation)));
   }

@@ -14,7 +14,7 @@ Result<std::vector<schema::TablePtr>> read_old_tables(const OldStore& old);
 
 using EntryVisitor = std::function<Result<>(replica::Section section, BytesView key, BytesView value)>;
 /// Gives each entry that the sections of the current format are to hold. Every index of `tables` is entered
-/// as yet to be built.
+/// as yet to be built. Format 1 did not note what was unrepaired, so on a member all rows are.
 Result<> read_old_sections(const OldStore& old, std::span<const schema::TablePtr> tables,
                            const EntryVisitor& visit);
 

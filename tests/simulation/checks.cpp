@@ -173,7 +173,7 @@ std::optional<std::string> find_divergence(Trial& trial, Compared compared) {
   const replica::Horizons horizons{trial.ready_machine().now_seconds(), view->state.repaired_before()};
   for (const auto& [generation, table] : view->tables()) {
     for (const model::TokenRange& range : view->ranges()) {
-      std::set<Bytes> digests;
+      std::set<Bytes> states;
       for (const cluster::Member* member : view->layout.replicas(table->keyspace, range.last)) {
         if (!machines.contains(member->id()))
           return fmt::format("stuck: {} is not running", member->endpoint());
@@ -184,12 +184,19 @@ std::optional<std::string> find_divergence(Trial& trial, Compared compared) {
                 ->patch;
         SIBILA_CHECK(replica::normalise(state, *table, horizons));
         if (compared == Compared::kLive) remove_the_dead(state, horizons.expired);
-        digests.insert(replica::digest_of(state).value());
+        states.insert(replica::encode_patch(state));
       }
-      if (digests.size() > 1) return fmt::format("diverged: {} up to token {}", table->name, range.last);
+      if (states.size() > 1) return fmt::format("diverged: {} up to token {}", table->name, range.last);
     }
   }
   return std::nullopt;
+}
+
+void check_nothing_unrepaired(Trial& trial) {
+  for (const Machine& machine : trial.world.machines) {
+    if (machine.is_ready && !machine.end && !machine.keys_in(replica::Section::kUnrepaired).empty())
+      trial.violate("unrepaired: node {} still has spans", machine.number);
+  }
 }
 
 void check_converged(Trial& trial, Compared compared) {

@@ -15,7 +15,8 @@ enum class Fault {
   kEarlyPurge,
   kRetriedIncrements,
   kUnloggedBatches,
-  kNoRepair
+  kNoRepair,
+  kLostSpans
 };
 
 struct Trial {
@@ -78,5 +79,8 @@ enum class Compared { kLive, kLiveAndDead };
 std::optional<std::string> find_divergence(Trial& trial, Compared compared);
 /// Every range's replicas hold the same state.
 void check_converged(Trial& trial, Compared compared = Compared::kLiveAndDead);
+
+/// For after a whole round with no write since: no member has anything left to compare.
+void check_nothing_unrepaired(Trial& trial);
 
 }  // namespace sibila::simulation

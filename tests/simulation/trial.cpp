@@ -22,10 +22,20 @@ std::string form(World& world, std::uint64_t seed, cluster::Settings settings) {
                            : "'SimpleStrategy', 'replication_factor': 3";
 }
 
+void lose_spans(Machine& machine) {
+  store::Batch erasures;
+  for (const Bytes& key : machine.keys_in(replica::Section::kUnrepaired))
+    erasures.erase(table_of(replica::Section::kUnrepaired), key);
+  SIBILA_CHECK(machine.store->apply(erasures));
+}
+
 void maintain_one(Trial& trial) {
   Machine& machine = trial.any_machine();
   if (trial.fault == Fault::kEarlyPurge && machine.is_running())
     machine.replica->set_horizons({machine.now_seconds() + 1, machine.now_seconds() + 1});
+  for (Machine& each : trial.world.machines) {
+    if (trial.fault == Fault::kLostSpans && each.is_running()) lose_spans(each);
+  }
   machine.maintain();
 }
 
@@ -45,9 +55,9 @@ void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check
 }
 
 /// Repairs, and then has every node forget all that it may.
-bool repair_and_compact(Trial& trial) {
+bool repair_and_compact(Trial& trial, bool is_full) {
   World& world = trial.world;
-  if (!world.repair()) {
+  if (!world.repair(is_full)) {
     trial.violate("stuck: no whole repair; the step is {}",
                   static_cast<int>(world.newest_view()->state.step()));
     return false;
@@ -82,15 +92,18 @@ void run(Trial& trial, std::uint64_t seed) {
   world.run_for(6s);
   if (trial.fault == Fault::kNoRepair)
     return world.run_until([&] { return world.is_calm(); }) ? check_converged(trial) : void();
-  if (!repair_and_compact(trial)) return;
+  if (!repair_and_compact(trial, false)) return;
   for (Machine& machine : world.machines) {
     if (machine.end && !*machine.end && !machine.end->error().message.contains("its cluster"))
       trial.violate("stuck: {}", machine.end->error().message);
   }
   check_converged(trial, Compared::kLive);
   // Purging a tombstone may uncover an older one in another run, which a replica that had merged the two has
-  // lost. No reader can tell, and the next round spreads it.
-  if (find_divergence(trial, Compared::kLiveAndDead) && repair_and_compact(trial)) check_converged(trial);
+  // lost. No reader can tell, and a full round spreads it.
+  const bool differs = find_divergence(trial, Compared::kLiveAndDead).has_value();
+  if (!repair_and_compact(trial, differs)) return;
+  check_converged(trial);
+  check_nothing_unrepaired(trial);
   for (const auto& check : *checks) check->judge();
 }
 

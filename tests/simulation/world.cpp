@@ -135,6 +135,14 @@ KeyCount Machine::count_keys(const std::string& table) const {
   return count;
 }
 
+std::vector<Bytes> Machine::keys_in(replica::Section section) const {
+  store::Snapshot snapshot = store->snapshot();
+  std::vector<Bytes> keys;
+  for (const auto& [key, value] : expect(store::list_entries(snapshot, table_of(section))))
+    keys.push_back(key);
+  return keys;
+}
+
 void Machine::plant(const replica::Patch& patch) const {
   store::Batch batch;
   batch.bytes = replica::encode_patch(patch);
@@ -351,13 +359,13 @@ bool World::is_calm() {
   return calm == active.size();
 }
 
-bool World::repair() {
+bool World::repair(bool is_full) {
   for (int tries = 0; tries < 5; ++tries) {
     if (!run_until([this] { return is_calm(); })) return false;
     const std::uint64_t before = newest_view()->state.round().number();
     Machine& asked = *std::ranges::find_if(
         machines, [](const Machine& machine) { return machine.is_ready && !machine.end; });
-    if (!operate([&](Completion<> done) { asked.cluster->repair(std::move(done)); }) ||
+    if (!operate([&](Completion<> done) { asked.cluster->repair(is_full, std::move(done)); }) ||
         !run_until([this] { return is_calm(); }))
       continue;
     if (newest_view()->state.whole_round().number() > before) return true;

@@ -63,7 +63,9 @@ class Machine final : public Clock, query::TraceLog {
   /// All that it stores of a table of `ks`, live and dead.
   replica::Patch stored(const std::string& table) const;
   KeyCount count_keys(const std::string& table) const;
-  /// Stores it as it is, with no check and no index entry.
+  /// The keys that it has in that section.
+  std::vector<Bytes> keys_in(replica::Section section) const;
+  /// Stores it as it is, with no check, no index entry and no unrepaired span.
   void plant(const replica::Patch& patch) const;
   /// Rewrites every table, and so forgets all that it may.
   void maintain();
@@ -147,7 +149,7 @@ class World {
   /// Whether all members are running, ready, see each other, have the newest view, and no step is under way.
   bool is_calm();
   /// Runs a round of repair, and more until one is whole. False if none is.
-  bool repair();
+  bool repair(bool is_full = false);
 
   /// From 0 to `count` - 1.
   std::size_t pick(std::size_t count) { return random.next() % count; }

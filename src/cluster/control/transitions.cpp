@@ -194,14 +194,38 @@ bool needs_movement(const View& view) {
          std::ranges::count(view.target->members(), Member::GONE, &Member::status) > 0;
 }
 
+std::set<Bytes> concerned_by_movement(const View& view) {
+  std::set<Bytes> concerned;
+  const std::vector<model::TokenRange> ranges = view.ranges();
+  for (const wire::Replication& replication : view.state.target().keyspaces()) {
+    for (const model::TokenRange& range : ranges) {
+      const Members& old = view.layout.replicas(replication.keyspace(), range.last);
+      const Members& next = view.target->replicas(replication.keyspace(), range.last);
+      if (std::ranges::is_permutation(old, next)) continue;
+      for (const Member* replica : old) concerned.insert(replica->id());
+      for (const Member* replica : next) concerned.insert(replica->id());
+    }
+  }
+  for (const Member& member : view.state.members()) {
+    if (is_in(view.state.layout(), member) != is_in(view.state.target(), member))
+      concerned.insert(member.id());
+  }
+  return concerned;
+}
+
 void start_movement(wire::State& state, const schema::Schema& schema) {
   if (state.step() >= wire::SETTLE) {
     state.mutable_round()->set_is_partial(true);
-    state.set_wants_repair(state.wants_repair() || state.round().is_forced());
+    if (state.round().is_forced()) ask_for_repair(state, state.round().is_full());
   }
   *state.mutable_target() = wanted_layout(state, schema);
   forget(state, Member::GONE);
   enter(state, wire::ERASE);
+}
+
+void ask_for_repair(wire::State& state, bool is_full) {
+  state.set_wants_repair(true);
+  if (is_full) state.set_wants_full_repair(true);
 }
 
 void start_round(wire::State& state, Seconds now) {
@@ -209,8 +233,10 @@ void start_round(wire::State& state, Seconds now) {
   round.set_number(round.number() + 1);
   round.set_started_at(std::max(now, round.started_at()));
   round.set_is_forced(state.wants_repair());
+  round.set_is_full(state.wants_full_repair());
   round.set_is_partial(false);
   state.set_wants_repair(false);
+  state.set_wants_full_repair(false);
   forget(state, Member::LEFT);
   enter(state, wire::SETTLE);
 }

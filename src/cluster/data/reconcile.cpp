@@ -55,9 +55,10 @@ Async<replica::Patch> merge_and_repair(Context& context, const View& view, const
     co_await replica::normalise(states[i], table, horizons);
     wire::Blob lacking;
     for (const auto& [prefix, partition] : whole) {
-      const auto own = states[i].find(prefix);
-      if (own == states[i].end() || own->second != partition)
-        replica::append_partition(*lacking.mutable_data(), prefix, partition);
+      // An old cell that went along with a new one would have the next round of repair look that far back.
+      const replica::PartitionPatch missed = co_await replica::lacking_in(states[i][prefix], partition);
+      if (missed != replica::PartitionPatch())
+        replica::append_partition(*lacking.mutable_data(), prefix, missed);
     }
     if (!lacking.data().empty())
       repairs.push_back(

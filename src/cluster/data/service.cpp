@@ -1,5 +1,6 @@
 #include "cluster/data/service.h"
 
+#include "cluster/data/digests.h"
 #include "cluster/data/narrowing.h"
 #include "cluster/data/row_codec.h"
 #include "model/soundness.h"
@@ -9,6 +10,11 @@ namespace {
 
 constexpr std::size_t kLargestReply = 1 << 20;
 constexpr std::size_t kSmallestReply = 8 << 10;
+/// A coordinator may have dozens of reads ahead, which must not starve the one that it needs now.
+constexpr std::size_t kLargestReplyAhead = 32 << 10;
+constexpr std::chrono::milliseconds kLongestReadAhead{250};
+/// Fewer bytes of rows are sent though digests would do, since a difference in those costs a second trip.
+constexpr std::size_t kWorthDigests = 1 << 10;
 
 class EncodingSink final : public model::RowSink {
  public:
@@ -80,10 +86,23 @@ Async<wire::Rows> read_rows(Context& context, const wire::Read& request, std::sh
   // The more reads are under way, the less each gives at a time.
   const std::size_t share = context.settings.memory.page() / context.common.loops.size() /
                             static_cast<std::size_t>(at_work.use_count());
-  EncodingSink sink(narrowing, request.limit(), std::clamp(share, kSmallestReply, kLargestReply));
-  co_await completion_of(context.runtime,
-                         [&](Completion<> done) { context.replica.read(read, sink, std::move(done)); });
+  const std::size_t most_bytes = request.is_ahead() ? kLargestReplyAhead / 2 : kLargestReply;
+  EncodingSink sink(narrowing, request.limit(), std::clamp(share, kSmallestReply, most_bytes));
+  const std::chrono::milliseconds patience =
+      request.is_ahead() ? kLongestReadAhead : std::chrono::milliseconds(request.patience());
+  Result<> outcome = co_await completion_of(context.runtime, [&](Completion<> done) {
+                       context.replica.read_within(patience, read, sink, std::move(done));
+                     }).attempt();
+  const std::size_t size = sink.reply.rows().size();
+  if (request.is_ahead() && (!outcome || size > kLargestReplyAhead)) {
+    wire::Rows withheld;
+    withheld.set_is_withheld(true);
+    co_return withheld;
+  }
+  co_await std::move(outcome);
   co_await check_held(context, request.generation());
+  if (size >= kWorthDigests && !request.rows_from().empty() && request.rows_from() != context.self)
+    co_return as_digests(sink.reply, *read.table);
   co_return std::move(sink.reply);
 }
 
@@ -100,12 +119,14 @@ Async<wire::Blob> fetch_states(Context& context, const wire::Fetch& request) {
 }
 
 Async<wire::Nothing> take_write(Context& context, const wire::Blob& request) {
+  const Arrival arrival(context, request.data());
   co_await context.local.write(
-      [&, epoch = context.view->epoch()](replica::Edit& edit) {
-        context.check_not_drained(epoch);
+      [&](replica::Edit& edit) {
+        arrival.begin(edit);
         return context.replica.apply_encoded(edit, request.data());
       },
       Durability::kAsConfigured);
+  arrival.end();
   co_return wire::Nothing();
 }
 
@@ -114,13 +135,15 @@ Async<wire::Blob> take_increments(Context& context, const wire::Blob& request) {
   co_await context.replica.check_room();
   const replica::Patch increments = co_await replica::decode_patch(request.data());
   wire::Blob reply;
+  const Arrival arrival(context, request.data());
   co_await context.local.write(
-      [&, shard_id = context.shard_id(), epoch = context.view->epoch()](replica::Edit& edit) -> Result<> {
-        context.check_not_drained(epoch);
+      [&, shard_id = context.shard_id()](replica::Edit& edit) -> Result<> {
+        arrival.begin(edit);
         reply.set_data(replica::encode_patch(TRY(context.replica.lead(edit, increments, shard_id))));
         return {};
       },
       Durability::kSynced);
+  arrival.end();
   co_return reply;
 }
 

@@ -28,7 +28,7 @@ Cleanup::Ranges Cleanup::unheld_ranges(const View& view, const Layout* target) c
 
 Async<> Cleanup::erase(ViewPtr view, Ranges ranges) {
   if (ranges.empty()) co_return {};
-  const auto turn = co_await turns_.enter(context_.runtime, "");
+  const auto turn = co_await hold_off();
   // The writes that were let in before the fence went up may still be under way.
   co_await context_.await_earlier(Durability::kNone);
   for (const auto& [generation, table] : view->tables()) {

@@ -9,11 +9,9 @@ namespace sibila::cluster {
 ///
 /// An erasure cannot be called off, and must never meet a write to its range. It does not, because:
 ///  - A range comes back only through the step ERASE, which the cluster leaves only once this node has done
-///  its
-///    part. If the node is to gain a range, that part waits for the erasure that is under way.
+///    its part. If the node is to gain a range, that part waits for the erasure that is under way.
 ///  - A node that restarts does its part again, and the cluster may move on meanwhile. But then it finds
-///  nothing
-///    in the ranges that it is to gain, and starts no erasure.
+///    nothing in the ranges that it is to gain, and starts no erasure.
 class Cleanup {
  public:
   explicit Cleanup(Context& context) : context_(context) {}
@@ -22,6 +20,9 @@ class Cleanup {
   Async<> erase_incoming_ranges(ViewPtr view);
   /// For when the cluster is idle: all that it does not hold.
   Async<> erase_others_ranges(ViewPtr view);
+  /// No erasure runs while what this gives lives. It is for rows that are stored past the writer, which an
+  /// erasure would not wait for otherwise.
+  Async<std::shared_ptr<void>> hold_off() { return turns_.enter(context_.runtime, ""); }
 
  private:
   /// By keyspace. None is empty.

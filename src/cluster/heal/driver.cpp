@@ -26,6 +26,7 @@ class Driver {
         if (view->state.step_epoch() > seen_epoch_) step_began_at_ = context_.runtime.now();
         seen_epoch_ = view->epoch();
         needs_movement_ = needs_movement(*view);
+        if (view->target) concerned_ = concerned_by_movement(*view);
         pause = kShortestPause;
       }
       const Members up = context_.liveness.up_among(view->voters());
@@ -85,7 +86,12 @@ class Driver {
                     .count());
   }
 
-  /// A round goes on without those that are down. A movement waits for them.
+  bool has_majority_up(const Members& voters) const {
+    return context_.liveness.up_among(voters).size() > voters.size() / 2;
+  }
+
+  /// A round goes on without those that are down. A movement waits for them if it concerns them, or if the
+  /// voters that it leaves would have no majority.
   Async<bool> have_all_finished(const View& view) {
     if (std::exchange(step_epoch_, view.state.step_epoch()) != view.state.step_epoch()) {
       finished_.clear();
@@ -93,7 +99,7 @@ class Driver {
     }
     Members asked;
     std::vector<Async<wire::Progress>> calls;
-    bool have_all = true;
+    bool have_all = view.state.step() != wire::SWITCH || has_majority_up(view.target->members());
     for (const Member* member : view.active()) {
       // One that joins later has no part in this step.
       if (finished_.contains(member->id()) ||
@@ -104,11 +110,10 @@ class Driver {
         asked.push_back(member);
         calls.push_back(
             context_.messenger.call<wire::Progress>({view, *member}, wire::PROGRESS, wire::Nothing()));
-      } else {
-        have_all = have_all && !view.target;
-        if (!view.target && !is_partial_ && !view.state.round().is_partial())
-          log::warning("This round of repair is partial. Node {} is down", member->endpoint());
-        is_partial_ = is_partial_ || !view.target;
+      } else if (view.target) {
+        have_all = have_all && !concerned_.contains(member->id());
+      } else if (!std::exchange(is_partial_, true) && !view.state.round().is_partial()) {
+        log::warning("This round of repair is partial. Node {} is down", member->endpoint());
       }
     }
     const std::vector<Result<wire::Progress>> reports =
@@ -138,6 +143,7 @@ class Driver {
   Log& log_;
   std::uint64_t seen_epoch_ = 0;
   bool needs_movement_ = false;
+  std::set<Bytes> concerned_;
   Duration step_began_at_{};
 
   std::uint64_t step_epoch_ = 0;

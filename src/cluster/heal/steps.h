@@ -3,6 +3,7 @@
 #include "cluster/data/batch_log.h"
 #include "cluster/data/paxos/proposer.h"
 #include "cluster/heal/cleanup.h"
+#include "cluster/heal/progress.h"
 
 namespace sibila::cluster {
 
@@ -13,32 +14,17 @@ class Steps {
 
   /// Starts on the view's step, if that is a new one.
   void follow_view();
-  unsigned percent_done() const { return percent_; }
+  void describe_progress(wire::Ping& ping) const;
 
  private:
-  /// Tokens of one keyspace to be pulled from one member.
-  struct Transfer {
-    Bytes source;
-    std::string keyspace;
-    model::TokenRange tokens;
-  };
-
   /// Each fails if its step ends first. A round's step that fails otherwise makes the round partial.
-  Async<> do_step(ViewPtr view);
-  Async<> stream(ViewPtr view);
+  Async<> do_step(ViewPtr view, std::shared_ptr<StepProgress> progress);
   Async<> hand_over(ViewPtr view);
   Async<> settle(ViewPtr view);
   Async<> flush(ViewPtr view);
   Async<> try_to_flush(ViewPtr view);
-  Async<> repair(ViewPtr view);
   Async<> tidy(ViewPtr view);
 
-  /// From the replicas of each range of which `wants(replicas, keyspace, token)`.
-  std::vector<Transfer> plan_transfers(
-      const View& view,
-      const std::function<bool(const Members&, const std::string&, ring::Token)>& wants) const;
-  Async<> transfer_all(ViewPtr step, std::vector<Transfer> transfers);
-  Async<> transfer(const View& step, const Transfer& wanted, schema::Generation generation);
   Async<wire::Progress> report();
 
   Context& context_;
@@ -46,8 +32,9 @@ class Steps {
   BatchLog& batches_;
   Proposer& paxos_;
   Cleanup cleanup_{context_};
-  std::optional<wire::Progress> progress_;
-  unsigned percent_ = 0;
+  /// What the driver is told, and what people are.
+  std::optional<wire::Progress> report_;
+  std::shared_ptr<StepProgress> progress_ = std::make_shared<StepProgress>();
 };
 
 }  // namespace sibila::cluster

@@ -41,7 +41,9 @@ ComputedRows node_rows(SystemState& state) {
     row.insert({{"live_bytes", as_bigint(ping.live_bytes())},
                 {"dead_bytes", as_bigint(ping.dead_bytes())},
                 {"hint_bytes", as_bigint(ping.hint_bytes())},
-                {"step_percent", big_endian(ping.step_percent())}});
+                {"step_percent", big_endian(ping.step_percent())},
+                {"step_bytes", as_bigint(ping.step_bytes())}});
+    if (ping.has_step_seconds_left()) row["step_seconds_left"] = as_bigint(ping.step_seconds_left());
   }
   return rows;
 }
@@ -81,7 +83,7 @@ std::vector<VirtualTable> cluster_tables() {
        .definition = R"(
          (endpoint text, host_id uuid, data_center text, rack text, status text, is_up boolean,
          share double, live_bytes bigint, dead_bytes bigint, hint_bytes bigint, step_percent int,
-         PRIMARY KEY (endpoint, host_id))
+         step_bytes bigint, step_seconds_left bigint, PRIMARY KEY (endpoint, host_id))
          WITH comment = 'the members of the cluster, as this node sees them')",
        .read = at_once(node_rows)},
       {.keyspace = "system",

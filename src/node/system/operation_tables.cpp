@@ -6,12 +6,12 @@ namespace {
 void operate(SystemState& state, const InsertedRow& row, Completion<> done) {
   const BytesView name = row.partition_key();
   const bool is_forced = row.is_true("is_forced");
-  if (name != "repair" && name != "decommission" && name != "removenode")
-    return done(invalid("The operations are repair, decommission and removenode"));
-  if (state.router.is_alone())
-    return done(name == "repair" ? Result<>() : invalid("This node is in no cluster"));
+  const bool repairs = name == "repair" || name == "full_repair";
+  if (!repairs && name != "decommission" && name != "removenode")
+    return done(invalid("The operations are repair, full_repair, decommission and removenode"));
+  if (state.router.is_alone()) return done(repairs ? Result<>() : invalid("This node is in no cluster"));
   cluster::Cluster& cluster = state.router.cluster();
-  if (name == "repair") return cluster.repair(std::move(done));
+  if (repairs) return cluster.repair(name == "full_repair", std::move(done));
   if (name == "decommission") return cluster.decommission(is_forced, std::move(done));
   cluster.remove(std::string(row.value("node")), is_forced, std::move(done));
 }

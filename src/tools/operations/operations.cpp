@@ -29,9 +29,9 @@ Result<ClusterSurvey> watch_until(Session& session, std::ostream& out,
 
 }  // namespace
 
-Result<> repair(Session& session, std::ostream& out) {
+Result<> repair(Session& session, bool is_full, std::ostream& out) {
   TRY(ClusterSurvey::take(session));
-  TRY(start_operation(session, "repair"));
+  TRY(start_operation(session, is_full ? "full_repair" : "repair"));
   const ClusterSurvey end = TRY(watch_until(
       session, out, [](const ClusterSurvey& now) { return !now.wants_repair && now.step == "idle"; }));
   if (!end.is_round_partial) return out << "Repaired\n", Result<>();

@@ -17,6 +17,7 @@ struct ClusterSurvey {
     double share = 0;
     std::optional<std::int64_t> live_bytes, dead_bytes, hint_bytes;
     std::optional<int> step_percent;
+    std::optional<std::int64_t> step_bytes, step_seconds_left;
   };
 
   std::string name;
@@ -29,7 +30,7 @@ struct ClusterSurvey {
 
   static Result<ClusterSurvey> take(Session& session);
 
-  /// Such as "Moving ranges: 40%, waiting for 127.0.0.2:9042, which is down". Empty while it is idle.
+  /// Such as "Moving ranges: 40% of about 2.5 GB, 3 min left". Empty while it is idle.
   std::string activity() const;
 };
 

@@ -40,10 +40,15 @@ std::vector<std::unique_ptr<simulation::Disk>> make_disks() {
     CREATE KEYSPACE single WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
     CREATE TABLE single.n (k int PRIMARY KEY, total counter);)");
   attempt(world, "UPDATE t SET s = 2 WHERE k = 2 AND j = 'a' IF s = null;");
-  world[1].crash();
-  require(world.execute(world[0],
-                        "UPDATE t SET s = 4, u.a = 2 WHERE k = 2 AND j = 'a' AND c = 0 AND d = (1, 'x')",
-                        Consistency::kOne));
+  // Each misses a write, so that a repair sends rows whichever of them leads it.
+  for (const std::size_t at : {1, 0}) {
+    world[at].start();
+    SIBILA_CHECK(world.run_until([&] { return world.is_calm(); }));
+    world[1 - at].crash();
+    const auto write =
+        fmt::format("UPDATE t SET s = 4, u.a = 2 WHERE k = 2 AND j = 'a' AND c = {} AND d = (1, 'x')", at);
+    require(world.execute(world[at], write, Consistency::kOne));
+  }
   std::vector<std::unique_ptr<simulation::Disk>> disks;
   for (Machine& machine : world.machines) disks.push_back(machine.disk->copy());
   return disks;
@@ -114,9 +119,13 @@ void exercise(World& world, wire::Kind kind) {
       world.run_for(1s);
       static_cast<void>(world.execute(world[1], "DESCRIBE SCHEMA"));
       break;
+    case wire::UNREPAIRED:
     case wire::COMPARE:
+    case wire::MEND:
+    case wire::REPAIRED:
     case wire::PROGRESS:
-      static_cast<void>(world.operate([&](Completion<> done) { world[0].cluster->repair(std::move(done)); }));
+      static_cast<void>(
+          world.operate([&](Completion<> done) { world[0].cluster->repair(false, std::move(done)); }));
       world.run_until([&] { return world.is_calm(); }, 5s);
       break;
     default: world.add_machine(member_settings()); world.run_until([&] { return world[2].is_ready; }, 5s);

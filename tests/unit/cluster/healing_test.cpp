@@ -6,12 +6,6 @@ namespace {
 using Healing = Scenario;
 namespace wire = cluster::wire;
 
-std::string wide_insert(int k) {
-  std::string batch = "BEGIN BATCH ";
-  for (int c = 0; c < 250; ++c) batch += fmt::format("INSERT INTO t (k, c, a) VALUES ({}, {}, 1); ", k, c);
-  return batch + "APPLY BATCH";
-}
-
 TEST_F(Healing, HintsOutliveTheirKeepersCrash) {
   settings = {};
   form(3);
@@ -149,10 +143,7 @@ TEST_F(Healing, ACopyThatRunsAloneHidesNoIncrement) {
   ASSERT_TRUE(world.run_until([&] { return world[2].is_ready; }));
   run(increment, kOne, 2);
   // As if a repair had carried what it holds to node 0.
-  const replica::Patch held = world[2].stored("counters");
-  world[0].replica->writer().submit([&](replica::Edit& edit) { return world[0].replica->apply(edit, held); },
-                                    replica::Writer::Durability::kSynced,
-                                    [](const Result<>& done) { EXPECT_TRUE(done); });
+  world[0].plant(world[2].stored("counters"));
   EXPECT_EQ(run("SELECT n FROM counters", kOne), (Table{{7}}));
 }
 
@@ -166,29 +157,9 @@ TEST_F(Healing, AClockThatJumpsAheadAndBackLosesNothing) {
   for (const std::size_t at : {0, 1, 2}) EXPECT_EQ(run("SELECT a FROM t", kOne, at), (Table{{1}}));
 }
 
-TEST_F(Healing, RepairTrafficFollowsTheDifferences) {
-  form(3);
-  for (int k = 0; k < 40; ++k) run(wide_insert(k));
-  const auto traffic_of_repair = [&] {
-    std::size_t bytes = 0;
-    world.filter = [&](std::size_t, std::size_t, const wire::Envelope& message) {
-      return bytes += message.kind() == wire::COMPARE ? message.ByteSizeLong() : 0, false;
-    };
-    EXPECT_TRUE(world.repair());
-    world.filter = nullptr;
-    return bytes;
-  };
-  const std::size_t when_equal = traffic_of_repair();
-  run_only_on({0}, "UPDATE t SET a = 2 WHERE k = 7 AND c = 7");
-  const std::size_t for_one_row = traffic_of_repair();
-  EXPECT_EQ(run("SELECT a FROM t WHERE k = 7 AND c = 7", kOne, 2), (Table{{2}}));
-  EXPECT_LT(when_equal, 8'000U);
-  EXPECT_LT(for_one_row, 60'000U);
-}
-
 TEST_F(Healing, ARepairIsWholeWhileTablesComeAndGo) {
   form(3);
-  for (int k = 0; k < 4; ++k) run(wide_insert(k));
+  for (int k = 0; k < 4; ++k) fill_wide(k, 250);
   std::string few_in_each = "BEGIN UNLOGGED BATCH ";
   for (int k = 0; k < 4; ++k)
     few_in_each += fmt::format("UPDATE t SET a = 2 WHERE k = {} AND c IN (9, 99); ", k);
@@ -231,7 +202,7 @@ TEST_F(Healing, ARoundEndsAsPartialWhenARowDoesNotFitItsTable) {
   const auto [prefix, partition] = *world[0].stored("later").begin();
   const schema::Generation generation = world[0].replica->schema()->find_table("ks", "t")->generation;
   world[0].plant({{big_endian(generation) + prefix.substr(replica::kGenerationSize), partition}});
-  ask_for_repair();
+  ask_for_repair(true);
   EXPECT_FALSE(was_round_whole());
   EXPECT_EQ(run("SELECT k FROM later", kOne, 2), (Table{{1}}));
 }

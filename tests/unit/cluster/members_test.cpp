@@ -6,6 +6,15 @@ namespace {
 using Membership = Scenario;
 namespace wire = cluster::wire;
 
+/// Of a message that carries rows to a new replica, and no page.
+std::size_t partitions_streamed(const wire::Envelope& message) {
+  if (!message.is_reply() || message.has_error_code()) return 0;
+  if (message.kind() == wire::COPY)
+    return replica::decode_patch(cluster::parse<wire::Chunk>(message.body())->entries())->size();
+  if (message.kind() != wire::COMPARE) return 0;
+  return replica::decode_patch(cluster::parse<wire::Difference>(message.body())->patch())->size();
+}
+
 TEST_F(Membership, ANodeThatOnceServedAloneBringsNoDroppedRows) {
   form(3);
   Machine& joiner = world.add_lone_machine();
@@ -34,13 +43,13 @@ TEST_F(Membership, AJoinMovesItsShareAndLoadEndsEven) {
   fill(1400);
   std::size_t streamed = 0;
   world.filter = [&](std::size_t, std::size_t, const wire::Envelope& message) {
-    if (message.kind() != wire::COMPARE || !message.is_reply()) return false;
-    streamed += replica::decode_patch(cluster::parse<wire::Difference>(message.body())->patch())->size();
+    streamed += partitions_streamed(message);
     return false;
   };
   world.add_machine(settings);
   calm();
   world.run_for(1s);
+  EXPECT_GT(streamed, 0U);
   EXPECT_LT(streamed, live_keys(6) * 5 / 4);
 
   // The ring's shares are judged, and not counts of keys, which stray from them by 3% by chance alone.
@@ -63,9 +72,8 @@ TEST_F(Membership, StreamingResumesAfterACrash) {
   std::size_t streamed = 0;
   std::size_t allowed = 100;
   world.filter = [&](std::size_t, std::size_t, const wire::Envelope& message) {
-    if (message.kind() != wire::COMPARE || !message.is_reply()) return false;
-    if (streamed >= allowed) return true;
-    streamed += replica::decode_patch(cluster::parse<wire::Difference>(message.body())->patch())->size();
+    if (message.kind() == wire::COPY && streamed >= allowed) return true;
+    streamed += partitions_streamed(message);
     return false;
   };
   Machine& joiner = world.add_machine(settings);

@@ -112,6 +112,14 @@ TEST_F(Reads, AReadRepairsBeforeItRepliesAndCarriesRangeDeletions) {
   EXPECT_EQ(live_keys(2), 1U);
 }
 
+TEST_F(Reads, RepairTheSpellingOfAKeySoThatASerialReadEnds) {
+  form(3);
+  run("CREATE TABLE u (k int, c decimal, s set<int>, PRIMARY KEY (k, c))");
+  run("UPDATE u SET s = s + {1} WHERE k = 1 AND c = 1.0");
+  run_only_on({0}, "UPDATE u SET s = s + {2} WHERE k = 1 AND c = 1.00");
+  EXPECT_EQ(run("SELECT collection_count(s) FROM u WHERE k = 1", kSerial), (Table{{2}}));
+}
+
 TEST_F(Reads, ASlowReplicaIsHedgedAround) {
   form(3);
   fill(20);
@@ -140,7 +148,11 @@ TEST_F(Reads, ARowThatLivesByDifferentUnselectedCellsIsDead) {
 }
 
 TEST_F(Reads, ReplicasSendOnlyTheElementsThatAreSelected) {
-  form(3);
+  form(4);
+  // A coordinator that had the row would be sent only digests.
+  run("INSERT INTO t (k, c) VALUES (1, 1)");
+  std::size_t outsider = 0;
+  while (live_keys(outsider) > 0) ++outsider;
   run("CREATE TABLE u (k int PRIMARY KEY, name int, m map<int, int>)");
   constexpr std::uint64_t kElements = 2000;
   std::string entries = "0: 0";
@@ -148,7 +160,7 @@ TEST_F(Reads, ReplicasSendOnlyTheElementsThatAreSelected) {
   run(fmt::format("INSERT INTO u (k, name, m) VALUES (1, 7, {{{}}})", entries));
   const auto bytes_for = [&](const std::string& cql, Consistency level, const Table& expected) {
     const std::uint64_t before = world.bytes_sent;
-    EXPECT_EQ(run(cql, level), expected) << cql;
+    EXPECT_EQ(run(cql, level, outsider), expected) << cql;
     return world.bytes_sent - before;
   };
   EXPECT_GT(bytes_for("SELECT collection_count(m) FROM u WHERE k = 1", kAll, {{kElements}}), 20 * kElements);
@@ -156,6 +168,54 @@ TEST_F(Reads, ReplicasSendOnlyTheElementsThatAreSelected) {
     EXPECT_LT(bytes_for("SELECT name FROM u WHERE k = 1", level, {{7}}), 2 * kElements);
     EXPECT_LT(bytes_for("SELECT m[5], m[-1] FROM u WHERE k = 1", level, {{5, kNull}}), 2 * kElements);
   }
+}
+
+TEST_F(Reads, OneReplicaSendsRowsAndTheOthersDigestsUnlessTheyDiffer) {
+  form(3);
+  fill_wide(1, 200);
+  std::size_t rows_bytes = 0;
+  watch<cluster::wire::Rows>(cluster::wire::READ, true,
+                             [&](const cluster::wire::Rows& reply) { rows_bytes += reply.rows().size(); });
+  EXPECT_EQ(run("SELECT sum(a) FROM t WHERE k = 1"), (Table{{200}}));
+  EXPECT_EQ(rows_bytes, 0U) << "the coordinator has the rows itself";
+  run_only_on({1}, "UPDATE t SET a = 3 WHERE k = 1 AND c = 150");
+  EXPECT_EQ(run("SELECT sum(a) FROM t WHERE k = 1"), (Table{{202}}));
+  run_only_on({2}, "INSERT INTO t (k, c, a) VALUES (1, 200, 5)");
+  EXPECT_EQ(run("SELECT sum(a) FROM t WHERE k = 1"), (Table{{207}}));
+  run_only_on({2}, "DELETE FROM t WHERE k = 1 AND c >= 199");
+  EXPECT_EQ(run("SELECT sum(a) FROM t WHERE k = 1"), (Table{{201}}));
+}
+
+TEST_F(Reads, PartitionsAndRangesAreReadSideBySideAndComeInOrder) {
+  form(6);
+  fill(64);
+  Table in_order;
+  std::string keys;
+  for (std::int64_t k = 0; k < 64; ++k) {
+    in_order.push_back({k});
+    keys += fmt::format("{}{}", k == 0 ? "" : ", ", k);
+  }
+  // A trip takes up to 4 ms, and there are 64 partitions and over 80 ranges.
+  const Duration start = world.now;
+  EXPECT_EQ(run("SELECT a FROM t WHERE k IN (" + keys + ")"), in_order);
+  EXPECT_LT(world.now - start, 20ms);
+  std::ranges::sort(in_order, {},
+                    [](const auto& row) { return ring::token_of(big_endian(static_cast<int>(*row[0]))); });
+  EXPECT_EQ(run("SELECT a FROM t"), in_order);
+  EXPECT_LT(world.now - start, 70ms);
+}
+
+TEST_F(Reads, LargeRowsAreNotSentAheadOfTheirTurn) {
+  form(3);
+  run("CREATE TABLE u (k int PRIMARY KEY, v text)");
+  for (int k = 0; k < 8; ++k)
+    run(fmt::format("INSERT INTO u (k, v) VALUES ({}, '{}')", k, Bytes(50'000, 'x')));
+  std::size_t withheld = 0;
+  watch<cluster::wire::Rows>(cluster::wire::READ, true, [&](const cluster::wire::Rows& reply) {
+    withheld += reply.is_withheld() ? 1 : 0;
+  });
+  EXPECT_EQ(run("SELECT count(v) FROM u WHERE k IN (0, 1, 2, 3, 4, 5, 6, 7)"), (Table{{8}}));
+  EXPECT_EQ(withheld, 2 * 7U);
 }
 
 /// Whatever part of the writes each replica has had, together they read as one that has had them all.

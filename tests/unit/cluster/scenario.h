@@ -52,6 +52,16 @@ class Scenario : public testing::Test {
     for (int k = 0; k < partitions; ++k) run(fmt::format("INSERT INTO t (k, c, a) VALUES ({0}, 0, {0})", k));
   }
 
+  /// Gives `look` each message of that kind and direction that passes between nodes from now on.
+  template <typename Message>
+  void watch(cluster::wire::Kind kind, bool is_reply, std::function<void(const Message&)> look) {
+    world.filter = [=](std::size_t, std::size_t, const cluster::wire::Envelope& message) {
+      if (message.kind() == kind && message.is_reply() == is_reply && !message.has_error_code())
+        look(cluster::parse<Message>(message.body()).value());
+      return false;
+    };
+  }
+
   /// Until what died before now has been purged everywhere.
   void purge() {
     for (int round = 0; round < 2; ++round) {
@@ -61,8 +71,16 @@ class Scenario : public testing::Test {
     for (Machine& machine : world.machines) machine.maintain();
   }
 
-  void ask_for_repair() {
-    ASSERT_TRUE(world.operate([&](Completion<> done) { world[0].cluster->repair(std::move(done)); }));
+  /// Those rows of one partition, with `a` set to 1.
+  void fill_wide(int k, int rows, const std::string& options = "") {
+    std::string batch = "BEGIN BATCH " + options;
+    for (int c = 0; c < rows; ++c) batch += fmt::format(" INSERT INTO t (k, c, a) VALUES ({}, {}, 1);", k, c);
+    run(batch + " APPLY BATCH");
+  }
+
+  void ask_for_repair(bool is_full = false) {
+    ASSERT_TRUE(
+        world.operate([&](Completion<> done) { world[0].cluster->repair(is_full, std::move(done)); }));
   }
   /// Waits for its end.
   bool was_round_whole() {

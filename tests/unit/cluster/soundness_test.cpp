@@ -40,8 +40,9 @@ class FromAnotherNode : public Scenario {
     };
     const bool as_it_is = run_job([&](replica::Edit& edit) { return replica.apply_encoded(edit, patch); });
     const Result<replica::Patch> decoded = replica::decode_patch(patch);
-    EXPECT_EQ(decoded && run_job([&](replica::Edit& edit) { return replica.apply(edit, *decoded); }),
-              as_it_is);
+    bool is_merged = false;
+    if (decoded) replica.merge(*decoded, [&](const Result<>& outcome) { is_merged = outcome.has_value(); });
+    EXPECT_EQ(is_merged, as_it_is);
     return as_it_is;
   }
 

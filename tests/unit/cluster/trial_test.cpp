@@ -50,6 +50,9 @@ TEST_F(Trials, CatchBatchesWithoutALog) {
 TEST_F(Trials, CatchReplicasThatAreNeverRepaired) {
   EXPECT_TRUE(is_caught(Fault::kNoRepair, "diverged"));
 }
+TEST_F(Trials, CatchWritesThatRepairIsNotToldOf) {
+  EXPECT_TRUE(is_caught(Fault::kLostSpans, "diverged"));
+}
 
 TEST_F(Trials, ALoneNodeKeepsItsPromises) {
   for (std::uint64_t seed = 0; seed < 5; ++seed) {

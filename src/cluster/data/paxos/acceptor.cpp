@@ -30,12 +30,12 @@ Async<wire::Vote> take_ballot(Context& context, const wire::Ballot& ballot) {
   wire::Decision decision;
   if (commits) co_await parse_into(decision, ballot.value());
   wire::Vote vote;
+  const Arrival arrival(context, decision.patch());
   // A commit's rows and its acceptor are one batch, so an acceptor that says "committed" has the rows.
   // The job holds the acceptor's lock until that batch is visible, so votes on other loops see both or
   // neither.
-  const auto job = [&, oldest = oldest_ballot(*context.view),
-                    epoch = context.view->epoch()](Edit& edit) -> Result<> {
-    context.check_not_drained(epoch);
+  const auto job = [&, oldest = oldest_ballot(*context.view)](Edit& edit) -> Result<> {
+    arrival.begin(edit);
     AcceptorStore acceptor = TRY(lock_acceptor(edit, ballot.prefix(), oldest));
     if (commits) {
       TRY(context.replica.apply_encoded(edit, decision.patch()));
@@ -51,10 +51,11 @@ Async<wire::Vote> take_ballot(Context& context, const wire::Ballot& ballot) {
     return {};
   };
   co_await context.local.write(job, Durability::kSynced);
+  arrival.end();
   co_return vote;
 }
 
-Async<wire::Acceptors> give_acceptors(Context& context, wire::Compare range) {
+Async<wire::Acceptors> give_acceptors(Context& context, wire::Scope range) {
   // The votes that were let in before the fence went up may still be under way.
   co_await context.await_earlier(Durability::kSynced);
   wire::Acceptors reply;
@@ -72,13 +73,13 @@ void serve_paxos(Context& context) {
   context.messenger.serve<wire::Ballot>(
       wire::PAXOS, kFenced, [&context](const wire::Ballot& ballot) { return take_ballot(context, ballot); });
   if (!context.is_control()) return;
-  context.messenger.serve<wire::Compare>(wire::PAXOS_STATES, kFenced, [&context](wire::Compare range) {
+  context.messenger.serve<wire::Scope>(wire::PAXOS_STATES, kFenced, [&context](wire::Scope range) {
     return give_acceptors(context, std::move(range));
   });
 }
 
 Async<> pull_acceptors(Context& context, const View& view, const Member& source, replica::KeyRange keys) {
-  wire::Compare range;
+  wire::Scope range;
   range.set_lower(keys.lower);
   range.set_upper(keys.upper);
   while (true) {

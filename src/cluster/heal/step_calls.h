@@ -1,0 +1,48 @@
+#pragma once
+
+#include "cluster/context.h"
+
+namespace sibila::cluster {
+
+/// The requests that one step makes about one table. Each is placed by the latest view, and tried a few
+/// times. All fail once the step has ended or the table has gone. Any table's DROP or TRUNCATE raises the
+/// fence, so a try that has met a new one does not count.
+class StepCalls {
+ public:
+  static constexpr Duration kTimeout = 15s;
+
+  StepCalls(Context& control, const View& step, schema::Generation table)
+      : context(control), generation(table), step_(step) {}
+
+  Result<schema::TablePtr> table() const;
+  /// Whether a failure is of no account, since the table has been dropped or truncated.
+  bool is_table_gone() const { return context.view->table(generation) == nullptr; }
+
+  using Attempt = std::function<Async<>(const View& view, const Member& member)>;
+  /// It gives up at once on a member that is down, or whose disk fails it.
+  Async<> persist(Bytes member_id, Attempt attempt);
+
+  /// `request` must last until this ends. The member may be this node.
+  template <typename Reply = wire::Nothing, typename Request>
+  Async<Reply> call(Bytes member_id, wire::Kind kind, const Request& request) {
+    Reply reply;
+    co_await persist(std::move(member_id), [&](const View& view, const Member& member) {
+      return call_once({view, member, kTimeout}, kind, request, reply);
+    });
+    co_return reply;
+  }
+
+  Context& context;
+  const schema::Generation generation;
+
+ private:
+  template <typename Request, typename Reply>
+  Async<> call_once(Address to, wire::Kind kind, const Request& request, Reply& reply) {
+    reply = co_await context.messenger.call<Reply>(std::move(to), kind, request);
+    co_return {};
+  }
+
+  const View& step_;
+};
+
+}  // namespace sibila::cluster
