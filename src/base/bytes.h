@@ -27,11 +27,18 @@ void store_big_endian(char* to, T value) {
   std::memcpy(to, &value, sizeof value);
 }
 
+/// Makes room for `most` more bytes. `write` takes the place of the first, and gives the end of those that it
+/// wrote.
+template <typename Write>
+void append_up_to(Bytes& out, std::size_t most, Write write) {
+  const std::size_t start = out.size();
+  out.resize_and_overwrite(start + most,
+                           [&](char* data, std::size_t /*room*/) { return write(data + start) - data; });
+}
+
 template <std::integral T>
 void append_big_endian(Bytes& out, T value) {
-  char buffer[sizeof value];
-  store_big_endian(buffer, value);
-  out.append(buffer, sizeof buffer);
+  append_up_to(out, sizeof value, [&](char* to) { return store_big_endian(to, value), to + sizeof value; });
 }
 
 template <std::integral T>
@@ -54,7 +61,9 @@ inline void copy_bytes(char* to, BytesView from) {
 
 /// An assignment that is quick when the size stays. `bytes` must not point into `out`.
 inline void overwrite(Bytes& out, BytesView bytes) {
-  if (out.size() != bytes.size()) out.resize(bytes.size());
+  if (out.size() != bytes.size())
+    out.resize_and_overwrite(bytes.size(),
+                             [&](char* /*data*/, std::size_t /*room*/) { return bytes.size(); });
   copy_bytes(out.data(), bytes);
 }
 
@@ -82,15 +91,6 @@ inline char* store_sized(char* to, BytesView bytes) {
 inline void append_sized(Bytes& out, BytesView bytes) {
   append_varint(out, bytes.size());
   out.append(bytes);
-}
-
-/// Makes room for `most` more bytes. `write` takes the place of the first, and gives the end of those that it
-/// wrote.
-template <typename Write>
-void append_up_to(Bytes& out, std::size_t most, Write write) {
-  const std::size_t start = out.size();
-  out.resize_and_overwrite(start + most,
-                           [&](char* data, std::size_t /*room*/) { return write(data + start) - data; });
 }
 
 /// A 32-bit length, then the bytes; -1 for null. CQL frames values so, in collections and on the wire.

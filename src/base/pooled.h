@@ -16,19 +16,19 @@ class Pool {
  public:
   /// To the pool of the thread that lets it go.
   struct GiveBack {
-    void operator()(T* object) const {
+    /// It is kept apart, so that letting go of an empty pointer costs only a test.
+    [[gnu::noinline]] void operator()(T* object) const {
       std::unique_ptr<T> spare(object);
       spare->clear();
-      if (has_taken_ && !has_ended_ && spares_.objects.size() < most_spares())
-        spares_.objects.push_back(std::move(spare));
+      if (own_ != nullptr && own_->size() < most_spares()) own_->push_back(std::move(spare));
     }
   };
 
   static std::unique_ptr<T, GiveBack> take() {
-    has_taken_ = true;
-    if (has_ended_ || spares_.objects.empty()) return {new T(), {}};
-    T* object = spares_.objects.back().release();
-    spares_.objects.pop_back();
+    if (own_ == nullptr || own_->empty()) [[unlikely]]
+      return make();
+    T* object = own_->back().release();
+    own_->pop_back();
     return {object, {}};
   }
 
@@ -38,17 +38,28 @@ class Pool {
     return 256;
   }
 
-  struct Spares {
-    ~Spares() { has_ended_ = true; }
+  using Objects = std::vector<std::unique_ptr<T>>;
 
-    std::vector<std::unique_ptr<T>> objects;
+  struct Spares {
+    Spares() { own_ = &objects; }
+    ~Spares() { own_ = nullptr; }
+    Spares(const Spares&) = delete;
+    Spares& operator=(const Spares&) = delete;
+
+    Objects objects;
   };
 
-  /// A program's static objects end after its threads' own, and may still run statements.
-  static constinit inline thread_local bool has_ended_ = false;
-  /// A thread that only finishes the work of others would keep spares that nobody uses.
+  [[gnu::noinline]] static std::unique_ptr<T, GiveBack> make() {
+    if (!std::exchange(has_taken_, true)) {
+      static thread_local Spares spares;
+    }
+    return {new T(), {}};
+  }
+
   static constinit inline thread_local bool has_taken_ = false;
-  static inline thread_local Spares spares_;
+  /// Null until the thread has taken one: a thread that only finishes the work of others would keep spares
+  /// that nobody uses. Null again after its end, since a program's static objects may still run statements.
+  static constinit inline thread_local Objects* own_ = nullptr;
 };
 
 template <typename T>

@@ -5,6 +5,28 @@
 #include "ring/consistency.h"
 
 namespace sibila::node {
+namespace {
+
+/// Over all data centres. Most requests ask about the table that their thread's last one did.
+int copies_of(const schema::Table& table, const schema::Schema& schema) {
+  struct Known {
+    std::array<char, 16> version{};
+    schema::Generation table = 0;
+    int copies = 0;
+  };
+  static constinit thread_local Known last;
+  if (last.table == table.generation && BytesView(last.version.data(), last.version.size()) == schema.version)
+    return last.copies;
+  last = {.table = table.generation};
+  schema.version.copy(last.version.data(), last.version.size());
+  // Not find_keyspace(), whose count of references all threads share.
+  if (const auto keyspace = schema.keyspaces.find(table.keyspace); keyspace != schema.keyspaces.end()) {
+    for (const auto& [data_centre, copies] : keyspace->second->replication.factors) last.copies += copies;
+  }
+  return last.copies;
+}
+
+}  // namespace
 
 void Router::stop_serving_alone() {
   is_alone_ = false;
@@ -76,13 +98,7 @@ void Router::merge(replica::Patch patch, Completion<> done) {
 
 Result<> Router::check_available(const schema::Table& table, Consistency consistency) const {
   if (!is_alone_ || consistency == Consistency::kOne || consistency == Consistency::kLocalOne) return {};
-  // Not find_keyspace(), whose count of references all threads share.
-  const schema::SchemaPtr current = schema();
-  const auto keyspace = current->keyspaces.find(table.keyspace);
-  if (keyspace == current->keyspaces.end()) return {};
-  int factor = 0;
-  for (const auto& [data_centre, copies] : keyspace->second->replication.factors) factor += copies;
-  const int required = ring::replicas_needed(consistency, factor);
+  const int required = ring::replicas_needed(consistency, copies_of(table, *schema()));
   if (required <= 1) return {};
   return fail_with(
       ErrorCode::kUnavailable,

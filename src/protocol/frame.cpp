@@ -98,12 +98,15 @@ Result<BytesView> FrameReader::decompress(BytesView body) {
 Bytes& FrameWriter::begin(const Header& header) {
   if (frames_.empty() && spare_buffer.capacity() > frames_.capacity()) frames_.swap(spare_buffer);
   frame_start_ = frames_.size();
-  frames_.push_back(static_cast<char>(header.version | (header.is_response ? kResponseBit : 0)));
-  frames_.push_back(static_cast<char>(header.flags));
-  if (!has_one_byte_stream(header.version)) frames_.push_back(static_cast<char>(header.stream >> 8));
-  frames_.push_back(static_cast<char>(header.stream));
-  frames_.push_back(static_cast<char>(header.opcode));
-  frames_.append(sizeof(std::int32_t), '\0');
+  constexpr std::size_t kLongestHeader = 9;
+  append_up_to(frames_, kLongestHeader, [&](char* to) {
+    *to++ = static_cast<char>(header.version | (header.is_response ? kResponseBit : 0));
+    *to++ = static_cast<char>(header.flags);
+    if (!has_one_byte_stream(header.version)) *to++ = static_cast<char>(header.stream >> 8);
+    *to++ = static_cast<char>(header.stream);
+    *to++ = static_cast<char>(header.opcode);
+    return to + sizeof(std::int32_t);  // The body's size, which end() fills in.
+  });
   body_start_ = frames_.size();
   return frames_;
 }

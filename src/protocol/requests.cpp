@@ -121,7 +121,7 @@ class RequestDecoder {
       if (names != nullptr) names->push_back(string());
       const std::int32_t size = take_int(in_);
       if (size >= 0) {
-        all.push_back({in_.take(size)});
+        all.emplace_back().bytes = in_.take(size);
       } else if (size == kNullLength || version_ < 4) {
         all.push_back({.state = BoundValue::State::kNull});
       } else if (size == kUnsetLength) {

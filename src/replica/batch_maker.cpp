@@ -32,7 +32,8 @@ void BatchMaker::decode_clustering(std::span<const schema::Column> columns,
     decoded_.resize(count);
     values_.resize(count);
   }
-  for (std::size_t row = 0; row < suffixes.size(); ++row) {
+  const std::size_t decoded = columns.size() == 1 ? decode_words(columns.front(), suffixes) : 0;
+  for (std::size_t row = decoded; row < suffixes.size(); ++row) {
     ByteReader key(*suffixes[row]);
     key.take_byte();  // The tag of a row.
     keys_[row] = key.rest();
@@ -44,6 +45,23 @@ void BatchMaker::decode_clustering(std::span<const schema::Column> columns,
       at += suffixes.size();
     }
   }
+}
+
+std::size_t BatchMaker::decode_words(const schema::Column& column,
+                                     std::span<const store::LiveRows::Value> suffixes) {
+  const std::optional<types::WordKeys> words = types::WordKeys::of(*column.type, column.descending);
+  if (!words) return 0;
+  model::RowBatch::Value* const values = values_.data();
+  for (std::size_t row = 0; row < suffixes.size(); ++row) {
+    BytesView key = *suffixes[row];
+    if (key.size() != 1 + types::WordKeys::kKeySize) return row;
+    key.remove_prefix(1);  // The tag of a row.
+    if (!words->opens(key)) return row;
+    keys_[row] = key;
+    words->decode(key, words_[row].data());
+    values[row].emplace(words_[row].data(), words_[row].size());
+  }
+  return suffixes.size();
 }
 
 void BatchMaker::release_large_buffers() {

@@ -19,9 +19,12 @@ class BatchMaker {
  private:
   void decode_clustering(std::span<const schema::Column> columns,
                          std::span<const store::LiveRows::Value> suffixes);
+  /// A shorter way, for a sole clustering column that has WordKeys. Gives how many rows it has done.
+  std::size_t decode_words(const schema::Column& column, std::span<const store::LiveRows::Value> suffixes);
 
   std::array<model::RowBatch::Index, store::LiveRows::kMostRows> indexes_{};
   std::array<BytesView, store::LiveRows::kMostRows> keys_;
+  std::array<std::array<char, sizeof(std::uint64_t)>, store::LiveRows::kMostRows> words_{};
   std::vector<Bytes> decoded_;
   std::vector<model::RowBatch::Value> values_;
   bool has_met_long_key_ = false;

@@ -30,6 +30,14 @@ std::uint64_t avalanche(std::uint64_t hash) {
   return hash ^ hash >> 33;
 }
 
+/// Cassandra sign-extends each of the last bytes, unlike the published algorithm. So a byte is inverted once
+/// for each negative one below it.
+std::uint64_t with_signs_extended(std::uint64_t word) {
+  constexpr std::uint64_t kLowBits = 0x0101010101010101;
+  const std::uint64_t negatives_below = (word >> 7 & kLowBits) * (kLowBits << 8);
+  return word ^ (negatives_below & kLowBits) * 0xFF;
+}
+
 /// The first half of MurmurHash3 x64 128 with seed 0.
 std::uint64_t murmur3(BytesView bytes) {
   const std::uint64_t size = bytes.size();
@@ -42,14 +50,10 @@ std::uint64_t murmur3(BytesView bytes) {
     second = (std::rotl(second, 31) + first) * 5 + 0x38495AB5;
   }
 
-  // Cassandra sign-extends the last bytes, unlike the published algorithm.
-  std::array<std::uint64_t, 2> tail{};
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const std::int64_t extended = static_cast<std::int8_t>(bytes[i]);  // NOLINT(bugprone-signed-char-misuse)
-    tail[i / 8] ^= static_cast<std::uint64_t>(extended) << (i % 8 * 8);
-  }
-  first ^= scramble_first(tail[0]) ^ size;
-  second ^= scramble_second(tail[1]) ^ size;
+  std::array<char, kBlockSize> tail{};
+  copy_bytes(tail.data(), bytes);
+  first ^= scramble_first(with_signs_extended(load_little_endian(tail.data()))) ^ size;
+  second ^= scramble_second(with_signs_extended(load_little_endian(tail.data() + 8))) ^ size;
 
   first += second;
   second += first;

@@ -47,6 +47,7 @@ const Cell* Record::find(schema::ColumnId column) const {
 }
 
 void Record::sort_cells() {
+  if (std::ranges::adjacent_find(cells, std::greater_equal(), &Cell::column) == cells.end()) return;
   std::ranges::sort(cells, [](const Cell& a, const Cell& b) {
     return a.column != b.column ? a.column < b.column : beats(a, b);
   });
@@ -94,12 +95,10 @@ Stamp Record::latest() const {
 }
 
 Timestamp Record::earliest_visible_write() const {
-  Timestamp earliest = marker ? marker->timestamp : std::numeric_limits<Timestamp>::max();
-  for (const Cell& cell : cells) {
-    if (cell.has_value()) earliest = std::min(earliest, cell.stamp.timestamp);
-    if (cell.kind == Cell::Kind::kCounter) earliest = std::min(earliest, oldest_shard_version(cell.value));
-  }
-  return earliest;
+  Lifespan lifespan;
+  if (marker) lifespan.add_marker(*marker);
+  for (const Cell& cell : cells) lifespan.add(cell);
+  return lifespan.earliest_visible_write;
 }
 
 std::size_t Record::weight() const {

@@ -10,6 +10,7 @@
 #include "base/result.h"
 #include "model/mutation.h"
 #include "model/soundness.h"
+#include "store/counter.h"
 
 /// The stored value of a row, or of one element of a multi-cell column, and how two versions merge.
 namespace sibila::store {
@@ -35,6 +36,23 @@ struct Cell {
     if (has_value()) kind = Kind::kExpired;
     value = {};
   }
+};
+
+/// When a marker and some cells were written, and how long they live.
+struct Lifespan {
+  void add_marker(const model::Stamp& marker) { add({.stamp = marker}); }
+  void add(const Cell& cell) {
+    latest_write = std::max(latest_write, cell.stamp.timestamp);
+    if (!cell.has_value()) return;
+    live_until = std::max(live_until, cell.stamp.expires_at);
+    earliest_visible_write = std::min(earliest_visible_write, cell.stamp.timestamp);
+    if (cell.kind == Cell::Kind::kCounter)
+      earliest_visible_write = std::min(earliest_visible_write, oldest_shard_version(cell.value));
+  }
+
+  Timestamp latest_write = kNoTimestamp;
+  Seconds live_until = kNeverLive;
+  Timestamp earliest_visible_write = std::numeric_limits<Timestamp>::max();
 };
 
 /// Its views point into the bytes that it was made from, or into `owned`.

@@ -242,21 +242,24 @@ class KeyDecoder {
 
 }  // namespace
 
+std::optional<WordKeys> WordKeys::of(const Type& type, bool descending) {
+  if (plain_size(type.kind) != sizeof(std::uint64_t)) return std::nullopt;
+  const std::uint64_t mask = descending ? ~std::uint64_t{0} : 0;
+  return WordKeys{static_cast<char>(kValueLead ^ mask), mask ^ (is_signed_kind(type.kind) ? kSignBit : 0)};
+}
+
 void append_key(Bytes& out, const Type& type, BytesView value, bool descending) {
+  if (const auto words = WordKeys::of(type, descending); words && !value.empty())
+    return append_up_to(out, WordKeys::kKeySize, [&](char* to) { return words->encode(value, to); });
   const std::size_t start = out.size();
   append_ascending(out, type, value);
   if (descending) invert_from(out, start);
 }
 
 void take_key(ByteReader& reader, const Type& type, bool descending, Bytes& value) {
-  // Most clustering columns are times.
-  constexpr std::size_t kWord = sizeof(std::uint64_t);
-  const std::uint64_t mask = descending ? ~std::uint64_t{0} : 0;
-  if (plain_size(type.kind) == kWord && reader.rest().size() > kWord &&
-      reader.rest()[0] == static_cast<char>(kValueLead ^ mask)) {
-    const auto key = load_big_endian<std::uint64_t>(reader.take(1 + kWord).data() + 1);
-    if (value.size() != kWord) value.resize(kWord);
-    return store_big_endian(value.data(), key ^ mask ^ (is_signed_kind(type.kind) ? kSignBit : 0));
+  if (const auto words = WordKeys::of(type, descending); words && words->opens(reader.rest())) {
+    if (value.size() != sizeof(std::uint64_t)) value.resize(sizeof(std::uint64_t));
+    return words->decode(reader.take(WordKeys::kKeySize), value.data());
   }
   value.clear();
   KeyDecoder(reader, descending).take(type, value);

@@ -26,4 +26,27 @@ void skip_key(ByteReader& reader, const Type& type, bool descending);
 /// A boolean is not counted, though any true comes back as 1.
 bool key_is_lossy(const Type& type);
 
+/// The keys of times and of other integers of eight bytes, which most clustering columns are.
+struct WordKeys {
+  static constexpr std::size_t kKeySize = 1 + sizeof(std::uint64_t);
+
+  /// Nothing for another type.
+  static std::optional<WordKeys> of(const Type& type, bool descending);
+
+  /// Whether the bytes start with such a key. That of the empty value is none.
+  bool opens(BytesView key) const { return key.size() >= kKeySize && key[0] == lead; }
+  void decode(BytesView key, char* value) const {
+    store_big_endian(value, load_big_endian<std::uint64_t>(key.data() + 1) ^ flipped_bits);
+  }
+  /// Gives the end of the key.
+  char* encode(BytesView value, char* key) const {
+    *key = lead;
+    store_big_endian(key + 1, load_big_endian<std::uint64_t>(value.data()) ^ flipped_bits);
+    return key + kKeySize;
+  }
+
+  char lead = 0;
+  std::uint64_t flipped_bits = 0;
+};
+
 }  // namespace sibila::types

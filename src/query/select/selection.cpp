@@ -6,6 +6,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "protocol/encode_response.h"
+#include "query/select/batch_rows.h"
 #include "types/json.h"
 
 namespace sibila::query {
@@ -114,27 +115,7 @@ std::size_t Selection::append_rows(Bytes& out, const model::RowBatch& batch,
                                    std::span<const model::RowBatch::Index> rows, std::size_t room) const {
   boost::container::small_vector<model::RowBatch::Values, 16> found;
   for (const Expression& selector : selectors_) found.push_back(batch.values_of(*selector.column));
-  const std::span<const model::RowBatch::Values> selected(found.data(), found.size());
-  const auto measure = [&] {
-    std::size_t size = rows.size() * selected.size() * sizeof(std::int32_t);
-    for (const model::RowBatch::Values& values : selected) {
-      for (const model::RowBatch::Index row : rows) size += values[row] ? values[row]->size() : 0;
-    }
-    return size;
-  };
-  std::size_t size = measure();
-  for (; size > room && rows.size() > 1; size = measure()) rows = rows.first(rows.size() / 2);
-
-  append_up_to(out, size, [=](char* data) {
-    for (const model::RowBatch::Index row : rows) {
-      for (const model::RowBatch::Values& values : selected) {
-        const model::RowBatch::Value& value = values[row];
-        data = value ? store_value(data, *value) : store_null(data);
-      }
-    }
-    return data;
-  });
-  return rows.size();
+  return append_batch_rows(out, {found.data(), found.size()}, rows, room);
 }
 
 Result<> Selection::append_json_row(Bytes& out, const Scope& scope) const {

@@ -3,6 +3,7 @@
 #include <boost/container/static_vector.hpp>
 
 #include "base/pooled.h"
+#include "store/record_bytes.h"
 
 namespace sibila::store {
 namespace {
@@ -47,11 +48,15 @@ class Memtable::Inserter {
  public:
   /// The part of adding a record that needs no lock.
   void prepare(const Change& change, Sequence sequence) {
-    SIBILA_CHECK(decode_record(change.record, record_));
     sequence_ = sequence;
-    bytes_ = change.kind == Change::Kind::kSequenced ? stamp_with_sequence() : change.record;
-    summary_ = {record_.latest().timestamp, record_.live_until()};
-    earliest_visible_write_ = record_.earliest_visible_write();
+    bytes_ = change.kind == Change::Kind::kSequenced ? stamp_with_sequence(change.record) : change.record;
+    RecordReader reader(bytes_);
+    Lifespan lifespan;
+    if (const model::Stamp* marker = reader.marker()) lifespan.add_marker(*marker);
+    while (!reader.at_end()) lifespan.add(reader.take_cell());
+    SIBILA_CHECK(reader.ok());
+    summary_ = {lifespan.latest_write, lifespan.live_until};
+    earliest_visible_write_ = lifespan.earliest_visible_write;
   }
 
   /// The caller holds the stripe's lock.
@@ -95,6 +100,7 @@ class Memtable::Inserter {
   /// So that a thread does not keep what one huge row has taken.
   void clear() {
     clear_keeping(encoded_, kLargestKeptBuffer);
+    clear_keeping(merged_, kLargestKeptBuffer);
     record_.clear();
   }
 
@@ -113,16 +119,18 @@ class Memtable::Inserter {
   }
 
   BytesView merge_with(const Revision& newest) {
+    SIBILA_CHECK(decode_record(bytes_, record_));
     for (const Revision* revision = &newest;; revision = revision->older) {
       SIBILA_CHECK(decode_record(revision->record(), older_));
       record_.merge(older_);
       if (revision->is_whole) break;
     }
-    encode_record(record_, encoded_);
-    return encoded_;
+    encode_record(record_, merged_);
+    return merged_;
   }
 
-  BytesView stamp_with_sequence() {
+  BytesView stamp_with_sequence(BytesView record) {
+    SIBILA_CHECK(decode_record(record, record_));
     const auto time = static_cast<Timestamp>(sequence_);
     if (record_.marker) record_.marker->timestamp = time;
     for (Cell& cell : record_.cells) cell.stamp.timestamp = time;
@@ -137,6 +145,7 @@ class Memtable::Inserter {
   Record record_;
   Record older_;
   Bytes encoded_;
+  Bytes merged_;
 };
 
 Memtable::Memtable(Sequence follows) : follows_(follows) {

@@ -1,6 +1,7 @@
 #include "store/memtable/memtable_source.h"
 
 #include "store/memtable/memtable.h"
+#include "store/prefetch.h"
 #include "store/segment/live_rows.h"
 
 namespace sibila::store {
@@ -16,6 +17,14 @@ const MemoryPartition* partition_at(const MemoryPartitions& partitions,
   return at != partitions.end() ? &*at : nullptr;
 }
 
+/// Rows that were written in order lie at even steps in their partition's plot.
+void prefetch_onwards(const MemoryRow* passed, const MemoryRow* next) {
+  constexpr std::uintptr_t kRowsAhead = 6;
+  const auto from = std::bit_cast<std::uintptr_t>(passed);
+  const std::uintptr_t ahead = from + kRowsAhead * (std::bit_cast<std::uintptr_t>(next) - from);
+  prefetch_bytes(std::bit_cast<const void*>(ahead), 2 * sizeof(MemoryRow));
+}
+
 }  // namespace
 
 void MemtableSource::enter(const MemoryPartition* partition) {
@@ -27,7 +36,10 @@ void MemtableSource::enter(const MemoryPartition* partition) {
 
 void MemtableSource::find_in_stripe(const Key& target) {
   const MemoryPartitions& partitions = memtable_.stripes_[stripe_].partitions;
-  enter(partition_at(partitions, partitions.lower_bound(TableKey{extent_.table, target.with({})})));
+  const TableKey start{extent_.table, target.with({})};
+  // A look at the partition after a missing one would be a miss of the processor's cache.
+  enter(partition_at(partitions,
+                     extent_.is_one_partition ? partitions.find(start) : partitions.lower_bound(start)));
   if (partition_ == nullptr || !same_partition(partition_->key(), target)) return;
   row_ = partition_->rows.lower_bound(target.suffix);
   if (extent_.backwards) row_ = row_ != nullptr ? row_->previous : partition_->rows.last();
@@ -49,7 +61,8 @@ void MemtableSource::fetch_in_stripe() {
     }
     if (const Revision* revision = first_visible(row_->newest, snapshot_))
       fetched_.push_back({partition_, row_, revision});
-    row_ = extent_.backwards ? row_->previous : row_->next;
+    const MemoryRow* const passed = std::exchange(row_, extent_.backwards ? row_->previous : row_->next);
+    if (fetch_size_ > 1) prefetch_onwards(passed, row_);
   }
 }
 

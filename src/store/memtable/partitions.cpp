@@ -42,12 +42,12 @@ struct MemoryPartitions::Node {
   /// How many of its entries are not above the key.
   std::size_t count_through(const TableKey& key) const {
     const __uint128_t prefix = prefix_of(key.table, key.key.token);
-    std::size_t below = 0;
+    const auto prefix_at = [&](std::size_t i) { return prefix_of(entries[i].table, entries[i].token); };
+    // Without a branch, so that the reads of a node that is not in the processor's cache overlap.
     std::size_t through = 0;
-    for (const Entry& entry : std::span(entries.data(), size)) {
-      below += prefix_of(entry.table, entry.token) < prefix ? 1 : 0;
-      through += prefix_of(entry.table, entry.token) <= prefix ? 1 : 0;
-    }
+    for (std::size_t i = 0; i < size; ++i) through += prefix_at(i) <= prefix ? 1 : 0;
+    std::size_t below = through;
+    while (below > 0 && prefix_at(below - 1) == prefix) --below;
     if (below == through) return through;
     const std::uint64_t word = second_word_of(key.key);
     return first_not(below, through, [&](std::size_t i) {
@@ -93,28 +93,29 @@ MemoryPartitions::const_iterator MemoryPartitions::find(const TableKey& key) con
 }
 
 MemoryPartition& MemoryPartitions::find_or_add(Arena& arena, const TableKey& key) {
-  const Entry* last = last_through(key);
-  if (last != nullptr && last->is_at(key)) return *last->partition;
-  MemoryPartition* const previous = last != nullptr ? last->partition : nullptr;
+  Node& leaf = leaf_with_room(arena, key);
+  const std::size_t count = leaf.count_through(key);
+  if (count != 0 && leaf.entries[count - 1].is_at(key)) return *leaf.entries[count - 1].partition;
+  MemoryPartition* const previous = count != 0 ? leaf.entries[count - 1].partition : nullptr;
   __builtin_prefetch(previous);
   auto& partition = arena.make<MemoryPartition>(key.key.partition);
   partition.table = key.table;
   partition.token = key.key.token;
   partition.key_size = key.key.partition.size();
-  add_to_tree(arena, partition);
+  insert_at(leaf.entries.data(), leaf.size++, count,
+            Entry{partition.table, partition.token, second_word_of(key.key), &partition});
   list_.insert_after(previous != nullptr ? list_.iterator_to(*previous) : list_.before_begin(), partition);
   return partition;
 }
 
 // Full nodes are split on the way down, so a parent always has room for a split child.
-void MemoryPartitions::add_to_tree(Arena& arena, MemoryPartition& partition) {
+MemoryPartitions::Node& MemoryPartitions::leaf_with_room(Arena& arena, const TableKey& key) {
   if (root_ == nullptr) root_ = &arena.make<Node>();
   if (root_->size == Node::kCapacity) {
     auto& above = arena.make<Branch>();
     above.children[0] = std::exchange(root_, &above);
     ++height_;
   }
-  const TableKey key = partition.sort_key();
   Node* node = root_;
   for (std::size_t level = height_; level > 0; --level) {
     auto& branch = static_cast<Branch&>(*node);
@@ -124,9 +125,7 @@ void MemoryPartitions::add_to_tree(Arena& arena, MemoryPartition& partition) {
     split_child(arena, branch, child, level == 1);
     node = branch.children[branch.count_through(key)];
   }
-  insert_at(node->entries.data(), node->size, node->count_through(key),
-            Entry{partition.table, partition.token, second_word_of(key.key), &partition});
-  ++node->size;
+  return *node;
 }
 
 void MemoryPartitions::split_child(Arena& arena, Branch& parent, std::size_t child, bool is_leaf) {

@@ -72,7 +72,8 @@ class MemoryPartitions {
 
   /// The last entry that is not above the key, or null.
   const Entry* last_through(const TableKey& key) const;
-  void add_to_tree(Arena& arena, MemoryPartition& partition);
+  /// The leaf where the key is, or belongs.
+  Node& leaf_with_room(Arena& arena, const TableKey& key);
   static void split_child(Arena& arena, Branch& parent, std::size_t child, bool is_leaf);
 
   List list_;

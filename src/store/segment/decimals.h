@@ -34,6 +34,16 @@ class Decimals {
     return bits_of(digits_[index], power_, is_float_);
   }
 
+  /// The usual column, whose values are read with no test.
+  struct PlainDoubles {
+    std::int64_t operator[](std::size_t index) const { return bits_of(digits[index], power, false); }
+
+    Integers digits;
+    double power = 1;
+  };
+  bool are_plain_doubles() const { return exceptions_ == 0 && !is_float_; }
+  PlainDoubles plain_doubles() const { return {digits_, power_}; }
+
   static std::int64_t bits_of(std::int64_t digits, double power, bool is_float) {
     const double value = static_cast<double>(digits) / power;
     return is_float ? std::bit_cast<std::int32_t>(static_cast<float>(value))

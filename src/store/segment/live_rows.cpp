@@ -63,12 +63,15 @@ void LiveRows::load(const Page& page, std::size_t first, std::size_t count, bool
     return;
   const std::size_t step = backwards ? -1 : 1;
   const Stamps stamps = page.stamps_;
+  const bool are_all_plain = page.markers_.is_full() && mixed_.empty();
+  const std::span<Times> times(times_.data(), most_);
+  const Seconds now = now_;
   std::size_t size = 0;
-  for (std::size_t entry = first; size < most_; entry += step) {
+  for (std::size_t entry = first; size < times.size(); entry += step) {
     const model::Stamp stamp = stamps.get(entry);
-    if (stamp.expires_at <= now_ || !page.markers_.rank(entry) || (!mixed_.empty() && needs_record(entry)))
+    if (stamp.expires_at <= now || (!are_all_plain && (!page.markers_.rank(entry) || needs_record(entry))))
       break;
-    times_[size++] = {stamp.timestamp, stamp.expires_at};
+    times[size++] = {stamp.timestamp, stamp.expires_at};
   }
   size_ = size;
   if (needs_suffixes_) page.suffixes_.get_many(first, backwards, {values_.data(), size_}, scratch_.data());

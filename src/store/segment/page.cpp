@@ -97,21 +97,28 @@ void Page::prefetch() const {
 }
 
 Page::Slot Page::lower_bound(const Key& key) const {
+  const Integers tokens = tokens_;
+  const auto has_token = [&](std::size_t i) { return i < partition_count_ && tokens[i] == key.token; };
+  std::size_t found = first_not(0, partition_count_, [&](std::size_t i) { return tokens[i] < key.token; });
+  // Two partitions rarely share a token, but for those that lie in the order of their keys.
+  if (has_token(found) && (key.ends_token || has_token(found + 1))) {
+    const std::size_t end = first_not(found + 1, partition_count_, has_token);
+    found = key.ends_token ? end : partitions_.lower_bound(found, end - 1, key.partition);
+  }
+  if (!has_token(found)) return {start_of(found), found};
   StringRoom scratch;
-  const auto order_of = [&](std::size_t index) {
-    const ring::Token token = tokens_[index];
-    return token != key.token ? token <=> key.token : compare_partitions(partition(index, scratch), key);
-  };
-  const std::size_t found = first_not(0, partition_count_, [&](std::size_t i) { return order_of(i) < 0; });
-  if (found == partition_count_ || order_of(found) > 0) return {start_of(found), found};
+  const auto order = compare_bytes(partitions_.get(found, scratch), key.partition);
+  if (order > 0) return {start_of(found), found};
   const std::size_t end = end_of(found);
-  const std::size_t entry = first_not(
-      start_of(found), end, [&](std::size_t i) { return compare_bytes(suffix(i, scratch), key.suffix) < 0; });
+  const std::size_t entry = order < 0 ? end : suffixes_.lower_bound(start_of(found), end, key.suffix);
   return {entry, entry < end ? found : found + 1};
 }
 
 std::size_t Page::partition_of(std::size_t entry) const {
-  return first_not(0, partition_count_, [&](std::size_t i) { return end_of(i) <= entry; });
+  // Each partition has an entry, so in a page of small ones the search is short.
+  const std::size_t least = entry - std::min(entry, size_ - partition_count_);
+  return first_not(least, std::min(entry, partition_count_),
+                   [&](std::size_t i) { return end_of(i) <= entry; });
 }
 
 bool Page::load(std::size_t entry, const model::Projection* wanted, Record& record,

@@ -80,6 +80,10 @@ class Page {
   /// Of the first entry that is not less than `key`. Its entry is size() if there is none.
   Slot lower_bound(const Key& key) const;
   std::size_t partition_of(std::size_t entry) const;
+  bool is_partition(std::size_t index, const Key& key) const {
+    StringRoom scratch;
+    return tokens_[index] == key.token && same_partition(partition(index, scratch), key);
+  }
   /// The entries of a partition are from the end of the one before to its own.
   std::size_t end_of(std::size_t partition) const { return static_cast<std::size_t>(ends_[partition]); }
   std::size_t start_of(std::size_t partition) const { return partition == 0 ? 0 : end_of(partition - 1); }

@@ -43,13 +43,22 @@ struct Child {
             .originals = buffer};
   }
 
-  /// In a page that makes no sense its block is empty, which fails any read.
   static Child at(const Page& index, std::size_t entry) {
+    const Block packed = packed_at(index, entry);
+    const model::Stamp stamp = index.stamp(entry);
+    return {block_at(index, entry), {stamp.timestamp, stamp.expires_at}, (packed.size & 1) != 0};
+  }
+
+  /// In a page that makes no sense it is empty, which fails any read.
+  static Block block_at(const Page& index, std::size_t entry) {
+    const Block packed = packed_at(index, entry);
+    return {packed.offset, packed.size >> 1};
+  }
+
+  static Block packed_at(const Page& index, std::size_t entry) {
     StringRoom scratch;
     const BytesView encoded = index.originals(entry, scratch);
-    const Block packed = encoded.size() == Block::kEncodedSize ? Block::decode(encoded) : Block();
-    const model::Stamp stamp = index.stamp(entry);
-    return {{packed.offset, packed.size >> 1}, {stamp.timestamp, stamp.expires_at}, (packed.size & 1) != 0};
+    return encoded.size() == Block::kEncodedSize ? Block::decode(encoded) : Block();
   }
 };
 

@@ -4,6 +4,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "store/key.h"
+
 namespace sibila::store {
 namespace {
 
@@ -166,21 +168,58 @@ bool Strings::expand_once() const {
 void Strings::get_many(std::size_t first, bool backwards, std::span<std::optional<BytesView>> out,
                        StringRoom* scratch) const {
   const std::size_t step = backwards ? -1 : 1;
-  const auto unpack = [=](auto numbers, std::size_t word) {
-    for (std::size_t i = 0; i < out.size(); ++i)
-      store_big_endian(scratch[i].end() - (word + 1) * kWordSize, numbers[first + i * step]);
+  const std::size_t size = size_;
+  const auto unpack_last_word = [=](auto numbers) {
+    for (std::size_t i = 0, index = first; i < out.size(); ++i, index += step) {
+      store_big_endian(scratch[i].end() - kWordSize, numbers[index]);
+      out[i].emplace(scratch[i].end() - size, size);
+    }
   };
-  if (encoding_ == Encoding::kWords) {
-    for (std::size_t word = 0; word * kWordSize < size_; ++word)
-      unpack(std::get<Words>(numbers_)[word], word);
-  } else if (encoding_ == Encoding::kDecimals) {
-    unpack(std::get<Decimals>(numbers_), 0);
+  const auto unpack_word = [=](Integers numbers, std::size_t word) {
+    for (std::size_t i = 0, index = first; i < out.size(); ++i, index += step)
+      store_big_endian(scratch[i].end() - (word + 1) * kWordSize, numbers[index]);
+  };
+  if (out.size() > 1 && encoding_ == Encoding::kWords) {
+    unpack_last_word(std::get<Words>(numbers_)[0]);
+    for (std::size_t word = 1; word * kWordSize < size; ++word)
+      unpack_word(std::get<Words>(numbers_)[word], word);
+  } else if (out.size() > 1 && encoding_ == Encoding::kDecimals) {
+    const auto& decimals = std::get<Decimals>(numbers_);
+    decimals.are_plain_doubles() ? unpack_last_word(decimals.plain_doubles()) : unpack_last_word(decimals);
   } else {
     for (std::size_t i = 0; i < out.size(); ++i) out[i].emplace(get(first + i * step, scratch[i]));
-    return;
   }
-  const std::size_t size = size_;
-  for (std::size_t i = 0; i < out.size(); ++i) out[i].emplace(scratch[i].end() - size, size);
+}
+
+std::size_t Strings::lower_bound(std::size_t begin, std::size_t end, BytesView key) const {
+  if (encoding_ == Encoding::kWords && end - begin > 2) return lower_bound_in_words(begin, end, key);
+  StringRoom scratch;
+  return first_not(begin, end, [&](std::size_t i) { return compare_bytes(get(i, scratch), key) < 0; });
+}
+
+// The key is cut into words as the strings were, so that no string need be put together.
+std::size_t Strings::lower_bound_in_words(std::size_t begin, std::size_t end, BytesView key) const {
+  StringRoom padded{};
+  copy_bytes(padded.end() - size_, key.substr(0, size_));
+  const Words& words = std::get<Words>(numbers_);
+  for (std::size_t word = (size_ + kWordSize - 1) / kWordSize; word-- > 0 && begin < end;) {
+    const auto wanted = load_big_endian<std::uint64_t>(padded.end() - (word + 1) * kWordSize);
+    // The first word may be short, and then its sign was extended.
+    const std::uint64_t mask = UINT64_MAX >> 8 * (kWordSize - std::min(size_ - word * kWordSize, kWordSize));
+    const auto at = [numbers = words[word], mask](std::size_t i) {
+      return static_cast<std::uint64_t>(numbers[i]) & mask;
+    };
+    const auto is_less = [&](std::size_t i) { return at(i) < wanted; };
+    const auto is_not_greater = [&](std::size_t i) { return at(i) <= wanted; };
+    if (word == 0) {
+      // A string that is all of the key's beginning is less than a longer key.
+      return key.size() > size_ ? first_not(begin, end, is_not_greater) : first_not(begin, end, is_less);
+    }
+    // Only those with the key's word are left in doubt. Mostly that is all of them: it is a tag.
+    if (is_less(begin)) begin = first_not(begin + 1, end, is_less);
+    if (begin < end && !is_not_greater(end - 1)) end = first_not(begin, end - 1, is_not_greater);
+  }
+  return begin;
 }
 
 BytesView Strings::get_variable(std::size_t index, StringRoom& scratch) const {

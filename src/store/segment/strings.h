@@ -98,6 +98,8 @@ class Strings {
   /// As get() for as many strings as `out` holds, from `first` on or backwards from it. Each needs a scratch.
   void get_many(std::size_t first, bool backwards, std::span<std::optional<BytesView>> out,
                 StringRoom* scratch) const;
+  /// The first index in [begin, end) whose string is not less than `key`, or `end`. Those must ascend.
+  std::size_t lower_bound(std::size_t begin, std::size_t end, BytesView key) const;
   /// Hints that get() will soon be called.
   void prefetch() const {
     __builtin_prefetch(&encoding_);
@@ -124,6 +126,7 @@ class Strings {
   };
 
   bool expand_once() const;
+  std::size_t lower_bound_in_words(std::size_t begin, std::size_t end, BytesView key) const;
   BytesView get_variable(std::size_t index, StringRoom& scratch) const;
 
   Encoding encoding_ = Encoding::kConstant;

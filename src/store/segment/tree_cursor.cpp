@@ -29,14 +29,13 @@ Result<> TreeCursor::load_page(std::size_t level, Block block) {
 }
 
 bool TreeCursor::is_in_extent_partition(const Step& step, std::size_t entry) const {
-  StringRoom scratch;
-  return same_partition(step.page->partition(step.page->partition_of(entry), scratch), extent_.lower.key());
+  return step.page->is_partition(step.page->partition_of(entry), extent_.lower.key());
 }
 
 Result<bool> TreeCursor::descend_index(const Key& target) {
   if (tree_->entries == 0) return false;
   for (std::size_t level = tree_->index_levels; level > 0; --level) {
-    TRY(load_page(level, level == tree_->index_levels ? tree_->root : child_at(level + 1).block));
+    TRY(load_page(level, level == tree_->index_levels ? tree_->root : block_at(level + 1)));
     Step& step = path_[level];
     if (extent_.is_one_partition && !filter_may_hold(step.page->filter(), extent_.partition_hash))
       return false;
@@ -60,7 +59,7 @@ Result<bool> TreeCursor::may_hold_partition() {
 Result<> TreeCursor::seek(const Key& target) {
   is_valid = false;
   if (!TRY(descend_index(target))) return {};
-  TRY(load_page(0, child_at(1).block));
+  TRY(load_page(0, block_at(1)));
   Step& leaf = path_[0];
   const Page::Slot slot = leaf.page->lower_bound(target);
   if (slot.entry == (extent_.backwards ? 0 : leaf.page->size())) return next_page();
@@ -86,7 +85,7 @@ bool TreeCursor::move_at(std::size_t level) {
 }
 
 Result<> TreeCursor::enter_child(std::size_t level) {
-  TRY(load_page(level - 1, child_at(level).block));
+  TRY(load_page(level - 1, block_at(level)));
   Step& child = path_[level - 1];
   child.entry = extent_.backwards ? child.page->size() - 1 : 0;
   return {};
@@ -165,7 +164,7 @@ Result<> TreeCursor::seek_sample(std::uint64_t chance) {
   for (std::size_t level = tree_->index_levels; level > 0; --level) {
     const Page& index = *path_[level].page;
     path_[level].entry = first_not(0, index.size() - 1, [&](std::size_t entry) {
-      const Block block = Child::at(index, entry).block;
+      const Block block = Child::block_at(index, entry);
       return block.offset + block.size <= offset;
     });
     TRY(enter_child(level));

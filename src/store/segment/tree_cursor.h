@@ -65,6 +65,7 @@ class TreeCursor {
   };
 
   Child child_at(std::size_t level) const { return Child::at(*path_[level].page, path_[level].entry); }
+  Block block_at(std::size_t level) const { return Child::block_at(*path_[level].page, path_[level].entry); }
   Result<> load_page(std::size_t level, Block block);
   /// Fills the path down to the lowest index page. False if that shows that there is nothing to find.
   Result<bool> descend_index(const Key& target);

@@ -174,6 +174,32 @@ TEST(Strings, ComeBackInEveryEncoding) {
   EXPECT_THAT(encodings, testing::ElementsAre(0, 1, 2, 3, 4));
 }
 
+TEST(Strings, AreSearchedAndReadInBatchesAsIfOneByOne) {
+  for_seeds(600, [&](Dice& dice) {
+    const Values kind(dice);
+    std::vector<Bytes> values(1 + dice.below(40));
+    for (Bytes& value : values) value = kind.next(dice);
+    std::ranges::sort(values);
+    read_whole(strings_bytes({values.begin(), values.end()}), [&](ByteReader& reader) {
+      const Strings strings(reader, values.size());
+      ASSERT_TRUE(strings.expand());
+      const std::size_t begin = dice.below(values.size());
+      for (const Bytes& near : {values[dice.below(values.size())], kind.next(dice)}) {
+        for (const Bytes& key :
+             {near, near + '\0', near + '\xFF', near.substr(0, dice.below(near.size() + 1))}) {
+          const auto expected = std::ranges::lower_bound(std::span(values).subspan(begin), key);
+          ASSERT_EQ(strings.lower_bound(begin, values.size(), key),
+                    std::to_address(expected) - values.data());
+        }
+      }
+      std::vector<std::optional<BytesView>> batch(begin + 1);
+      std::vector<StringRoom> rooms(batch.size());
+      strings.get_many(begin, true, batch, rooms.data());
+      for (std::size_t i = 0; i <= begin; ++i) ASSERT_EQ(batch[i], values[begin - i]);
+    });
+  });
+}
+
 TEST(Bitmaps, HaveTheseBytes) {
   EXPECT_EQ(bitmap_bytes({false, false}), hex("00"));
   EXPECT_EQ(bitmap_bytes({true, true}), hex("02"));
