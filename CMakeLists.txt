@@ -29,6 +29,7 @@ endif()
 add_subdirectory(apps/sibila)
 add_subdirectory(apps/pulso)
 add_subdirectory(examples)
+add_subdirectory(bench)
 
 if(SIBILA_INSTALL)
   include(cmake/install.cmake)

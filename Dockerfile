@@ -9,7 +9,9 @@ RUN ["bash", "-ec", "source scripts/setup.sh; install \"${BUILD_PACKAGES[@]}\" \
 COPY . .
 # What Pulso reports at /api/info.
 ARG SOURCE_COMMIT
-RUN --mount=type=cache,target=/root/.cache/ccache ./dev package
+# Releases give --tuned.
+ARG PACKAGE_OPTION
+RUN --mount=type=cache,target=/root/.cache/ccache ./dev package "$PACKAGE_OPTION"
 
 FROM scratch AS packages
 COPY --from=build /src/sibila/build/packages /

@@ -33,7 +33,7 @@ class SibilaServer(Server):
         if setup.repair_seconds:
             options += ["--repair-interval", str(setup.repair_seconds)]
         self._nodes: Nodes | list[Service] = (
-            Nodes(self.folder, setup.nodes, *options)
+            Nodes(self.folder, setup.nodes, *options, name=self.program())
             if setup.nodes > 1
             else [Service(self.program(), "--data", self.folder, *options)]
         )
@@ -42,14 +42,15 @@ class SibilaServer(Server):
 
     @staticmethod
     def program() -> str:
-        """Of a lone node."""
+        """`./dev bench` names the tuned build."""
         return os.path.abspath(os.environ.get("BENCH_SIBILA") or program("sibila"))
 
     @staticmethod
     def version() -> str:
         """The last commit that changed the program."""
         command = ["git", "-C", str(ROOT), "log", "-1", "--format=%h", "--", "src", "include", "cmake"]
-        return subprocess.check_output(command, text=True).strip()
+        commit = subprocess.check_output(command, text=True).strip()
+        return f"{commit}, tuned" if "/tuned/" in SibilaServer.program() else commit
 
     @property
     def pids(self) -> list[int]:

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# package.sh FOLDER: makes a .deb and a tarball there, from what is in build/release.
+# package.sh FOLDER [SIBILA]: makes a .deb and a tarball there, from what is in build/release, or with that program.
 set -euo pipefail
 shopt -s inherit_errexit
 output=$(realpath -m "$1")
+sibila=$(realpath "${2:-$(dirname "$0")/../build/release/bin/sibila}")
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/setup.sh
 source scripts/setup.sh
@@ -36,6 +37,7 @@ owners() { dpkg --search "${@/#*\//*/}" | cut -d : -f 1 | sort -u; }
 make_deb() {
   local root=$work/debian/sibila script libraries linked package
   cmake --install build/release --prefix "$root/usr" --strip >/dev/null
+  command install --strip "$sibila" "$root/usr/bin/sibila"
   add_documents "$root/usr/share/doc/sibila" "${compiled_in[@]}"
   for unit in sibila pulso; do put 644 "packaging/systemd/$unit.service" "$root/lib/systemd/system/$unit.service"; done
   put 644 packaging/etc/sibila.conf "$root/etc/sibila/sibila.conf"
@@ -72,6 +74,7 @@ make_tarball() {
   local name=sibila-$version-linux-$architecture libraries packages
   local root=$work/$name
   cmake --install build/release --prefix "$root" --component programs --strip >/dev/null
+  command install --strip "$sibila" "$root/bin/sibila"
   mapfile -t libraries < <(libraries_to_carry "$root"/bin/*)
   command install -D -m 644 -t "$root/lib" "${libraries[@]}"
   # Unlike RUNPATH, RPATH also serves the libraries that those libraries load.

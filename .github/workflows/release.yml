@@ -41,7 +41,7 @@ jobs:
           persist-credentials: false
       - name: Build the packages and the images
         run: |
-          build() { docker build --build-arg "SOURCE_COMMIT=$GITHUB_SHA" "$@" .; }
+          build() { docker build --build-arg "SOURCE_COMMIT=$GITHUB_SHA" --build-arg PACKAGE_OPTION=--tuned "$@" .; }
           build --target packages --output built
           for image in sibila pulso; do
             build --target "$image" --tag "$image" \

@@ -27,10 +27,16 @@ def eventually(holds: Callable[[], object], seconds: float = 90) -> None:
 
 class Node(Service):
     def __init__(
-        self, host: str, port: int, folder: Path | None, *arguments: str, wrapper: Sequence[str] = ()
+        self,
+        host: str,
+        port: int,
+        folder: Path | None,
+        *arguments: str,
+        wrapper: Sequence[str] = (),
+        name: str = "sibila",
     ) -> None:
         storage = ["--data", str(folder / host)] if folder else ["--ephemeral"]
-        super().__init__("sibila", "--listen", host, *storage, *arguments, wrapper=wrapper)
+        super().__init__(name, "--listen", host, *storage, *arguments, wrapper=wrapper)
         self.host, self.port = host, port
 
     @contextmanager
@@ -82,15 +88,18 @@ class Node(Service):
 class Nodes(list[Node]):
     """On 127.0.0.1, .2 and so on, all started at once; in memory without a folder. A context manager."""
 
-    def __init__(self, folder: Path | None, count: int = 3, *arguments: str, port: int = 0) -> None:
-        self.folder, self.port = folder, port or free_port()
+    def __init__(
+        self, folder: Path | None, count: int = 3, *arguments: str, port: int = 0, name: str = "sibila"
+    ) -> None:
+        self.folder, self.port, self._name = folder, port or free_port(), name
         self._arguments = ("--seeds", ",".join(f"127.0.0.{n + 1}" for n in range(count)), *arguments)
         for _ in range(count):
             self.add()
 
     def add(self, *arguments: str) -> Node:
         """It is not yet started."""
-        self.append(Node(f"127.0.0.{len(self) + 1}", self.port, self.folder, *self._arguments, *arguments))
+        host = f"127.0.0.{len(self) + 1}"
+        self.append(Node(host, self.port, self.folder, *self._arguments, *arguments, name=self._name))
         return self[-1]
 
     def __enter__(self) -> Self:
