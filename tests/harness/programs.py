@@ -18,10 +18,10 @@ SHARED = ROOT.parent / "shared"
 def program(name: str) -> str:
     """BUILD_PRESET names the preset to test; by default, the optimised one. A whole path is kept.
 
-    SIBILA_PROGRAM names a `sibila` of another build.
+    TESTED_SIBILA names a `sibila` of another build.
     """
     if name == "sibila":
-        name = os.environ.get("SIBILA_PROGRAM", name)
+        name = os.environ.get("TESTED_SIBILA", name)
     path = ROOT / "build" / os.environ.get("BUILD_PRESET", "release") / "bin" / name
     if not path.exists():
         raise FileNotFoundError(f"{path} has not been built; run ./dev test")
