@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the files that only a Docker engine, GitHub or a cloud can run.
+# Checks the files that only a Docker engine, Kubernetes, GitHub or a cloud can run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/setup.sh
@@ -26,3 +26,4 @@ go_tool github.com/rhysd/actionlint/cmd/actionlint v1.7.7 .github/workflows/*.ym
 go_tool github.com/hashicorp/hcl/v2/cmd/hclfmt v2.19.1 -check -require-no-change packaging/terraform/main.tf >/dev/null
 npx dockerfile-utils lint Dockerfile
 "$VENV/bin/check-jsonschema" --quiet --builtin-schema vendor.compose-spec packaging/docker/*.yaml
+"$VENV/bin/kubernetes-validate" --strict --quiet packaging/kubernetes/*.yaml

@@ -5,23 +5,30 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "commands.h"
 #include "happenings.h"
 #include "local_node.h"
 #include "net/listener.h"
 #include "node/links.h"
 #include "security_options.h"
+#include "tools/output_file.h"
+#include "tools/shell/shell.h"
 
 namespace sibila::app {
 namespace {
 
 constexpr int kMostLocalNodes = 50;
-constexpr int kLocalSeeds = 3;
+constexpr std::size_t kLocalSeeds = 3;
 
 struct ClusterArguments {
   std::string nodes = "3";
   std::string data = "cluster-data";
+  bool is_ephemeral = false;
+  std::string listen = "127.0.0.1";
   std::uint16_t port = 9042;
+  std::string init;
+  bool is_knowingly_open = false;
   bool heals = true;
   std::string password_file;
   int number = 0;
@@ -43,14 +50,44 @@ Result<std::vector<std::string>> parse_nodes(std::string_view text) {
   return centres;
 }
 
-Result<std::uint16_t> free_port() {
+/// On loopback each node has the next address, since that is what every driver copes with. Any other address
+/// is the machine's one, so there each has the next port.
+Result<std::vector<net::Endpoint>> place_nodes(const ClusterArguments& arguments, std::size_t count) {
+  const std::optional<Bytes> first = net::parse_address(arguments.listen);
+  if (!first)
+    return invalid("--listen takes an address such as 127.0.0.1 or 0.0.0.0, not '{}'", arguments.listen);
+  const bool has_addresses = first->size() == 4 && net::is_loopback(arguments.listen);
+  const std::size_t start = has_addresses ? static_cast<std::uint8_t>(first->back()) : arguments.port;
+  if (start + count > (has_addresses ? UINT8_MAX : UINT16_MAX))
+    return invalid("There is no room for {} nodes from that {}", count, has_addresses ? "address" : "port");
+
   const std::unique_ptr<net::EventLoop> loop = TRY(net::EventLoop::start("probe"));
-  return TRY(net::Listener::bind(*loop, {"127.0.0.1", 0}))->endpoint().port;
+  std::vector<std::unique_ptr<net::Listener>> probes;
+  std::vector<net::Endpoint> endpoints;
+  for (std::size_t i = 0; i < count; ++i) {
+    net::Endpoint next{arguments.listen, static_cast<std::uint16_t>(arguments.port + i)};
+    if (has_addresses) {
+      next.host = net::format_address(first->substr(0, 3) + static_cast<char>(start + i));
+      next.port = i == 0 ? arguments.port : endpoints.front().port;
+    }
+    if (arguments.port == 0 && (i == 0 || !has_addresses))
+      next.port = probes.emplace_back(TRY(net::Listener::bind(*loop, {next.host, 0})))->endpoint().port;
+    endpoints.push_back(std::move(next));
+  }
+  return endpoints;
+}
+
+/// Where this machine reaches a node that listens there.
+std::string dialled(net::Endpoint endpoint) {
+  if (endpoint.host == "0.0.0.0") endpoint.host = "127.0.0.1";
+  if (endpoint.host == "::") endpoint.host = "::1";
+  return net::to_string(endpoint);
 }
 
 /// A cluster that has had passwords keeps them. Its nodes share a certificate, which is made here.
 Result<std::vector<std::string>> security_options(const ClusterArguments& arguments) {
   namespace fs = std::filesystem;
+  if (arguments.is_knowingly_open) return std::vector<std::string>{"--no-auth"};
   const fs::path certificate = fs::absolute(arguments.data) / "node.pem";
   if (!fs::exists(certificate)) {
     if (arguments.password_file.empty() && std::getenv(kPasswordVariable) == nullptr)
@@ -67,28 +104,50 @@ Result<std::vector<std::string>> security_options(const ClusterArguments& argume
   return options;
 }
 
-Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments, std::uint16_t port) {
-  const std::vector<std::string> centres = TRY(parse_nodes(arguments.nodes));
+Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments,
+                                       std::span<const std::string> centres,
+                                       std::span<const net::Endpoint> endpoints) {
   const int count = static_cast<int>(centres.size());
   if (LocalNode(arguments.data, count + 1).exists())
     return invalid("{} holds a cluster of more than {} nodes", arguments.data, count);
   std::filesystem::create_directories(arguments.data);
   std::vector<std::string> seeds;
-  for (int number = 1; number <= std::min(count, kLocalSeeds); ++number)
-    seeds.push_back(fmt::format("127.0.0.{}", number));
+  for (const net::Endpoint& seed : endpoints.first(std::min(endpoints.size(), kLocalSeeds)))
+    seeds.push_back(dialled(seed));
   const std::vector<std::string> security = TRY(security_options(arguments));
   std::vector<LocalNode> nodes;
   for (int number = 1; number <= count; ++number) {
-    std::vector<std::string> options{"--listen", fmt::format("127.0.0.{}", number),
-                                     "--port",   std::to_string(port),
+    const net::Endpoint& own = endpoints[number - 1];
+    std::vector<std::string> options{"--listen", own.host,
+                                     "--port",   std::to_string(own.port),
                                      "--seeds",  join(seeds, ","),
                                      "--dc",     centres[number - 1],
                                      "--memory", "256M"};
     options.insert(options.end(), security.begin(), security.end());
     if (!arguments.heals) options.emplace_back("--no-healing");
+    // Only one node of an address can have the port that they all inherit.
+    if (number > 1 && own.host == endpoints.front().host && std::getenv("SIBILA_ADMIN_PORT") != nullptr)
+      options.insert(options.end(), {"--admin-port", "0"});
+    if (arguments.is_ephemeral) options.emplace_back("--ephemeral");
     TRY(nodes.emplace_back(arguments.data, number).save_arguments(options));
   }
   return nodes;
+}
+
+/// Once for each cluster's folder, and when all nodes are there to take their copies.
+Result<> initialise_cluster(const ClusterArguments& arguments, const std::string& url,
+                            const std::string& script) {
+  const std::filesystem::path mark = std::filesystem::path(arguments.data) / "INITIALISED";
+  if (arguments.init.empty() || std::filesystem::exists(mark)) return {};
+  Options options{.consistency = Consistency::kAll, .discovers_nodes = false};
+  if (const auto password =
+          arguments.is_knowingly_open ? std::nullopt : TRY(first_password(arguments.password_file))) {
+    options.username = kFirstSuperuser;
+    options.password = *password;
+  }
+  Session session = TRY(connect(url, options));
+  TRY(tools::Shell(session, tools::Format::kTable, std::cerr, std::cerr).run_script(script, arguments.init));
+  return write_file(mark, "");
 }
 
 /// False if a signal comes first.
@@ -105,22 +164,36 @@ Result<bool> start_all(std::span<LocalNode> nodes, bool is_new_cluster, Happenin
 Result<> run_cluster(const ClusterArguments& arguments) {
   Happenings happenings;
   std::signal(SIGCHLD, SIG_IGN);
-  const std::uint16_t port = arguments.port != 0 ? arguments.port : TRY(free_port());
+  const std::string script =
+      arguments.init.empty() ? "" : TRY(to_utf8(TRY(read_file(arguments.init)), arguments.init));
+  const std::vector<std::string> centres = TRY(parse_nodes(arguments.nodes));
+  const std::vector<net::Endpoint> endpoints = TRY(place_nodes(arguments, centres.size()));
   const bool is_new_cluster = !LocalNode(arguments.data, 1).exists();
-  std::vector<LocalNode> nodes = TRY(lay_out(arguments, port));
-  const Result<bool> started = start_all(nodes, is_new_cluster, happenings);
-  if (started.value_or(false)) {
-    std::cout << "ready cql://127.0.0.1:" << port << '\n' << std::flush;
-    std::cerr << fmt::format(
-        "Nodes 1 to {0} are on 127.0.0.1 to 127.0.0.{0}, with their data and logs in {1}. Ctrl-C stops them "
-        "all.\n",
-        nodes.size(), arguments.data);
+  std::vector<LocalNode> nodes = TRY(lay_out(arguments, centres, endpoints));
+  const Result<> outcome = [&]() -> Result<> {
+    if (!TRY(start_all(nodes, is_new_cluster, happenings))) return {};
+    const std::string url = "cql://" + dialled(endpoints.front());
+    TRY(initialise_cluster(arguments, url, script));
+    std::cout << "ready " << url << '\n' << std::flush;
+    std::cerr << fmt::format("Nodes 1 to {} are on {} to {}, with their {} in {}. Ctrl-C stops them all.\n",
+                             nodes.size(), net::to_string(endpoints.front()),
+                             net::to_string(endpoints.back()),
+                             arguments.is_ephemeral ? "logs" : "data and logs", arguments.data);
     happenings.await_end();
-  }
+    return {};
+  }();
   for (const LocalNode& node : nodes) node.ask_to_stop();
   for (const LocalNode& node : nodes) node.await_stop();
-  TRY(started);
-  return {};
+  return outcome;
+}
+
+/// Its logs are in a folder of their own, which goes with it.
+Result<> run_ephemeral_cluster(ClusterArguments arguments) {
+  arguments.data = std::filesystem::temp_directory_path() / "sibila-cluster-XXXXXX";
+  if (::mkdtemp(arguments.data.data()) == nullptr) return tools::cannot("make", arguments.data);
+  const Result<> outcome = run_cluster(arguments);
+  std::filesystem::remove_all(arguments.data);
+  return outcome;
 }
 
 Result<> act_on_one(const ClusterArguments& arguments, bool starts) {
@@ -144,28 +217,43 @@ Action define_cluster(CLI::App& command) {
   const auto arguments = std::make_shared<ClusterArguments>();
   command.add_option("--nodes", arguments->nodes, "How many, or data centres such as dc1:3,dc2:3")
       ->capture_default_str();
-  command.add_option("--data", arguments->data, "The folder for their data and logs")->capture_default_str();
-  command.add_option("--port", arguments->port, "Of every node; 0 picks a free one")->capture_default_str();
+  CLI::Option* data = command.add_option("--data", arguments->data, "The folder for their data and logs")
+                          ->capture_default_str();
+  command.add_flag("--ephemeral", arguments->is_ephemeral, "Keep the data in memory, and lose it at the end")
+      ->excludes(data);
+  command
+      .add_option("--listen", arguments->listen,
+                  "The first node's address. The others take the next ones on 127.x, or else the next ports")
+      ->capture_default_str();
+  command.add_option("--port", arguments->port, "The first node's; 0 picks a free one")
+      ->capture_default_str();
+  command.add_option("--init", arguments->init,
+                     "A CQL script, run once for each cluster before the ready line");
   command.add_flag_callback(
       "--no-healing", [arguments] { arguments->heals = false; },
       "No hints and no repair but `sibila repair`, so that a stale read can be seen");
-  command.add_option(
+  CLI::Option* password = command.add_option(
       "--superuser-password-file", arguments->password_file,
       fmt::format("Ask for passwords; this is the first, for admin. Or set {}", kPasswordVariable));
+  command
+      .add_flag("--no-auth", arguments->is_knowingly_open,
+                "Let whoever reaches the ports do anything, even from afar")
+      ->excludes(password);
   command.require_subcommand(0, 1);
   CLI::App* stop = command.add_subcommand("stop", "Stop one node");
   CLI::App* start = command.add_subcommand("start", "Start it again");
   command.footer(R"(Examples:
   sibila cluster --nodes 3
   sibila cluster --nodes lima:3,cusco:3 --data two-sites
+  sibila cluster --ephemeral --port 0 --init schema.cql
   sibila cluster stop 3)");
   stop->footer("Examples:\n  sibila cluster stop 3\n  sibila cluster stop 4 --data two-sites");
   start->footer("Examples:\n  sibila cluster start 3\n  sibila cluster start 4 --data two-sites");
   for (CLI::App* verb : {stop, start})
     verb->fallthrough()->add_option("N", arguments->number, "Its number, from 1")->required();
   return [arguments, stop, start] {
-    return stop->parsed() || start->parsed() ? act_on_one(*arguments, start->parsed())
-                                             : run_cluster(*arguments);
+    if (stop->parsed() || start->parsed()) return act_on_one(*arguments, start->parsed());
+    return arguments->is_ephemeral ? run_ephemeral_cluster(*arguments) : run_cluster(*arguments);
   };
 }
 

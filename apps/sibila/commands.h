@@ -23,6 +23,8 @@ Action define_status(CLI::App& command);
 Action define_repair(CLI::App& command);
 Action define_decommission(CLI::App& command);
 Action define_removenode(CLI::App& command);
+Action define_finish_upgrade(CLI::App& command);
+Action define_prune(CLI::App& command);
 Action define_backup(CLI::App& command);
 Action define_restore(CLI::App& command);
 Action define_verify(CLI::App& command);

@@ -30,18 +30,20 @@ Result<> LocalNode::save_arguments(const std::vector<std::string>& arguments) co
 std::optional<int> LocalNode::running_pid() const {
   const std::optional<int> pid = parse_integer<int>(read_file(file(".pid")).value_or(""));
   if (!pid) return std::nullopt;
-  std::string command;
-  std::getline(std::ifstream(fmt::format("/proc/{}/cmdline", *pid)), command, '\n');
-  return command.contains(std::string("serve") + '\0' + "--data" + '\0' + data_.string() + '\0')
-             ? pid
-             : std::nullopt;
+  std::error_code ended;
+  // Its name grows if the log is rotated or deleted.
+  const std::string log = std::filesystem::read_symlink(fmt::format("/proc/{}/fd/2", *pid), ended);
+  const bool is_this = log.starts_with(file(".log"));
+  return is_this ? pid : std::nullopt;
 }
 
 Result<> LocalNode::launch(bool is_new_cluster) {
   if (running_pid()) return {};
-  std::vector<std::string> words{"sibila", "serve", "--data", data_.string()};
+  std::vector<std::string> words{"sibila", "serve"};
   std::ifstream saved(file(".arguments"));
   for (std::string line; std::getline(saved, line);) words.push_back(line);
+  if (std::ranges::count(words, "--ephemeral") == 0)
+    words.insert(words.begin() + 2, {"--data", data_.string()});
   if (is_new_cluster) words.emplace_back("--new-cluster");
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());

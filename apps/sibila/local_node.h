@@ -29,7 +29,7 @@ class LocalNode {
 
  private:
   std::string file(const char* suffix) const { return data_.string() + suffix; }
-  /// Only of a process that is serving this node's folder.
+  /// Only of a process that writes this node's log.
   std::optional<int> running_pid() const;
 
   std::filesystem::path data_;

@@ -35,8 +35,11 @@ int run(int argc, char** argv) {
       {"decommission", define_decommission(*program.add_subcommand(
                            "decommission", "Make a running node hand over its data and leave"))},
       {"removenode", define_removenode(*program.add_subcommand("removenode", "Remove a dead node"))},
-      {"backup",
-       define_backup(*program.add_subcommand("backup", "Save all data to one file, while it is served"))},
+      {"finish-upgrade", define_finish_upgrade(*program.add_subcommand(
+                             "finish-upgrade", "Turn on what is new, once every node runs the new release"))},
+      {"backup", define_backup(*program.add_subcommand(
+                     "backup", "Save all data to a file, or what is new to a folder, while it is served"))},
+      {"prune", define_prune(*program.add_subcommand("prune", "Remove old backups from a folder of them"))},
       {"verify", define_verify(*program.add_subcommand("verify", "Check that a backup is whole"))},
       {"restore", define_restore(*program.add_subcommand(
                       "restore", "Load a backup into a folder, a node or a cluster"))},

@@ -54,6 +54,15 @@ Action define_repair(CLI::App& command) {
   });
 }
 
+Action define_finish_upgrade(CLI::App& command) {
+  command.footer(R"(After this no node can go back to the earlier release.
+
+Examples:
+  sibila finish-upgrade cql://10.0.0.1)");
+  return on_one_node(command, std::make_shared<OperationArguments>(),
+                     [](Session& session) { return tools::finish_upgrade(session, std::cout); });
+}
+
 Action define_decommission(CLI::App& command) {
   const auto arguments = std::make_shared<OperationArguments>();
   command.add_flag("--force", arguments->is_forced, "Even if fewer nodes than copies are left");

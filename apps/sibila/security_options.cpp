@@ -69,16 +69,16 @@ Result<net::TlsSettings> SecurityOptions::PemFiles::read() const {
                           .private_key = TRY(read_file(key.empty() ? certificate : key))};
 }
 
-Result<std::optional<std::string>> SecurityOptions::read_password() const {
-  if (!password_file_.empty()) return TRY(only_line_of(password_file_));
-  const char* variable = is_knowingly_open_ ? nullptr : std::getenv(kPasswordVariable);
+Result<std::optional<std::string>> first_password(const std::string& file) {
+  if (!file.empty()) return TRY(only_line_of(file));
+  const char* variable = std::getenv(kPasswordVariable);
   if (variable == nullptr) return std::nullopt;
   if (*variable == '\0') return fail(ErrorCode::kConfiguration, "{} is empty", kPasswordVariable);
   return variable;
 }
 
 Result<server::Security> SecurityOptions::load(const std::string& address) {
-  password_ = TRY(read_password());
+  if (!is_knowingly_open_) password_ = TRY(first_password(password_file_));
   wants_password_ = wants_password_ || password_;
   // Any other empty variable counts as unset. This one would leave the door open.
   constexpr const char* kFileVariable = "SIBILA_SUPERUSER_PASSWORD_FILE";

@@ -12,6 +12,10 @@ namespace sibila::app {
 
 /// The first superuser's password has no option, since a command line is there for all to see.
 inline constexpr const char* kPasswordVariable = "SIBILA_SUPERUSER_PASSWORD";
+inline constexpr const char* kFirstSuperuser = "admin";
+
+/// From that file, unless its name is empty, and otherwise from the variable.
+Result<std::optional<std::string>> first_password(const std::string& file);
 
 /// The options of `sibila serve` for passwords and TLS, and the refusal of those that would leave a way in.
 class SecurityOptions {
@@ -37,12 +41,10 @@ class SecurityOptions {
     Result<net::TlsSettings> read() const;
   };
 
-  Result<std::optional<std::string>> read_password() const;
-
   bool wants_password_ = false;
   bool is_knowingly_open_ = false;
   bool follows_roles_ = false;
-  std::string superuser_ = "admin";
+  std::string superuser_ = kFirstSuperuser;
   std::string password_file_;
   std::optional<std::string> password_;
   PemFiles client_tls_;

@@ -22,6 +22,8 @@ namespace {
 
 /// After a decommission, drivers get this long to hear of it and turn to other nodes.
 constexpr std::chrono::seconds kFarewell(2);
+/// Before a member stops, they get this long to hear that it is down.
+constexpr std::chrono::milliseconds kNoticeOfStop(250);
 
 struct ServeArguments {
   std::string data = "data";
@@ -132,6 +134,8 @@ Result<> run_server(ServeArguments& arguments) {
     std::this_thread::sleep_for(kFarewell);
   }
   if (!end) log::info("Stopping");
+  if (!end && node->announce_stop() && server->connection_count() > 0)
+    std::this_thread::sleep_for(kNoticeOfStop);
   return end.value_or(Result<>());
 }
 
@@ -201,6 +205,8 @@ Examples:
         ->default_str(std::to_string(target.count()));
   };
   add_seconds("--repair-interval", cluster.repair_interval, "Seconds between rounds of repair");
+  add_seconds("--scrub-interval", cluster.scrub_interval,
+              "Seconds in which every file is checked; 0 for never");
   add_seconds("--hint-window", cluster.hint_window, "Seconds for which a missed write is kept");
   command.add_flag_callback(
       "--no-healing", [&cluster] { cluster.heals = false; },

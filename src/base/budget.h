@@ -23,6 +23,8 @@ struct MemoryPlan {
   /// A result, or all that waits for another node or from the others.
   std::size_t largest_message() const { return total / 16; }
   std::size_t largest_write() const { return total / 4; }
+  /// How many reads of a megabyte or more run at once.
+  std::size_t large_reads() const { return std::clamp<std::size_t>(total >> 30, 1, 8); }
   std::size_t page() const { return total / 64; }
   /// Tokens of text and elements of collections in one request, each of which takes far more than its bytes.
   std::size_t most_parts() const { return total / 2048; }

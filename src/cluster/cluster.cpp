@@ -3,11 +3,13 @@
 #include <atomic>
 
 #include "cluster/control/addresses.h"
+#include "cluster/control/feature_level.h"
 #include "cluster/control/membership.h"
 #include "cluster/control/transitions.h"
 #include "cluster/control/vouching.h"
 #include "cluster/data/data_path.h"
 #include "cluster/heal/driver.h"
+#include "cluster/heal/mending.h"
 #include "cluster/heal/steps.h"
 #include "cluster/traces.h"
 #include "model/mutation_copy.h"
@@ -36,7 +38,7 @@ class Parts final : public Cluster {
 
     claims_.on_displaced = [this](const Failure& reason) { end_as_unfit(reason); };
     pinger_.on_change = [this] { publish(); };
-    log_.check = [this](const wire::State& next) { return check_not_restored(next); };
+    log_.check = [this](const wire::State& next) { return check_fit_for(next); };
     log_.on_view = [this](ViewPtr view) { adopt(std::move(view)); };
     membership_.on_founding = [this] { listener_.on_founding(); };
   }
@@ -48,7 +50,7 @@ class Parts final : public Cluster {
   Result<> start() {
     TRY(hints_.load());
     store::Snapshot snapshot = context_.replica.snapshot();
-    TRY(common_.lineage.load(snapshot));
+    TRY(common_.load(snapshot));
     const Settings& settings = context_.settings;
     if (ViewPtr stored = TRY(log_.load(snapshot))) {
       const Member* self = stored->find(context_.self);
@@ -61,6 +63,7 @@ class Parts final : public Cluster {
                     "This node's place cannot change: start it with --cluster-name '{}' --dc {} --rack {}",
                     stored->state.name(), self->data_centre(), self->rack());
       }
+      TRY(check_feature_level(stored->state, settings.highest_feature_level));
       common_.lineage.set_quarantined(settings.is_folder_copied);
       adopt(std::move(stored));
       context_.runtime.spawn(await_vouching(context_), [this](const Result<>&) { leave_quarantine(); });
@@ -152,6 +155,14 @@ class Parts final : public Cluster {
           },
           true);
     });
+  }
+
+  void raise_feature_level(Completion<> done) override {
+    run(std::move(done), [this] { return cluster::raise_feature_level(context_, log_); });
+  }
+
+  void announce_stop() override {
+    context_.runtime.host.post([this] { pinger_.announce_stop(); });
   }
 
   void decommission(bool is_forced, Completion<> done) override {
@@ -254,9 +265,10 @@ class Parts final : public Cluster {
 
   Async<wire::Ping> answer_ping(wire::Probe probe) {
     const Member* sender = context_.view->find(probe.id());
+    if (sender != nullptr && probe.is_stopping()) pinger_.note_stopping(*sender);
     wire::Ping ping;
     ping.set_sees_asker_up(sender != nullptr && context_.liveness.is_up(*sender));
-    if (sender != nullptr && !ping.sees_asker_up())
+    if (sender != nullptr && !ping.sees_asker_up() && !probe.is_stopping())
       pinger_.ping_once_more(*sender, probe.endpoint().empty() ? sender->endpoint() : probe.endpoint());
     pinger_.add_sightings(ping);
     ping.set_is_quarantined(common_.lineage.is_quarantined());
@@ -266,6 +278,9 @@ class Parts final : public Cluster {
     ping.set_dead_bytes(size.dead_bytes);
     ping.set_refuses_writes(!context_.replica.check_room());
     ping.set_hint_bytes(hints_.bytes());
+    ping.set_has_hints_for_asker(hints_.has_any_for(probe.id()));
+    ping.set_is_stopping(pinger_.is_stopping());
+    ping.set_highest_feature_level(context_.settings.highest_feature_level);
     steps_.describe_progress(ping);
     co_return ping;
   }
@@ -291,8 +306,10 @@ class Parts final : public Cluster {
                 types::format_uuid(context_.self));
   }
 
-  /// Every member took part in the last whole round, so a folder from before it is an old copy.
-  Result<> check_not_restored(const wire::State& next) {
+  Result<> check_fit_for(const wire::State& next) {
+    if (Result<> spoken = check_feature_level(next, context_.settings.highest_feature_level); !spoken)
+      return end(spoken), spoken;
+    // Every member took part in the last whole round, so a folder from before it is an old copy.
     const ViewPtr& view = context_.view;
     if (!view || view->epoch() >= next.whole_round().epoch()) return {};
     end_as_unfit(old_copy());
@@ -344,6 +361,7 @@ class Parts final : public Cluster {
     runtime.spawn(hints_.run());
     runtime.spawn(data_.batches.run());
     runtime.spawn(drive_steps(context_, log_));
+    if (context_.settings.heals) runtime.spawn(scrub_and_mend(context_, log_));
     runtime.spawn(addresses_.announce_endpoint());
     runtime.spawn(become_ready());
   }

@@ -59,8 +59,12 @@ class Cluster : public model::Backend {
   /// Of every member that answers.
   virtual void find_traces(wire::TraceIds wanted, Completion<wire::Traces> done) = 0;
 
+  /// From now on every member counts this node as down, and tells its drivers. It still serves.
+  virtual void announce_stop() = 0;
+
   /// Each of these completes once the cluster has agreed to start on it.
   virtual void repair(bool is_full, Completion<> done) = 0;
+  virtual void raise_feature_level(Completion<> done) = 0;
   virtual void decommission(bool is_forced, Completion<> done) = 0;
   virtual void remove(std::string member, bool is_forced, Completion<> done) = 0;
 };

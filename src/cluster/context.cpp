@@ -4,6 +4,7 @@ namespace sibila::cluster {
 namespace {
 
 constexpr Duration kMarkInterval = 1s;
+constexpr store::TableId kShardEra = table_of(replica::Section::kShardEra);
 
 }  // namespace
 
@@ -14,6 +15,12 @@ Common::Common(Settings chosen, replica::Replica& own_replica, Clock& wall_clock
       self(own_replica.identity().host_id),
       boot(random.next()),
       run_shard_id(random.uuid()) {}
+
+Result<> Common::load(store::Snapshot& snapshot) {
+  const Bytes era = TRY(store::get_entry(snapshot, kShardEra, {})).value_or("");
+  shard_era = ByteReader(era).take_big_endian<std::uint64_t>();
+  return lineage.load(snapshot);
+}
 
 void Common::publish(StatusPtr next) {
   const std::lock_guard lock(status_mutex_);
@@ -102,8 +109,23 @@ Result<> Context::check_step_of(const View& seen) const {
   return {};
 }
 
-BytesView Context::shard_id() {
-  return messenger.marks.is_vouched_for(*view, self) ? self : common.run_shard_id;
+std::array<char, store::kShardIdSize> Context::shard_id() {
+  std::array<char, store::kShardIdSize> id{};
+  (has_usual_shard() ? self : common.run_shard_id).copy(id.data(), id.size());
+  store_big_endian(id.data(), load_big_endian<std::uint64_t>(id.data()) + common.shard_era);
+  return id;
+}
+
+Async<> Context::give_up_shards() {
+  const std::uint64_t next = common.shard_era + 1;
+  co_await local.write(
+      [next](replica::Edit& edit) -> Result<> {
+        edit.batch.put(kShardEra, {}, big_endian(next));
+        return {};
+      },
+      Durability::kSynced);
+  common.shard_era = next;
+  co_return co_await await_earlier(Durability::kNone).attempt();
 }
 
 Async<> Context::write_under(const View& seen, replica::Writer::Job job) {

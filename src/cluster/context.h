@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "cluster/cordon.h"
 #include "cluster/liveness.h"
 #include "cluster/local_writes.h"
 #include "cluster/messenger.h"
@@ -21,6 +22,8 @@ struct Context;
 struct Common {
   Common(Settings chosen, replica::Replica& own_replica, Clock& wall_clock, Random& random);
 
+  /// Before any loop uses it.
+  Result<> load(store::Snapshot& snapshot);
   /// For control. Each loop adopts it in its own time, with Context::follow_control().
   void publish(StatusPtr next);
   /// Null until this node is a member.
@@ -46,6 +49,9 @@ struct Common {
   /// epoch has yet to run, and no write will begin under a view from before the second.
   std::atomic<std::uint64_t> drained_fence = 0;
   std::atomic<std::uint64_t> settled_epoch = 0;
+  /// See Context::give_up_shards().
+  std::atomic<std::uint64_t> shard_era = 0;
+  Cordon cordon;
 
  private:
   alignas(64) mutable std::mutex status_mutex_;
@@ -89,9 +95,14 @@ struct Context {
   Async<> keep_marks();
   /// Stores what has been heard of the others' marks, ahead of every later write of this loop.
   Async<> store_others_marks();
-  /// The counter shard that this node may add to. Its own could be behind its copies on a member that has not
-  /// vouched for this folder, so until all have it uses one that is new at each start.
-  BytesView shard_id();
+  /// Whether this node may add to its usual shard of a counter. That could be behind its copies on a member
+  /// that has not vouched for this folder.
+  bool has_usual_shard() { return messenger.marks.is_vouched_for(*view, self); }
+  /// That one, or else one that is new at each start.
+  std::array<char, store::kShardIdSize> shard_id();
+  /// For control, before this node forgets counters. Once it has ended, no job adds to a shard that the node
+  /// has used before.
+  Async<> give_up_shards();
 
   /// Waits for a random time of up to `longest`, so that rivals fall out of step.
   Async<> back_off(Duration longest);

@@ -25,6 +25,8 @@ inline constexpr Duration kCallTimeout = 2s;
 inline constexpr ErrorCode kStale = ErrorCode::kBootstrapping;
 /// The longest wait before a stale request is tried again, by when its sender has usually caught up.
 inline constexpr Duration kStalePause = 10ms;
+/// Nothing was done, and the sender should ask another replica.
+inline constexpr ErrorCode kDeclined = ErrorCode::kUnavailable;
 /// The sender is no longer a member.
 inline constexpr ErrorCode kRemoved = ErrorCode::kUnauthorized;
 

@@ -9,6 +9,9 @@
 
 namespace sibila::cluster {
 
+/// The highest that this release speaks. See control/feature_level.h.
+inline constexpr std::uint32_t kHighestFeatureLevel = 1;
+
 /// How long a coordinator works on a request before it reports a time-out.
 struct Timeouts {
   std::chrono::milliseconds write{2000};
@@ -44,11 +47,15 @@ struct Settings {
   /// In seconds, if it has a folder.
   std::optional<std::int64_t> folder_made_at;
 
-  /// Without it there are no hints, no repair by reads and none in the background.
+  /// Without it there are no hints, no repair by reads and none in the background, and no scrub or mending.
   bool heals = true;
   std::chrono::seconds repair_interval = std::chrono::hours(1);
+  /// With 0, damage is mended only once a read or a compaction has met it.
+  std::chrono::seconds scrub_interval = std::chrono::days(7);
   std::chrono::seconds hint_window = std::chrono::hours(3);
   std::size_t hint_bytes = std::size_t{1} << 30;
+  /// Only a simulation of another release has another.
+  std::uint32_t highest_feature_level = kHighestFeatureLevel;
   MemoryPlan memory;
   Timeouts timeouts;
 };

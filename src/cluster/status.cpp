@@ -14,4 +14,12 @@ bool Status::is_stranded(const Bytes& self) const {
                               [&](const Member* member) { return member->id() != self && is_up(*member); });
 }
 
+bool Status::has_caught_up(const Bytes& self) const {
+  return std::ranges::all_of(view->active(), [&](const Member* member) {
+    if (member->id() == self || !is_up(*member)) return true;
+    const wire::Ping& ping = peers.at(member->id()).last_ping;
+    return ping.sees_asker_up() && !ping.has_hints_for_asker();
+  });
+}
+
 }  // namespace sibila::cluster

@@ -20,7 +20,19 @@ struct Access {
   bool would_block = false;
   /// False for work that reads much, and reads it once.
   bool is_worth_caching = true;
+  /// False for work that must first wait for memory, if it meets a value of kLarge bytes.
+  bool may_be_large = true;
+  /// Set beside `would_block`, if that was the reason.
+  bool would_be_large = false;
 
+  static constexpr std::uint64_t kLarge = 1 << 20;
+
+  bool admits(std::uint64_t bytes) const { return bytes < kLarge || may_be_large; }
+  Result<> check_size(std::uint64_t bytes) {
+    if (admits(bytes)) return {};
+    would_be_large = true;
+    return refuse();
+  }
   Failure refuse() {
     would_block = true;
     return fail(ErrorCode::kIo, "The data is not in memory");

@@ -5,7 +5,8 @@
 namespace sibila::node {
 namespace {
 
-/// It rises with every change that an earlier release would misread, such as one to the encoding of patches.
+/// Nodes that differ in this cannot talk at all. So a change to the messages takes a feature level instead:
+/// see cluster/control/feature_level.h.
 constexpr std::uint8_t kLinkVersion = 4;
 /// Before version 3, the TLS handshake followed the magic at once. This is its first byte.
 constexpr std::uint8_t kHandshakeRecord = 0x16;

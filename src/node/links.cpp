@@ -37,6 +37,15 @@ std::shared_ptr<Budget> Backlogs::of(const std::string& peer) {
   return backlog;
 }
 
+std::size_t Backlogs::largest() {
+  const std::lock_guard lock(mutex_);
+  std::size_t most = 0;
+  for (const auto& [peer, weak] : by_peer_) {
+    if (const std::shared_ptr<Budget> backlog = weak.lock()) most = std::max(most, backlog->used());
+  }
+  return most;
+}
+
 /// One connection, dialled or accepted.
 class Links::Link final : public net::StreamHandler, public std::enable_shared_from_this<Link> {
  public:

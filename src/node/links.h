@@ -26,6 +26,8 @@ class Backlogs {
   explicit Backlogs(std::size_t limit) : limit_(limit) {}
 
   std::shared_ptr<Budget> of(const std::string& peer);
+  /// Of the one that has most.
+  std::size_t largest();
 
  private:
   const std::size_t limit_;

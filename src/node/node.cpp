@@ -12,7 +12,10 @@
 
 namespace sibila::node {
 
-Node::Node(Settings settings, Clock& clock) : settings_(std::move(settings)), system_(router_, clock) {}
+Node::Node(Settings settings, Clock& clock)
+    : settings_(std::move(settings)),
+      backlogs_(std::make_shared<Backlogs>(memory().largest_message())),
+      system_(router_, clock) {}
 
 Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   // Its thread for passwords may still be inside the replica.
@@ -45,12 +48,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   environment.budget = &node->budget_;
   environment.memory = node->memory();
   environment.batch_limits = chosen.batch_limits;
-  // Memory has nothing to sync, so a write need not wait for the thread that would.
-  const bool is_in_memory = !chosen.data_folder && chosen.disk == nullptr;
-  const replica::SyncMode sync = is_in_memory ? replica::SyncMode::kPeriodic : chosen.sync;
-  node->replica_ = TRY(replica::Replica::open(*node->store_, clock, environment.random,
-                                              {.sync = sync, .base_schema = system_keyspaces(environment)}));
-  node->router_.attach(*node->replica_);
+  TRY(node->open_replica(clock, environment));
   node->engine_ = std::make_unique<query::Engine>(std::move(environment));
   node->engine_->on_schema_change([self = node.get()](const protocol::SchemaChange& change) {
     if (self->is_alone()) self->announce(change);
@@ -82,6 +80,21 @@ Result<> Node::open_store(Clock& clock) {
   return data_folder_ ? data_folder_->finish_opening() : Result<>();
 }
 
+Result<> Node::open_replica(Clock& clock, const query::Environment& environment) {
+  // Memory has nothing to sync, so a write need not wait for the thread that would.
+  const bool is_in_memory = !settings_.data_folder && settings_.disk == nullptr;
+  const auto has_room = [this] {
+    return budget_.used() < memory().traffic() / 4 && backlogs_->largest() < memory().largest_message() / 4;
+  };
+  replica_ = TRY(replica::Replica::open(*store_, clock, environment.random,
+                                        {.sync = is_in_memory ? replica::SyncMode::kPeriodic : settings_.sync,
+                                         .base_schema = system_keyspaces(environment),
+                                         .large_reads = memory().large_reads(),
+                                         .has_room_for_large_result = has_room}));
+  router_.attach(*replica_);
+  return {};
+}
+
 Result<> Node::open_links() {
   const auto add = [&](std::shared_ptr<net::EventLoop> loop, LinkPurpose purpose,
                        std::shared_ptr<Backlogs> backlogs) {
@@ -98,8 +111,8 @@ Result<> Node::open_links() {
   // Control has a thread, connections and backlogs of its own, so that no load holds a ping up.
   add(TRY(net::EventLoop::start("cluster")), LinkPurpose::kControl,
       std::make_shared<Backlogs>(memory().largest_message()));
-  const auto of_data = std::make_shared<Backlogs>(memory().largest_message());
-  for (const std::shared_ptr<net::EventLoop>& loop : settings_.loops) add(loop, LinkPurpose::kData, of_data);
+  for (const std::shared_ptr<net::EventLoop>& loop : settings_.loops)
+    add(loop, LinkPurpose::kData, backlogs_);
   return {};
 }
 
@@ -146,6 +159,18 @@ Result<> Node::start_cluster(Clock& clock) {
 bool Node::is_stranded() const {
   const cluster::StatusPtr status = cluster_ ? cluster_->status() : nullptr;
   return status && status->is_stranded(replica_->identity().host_id);
+}
+
+bool Node::has_caught_up() const {
+  const cluster::StatusPtr status = cluster_ ? cluster_->status() : nullptr;
+  return !status || status->has_caught_up(replica_->identity().host_id);
+}
+
+bool Node::announce_stop() {
+  const cluster::StatusPtr status = cluster_ ? cluster_->status() : nullptr;
+  if (!status || status->view->active().size() < 2) return false;
+  cluster_->announce_stop();
+  return true;
 }
 
 void Node::accept_link(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {

@@ -14,6 +14,7 @@
 
 namespace sibila::node {
 
+class Backlogs;
 class Links;
 
 /// A whole database, but for its listener: the store, the replica, the cluster and the engine, wired
@@ -41,6 +42,10 @@ class Node {
   Seconds started_at() const { return system_.started_at; }
   /// See cluster::Status. Such a node takes queries, and can answer few.
   bool is_stranded() const;
+  /// Likewise. One that serves alone has.
+  bool has_caught_up() const;
+  /// See cluster::Cluster. False if there is no other member to hear it.
+  bool announce_stop();
 
   /// Takes over a connection from another node, on the loop that has it. See Links::accept().
   void accept_link(std::unique_ptr<net::Stream> stream, LinkPurpose purpose);
@@ -51,12 +56,15 @@ class Node {
  private:
   Node(Settings settings, Clock& clock);
   Result<> open_store(Clock& clock);
+  Result<> open_replica(Clock& clock, const query::Environment& environment);
   Result<> open_links();
   Result<> start_cluster(Clock& clock);
   void announce(const protocol::Notice& event);
 
   Settings settings_;
   Budget budget_{memory().traffic()};
+  /// Of the loops that carry data.
+  const std::shared_ptr<Backlogs> backlogs_;
   query::Meter meter_{std::chrono::milliseconds(settings_.slow_query_ms)};
   Router router_{settings_.cluster};
   SystemState system_;

@@ -51,6 +51,7 @@ cluster::StatusPtr Router::status() const {
   self.set_rack(settings_.rack);
   for (const ring::Token token : replica_->identity().tokens) self.add_tokens(token);
   cluster::Liveness::Peer peer{.is_up = true};
+  peer.last_ping.set_highest_feature_level(settings_.highest_feature_level);
   const replica::Replica::Size size = replica_->size();
   peer.last_ping.set_live_bytes(size.live_bytes);
   peer.last_ping.set_dead_bytes(size.dead_bytes);

@@ -23,12 +23,15 @@ Replica::Replica(store::Store& store, Clock& clock, Random& random, Identity ide
       indexer_(store, metadata_, writer_, clock),
       writer_(store, settings.sync, settings.threaded, settings.schedule_sync),
       cold_readers_("reader", kColdReaders),
-      long_readers_("scanner", kLongReaders) {}
+      long_readers_("scanner", kLongReaders),
+      large_readers_("large-reader", settings.large_reads),
+      has_room_for_large_result_(settings.has_room_for_large_result) {}
 
 Replica::~Replica() {
-  // A read goes from the first of these to the second, and never back.
+  // A read goes down this list, and never back.
   cold_readers_.stop();
   long_readers_.stop();
+  large_readers_.stop();
   indexer_.stop();
   store_.stop();
   range_dropper_.stop();
@@ -147,15 +150,24 @@ void Replica::run_on(Worker& worker, Task task) const {
 
 void Replica::drop_ranges(schema::Generation table, std::vector<model::TokenRange> ranges,
                           Completion<> done) {
-  auto task = [this, table, dropped = std::move(ranges), answer = std::move(done)]() mutable {
-    answer(dropped.empty() ? Result<>() : store_.drop_ranges(table, dropped));
-  };
-  run_on(range_dropper_, std::move(task));
+  maintain(
+      [table, dropped = std::move(ranges)](store::Store& store) {
+        return dropped.empty() ? Result<>() : store.drop_ranges(table, dropped);
+      },
+      std::move(done));
 }
 
 void Replica::forget_dropped_tables(Completion<> done) {
-  auto task = [this, answer = std::move(done)]() mutable { answer(store_.catch_up()); };
-  run_on(range_dropper_, std::move(task));
+  maintain(&store::Store::catch_up, std::move(done));
+}
+
+void Replica::maintain(std::move_only_function<Result<>(store::Store&)> work, Completion<> done) {
+  run_on(range_dropper_,
+         [this, queued = std::move(work), answer = std::move(done)]() mutable { answer(queued(store_)); });
+}
+
+void Replica::flush(Completion<> done) {
+  run_on(cold_readers_, [this, answer = std::move(done)]() mutable { answer(store_.flush()); });
 }
 
 }  // namespace sibila::replica

@@ -26,6 +26,9 @@ struct Settings {
   SyncScheduler schedule_sync;
   /// The schema of an empty store.
   schema::Schema base_schema;
+  /// How many reads of large values may run at once, and whether one more result of that size is welcome now.
+  std::size_t large_reads = 1;
+  std::function<bool()> has_room_for_large_result = [] { return true; };
 };
 
 /// One node's data. It is the whole Backend of a node that serves alone, so its one copy meets every
@@ -96,6 +99,10 @@ class Replica final : public model::Backend {
   /// Forgets what the table holds of those tokens now, by rewriting it if it holds any. That may take
   /// minutes. It cannot be called off, so the node must not take the tokens back before it completes.
   void drop_ranges(schema::Generation table, std::vector<model::TokenRange> ranges, Completion<> done);
+  /// Runs `work` where drop_ranges() does: on a thread that may block for long, one piece at a time.
+  void maintain(std::move_only_function<Result<>(store::Store&)> work, Completion<> done);
+  /// As Store::flush().
+  void flush(Completion<> done);
 
   /// Completes once nothing is left of the tables that have been dropped, and that nobody is reading.
   void forget_dropped_tables(Completion<> done);
@@ -120,6 +127,7 @@ class Replica final : public model::Backend {
   void begin_read(const model::Read& read, model::RowSink& sink,
                   std::optional<std::chrono::milliseconds> patience, Completion<> done);
   void advance(Pooled<Reading> reading);
+  void await_room(std::chrono::steady_clock::time_point until) const;
   Horizons horizons() const;
   std::optional<store::Retention> retention_of(store::TableId table) const;
   /// Without threads, it runs the task at once.
@@ -141,6 +149,9 @@ class Replica final : public model::Backend {
   /// Reads that wait for the disk do not queue behind long ones.
   Worker cold_readers_;
   Worker long_readers_;
+  /// Only these load large values, so those are in memory a few at a time however many reads want them.
+  Worker large_readers_;
+  const std::function<bool()> has_room_for_large_result_;
   Worker range_dropper_{"cleanup", 1};
 };
 

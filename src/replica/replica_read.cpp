@@ -1,5 +1,7 @@
 // How a Replica runs a read, and on which thread.
 
+#include <thread>
+
 #include "replica/replica.h"
 #include "replica/scan.h"
 #include "ring/consistency.h"
@@ -10,6 +12,8 @@ namespace {
 /// A read leaves its caller's thread after this many keys, and then takes turns with other long reads.
 constexpr std::size_t kKeysOnCaller = 5'000;
 constexpr std::size_t kKeysPerTurn = 50'000;
+/// A client that has stalled may hold the room for longer. It loses its connection once the budget is spent.
+constexpr std::chrono::seconds kLongestWaitForRoom{3};
 
 }  // namespace
 
@@ -20,6 +24,7 @@ struct Replica::Reading {
     done = nullptr;
     is_long = false;
     deadline.reset();
+    waits_for_room_until.reset();
   }
 
   store::Snapshot snapshot;
@@ -29,6 +34,8 @@ struct Replica::Reading {
   std::optional<std::chrono::milliseconds> patience;
   /// It is set when the read leaves its caller's thread, so that a short one never asks for the time.
   std::optional<std::chrono::steady_clock::time_point> deadline;
+  /// It is set when the read first meets a large value.
+  std::optional<std::chrono::steady_clock::time_point> waits_for_room_until;
 };
 
 void Replica::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
@@ -50,7 +57,7 @@ void Replica::begin_read(const model::Read& read, model::RowSink& sink,
   if (catalog->find(read.table->generation) == nullptr) return done({});
   Pooled<Reading> reading = Pool<Reading>::take();
   reading->snapshot = store_.snapshot();
-  reading->snapshot.access.may_block = !threaded_;
+  reading->snapshot.access = {.may_block = !threaded_, .may_be_large = !threaded_};
   const bool use_index =
       read.index != nullptr && catalog->is_built(read.index->generation) && is_built(*read.index);
   catalog.reset();
@@ -72,15 +79,26 @@ void Replica::advance(Pooled<Reading> reading) {
       reading->deadline = std::chrono::steady_clock::now() + *reading->patience;
     // A long read that needs each page once would only push out of the cache what short ones need.
     reading->is_long = complete.has_value();
-    access = {.may_block = true, .is_worth_caching = !(reading->is_long && scan.is_one_pass())};
-    Worker& readers = reading->is_long ? long_readers_ : cold_readers_;
-    return readers.post([this, rest = std::move(reading)]() mutable { advance(std::move(rest)); });
+    const bool is_large = access.may_be_large || access.would_be_large;
+    access = {.is_worth_caching = !(reading->is_long && scan.is_one_pass()), .may_be_large = is_large};
+    Worker& readers = is_large ? large_readers_ : reading->is_long ? long_readers_ : cold_readers_;
+    if (is_large && !reading->waits_for_room_until)
+      reading->waits_for_room_until = std::chrono::steady_clock::now() + kLongestWaitForRoom;
+    return readers.post([this, rest = std::move(reading)]() mutable {
+      if (rest->waits_for_room_until) await_room(*rest->waits_for_room_until);
+      advance(std::move(rest));
+    });
   }
   keys_read_.own().fetch_add(scan.keys_read(), std::memory_order_relaxed);
   if (!scan.suspects.empty()) indexer_.report(std::move(scan.suspects));
   Completion<> done = std::move(reading->done);
   reading.reset();
   done(complete ? Result<>() : Failure(std::move(complete).error()));
+}
+
+void Replica::await_room(std::chrono::steady_clock::time_point until) const {
+  while (!has_room_for_large_result_() && std::chrono::steady_clock::now() < until)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 std::uint64_t Replica::keys_read() const {

@@ -18,6 +18,7 @@ enum class Section : char {
   kHint = 'H',        ///< By host id and time.
   kBatch = 'G',       ///< By id: an entry of the batch log.
   kMark = 'M',        ///< By host id, or none for its own: how far a member's folder has come.
+  kShardEra = 'E',    ///< One entry: how often it has given up its shards of counters.
   kUnrepaired = 'U',  ///< Each key is an UnrepairedSpan.
   kCopied = 'S',  ///< By a step's epoch, a table and a token: the range from there has been copied in a move.
 };

@@ -26,6 +26,9 @@ net::HttpResponse AdminPort::answer(std::string_view path) {
   if (path == "/ready") {
     if (node_ == nullptr) return {503, "starting or stopping\n"};
     if (node_->is_stranded()) return {503, "at a new address, and has found no other member\n"};
+    // Once is enough. Under load, a healthy node misses a write now and then.
+    has_caught_up_ = has_caught_up_ || node_->has_caught_up();
+    if (!has_caught_up_) return {503, "catching up with the other members\n"};
     return {200, "ready\n"};
   }
   if (path == "/metrics") return {200, metrics_page(node_, server_)};

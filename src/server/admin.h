@@ -24,6 +24,7 @@ class AdminPort {
 
   std::mutex mutex_;
   node::Node* node_ = nullptr;
+  bool has_caught_up_ = false;
   const Server* server_ = nullptr;
   std::unique_ptr<net::PageServer> pages_;
 };

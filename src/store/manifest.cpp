@@ -13,6 +13,7 @@ template <typename SegmentType, typename Field>
 void visit_fields(SegmentType& segment, Field& field) {
   field(segment.number);
   field(segment.bytes);
+  field(segment.crc);
   field(segment.first);
   field(segment.last);
   for (auto* tree : {&segment.rows, &segment.deletions}) {

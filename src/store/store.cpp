@@ -141,6 +141,18 @@ class LogStructuredStore final : public Store {
     return versions_.commit();
   }
 
+  Result<std::shared_ptr<const Runs>> set_aside(TableId table) override {
+    TRY(flush());
+    return compactor_.set_aside(table);
+  }
+
+  Result<> excise(TableId table, const Runs& aside, std::span<const model::TokenRange> tokens) override {
+    TRY(compactor_.excise(table, aside, tokens));
+    // A deletion that has gone may have made a gap.
+    versions_.current()->active->forget_gaps(table);
+    return versions_.commit();
+  }
+
  private:
   struct Counted {
     std::weak_ptr<const Version> version;

@@ -98,6 +98,12 @@ class Store {
   virtual std::unique_ptr<RunWriter> make_run_writer(Seconds now) = 0;
   /// Every snapshot taken later shows all of it. No client's read of its tokens may be under way.
   virtual Result<> add_run(TableId table, RunPtr run) = 0;
+  /// Flushes, and gives the table's runs. While the result lives, nothing in the background mixes them with
+  /// later writes.
+  virtual Result<std::shared_ptr<const Runs>> set_aside(TableId table) = 0;
+  /// Removes the partitions with those tokens from the runs that were set aside, all at once and without
+  /// reading them. What was written since stays. The ranges ascend, and do not overlap.
+  virtual Result<> excise(TableId table, const Runs& aside, std::span<const model::TokenRange> tokens) = 0;
 };
 
 }  // namespace sibila::store

@@ -46,6 +46,7 @@ std::string_view section_title(replica::Section section) {
     case replica::Section::kHint: return "Hints";
     case replica::Section::kBatch: return "The batch log";
     case replica::Section::kMark: return "The members' marks";
+    case replica::Section::kShardEra: return "The era of its counter shards";
     case replica::Section::kUnrepaired: return "What is yet to be repaired";
     case replica::Section::kCopied: return "What a move has copied";
   }

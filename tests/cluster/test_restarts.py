@@ -104,7 +104,7 @@ def test_every_node_restarts_at_a_new_address(nodes):
         node.start()
     for node in nodes:
         node.await_states(3)
-        assert readiness(node.host, admin) == 200
+        eventually(lambda node=node: readiness(node.host, admin) == 200)
         eventually(lambda node=node: f"recorded this node at {node.host}" in node.log)
     assert read_from_all(nodes[1]) == "kept"
 

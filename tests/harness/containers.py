@@ -79,7 +79,7 @@ class Container:
 
     def await_health(self) -> Self:
         self.await_log("ready ")
-        assert self.exec(*self._image.health_check).returncode == 0, self.log
+        eventually(lambda: self.exec(*self._image.health_check).returncode == 0)
         return self
 
     def exec(self, *command: str | Path) -> subprocess.CompletedProcess[str]:

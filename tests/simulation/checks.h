@@ -16,7 +16,8 @@ enum class Fault {
   kRetriedIncrements,
   kUnloggedBatches,
   kNoRepair,
-  kLostSpans
+  kLostSpans,
+  kNoMending
 };
 
 struct Trial {
@@ -24,6 +25,8 @@ struct Trial {
   Fault fault = Fault::kNone;
   /// A disk may be destroyed, and with it what only one replica had.
   bool loses_disks = false;
+  /// In place of that, the pages of one disk keep going bad.
+  bool damages_pages = false;
   /// Each opens with the name of the promise that was broken.
   std::vector<std::string> violations;
   std::size_t acknowledged = 0;

@@ -17,7 +17,12 @@ void Nemesis::plan_power_cut(Machine& machine) {
 void Nemesis::strike() {
   Machine& victim = trial_.any_machine();
   remove_destroyed();
-  switch (world_.pick(15)) {
+  if (trial_.damages_pages && world_.chance(0.3)) damage_page();
+  if (restless_ != nullptr && world_.pick(3) == 0) {
+    restless_->crash();
+    restart(*restless_);
+  }
+  switch (world_.pick(16)) {
     case 0: victim.crash(); [[fallthrough]];
     case 1:
       if (victim.is_running()) plan_power_cut(victim);
@@ -59,8 +64,38 @@ void Nemesis::strike() {
       victim.loops[world_.pick(victim.loops.size())].busy_until = world_.now + world_.up_to(2s);
       world_.busyness = world_.chance(0.5) ? 0 : 0.02;
       return;
+    case 12: return change_release(victim);
     default: return change_members();
   }
+}
+
+void Nemesis::damage_page() {
+  if (!rotting_.is_running() || !rotting_.store->flush()) return;
+  const std::vector<store::SegmentPtr> segments = rotting_.segments();
+  if (segments.empty()) return;
+  const store::Segment& segment = *segments[world_.pick(segments.size())];
+  rotting_.damage(segment, world_.pick(segment.bytes));
+}
+
+/// To the next release or back; or else all go to the next, and somebody finishes the upgrade too soon or in
+/// time.
+void Nemesis::change_release(Machine& machine) {
+  constexpr std::uint32_t kNext = cluster::kHighestFeatureLevel + 1;
+  const auto restart_with = [this](Machine& one, std::uint32_t level) {
+    if (one.settings.highest_feature_level == level) return;
+    one.crash();
+    one.settings.highest_feature_level = level;
+    restart(one);
+  };
+  if (!has_finished_upgrade_ && world_.chance(0.6))
+    return restart_with(machine, machine.settings.highest_feature_level == kNext ? kNext - 1 : kNext);
+  has_finished_upgrade_ = true;
+  settings_.highest_feature_level = kNext;
+  for (Machine& each : world_.machines)
+    world_.after(world_.up_to(2s), [=, &each] { restart_with(each, kNext); });
+  world_.after(world_.up_to(4s), [&machine] {
+    if (machine.is_ready) machine.cluster->raise_feature_level([](const Result<>&) {});
+  });
 }
 
 void Nemesis::cut_links() {
@@ -97,7 +132,8 @@ void Nemesis::change_members() {
   // left.
   if (!view || has_shrunk_ || !chosen.is_ready || view->voters().size() < 5 || view->target) return;
   has_shrunk_ = true;
-  if (!trial_.loses_disks) return chosen.cluster->decommission(true, [](const Result<>&) {});
+  if (!trial_.loses_disks || trial_.damages_pages)
+    return chosen.cluster->decommission(true, [](const Result<>&) {});
   unremoved_id_ = chosen.replica->identity().host_id;
   destroyed_.insert(chosen.number);
   chosen.crash();

@@ -8,7 +8,11 @@ namespace sibila::simulation {
 class Nemesis {
  public:
   Nemesis(Trial& trial, cluster::Settings settings)
-      : trial_(trial), world_(trial.world), settings_(std::move(settings)) {}
+      : trial_(trial),
+        world_(trial.world),
+        settings_(std::move(settings)),
+        rotting_(trial.any_machine()),
+        restless_(world_.chance(0.2) ? &trial.any_machine() : nullptr) {}
 
   void strike();
   /// Ends every fault, starts what is stopped, and sees a destroyed machine's removal through.
@@ -17,6 +21,8 @@ class Nemesis {
  private:
   void cut_links();
   void change_members();
+  void damage_page();
+  void change_release(Machine& machine);
   void plan_power_cut(Machine& machine);
   void remove_destroyed();
   void restart(Machine& machine);
@@ -24,6 +30,11 @@ class Nemesis {
   Trial& trial_;
   World& world_;
   cluster::Settings settings_;
+  Machine& rotting_;
+  /// If not null, it restarts at every third strike.
+  Machine* const restless_;
+  /// Whether the feature level may have been raised, so that no machine may go back.
+  bool has_finished_upgrade_ = false;
   /// Machines whose disks are gone.
   std::set<std::size_t> destroyed_;
   /// The last of them, until the cluster has been told.

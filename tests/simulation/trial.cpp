@@ -9,7 +9,7 @@ constexpr Duration kStormLength = 20s;
 
 /// Returns the keyspace's replication.
 std::string form(World& world, std::uint64_t seed, cluster::Settings settings) {
-  const std::size_t nodes = seed % 200 == 199 ? 50 : 3 + world.pick(5);
+  const std::size_t nodes = seed % 1000 == 999 ? 100 : seed % 200 == 199 ? 50 : 3 + world.pick(5);
   const bool has_centres = nodes >= 6 && world.chance(0.5);
   const std::size_t racks = 1 + world.pick(3);
   for (std::size_t i = 0; i < nodes; ++i) {
@@ -69,8 +69,9 @@ bool repair_and_compact(Trial& trial, bool is_full) {
 void run(Trial& trial, std::uint64_t seed) {
   World& world = trial.world;
   const cluster::Settings settings{
-      .heals = trial.fault != Fault::kNoRepair,
+      .heals = trial.fault != Fault::kNoRepair && trial.fault != Fault::kNoMending,
       .repair_interval = std::chrono::seconds(seed % 200 == 199 ? 15 : 1 + world.pick(6)),
+      .scrub_interval = 5s,
       .hint_window = world.chance(0.5) ? 1s : 1h};
   const std::string replication = form(world, seed, settings);
   if (!world.run_until([&] { return world.is_calm(); }))
@@ -90,6 +91,8 @@ void run(Trial& trial, std::uint64_t seed) {
   nemesis.relent();
   // Until the last requests and late messages have ended.
   world.run_for(6s);
+  if (!world.run_until([&] { return std::ranges::none_of(world.machines, &Machine::has_damaged_segment); }))
+    return trial.violate("damaged: a page has not been mended");
   if (trial.fault == Fault::kNoRepair)
     return world.run_until([&] { return world.is_calm(); }) ? check_converged(trial) : void();
   if (!repair_and_compact(trial, false)) return;
@@ -112,6 +115,8 @@ void run(Trial& trial, std::uint64_t seed) {
 Verdict run_trial(std::uint64_t seed, Fault fault) {
   World world(seed);
   Trial trial{world, fault, world.chance(0.4)};
+  trial.damages_pages =
+      trial.loses_disks && (fault == Fault::kNoMending || (fault == Fault::kNone && world.chance(0.5)));
   run(trial, seed);
   const cluster::ViewPtr view = world.newest_view();
   return {trial.violations, world.fingerprint, world.machines.size(), trial.acknowledged,

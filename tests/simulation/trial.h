@@ -13,7 +13,7 @@ struct Verdict {
 };
 
 /// Forms a cluster, runs clients and the nemesis on it together, lets it heal, and judges it. Every 200th
-/// seed has 50 nodes, and the others 3 to 7.
+/// seed has 50 nodes, every 1,000th 100, and the others 3 to 7.
 Verdict run_trial(std::uint64_t seed, Fault fault = Fault::kNone);
 /// Runs the same clients on a node that serves alone, while its power fails and its clock jumps.
 Verdict run_lone_trial(std::uint64_t seed, Fault fault = Fault::kNone);

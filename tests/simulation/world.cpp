@@ -4,6 +4,7 @@
 #include "cluster/control/transitions.h"
 #include "cluster/served_calls.h"
 #include "replica/excerpt.h"
+#include "store/damage/damage.h"
 
 namespace sibila::simulation {
 namespace {
@@ -149,9 +150,39 @@ void Machine::plant(const replica::Patch& patch) const {
   expect(store->apply(batch));
 }
 
+std::vector<store::SegmentPtr> Machine::segments() const {
+  std::vector<store::SegmentPtr> all;
+  const store::VersionPtr version = store->snapshot().version;
+  const schema::KeyspacePtr keyspace = replica->schema()->find_keyspace("ks");
+  if (!keyspace) return all;
+  for (const auto& [name, table] : keyspace->tables) {
+    for (const store::RunPtr& run : version->runs_of(table->generation))
+      all.insert(all.end(), run->segments.begin(), run->segments.end());
+  }
+  return all;
+}
+
+void Machine::damage(const store::Segment& segment, std::uint64_t offset) {
+  const disk::FilePtr file =
+      expect(disk->files().open(store::segment_name(segment.number), disk::FileSystem::Mode::kWrite));
+  Bytes byte(1, '\0');
+  disk::Access access;
+  expect(file->read(offset, byte, access));
+  byte[0] = static_cast<char>(byte[0] ^ 1 << random_.next() % 8);
+  SIBILA_CHECK(file->write(offset, byte) && file->sync());
+  was_damaged_ = true;
+}
+
+bool Machine::has_damaged_segment() const {
+  return was_damaged_ && is_running() &&
+         std::ranges::any_of(segments(), [this](const store::SegmentPtr& segment) {
+           return !expect(store::is_intact(*store->snapshot().files, *segment));
+         });
+}
+
 void Machine::maintain() {
   if (!is_running()) return;
-  expect(replica->compact());
+  if (const Result<> compacted = replica->compact(); !has_damaged_segment()) expect(compacted);
   if (disk->has_lost_power()) crash();
 }
 

@@ -67,6 +67,11 @@ class Machine final : public Clock, query::TraceLog {
   std::vector<Bytes> keys_in(replica::Section section) const;
   /// Stores it as it is, with no check, no index entry and no unrepaired span.
   void plant(const replica::Patch& patch) const;
+  /// Of the tables of `ks`.
+  std::vector<store::SegmentPtr> segments() const;
+  /// Flips a bit of that byte, on the disk.
+  void damage(const store::Segment& segment, std::uint64_t offset);
+  bool has_damaged_segment() const;
   /// Rewrites every table, and so forgets all that it may.
   void maintain();
 
@@ -119,6 +124,7 @@ class Machine final : public Clock, query::TraceLog {
   Random random_;
   std::optional<ProcessClock> clock_;
   std::uint64_t boot_ = 0;
+  bool was_damaged_ = false;
 };
 
 class World {

@@ -164,6 +164,7 @@ Async<> Log::found(Member self) {
   wire::Entry entry;
   *entry.mutable_state() = first_state(context_.random.uuid(), context_.settings.cluster_name,
                                        std::move(self), *context_.replica.schema());
+  entry.mutable_state()->set_feature_level(context_.settings.highest_feature_level);
   entry.mutable_state()->mutable_round()->set_started_at(context_.clock.now_seconds());
   co_return co_await install(std::move(entry)).attempt();
 }

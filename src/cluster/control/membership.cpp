@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "cluster/control/addresses.h"
+#include "cluster/control/feature_level.h"
 #include "cluster/control/transitions.h"
 
 namespace sibila::cluster {
@@ -141,6 +142,7 @@ Async<bool> Membership::join_through(std::string seed) {
   join.set_cluster_name(context_.settings.cluster_name);
   *join.mutable_member() = describe_self();
   join.set_replaces(context_.settings.replaces);
+  join.set_highest_feature_level(context_.settings.highest_feature_level);
   Address to(std::move(seed));
   to.timeout = kJoinTimeout;
   Result<wire::Entry> entry =
@@ -177,6 +179,7 @@ Async<wire::Entry> Membership::let_in(wire::Join join) {
         if (draft.view.has_removed(join.member().id()))
           return invalid("This node has been removed from its cluster. Start it with an empty folder");
         if (draft.view.find(join.member().id()) != nullptr) return false;
+        TRY(check_feature_level(draft.state, join.highest_feature_level()));
         Member* replaced = join.replaces().empty() ? nullptr : TRY(find_member(draft.state, join.replaces()));
         if (replaced != nullptr && context_.liveness.is_up(*replaced))
           return fail(ErrorCode::kOverloaded, "{} is up, so it cannot be replaced", join.replaces());

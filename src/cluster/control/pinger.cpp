@@ -38,6 +38,7 @@ wire::Probe Pinger::make_probe(const Members& sought) const {
   wire::Probe probe;
   probe.set_id(context_.self);
   probe.set_endpoint(context_.messenger.endpoint());
+  probe.set_is_stopping(is_stopping_);
   probe.set_cluster_name(context_.view->state.name());
   for (const Member* member : sought) {
     wire::Sought& entry = *probe.add_sought();
@@ -78,7 +79,7 @@ void Pinger::take_answer(const Bytes& id, wire::Ping answer) {
     const Member* member = context_.view->find(sighting.id());
     if (member != nullptr && !context_.liveness.is_up(*member)) ping_once_more(*member, sighting.endpoint());
   }
-  if (answer.is_quarantined()) {
+  if (answer.is_quarantined() || answer.is_stopping()) {
     if (const auto peer = peers_.find(id); peer != peers_.end() && set_up(id, peer->second, false))
       on_change();
     return;
@@ -119,6 +120,17 @@ void Pinger::add_sightings(wire::Ping& reply) const {
     sighting.set_id(id);
     sighting.set_endpoint(seen.endpoint);
   }
+}
+
+void Pinger::announce_stop() {
+  is_stopping_ = true;
+  if (!context_.view) return;
+  for (const Member* member : context_.view->active()) ping(*member);
+}
+
+void Pinger::note_stopping(const Member& member) {
+  const auto peer = peers_.find(member.id());
+  if (peer != peers_.end() && set_up(member.id(), peer->second, false)) on_change();
 }
 
 void Pinger::note_reply(const wire::Envelope& reply) {

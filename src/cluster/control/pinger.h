@@ -22,6 +22,11 @@ class Pinger {
   /// Adds the members that have lately answered from where the state does not list them.
   void add_sightings(wire::Ping& reply) const;
 
+  /// See Cluster::announce_stop().
+  void announce_stop();
+  bool is_stopping() const { return is_stopping_; }
+
+  void note_stopping(const Member& member);
   void note_reply(const wire::Envelope& reply);
   void note_unreachable(const std::string& endpoint);
 
@@ -43,6 +48,7 @@ class Pinger {
   Context& context_;
   Liveness::Peers& peers_;
   std::set<Bytes> pinged_again_;
+  bool is_stopping_ = false;
 };
 
 }  // namespace sibila::cluster

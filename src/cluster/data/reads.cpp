@@ -4,6 +4,7 @@
 
 #include "cluster/data/digests.h"
 #include "cluster/data/narrowing.h"
+#include "cluster/data/pushed_filter.h"
 #include "cluster/data/reconcile.h"
 #include "cluster/data/writes.h"
 
@@ -15,26 +16,18 @@ using Next = model::RowSink::Next;
 constexpr std::size_t kMostRowsAsked = 5000;
 constexpr std::size_t kMostPartsAtOnce = 32;
 
-/// What a replica may test alone. If the merged row passes one test of a regular column, then so does the
-/// replica with the winning cell; that does not hold for two tests, for counters, nor for a static whose row
-/// is on another replica.
-std::vector<const model::Predicate*> tests_for_replicas(const model::Read& read, bool is_alone) {
-  std::vector<const model::Predicate*> tests;
-  const schema::Column* chosen = nullptr;
-  const model::Predicate* first = nullptr;
-  for (const model::Predicate& test : read.filter) {
-    if (test.column->kind != schema::ColumnKind::kRegular || read.table->has_counters()) continue;
-    if (first == nullptr || (read.index != nullptr && model::serves(*read.index, test)))
-      chosen = (first = &test)->column;
+/// Takes the keys of so many partitions.
+struct KeySink final : model::RowSink {
+  explicit KeySink(std::size_t limit) : most(limit) {}
+
+  Next accept(const model::RowView& row) override {
+    keys.emplace_back(row.partition_key);
+    return keys.size() < most ? Next::kPartition : Next::kStop;
   }
-  for (const model::Predicate& test : read.filter) {
-    const bool is_key = test.column->kind == schema::ColumnKind::kPartitionKey ||
-                        test.column->kind == schema::ColumnKind::kClustering;
-    if (is_alone || is_key || &test == first || (test.column == chosen && !chosen->type->is_multi_cell()))
-      tests.push_back(&test);
-  }
-  return tests;
-}
+
+  const std::size_t most;
+  model::PartitionKeys keys;
+};
 
 /// A read is made of parts, each a partition or some tokens that have the same replicas. Their rows go to the
 /// sink in order, but the first trips of several are made side by side, for as long as one trip ends a part.
@@ -68,7 +61,32 @@ class Reading {
     co_return {};
   }
 
+  /// In place of run(). `search` is what search_of_statics() gives.
+  Async<> run_by_statics(model::Read search) {
+    constexpr std::size_t kMostPartitionsFound = 256;
+    tokens_left_.reset();
+    if (after_) co_await read_partitions({&search.after->partition_key, 1});
+    search.expected_rows = std::clamp<std::size_t>(read_.expected_rows, 1, kMostPartitionsFound);
+    while (!is_stopped_) {
+      KeySink found(search.expected_rows);
+      Reading searching(context_, search, level_, found);
+      searching.source_ = source_;
+      co_await searching.run();
+      source_ = searching.source_;
+      co_await read_partitions(found.keys);
+      if (found.keys.size() < found.most) break;
+      search.after = {found.keys.back()};
+      search.expected_rows = std::min(2 * search.expected_rows, kMostPartitionsFound);
+    }
+    co_return {};
+  }
+
  private:
+  Async<> read_partitions(std::span<const Bytes> keys) {
+    keys_left_ = keys;
+    return run();
+  }
+
   /// The one that the last row was of.
   struct Partition {
     std::optional<Bytes> key;
@@ -318,6 +336,9 @@ class Reading {
 
 Async<> coordinate_read(Context& context, const model::Read& read, Consistency level, model::RowSink& sink) {
   Reading reading(context, read, level, sink);
+  const bool asks_one = level == Consistency::kOne || level == Consistency::kLocalOne;
+  if (std::optional<model::Read> search = asks_one ? std::nullopt : search_of_statics(read))
+    co_return co_await reading.run_by_statics(*std::move(search)).attempt();
   co_return co_await reading.run().attempt();
 }
 

@@ -80,6 +80,7 @@ Result<> check_held(const Context& context, schema::Generation generation) {
 Async<wire::Rows> read_rows(Context& context, const wire::Read& request, std::shared_ptr<void> at_work) {
   model::Read read;
   co_await to_read(request, *context.view, read);
+  co_await context.common.cordon.check(request.generation(), {request.first_token(), request.last_token()});
   Narrowing narrowing;
   if (request.narrowed_size() > 0) narrowing = co_await Narrowing::from(request, read);
   read.projection = narrowing.projection();
@@ -107,6 +108,7 @@ Async<wire::Rows> read_rows(Context& context, const wire::Read& request, std::sh
 }
 
 Async<wire::Blob> fetch_states(Context& context, const wire::Fetch& request) {
+  for (const Bytes& key : request.row_keys()) co_await context.common.cordon.check(key);
   wire::Blob reply;
   co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
     replica::Patch patch;
@@ -131,15 +133,22 @@ Async<wire::Nothing> take_write(Context& context, const wire::Blob& request) {
 }
 
 /// Always synced: a shard that others hold and its owner has lost would hide the owner's next increments.
-Async<wire::Blob> take_increments(Context& context, const wire::Blob& request) {
+Async<wire::Blob> take_increments(Context& context, const wire::Increments& request) {
+  if (!request.is_last_resort() && !context.has_usual_shard())
+    co_return fail(kDeclined, "Another replica can lead without adding a shard");
   co_await context.replica.check_room();
-  const replica::Patch increments = co_await replica::decode_patch(request.data());
+  const replica::Patch increments = co_await replica::decode_patch(request.patch());
   wire::Blob reply;
-  const Arrival arrival(context, request.data());
+  const Arrival arrival(context, request.patch());
   co_await context.local.write(
       [&, shard_id = context.shard_id()](replica::Edit& edit) -> Result<> {
         arrival.begin(edit);
-        reply.set_data(replica::encode_patch(TRY(context.replica.lead(edit, increments, shard_id))));
+        const BytesView id(shard_id.data(), shard_id.size());
+        const Result<replica::Patch> shards = context.replica.lead(edit, increments, id);
+        // As when its page is damaged. The job has then written nothing.
+        if (!shards && shards.error().code == ErrorCode::kIo && !request.is_last_resort())
+          return fail(kDeclined, "{}", shards.error().message);
+        reply.set_data(replica::encode_patch(TRY(shards)));
         return {};
       },
       Durability::kSynced);
@@ -161,9 +170,9 @@ void serve_data(Context& context) {
   });
   messenger.serve<wire::Blob>(wire::WRITE, Guard::kFenced,
                               [&context](const wire::Blob& request) { return take_write(context, request); });
-  messenger.serve<wire::Blob>(wire::INCREMENT, Guard::kOnce, [&context](const wire::Blob& request) {
-    return take_increments(context, request);
-  });
+  messenger.serve<wire::Increments>(
+      wire::INCREMENT, Guard::kOnce,
+      [&context](const wire::Increments& request) { return take_increments(context, request); });
 }
 
 }  // namespace sibila::cluster

@@ -128,6 +128,20 @@ Async<> Writes::replicate(Outgoing write, Consistency level, const char* write_t
   }
 }
 
+// A replica that has just started would add a shard to the counter, which stays for ever. So it declines,
+// unless all the others have.
+Async<wire::Blob> Writes::ask_to_lead(const View& view, const Members& leaders, const Bytes& increments) {
+  wire::Increments request;
+  request.set_patch(increments);
+  for (std::size_t asked = 0;; ++asked) {
+    request.set_is_last_resort(asked == leaders.size());
+    const Address to(view, *leaders[asked % leaders.size()], context_.settings.timeouts.write);
+    Result<wire::Blob> led =
+        co_await context_.messenger.call<wire::Blob>(to, wire::INCREMENT, request).attempt();
+    if (led || led.error().code != kDeclined || request.is_last_resort()) co_return led;
+  }
+}
+
 Async<> Writes::increment(Outgoing write, Consistency level) {
   const Duration deadline = context_.runtime.now() + context_.settings.timeouts.write;
   while (true) {
@@ -138,13 +152,7 @@ Async<> Writes::increment(Outgoing write, Consistency level) {
     const Members leaders =
         by_nearness(context_, view->for_reads().replicas(write.table->keyspace, write.token));
     if (leaders.empty()) co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, "COUNTER");
-    wire::Blob request;
-    request.set_data(write.patch);
-    Result<wire::Blob> led =
-        co_await context_.messenger
-            .call<wire::Blob>({*view, *leaders.front(), context_.settings.timeouts.write}, wire::INCREMENT,
-                              std::move(request))
-            .attempt();
+    Result<wire::Blob> led = co_await ask_to_lead(*view, leaders, write.patch).attempt();
     if (led) {
       const replica::Patch shards = co_await replica::decode_patch(led->data());
       if (shards.empty()) co_return {};

@@ -72,6 +72,9 @@ class Writes {
                        const Quorum& quorum);
 
  private:
+  /// Gives the shards of the one of `leaders` that has taken the increments.
+  Async<wire::Blob> ask_to_lead(const View& view, const Members& leaders, const Bytes& increments);
+
   Context& context_;
   Hints& hints_;
   Bundler bundler_;

@@ -16,7 +16,7 @@ constexpr std::size_t kBytesCompared = 512 << 10;
 constexpr std::size_t kRoomOfTheAsked = 2;
 
 Async<replica::Chunk> read_to_compare(Context& context, const wire::Scope& scope, std::size_t room) {
-  const schema::TablePtr table = co_await table_in(*context.view, scope);
+  const schema::TablePtr table = co_await table_to_show(context, scope);
   co_await context.await_fenced_jobs();
   replica::ChunkScope wanted = chunk_scope_of(scope);
   wanted.most_entries = room * kEntriesCompared;

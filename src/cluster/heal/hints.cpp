@@ -61,6 +61,11 @@ std::size_t Hints::bytes() const {
   return bytes_;
 }
 
+bool Hints::has_any_for(const Bytes& target) const {
+  const std::lock_guard lock(mutex_);
+  return waiting_.contains(target);
+}
+
 std::map<Bytes, std::size_t> Hints::waiting() const {
   const std::lock_guard lock(mutex_);
   return waiting_;

@@ -19,6 +19,7 @@ class Hints {
   Async<> deliver_all();
 
   std::size_t bytes() const;
+  bool has_any_for(const Bytes& target) const;
 
  private:
   /// The number of a new hint, or nothing if there is no room.

@@ -21,17 +21,15 @@ replica::ChunkScope scope_to_copy(const wire::Scope& scope) {
 }
 
 Async<wire::Chunk> give_chunk(Context& context, const wire::Scope& scope) {
-  const schema::TablePtr table = co_await table_in(*context.view, scope);
+  const schema::TablePtr table = co_await table_to_show(context, scope);
   co_await context.await_fenced_jobs();
   replica::ChunkScope wanted = scope_to_copy(scope);
-  wanted.takes_pages = true;
+  wanted.takes_pages = !scope.refuses_pages();
   wire::Chunk reply;
   co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
     const wire::Spans spans = TRY(read_spans(snapshot, table->generation));
     replica::Chunk chunk = TRY(replica::read_chunk(snapshot, table, wanted));
-    const bool ends_table = chunk.reached.size() < replica::kTokenPrefixSize;
-    const model::TokenRange tokens{replica::token_in(scope.lower()),
-                                   ends_table ? ring::kMaxToken : replica::token_in(chunk.reached)};
+    const model::TokenRange tokens = tokens_between(scope.lower(), chunk.reached);
     if (const std::optional<Timestamp> since = unrepaired_since(spans, tokens))
       reply.set_unrepaired_since(*since);
     reply.set_entries(std::move(chunk.entries));
@@ -149,26 +147,7 @@ class RangeCopy {
     co_await calls_.table();
     co_await context_.inspect([&](store::Snapshot&) { return import_->finish(); });
     // The build of an index that is made from now on finds the run.
-    if (context_.replica.has_indexes(calls_.generation)) co_await add_index_entries();
-    co_return {};
-  }
-
-  Async<> add_index_entries() {
-    replica::ChunkScope rest = scope_to_copy(scope_of(context_, calls_.generation, range_.tokens));
-    while (rest.keys.lower < rest.keys.upper) {
-      const schema::TablePtr table = co_await calls_.table();
-      replica::Chunk chunk;
-      co_await context_.inspect([&](store::Snapshot& snapshot) -> Result<> {
-        chunk = TRY(replica::read_chunk(snapshot, table, rest));
-        return {};
-      });
-      co_await context_.local.write(
-          [&](replica::Edit& edit) { return context_.replica.index_imported(edit, chunk.entries); },
-          Durability::kNone);
-      rest.keys.lower = chunk.reached;
-      co_await pace_.rest();
-    }
-    co_return {};
+    co_return co_await add_index_entries(calls_, range_.tokens, pace_).attempt();
   }
 
   Context& context_;
@@ -192,6 +171,26 @@ void serve_copies(Context& context) {
 Async<> copy_range(StepCalls& calls, Cleanup& cleanup, RangeToCopy range, Pace& pace) {
   RangeCopy copy(calls, cleanup, std::move(range), pace);
   co_return co_await copy.run().attempt();
+}
+
+Async<> add_index_entries(StepCalls& calls, model::TokenRange tokens, Pace& pace) {
+  Context& context = calls.context;
+  if (!context.replica.has_indexes(calls.generation)) co_return {};
+  replica::ChunkScope rest = scope_to_copy(scope_of(context, calls.generation, tokens));
+  while (rest.keys.lower < rest.keys.upper) {
+    const schema::TablePtr table = co_await calls.table();
+    replica::Chunk chunk;
+    co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
+      chunk = TRY(replica::read_chunk(snapshot, table, rest));
+      return {};
+    });
+    co_await context.local.write(
+        [&](replica::Edit& edit) { return context.replica.index_imported(edit, chunk.entries); },
+        Durability::kNone);
+    rest.keys.lower = chunk.reached;
+    co_await pace.rest();
+  }
+  co_return {};
 }
 
 Async<> forget_copies(Context& context) {

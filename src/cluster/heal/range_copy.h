@@ -22,6 +22,9 @@ struct RangeToCopy {
 /// that is cut short leaves nothing.
 Async<> copy_range(StepCalls& calls, Cleanup& cleanup, RangeToCopy range, Pace& pace);
 
+/// For rows that have changed past the writer: gives the table's indexes their entries.
+Async<> add_index_entries(StepCalls& calls, model::TokenRange tokens, Pace& pace);
+
 /// Erases the notes of earlier steps.
 Async<> forget_copies(Context& context);
 

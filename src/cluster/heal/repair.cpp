@@ -105,9 +105,11 @@ class TableRepair {
     query.set_generation(table_.generation);
     query.set_syncs(true);
     const auto reply = co_await calls_.call<wire::Spans>(replica, wire::UNREPAIRED, query);
-    // A crash may have taken from it what it had shown.
-    if (reply.boot() != spans_.at(replica)->boot())
-      co_return fail(ErrorCode::kConnection, "Node {} has restarted", step_.find(replica)->endpoint());
+    // A crash may have taken from it what it had shown, and so may the mending of a damaged page.
+    if (reply.incarnation() != spans_.at(replica)->incarnation()) {
+      co_return fail(ErrorCode::kConnection, "Node {} has restarted, or replaced a damaged page",
+                     step_.find(replica)->endpoint());
+    }
     co_return {};
   }
 

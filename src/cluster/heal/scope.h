@@ -24,8 +24,17 @@ inline replica::ChunkScope chunk_scope_of(const wire::Scope& scope) {
           .horizons = {scope.expired(), scope.repaired()}};
 }
 
-inline Result<schema::TablePtr> table_in(const View& view, const wire::Scope& scope) {
-  if (schema::TablePtr table = view.table(replica::generation_of(scope.lower()))) return table;
+/// From the first key's to the last's.
+inline model::TokenRange tokens_between(BytesView lower, BytesView upper) {
+  const bool ends_table = upper.size() < replica::kTokenPrefixSize;
+  return {replica::token_in(lower), ends_table ? ring::kMaxToken : replica::token_in(upper)};
+}
+
+/// Fails if this node cannot show those keys now.
+inline Result<schema::TablePtr> table_to_show(const Context& context, const wire::Scope& scope) {
+  const schema::Generation generation = replica::generation_of(scope.lower());
+  TRY(context.common.cordon.check(generation, tokens_between(scope.lower(), scope.upper())));
+  if (schema::TablePtr table = context.view->table(generation)) return table;
   return fail(kStale, "The table has been dropped or truncated");
 }
 

@@ -2,11 +2,13 @@
 
 #include <set>
 
+#include "model/token_ranges.h"
+
 namespace sibila::cluster {
 namespace {
 
+using model::TokenRanges;
 using replica::UnrepairedSpan;
-using TokenRanges = std::vector<model::TokenRange>;
 
 constexpr store::TableId kSpans = table_of(replica::Section::kUnrepaired);
 
@@ -29,19 +31,6 @@ Unrepaired::Spans joined(const Unrepaired::Spans& spans) {
   Unrepaired::Spans fewer;
   for (const auto& [tokens, span] : by_tokens) fewer.push_back(span);
   return fewer;
-}
-
-/// `holes` ascend.
-TokenRanges without(model::TokenRange tokens, const TokenRanges& holes) {
-  TokenRanges left;
-  for (auto hole = std::ranges::lower_bound(holes, tokens.first, {}, &model::TokenRange::last);
-       hole != holes.end() && hole->first <= tokens.last; ++hole) {
-    if (hole->first > tokens.first) left.push_back({tokens.first, hole->first - 1});
-    if (hole->last >= tokens.last) return left;
-    tokens.first = hole->last + 1;
-  }
-  left.push_back(tokens);
-  return left;
 }
 
 /// Takes those tokens, which ascend, out of the spans from before that epoch. A loop relies only on spans of
@@ -81,7 +70,7 @@ Async<wire::Spans> give_spans(Context& context, const wire::SpanQuery& query) {
       reply.set_table_bytes(reply.table_bytes() + run->bytes());
     return {};
   });
-  reply.set_boot(context.common.boot);
+  reply.set_incarnation(context.common.boot + context.common.cordon.times_put_up());
   co_return reply;
 }
 

@@ -3,7 +3,11 @@
 namespace sibila::cluster {
 
 Result<schema::TablePtr> StepCalls::table() const {
-  TRY(context.check_step_of(step_));
+  const View& now = *context.view;
+  const bool outlasts_step =
+      span_ == Span::kPlacement && !step_.target && !now.target &&
+      now.state.layout().SerializeAsString() == step_.state.layout().SerializeAsString();
+  if (!outlasts_step) TRY(context.check_step_of(step_));
   if (is_table_gone()) return fail(kStale, "The table has been dropped or truncated");
   return context.view->table(generation);
 }

@@ -11,8 +11,11 @@ class StepCalls {
  public:
   static constexpr Duration kTimeout = 15s;
 
-  StepCalls(Context& control, const View& step, schema::Generation table)
-      : context(control), generation(table), step_(step) {}
+  /// With kPlacement it outlasts the steps of a round of repair, and ends only when ranges move.
+  enum class Span { kStep, kPlacement };
+
+  StepCalls(Context& control, const View& step, schema::Generation table, Span span = Span::kStep)
+      : context(control), generation(table), step_(step), span_(span) {}
 
   Result<schema::TablePtr> table() const;
   /// Whether a failure is of no account, since the table has been dropped or truncated.
@@ -43,6 +46,7 @@ class StepCalls {
   }
 
   const View& step_;
+  const Span span_;
 };
 
 }  // namespace sibila::cluster

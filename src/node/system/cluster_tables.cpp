@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cluster/control/feature_level.h"
 #include "node/system/tables.h"
 #include "node/topology.h"
 #include "types/composite.h"
@@ -42,6 +43,7 @@ ComputedRows node_rows(SystemState& state) {
                 {"dead_bytes", as_bigint(ping.dead_bytes())},
                 {"hint_bytes", as_bigint(ping.hint_bytes())},
                 {"step_percent", big_endian(ping.step_percent())},
+                {"highest_feature_level", big_endian(ping.highest_feature_level())},
                 {"step_bytes", as_bigint(ping.step_bytes())}});
     if (ping.has_step_seconds_left()) row["step_seconds_left"] = as_bigint(ping.step_seconds_left());
   }
@@ -54,6 +56,7 @@ ComputedRows cluster_rows(SystemState& system) {
   const cluster::wire::State& state = view->state;
   ComputedRow row{{"name", state.name()},
                   {"epoch", as_bigint(state.epoch())},
+                  {"feature_level", big_endian(cluster::feature_level_of(state))},
                   {"step", kSteps.at(state.step())},
                   {"wants_repair", types::encode_boolean(state.wants_repair())},
                   {"repair_round", as_bigint(state.round().number())},
@@ -83,14 +86,15 @@ std::vector<VirtualTable> cluster_tables() {
        .definition = R"(
          (endpoint text, host_id uuid, data_center text, rack text, status text, is_up boolean,
          share double, live_bytes bigint, dead_bytes bigint, hint_bytes bigint, step_percent int,
-         step_bytes bigint, step_seconds_left bigint, PRIMARY KEY (endpoint, host_id))
+         step_bytes bigint, step_seconds_left bigint, highest_feature_level int,
+         PRIMARY KEY (endpoint, host_id))
          WITH comment = 'the members of the cluster, as this node sees them')",
        .read = at_once(node_rows)},
       {.keyspace = "system",
        .name = "cluster",
        .definition = R"(
          (name text PRIMARY KEY, epoch bigint, step text, wants_repair boolean, repair_round bigint,
-         is_round_partial boolean, last_whole_repair timestamp)
+         is_round_partial boolean, last_whole_repair timestamp, feature_level int)
          WITH comment = 'what the cluster is doing')",
        .read = at_once(cluster_rows)},
       {.keyspace = "system",

@@ -98,7 +98,8 @@ Result<schema::Schema> with_restored(const schema::Schema& current, BytesView sa
     const schema::KeyspacePtr held = current.find_keyspace(name);
     if (held && (held->kind == schema::Keyspace::Kind::kUser || name != "system_distributed"))
       return invalid(
-          "Keyspace {} exists, and a restore replaces nothing. Drop it, or choose another with --keyspace",
+          "Keyspace {} exists, and a restore replaces nothing. Drop it, choose another with --keyspace, "
+          "or give it a new name with --as",
           name);
     TRY(check_placeable(*definition, ring));
     next.keyspaces[name] = renumbered(*definition, next);

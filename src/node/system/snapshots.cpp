@@ -1,6 +1,5 @@
 #include "node/system/snapshots.h"
 
-#include "replica/excerpt.h"
 #include "schema/change.h"
 
 namespace sibila::node {
@@ -9,8 +8,30 @@ namespace {
 using Steady = std::chrono::steady_clock;
 
 constexpr std::size_t kMostSnapshots = 4;
-constexpr std::size_t kKeysInPiece = 4096;
-constexpr std::size_t kBytesInPiece = 256 << 10;
+constexpr std::uint64_t kBytesInPart = 512 << 10;
+
+/// Nodes that give the same agree on who holds what.
+Bytes placement_of(const cluster::View& ring) {
+  return ring.state.layout().SerializeAsString();
+}
+
+/// While ranges move, the old replicas still get every write.
+SegmentList list_segments(const store::Version& version, const cluster::View& ring, BytesView self) {
+  SegmentList list;
+  for (const auto& [generation, table] : ring.tables()) {
+    if (const auto runs = version.tables.find(generation); runs != version.tables.end())
+      list.version.tables.insert(*runs);
+    const auto [held, is_new] = list.held.try_emplace(table->keyspace);
+    if (!is_new) continue;
+    for (const model::TokenRange& range : ring.ranges()) {
+      // A node that serves alone holds all.
+      if (ring.state.cluster_id().empty() ||
+          cluster::includes(ring.layout.replicas(table->keyspace, range.last), self))
+        cluster::append_range(held->second, range);
+    }
+  }
+  return list;
+}
 
 }  // namespace
 
@@ -45,19 +66,23 @@ void Snapshots::read(replica::Replica& replica, cluster::ViewPtr ring, Bytes id,
         },
         replica::Writer::Durability::kNone, std::move(finish));
   }
+  if (position == kFlush) {
+    (*row)["reached"] = placement_of(*ring);
+    return replica.flush(std::move(finish));
+  }
   if (position.empty() || position.starts_with(kStartOfBackup.front()))
     return finish(tool_of_another_release());
   replica.inspect(
-      [this, &replica, row, id, position](store::Snapshot&) -> Result<> {
-        *row = TRY(read_piece(replica, id, position));
+      [this, row, id, position](store::Snapshot&) -> Result<> {
+        *row = TRY(read_piece(id, position));
         return {};
       },
       std::move(finish));
 }
 
 Result<ComputedRow> Snapshots::take(replica::Replica& replica, cluster::ViewPtr ring, const Bytes& id) {
-  if (ring->target)
-    return invalid("Ranges are moving. Take the backup once `sibila status` shows that they have");
+  if (!cluster::includes(ring->layout.members(), replica.identity().host_id))
+    return invalid("It holds no range now. Take the backup of the whole cluster");
   if (ring->schema->version != replica.schema()->version)
     return invalid("The schema is changing. Take the backup again");
   const std::lock_guard lock(mutex_);
@@ -68,12 +93,15 @@ Result<ComputedRow> Snapshots::take(replica::Replica& replica, cluster::ViewPtr 
   snapshot.data = replica.snapshot();
   snapshot.data.access.is_worth_caching = false;
   snapshot.ring = std::move(ring);
+  snapshot.list = list_segments(*snapshot.data.version, *snapshot.ring, replica.identity().host_id);
+  for (const store::SegmentPtr& segment : snapshot.list.segments())
+    snapshot.by_number[segment->number] = segment;
   snapshot.used_at = Steady::now();
   return ComputedRow{{"data", schema::encode_change(replica.base_schema(), *snapshot.ring->schema)},
-                     {"reached", big_endian(snapshot.ring->state.step_epoch())}};
+                     {"reached", placement_of(*snapshot.ring)}};
 }
 
-Result<ComputedRow> Snapshots::read_piece(replica::Replica& replica, const Bytes& id, const Bytes& position) {
+Result<ComputedRow> Snapshots::read_piece(const Bytes& id, const Bytes& position) {
   std::unique_lock lock(mutex_);
   if (position == kEndOfBackup) {
     held_.erase(id);
@@ -86,22 +114,34 @@ Result<ComputedRow> Snapshots::read_piece(replica::Replica& replica, const Bytes
   snapshot->used_at = Steady::now();
   lock.unlock();
   if (position == kStillWanted) return ComputedRow();
+  if (position == kListOfSegments) return ComputedRow{{"data", snapshot->list.encode()}};
+  return position.starts_with(kPartOfSegment) ? read_part_of_segment(*snapshot, position)
+                                              : read_rows(*snapshot, position);
+}
 
-  const cluster::View& ring = *snapshot->ring;
-  const schema::TablePtr table =
-      position.size() >= replica::kGenerationSize ? ring.table(replica::generation_of(position)) : nullptr;
+Result<ComputedRow> Snapshots::read_rows(const Snapshot& snapshot, const Bytes& position) {
+  const schema::TablePtr table = position.size() >= replica::kGenerationSize
+                                     ? snapshot.ring->table(replica::generation_of(position))
+                                     : nullptr;
   if (!table) return invalid("That position is in no table");
-  store::Snapshot data = snapshot->data;
-  replica::Excerpt piece = TRY(replica::read_excerpt(
-      data, *table, {position, replica::keys_of(table->generation).upper}, kKeysInPiece, kBytesInPiece));
-  // What is left of ranges that it once held is out of date. A node that serves alone holds all.
-  if (!ring.state.cluster_id().empty()) {
-    std::erase_if(piece.patch, [&](const auto& partition) {
-      return !cluster::includes(ring.layout.replicas(table->keyspace, replica::token_in(partition.first)),
-                                replica.identity().host_id);
-    });
-  }
+  store::Snapshot data = snapshot.data;
+  const replica::Excerpt piece =
+      TRY(read_held_rows(data, *table, position, snapshot.list.held.at(table->keyspace)));
   return ComputedRow{{"data", replica::encode_patch(piece.patch)}, {"reached", piece.reached}};
+}
+
+Result<ComputedRow> Snapshots::read_part_of_segment(const Snapshot& snapshot, BytesView position) {
+  ByteReader reader(position.substr(kPartOfSegment.size()));
+  const auto found = snapshot.by_number.find(reader.take_big_endian<std::uint64_t>());
+  const auto offset = reader.take_big_endian<std::uint64_t>();
+  if (!reader.ok() || found == snapshot.by_number.end() || offset >= found->second->bytes)
+    return invalid("That position is in no segment");
+  const store::Segment& segment = *found->second;
+  disk::Access access;
+  const store::Block part{offset, std::min(kBytesInPart, segment.bytes - offset)};
+  ComputedRow row;
+  row["data"] = TRY(snapshot.data.files->read_bytes(segment, part, access));
+  return row;
 }
 
 void Snapshots::expire_in_background() {

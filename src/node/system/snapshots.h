@@ -7,6 +7,7 @@
 #include "cluster/view.h"
 #include "node/system/computed_rows.h"
 #include "node/system/patch_version.h"
+#include "node/system/segment_list.h"
 #include "replica/replica.h"
 
 namespace sibila::node {
@@ -22,6 +23,15 @@ class Snapshots {
   static constexpr BytesView kEndOfBackup = "\xFF";
   /// A position that only breaks the silence.
   static constexpr BytesView kStillWanted = "\xFE";
+  // For a backup in a folder.
+
+  /// Before the start: moves all that has been written so far to segments.
+  static constexpr BytesView kFlush = "\xFA";
+  /// Gives a SegmentList.
+  static constexpr BytesView kListOfSegments = "\xFB";
+  /// With a segment's number and an offset after it, it gives some of that file from there on.
+  static constexpr BytesView kPartOfSegment = "\xFC";
+
   /// A snapshot keeps compactions from freeing anything.
   static constexpr std::chrono::seconds kLongestSilence{60};
 
@@ -36,11 +46,15 @@ class Snapshots {
   struct Snapshot {
     store::Snapshot data;
     cluster::ViewPtr ring;
+    SegmentList list;
+    std::map<std::uint64_t, store::SegmentPtr> by_number;
     std::chrono::steady_clock::time_point used_at;
   };
 
   Result<ComputedRow> take(replica::Replica& replica, cluster::ViewPtr ring, const Bytes& id);
-  Result<ComputedRow> read_piece(replica::Replica& replica, const Bytes& id, const Bytes& position);
+  Result<ComputedRow> read_piece(const Bytes& id, const Bytes& position);
+  static Result<ComputedRow> read_rows(const Snapshot& snapshot, const Bytes& position);
+  static Result<ComputedRow> read_part_of_segment(const Snapshot& snapshot, BytesView position);
   void expire_in_background();
 
   std::mutex mutex_;

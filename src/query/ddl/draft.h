@@ -39,6 +39,7 @@ class Draft {
 
 /// Whether it may name a keyspace, a table or an index.
 bool is_plain_name(std::string_view name);
+Result<> check_keyspace_name(const std::string& name);
 Result<> check_column_count(std::size_t count);
 
 Result<Outcome> run(const cql::CreateKeyspace& statement, Draft& draft);

@@ -102,8 +102,7 @@ Result<> configure(schema::Keyspace& keyspace, const cql::Properties& properties
 
 }  // namespace
 
-Result<Outcome> run(const cql::CreateKeyspace& statement, Draft& draft) {
-  const std::string& name = statement.name;
+Result<> check_keyspace_name(const std::string& name) {
   if (!is_plain_name(name)) {
     return invalid(
         "Keyspace name must not be empty and must contain alphanumeric or underscore characters only (got "
@@ -114,6 +113,12 @@ Result<Outcome> run(const cql::CreateKeyspace& statement, Draft& draft) {
     return invalid("Keyspace name must not be more than {} characters long (got {} characters for \"{}\")",
                    kMaxKeyspaceName, name.size(), name);
   }
+  return {};
+}
+
+Result<Outcome> run(const cql::CreateKeyspace& statement, Draft& draft) {
+  const std::string& name = statement.name;
+  TRY(check_keyspace_name(name));
   const schema::KeyspacePtr existing = draft.schema().find_keyspace(name);
   if (existing && existing->kind != schema::Keyspace::Kind::kUser && !existing->is_replicated_system()) {
     return invalid("System keyspace '{}' is not user-modifiable", name);

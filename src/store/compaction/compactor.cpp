@@ -1,6 +1,7 @@
 #include "store/compaction/compactor.h"
 
 #include "store/compaction/rewriter.h"
+#include "store/damage/damage.h"
 
 namespace sibila::store {
 namespace {
@@ -27,9 +28,7 @@ void append_to_run(Runs& runs, std::uint64_t id, SegmentPtr segment) {
 }
 
 bool has_partitions_in(const Segment& segment, std::span<const model::TokenRange> ranges) {
-  return std::ranges::any_of(ranges, [&](const model::TokenRange& range) {
-    return range.overlaps({segment.first.token, segment.last.token});
-  });
+  return model::overlaps_any({segment.first.token, segment.last.token}, ranges);
 }
 
 }  // namespace
@@ -48,6 +47,8 @@ class Compactor::Claim {
   }
   Claim(const Claim&) = delete;
   Claim& operator=(const Claim&) = delete;
+
+  Table& table() const { return table_; }
 
   bool is_held_up = false;
 
@@ -166,7 +167,9 @@ bool Compactor::drop_purgeable_segments(TableId id, const Retention& retention) 
 
 Runs Compactor::free_runs(const Version& version, TableId id, const Table& table) const {
   Runs free;
+  const std::shared_ptr<const Runs> aside = table.aside.lock();
   for (const RunPtr& run : version.runs_of(id)) {
+    if (aside && std::ranges::count(*aside, run->id, &Run::id) != 0) continue;
     const auto has_run = [&](const Job& job) {
       return job.output == run->id || std::ranges::count(job.inputs, run->id) != 0;
     };
@@ -241,16 +244,61 @@ Result<> Compactor::drop_ranges(TableId table, std::span<const model::TokenRange
       table, [&](const RunPtr& run) { return std::ranges::any_of(run->segments, is_affected); }, ranges);
 }
 
-Result<> Compactor::rewrite(TableId id, const std::function<bool(const RunPtr&)>& is_chosen,
-                            std::span<const model::TokenRange> dropped) {
+std::unique_ptr<Compactor::Claim> Compactor::take_over(TableId id) {
   std::unique_lock lock(mutex_);
   released_.wait(lock, [&] { return !tables_[id].is_claimed; });
   Table& table = tables_[id];
   table.is_held_up = true;
-  const Claim claim(*this, table);
-  lock.unlock();
-
   table.jobs.clear();
+  return std::make_unique<Claim>(*this, table);
+}
+
+std::shared_ptr<const Runs> Compactor::set_aside(TableId id) {
+  const std::unique_ptr<Claim> claim = take_over(id);
+  const VersionPtr version = versions_.current();
+  const std::span<const RunPtr> runs = version->runs_of(id);
+  auto aside = std::make_shared<const Runs>(runs.begin(), runs.end());
+  claim->table().aside = aside;
+  return aside;
+}
+
+// All the runs change in one step. Otherwise a tombstone could go before what it hides.
+Result<> Compactor::excise(TableId id, const Runs& aside, std::span<const model::TokenRange> tokens) {
+  const std::unique_ptr<Claim> claim = take_over(id);
+  const std::optional<Retention> retention = retention_of_(id);
+  if (!retention) return {};
+  const VersionPtr version = versions_.current();
+  const std::span<const RunPtr> present = version->runs_of(id);
+  Runs remade;
+  for (const RunPtr& old : aside) {
+    const auto run = std::ranges::find(present, old->id, &Run::id);
+    if (run == present.end() || (*run)->from.key() != old->from.key())
+      return fail(ErrorCode::kIo, "The table was rewritten meanwhile");
+    Run rest{.id = old->id, .from = old->from};
+    for (SegmentPtr segment : (*run)->segments) {
+      if (has_partitions_in(*segment, tokens)) {
+        SegmentWriter writer(files_, versions_.take_number(), limits_.pages, Codec::kZstd,
+                             retention->expired);
+        TRY(salvage(files_, *segment, tokens, writer));
+        segment = TRY(writer.finish());
+      }
+      if (segment) rest.segments.push_back(std::move(segment));
+    }
+    if (!rest.segments.empty()) remade.push_back(std::make_shared<const Run>(std::move(rest)));
+  }
+  versions_.change([&](Version& next) {
+    VersionSet::change_runs(next, id, [&](Runs& all) {
+      std::erase_if(all,
+                    [&](const RunPtr& run) { return std::ranges::count(aside, run->id, &Run::id) != 0; });
+      all.insert(all.end(), remade.begin(), remade.end());
+    });
+  });
+  return {};
+}
+
+Result<> Compactor::rewrite(TableId id, const std::function<bool(const RunPtr&)>& is_chosen,
+                            std::span<const model::TokenRange> dropped) {
+  const std::unique_ptr<Claim> claim = take_over(id);
   Runs inputs;
   std::ranges::copy_if(versions_.current()->runs_of(id), std::back_inserter(inputs), is_chosen);
   if (inputs.empty()) return {};

@@ -41,6 +41,9 @@ class Compactor {
   /// As Store::compact() and Store::drop_ranges(), for the runs that there are now.
   Result<> merge_all(TableId table);
   Result<> drop_ranges(TableId table, std::span<const model::TokenRange> ranges);
+  /// As Store::set_aside(), but for its flush, and Store::excise().
+  std::shared_ptr<const Runs> set_aside(TableId id);
+  Result<> excise(TableId id, const Runs& aside, std::span<const model::TokenRange> tokens);
 
   void note_flushed(TableId table);
   /// Whether some table has so many runs that writers should wait for it.
@@ -63,10 +66,11 @@ class Compactor {
   struct Table {
     bool is_claimed = false;
     Timestamp flushed_at = 0;
-    /// Its last step failed or did not fit, or it is in rewrite().
+    /// Its last step failed or did not fit, or it has been taken over.
     bool is_held_up = false;
 
     std::vector<Job> jobs;
+    std::weak_ptr<const Runs> aside;
     Timestamp next_try_at = 0;
     Timestamp retry_interval = 0;
     GarbageSearch garbage;
@@ -80,10 +84,12 @@ class Compactor {
     bool only_drops = false;
   };
 
+  /// Waits until the table is free, and calls off its jobs.
+  std::unique_ptr<Claim> take_over(TableId id);
   Result<bool> step_table(TableId id, Table& table, Occasion occasion);
   bool fits(const Job& job) const;
   bool drop_purgeable_segments(TableId id, const Retention& retention);
-  /// Those that no job has and that are not known to be damaged.
+  /// Those that no job has, and that are neither set aside nor known to be damaged.
   Runs free_runs(const Version& version, TableId id, const Table& table) const;
   Job make_job(TableId id, const Runs& inputs);
   Result<std::optional<Job>> find_garbage(TableId id, Table& table, const Retention& retention, bool is_idle);

@@ -114,6 +114,7 @@ void MemtableSource::load_live_rows(BytesView limit, LiveRows& rows) {
   const auto offer = [&](const Fetched& entry) {
     const BytesView suffix = entry.row->suffix();
     return entry.partition == fetched_[current_].partition && entry.revision->is_whole &&
+           extent_.access->admits(entry.revision->size) &&
            (compare_bytes(suffix, limit) < 0) != extent_.backwards &&
            rows.add(suffix, entry.revision->record());
   };
@@ -144,10 +145,12 @@ Result<> MemtableSource::skip(const Hidden& hidden) {
 
 Result<> MemtableSource::load(Record& record) {
   const Revision* revision = fetched_[current_].revision;
+  TRY(extent_.access->check_size(revision->size));
   TRY(decode_record(revision->record(), record));
   while (!revision->is_whole) {
     revision = first_visible(revision->older, snapshot_);
     if (revision == nullptr) break;
+    TRY(extent_.access->check_size(revision->size));
     TRY(decode_record(revision->record(), older_));
     record.merge(older_);
   }

@@ -102,6 +102,8 @@ struct Segment {
 
   std::uint64_t number = 0;
   std::uint64_t bytes = 0;
+  /// The CRC-32 of the whole file, by which it is checked without being decoded.
+  std::uint64_t crc = 0;
   /// The starts of its first and last partitions.
   Position first;
   Position last;

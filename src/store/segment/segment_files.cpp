@@ -22,8 +22,9 @@ std::string segment_name(std::uint64_t number) {
   return fmt::format("{:06}.segment", number);
 }
 
-SegmentFiles::SegmentFiles(disk::FileSystem& disk, std::size_t cache_bytes)
+SegmentFiles::SegmentFiles(disk::FileSystem& disk, std::size_t cache_bytes, Naming naming)
     : disk_(disk),
+      naming_(naming),
       most_pinned_bytes_(cache_bytes / kCacheOverPinned),
       cache_(cache_bytes - most_pinned_bytes_),
       files_in_shard_(std::max<std::size_t>(disk.open_file_limit() / kShards, 1)) {}
@@ -34,6 +35,7 @@ SegmentPtr SegmentFiles::adopt(Segment segment) {
     const std::unique_ptr<AdoptedSegment> owned(unused);
     const std::lock_guard lock(mutex_);
     garbage_.push_back(owned->segment.number);
+    damaged_.erase(owned->segment.number);
     for (const PinnedRoot* root : {&owned->rows, &owned->deletions})
       pinned_bytes_ -= root->owner ? root->owner->memory() : 0;
   };
@@ -59,22 +61,21 @@ void SegmentFiles::remove_garbage() {
   }
 }
 
-Result<disk::FilePtr> SegmentFiles::open(std::uint64_t number, disk::Access& access) {
+Result<disk::FilePtr> SegmentFiles::open(const Segment& segment, disk::Access& access) {
+  const std::uint64_t number = segment.number;
   OpenFiles& shard = open_files_[number % kShards];
   std::unique_lock lock(shard.mutex);
   if (const auto found = shard.by_number.find(number); found != shard.by_number.end()) return found->second;
   lock.unlock();
   if (!access.may_block) return access.refuse();
-  disk::FilePtr file = TRY(disk_.open(segment_name(number), disk::FileSystem::Mode::kRead));
+  disk::FilePtr file = TRY(disk_.open(name_of(segment), disk::FileSystem::Mode::kRead));
   lock.lock();
   if (shard.by_number.size() >= files_in_shard_) shard.by_number.erase(shard.by_number.begin());
   return shard.by_number[number] = std::move(file);
 }
 
-Result<Bytes> SegmentFiles::read_block(const Segment& segment, Block block, disk::Access& access) {
-  if (block.offset > segment.bytes || block.size > segment.bytes - block.offset)
-    return report_damage(segment, block);
-  const disk::FilePtr file = TRY(open(segment.number, access));
+Result<Bytes> SegmentFiles::read_bytes(const Segment& segment, Block block, disk::Access& access) {
+  const disk::FilePtr file = TRY(open(segment, access));
   Bytes bytes;
   Result<> read;
   bytes.resize_and_overwrite(block.size, [&](char* data, std::size_t /*room*/) {
@@ -82,6 +83,13 @@ Result<Bytes> SegmentFiles::read_block(const Segment& segment, Block block, disk
     return read ? block.size : 0;
   });
   TRY(std::move(read));
+  return bytes;
+}
+
+Result<Bytes> SegmentFiles::read_block(const Segment& segment, Block block, disk::Access& access) {
+  if (block.offset > segment.bytes || block.size > segment.bytes - block.offset)
+    return report_damage(segment, block);
+  Bytes bytes = TRY(read_bytes(segment, block, access));
   if (!without_checksum(bytes, block_seed(segment.number, block.offset)))
     return report_damage(segment, block);
   return bytes;
@@ -113,17 +121,19 @@ Result<PagePtr> SegmentFiles::read_root(const Segment& segment, const Tree& tree
 }
 
 Result<Bytes> SegmentFiles::read_value(const Segment& segment, Block block, disk::Access& access) {
+  TRY(access.check_size(block.size));
   const Bytes bytes = TRY(read_block(segment, block, access));
   ByteReader reader(bytes);
   const Compressed compressed = Compressed::take(reader);
+  TRY(access.check_size(compressed.size));
   Bytes value;
   if (!reader.ok() || !compressed.expand(value)) return report_damage(segment, block);
   return value;
 }
 
 Failure SegmentFiles::report_damage(const Segment& segment, Block block) {
-  Failure failure = fail(ErrorCode::kIo, "{} is damaged at byte {}",
-                         disk_.path_of(segment_name(segment.number)), block.offset);
+  Failure failure =
+      fail(ErrorCode::kIo, "{} is damaged at byte {}", disk_.path_of(name_of(segment)), block.offset);
   const std::lock_guard lock(mutex_);
   if (damaged_.insert(segment.number).second) log::error("{}", failure.error().message);
   return failure;
@@ -132,6 +142,16 @@ Failure SegmentFiles::report_damage(const Segment& segment, Block block) {
 bool SegmentFiles::is_damaged(const Segment& segment) const {
   const std::lock_guard lock(mutex_);
   return damaged_.contains(segment.number);
+}
+
+bool SegmentFiles::has_damage() const {
+  const std::lock_guard lock(mutex_);
+  return !damaged_.empty();
+}
+
+void SegmentFiles::forget_damage(const Segment& segment) {
+  const std::lock_guard lock(mutex_);
+  damaged_.erase(segment.number);
 }
 
 }  // namespace sibila::store

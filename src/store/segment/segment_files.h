@@ -29,7 +29,10 @@ struct PinnedRoot {
 /// must outlive the segments.
 class SegmentFiles {
  public:
-  SegmentFiles(disk::FileSystem& disk, std::size_t cache_bytes);
+  /// For files that are only read, and are not named as in a store.
+  using Naming = std::string (*)(const Segment&);
+
+  SegmentFiles(disk::FileSystem& disk, std::size_t cache_bytes, Naming naming = nullptr);
 
   disk::FileSystem& disk() const { return disk_; }
   std::size_t cached_bytes() const { return cache_.bytes() + pinned_bytes_; }
@@ -45,10 +48,16 @@ class SegmentFiles {
   Result<Bytes> read_value(const Segment& segment, Block block, disk::Access& access);
   /// With its checksum, which is right.
   Result<Bytes> read_block(const Segment& segment, Block block, disk::Access& access);
+  /// As they are, unchecked.
+  Result<Bytes> read_bytes(const Segment& segment, Block block, disk::Access& access);
+  Result<disk::FilePtr> open(const Segment& segment, disk::Access& access);
 
   /// The error that names the file. The segment is remembered, so that compactions can leave it alone.
   Failure report_damage(const Segment& segment, Block block);
   bool is_damaged(const Segment& segment) const;
+  bool has_damage() const;
+  /// For one that has since been read whole.
+  void forget_damage(const Segment& segment);
 
  private:
   static constexpr std::size_t kShards = 16;
@@ -58,9 +67,12 @@ class SegmentFiles {
     std::unordered_map<std::uint64_t, disk::FilePtr> by_number;
   };
 
-  Result<disk::FilePtr> open(std::uint64_t number, disk::Access& access);
+  std::string name_of(const Segment& segment) const {
+    return naming_ != nullptr ? naming_(segment) : segment_name(segment.number);
+  }
 
   disk::FileSystem& disk_;
+  const Naming naming_;
   /// It is taken from the cache's budget. Roots that do not fit are cached like other pages.
   const std::size_t most_pinned_bytes_;
   std::atomic<std::size_t> pinned_bytes_ = 0;

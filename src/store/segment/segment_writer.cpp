@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/crc32.h"
 #include "store/segment/filter.h"
 
 namespace sibila::store {
@@ -40,6 +41,7 @@ Result<> BlockWriter::write_out() {
                 disk_.path_of(segment_name(segment_)));
   if (!file_) file_ = TRY(disk_.open(segment_name(segment_), disk::FileSystem::Mode::kCreate));
   TRY(file_->write(written_, buffer_));
+  crc_ = crc32_of(buffer_, crc_);
   written_ += buffer_.size();
   buffer_.clear();
   return {};
@@ -263,6 +265,7 @@ Result<SegmentPtr> SegmentWriter::finish(SyncGroup& unsynced) {
   segment_.deletions = TRY(deletions_.finish());
   TRY(blocks_.finish(unsynced));
   segment_.bytes = blocks_.size();
+  segment_.crc = blocks_.crc();
   return files_.adopt(std::move(segment_));
 }
 

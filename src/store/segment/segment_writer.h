@@ -22,6 +22,8 @@ class BlockWriter {
   Bytes& buffer() { return buffer_; }
   Result<Block> end_block();
   std::uint64_t size() const { return size_; }
+  /// After finish().
+  std::uint32_t crc() const { return crc_; }
   /// The file is on disk once the group has been synced.
   Result<> finish(SyncGroup& unsynced);
 
@@ -34,6 +36,7 @@ class BlockWriter {
   Bytes buffer_;
   std::uint64_t written_ = 0;
   std::uint64_t size_ = 0;
+  std::uint32_t crc_ = 0;
 };
 
 /// Writes one tree of a segment from the bottom up: a page goes out when it is full, and so does an index

@@ -9,18 +9,20 @@ namespace sibila::tools {
 namespace {
 
 constexpr BytesView kArchiveName = "sibila backup ";
+constexpr BytesView kCatalogueName = "sibila folder ";
+static_assert(kArchiveName.size() == kCatalogueName.size());
 constexpr BytesView kArchiveVersion = "2\n";
 constexpr BytesView kOldArchiveVersion = "1\n";
 constexpr std::size_t kRecordHeadSize = 12;
 
 }  // namespace
 
-Result<ArchiveWriter> ArchiveWriter::create(const std::filesystem::path& path) {
+Result<ArchiveWriter> ArchiveWriter::create(const std::filesystem::path& path, ArchiveKind kind) {
   if (::access(path.c_str(), F_OK) == 0)
     return fail(ErrorCode::kIo, "{} exists, and a backup replaces no file", path.string());
   // With a folder before it, a file named - is not standard output.
   OutputFile file = TRY(OutputFile::create(path == "-" ? "./-" : path, 0600));
-  TRY(file.write(Bytes(kArchiveName).append(kArchiveVersion)));
+  TRY(file.write(Bytes(kind == ArchiveKind::kRows ? kArchiveName : kCatalogueName).append(kArchiveVersion)));
   return ArchiveWriter(std::move(file));
 }
 
@@ -43,8 +45,10 @@ Result<ArchiveReader> ArchiveReader::open(const std::filesystem::path& path) {
   File file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) return cannot("read", path);
   ArchiveReader reader(path, std::move(file));
-  if (reader.read(kArchiveName.size()).value_or("") != kArchiveName)
+  const Bytes name = reader.read(kArchiveName.size()).value_or("");
+  if (name != kArchiveName && name != kCatalogueName)
     return fail(ErrorCode::kIo, "{} is no backup of Sibila's", path.string());
+  if (name == kCatalogueName) reader.kind_ = ArchiveKind::kCatalogue;
   const Bytes version = TRY(reader.read(kArchiveVersion.size()));
   reader.is_old_ = version == kOldArchiveVersion;
   if (version != kArchiveVersion && !reader.is_old_)

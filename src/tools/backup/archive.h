@@ -11,10 +11,13 @@
 /// an empty one at the end. docs/storage.md has the bytes.
 namespace sibila::tools {
 
+/// One with rows is a whole backup. A catalogue is one backup of a folder, and names its segments.
+enum class ArchiveKind { kRows, kCatalogue };
+
 class ArchiveWriter {
  public:
   /// Only its owner can read it. It takes its name at finish(), and never that of an existing file.
-  static Result<ArchiveWriter> create(const std::filesystem::path& path);
+  static Result<ArchiveWriter> create(const std::filesystem::path& path, ArchiveKind kind);
 
   /// It must not be empty.
   Result<> add(BytesView record);
@@ -35,6 +38,7 @@ class ArchiveReader {
   Result<std::optional<Bytes>> next();
   /// Whether it is of format 1, whose patches have another encoding.
   bool is_old() const { return is_old_; }
+  ArchiveKind kind() const { return kind_; }
 
  private:
   ArchiveReader(std::filesystem::path path, File file) : path_(std::move(path)), file_(std::move(file)) {}
@@ -46,6 +50,7 @@ class ArchiveReader {
   std::uint32_t checksum_ = 0;
   std::uint64_t offset_ = 0;
   bool is_old_ = false;
+  ArchiveKind kind_ = ArchiveKind::kRows;
 };
 
 }  // namespace sibila::tools

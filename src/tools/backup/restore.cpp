@@ -4,8 +4,10 @@
 
 #include "base/text.h"
 #include "node/system/patch_version.h"
+#include "schema/change.h"
 #include "tools/backup/backup.h"
-#include "tools/backup/backup_file.h"
+#include "tools/backup/backup_reader.h"
+#include "tools/backup/renaming.h"
 #include "tools/display.h"
 #include "tools/operations/survey.h"
 
@@ -32,7 +34,7 @@ class Restorer {
  public:
   Restorer(Session& session, Prepared operation) : session_(session), operation_(std::move(operation)) {}
 
-  Result<> send(const BackupFile::Piece& piece) {
+  Result<> send(const BackupPiece& piece) {
     Bytes request;
     for (const auto& [prefix, partition] : piece.patch) {
       replica::PartitionPatch part{partition.deletions};
@@ -74,7 +76,7 @@ class Restorer {
   std::deque<std::future<Result<Rows>>> waiting_;
 };
 
-Result<> report_roles_left_out(Session& session, const BackupFile& backup, std::ostream& out) {
+Result<> report_roles_left_out(Session& session, const BackupReader& backup, std::ostream& out) {
   std::set<std::string> absent;
   for (const auto& [name, role] : backup.schema.roles) absent.insert(name);
   for (const Row row : TRY(session.execute("SELECT role FROM system_auth.roles")))
@@ -87,7 +89,7 @@ Result<> report_roles_left_out(Session& session, const BackupFile& backup, std::
   return {};
 }
 
-Result<> restore_schema(Session& session, const Prepared& operation, const BackupFile& backup,
+Result<> restore_schema(Session& session, const Prepared& operation, const BackupReader& backup,
                         const RestoreChoices& choices, std::ostream& out) {
   const bool has_roles = !backup.schema.roles.empty();
   if (has_roles) {
@@ -105,9 +107,12 @@ Result<> restore_schema(Session& session, const Prepared& operation, const Backu
   return {};
 }
 
-Result<> restore_rows(BackupFile& backup, Restorer restorer, const std::string& keyspace) {
-  while (const std::optional<BackupFile::Piece> piece = TRY(backup.next())) {
-    if (keyspace.empty() || piece->table->keyspace == keyspace) TRY(restorer.send(*piece));
+/// `target` is the schema that the server was given.
+Result<> restore_rows(BackupReader& backup, Restorer restorer, const schema::Schema& target,
+                      const std::string& new_name) {
+  while (std::optional<BackupPiece> piece = TRY(backup.next())) {
+    if (!new_name.empty()) piece->table = target.find_table(new_name, piece->table->name);
+    TRY(restorer.send(*piece));
   }
   return restorer.await_until(0);
 }
@@ -117,18 +122,30 @@ Result<> restore_rows(BackupFile& backup, Restorer restorer, const std::string& 
 Result<> restore_backup(const std::function<Result<Session>()>& connect, const std::filesystem::path& file,
                         const RestoreChoices& choices, std::ostream& out) {
   const std::string& keyspace = choices.keyspace;
-  TRY(verify_backup(file, out));
-  BackupFile backup = TRY(BackupFile::open(file));
-  if (!keyspace.empty() && !backup.schema.find_keyspace(keyspace))
+  const std::filesystem::path newest = TRY(backups_at(file)).back();
+  const std::unique_ptr<BackupReader> backup = TRY(BackupReader::open(newest, keyspace));
+  TRY(verify_backup(newest, out));
+  if (!keyspace.empty() && !backup->schema.find_keyspace(keyspace))
     return invalid("The backup has no keyspace {}", keyspace);
+  const bool renames = !choices.new_name.empty();
+  schema::Schema target =
+      renames ? TRY(renamed(*backup->schema.find_keyspace(keyspace), choices.new_name)) : backup->schema;
+  target.version = backup->schema.version;
+  target.next_generation = backup->schema.next_generation;
+
   Session session = TRY(connect());
-  TRY(ClusterSurvey::take(session));
   TRY(check_server_release(session));
+  TRY(ClusterSurvey::take(session));
   const Prepared operation = TRY(session.prepare(fmt::format(
       "INSERT INTO system.restore (part, keyspace_name, data, patch_version) VALUES (?, ?, ?, {})",
       node::kPatchVersion)));
-  TRY(restore_schema(session, operation, backup, choices, out));
-  if (const Result<> restored = restore_rows(backup, {session, operation}, keyspace); !restored) {
+  if (renames) {
+    TRY(session.execute(operation.bind("schema", choices.new_name, Blob{schema::encode_change({}, target)})));
+  } else {
+    TRY(restore_schema(session, operation, *backup, choices, out));
+  }
+  if (const Result<> restored = restore_rows(*backup, {session, operation}, target, choices.new_name);
+      !restored) {
     return fail(restored.error().code, "The restore is incomplete: drop its keyspaces, and run it again. {}",
                 restored.error().message);
   }

@@ -42,6 +42,14 @@ Result<> repair(Session& session, bool is_full, std::ostream& out) {
               absent.empty() ? " The nodes' logs name the cause." : absent);
 }
 
+Result<> finish_upgrade(Session& session, std::ostream& out) {
+  const int before = TRY(ClusterSurvey::take(session)).feature_level;
+  TRY(start_operation(session, "finish_upgrade"));
+  const int level = TRY(ClusterSurvey::take(session)).feature_level;
+  out << fmt::format("The cluster is {} at feature level {}\n", level > before ? "now" : "already", level);
+  return {};
+}
+
 Result<> decommission(Session& session, bool is_forced, std::ostream& out) {
   TRY(ClusterSurvey::take(session));
   const Rows local = TRY(session.execute("SELECT host_id FROM system.local"));

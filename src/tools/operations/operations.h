@@ -17,6 +17,7 @@ Result<> show_replicas(Session& session, const std::string& table, std::span<con
 /// Each starts the operation, reports its progress, and returns when it has ended. Interrupting it stops only
 /// the reports.
 Result<> repair(Session& session, bool is_full, std::ostream& out);
+Result<> finish_upgrade(Session& session, std::ostream& out);
 Result<> decommission(Session& session, bool is_forced, std::ostream& out);
 Result<> remove_node(Session& session, const std::string& node, bool is_forced, std::ostream& out);
 

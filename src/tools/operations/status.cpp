@@ -62,6 +62,13 @@ Result<> show_status(Session& session, std::ostream& out) {
   out << printable(survey.name) << '\n';
   out << aligned(lines);
   if (const std::string activity = survey.activity(); !activity.empty()) out << activity << '\n';
+  const auto upgraded = std::ranges::count_if(survey.nodes, [&](const ClusterSurvey::Node& node) {
+    return node.highest_feature_level > survey.feature_level;
+  });
+  if (upgraded > 0) {
+    out << fmt::format("{} of {} nodes run a later release. Once all do, run `sibila finish-upgrade`.\n",
+                       upgraded, survey.nodes.size());
+  }
   if (survey.last_whole_repair)
     out << fmt::format("Last whole repair: {:%F %T} UTC\n",
                        fmt::gmtime(std::chrono::system_clock::to_time_t(*survey.last_whole_repair)));

@@ -27,7 +27,7 @@ Result<ClusterSurvey> ClusterSurvey::take(Session& session) {
   Self survey = TRY(state[0].as(
       Field{"name", &Self::name}, Field{"step", &Self::step}, Field{"wants_repair", &Self::wants_repair},
       Field{"repair_round", &Self::repair_round}, Field{"is_round_partial", &Self::is_round_partial},
-      Field{"last_whole_repair", &Self::last_whole_repair}));
+      Field{"last_whole_repair", &Self::last_whole_repair}, Field{"feature_level", &Self::feature_level}));
   survey.nodes = TRY(
       TRY(session.execute("SELECT * FROM system.nodes"))
           .as(Field{"endpoint", &Node::endpoint}, Field{"host_id", &Node::id},
@@ -35,6 +35,7 @@ Result<ClusterSurvey> ClusterSurvey::take(Session& session) {
               Field{"status", &Node::status}, Field{"is_up", &Node::is_up}, Field{"share", &Node::share},
               Field{"live_bytes", &Node::live_bytes}, Field{"dead_bytes", &Node::dead_bytes},
               Field{"hint_bytes", &Node::hint_bytes}, Field{"step_percent", &Node::step_percent},
+              Field{"highest_feature_level", &Node::highest_feature_level},
               Field{"step_bytes", &Node::step_bytes}, Field{"step_seconds_left", &Node::step_seconds_left}));
   std::ranges::sort(survey.nodes, {}, [](const Node& node) {
     return std::tuple(node.data_centre, node.endpoint.size(), node.endpoint);

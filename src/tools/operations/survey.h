@@ -16,7 +16,7 @@ struct ClusterSurvey {
     bool is_up = false;
     double share = 0;
     std::optional<std::int64_t> live_bytes, dead_bytes, hint_bytes;
-    std::optional<int> step_percent;
+    std::optional<int> step_percent, highest_feature_level;
     std::optional<std::int64_t> step_bytes, step_seconds_left;
   };
 
@@ -26,6 +26,7 @@ struct ClusterSurvey {
   std::int64_t repair_round = 0;
   bool is_round_partial = false;
   std::optional<Instant> last_whole_repair;
+  int feature_level = 0;
   std::vector<Node> nodes;
 
   static Result<ClusterSurvey> take(Session& session);

@@ -87,6 +87,30 @@ TEST_F(Reads, StaticsStandInForRowsThatAnotherReplicaDeleted) {
   EXPECT_EQ(run("SELECT DISTINCT k FROM t"), (Table{{1}}));
 }
 
+TEST_F(Reads, TheIndexOfAStaticServesEveryLevel) {
+  form(3);
+  run("CREATE INDEX ON t (s)");
+  for (int k = 0; k < 40; ++k) {
+    fill_wide(k, 50);
+    run(fmt::format("UPDATE t SET s = {} WHERE k = {}", k % 20, k));
+  }
+  // Neither replica has a row that passes, and one has a static that no longer does.
+  run_only_on({0}, "UPDATE t SET s = 7 WHERE k IN (100, 101)");
+  run_only_on({1}, "INSERT INTO t (k, c) VALUES (100, 1)");
+  run_only_on({2}, "UPDATE t SET s = 8 WHERE k = 27");
+  for (Machine& machine : world.machines) ASSERT_TRUE(machine.replica->catch_up());
+
+  const std::uint64_t before = world[0].replica->keys_read();
+  const Table rows = run("SELECT k, c FROM t WHERE s = 7");
+  EXPECT_LT(world[0].replica->keys_read() - before, 200U);
+  EXPECT_EQ(rows.size(), 52U);
+  EXPECT_THAT(rows, testing::IsSupersetOf(Table{{100, 1}, {101, kNull}, {7, 49}}));
+  for (const int page_size : {1, 7, 50}) {
+    world.page_size = page_size;
+    EXPECT_EQ(run("SELECT k, c FROM t WHERE s = 7"), rows);
+  }
+}
+
 TEST_F(Reads, EqualWriteTimesResolveAlikeEverywhere) {
   form(3);
   const std::array<std::string, 3> versions{"UPDATE t USING TIMESTAMP 5 SET a = 9",
@@ -224,6 +248,7 @@ TEST_F(Reads, ScatteredWritesReadAsGatheredOnes) {
   for (const char* table : {"scattered", "gathered"})
     run(fmt::format(
         "CREATE TABLE {} (k int, c int, a int, m map<int, int>, s int STATIC, PRIMARY KEY (k, c))", table));
+  run("CREATE INDEX ON scattered (s)");
   const std::array writes{"INSERT INTO {0} (k, c, a) VALUES ({2}, {3}, {4}) USING TIMESTAMP {1}",
                           "UPDATE {0} USING TIMESTAMP {1} AND TTL 2 SET a = {4} WHERE k = {2} AND c = {3}",
                           "UPDATE {0} USING TIMESTAMP {1} SET m[{4}] = {1} WHERE k = {2} AND c = {3}",

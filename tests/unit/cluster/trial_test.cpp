@@ -53,6 +53,9 @@ TEST_F(Trials, CatchReplicasThatAreNeverRepaired) {
 TEST_F(Trials, CatchWritesThatRepairIsNotToldOf) {
   EXPECT_TRUE(is_caught(Fault::kLostSpans, "diverged"));
 }
+TEST_F(Trials, CatchPagesThatAreNeverMended) {
+  EXPECT_TRUE(is_caught(Fault::kNoMending, "damaged"));
+}
 
 TEST_F(Trials, ALoneNodeKeepsItsPromises) {
   for (std::uint64_t seed = 0; seed < 5; ++seed) {

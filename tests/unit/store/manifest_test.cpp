@@ -21,7 +21,7 @@ class Manifests : public testing::Test {
     const auto of_tree = [](const Tree& tree) {
       return std::tuple(tree.root.offset, tree.root.size, tree.index_levels, tree.entries, tree.bytes);
     };
-    return std::tuple(one.number, one.bytes, one.first.key(), one.last.key(), of_tree(one.rows),
+    return std::tuple(one.number, one.bytes, one.crc, one.first.key(), one.last.key(), of_tree(one.rows),
                       of_tree(one.deletions), one.summary.latest_write, one.summary.live_until,
                       one.least_suffix, one.greatest_suffix, one.earliest_visible_write, one.dead_rows,
                       one.expiries.first, one.expiries.last, one.deaths.first, one.deaths.last,
@@ -35,6 +35,7 @@ class Manifests : public testing::Test {
 TEST_F(Manifests, HaveTheseBytes) {
   const Segment segment{.number = 8,
                         .bytes = 100,
+                        .crc = 9,
                         .first = Position(Key{1, "a"}),
                         .last = Position(Key{2, "b"}),
                         .rows = {.root = {60, 40}, .index_levels = 1, .entries = 2, .bytes = 100},
@@ -47,12 +48,13 @@ TEST_F(Manifests, HaveTheseBytes) {
                         .latest_deletion = 0};
   const Bytes bytes = encode_manifest(with_one(segment));
   EXPECT_EQ(without_checksum(bytes),
-            "sibila store" + hex("09 05 06 0104"           // The next number, flushed, the clock, one log.
-                                 "01 07 01 06 020161"      // One table, 7, with one run, 6, from "a".
-                                 "01 08 64 020161 040162"  // One segment, 8, of 100 bytes, from "a" to "b".
-                                 "3c28010264 0000000000"   // Its trees of rows and of deletions.
-                                 "0204 0163 0164 02 00"    // Summary, suffixes, earliest write, dead rows.
-                                 "0404 0404 00"));         // Expiries, deaths, the latest deletion.
+            "sibila store" + hex("09 05 06 0104"          // The next number, flushed, the clock, one log.
+                                 "01 07 01 06 020161"     // One table, 7, with one run, 6, from "a".
+                                 "01 08 64 09"            // One segment, 8, of 100 bytes with the CRC 9,
+                                 "020161 040162"          // from "a" to "b".
+                                 "3c28010264 0000000000"  // Its trees of rows and of deletions.
+                                 "0204 0163 0164 02 00"   // Summary, suffixes, earliest write, dead rows.
+                                 "0404 0404 00"));        // Expiries, deaths, the latest deletion.
 }
 
 TEST_F(Manifests, ComeBack) {
@@ -65,6 +67,7 @@ TEST_F(Manifests, ComeBack) {
     };
     const Segment segment{.number = dice.next() / 2,
                           .bytes = dice.next() | 1024,
+                          .crc = dice.next() >> 32,
                           .first = Position(Key{dice.between(-9, 0), dice.bytes(dice.below(200))}),
                           .last = Position(Key{dice.between(1, 9), dice.bytes(dice.below(200))}),
                           .rows = any_tree(),

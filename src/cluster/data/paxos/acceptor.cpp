@@ -28,7 +28,7 @@ Async<wire::Vote> take_ballot(Context& context, const wire::Ballot& ballot) {
   if (ballot.is_of_a_write()) co_await context.replica.check_room();
   const bool commits = ballot.phase() == wire::Ballot::COMMIT;
   wire::Decision decision;
-  if (commits) co_await parse_into(decision, ballot.value());
+  co_await (commits ? parse_into(decision, ballot.value()) : context.common.cordon.check(ballot.prefix()));
   wire::Vote vote;
   const Arrival arrival(context, decision.patch());
   // A commit's rows and its acceptor are one batch, so an acceptor that says "committed" has the rows.
@@ -123,6 +123,25 @@ Async<> erase_acceptors(Context& context, const View& view, replica::KeyRange ke
     co_await context.local.write(
         [&](Edit& edit) -> Result<> {
           for (const auto& [prefix, state] : page) TRY(AcceptorStore::lock(edit, prefix)).erase();
+          return {};
+        },
+        Durability::kNone);
+    rest.lower = key_after(page.back().key);
+  }
+}
+
+Async<> doubt_commits(Context& context, replica::KeyRange keys) {
+  for (replica::KeyRange rest = std::move(keys);;) {
+    const AcceptorStore::Page page = co_await AcceptorStore::list(context, rest);
+    if (page.empty()) co_return {};
+    co_await context.local.write(
+        [&](Edit& edit) -> Result<> {
+          for (const auto& [prefix, listed] : page) {
+            AcceptorStore acceptor = TRY(AcceptorStore::lock(edit, prefix));
+            if (!acceptor.state.is_committed()) continue;
+            acceptor.state.set_is_committed(false);
+            acceptor.save();
+          }
           return {};
         },
         Durability::kNone);

@@ -32,4 +32,7 @@ Async<> erase_acceptors(Context& context, const View& view, replica::KeyRange ke
 /// Erases what no round can need again.
 Async<> forget_acceptors(Context& context);
 
+/// For rows that this node is about to forget: their acceptors no longer say "committed".
+Async<> doubt_commits(Context& context, replica::KeyRange keys);
+
 }  // namespace sibila::cluster
