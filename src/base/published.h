@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/brief_mutex.h"
 #include "base/per_thread.h"
 #include "base/pooled.h"
 
@@ -64,7 +65,7 @@ class Published {
       return std::exchange(value, std::move(next));
     }
 
-    std::mutex mutex;
+    BriefMutex mutex;
     Pointer value;
   };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <memory_resource>
+#include <optional>
 #include <span>
 #include <type_traits>
 
@@ -11,16 +12,19 @@
 
 namespace sibila {
 
-/// A base of Scratch, so that it is there before the base that uses it.
-struct ScratchBuffer {
-  alignas(std::max_align_t) std::array<char, 1024> inside;
-};
-
 /// Memory for what one statement makes on its way, which all ends at once. An ordinary statement needs no
 /// more than the part that is inside this object.
-class Scratch final : private ScratchBuffer, public std::pmr::monotonic_buffer_resource {
+class Scratch final : public std::pmr::memory_resource {
  public:
-  Scratch() : monotonic_buffer_resource(inside.data(), inside.size()) {}
+  Scratch() {}  // NOLINT(modernize-use-equals-default): that would let `Scratch()` fill it with zeros.
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  /// Ends all that it has given.
+  void release() {
+    used_ = 0;
+    outside_.reset();
+  }
 
   BytesView keep(BytesView bytes) {
     if (bytes.empty()) return {};
@@ -49,7 +53,23 @@ class Scratch final : private ScratchBuffer, public std::pmr::monotonic_buffer_r
 
  private:
   /// Unlike allocate(), it is inlined.
-  void* take(std::size_t size, std::size_t alignment) { return do_allocate(size, alignment); }
+  void* take(std::size_t size, std::size_t alignment) {
+    const std::size_t start = (used_ + alignment - 1) & ~(alignment - 1);
+    if (size > kInside || start + size > kInside || alignment > alignof(std::max_align_t)) [[unlikely]]
+      return (outside_ ? *outside_ : outside_.emplace(2 * kInside)).allocate(size, alignment);
+    used_ = start + size;
+    return inside_.data() + start;
+  }
+
+  void* do_allocate(std::size_t size, std::size_t alignment) override { return take(size, alignment); }
+  void do_deallocate(void* /*taken*/, std::size_t /*size*/, std::size_t /*alignment*/) override {}
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  static constexpr std::size_t kInside = 1024;
+
+  std::size_t used_ = 0;
+  std::optional<std::pmr::monotonic_buffer_resource> outside_;
+  alignas(std::max_align_t) std::array<char, kInside> inside_;
 };
 
 }  // namespace sibila

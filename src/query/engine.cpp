@@ -78,7 +78,7 @@ void time_statement(PlannedPtr planned, SamplePtr drawn, const Environment& envi
   if (environment.meter == nullptr && !drawn) return;
   done = pooled([&environment, kept = std::move(planned), sample = std::move(drawn),
                  start = std::chrono::steady_clock::now(),
-                 answer = std::move(done)](Result<protocol::Reply> reply) mutable {
+                 answer = std::move(done)](Result<protocol::Reply>&& reply) mutable {
     const auto took = std::chrono::ceil<Meter::Micros>(std::chrono::steady_clock::now() - start);
     if (environment.meter != nullptr) environment.meter->record(kept.get(), took, !reply);
     if (sample) {
@@ -176,7 +176,7 @@ class Engine::Runner {
   }
 
   void run(Result<Wanted> found, bool was_prepared, const Client& client,
-           const protocol::QueryOptions& options, Done done) const {
+           const protocol::QueryOptions& options, Done&& done) const {
     if (!found) return done(Failure(std::move(found).error()));
     const Planned& planned = *found->planned;
     if (Result<> allowed = authorize(*found, client); !allowed)

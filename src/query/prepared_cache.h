@@ -8,6 +8,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "base/brief_mutex.h"
 #include "base/per_thread.h"
 #include "query/planner.h"
 
@@ -51,7 +52,7 @@ class PreparedCache {
   };
   /// Each is of an entry that is there, and has its plan. Lock `mutex_` first, if at all.
   struct Approvals {
-    std::mutex mutex;
+    BriefMutex mutex;
     boost::unordered_flat_map<Bytes, Approval, Hash, std::equal_to<>> by_id;
   };
 

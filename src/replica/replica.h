@@ -125,7 +125,7 @@ class Replica final : public model::Backend {
   Completion<> after_sync(Completion<> done);
   Result<> decide_and_write(Edit& edit, const Catalog& catalog, model::Update& update);
   void begin_read(const model::Read& read, model::RowSink& sink,
-                  std::optional<std::chrono::milliseconds> patience, Completion<> done);
+                  std::optional<std::chrono::milliseconds> patience, Completion<>&& done);
   void advance(Pooled<Reading> reading);
   void await_room(std::chrono::steady_clock::time_point until) const;
   Horizons horizons() const;

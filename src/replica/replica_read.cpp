@@ -48,7 +48,7 @@ void Replica::read_within(std::chrono::milliseconds patience, const model::Read&
 }
 
 void Replica::begin_read(const model::Read& read, model::RowSink& sink,
-                         std::optional<std::chrono::milliseconds> patience, Completion<> done) {
+                         std::optional<std::chrono::milliseconds> patience, Completion<>&& done) {
   if (ring::is_serial(read.consistency)) done = after_sync(std::move(done));
   // While the catalog is held, the store keeps its tables. So the snapshot has all of this one, and of its
   // index if that is built. It must still be current afterwards, or writes would have stopped adding to the

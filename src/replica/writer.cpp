@@ -73,7 +73,7 @@ void Writer::submit_alone(Job job, Durability durability, Completion<> done) {
   enqueue({std::move(job), durability, std::move(done)}, true);
 }
 
-void Writer::enqueue(Entry entry, bool is_alone) {
+void Writer::enqueue(Entry&& entry, bool is_alone) {
   if (!is_alone && open_round_ != nullptr && open_round_->writer == this)
     return open_round_->entries.push_back(std::move(entry));
   RoundPtr round = make_round(ticket_.load(), std::move(entry));

@@ -63,7 +63,7 @@ class Writer {
   static constinit thread_local Round* open_round_;
 
   RoundPtr make_round(std::shared_ptr<const Ticket> ticket, Entry first);
-  void enqueue(Entry entry, bool is_alone);
+  void enqueue(Entry&& entry, bool is_alone);
   void run(RoundPtr round);
   void run_without_blocking(RoundPtr round);
   void run_blocking(RoundPtr round);

@@ -202,7 +202,7 @@ void Connection::run(const Statement& statement, const protocol::Frame& frame) {
   const bool traced = (frame.header.flags & protocol::frame_flag::kTracing) != 0;
   // It is not ended while a request is in flight.
   node_.engine().run(client_, statement, traced,
-                     [this, request = std::move(pending)](Result<protocol::Reply> reply) mutable {
+                     [this, request = std::move(pending)](Result<protocol::Reply>&& reply) mutable {
                        if (loop_.is_current()) return answer(*request, reply);
                        hand_to_loop(std::move(request), std::move(reply));
                      });

@@ -61,7 +61,7 @@ Result<> start_writes(const WriteSet& set, const Request& request, Scratch& scra
 }  // namespace
 
 void execute_writes(const WriteSet& set, const Request& request, Scratch& scratch,
-                    Completion<protocol::Reply> done) {
+                    Completion<protocol::Reply>&& done) {
   if (set.writes.empty()) return done(protocol::Reply());
   if (Result<> started = start_writes(set, request, scratch, done); !started)
     done(Failure(std::move(started).error()));

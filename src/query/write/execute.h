@@ -22,6 +22,6 @@ struct WriteSet {
 };
 
 void execute_writes(const WriteSet& set, const Request& request, Scratch& scratch,
-                    Completion<protocol::Reply> done);
+                    Completion<protocol::Reply>&& done);
 
 }  // namespace sibila::query

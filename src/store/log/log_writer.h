@@ -3,8 +3,8 @@
 #include <atomic>
 #include <mutex>
 
+#include "base/brief_mutex.h"
 #include "store/batch.h"
-#include "store/brief_mutex.h"
 #include "store/log/format.h"
 
 namespace sibila::store {

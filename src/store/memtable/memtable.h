@@ -4,8 +4,8 @@
 #include <mutex>
 #include <set>
 
+#include "base/brief_mutex.h"
 #include "store/batch.h"
-#include "store/brief_mutex.h"
 #include "store/memtable/deletion_history.h"
 #include "store/memtable/gaps.h"
 #include "store/memtable/partition_cache.h"

@@ -6,6 +6,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "base/brief_mutex.h"
 #include "store/segment/page.h"
 
 namespace sibila::store {
@@ -44,7 +45,7 @@ class PageCache {
   };
 
   struct alignas(64) Shard {
-    mutable std::mutex mutex;
+    mutable BriefMutex mutex;
     boost::unordered_flat_map<Address, Cached, Hash> pages;
     std::deque<Address> queue;
     std::size_t bytes = 0;
