@@ -1,6 +1,7 @@
-"""Measures repair and moves on three local nodes. docs/benchmarks.md gives the method."""
+"""Measures repair, backups and moves on three local nodes. docs/benchmarks.md gives the method."""
 
 import argparse
+import resource
 import sys
 import tempfile
 import time
@@ -81,6 +82,28 @@ def measure_repairs(nodes: Nodes, shape: Shape) -> None:
     print(f"Mending a scattered 1%: {cost:.2f} CPU s, or {times:.2f} times what writing it cost", flush=True)
 
 
+def measure_backups(nodes: Nodes, shape: Shape, folder: Path) -> Shape:
+    """Gives the table's shape afterwards."""
+
+    def of_commands() -> float:
+        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return used.ru_utime + used.ru_stime
+
+    def back_up() -> tuple[float, int]:
+        cpu_before, bytes_before = of_commands(), usage.folder_bytes(folder)
+        cost = cpu_seconds(nodes, lambda: command("backup", nodes[0].url, str(folder)))
+        return cost + of_commands() - cpu_before, usage.folder_bytes(folder) - bytes_before
+
+    folder.mkdir()
+    first_cost, first_bytes = back_up()
+    added = replace(shape, first_row=shape.rows, rows=shape.rows // ROWS_FOR_EACH_MISSED)
+    cpu_seconds(nodes, lambda: generate(nodes[0].url, ["ingest"], added))
+    cost, size = back_up()
+    print(f"A first backup: {first_bytes / 1e6:.0f} MB, and {first_cost:.2f} CPU s")
+    print(f"After 1% more rows: {size / first_bytes:.1%} of its bytes, {cost / first_cost:.1%} of its CPU")
+    return replace(shape, rows=shape.rows + added.rows)
+
+
 def measure_moves(nodes: Nodes, shape: Shape) -> None:
     running = list(nodes)
     began = time.monotonic()
@@ -120,7 +143,7 @@ def main() -> int:
     options = ("--sync", "periodic", "--memory", "1G", "--no-healing")
     with tempfile.TemporaryDirectory() as folder, Nodes(Path(folder), 3, *options) as nodes:
         measure_repairs(nodes, shape)
-        measure_moves(nodes, shape)
+        measure_moves(nodes, measure_backups(nodes, shape, Path(folder) / "backups"))
     return 0
 
 

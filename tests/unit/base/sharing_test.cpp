@@ -77,5 +77,24 @@ TEST(Scratch, WhatItKeepsStaysAsItGrows) {
   for (std::size_t size = 0; size < 300; ++size) EXPECT_EQ(kept[size], Bytes(size, static_cast<char>(size)));
 }
 
+TEST(BriefMutexes, KeepOutAndWakeThoseWhoHaveGoneToSleep) {
+  constexpr int kThreads = 6;
+  constexpr int kTurns = 2000;
+  BriefMutex mutex;
+  int count = 0;
+  const auto take_turns = [&] {
+    for (int turn = 0; turn < kTurns; ++turn) {
+      const std::lock_guard lock(mutex);
+      const int before = count;
+      if (turn % 100 == 0) std::this_thread::sleep_for(std::chrono::microseconds(100));
+      count = before + 1;
+    }
+  };
+  std::vector<std::jthread> threads(kThreads);
+  for (std::jthread& thread : threads) thread = std::jthread(take_turns);
+  threads.clear();
+  EXPECT_EQ(count, kThreads * kTurns);
+}
+
 }  // namespace
 }  // namespace sibila
