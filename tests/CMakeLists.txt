@@ -38,6 +38,10 @@ add_executable(script_host)
 sibila_add_folder(script_host ${CMAKE_CURRENT_SOURCE_DIR}/host)
 target_link_libraries(script_host PRIVATE sibila_node)
 
+add_executable(sibila_next next_release.cpp $<TARGET_OBJECTS:sibila>)
+target_link_libraries(sibila_next PRIVATE $<TARGET_PROPERTY:sibila,LINK_LIBRARIES>)
+sibila_program(sibila_next)
+
 add_executable(contend concurrency/contend.cpp)
 target_link_libraries(contend PRIVATE sibila_library sibila_node)
 

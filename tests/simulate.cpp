@@ -12,8 +12,10 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     std::cerr << "usage: simulate FIRST_SEED [COUNT]\n";
     return 2;
   }
-  log::set_level(log::Level::kError);
+  log::set_level(log::Level::kOff);
   std::uint64_t failed = 0;
+  std::uint64_t purged = 0;
+  std::uint64_t joined = 0;
   simulation::Verdict total;
   for (std::uint64_t seed = *first; seed < *first + *count; ++seed) {
     simulation::Verdict verdict = simulation::run_trial(seed);
@@ -24,6 +26,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
              std::max(total.nodes, verdict.nodes),
              total.acknowledged + verdict.acknowledged,
              total.epochs + verdict.epochs};
+    purged += verdict.has_purged_without_member ? 1 : 0;
+    joined += verdict.has_joined_without_member ? 1 : 0;
     if (verdict.violations.empty()) continue;
     ++failed;
     std::cout << "Seed " << seed << ": " << verdict.violations.front() << '\n' << std::flush;
@@ -31,5 +35,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   std::cout << fmt::format(
       "{} of {} seeds failed; {} acknowledged requests, {} epochs, up to {} nodes; fingerprint {:016x}\n",
       failed, *count, total.acknowledged, total.epochs, total.nodes, total.fingerprint);
+  std::cout << fmt::format("While a member was away, purging went on in {}, and a join ended in {}\n", purged,
+                           joined);
   return failed == 0 ? 0 : 1;
 }

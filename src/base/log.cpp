@@ -7,8 +7,12 @@ namespace sibila::log {
 namespace {
 
 spdlog::level::level_enum spdlog_level(Level level) {
-  if (level == Level::kInfo) return spdlog::level::info;
-  return level == Level::kWarning ? spdlog::level::warn : spdlog::level::err;
+  switch (level) {
+    case Level::kInfo: return spdlog::level::info;
+    case Level::kWarning: return spdlog::level::warn;
+    case Level::kError: return spdlog::level::err;
+    default: return spdlog::level::off;
+  }
 }
 
 /// Kept out of spdlog's registry, which belongs to the application that embeds us.

@@ -5,7 +5,7 @@
 /// Lines on standard error. Users' values and secrets never go in them.
 namespace sibila::log {
 
-enum class Level { kInfo, kWarning, kError };
+enum class Level { kInfo, kWarning, kError, kOff };
 
 /// Lines below this level are dropped. It starts at kWarning, which suits an embedded database.
 void set_level(Level level);

@@ -11,6 +11,7 @@
 #include "cluster/heal/driver.h"
 #include "cluster/heal/mending.h"
 #include "cluster/heal/steps.h"
+#include "cluster/range_horizons.h"
 #include "cluster/traces.h"
 #include "model/mutation_copy.h"
 #include "types/uuid.h"
@@ -309,9 +310,8 @@ class Parts final : public Cluster {
   Result<> check_fit_for(const wire::State& next) {
     if (Result<> spoken = check_feature_level(next, context_.settings.highest_feature_level); !spoken)
       return end(spoken), spoken;
-    // Every member took part in the last whole round, so a folder from before it is an old copy.
-    const ViewPtr& view = context_.view;
-    if (!view || view->epoch() >= next.whole_round().epoch()) return {};
+    // A folder from before a round in which its member took part is an old copy.
+    if (!context_.view || context_.view->epoch() >= last_epoch_with(next, context_.self)) return {};
     end_as_unfit(old_copy());
     return old_copy();
   }
@@ -322,6 +322,8 @@ class Parts final : public Cluster {
     context_.view = std::move(view);
     if (before) forget_recorded_moves(*before);
     context_.messenger.forget_removed();
+    context_.replica.set_range_horizons(
+        std::bind_front(range_horizons_of, context_.view->state.range_horizons()));
     publish();
     const View& now = *context_.view;
     if (now.find(context_.self)->status() == Member::LEFT) return end({});

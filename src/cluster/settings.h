@@ -10,7 +10,7 @@
 namespace sibila::cluster {
 
 /// The highest that this release speaks. See control/feature_level.h.
-inline constexpr std::uint32_t kHighestFeatureLevel = 1;
+extern const std::uint32_t kHighestFeatureLevel;
 
 /// How long a coordinator works on a request before it reports a time-out.
 struct Timeouts {
@@ -53,6 +53,8 @@ struct Settings {
   /// With 0, damage is mended only once a read or a compaction has met it.
   std::chrono::seconds scrub_interval = std::chrono::days(7);
   std::chrono::seconds hint_window = std::chrono::hours(3);
+  /// How long a member is down before a join goes on without it.
+  std::chrono::milliseconds join_patience = std::chrono::seconds(10);
   std::size_t hint_bytes = std::size_t{1} << 30;
   /// Only a simulation of another release has another.
   std::uint32_t highest_feature_level = kHighestFeatureLevel;

@@ -28,8 +28,28 @@ bool is_sound_layout(const wire::Layout& layout, const wire::State& state) {
     return std::ranges::all_of(keyspace.factors(),
                                [](const wire::Factor& factor) { return factor.copies() >= 0; });
   };
+  const auto has_sound_held_ranges = [&](const wire::Replication& keyspace) {
+    return std::ranges::all_of(keyspace.held(), [&](const wire::HeldRange& range) {
+      return std::ranges::all_of(range.replicas(),
+                                 [&](const Bytes& id) { return includes(layout.members(), id); });
+    });
+  };
   return std::ranges::all_of(layout.members(), is_member) &&
-         std::ranges::all_of(layout.keyspaces(), has_sound_factors);
+         std::ranges::all_of(layout.keyspaces(), has_sound_factors) &&
+         std::ranges::all_of(layout.keyspaces(), has_sound_held_ranges);
+}
+
+bool are_sound_horizons(const wire::RangeHorizons& horizons) {
+  using Range = wire::RangeHorizons::Range;
+  const auto has_sound_times = [](const Range& range) {
+    return model::is_sound_time(range.started_at()) && model::is_sound_time(range.repaired_before());
+  };
+  const auto has_sound_ranges = [&](const wire::RangeHorizons::Keyspace& keyspace) {
+    return std::ranges::is_sorted(keyspace.ranges(), {}, &Range::last_token) &&
+           std::ranges::all_of(keyspace.ranges(), has_sound_times);
+  };
+  return std::ranges::all_of(horizons.keyspaces(), has_sound_ranges) &&
+         std::ranges::all_of(horizons.graces(), model::is_sound_time, &wire::RangeHorizons::Grace::seconds);
 }
 
 }  // namespace
@@ -62,7 +82,7 @@ bool is_sound(const wire::Entry& entry) {
          std::ranges::any_of(members,
                              [](const Member& member) { return member.status() == Member::NORMAL; }) &&
          is_sound_layout(state.layout(), state) && is_sound_layout(state.target(), state) &&
-         wire::Step_IsValid(state.step()) &&
+         are_sound_horizons(state.range_horizons()) && wire::Step_IsValid(state.step()) &&
          state.has_target() == (state.step() >= wire::ERASE && state.step() <= wire::SWITCH) &&
          std::ranges::all_of(std::array{state.repaired_before(), state.round().started_at(),
                                         state.whole_round().started_at()},

@@ -19,22 +19,35 @@ void append_range(std::vector<model::TokenRange>& ranges, model::TokenRange rang
 Layout::Layout(const wire::State& state, const wire::Layout& layout) {
   std::vector<ring::Site> sites;
   for (const Member& member : state.members()) {
-    if (std::ranges::count(layout.members(), member.id()) == 0) continue;
+    if (!includes(layout.members(), member.id())) continue;
     members_.push_back(&member);
     sites.push_back(site_of(member));
   }
   placement_ = ring::Placement(std::move(sites));
   for (const wire::Replication& keyspace : layout.keyspaces()) {
-    ring::Factors factors;
-    for (const wire::Factor& factor : keyspace.factors()) factors[factor.data_centre()] = factor.copies();
-    keyspaces_[keyspace.keyspace()] = owners_.try_emplace(std::move(factors)).first;
+    Rule rule;
+    for (const wire::Factor& factor : keyspace.factors())
+      rule.factors[factor.data_centre()] = factor.copies();
+    for (const wire::HeldRange& range : keyspace.held())
+      rule.held[range.last_token()].assign(range.replicas().begin(), range.replicas().end());
+    keyspaces_[keyspace.keyspace()] = owners_.try_emplace(std::move(rule)).first;
   }
+}
+
+Members Layout::owners_of_range(const Rule& rule, ring::Token last) const {
+  Members replicas;
+  if (const auto held = rule.held.find(last); held != rule.held.end()) {
+    for (const Bytes& id : held->second) replicas.push_back(*std::ranges::find(members_, id, &Member::id));
+  } else {
+    for (const std::size_t site : placement_.replicas(last, rule.factors)) replicas.push_back(members_[site]);
+  }
+  return replicas;
 }
 
 const ring::Factors& Layout::factors(std::string_view keyspace) const {
   static const ring::Factors none;
   const auto found = keyspaces_.find(keyspace);
-  return found == keyspaces_.end() ? none : found->second->first;
+  return found == keyspaces_.end() ? none : found->second->first.factors;
 }
 
 const Members& Layout::replicas(std::string_view keyspace, ring::Token token) const {
@@ -43,12 +56,9 @@ const Members& Layout::replicas(std::string_view keyspace, ring::Token token) co
   const auto found = keyspaces_.find(keyspace);
   if (found == keyspaces_.end() || ring.empty()) return none;
 
-  auto& [factors, owners] = *found->second;
+  auto& [rule, owners] = *found->second;
   std::call_once(owners.once, [&] {
-    for (const auto& [end, owner] : ring) {
-      Members& replicas = owners.by_range.emplace_back();
-      for (const std::size_t site : placement_.replicas(end, factors)) replicas.push_back(members_[site]);
-    }
+    for (const auto& [end, owner] : ring) owners.by_range.push_back(owners_of_range(rule, end));
   });
   const auto end = std::ranges::lower_bound(ring, token, {}, &std::pair<ring::Token, std::size_t>::first);
   return owners.by_range[end != ring.end() ? static_cast<std::size_t>(end - ring.begin()) : 0];
@@ -86,7 +96,7 @@ const Member* View::find(BytesView id) const {
 
 bool View::has_removed(BytesView id) const {
   const Member* member = find(id);
-  return member != nullptr ? member->status() == Member::GONE : std::ranges::count(state.removed(), id) > 0;
+  return member != nullptr ? member->status() == Member::GONE : includes(state.removed(), id);
 }
 
 Members View::voters() const {

@@ -40,13 +40,22 @@ class Layout {
     std::once_flag once;
     std::vector<Members> by_range;
   };
-  using OwnersByFactors = std::map<ring::Factors, Owners>;
+  struct Rule {
+    auto operator<=>(const Rule&) const = default;
+
+    ring::Factors factors;
+    /// By their last tokens, the held ranges' replicas.
+    std::map<ring::Token, std::vector<Bytes>> held;
+  };
+  using OwnersByRule = std::map<Rule, Owners>;
+
+  Members owners_of_range(const Rule& rule, ring::Token last) const;
 
   Members members_;
   ring::Placement placement_;
-  /// Keyspaces with the same factors share an entry.
-  OwnersByFactors owners_;
-  std::map<std::string, OwnersByFactors::iterator, std::less<>> keyspaces_;
+  /// Keyspaces with the same rule share an entry.
+  OwnersByRule owners_;
+  std::map<std::string, OwnersByRule::iterator, std::less<>> keyspaces_;
 };
 
 /// The cluster at one epoch. Immutable, so any thread may read it.
@@ -108,6 +117,15 @@ using ViewPtr = std::shared_ptr<const View>;
 
 inline bool includes(const Members& members, BytesView id) {
   return std::ranges::any_of(members, [&](const Member* member) { return member->id() == id; });
+}
+
+inline bool includes(const google::protobuf::RepeatedPtrField<Bytes>& ids, BytesView id) {
+  return std::ranges::find(ids, id) != ids.end();
+}
+
+/// Whether the round has lacked any member's part.
+inline bool is_partial(const wire::Round& round) {
+  return round.has_failed() || !round.absent().empty();
 }
 
 ring::Site site_of(const Member& member);

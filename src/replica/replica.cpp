@@ -60,6 +60,16 @@ void Replica::set_horizons(Horizons agreed) {
   agreed_horizons_ = agreed;
 }
 
+void Replica::set_range_horizons(RangeHorizons agreed) {
+  const std::lock_guard lock(horizons_mutex_);
+  range_horizons_ = std::move(agreed);
+}
+
+std::vector<store::RangeHorizon> Replica::range_horizons(const schema::Table& table) const {
+  const std::lock_guard lock(horizons_mutex_);
+  return range_horizons_ ? range_horizons_(table) : std::vector<store::RangeHorizon>();
+}
+
 Horizons Replica::horizons() const {
   const Seconds now = clock_.now_seconds();
   const std::lock_guard lock(horizons_mutex_);
@@ -75,7 +85,12 @@ std::optional<store::Retention> Replica::retention_of(store::TableId table) cons
   if (!catalog) return std::nullopt;
   const schema::TablePtr& owner = catalog->tables.at(table);
   const Horizons past = horizons();
-  if (owner->generation == table) return store::Retention{owner, past.expired, past.purge_before(*owner)};
+  if (owner->generation == table) {
+    return store::Retention{.table = owner,
+                            .expired = past.expired,
+                            .purge_before = past.purge_before(*owner),
+                            .ranges = range_horizons(*owner)};
+  }
   const Seconds expired = std::max(past.expired, kAfterErasures);
   return store::Retention{
       .expired = expired, .purge_before = expired, .is_loading = catalog->building.contains(table)};

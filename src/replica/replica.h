@@ -109,6 +109,9 @@ class Replica final : public model::Backend {
 
   /// From now on it forgets by these, and not by its own clock.
   void set_horizons(Horizons agreed);
+  /// Gives, on any thread, the ranges of a table in which it may forget more than that.
+  using RangeHorizons = std::function<std::vector<store::RangeHorizon>(const schema::Table&)>;
+  void set_range_horizons(RangeHorizons agreed);
   /// Whether it was one when it was opened.
   bool was_member() const { return was_member_; }
   bool holds(schema::Generation generation) const { return metadata_.catalog()->find(generation) != nullptr; }
@@ -129,6 +132,7 @@ class Replica final : public model::Backend {
   void advance(Pooled<Reading> reading);
   void await_room(std::chrono::steady_clock::time_point until) const;
   Horizons horizons() const;
+  std::vector<store::RangeHorizon> range_horizons(const schema::Table& table) const;
   std::optional<store::Retention> retention_of(store::TableId table) const;
   /// Without threads, it runs the task at once.
   void run_on(Worker& worker, Task task) const;
@@ -143,6 +147,7 @@ class Replica final : public model::Backend {
   Metadata metadata_;
   mutable std::mutex horizons_mutex_;
   std::optional<Horizons> agreed_horizons_;
+  RangeHorizons range_horizons_;
   /// It outlives the writer, whose last jobs may wake it.
   Indexer indexer_;
   Writer writer_;

@@ -156,6 +156,6 @@ def test_malformed_messages_between_nodes_do_no_harm(nodes):
                     )
                 )
             connection.sendall(links.frame(b"\xff" * 99))
-    assert "It speaks version 2 between nodes, and this one version 3. Run the same release" in nodes[0].log
+    assert "It speaks version 2 between nodes, and this one version 4. Run the same release" in nodes[0].log
     assert "checksum" in nodes[0].log
     assert run("sibila", "repair", nodes[0].url).stdout.endswith("Repaired\n")

@@ -30,10 +30,10 @@ def is_ready(node, admin_port):
         return False
 
 
-def test_a_rolling_restart_fails_no_quorum_request(tmp_path, make_table):
-    admin = free_port()
+@contextmanager
+def quorum_load(nodes, make_table):
+    """Gives the stock driver's session. Every request must succeed, and every row be there at the end."""
     with (
-        Nodes(tmp_path, 3, "--admin-port", str(admin)) as nodes,
         Cluster(port=nodes.port, reconnection_policy=ConstantReconnectionPolicy(0.1, None)) as cluster,
         ThreadPoolExecutor(3) as pool,
     ):
@@ -51,18 +51,54 @@ def test_a_rolling_restart_fails_no_quorum_request(tmp_path, make_table):
 
         clients = [pool.submit(load) for _ in range(3)]
         try:
-            for node in nodes:
-                node.stop()
-                node.start()
-                eventually(lambda node=node: is_ready(node, admin))
-                eventually(lambda: len(session.get_pool_state()) == 3)
+            yield session
         finally:
             enough.set()
         for client in clients:
             client.result()
-        with nodes[0].client() as execute:
-            assert execute("SELECT count(*) FROM ks.t") == [(next(keys),)]
-        assert "already at feature level 1" in run("sibila", "finish-upgrade", nodes[0].url).stdout
+    with nodes[0].client() as execute:
+        assert execute("SELECT count(*) FROM ks.t") == [(next(keys),)]
+
+
+def test_a_rolling_restart_and_a_rolling_upgrade_fail_no_quorum_request(tmp_path, make_table):
+    admin = free_port()
+    with Nodes(tmp_path, 3, "--admin-port", str(admin)) as nodes, quorum_load(nodes, make_table) as session:
+
+        def restart(node, release):
+            node.stop()
+            node.name = release
+            node.start()
+            eventually(lambda: is_ready(node, admin))
+            eventually(lambda: len(session.get_pool_state()) == 3)
+
+        def finish_upgrade():
+            done = run("sibila", "finish-upgrade", nodes[0].url)
+            return done.stdout + done.stderr
+
+        for node in nodes:
+            restart(node, "sibila")
+        assert "already at feature level 1" in finish_upgrade()
+
+        restart(nodes[1], "sibila_next")
+        assert "1 of 3 nodes run a later release" in nodes[0].status()
+        assert "still runs an earlier release" in finish_upgrade()
+        restart(nodes[1], "sibila")
+        for node in nodes:
+            restart(node, "sibila_next")
+        assert "now at feature level 2" in finish_upgrade()
+
+        nodes[2].stop()
+        old = run("sibila", "serve", "--listen", nodes[2].host, "--port", "0", "--data", tmp_path / nodes[2].host)
+        assert old.returncode == 1 and "its cluster is at level 2" in old.stderr
+
+
+def test_a_join_ends_while_another_node_is_dead(nodes, make_table):
+    with quorum_load(nodes, make_table):
+        nodes[2].kill()
+        joiner = nodes.add().start()
+        assert "ranges have yet to move" in joiner.status()
+        nodes[2].start()
+        eventually(lambda: "move" not in (status := joiner.status().lower()) and "moving" not in status)
 
 
 def test_a_node_finds_and_mends_a_damaged_page_by_itself(tmp_path):

@@ -67,7 +67,10 @@ class Service:
         environment: dict[str, str] | None = None,
         wrapper: Sequence[str] = (),
     ) -> None:
-        self._command = [*wrapper, program(name), "serve", *map(str, arguments)]
+        self.name = name
+        """Of the program that the next start runs."""
+        self._wrapper = wrapper
+        self._arguments = [*map(str, arguments)]
         self._environment = {**os.environ, **(environment or {})}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process: subprocess.Popen[bytes] | None = None
@@ -85,7 +88,7 @@ class Service:
 
     def start(self) -> Self:
         self._process = subprocess.Popen(
-            [*self._command, "--port", str(self.port)],
+            [*self._wrapper, program(self.name), "serve", *self._arguments, "--port", str(self.port)],
             stdout=subprocess.PIPE,
             stderr=self._log,
             env=self._environment,

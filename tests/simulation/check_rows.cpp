@@ -92,7 +92,9 @@ class Rows final : public Check {
       for (const Change& change : changes_[key]) {
         if (row < change.rows.first || row >= change.rows.second || change.fate == Call::Fate::kRefused)
           continue;
-        const bool is_safe = change.strength >= 2 || !trial_.loses_disks;
+        const bool is_safe =
+            change.strength >= 2 ||
+            (!trial_.loses_disks && (change.strength == 1 || !trial_.has_purged_without_member));
         if (is_safe && change.was_acknowledged_by(began) && (is_final || change.strength + strength >= 4)) {
           must_see = &change;
           is_explained = false;

@@ -60,6 +60,7 @@ class Batches final : public Check {
   explicit Batches(Trial& trial) : trial_(trial) {}
 
   std::string table() const override { return "parts (whole int, part int, PRIMARY KEY ((whole, part)))"; }
+  bool has_grace() const override { return trial_.has_grace_for_batches; }
 
   void make_request() override {
     std::string cql = trial_.fault == Fault::kUnloggedBatches ? "BEGIN UNLOGGED BATCH " : "BEGIN BATCH ";
@@ -78,7 +79,8 @@ class Batches final : public Check {
     for (std::size_t i = 0; i < batches_.size(); ++i) {
       if (parts[i] % kParts != 0) trial_.violate("batch: {} has {} of its parts", i, parts[i]);
       // At ANY, a node that is cut off keeps a batch on its own disk alone.
-      const bool is_safe = batches_[i].level != Consistency::kAny || !trial_.loses_disks;
+      const bool is_safe = batches_[i].level != Consistency::kAny ||
+                           (!trial_.loses_disks && (has_grace() || !trial_.has_purged_without_member));
       if (parts[i] == 0 && is_safe && batches_[i].fate == Fate::kAcknowledged)
         trial_.violate("lost: batch {}", i);
       if (parts[i] != 0 && batches_[i].fate == Fate::kRefused)
@@ -134,10 +136,13 @@ std::unique_ptr<Check> check_batches(Trial& trial) {
 }
 
 Result<Checks> set_up_checks(Trial& trial, const std::string& replication) {
-  Checks checks{check_rows(trial), check_linearizable(trial), check_counters(trial), check_batches(trial)};
+  Checks checks{check_rows(trial), check_linearizable(trial), check_counters(trial), check_batches(trial),
+                check_facts(trial)};
   std::vector<std::string> schema{"CREATE KEYSPACE ks WITH replication = {'class': " + replication + "}"};
-  for (const auto& check : checks)
-    schema.push_back("CREATE TABLE " + check->table() + " WITH gc_grace_seconds = 0");
+  for (const auto& check : checks) {
+    const bool has_grace = check->has_grace() || trial.fault == Fault::kNoPurge;
+    schema.push_back("CREATE TABLE " + check->table() + (has_grace ? "" : " WITH gc_grace_seconds = 0"));
+  }
   for (const std::string& cql : schema) TRY(trial.world.execute(trial.any_machine(), cql));
   return checks;
 }
@@ -160,6 +165,21 @@ void remove_the_dead(replica::Patch& patch, Seconds now) {
     std::erase_if(partition.records, [](const auto& entry) { return entry.second.empty(); });
   }
   std::erase_if(patch, [](const auto& entry) { return entry.second.records.empty(); });
+}
+
+bool has_died_before(const replica::Patch& patch, Seconds time) {
+  store::Record record;
+  const auto is_old = [&](const store::Cell& cell) { return cell.stamp.death() < time; };
+  for (const auto& [prefix, partition] : patch) {
+    for (const auto& [end, fragment] : partition.deletions.fragments()) {
+      if (fragment.deletion.made_at < time) return true;
+    }
+    for (const auto& [suffix, encoded] : partition.records) {
+      SIBILA_CHECK(store::decode_record(encoded, record));
+      if (std::ranges::any_of(record.cells, is_old)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -196,6 +216,16 @@ void check_nothing_unrepaired(Trial& trial) {
   for (const Machine& machine : trial.world.machines) {
     if (machine.is_ready && !machine.end && !machine.keys_in(replica::Section::kUnrepaired).empty())
       trial.violate("unrepaired: node {} still has spans", machine.number);
+  }
+}
+
+void check_purged(Trial& trial, Seconds before) {
+  for (const Machine& machine : trial.world.machines) {
+    if (!machine.is_ready || machine.end) continue;
+    for (const auto& [name, table] : machine.replica->schema()->find_keyspace("ks")->tables) {
+      if (has_died_before(machine.stored(name), before))
+        trial.violate("unpurged: node {} still has deletions in {}", machine.number, name);
+    }
   }
 }
 

@@ -17,7 +17,8 @@ enum class Fault {
   kUnloggedBatches,
   kNoRepair,
   kLostSpans,
-  kNoMending
+  kNoMending,
+  kNoPurge
 };
 
 struct Trial {
@@ -27,6 +28,10 @@ struct Trial {
   bool loses_disks = false;
   /// In place of that, the pages of one disk keep going bad.
   bool damages_pages = false;
+  /// Without a grace, a write at ANY is lost if purging goes on without the only node that has it.
+  bool has_grace_for_batches = false;
+  bool has_purged_without_member = false;
+  bool has_joined_without_member = false;
   /// Each opens with the name of the promise that was broken.
   std::vector<std::string> violations;
   std::size_t acknowledged = 0;
@@ -61,6 +66,7 @@ class Check {
   virtual ~Check() = default;
 
   virtual std::string table() const = 0;
+  virtual bool has_grace() const { return false; }
   virtual void make_request() = 0;
   virtual void judge() = 0;
 };
@@ -72,9 +78,11 @@ std::unique_ptr<Check> check_linearizable(Trial& trial);
 /// A counter lies between its acknowledged and attempted sums.
 std::unique_ptr<Check> check_counters(Trial& trial);
 std::unique_ptr<Check> check_batches(Trial& trial);
+/// As check_rows(), for many partitions that are each written once.
+std::unique_ptr<Check> check_facts(Trial& trial);
 
-using Checks = std::array<std::unique_ptr<Check>, 4>;
-/// Those four, in that order, with their tables in a new keyspace `ks`.
+using Checks = std::array<std::unique_ptr<Check>, 5>;
+/// Those five, in that order, with their tables in a new keyspace `ks`.
 Result<Checks> set_up_checks(Trial& trial, const std::string& replication);
 
 enum class Compared { kLive, kLiveAndDead };
@@ -85,5 +93,8 @@ void check_converged(Trial& trial, Compared compared = Compared::kLiveAndDead);
 
 /// For after a whole round with no write since: no member has anything left to compare.
 void check_nothing_unrepaired(Trial& trial);
+/// For after two whole rounds that began at that second or later, and a compaction: no member has anything
+/// that died before it.
+void check_purged(Trial& trial, Seconds before);
 
 }  // namespace sibila::simulation

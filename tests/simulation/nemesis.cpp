@@ -5,7 +5,9 @@
 namespace sibila::simulation {
 
 void Nemesis::restart(Machine& machine) {
-  if (!destroyed_.contains(machine.number) && !machine.end) machine.start();
+  const bool is_away =
+      absence_.machine == &machine && absence_.kind == Absence::Kind::kStopped && world_.now < absence_.until;
+  if (!destroyed_.contains(machine.number) && !machine.end && !is_away) machine.start();
 }
 
 /// Between a write and its sync, or at any step of a flush or a compaction.
@@ -15,14 +17,22 @@ void Nemesis::plan_power_cut(Machine& machine) {
 }
 
 void Nemesis::strike() {
-  Machine& victim = trial_.any_machine();
   remove_destroyed();
   if (trial_.damages_pages && world_.chance(0.3)) damage_page();
   if (restless_ != nullptr && world_.pick(3) == 0) {
     restless_->crash();
     restart(*restless_);
   }
-  switch (world_.pick(16)) {
+  if (absence_.machine == nullptr && world_.chance(0.08)) {
+    send_away(trial_.any_machine());
+  } else if (world_.now >= absence_.until || world_.chance(0.5)) {
+    pick_and_strike(trial_.any_machine());
+  }
+  keep_away();
+}
+
+void Nemesis::pick_and_strike(Machine& victim) {
+  switch (world_.pick(17)) {
     case 0: victim.crash(); [[fallthrough]];
     case 1:
       if (victim.is_running()) plan_power_cut(victim);
@@ -65,8 +75,49 @@ void Nemesis::strike() {
       world_.busyness = world_.chance(0.5) ? 0 : 0.02;
       return;
     case 12: return change_release(victim);
+    case 13: return change_address(victim);
     default: return change_members();
   }
+}
+
+/// For long enough that rounds of repair, and a join, go on without it.
+void Nemesis::send_away(Machine& machine) {
+  absence_ = {&machine, static_cast<Absence::Kind>(world_.pick(4)), world_.now + 5s + world_.up_to(8s)};
+  if (absence_.kind == Absence::Kind::kStopped) machine.crash();
+  if (world_.chance(0.4)) add_machine(trial_.any_machine());
+  world_.after(absence_.until - world_.now, [this, &machine] {
+    std::erase_if(world_.cuts, [&](const auto& cut) {
+      return cut.first == machine.number || cut.second == machine.number;
+    });
+    restart(machine);
+  });
+}
+
+void Nemesis::keep_away() {
+  if (world_.now >= absence_.until) return;
+  Machine& machine = *absence_.machine;
+  if (absence_.kind == Absence::Kind::kFrozen) machine.paused_until = absence_.until;
+  if (absence_.kind == Absence::Kind::kCutOff) world_.isolate(machine.number);
+  const cluster::ViewPtr view = world_.newest_view();
+  if (absence_.kind != Absence::Kind::kCutFromDriver || !view) return;
+  for (const Machine& driver : world_.machines) {
+    if (&driver != &machine && driver.settings.endpoint == view->voters().front()->endpoint())
+      world_.cuts.insert({{driver.number, machine.number}, {machine.number, driver.number}});
+  }
+}
+
+void Nemesis::change_address(Machine& machine) {
+  Machine& other = trial_.any_machine();
+  if (!machine.is_ready || machine.end) return;
+  machine.crash();
+  if (other.is_ready && !other.end && world_.chance(0.5)) {
+    other.crash();
+    world_.swap_addresses(machine, other);
+    world_.after(world_.up_to(1s), [this, &other] { restart(other); });
+  } else {
+    world_.give_new_address(machine);
+  }
+  world_.after(world_.up_to(1s), [this, &machine] { restart(machine); });
 }
 
 void Nemesis::damage_page() {
@@ -80,7 +131,7 @@ void Nemesis::damage_page() {
 /// To the next release or back; or else all go to the next, and somebody finishes the upgrade too soon or in
 /// time.
 void Nemesis::change_release(Machine& machine) {
-  constexpr std::uint32_t kNext = cluster::kHighestFeatureLevel + 1;
+  const std::uint32_t next = cluster::kHighestFeatureLevel + 1;
   const auto restart_with = [this](Machine& one, std::uint32_t level) {
     if (one.settings.highest_feature_level == level) return;
     one.crash();
@@ -88,11 +139,11 @@ void Nemesis::change_release(Machine& machine) {
     restart(one);
   };
   if (!has_finished_upgrade_ && world_.chance(0.6))
-    return restart_with(machine, machine.settings.highest_feature_level == kNext ? kNext - 1 : kNext);
+    return restart_with(machine, machine.settings.highest_feature_level == next ? next - 1 : next);
   has_finished_upgrade_ = true;
-  settings_.highest_feature_level = kNext;
+  settings_.highest_feature_level = next;
   for (Machine& each : world_.machines)
-    world_.after(world_.up_to(2s), [=, &each] { restart_with(each, kNext); });
+    world_.after(world_.up_to(2s), [=, &each] { restart_with(each, next); });
   world_.after(world_.up_to(4s), [&machine] {
     if (machine.is_ready) machine.cluster->raise_feature_level([](const Result<>&) {});
   });
@@ -117,17 +168,19 @@ void Nemesis::cut_links() {
   }
 }
 
+void Nemesis::add_machine(const Machine& like, std::string replaces) {
+  cluster::Settings settings = settings_;
+  settings.data_centre = like.settings.data_centre;
+  settings.rack = like.settings.rack;
+  settings.replaces = std::move(replaces);
+  for (const Machine& machine : world_.machines) settings.seeds.push_back(World::endpoint_of(machine.number));
+  world_.add_machine(settings);
+}
+
 void Nemesis::change_members() {
   const cluster::ViewPtr view = world_.newest_view();
   Machine& chosen = trial_.any_machine();
-  cluster::Settings settings = settings_;
-  settings.data_centre = chosen.settings.data_centre;
-  settings.rack = chosen.settings.rack;
-  for (const Machine& machine : world_.machines) settings.seeds.push_back(machine.settings.endpoint);
-  if (world_.chance(0.35)) {
-    world_.add_machine(settings);
-    return;
-  }
+  if (world_.chance(0.35)) return add_machine(chosen);
   // One shrinking in a run, so that enough nodes for every copy, and a copy of every quorum's write, are
   // left.
   if (!view || has_shrunk_ || !chosen.is_ready || view->voters().size() < 5 || view->target) return;
@@ -138,8 +191,7 @@ void Nemesis::change_members() {
   destroyed_.insert(chosen.number);
   chosen.crash();
   is_replaced_ = world_.chance(0.5);
-  settings.replaces = chosen.settings.endpoint;
-  if (is_replaced_) world_.add_machine(settings);
+  if (is_replaced_) add_machine(chosen, types::format_uuid(*unremoved_id_));
 }
 
 void Nemesis::remove_destroyed() {
@@ -151,7 +203,7 @@ void Nemesis::remove_destroyed() {
 
 void Nemesis::relent() {
   // What was planned for later has happened by then.
-  world_.run_for(5s);
+  world_.run_for(std::max<Duration>(5s, absence_.until - world_.now));
   world_.cuts.clear();
   world_.loss = world_.lateness = world_.busyness = 0;
   const bool has_last_power_cut = world_.chance(0.2) || trial_.fault == Fault::kIgnoredSyncs;

@@ -21,8 +21,13 @@ class Nemesis {
  private:
   void cut_links();
   void change_members();
+  void add_machine(const Machine& like, std::string replaces = "");
+  void change_address(Machine& machine);
+  void send_away(Machine& machine);
+  void keep_away();
   void damage_page();
   void change_release(Machine& machine);
+  void pick_and_strike(Machine& victim);
   void plan_power_cut(Machine& machine);
   void remove_destroyed();
   void restart(Machine& machine);
@@ -33,6 +38,14 @@ class Nemesis {
   Machine& rotting_;
   /// If not null, it restarts at every third strike.
   Machine* const restless_;
+  /// A machine that stays stopped, frozen or cut off for seconds, whatever else is mended.
+  struct Absence {
+    enum class Kind { kStopped, kFrozen, kCutOff, kCutFromDriver };
+    Machine* machine = nullptr;
+    Kind kind = Kind::kStopped;
+    Duration until{};
+  };
+  Absence absence_;
   /// Whether the feature level may have been raised, so that no machine may go back.
   bool has_finished_upgrade_ = false;
   /// Machines whose disks are gone.

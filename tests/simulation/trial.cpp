@@ -39,6 +39,15 @@ void maintain_one(Trial& trial) {
   machine.maintain();
 }
 
+/// For as long as the world runs.
+void watch_absences(Trial& trial) {
+  if (const cluster::ViewPtr view = trial.world.newest_view()) {
+    if (view->state.has_range_horizons()) trial.has_purged_without_member = true;
+    if (!view->state.excused().empty() && !view->target) trial.has_joined_without_member = true;
+  }
+  trial.world.after(50ms, [&trial] { watch_absences(trial); });
+}
+
 void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check>> checks) {
   World& world = trial.world;
   const Duration end = world.now + kStormLength;
@@ -46,7 +55,7 @@ void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check
   world.duplication = 0.02;
   for (Duration next_strike = world.now; world.now < end;
        world.run_for(world.up_to(world.chance(0.3) ? 2ms : 80ms))) {
-    checks[world.chance(0.4) ? 0 : world.pick(checks.size())]->make_request();
+    checks[world.chance(0.2) ? 0 : world.pick(checks.size())]->make_request();
     if (world.chance(0.05)) maintain_one(trial);
     if (world.now < next_strike) continue;
     nemesis.strike();
@@ -72,13 +81,17 @@ void run(Trial& trial, std::uint64_t seed) {
       .heals = trial.fault != Fault::kNoRepair && trial.fault != Fault::kNoMending,
       .repair_interval = std::chrono::seconds(seed % 200 == 199 ? 15 : 1 + world.pick(6)),
       .scrub_interval = 5s,
-      .hint_window = world.chance(0.5) ? 1s : 1h};
+      .hint_window = world.chance(0.5) ? 1s : 1h,
+      .join_patience = world.chance(0.5) ? 500ms : 3s};
   const std::string replication = form(world, seed, settings);
   if (!world.run_until([&] { return world.is_calm(); }))
     return trial.violate("stuck: the cluster did not form");
 
   const Result<Checks> checks = set_up_checks(trial, replication);
   if (!checks) return trial.violate("stuck: {}", checks.error().message);
+  // Until a round has been whole, nothing is purged while a member is away.
+  if (settings.heals && world.machines.size() <= 7 && !world.repair())
+    return trial.violate("stuck: no first repair");
   // Late, and all at once: a disk that goes back in time alone is noticed by the other nodes.
   if (trial.fault == Fault::kIgnoredSyncs) {
     world.after(kStormLength - 1s, [&] {
@@ -87,6 +100,7 @@ void run(Trial& trial, std::uint64_t seed) {
   }
 
   Nemesis nemesis(trial, settings);
+  watch_absences(trial);
   storm(trial, nemesis, *checks);
   nemesis.relent();
   // Until the last requests and late messages have ended.
@@ -95,6 +109,8 @@ void run(Trial& trial, std::uint64_t seed) {
     return trial.violate("damaged: a page has not been mended");
   if (trial.fault == Fault::kNoRepair)
     return world.run_until([&] { return world.is_calm(); }) ? check_converged(trial) : void();
+  // A round's start is by a majority's last pings, which may be a second or two old.
+  const Seconds quiet_since = trial.ready_machine().now_seconds() - 3;
   if (!repair_and_compact(trial, false)) return;
   for (Machine& machine : world.machines) {
     if (machine.end && !*machine.end && !machine.end->error().message.contains("its cluster"))
@@ -107,6 +123,7 @@ void run(Trial& trial, std::uint64_t seed) {
   if (!repair_and_compact(trial, differs)) return;
   check_converged(trial);
   check_nothing_unrepaired(trial);
+  check_purged(trial, quiet_since);
   for (const auto& check : *checks) check->judge();
 }
 
@@ -117,10 +134,16 @@ Verdict run_trial(std::uint64_t seed, Fault fault) {
   Trial trial{world, fault, world.chance(0.4)};
   trial.damages_pages =
       trial.loses_disks && (fault == Fault::kNoMending || (fault == Fault::kNone && world.chance(0.5)));
+  trial.has_grace_for_batches = world.chance(0.5);
   run(trial, seed);
   const cluster::ViewPtr view = world.newest_view();
-  return {trial.violations, world.fingerprint, world.machines.size(), trial.acknowledged,
-          view ? view->epoch() : 0};
+  return {trial.violations,
+          world.fingerprint,
+          world.machines.size(),
+          trial.acknowledged,
+          view ? view->epoch() : 0,
+          trial.has_purged_without_member,
+          trial.has_joined_without_member};
 }
 
 }  // namespace sibila::simulation

@@ -10,6 +10,8 @@ struct Verdict {
   std::size_t nodes = 0;
   std::size_t acknowledged = 0;
   std::uint64_t epochs = 0;
+  bool has_purged_without_member = false;
+  bool has_joined_without_member = false;
 };
 
 /// Forms a cluster, runs clients and the nemesis on it together, lets it heal, and judges it. Every 200th

@@ -19,6 +19,14 @@ T expect(Result<T> result) {
   return *std::move(result);
 }
 
+/// The last number of 10.0.0.N:9042, or SIZE_MAX.
+std::size_t address_in(std::string_view endpoint) {
+  constexpr std::string_view kNetwork = "10.0.0.";
+  if (!endpoint.starts_with(kNetwork)) return SIZE_MAX;
+  endpoint.remove_prefix(kNetwork.size());
+  return parse_integer<std::size_t>(endpoint.substr(0, endpoint.find(':'))).value_or(SIZE_MAX);
+}
+
 Table to_table(const protocol::Reply& reply) {
   const auto* rows = std::get_if<protocol::Rows>(&reply.result);
   if (rows == nullptr) return {};
@@ -219,6 +227,12 @@ void Machine::Loop::send(const std::string& endpoint, BytesView message) {
   if (!machine.disk->has_lost_power()) machine.world_.deliver(*this, endpoint, Bytes(message));
 }
 
+void Machine::Loop::resolve(const std::string& endpoint, Completion<std::vector<std::string>> done) {
+  const std::deque<Machine>& machines = machine.world_.machines;
+  const std::size_t named = address_in(endpoint);
+  done(std::vector{named < machines.size() ? machines[named].settings.endpoint : endpoint});
+}
+
 Timestamp Machine::now() const {
   return kBeginning + (world_.now + clock_error).count();
 }
@@ -229,6 +243,25 @@ World::~World() {
 
 std::string World::endpoint_of(std::size_t number) {
   return fmt::format("10.0.0.{}:9042", number);
+}
+
+void World::give_new_address(Machine& machine) {
+  constexpr std::size_t kFirstNewAddress = 1000;
+  tenants_[address_in(machine.settings.endpoint)] = SIZE_MAX;
+  const std::size_t address = kFirstNewAddress + tenants_.size();
+  tenants_[address] = machine.number;
+  machine.settings.endpoint = endpoint_of(address);
+}
+
+void World::swap_addresses(Machine& one, Machine& other) {
+  std::swap(one.settings.endpoint, other.settings.endpoint);
+  for (const Machine* machine : {&one, &other})
+    tenants_[address_in(machine->settings.endpoint)] = machine->number;
+}
+
+std::size_t World::tenant_of(std::size_t address) const {
+  const auto found = tenants_.find(address);
+  return found != tenants_.end() ? found->second : address;
 }
 
 Machine& World::add_machine(cluster::Settings settings) {
@@ -263,9 +296,9 @@ void World::after(Duration delay, Task task) {
 
 void World::deliver(Machine::Loop& sender, const std::string& endpoint, const Bytes& message) {
   Machine& from = sender.machine;
-  if (!endpoint.starts_with("10.0.0.")) return;
-  const std::size_t to =
-      parse_integer<std::size_t>(BytesView(endpoint).substr(7, endpoint.size() - 12)).value_or(SIZE_MAX);
+  const std::size_t address = address_in(endpoint);
+  if (address == SIZE_MAX) return;
+  const std::size_t to = tenant_of(address);
   bytes_sent += message.size();
   fingerprint = fingerprint * 1'000'003 + static_cast<std::uint64_t>(now.count()) * 31 + message.size() + to;
   cluster::wire::Envelope envelope;
@@ -274,12 +307,13 @@ void World::deliver(Machine::Loop& sender, const std::string& endpoint, const By
     return;
   for (int copies = chance(loss) ? 0 : chance(duplication) ? 2 : 1; copies > 0; --copies) {
     after(100us + up_to(chance(lateness) ? Duration(3s) : Duration(2ms)),
-          [this, &from, &sender, boot = from.boot_, to, message] {
-            if (to < machines.size() && machines[to].is_running()) {
-              machines[to].receive(message);
+          [this, &from, &sender, boot = from.boot_, address, copy = message]() mutable {
+            if (const std::size_t tenant = tenant_of(address);
+                tenant < machines.size() && machines[tenant].is_running()) {
+              machines[tenant].receive(std::move(copy));
             } else if (boot == from.boot_) {
-              sender.post([&from, loop = sender.number, to] {
-                from.cluster->note_unreachable(loop, endpoint_of(to));
+              sender.post([&from, loop = sender.number, address] {
+                from.cluster->note_unreachable(loop, endpoint_of(address));
               });
             }
           });
@@ -375,7 +409,7 @@ cluster::ViewPtr World::newest_view() {
 bool World::is_calm() {
   const cluster::ViewPtr view = newest_view();
   if (!view || view->state.step() != cluster::wire::IDLE || view->state.wants_repair() ||
-      cluster::needs_movement(*view))
+      !view->state.excused().empty() || cluster::needs_movement(*view))
     return false;
   const cluster::Members active = view->active();
   std::size_t calm = 0;

@@ -44,6 +44,8 @@ class Machine final : public Clock, query::TraceLog {
       send(endpoint, message);
     }
     void reconnect(const std::string& /*endpoint*/) override {}
+    /// The address that a machine had at first serves as its name.
+    void resolve(const std::string& endpoint, Completion<std::vector<std::string>> done) override;
 
     Machine& machine;
     const std::size_t number;
@@ -137,7 +139,12 @@ class World {
   /// Started, with syncs that take time.
   Machine& add_lone_machine(replica::SyncMode sync_mode = replica::SyncMode::kAlways);
   Machine& operator[](std::size_t number) { return machines[number]; }
+  /// The one that it has at first.
   static std::string endpoint_of(std::size_t number);
+  /// For a machine that is not running. Nobody has had that address before.
+  void give_new_address(Machine& machine);
+  /// Likewise, for two.
+  void swap_addresses(Machine& one, Machine& other);
 
   void after(Duration delay, Task task);
   void run_for(Duration time);
@@ -208,10 +215,14 @@ class World {
 
   void schedule(Duration time, Machine::Loop* loop, Task task);
   void deliver(Machine::Loop& sender, const std::string& endpoint, const Bytes& message);
+  /// The number of the machine that has that address now, or is to have it. SIZE_MAX if there is none.
+  std::size_t tenant_of(std::size_t address) const;
   void step();
   void fetch(Machine& at, const std::shared_ptr<Fetching>& fetching);
 
   std::multimap<Duration, Event> events_;
+  /// By the addresses that have changed hands.
+  std::map<std::size_t, std::size_t> tenants_;
   const Machine::Loop* current_loop_ = nullptr;
 };
 

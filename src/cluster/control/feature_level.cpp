@@ -2,12 +2,14 @@
 
 namespace sibila::cluster {
 
+// Weak, so that the tests can link a program that passes for the next release.
+[[gnu::weak]] const std::uint32_t kHighestFeatureLevel = 1;
+
 Result<> check_feature_level(const wire::State& state, std::uint32_t highest) {
   if (feature_level_of(state) <= highest) return {};
   return invalid(
       "This node's release speaks up to feature level {}, and its cluster is at level {}. Run the release "
-      "that "
-      "the other nodes have",
+      "that the other nodes have",
       highest, feature_level_of(state));
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cluster/control/held_ranges.h"
+#include "cluster/range_horizons.h"
 #include "types/uuid.h"
 
 namespace sibila::cluster {
@@ -12,7 +14,7 @@ bool stays(const Member& member) {
 }
 
 bool is_in(const wire::Layout& layout, const Member& member) {
-  return std::ranges::count(layout.members(), member.id()) > 0;
+  return includes(layout.members(), member.id());
 }
 
 /// Each keyspace has its replication in `settled` if it is there, and otherwise the schema's.
@@ -67,12 +69,24 @@ void forget(wire::State& state, Member::Status status) {
 void finish_movement(wire::State& state) {
   *state.mutable_layout() = state.target();
   state.clear_target();
+  if (count_held_ranges(state.layout()) == 0) state.clear_excused();
   for (Member& member : *state.mutable_members()) {
     if (member.status() == Member::JOINING && is_in(state.layout(), member))
       member.set_status(Member::NORMAL);
     if (member.status() == Member::LEAVING && !is_in(state.layout(), member)) member.set_status(Member::LEFT);
   }
   forget(state, Member::GONE);
+}
+
+// Each horizon is a round behind, so that a hint which this round has not made obsolete meets the deletions
+// of its time.
+void finish_round(wire::State& state, const View& view) {
+  if (is_partial(state.round())) return advance_range_horizons(state, view);
+  state.set_repaired_before(state.whole_round().started_at());
+  *state.mutable_whole_round() = state.round();
+  state.mutable_whole_round()->set_epoch(state.step_epoch());
+  state.clear_range_horizons();
+  state.set_are_batches_logged_twice(true);
 }
 
 }  // namespace
@@ -92,6 +106,7 @@ void follow_schema(wire::State& state, const View& before, const schema::Schema&
   state.set_schema_epoch(state.epoch());
   place_keyspaces(*state.mutable_layout(), after, state.layout());
   if (state.has_target()) place_keyspaces(*state.mutable_target(), after, state.target());
+  if (state.has_target() && state.step() != wire::SWITCH && !state.excused().empty()) hold_ranges(state);
   for (const auto& [generation, table] : before.tables()) {
     const schema::TablePtr now = after.find_table(table->keyspace, table->name);
     if (!now || now->generation != generation) state.set_fence(state.epoch());
@@ -136,6 +151,10 @@ Result<> admit(wire::State& state, Member joiner, Member* replaced, Random& rand
     for (const ring::Token token : ring::allocate_tokens(sites, joiner.data_centre(), random))
       joiner.add_tokens(token);
   }
+  const auto is_neighbour = [&](const Member& member) {
+    return member.status() == Member::NORMAL && member.data_centre() == joiner.data_centre();
+  };
+  if (std::ranges::count_if(state.members(), is_neighbour) < 2) state.set_are_batches_logged_twice(false);
   *state.add_members() = std::move(joiner);
   std::sort(state.mutable_members()->pointer_begin(), state.mutable_members()->pointer_end(),
             [](const Member* a, const Member* b) { return a->id() < b->id(); });
@@ -175,6 +194,7 @@ Result<> start_leaving(wire::State& state, const schema::Schema& schema, BytesVi
 
 Result<> remove_member(wire::State& state, BytesView id) {
   std::ranges::find(*state.mutable_members(), id, &Member::id)->set_status(Member::GONE);
+  state.set_are_batches_logged_twice(false);
   // With only leavers left, they stay.
   if (std::ranges::count(state.members(), Member::NORMAL, &Member::status) == 0) {
     const auto leaver = std::ranges::find(*state.mutable_members(), Member::LEAVING, &Member::status);
@@ -188,8 +208,10 @@ Result<> remove_member(wire::State& state, BytesView id) {
 
 bool needs_movement(const View& view) {
   const wire::State& state = view.state;
-  if (!state.has_target())
-    return wanted_layout(state, *view.schema).SerializeAsString() != state.layout().SerializeAsString();
+  if (!state.has_target()) {
+    return wanted_layout(state, *view.schema).SerializeAsString() !=
+           without_held_ranges(state.layout()).SerializeAsString();
+  }
   return state.step() != wire::SWITCH &&
          std::ranges::count(view.target->members(), Member::GONE, &Member::status) > 0;
 }
@@ -210,15 +232,17 @@ std::set<Bytes> concerned_by_movement(const View& view) {
     if (is_in(view.state.layout(), member) != is_in(view.state.target(), member))
       concerned.insert(member.id());
   }
+  for (const Bytes& id : view.state.excused()) concerned.erase(id);
   return concerned;
 }
 
 void start_movement(wire::State& state, const schema::Schema& schema) {
   if (state.step() >= wire::SETTLE) {
-    state.mutable_round()->set_is_partial(true);
+    state.mutable_round()->set_has_failed(true);
     if (state.round().is_forced()) ask_for_repair(state, state.round().is_full());
   }
   *state.mutable_target() = wanted_layout(state, schema);
+  state.clear_excused();
   forget(state, Member::GONE);
   enter(state, wire::ERASE);
 }
@@ -234,28 +258,26 @@ void start_round(wire::State& state, Seconds now) {
   round.set_started_at(std::max(now, round.started_at()));
   round.set_is_forced(state.wants_repair());
   round.set_is_full(state.wants_full_repair());
-  round.set_is_partial(false);
+  round.set_has_failed(false);
+  round.clear_absent();
   state.set_wants_repair(false);
   state.set_wants_full_repair(false);
   forget(state, Member::LEFT);
   enter(state, wire::SETTLE);
 }
 
-void finish_step(wire::State& state, bool is_partial) {
-  if (is_partial) state.mutable_round()->set_is_partial(true);
+void finish_step(wire::State& state, const View& view, const StepOutcome& outcome) {
+  if (outcome.has_failed) state.mutable_round()->set_has_failed(true);
+  for (const Bytes& id : outcome.absent) {
+    if (!includes(state.round().absent(), id)) state.mutable_round()->add_absent(id);
+  }
   switch (state.step()) {
     case wire::ERASE: return enter(state, wire::STREAM);
     case wire::STREAM: return enter(state, wire::SWITCH);
     case wire::SWITCH: finish_movement(state); break;
     case wire::SETTLE: return enter(state, wire::FLUSH);
     case wire::FLUSH: return enter(state, wire::REPAIR);
-    default:
-      if (state.round().is_partial()) break;
-      // A round behind, so that a hint which this round has not made obsolete meets the deletions of its
-      // time.
-      state.set_repaired_before(state.whole_round().started_at());
-      *state.mutable_whole_round() = state.round();
-      state.mutable_whole_round()->set_epoch(state.step_epoch());
+    default: finish_round(state, view);
   }
   enter(state, wire::IDLE);
 }

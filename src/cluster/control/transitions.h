@@ -24,13 +24,20 @@ Result<> remove_member(wire::State& state, BytesView id);
 /// Whether the members or the replication have changed so that ranges must start to move, or start again.
 bool needs_movement(const View& view);
 /// The ids of those that must take part in the one under way: who joins or leaves, and the old and the new
-/// replicas of each range that moves. Any other can only coordinate there, and the replicas fence it off.
+/// replicas of each range that moves, unless they are excused. Any other can only coordinate there, and the
+/// replicas fence it off.
 std::set<Bytes> concerned_by_movement(const View& view);
 void start_movement(wire::State& state, const schema::Schema& schema);
 /// The next round starts at once, and does not rest.
 void ask_for_repair(wire::State& state, bool is_full);
 void start_round(wire::State& state, Seconds now);
-/// Once every member has done its part in the step, or those that are up in a round that `is_partial`.
-void finish_step(wire::State& state, bool is_partial);
+
+/// What a step of a round has lacked.
+struct StepOutcome {
+  std::set<Bytes> absent;
+  bool has_failed = false;
+};
+/// Once every member that it waits for has done its part. `view` is of the state before.
+void finish_step(wire::State& state, const View& view, const StepOutcome& outcome);
 
 }  // namespace sibila::cluster

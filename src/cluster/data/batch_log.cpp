@@ -1,5 +1,7 @@
 #include "cluster/data/batch_log.h"
 
+#include "base/log.h"
+#include "cluster/range_horizons.h"
 #include "ring/consistency.h"
 
 namespace sibila::cluster {
@@ -63,6 +65,7 @@ Async<wire::Nothing> BatchLog::erase(Bytes id) {
 wire::Parcel BatchLog::entry_for(std::span<const Outgoing> writes) {
   wire::Parcel parcel;
   parcel.set_round(*writes.front().round);
+  parcel.set_round_started_at(writes.front().round_started_at);
   // Ordered by time, so that a look for old entries passes few erased ones.
   parcel.set_id(big_endian(context_.clock.now()) + big_endian(context_.random.next()));
   for (const Outgoing& write : writes) parcel.mutable_patch()->append(write.patch);
@@ -95,10 +98,18 @@ Async<> BatchLog::log_write(const Outgoing& write) {
   co_return {};
 }
 
+Result<bool> BatchLog::may_begin(const wire::Parcel& parcel) const {
+  const View& view = *context_.view;
+  if (parcel.round() == view.state.round().number()) return true;
+  return !must_sit_out(view, context_.self, parcel.round()) &&
+         !is_obsolete(view, parcel, TRY(replica::decode_patch(parcel.patch())));
+}
+
 Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level, std::size_t least) {
   const Duration deadline = context_.runtime.now() + context_.settings.timeouts.write;
   while (true) {
     const ViewPtr view = context_.view;
+    if (!co_await may_begin(parcel)) co_return log_timeout(level, least, 0);
     Members holders = possible_holders(*view);
     std::rotate(holders.begin(),
                 holders.begin() + static_cast<std::ptrdiff_t>(context_.random.next() % holders.size()),
@@ -144,6 +155,7 @@ Async<> BatchLog::replay(Seconds before) {
     std::vector<Stored<wire::Parcel>> entries = co_await entries_.list(lower);
     if (entries.empty()) {
       for (const Bytes& id : unlisted) written_once_.erase(id);
+      warn_of_outdated();
       co_return outcome;
     }
     std::vector<Async<>> replays;
@@ -158,15 +170,38 @@ Async<> BatchLog::replay(Seconds before) {
   }
 }
 
+void BatchLog::warn_of_outdated() {
+  if (outdated_ == 0) return;
+  log::warning(
+      "This node has missed repairs for over half of gc_grace_seconds, and has dropped {} entries of its "
+      "batch log. A "
+      "write at ANY among them is lost if no other node had it",
+      std::exchange(outdated_, 0));
+}
+
+Async<> BatchLog::check_none_before(std::uint64_t round) {
+  for (Bytes lower;;) {
+    const std::vector<Stored<wire::Parcel>> entries = co_await entries_.list(lower);
+    if (entries.empty()) co_return {};
+    for (const auto& [id, parcel] : entries) {
+      if (parcel.round() < round) co_return fail(kStale, "A batch from before it is still in the log");
+    }
+    lower = key_after(entries.back().key);
+  }
+}
+
 Async<> BatchLog::replay_one(wire::Parcel parcel) {
-  // A later round that was whole has replayed it, and what deleted it may soon be purged.
-  if (parcel.round() < context_.view->state.whole_round().number()) {
+  const replica::Patch parts = co_await replica::decode_patch(parcel.patch());
+  if (is_obsolete(*context_.view, parcel, parts)) {
+    if (parcel.round() >= context_.view->state.whole_round().number()) ++outdated_;
     co_await erase(parcel.id());
     co_return {};
   }
+  if (must_sit_out(*context_.view, context_.self, parcel.round()))
+    co_return fail(kStale, "A batch waits for the round's end");
   std::vector<Async<>> writes;
   Result<> can_last;
-  for (const auto& [prefix, partition] : co_await replica::decode_patch(parcel.patch())) {
+  for (const auto& [prefix, partition] : parts) {
     Outgoing write = Outgoing::of_stored(context_, prefix, partition);
     write.is_fresh = false;
     if (!write.table) continue;

@@ -21,12 +21,13 @@ class BatchLog {
   /// On this node, and on another if any is up.
   Async<> log_write(const Outgoing& write);
 
-  // These two are for control.
+  // The rest are for control.
 
   /// Replays the entries that their coordinators have not dropped in time, for ever.
   Async<> run();
   /// Those made before that second. It fails if any is left.
   Async<> replay(Seconds before = std::numeric_limits<Seconds>::max());
+  Async<> check_none_before(std::uint64_t round);
 
  private:
   struct Receipt {
@@ -36,12 +37,15 @@ class BatchLog {
   };
 
   wire::Parcel entry_for(std::span<const Outgoing> writes);
+  /// Whether the next round of repair is sure to replay it, if it is stored now.
+  Result<bool> may_begin(const wire::Parcel& parcel) const;
   /// It fails, as a timeout, if fewer than `least` nodes that could hold it are up.
   Async<Receipt> hold(wire::Parcel parcel, Consistency level, std::size_t least);
   void drop(const Receipt& receipt);
   Async<wire::Nothing> store(wire::Parcel parcel);
   Async<wire::Nothing> erase(Bytes id);
   Async<> replay_one(wire::Parcel parcel);
+  void warn_of_outdated();
 
   Context& context_;
   Writes& writes_;
@@ -49,6 +53,8 @@ class BatchLog {
   Turnstile turns_;
   /// The entries that have reached one replica of each part, and wait for a second to be up.
   std::set<Bytes> written_once_;
+  /// How many it has dropped unread, and not yet said so, because rounds went on without this node.
+  std::size_t outdated_ = 0;
 };
 
 }  // namespace sibila::cluster

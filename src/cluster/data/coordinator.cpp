@@ -37,15 +37,17 @@ Async<> Coordinator::read_serially(const model::Read& read, model::RowSink& sink
 // It must not become a coroutine, which would outlast the mutations.
 Async<> Coordinator::write(model::Mutations mutations, WriteOptions options) {
   constexpr std::size_t kUsualPatchSize = 191;
+  const Seconds round_started_at = context_.view->state.round().started_at();
   std::vector<Outgoing> writes;
   for (const model::Mutation& mutation : mutations) {
     store::Batch batch;
     batch.bytes.reserve(kUsualPatchSize);
-    replica::encode_mutations(batch, {&mutation, 1}, context_.view->state.round().started_at());
+    replica::encode_mutations(batch, {&mutation, 1}, round_started_at);
     writes.push_back({.table = mutation.table,
                       .token = ring::token_of(mutation.partition_key),
                       .patch = std::move(batch.bytes),
                       .round = context_.begin_write(),
+                      .round_started_at = round_started_at,
                       .has_increments = has_increments(mutation)});
   }
   return write_encoded(std::move(writes), options);

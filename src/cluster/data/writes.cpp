@@ -1,5 +1,7 @@
 #include "cluster/data/writes.h"
 
+#include "cluster/range_horizons.h"
+
 namespace sibila::cluster {
 
 Outgoing Outgoing::of_stored(Context& context, BytesView prefix, const replica::PartitionPatch& partition) {
@@ -114,6 +116,8 @@ Async<> Writes::replicate(Outgoing write, Consistency level, const char* write_t
 
     const std::string& keyspace = write.table->keyspace;
     const Quorum quorum = Quorum::to_write(context_, view, keyspace, write.token, level);
+    if (is_left_behind(view, context_.self, *write.round))
+      co_return quorum.timeout(ErrorCode::kWriteTimeout, {}, write_type);
     const auto sent = std::make_shared<Spreading>(context_.view, std::move(write.patch), write.round);
     if (write.on_lasting) {
       sent->on_lasting = write.on_lasting;

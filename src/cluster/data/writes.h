@@ -20,6 +20,8 @@ struct Outgoing {
   Bytes patch;
   /// From Context::begin_write().
   std::shared_ptr<const std::uint64_t> round;
+  /// For a client's write, which may go in the batch log.
+  Seconds round_started_at = 0;
   /// A client's write that meets a TRUNCATE goes into the emptied table. One that is being replayed is
   /// dropped.
   bool is_fresh = true;

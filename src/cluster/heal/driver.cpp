@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "cluster/control/held_ranges.h"
 #include "cluster/control/transitions.h"
 
 namespace sibila::cluster {
@@ -48,29 +49,64 @@ class Driver {
               false)
           .attempt();
     }
-    if (view->state.step() == wire::IDLE) {
-      const Seconds now = context_.horizons().expired;
-      if (now > 0 && is_round_due(*view, now))
-        co_await leave_step(*view, [now](wire::State& state) { start_round(state, now); });
-      co_return {};
-    }
+    if (view->state.step() == wire::IDLE) co_return co_await leave_idle(*view).attempt();
+    if (const Member* overdue = find_overdue(*view))
+      co_return co_await go_on_without(*view, *overdue).attempt();
     if (!co_await have_all_finished(*view)) co_return {};
-    co_await leave_step(*view,
-                        [is_partial = is_partial_](wire::State& state) { finish_step(state, is_partial); });
+    co_await change_step(
+        *view, [outcome = outcome_](Log::Draft& draft) { finish_step(draft.state, draft.view, outcome); });
     if (view->state.step() == wire::REPAIR) warn_of_the_absent();
     co_return {};
   }
 
-  Async<> leave_step(const View& view, std::function<void(wire::State&)> change) {
+  Async<> leave_idle(const View& view) {
+    const auto is_back = [&](const Member* member) {
+      return includes(view.state.excused(), member->id()) && context_.liveness.is_up(*member);
+    };
+    const Seconds now = context_.horizons().expired;
+    if (std::ranges::any_of(view.active(), is_back)) {
+      co_await change_step(view, [](Log::Draft& draft) { start_movement(draft.state, *draft.view.schema); });
+    } else if (now > 0 && is_round_due(view, now)) {
+      co_await change_step(view, [now](Log::Draft& draft) { start_round(draft.state, now); });
+    }
+    co_return {};
+  }
+
+  /// Unless the step has ended meanwhile, or must.
+  Async<> change_step(const View& view, std::function<void(Log::Draft&)> change) {
     co_return co_await log_
         .propose(
             [&](Log::Draft& draft) -> Result<bool> {
               if (draft.view.state.step_epoch() != view.state.step_epoch() || needs_movement(draft.view))
                 return false;
-              return change(draft.state), true;
+              return change(draft), true;
             },
             false)
         .attempt();
+  }
+
+  /// A member for which a join has waited long enough. Null if there is none.
+  const Member* find_overdue(const View& view) const {
+    if (!view.target) return nullptr;
+    for (const Member* member : view.active()) {
+      if (context_.liveness.is_up(*member) || !concerned_.contains(member->id())) continue;
+      const auto peer = context_.liveness.peers.find(member->id());
+      const Duration up_at = peer != context_.liveness.peers.end() ? peer->second.pinged_at : Duration();
+      if (context_.runtime.now() - std::max(up_at, started_at_) >= context_.settings.join_patience &&
+          can_excuse(view, *member))
+        return member;
+    }
+    return nullptr;
+  }
+
+  Async<> go_on_without(const View& view, const Member& member) {
+    co_await change_step(view, [&](Log::Draft& draft) { excuse(draft.state, member.id()); });
+    if (!includes(context_.view->state.excused(), member.id())) co_return {};
+    log::warning(
+        "The join goes on without node {}, which is down. The ranges that it is to give up will move once it "
+        "has returned or been removed",
+        member.endpoint());
+    co_return {};
   }
 
   bool is_round_due(const View& view, Seconds now) const {
@@ -82,8 +118,7 @@ class Driver {
     return view.state.wants_repair() ||
            (context_.settings.heals && has_rested &&
             now - last.started_at() >=
-                (last.is_partial() && can_be_whole ? std::min(interval, kCatchUpInterval) : interval)
-                    .count());
+                (is_partial(last) && can_be_whole ? std::min(interval, kCatchUpInterval) : interval).count());
   }
 
   bool has_majority_up(const Members& voters) const {
@@ -95,7 +130,7 @@ class Driver {
   Async<bool> have_all_finished(const View& view) {
     if (std::exchange(step_epoch_, view.state.step_epoch()) != view.state.step_epoch()) {
       finished_.clear();
-      is_partial_ = false;
+      outcome_ = {};
     }
     Members asked;
     std::vector<Async<wire::Progress>> calls;
@@ -112,7 +147,8 @@ class Driver {
             context_.messenger.call<wire::Progress>({view, *member}, wire::PROGRESS, wire::Nothing()));
       } else if (view.target) {
         have_all = have_all && !concerned_.contains(member->id());
-      } else if (!std::exchange(is_partial_, true) && !view.state.round().is_partial()) {
+      } else if (outcome_.absent.insert(member->id()).second &&
+                 !includes(view.state.round().absent(), member->id())) {
         log::warning("This round of repair is partial. Node {} is down", member->endpoint());
       }
     }
@@ -121,7 +157,7 @@ class Driver {
     for (std::size_t i = 0; i < asked.size(); ++i) {
       const bool is_done = reports[i] && reports[i]->step_epoch() == step_epoch_ && reports[i]->is_done();
       if (is_done) finished_.insert(asked[i]->id());
-      is_partial_ = is_partial_ || (is_done && reports[i]->is_partial());
+      if (is_done && reports[i]->has_failed()) outcome_.has_failed = true;
       have_all = have_all && is_done;
     }
     co_return have_all;
@@ -133,14 +169,16 @@ class Driver {
     for (const Member* member : context_.view->active()) {
       if (context_.liveness.is_up(*member)) continue;
       log::warning(
-          "Node {0} is down, so deletions cannot be purged; they hold {1} bytes. Start it, or run `sibila "
-          "removenode {0}`",
+          "Node {0} is down, so deletions cannot be purged in its ranges. All deletions hold {1} bytes. "
+          "Start "
+          "it, or run `sibila removenode {0}`",
           member->endpoint(), held);
     }
   }
 
   Context& context_;
   Log& log_;
+  const Duration started_at_ = context_.runtime.now();
   std::uint64_t seen_epoch_ = 0;
   bool needs_movement_ = false;
   std::set<Bytes> concerned_;
@@ -148,7 +186,7 @@ class Driver {
 
   std::uint64_t step_epoch_ = 0;
   std::set<Bytes> finished_;
-  bool is_partial_ = false;
+  StepOutcome outcome_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "cluster/heal/hints.h"
 
+#include "cluster/range_horizons.h"
+
 namespace sibila::cluster {
 namespace {
 
@@ -117,14 +119,16 @@ Async<> Hints::deliver(Bytes id, wire::Parcel parcel) {
   const Bytes& prefix = patch.begin()->first;
   const schema::TablePtr table = view->table(replica::generation_of(prefix));
   const Member* target = view->find(id);
-  // After a whole round of repair the write is everywhere, and what deleted it may soon be purged.
+  // After a round of repair the write is everywhere, and what deleted it may soon be purged.
   if (!table || target == nullptr || target->status() == Member::GONE ||
-      parcel.round() < view->state.whole_round().number() ||
+      parcel.round() < last_finished_round(*view, prefix) ||
       parcel.made_at() + context_.settings.hint_window.count() < context_.horizons().expired ||
       !includes(view->write_replicas(table->keyspace, replica::token_in(prefix)), id)) {
     co_return {};
   }
   if (!context_.liveness.is_up(*target)) co_return fail(ErrorCode::kConnection, "It is down");
+  if (must_sit_out(*view, context_.self, parcel.round()))
+    co_return fail(kStale, "It waits for the round's end");
   wire::Blob request;
   request.set_data(std::move(*parcel.mutable_patch()));
   co_await context_.messenger.call({*view, *target, context_.settings.timeouts.write}, wire::WRITE,

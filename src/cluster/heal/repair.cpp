@@ -2,6 +2,7 @@
 
 #include "cluster/heal/comparison.h"
 #include "cluster/heal/span_store.h"
+#include "cluster/range_horizons.h"
 
 namespace sibila::cluster {
 namespace {
@@ -16,11 +17,14 @@ class TableRepair {
   TableRepair(Context& context, const View& step, const schema::Table& table, Pace& pace)
       : context_(context), step_(step), table_(table), calls_(context, step, table.generation), pace_(pace) {}
 
-  /// It goes on after a failure, with the ranges and the replicas that it can.
+  /// It goes on after a failure, with the ranges and the replicas that it can. It fails if it leaves a range
+  /// that the round would count as finished.
   Async<> run(std::span<const model::TokenRange> ranges, StepProgress& progress, double share) {
     Result<> outcome;
     for (const model::TokenRange& range : ranges) {
-      if (Result<> repaired = co_await repair(range).attempt(); !repaired) outcome = std::move(repaired);
+      Result<> repaired = co_await repair(range).attempt();
+      if (!repaired && !waits_for_absent(step_, step_.layout.replicas(table_.keyspace, range.last)))
+        outcome = std::move(repaired);
       if (&range == &ranges.back() || context_.runtime.now() - checkpoint_at_ >= kCheckpointInterval) {
         if (Result<> noted = co_await checkpoint().attempt(); !noted) outcome = std::move(noted);
       }

@@ -7,6 +7,7 @@
 #include "cluster/heal/repair.h"
 #include "cluster/heal/span_store.h"
 #include "cluster/heal/streaming.h"
+#include "cluster/range_horizons.h"
 
 namespace sibila::cluster {
 
@@ -48,7 +49,7 @@ void Steps::follow_view() {
     if (!outcome && view->state.step() != wire::IDLE)
       log::warning("This round of repair is partial. {}", outcome.error().message);
     report_->set_is_done(true);
-    report_->set_is_partial(!outcome);
+    report_->set_has_failed(!outcome);
     progress_->share = 1;
   });
 }
@@ -60,7 +61,7 @@ Async<> Steps::do_step(ViewPtr view, std::shared_ptr<StepProgress> progress) {
     case wire::SWITCH: co_await hand_over(view); break;
     case wire::SETTLE: co_await settle(view); break;
     case wire::FLUSH: co_await flush(view); break;
-    case wire::REPAIR: co_await repair_ranges(context_, view, *progress); break;
+    case wire::REPAIR: co_await repair(view, *progress); break;
     default: co_await tidy(view);
   }
   co_return co_await context_.await_earlier(Durability::kSynced).attempt();
@@ -95,8 +96,9 @@ Async<> Steps::try_to_flush(ViewPtr view) {
   for (const Bytes& prefix : co_await unfinished_partitions(context_)) {
     co_await context_.check_step_of(*view);
     const schema::TablePtr table = context_.view->table(replica::generation_of(prefix));
-    if (!table || !includes(view->layout.replicas(table->keyspace, replica::token_in(prefix)), context_.self))
-      continue;
+    if (!table) continue;
+    const Members& replicas = view->layout.replicas(table->keyspace, replica::token_in(prefix));
+    if (!includes(replicas, context_.self) || waits_for_absent(*view, replicas)) continue;
     Bytes partition_key;
     co_await replica::split_partition(prefix, partition_key);
     // Its proposer may have used either level.
@@ -105,6 +107,17 @@ Async<> Steps::try_to_flush(ViewPtr view) {
       co_await paxos_.settle(table, partition_key, Consistency::kLocalSerial);
   }
   co_return {};
+}
+
+Async<> Steps::repair(ViewPtr view, StepProgress& progress) {
+  Result<> flushed;
+  // A member that was left out may have logged an old batch here since this node's Flush.
+  if (!view->state.round().absent().empty()) {
+    co_await context_.await_earlier(Durability::kNone);
+    flushed = co_await batches_.check_none_before(view->state.round().number()).attempt();
+  }
+  co_await repair_ranges(context_, view, progress);
+  co_return flushed;
 }
 
 Async<> Steps::tidy(ViewPtr view) {

@@ -23,6 +23,7 @@ class Steps {
   Async<> settle(ViewPtr view);
   Async<> flush(ViewPtr view);
   Async<> try_to_flush(ViewPtr view);
+  Async<> repair(ViewPtr view, StepProgress& progress);
   Async<> tidy(ViewPtr view);
 
   Async<wire::Progress> report();

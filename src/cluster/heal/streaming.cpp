@@ -111,10 +111,21 @@ class Streaming {
     return step_.layout.placement().shares(step_.layout.factors(keyspace)).at(static_cast<std::size_t>(site));
   }
 
+  /// Those that have been held since the step began.
+  void drop_held_ranges(MovingTable& moving) const {
+    const View& now = *context_.view;
+    if (!now.target) return;
+    std::erase_if(moving.ranges, [&](const MovingRange& range) {
+      return std::ranges::is_permutation(now.layout.replicas(moving.table->keyspace, range.tokens.last),
+                                         now.target->replicas(moving.table->keyspace, range.tokens.last));
+    });
+  }
+
   /// A table that fails does not hold up the others.
   Async<> move_pending() {
     Result<> outcome;
     for (auto moving = pending_.begin(); moving != pending_.end();) {
+      drop_held_ranges(*moving);
       StepCalls calls(context_, step_, moving->table->generation);
       Result<> moved = co_await move_table(calls, *moving).attempt();
       co_await context_.check_step_of(step_);
@@ -179,7 +190,8 @@ class Streaming {
     std::map<Bytes, std::vector<model::TokenRange>> by_source;
     for (const MovingRange& range : moving.ranges) {
       for (const Bytes& source : range.sources) {
-        if (!context_.view->has_removed(source)) append_range(by_source[source], range.tokens);
+        if (!context_.view->has_removed(source) && !includes(context_.view->state.excused(), source))
+          append_range(by_source[source], range.tokens);
       }
     }
     // All are asked first, so that little is done again while one is down.

@@ -2,6 +2,8 @@
 #include <array>
 
 #include "cluster/control/feature_level.h"
+#include "cluster/control/held_ranges.h"
+#include "cluster/control/transitions.h"
 #include "node/system/tables.h"
 #include "node/topology.h"
 #include "types/composite.h"
@@ -23,6 +25,8 @@ ComputedRows node_rows(SystemState& state) {
   ring::Factors one_copy;
   for (const Member* member : layout.members()) one_copy[member->data_centre()] = 1;
   const std::vector<double> shares = layout.placement().shares(one_copy);
+  const std::set<Bytes> concerned =
+      status->view->target ? cluster::concerned_by_movement(*status->view) : std::set<Bytes>();
   ComputedRows rows;
   for (const Member& member : status->view->state.members()) {
     if (member.status() == Member::LEFT) continue;
@@ -35,6 +39,7 @@ ComputedRows node_rows(SystemState& state) {
                     {"rack", member.rack()},
                     {"status", kStatuses.at(member.status())},
                     {"is_up", types::encode_boolean(status->is_up(member))},
+                    {"is_needed_by_move", types::encode_boolean(concerned.contains(member.id()))},
                     {"share", types::encode_double(site < shares.size() ? shares[site] : 0.0)}});
     const auto peer = status->peers.find(member.id());
     if (peer == status->peers.end()) continue;
@@ -60,7 +65,8 @@ ComputedRows cluster_rows(SystemState& system) {
                   {"step", kSteps.at(state.step())},
                   {"wants_repair", types::encode_boolean(state.wants_repair())},
                   {"repair_round", as_bigint(state.round().number())},
-                  {"is_round_partial", types::encode_boolean(state.round().is_partial())}};
+                  {"is_round_partial", types::encode_boolean(cluster::is_partial(state.round()))},
+                  {"held_ranges", as_bigint(cluster::count_held_ranges(state.layout()))}};
   if (state.has_whole_round()) row["last_whole_repair"] = big_endian(state.whole_round().started_at() * 1000);
   return {row};
 }
@@ -86,7 +92,7 @@ std::vector<VirtualTable> cluster_tables() {
        .definition = R"(
          (endpoint text, host_id uuid, data_center text, rack text, status text, is_up boolean,
          share double, live_bytes bigint, dead_bytes bigint, hint_bytes bigint, step_percent int,
-         step_bytes bigint, step_seconds_left bigint, highest_feature_level int,
+         step_bytes bigint, step_seconds_left bigint, highest_feature_level int, is_needed_by_move boolean,
          PRIMARY KEY (endpoint, host_id))
          WITH comment = 'the members of the cluster, as this node sees them')",
        .read = at_once(node_rows)},
@@ -94,7 +100,7 @@ std::vector<VirtualTable> cluster_tables() {
        .name = "cluster",
        .definition = R"(
          (name text PRIMARY KEY, epoch bigint, step text, wants_repair boolean, repair_round bigint,
-         is_round_partial boolean, last_whole_repair timestamp, feature_level int)
+         is_round_partial boolean, last_whole_repair timestamp, feature_level int, held_ranges bigint)
          WITH comment = 'what the cluster is doing')",
        .read = at_once(cluster_rows)},
       {.keyspace = "system",

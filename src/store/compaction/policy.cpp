@@ -122,7 +122,8 @@ Result<double> estimate_garbage(Snapshot& whole, TableId table, const Runs& inpu
 
 bool has_aged(const Run& run, const Retention& retention) {
   return std::ranges::any_of(run.segments, [&](const SegmentPtr& segment) {
-    return segment->expiries.first <= retention.expired || segment->deaths.first < retention.purge_before;
+    const auto [earliest, latest] = retention.purge_before_in(segment->first.token, segment->last.token);
+    return segment->expiries.first <= retention.expired || segment->deaths.first < latest;
   });
 }
 
@@ -131,8 +132,8 @@ std::vector<SegmentPtr> find_purgeable_segments(Snapshot& whole, TableId table, 
   std::vector<SegmentPtr> purgeable;
   std::optional<Overlap> overlap;
   for (const SegmentPtr& segment : run->segments) {
-    if (segment->summary.live_until > retention.expired || segment->deaths.last >= retention.purge_before)
-      continue;
+    const auto [earliest, latest] = retention.purge_before_in(segment->first.token, segment->last.token);
+    if (segment->summary.live_until > retention.expired || segment->deaths.last >= earliest) continue;
     if (!overlap) overlap.emplace(whole, *snapshot_of(*whole.files, table, {run}).version, table);
     if (!overlap->may_have_write(*segment, std::max(segment->summary.latest_write, segment->latest_deletion)))
       purgeable.push_back(segment);

@@ -25,7 +25,7 @@ Result<bool> Pruner::apply_clears(const Key& key, Record& record) {
 
 Result<> Pruner::forget_dead(const Key& key, Record& record) {
   const auto is_past = [&](const model::Stamp& stamp) {
-    return stamp.expires_at <= retention_.expired && stamp.death() < retention_.purge_before;
+    return stamp.expires_at <= retention_.expired && stamp.death() < retention_.purge_before_at(key.token);
   };
   if (record.marker && is_past(*record.marker) &&
       !TRY(overlap_.may_have_write(key, record.marker->timestamp)))
@@ -60,7 +60,7 @@ Result<> Pruner::prune(const Key& key, Record& record) {
 }
 
 Result<bool> Pruner::can_purge(const Fragment& fragment) {
-  return fragment.deletion.made_at < retention_.purge_before &&
+  return fragment.deletion.made_at < retention_.purge_before_at(fragment.start.token) &&
          !TRY(overlap_.may_have_write(fragment.start.key(), fragment.deletion.timestamp));
 }
 

@@ -69,14 +69,18 @@ Result<> show_status(Session& session, std::ostream& out) {
     out << fmt::format("{} of {} nodes run a later release. Once all do, run `sibila finish-upgrade`.\n",
                        upgraded, survey.nodes.size());
   }
+  if (survey.held_ranges > 0) {
+    out << fmt::format("{} ranges have yet to move to a new node: a node that has them was down.\n",
+                       survey.held_ranges);
+  }
   if (survey.last_whole_repair)
     out << fmt::format("Last whole repair: {:%F %T} UTC\n",
                        fmt::gmtime(std::chrono::system_clock::to_time_t(*survey.last_whole_repair)));
   for (const ClusterSurvey::Node& node : survey.nodes) {
     if (node.is_up || node.status == "being removed") continue;
     out << fmt::format(
-        "While {0} is down, deletions are not purged; they hold {1}. Start it, or run `sibila removenode "
-        "{0}`.\n",
+        "While {0} is down, deletions in its ranges are not purged. All deletions hold {1}. Start it, or run "
+        "`sibila removenode {0}`.\n",
         node.endpoint, as_size(dead_bytes));
   }
   return {};

@@ -27,14 +27,16 @@ Result<ClusterSurvey> ClusterSurvey::take(Session& session) {
   Self survey = TRY(state[0].as(
       Field{"name", &Self::name}, Field{"step", &Self::step}, Field{"wants_repair", &Self::wants_repair},
       Field{"repair_round", &Self::repair_round}, Field{"is_round_partial", &Self::is_round_partial},
-      Field{"last_whole_repair", &Self::last_whole_repair}, Field{"feature_level", &Self::feature_level}));
+      Field{"last_whole_repair", &Self::last_whole_repair}, Field{"feature_level", &Self::feature_level},
+      Field{"held_ranges", &Self::held_ranges}));
   survey.nodes = TRY(
       TRY(session.execute("SELECT * FROM system.nodes"))
           .as(Field{"endpoint", &Node::endpoint}, Field{"host_id", &Node::id},
               Field{"data_center", &Node::data_centre}, Field{"rack", &Node::rack},
               Field{"status", &Node::status}, Field{"is_up", &Node::is_up}, Field{"share", &Node::share},
-              Field{"live_bytes", &Node::live_bytes}, Field{"dead_bytes", &Node::dead_bytes},
-              Field{"hint_bytes", &Node::hint_bytes}, Field{"step_percent", &Node::step_percent},
+              Field{"is_needed_by_move", &Node::is_needed_by_move}, Field{"live_bytes", &Node::live_bytes},
+              Field{"dead_bytes", &Node::dead_bytes}, Field{"hint_bytes", &Node::hint_bytes},
+              Field{"step_percent", &Node::step_percent},
               Field{"highest_feature_level", &Node::highest_feature_level},
               Field{"step_bytes", &Node::step_bytes}, Field{"step_seconds_left", &Node::step_seconds_left}));
   std::ranges::sort(survey.nodes, {}, [](const Node& node) {
@@ -55,7 +57,7 @@ std::string ClusterSurvey::activity() const {
       least = std::min(least, node.step_percent.value_or(0));
       bytes += node.step_bytes.value_or(0);
       seconds_left = std::max(seconds_left, node.step_seconds_left.value_or(0));
-    } else if (node.status != "being removed") {
+    } else if (node.status != "being removed" && (node.is_needed_by_move || step == "switch")) {
       waits += fmt::format("; waiting for {0}, which is down (start it, or run `sibila removenode {0}`)",
                            node.endpoint);
     }

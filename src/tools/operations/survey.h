@@ -14,6 +14,7 @@ struct ClusterSurvey {
     std::string rack;
     std::string status;
     bool is_up = false;
+    bool is_needed_by_move = false;
     double share = 0;
     std::optional<std::int64_t> live_bytes, dead_bytes, hint_bytes;
     std::optional<int> step_percent, highest_feature_level;
@@ -27,6 +28,7 @@ struct ClusterSurvey {
   bool is_round_partial = false;
   std::optional<Instant> last_whole_repair;
   int feature_level = 0;
+  std::int64_t held_ranges = 0;
   std::vector<Node> nodes;
 
   static Result<ClusterSurvey> take(Session& session);

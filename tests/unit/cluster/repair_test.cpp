@@ -129,7 +129,7 @@ TEST_F(Repairs, FinishTheRangesOfWhichAnAbsentNodeHasNoCopy) {
     world.run_for(10s);
   }
   const cluster::ViewPtr view = world.newest_view();
-  ASSERT_TRUE(view->state.round().is_partial());
+  ASSERT_TRUE(cluster::is_partial(view->state.round()));
   std::set<ring::Token> waiting;
   for (const Bytes& key : world[0].keys_in(replica::Section::kUnrepaired)) {
     const ring::Token token = replica::UnrepairedSpan::from_key(key)->tokens.last;

@@ -5,8 +5,8 @@
 namespace sibila::simulation {
 namespace {
 
-constexpr std::uint32_t kOld = cluster::kHighestFeatureLevel;
-constexpr std::uint32_t kNew = kOld + 1;
+const std::uint32_t kOld = cluster::kHighestFeatureLevel;
+const std::uint32_t kNew = kOld + 1;
 
 class Rolling : public Scenario {
  protected:

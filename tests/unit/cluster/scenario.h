@@ -16,7 +16,7 @@ class Scenario : public testing::Test {
  protected:
   /// Only by `sibila repair`, or by a read if `settings.heals`, does a replica get what it missed.
   void form(std::size_t nodes, int copies = 3) {
-    log::set_level(log::Level::kError);
+    log::set_level(log::Level::kOff);
     for (std::size_t i = 0; i < nodes; ++i) world.add_machine(settings);
     calm();
     run(fmt::format(
@@ -85,7 +85,7 @@ class Scenario : public testing::Test {
   /// Waits for its end.
   bool was_round_whole() {
     calm();
-    return !world.newest_view()->state.round().is_partial();
+    return !cluster::is_partial(world.newest_view()->state.round());
   }
 
   Result<> decommission(std::size_t number) {

@@ -93,6 +93,7 @@ TEST_F(Moves, BringEveryNewReplicaWhatOnlyOneOldOneHad) {
 }
 
 TEST_F(Moves, CopyWhileAnOldReplicaIsDownAndEndWhenItReturns) {
+  settings.join_patience = 1h;
   form(3);
   fill_pages();
   world.filter = [&, has_crashed = false](std::size_t, std::size_t, const wire::Envelope& message) mutable {
@@ -111,6 +112,7 @@ TEST_F(Moves, CopyWhileAnOldReplicaIsDownAndEndWhenItReturns) {
 
 TEST_F(Moves, DoNotWaitForADeadNodeThatHasNoPartInThem) {
   settings.data_centre = "lima";
+  settings.join_patience = 1h;
   for (int i = 0; i < 3; ++i) world.add_machine(settings);
   Machine& elsewhere = world.add_machine({.data_centre = "cusco", .heals = false});
   calm();

@@ -9,7 +9,7 @@ namespace {
 
 class Trials : public testing::Test {
  protected:
-  Trials() { log::set_level(log::Level::kError); }
+  Trials() { log::set_level(log::Level::kOff); }
 
   /// Whether some seed's verdict names that promise.
   static bool is_caught(Fault fault, std::string_view promise, decltype(run_trial)* run = run_trial) {
@@ -30,7 +30,8 @@ TEST_F(Trials, ASeedReplaysExactly) {
 }
 
 TEST_F(Trials, CatchDisksThatIgnoreSyncs) {
-  EXPECT_TRUE(is_caught(Fault::kIgnoredSyncs, "lost"));
+  EXPECT_TRUE(is_caught(Fault::kIgnoredSyncs, "lost: row"));
+  EXPECT_TRUE(is_caught(Fault::kIgnoredSyncs, "lost: fact"));
 }
 TEST_F(Trials, CatchReadsOfTooFewReplicas) {
   EXPECT_TRUE(is_caught(Fault::kReadsAtOne, "stale"));
@@ -39,7 +40,8 @@ TEST_F(Trials, CatchSerialReadsThatSkipPaxos) {
   EXPECT_TRUE(is_caught(Fault::kLocalConditions, "linearizable"));
 }
 TEST_F(Trials, CatchPurgingBeforeRepair) {
-  EXPECT_TRUE(is_caught(Fault::kEarlyPurge, "returned"));
+  EXPECT_TRUE(is_caught(Fault::kEarlyPurge, "returned: row"));
+  EXPECT_TRUE(is_caught(Fault::kEarlyPurge, "returned: fact"));
 }
 TEST_F(Trials, CatchIncrementsThatAreRetried) {
   EXPECT_TRUE(is_caught(Fault::kRetriedIncrements, "counter"));
@@ -55,6 +57,9 @@ TEST_F(Trials, CatchWritesThatRepairIsNotToldOf) {
 }
 TEST_F(Trials, CatchPagesThatAreNeverMended) {
   EXPECT_TRUE(is_caught(Fault::kNoMending, "damaged"));
+}
+TEST_F(Trials, CatchDeletionsThatAreNeverPurged) {
+  EXPECT_TRUE(is_caught(Fault::kNoPurge, "unpurged"));
 }
 
 TEST_F(Trials, ALoneNodeKeepsItsPromises) {

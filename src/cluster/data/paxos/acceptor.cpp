@@ -109,7 +109,7 @@ Async<std::vector<Bytes>> unfinished_partitions(Context& context) {
     if (page.empty()) co_return prefixes;
     for (const auto& [prefix, state] : page) {
       const auto decision = co_await parse<wire::Decision>(state.value());
-      if (!state.is_committed() && is_owed(decision, *context.view)) prefixes.push_back(prefix);
+      if (!state.is_committed() && is_owed(decision, *context.view, prefix)) prefixes.push_back(prefix);
     }
     after = page.back().key;
   }

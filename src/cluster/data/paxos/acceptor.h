@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cluster/context.h"
+#include "cluster/range_horizons.h"
 
 /// This node's part in other nodes' Paxos rounds. It keeps a promise and the last accepted value for each
 /// partition that has had a conditional write since the last rounds of repair.
@@ -14,10 +15,10 @@ inline Timestamp oldest_ballot(const View& view) {
   return view.state.repaired_before() * kMicrosPerSecond;
 }
 
-/// Whether it has a write that a proposer must see through. After a whole round of repair, one has either
-/// reached every replica or been superseded.
-inline bool is_owed(const wire::Decision& decision, const View& view) {
-  return !decision.patch().empty() && decision.round() >= view.state.whole_round().number();
+/// Whether it has a write that a proposer must see through. Once a later round of repair has finished its
+/// partition, one has either reached every replica or been superseded.
+inline bool is_owed(const wire::Decision& decision, const View& view, BytesView prefix) {
+  return !decision.patch().empty() && decision.round() >= last_finished_round(view, prefix);
 }
 
 /// Merges another replica's acceptors for those rows' keys into this node's.

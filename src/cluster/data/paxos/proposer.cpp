@@ -137,7 +137,7 @@ class Proposer::Attempt {
     if (!rows && rows.error().code != ErrorCode::kInvalid) co_return try_again(Setback::kFault);
     const Result<Bytes> patch = rows ? decide(*rows) : Failure(rows.error());
     decision.set_patch(patch.value_or(Bytes()));
-    decision.set_round(*round_);
+    decision.set_round(view_->state.round().number());
     const bool writes = !decision.patch().empty();
     if (writes) {
       set_last_write(decision, context_.self, number_);
@@ -168,7 +168,7 @@ class Proposer::Attempt {
                                      return std::pair(each.state().accepted(), each.state().is_committed());
                                    })->state();
     wire::Decision decision = co_await parse<wire::Decision>(latest.value());
-    if (!is_owed(decision, *view_)) co_return decision;
+    if (!is_owed(decision, *view_, prefix_)) co_return decision;
 
     Members have_applied;
     for (std::size_t i = 0; i < promises.replies.size(); ++i) {
@@ -257,8 +257,8 @@ class Proposer::Attempt {
       if (context_.runtime.now() >= deadline_)
         co_return wanted.timeout(ErrorCode::kWriteTimeout, spread.answered, "SIMPLE", spread.error);
       view_ = context_.view;
-      // It took effect before its table was emptied or dropped.
-      if (!view_->table(table_->generation)) co_return {};
+      // It took effect before its table was emptied or dropped, or a round of repair has seen to it.
+      if (!view_->table(table_->generation) || !is_owed(*chosen_, *view_, prefix_)) co_return {};
     }
   }
 
@@ -269,6 +269,7 @@ class Proposer::Attempt {
   const Consistency serial_;
   model::Update* update_;
   const Duration deadline_ = context_.runtime.now() + context_.settings.timeouts.serial;
+  /// So that Settle waits for it.
   const std::shared_ptr<const std::uint64_t> round_ = context_.begin_write();
 
   // Of the current try.
