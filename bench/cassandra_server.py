@@ -36,12 +36,13 @@ class CassandraServer(Server):
         super().__init__(setup)
         self.port, storage_port = free_port(), free_port()
         hosts = [f"127.0.0.{n + 1}" for n in range(setup.nodes)]
-        self._jmx_ports = [free_port() for _ in hosts]
+        self._jmx_ports: list[int] = []
+        self.nodes: list[Cassandra] = []
         seeds = {
             "class_name": "org.apache.cassandra.locator.SimpleSeedProvider",
             "parameters": [{"seeds": ",".join(f"{host}:{storage_port}" for host in hosts)}],
         }
-        settings = {
+        self._settings = {
             "storage_port": storage_port,
             "seed_provider": [seeds],
             **(_PERIODIC_SYNC if setup.sync == "periodic" else {}),
@@ -49,24 +50,31 @@ class CassandraServer(Server):
             # Its default: the nodes share the cores.
             **({"concurrent_writes": 32} if setup.nodes > 1 else {}),
         }
+        for _ in hosts:
+            self.add_node()
+
+    def add_node(self) -> Cassandra:
+        """It is not yet started."""
+        setup = self.setup
         # Without AlwaysPreTouch, the first use of each page of the heap would be charged to a workload.
         options = [] if setup.small else [*_COLLECTOR_OPTIONS, "-XX:+AlwaysPreTouch"]
-        self._nodes = [
+        self._jmx_ports.append(free_port())
+        self.nodes.append(
             Cassandra(
                 self.port,
-                host=host,
+                host=f"127.0.0.{len(self.nodes) + 1}",
                 heap="512M" if setup.small else "8G" if setup.nodes == 1 else "4G",
                 benchmark=True,
                 sync=setup.sync,
-                settings=settings,
+                settings=self._settings,
                 java_options=[
                     *options,
-                    f"-Dcassandra.jmx.local.port={jmx_port}",
+                    f"-Dcassandra.jmx.local.port={self._jmx_ports[-1]}",
                     "-Dcassandra.ring_delay_ms=2000",
                 ],
             )
-            for host, jmx_port in zip(hosts, self._jmx_ports, strict=True)
-        ]
+        )
+        return self.nodes[-1]
 
     @staticmethod
     def version() -> str:
@@ -74,34 +82,34 @@ class CassandraServer(Server):
 
     @property
     def pids(self) -> list[int]:
-        return [node.pid for node in self._nodes]
+        return [node.pid for node in self.nodes]
 
     def start(self) -> None:
-        for node in self._nodes:
+        for node in self.nodes:
             node.start()
         if self.setup.nodes > 1:
-            eventually(lambda: self._nodetool("status").count("\nUN ") == self.setup.nodes**2, 300)
+            eventually(lambda: self.nodetool("status").count("\nUN ") == self.setup.nodes**2, 300)
 
     def stop_cleanly(self) -> None:
-        for node in self._nodes:
+        for node in self.nodes:
             node.kill(signal.SIGTERM)
 
     def remove(self) -> None:
-        for node in self._nodes:
+        for node in self.nodes:
             node.stop()
 
     def flush(self) -> None:
-        self._nodetool("flush")
+        self.nodetool("flush")
         self.await_quiet()
 
     def compacted_bytes(self) -> int:
-        self._nodetool("compact", KEYSPACE, "readings")
+        self.nodetool("compact", KEYSPACE, "readings")
         self.await_quiet()
-        return sum(folder_bytes(node.folder / "data" / KEYSPACE, "readings-*/*") for node in self._nodes)
+        return sum(folder_bytes(node.folder / "data" / KEYSPACE, "readings-*/*") for node in self.nodes)
 
-    def _nodetool(self, *arguments: str) -> str:
-        """What it prints for each node in turn."""
-        folder = self._nodes[0].folder
+    def nodetool(self, *arguments: str, only: int | None = None) -> str:
+        """What it prints for each node in turn, or for the one with that index."""
+        folder = self.nodes[0].folder
         java = [
             "java",
             "-XX:TieredStopAtLevel=1",
@@ -112,5 +120,5 @@ class CassandraServer(Server):
         nodetool = [*java, "-cp", f"{fetch()}/*", "org.apache.cassandra.tools.NodeTool", "-h", "127.0.0.1"]
         return "".join(
             subprocess.check_output([*nodetool, "-p", str(port), *arguments], text=True)
-            for port in self._jmx_ports
+            for port in (self._jmx_ports if only is None else [self._jmx_ports[only]])
         )

@@ -15,6 +15,7 @@ from harness import usage
 from harness.cluster import Node, Nodes
 from harness.programs import run
 
+from bench import heal_cassandra
 from bench.generator import Shape, generate
 from bench.server import KEYSPACE
 
@@ -61,6 +62,12 @@ def latest_write(node: Node) -> object:
         return execute(f"SELECT max(writetime(temperature)) FROM {READINGS} WHERE {where}", "ONE")
 
 
+def write_scattered(shape: Shape, url: str) -> None:
+    """Writes every hundredth reading of each station again."""
+    for first in range(0, shape.rows, STATIONS * ROWS_FOR_EACH_MISSED):
+        generate(url, ["ingest"], replace(shape, first_row=first, rows=STATIONS))
+
+
 def measure_repairs(nodes: Nodes, shape: Shape) -> None:
     url = nodes[0].url
     load = cpu_seconds(nodes, lambda: generate(url, ["ingest"], shape))
@@ -71,8 +78,7 @@ def measure_repairs(nodes: Nodes, shape: Shape) -> None:
 
     nodes[2].stop()
     nodes[0].await_states(2, 1)
-    for first in range(0, shape.rows, STATIONS * ROWS_FOR_EACH_MISSED):
-        generate(url, ["ingest"], replace(shape, first_row=first, rows=STATIONS))
+    write_scattered(shape, url)
     nodes[2].start()
     cpu_seconds(nodes, lambda: nodes[0].await_states(3))
     assert latest_write(nodes[2]) != latest_write(nodes[0]), "it has missed nothing"
@@ -139,7 +145,12 @@ def measure_moves(nodes: Nodes, shape: Shape) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser("./dev bench-heal", description=__doc__)
     parser.add_argument("--rows", type=int, default=20_000_000)
-    shape = Shape(rows=parser.parse_args().rows, stations=STATIONS, replication_factor=3)
+    parser.add_argument("--cassandra", action="store_true", help="measure Cassandra instead")
+    arguments = parser.parse_args()
+    shape = Shape(rows=arguments.rows, stations=STATIONS, replication_factor=3)
+    if arguments.cassandra:
+        heal_cassandra.measure(shape, partial(write_scattered, shape))
+        return 0
     options = ("--sync", "periodic", "--memory", "1G", "--no-healing")
     with tempfile.TemporaryDirectory() as folder, Nodes(Path(folder), 3, *options) as nodes:
         measure_repairs(nodes, shape)
