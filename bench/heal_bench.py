@@ -21,6 +21,7 @@ from bench.server import KEYSPACE
 
 STATIONS = 1000
 ROWS_FOR_EACH_MISSED = 100
+LATER_BACKUPS = 5
 READS_PER_SECOND = 5000
 SECONDS_OF_READS = 5
 TOKENS = 2**64
@@ -102,12 +103,15 @@ def measure_backups(nodes: Nodes, shape: Shape, folder: Path) -> Shape:
 
     folder.mkdir()
     first_cost, first_bytes = back_up()
-    added = replace(shape, first_row=shape.rows, rows=shape.rows // ROWS_FOR_EACH_MISSED)
-    cpu_seconds(nodes, lambda: generate(nodes[0].url, ["ingest"], added))
-    cost, size = back_up()
     print(f"A first backup: {first_bytes / 1e6:.0f} MB, and {first_cost:.2f} CPU s")
-    print(f"After 1% more rows: {size / first_bytes:.1%} of its bytes, {cost / first_cost:.1%} of its CPU")
-    return replace(shape, rows=shape.rows + added.rows)
+    step = shape.rows // ROWS_FOR_EACH_MISSED
+    for _ in range(LATER_BACKUPS):
+        added = replace(shape, first_row=shape.rows, rows=step)
+        cpu_seconds(nodes, partial(generate, nodes[0].url, ["ingest"], added))
+        shape = replace(shape, rows=shape.rows + step)
+        cost, size = back_up()
+        print(f"After 1% more rows: {size / first_bytes:.1%} of its bytes, {cost / first_cost:.1%} of its CPU")
+    return shape
 
 
 def measure_moves(nodes: Nodes, shape: Shape) -> None:

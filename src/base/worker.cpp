@@ -1,8 +1,31 @@
 #include "base/worker.h"
 
+#include <chrono>
+#include <optional>
+
 #include <pthread.h>
 
 namespace sibila {
+namespace {
+
+using Steady = std::chrono::steady_clock;
+
+thread_local std::optional<Steady::time_point> gives_way_at;
+
+}  // namespace
+
+// A nice value would not do: even then, a thread that has been woken waits for the kernel's next tick.
+void give_way() {
+  constexpr std::chrono::microseconds kShortestTurn(30);
+  constexpr int kLongestWaitForEachTurn = 2;
+  if (!gives_way_at) return;
+  const Steady::time_point before = Steady::now();
+  if (before < *gives_way_at) return;
+  std::this_thread::yield();
+  const Steady::time_point after = Steady::now();
+  gives_way_at =
+      after + std::max<Steady::duration>(kShortestTurn, (after - before) / kLongestWaitForEachTurn);
+}
 
 void name_this_thread(const std::string& name) {
   pthread_setname_np(pthread_self(), name.substr(0, 15).c_str());
@@ -28,6 +51,7 @@ void Worker::post(Task task) {
 
 void Worker::run() {
   name_this_thread(name_);
+  if (priority_ == Priority::kLow) gives_way_at = Steady::now();
   std::unique_lock lock(mutex_);
   while (true) {
     ++idle_;

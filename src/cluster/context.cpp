@@ -139,6 +139,12 @@ Async<> Context::inspect(replica::Replica::Inspection look) {
   });
 }
 
+Async<> Context::inspect_in_background(replica::Replica::Inspection look) {
+  return completion_of(runtime, [this, queued = std::move(look)](Completion<> done) mutable {
+    replica.inspect_in_background(std::move(queued), std::move(done));
+  });
+}
+
 Async<> Context::back_off(Duration longest) {
   return runtime.sleep(Duration(1 + random.next() % static_cast<std::uint64_t>(longest.count())));
 }

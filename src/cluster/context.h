@@ -88,6 +88,7 @@ struct Context {
   Async<> write_under(const View& seen, replica::Writer::Job job);
   /// Runs `look` on a snapshot, where it may block.
   Async<> inspect(replica::Replica::Inspection look);
+  Async<> inspect_in_background(replica::Replica::Inspection look);
   /// Fails if the cluster has left the step that it was at in `seen`.
   Result<> check_step_of(const View& seen) const;
 

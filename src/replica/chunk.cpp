@@ -1,5 +1,6 @@
 #include "replica/chunk.h"
 
+#include "base/worker.h"
 #include "store/batch.h"
 #include "store/compaction/pruner.h"
 #include "store/merge/cursor.h"
@@ -9,6 +10,7 @@ namespace {
 
 /// A chunk also ends once it has passed over this many times its limit of entries.
 constexpr std::size_t kPassedForEachEntry = 64;
+constexpr std::size_t kRecordsInPiece = 128;
 
 /// Walks the rows and the deletions side by side. A deletion is added once the rows have passed its end, so
 /// the chunk can end at any row, and cut the one deletion that is open there.
@@ -97,6 +99,7 @@ class ChunkReader {
     const store::Key last = page->last_key();
     if (ahead->rival <= last || upper_.key() <= last || (deletion_ && deletion_->start.key() <= last))
       return false;
+    give_way();
     pages_.push_back({batch_.bytes.size(), Bytes(page->bytes())});
     page_bytes_ += page->bytes().size();
     TRY(rows_.pass_page());
@@ -106,7 +109,7 @@ class ChunkReader {
   Result<> take_record() {
     const store::Key& key = rows_.key();
     if (table_.has_multi_cell_columns) TRY(enter_row_of(key));
-    ++visited_;
+    if (++visited_ % kRecordsInPiece == 0) give_way();
     store::Record& record = *TRY(rows_.record());
     TRY(prune(key, record));
     if (const store::Pruner::EmptyRow* row = pruner_.take_empty_row())

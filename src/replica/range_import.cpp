@@ -1,5 +1,6 @@
 #include "replica/range_import.h"
 
+#include "base/worker.h"
 #include "replica/soundness.h"
 #include "store/segment/run_writer.h"
 
@@ -25,6 +26,7 @@ Result<> RangeImport::add(const schema::Table& table, const Chunk& chunk) {
     TRY(add_entries(table, entries.substr(taken, page.place - taken)));
     TRY(add_page(table, page.bytes));
     taken = page.place;
+    give_way();
   }
   return add_entries(table, entries.substr(taken));
 }
@@ -43,6 +45,7 @@ Result<> RangeImport::enter_partition(const store::Key& key) {
 
 Result<> RangeImport::add_entries(const schema::Table& table, BytesView entries) {
   for (store::BatchReader all(entries); !all.rest().empty();) {
+    give_way();
     const BytesView entry = all.take_partition();
     if (!all.ok() || all.table() != table_) return malformed_chunk();
     TRY(check_partition(table, entry));

@@ -25,13 +25,15 @@ Replica::Replica(store::Store& store, Clock& clock, Random& random, Identity ide
       cold_readers_("reader", kColdReaders),
       long_readers_("scanner", kLongReaders),
       large_readers_("large-reader", settings.large_reads),
-      has_room_for_large_result_(settings.has_room_for_large_result) {}
+      has_room_for_large_result_(settings.has_room_for_large_result),
+      background_readers_("healer", kColdReaders, Worker::Priority::kLow) {}
 
 Replica::~Replica() {
   // A read goes down this list, and never back.
   cold_readers_.stop();
   long_readers_.stop();
   large_readers_.stop();
+  background_readers_.stop();
   indexer_.stop();
   store_.stop();
   range_dropper_.stop();
@@ -151,12 +153,20 @@ Completion<> Replica::after_sync(Completion<> done) {
 }
 
 void Replica::inspect(Inspection look, Completion<> done) {
+  inspect_on(cold_readers_, std::move(look), std::move(done));
+}
+
+void Replica::inspect_in_background(Inspection look, Completion<> done) {
+  inspect_on(background_readers_, std::move(look), std::move(done));
+}
+
+void Replica::inspect_on(Worker& worker, Inspection look, Completion<> done) {
   auto task = [snapshot = store_.snapshot(), work = std::move(look), answer = std::move(done)]() mutable {
     Result<> outcome = work(snapshot);
     snapshot = {};
     answer(std::move(outcome));
   };
-  run_on(cold_readers_, std::move(task));
+  run_on(worker, std::move(task));
 }
 
 void Replica::run_on(Worker& worker, Task task) const {

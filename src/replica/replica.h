@@ -82,6 +82,8 @@ class Replica final : public model::Backend {
   using Inspection = std::move_only_function<Result<>(store::Snapshot&)>;
   /// Runs `look` on a snapshot of this moment, on a thread that may block.
   void inspect(Inspection look, Completion<> done);
+  /// Likewise, for bulk work that no client waits for: its thread gives way to the others.
+  void inspect_in_background(Inspection look, Completion<> done);
   Writer& writer() { return writer_; }
   /// As read(), but one that outlasts `patience` stops, and fails with kTimeout.
   void read_within(std::chrono::milliseconds patience, const model::Read& read, model::RowSink& sink,
@@ -136,6 +138,7 @@ class Replica final : public model::Backend {
   std::optional<store::Retention> retention_of(store::TableId table) const;
   /// Without threads, it runs the task at once.
   void run_on(Worker& worker, Task task) const;
+  void inspect_on(Worker& worker, Inspection look, Completion<> done);
 
   store::Store& store_;
   Clock& clock_;
@@ -157,7 +160,8 @@ class Replica final : public model::Backend {
   /// Only these load large values, so those are in memory a few at a time however many reads want them.
   Worker large_readers_;
   const std::function<bool()> has_room_for_large_result_;
-  Worker range_dropper_{"cleanup", 1};
+  Worker background_readers_;
+  Worker range_dropper_{"cleanup", 1, Worker::Priority::kLow};
 };
 
 }  // namespace sibila::replica

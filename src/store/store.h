@@ -86,8 +86,8 @@ class Store {
   virtual Result<> flush() = 0;
   /// Flushes, and merges all of a table's runs into one.
   virtual Result<> compact(TableId table) = 0;
-  /// Removes the table's partitions in those ranges. It reads none of them, and rewrites only the runs that
-  /// may have some.
+  /// Removes the table's partitions in those ranges. It reads none of them, and rewrites only the segments
+  /// that may have some. Until it has ended, those partitions may show any part of what was written to them.
   virtual Result<> drop_ranges(TableId table, std::span<const model::TokenRange> ranges) = 0;
   /// Does all the flushes and compactions that it would come to if it were left idle.
   virtual Result<> catch_up() = 0;

@@ -110,7 +110,7 @@ void run(Trial& trial, std::uint64_t seed) {
   if (trial.fault == Fault::kNoRepair)
     return world.run_until([&] { return world.is_calm(); }) ? check_converged(trial) : void();
   // A round's start is by a majority's last pings, which may be a second or two old.
-  const Seconds quiet_since = trial.ready_machine().now_seconds() - 3;
+  const Seconds quiet_since = world[0].now_seconds() - 3;
   if (!repair_and_compact(trial, false)) return;
   for (Machine& machine : world.machines) {
     if (machine.end && !*machine.end && !machine.end->error().message.contains("its cluster"))

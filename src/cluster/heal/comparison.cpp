@@ -22,7 +22,7 @@ Async<replica::Chunk> read_to_compare(Context& context, const wire::Scope& scope
   wanted.most_entries = room * kEntriesCompared;
   wanted.most_bytes = room * kBytesCompared;
   replica::Chunk chunk;
-  co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
+  co_await context.inspect_in_background([&](store::Snapshot& snapshot) -> Result<> {
     chunk = TRY(replica::read_chunk(snapshot, table, wanted));
     return {};
   });

@@ -143,7 +143,8 @@ class Scrubber {
       co_await context_.runtime.sleep(kScrubTick);
       const std::uint64_t until = second();
       for (const store::SegmentPtr& segment : due_between(std::exchange(from, until), until))
-        co_await context_.inspect([&](store::Snapshot& now) { return check(*now.files, *segment); })
+        co_await context_
+            .inspect_in_background([&](store::Snapshot& now) { return check(*now.files, *segment); })
             .attempt();
       if (context_.runtime.now() >= next_try_at_) co_await mend_known_damage();
     }

@@ -26,7 +26,7 @@ Async<wire::Chunk> give_chunk(Context& context, const wire::Scope& scope) {
   replica::ChunkScope wanted = scope_to_copy(scope);
   wanted.takes_pages = !scope.refuses_pages();
   wire::Chunk reply;
-  co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
+  co_await context.inspect_in_background([&](store::Snapshot& snapshot) -> Result<> {
     const wire::Spans spans = TRY(read_spans(snapshot, table->generation));
     replica::Chunk chunk = TRY(replica::read_chunk(snapshot, table, wanted));
     const model::TokenRange tokens = tokens_between(scope.lower(), chunk.reached);
@@ -128,7 +128,8 @@ class RangeCopy {
     }
     const schema::TablePtr table = co_await calls_.table();
     if (!import_) import_ = context_.replica.begin_import(table->generation, range_.tokens);
-    co_return co_await context_.inspect([&](store::Snapshot&) { return import_->add(*table, chunk); })
+    co_return co_await context_
+        .inspect_in_background([&](store::Snapshot&) { return import_->add(*table, chunk); })
         .attempt();
   }
 
@@ -180,7 +181,7 @@ Async<> add_index_entries(StepCalls& calls, model::TokenRange tokens, Pace& pace
   while (rest.keys.lower < rest.keys.upper) {
     const schema::TablePtr table = co_await calls.table();
     replica::Chunk chunk;
-    co_await context.inspect([&](store::Snapshot& snapshot) -> Result<> {
+    co_await context.inspect_in_background([&](store::Snapshot& snapshot) -> Result<> {
       chunk = TRY(replica::read_chunk(snapshot, table, rest));
       return {};
     });

@@ -27,6 +27,16 @@ void append_to_run(Runs& runs, std::uint64_t id, SegmentPtr segment) {
   (found != runs.end() ? *found : runs.emplace_back()) = std::make_shared<const Run>(std::move(grown));
 }
 
+/// `part` is one segment of one of the runs. Without a replacement it just goes.
+void replace_segment(Runs& runs, const Run& part, const SegmentPtr& replacement) {
+  const auto found = std::ranges::find(runs, part.id, &Run::id);
+  Run changed = **found;
+  std::ranges::replace(changed.segments, part.segments.front(), replacement);
+  std::erase(changed.segments, nullptr);
+  *found = changed.segments.empty() ? nullptr : std::make_shared<const Run>(std::move(changed));
+  std::erase(runs, nullptr);
+}
+
 bool has_partitions_in(const Segment& segment, std::span<const model::TokenRange> ranges) {
   return model::overlaps_any({segment.first.token, segment.last.token}, ranges);
 }
@@ -136,7 +146,7 @@ Result<bool> Compactor::step_table(TableId id, Table& table, Occasion occasion) 
     table.garbage.repeat_at(clock_.now() + kShortestRetry);
     return false;
   }
-  if (TRY(advance(id, *job, *retention, {}))) table.jobs.erase(job);
+  if (TRY(advance(id, *job, *retention))) table.jobs.erase(job);
   return true;
 }
 
@@ -205,14 +215,13 @@ Result<std::optional<Compactor::Job>> Compactor::find_garbage(TableId id, Table&
   return job;
 }
 
-Result<bool> Compactor::advance(TableId id, const Job& job, const Retention& retention,
-                                std::span<const model::TokenRange> dropped) {
+Result<bool> Compactor::advance(TableId id, const Job& job, const Retention& retention) {
   const auto is_input = [&](const RunPtr& run) { return std::ranges::count(job.inputs, run->id) != 0; };
   Snapshot present = whole();
   Runs runs;
   std::ranges::copy_if(present.version->runs_of(id), std::back_inserter(runs), is_input);
   Snapshot inputs = snapshot_of(files_, id, std::move(runs));
-  const Rewriter::Task task{id, retention, dropped, &is_cancelled};
+  const Rewriter::Task task{.table = id, .retention = retention, .is_cancelled = &is_cancelled};
   Rewriter rewriter(inputs, present, task);
   SegmentWriter writer(files_, versions_.take_number(), limits_.pages, Codec::kZstd, retention.expired);
   TRY(rewriter.open());
@@ -234,14 +243,55 @@ Result<bool> Compactor::advance(TableId id, const Job& job, const Retention& ret
   return !rewriter.next_partition();
 }
 
-Result<> Compactor::merge_all(TableId table) {
-  return rewrite(table, [](const RunPtr& /*run*/) { return true; }, {});
+Result<> Compactor::merge_all(TableId id) {
+  const std::unique_ptr<Claim> claim = take_over(id);
+  Runs inputs;
+  std::ranges::copy(versions_.current()->runs_of(id), std::back_inserter(inputs));
+  if (inputs.empty()) return {};
+  const Job job = make_job(id, std::exchange(inputs, {}));
+  for (bool is_finished = false; !is_finished;) {
+    const std::optional<Retention> retention = retention_of_(id);
+    if (!retention) break;
+    is_finished = TRY(advance(id, job, *retention));
+    TRY(versions_.commit());
+  }
+  return {};
 }
 
-Result<> Compactor::drop_ranges(TableId table, std::span<const model::TokenRange> ranges) {
-  const auto is_affected = [&](const SegmentPtr& segment) { return has_partitions_in(*segment, ranges); };
-  return rewrite(
-      table, [&](const RunPtr& run) { return std::ranges::any_of(run->segments, is_affected); }, ranges);
+// A segment at a time, and with no merging, so that its other pages are copied as they are.
+Result<> Compactor::drop_ranges(TableId id, std::span<const model::TokenRange> ranges) {
+  const std::unique_ptr<Claim> claim = take_over(id);
+  std::deque<Run> affected;
+  for (const VersionPtr version = versions_.current(); const RunPtr& run : version->runs_of(id)) {
+    for (const SegmentPtr& segment : run->segments) {
+      if (has_partitions_in(*segment, ranges)) affected.push_back({run->id, run->from, {segment}});
+    }
+  }
+  for (; !affected.empty(); affected.pop_front()) {
+    const std::optional<Retention> retention = retention_of_(id);
+    if (!retention) break;
+    const Run& part = affected.front();
+    const SegmentPtr trimmed = TRY(trim(id, part, *retention, ranges));
+    versions_.change([&](Version& version) {
+      VersionSet::change_runs(version, id, [&](Runs& runs) { replace_segment(runs, part, trimmed); });
+    });
+    versions_.note_replaced(part.bytes());
+    TRY(versions_.commit());
+  }
+  return {};
+}
+
+Result<SegmentPtr> Compactor::trim(TableId id, const Run& part, const Retention& retention,
+                                   std::span<const model::TokenRange> dropped) {
+  Snapshot present = whole();
+  Snapshot inputs = snapshot_of(files_, id, {std::make_shared<const Run>(part)});
+  const Rewriter::Task task{id, {.table = retention.table}, dropped, &is_cancelled};
+  Rewriter rewriter(inputs, present, task);
+  SegmentWriter writer(files_, versions_.take_number(), limits_.pages, part.segments.front()->codec,
+                       retention.expired);
+  TRY(rewriter.open());
+  TRY(rewriter.write_some(writer, std::numeric_limits<std::uint64_t>::max()));
+  return writer.finish();
 }
 
 std::unique_ptr<Compactor::Claim> Compactor::take_over(TableId id) {
@@ -293,22 +343,6 @@ Result<> Compactor::excise(TableId id, const Runs& aside, std::span<const model:
       all.insert(all.end(), remade.begin(), remade.end());
     });
   });
-  return {};
-}
-
-Result<> Compactor::rewrite(TableId id, const std::function<bool(const RunPtr&)>& is_chosen,
-                            std::span<const model::TokenRange> dropped) {
-  const std::unique_ptr<Claim> claim = take_over(id);
-  Runs inputs;
-  std::ranges::copy_if(versions_.current()->runs_of(id), std::back_inserter(inputs), is_chosen);
-  if (inputs.empty()) return {};
-  const Job job = make_job(id, std::exchange(inputs, {}));
-  for (bool is_finished = false; !is_finished;) {
-    const std::optional<Retention> retention = retention_of_(id);
-    if (!retention) break;
-    is_finished = TRY(advance(id, job, *retention, dropped));
-    TRY(versions_.commit());
-  }
   return {};
 }
 

@@ -39,8 +39,8 @@ class Compactor {
   /// Does one step for one table, or removes a dropped one. False if there is nothing to do.
   Result<bool> step(Idleness idleness = Idleness::kByClock);
   /// As Store::compact() and Store::drop_ranges(), for the runs that there are now.
-  Result<> merge_all(TableId table);
-  Result<> drop_ranges(TableId table, std::span<const model::TokenRange> ranges);
+  Result<> merge_all(TableId id);
+  Result<> drop_ranges(TableId id, std::span<const model::TokenRange> ranges);
   /// As Store::set_aside(), but for its flush, and Store::excise().
   std::shared_ptr<const Runs> set_aside(TableId id);
   Result<> excise(TableId id, const Runs& aside, std::span<const model::TokenRange> tokens);
@@ -93,12 +93,11 @@ class Compactor {
   Runs free_runs(const Version& version, TableId id, const Table& table) const;
   Job make_job(TableId id, const Runs& inputs);
   Result<std::optional<Job>> find_garbage(TableId id, Table& table, const Retention& retention, bool is_idle);
-  /// Merges those of the table's runs that are chosen, to the end.
-  Result<> rewrite(TableId id, const std::function<bool(const RunPtr&)>& is_chosen,
-                   std::span<const model::TokenRange> dropped);
   /// Gives whether the job is finished.
-  Result<bool> advance(TableId id, const Job& job, const Retention& retention,
-                       std::span<const model::TokenRange> dropped);
+  Result<bool> advance(TableId id, const Job& job, const Retention& retention);
+  /// A new segment with the rest of `part`, which has one. Null if nothing is left.
+  Result<SegmentPtr> trim(TableId id, const Run& part, const Retention& retention,
+                          std::span<const model::TokenRange> dropped);
   Snapshot whole() const { return {versions_.current(), 0, &files_}; }
 
   VersionSet& versions_;

@@ -1,5 +1,6 @@
 #include "store/compaction/rewriter.h"
 
+#include "base/worker.h"
 #include "store/memtable/memtable.h"
 
 namespace sibila::store {
@@ -50,6 +51,7 @@ Result<bool> Rewriter::copy_page(SegmentWriter& segment, const Cursor::PageAhead
   if (dropped_among({next_->token, page->last_key().token}) != nullptr) return false;
   // The deletions of the current partition and of all later ones are yet to be written.
   if (has_fragment_ && compare_partitions(fragment_.start.key(), page->last_key()) <= 0) return false;
+  give_way();
   TRY(segment.add_page(*page));
   *next_ = page->last_key().with({});
   TRY(rows_.pass_page());
@@ -97,6 +99,7 @@ Result<> Rewriter::pass_through(ring::Token last) {
 
 Result<> Rewriter::write_some(SegmentWriter& segment, std::uint64_t bytes) {
   while (next_ && segment.size() < bytes) {
+    give_way();
     const ring::Token token = next_->token;
     if (task_.prefetched != nullptr && prefetched_through_ < token)
       prefetched_through_ = task_.prefetched->prefetch_stripe(token);

@@ -168,15 +168,15 @@ Result<Tree> TreeWriter::finish() {
   return tree_;
 }
 
-SegmentWriter::SegmentWriter(SegmentFiles& files, std::uint64_t number, const PageLimits& limits, Codec codec,
-                             Seconds now)
+SegmentWriter::SegmentWriter(SegmentFiles& files, std::uint64_t number, const PageLimits& limits,
+                             std::optional<Codec> codec, Seconds now)
     : files_(files),
       limits_(limits),
       now_(now),
       segment_{.number = number, .codec = codec},
       blocks_(files.disk(), number),
-      rows_(blocks_, limits, codec),
-      deletions_(blocks_, limits, codec) {}
+      rows_(blocks_, limits, codec.value_or(Codec::kZstd)),
+      deletions_(blocks_, limits, codec.value_or(Codec::kZstd)) {}
 
 void SegmentWriter::note_partition(const Key& key) {
   const bool is_first = std::exchange(is_empty_, false);

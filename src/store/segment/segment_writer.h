@@ -92,9 +92,10 @@ class TreeWriter {
 
 class SegmentWriter {
  public:
-  /// What has expired by `now` counts as dead.
-  SegmentWriter(SegmentFiles& files, std::uint64_t number, const PageLimits& limits, Codec codec,
-                Seconds now);
+  /// What has expired by `now` counts as dead. Without a codec it may copy the pages of a segment whose own
+  /// is not known.
+  SegmentWriter(SegmentFiles& files, std::uint64_t number, const PageLimits& limits,
+                std::optional<Codec> codec, Seconds now);
 
   /// Each kind comes in order, and partitions do.
   Result<> add_row(const Key& key, const Record& record);
