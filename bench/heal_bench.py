@@ -19,6 +19,7 @@ from bench import heal_cassandra
 from bench.generator import Shape, generate
 from bench.server import KEYSPACE
 
+MEMBERS = 3
 STATIONS = 1000
 ROWS_FOR_EACH_MISSED = 100
 LATER_BACKUPS = 5
@@ -69,21 +70,26 @@ def write_scattered(shape: Shape, url: str) -> None:
         generate(url, ["ingest"], replace(shape, first_row=first, rows=STATIONS))
 
 
-def measure_repairs(nodes: Nodes, shape: Shape) -> None:
+def measure_repairs(nodes: Nodes, shape: Shape) -> float:
+    """Gives the CPU seconds of the load."""
     url = nodes[0].url
     load = cpu_seconds(nodes, lambda: generate(url, ["ingest"], shape))
     print(f"The load of {shape.rows:,} rows: {load:.1f} CPU s", flush=True)
     for label, options in (("after the load", []), ("with nothing new", []), ("that is full", ["--full"])):
         cost = cpu_seconds(nodes, partial(command, "repair", url, *options))
         print(f"A round {label}: {cost:.2f} CPU s, or {cost / load:.2%} of the load", flush=True)
+    return load
 
+
+def measure_mending(nodes: Nodes, shape: Shape, load: float) -> None:
+    url, members = nodes[0].url, nodes[:MEMBERS]
     nodes[2].stop()
     nodes[0].await_states(2, 1)
     write_scattered(shape, url)
     nodes[2].start()
-    cpu_seconds(nodes, lambda: nodes[0].await_states(3))
+    cpu_seconds(members, lambda: nodes[0].await_states(3))
     assert latest_write(nodes[2]) != latest_write(nodes[0]), "it has missed nothing"
-    cost = cpu_seconds(nodes, lambda: command("repair", url))
+    cost = cpu_seconds(members, lambda: command("repair", url))
     assert latest_write(nodes[2]) == latest_write(nodes[0]), "it has not been mended"
     times = cost / (load / ROWS_FOR_EACH_MISSED)
     print(f"Mending a scattered 1%: {cost:.2f} CPU s, or {times:.2f} times what writing it cost", flush=True)
@@ -115,7 +121,7 @@ def measure_backups(nodes: Nodes, shape: Shape, folder: Path) -> Shape:
 
 
 def measure_moves(nodes: Nodes, shape: Shape) -> None:
-    running = list(nodes)
+    running = nodes[:MEMBERS]
     began = time.monotonic()
     cost = cpu_seconds(running, lambda: running.append(nodes.add().start()))
     moved = shape.rows * share_of(nodes[-1])
@@ -134,6 +140,8 @@ def measure_moves(nodes: Nodes, shape: Shape) -> None:
     leaver.wait()
     print(f"A decommission: {moved / cost:,.0f} rows per CPU s", flush=True)
 
+
+def measure_latency(nodes: Nodes, shape: Shape) -> None:
     def p99_ms() -> float:
         options = {"rate": READS_PER_SECOND, "seconds": SECONDS_OF_READS, "in_flight": 1024}
         return generate(nodes[0].url, ["point"], shape, **options)[0].p99_ms
@@ -156,9 +164,15 @@ def main() -> int:
         heal_cassandra.measure(shape, partial(write_scattered, shape))
         return 0
     options = ("--sync", "periodic", "--memory", "1G", "--no-healing")
-    with tempfile.TemporaryDirectory() as folder, Nodes(Path(folder), 3, *options) as nodes:
-        measure_repairs(nodes, shape)
-        measure_moves(nodes, measure_backups(nodes, shape, Path(folder) / "backups"))
+    with tempfile.TemporaryDirectory() as folder, Nodes(Path(folder), MEMBERS, *options) as nodes:
+        load = measure_repairs(nodes, shape)
+        shape = measure_backups(nodes, shape, Path(folder) / "backups")
+        command("repair", nodes[0].url)
+        measure_moves(nodes, shape)
+        measure_mending(nodes, shape, load)
+        print("With those rows written twice:")
+        measure_moves(nodes, shape)
+        measure_latency(nodes, shape)
     return 0
 
 
