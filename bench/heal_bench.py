@@ -116,7 +116,7 @@ def measure_backups(nodes: Nodes, shape: Shape, folder: Path) -> Shape:
         cpu_seconds(nodes, partial(generate, nodes[0].url, ["ingest"], added))
         shape = replace(shape, rows=shape.rows + step)
         cost, size = back_up()
-        print(f"After 1% more rows: {size / first_bytes:.1%} of its bytes, {cost / first_cost:.1%} of its CPU")
+        print(f"With 1% more: {size / first_bytes:.1%} of its bytes, {cost / first_cost:.1%} of its CPU")
     return shape
 
 

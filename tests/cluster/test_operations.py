@@ -88,7 +88,9 @@ def test_a_rolling_restart_and_a_rolling_upgrade_fail_no_quorum_request(tmp_path
         assert "now at feature level 2" in finish_upgrade()
 
         nodes[2].stop()
-        old = run("sibila", "serve", "--listen", nodes[2].host, "--port", "0", "--data", tmp_path / nodes[2].host)
+        old = run(
+            "sibila", "serve", "--listen", nodes[2].host, "--port", "0", "--data", tmp_path / nodes[2].host
+        )
         assert old.returncode == 1 and "its cluster is at level 2" in old.stderr
 
 
