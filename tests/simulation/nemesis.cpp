@@ -173,7 +173,7 @@ void Nemesis::add_machine(const Machine& like, std::string replaces) {
   settings.data_centre = like.settings.data_centre;
   settings.rack = like.settings.rack;
   settings.replaces = std::move(replaces);
-  for (const Machine& machine : world_.machines) settings.seeds.push_back(World::endpoint_of(machine.number));
+  for (const Machine& machine : world_.machines) settings.seeds.push_back(World::name_of(machine.number));
   world_.add_machine(settings);
 }
 

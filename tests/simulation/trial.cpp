@@ -11,6 +11,7 @@ constexpr Duration kStormLength = 20s;
 std::string form(World& world, std::uint64_t seed, cluster::Settings settings) {
   const std::size_t nodes = seed % 1000 == 999 ? 100 : seed % 200 == 199 ? 50 : 3 + world.pick(5);
   const bool has_centres = nodes >= 6 && world.chance(0.5);
+  settings.seeds = {World::name_of(0), World::name_of(1), World::name_of(2)};
   const std::size_t racks = 1 + world.pick(3);
   for (std::size_t i = 0; i < nodes; ++i) {
     settings.data_centre = has_centres && i % 2 == 1 ? "dc2" : "dc1";

@@ -19,12 +19,18 @@ T expect(Result<T> result) {
   return *std::move(result);
 }
 
-/// The last number of 10.0.0.N:9042, or SIZE_MAX.
-std::size_t address_in(std::string_view endpoint) {
-  constexpr std::string_view kNetwork = "10.0.0.";
-  if (!endpoint.starts_with(kNetwork)) return SIZE_MAX;
-  endpoint.remove_prefix(kNetwork.size());
+constexpr std::string_view kNetwork = "10.0.0.";
+constexpr std::string_view kNamePrefix = "node-";
+
+/// The N of PREFIXN:PORT, or SIZE_MAX.
+std::size_t number_after(std::string_view prefix, std::string_view endpoint) {
+  if (!endpoint.starts_with(prefix)) return SIZE_MAX;
+  endpoint.remove_prefix(prefix.size());
   return parse_integer<std::size_t>(endpoint.substr(0, endpoint.find(':'))).value_or(SIZE_MAX);
+}
+
+std::size_t address_in(std::string_view endpoint) {
+  return number_after(kNetwork, endpoint);
 }
 
 Table to_table(const protocol::Reply& reply) {
@@ -228,9 +234,7 @@ void Machine::Loop::send(const std::string& endpoint, BytesView message) {
 }
 
 void Machine::Loop::resolve(const std::string& endpoint, Completion<std::vector<std::string>> done) {
-  const std::deque<Machine>& machines = machine.world_.machines;
-  const std::size_t named = address_in(endpoint);
-  done(std::vector{named < machines.size() ? machines[named].settings.endpoint : endpoint});
+  done(std::vector{machine.world_.look_up(endpoint)});
 }
 
 Timestamp Machine::now() const {
@@ -242,7 +246,16 @@ World::~World() {
 }
 
 std::string World::endpoint_of(std::size_t number) {
-  return fmt::format("10.0.0.{}:9042", number);
+  return fmt::format("{}{}:9042", kNetwork, number);
+}
+
+std::string World::name_of(std::size_t number) {
+  return fmt::format("{}{}:9042", kNamePrefix, number);
+}
+
+const std::string& World::look_up(const std::string& name) const {
+  const std::size_t number = number_after(kNamePrefix, name);
+  return number < machines.size() ? machines[number].settings.endpoint : name;
 }
 
 void World::give_new_address(Machine& machine) {
@@ -296,7 +309,7 @@ void World::after(Duration delay, Task task) {
 
 void World::deliver(Machine::Loop& sender, const std::string& endpoint, const Bytes& message) {
   Machine& from = sender.machine;
-  const std::size_t address = address_in(endpoint);
+  const std::size_t address = address_in(look_up(endpoint));
   if (address == SIZE_MAX) return;
   const std::size_t to = tenant_of(address);
   bytes_sent += message.size();

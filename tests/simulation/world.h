@@ -44,7 +44,6 @@ class Machine final : public Clock, query::TraceLog {
       send(endpoint, message);
     }
     void reconnect(const std::string& /*endpoint*/) override {}
-    /// The address that a machine had at first serves as its name.
     void resolve(const std::string& endpoint, Completion<std::vector<std::string>> done) override;
 
     Machine& machine;
@@ -141,6 +140,8 @@ class World {
   Machine& operator[](std::size_t number) { return machines[number]; }
   /// The one that it has at first.
   static std::string endpoint_of(std::size_t number);
+  /// It stands for whichever endpoint the machine has at the time.
+  static std::string name_of(std::size_t number);
   /// For a machine that is not running. Nobody has had that address before.
   void give_new_address(Machine& machine);
   /// Likewise, for two.
@@ -215,6 +216,8 @@ class World {
 
   void schedule(Duration time, Machine::Loop* loop, Task task);
   void deliver(Machine::Loop& sender, const std::string& endpoint, const Bytes& message);
+  /// Any other text is its own endpoint.
+  const std::string& look_up(const std::string& name) const;
   /// The number of the machine that has that address now, or is to have it. SIZE_MAX if there is none.
   std::size_t tenant_of(std::size_t address) const;
   void step();
