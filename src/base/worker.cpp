@@ -1,5 +1,6 @@
 #include "base/worker.h"
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 

@@ -19,6 +19,9 @@ constexpr std::size_t kMostUnproven = 256;
 constexpr std::size_t kBacklogStep = 128 << 10;
 /// So many bytes do not wait for the end of the turn. No larger buffer is kept afterwards.
 constexpr std::size_t kWorthASend = 64 << 10;
+constexpr std::size_t kLargestBesidePings = 8 << 10;
+/// No ping would tell if a connection for large messages had broken, so one that is not in use is closed.
+constexpr std::chrono::seconds kLongestIdleForBulk(10);
 
 }  // namespace
 
@@ -50,12 +53,13 @@ std::size_t Backlogs::largest() {
 class Links::Link final : public net::StreamHandler, public std::enable_shared_from_this<Link> {
  public:
   /// `peer` is the endpoint to dial, or the address that has dialled.
-  Link(Links& owner, std::string peer, LinkPurpose its_purpose)
+  Link(Links& owner, std::string peer, LinkPurpose its_purpose, bool is_bulk = false)
       : id(++owner.last_link_),
         purpose(its_purpose),
         owner_(owner),
         peer_(std::move(peer)),
-        backlog_(owner.options_.backlogs->of(peer_)) {}
+        is_bulk_(is_bulk),
+        backlog_(owner.options_.backlogs->of(is_bulk ? peer_ + " bulk" : peer_)) {}
 
   void dial() {
     const Options& options = owner_.options_;
@@ -91,6 +95,7 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
 
   void send(BytesView message) {
     if (!unanswered_since) unanswered_since = owner_.steady_now();
+    if (is_bulk_) close_when_idle();
     if (backlog_->is_spent()) count_backlog();
     if (backlog_->is_spent() || message.size() > kLargestMessage) return;
     append_frame(gathered_, message);
@@ -107,6 +112,7 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
     stream_.reset();
     proof_deadline_.reset();
     stall_timer_.reset();
+    idle_timer_.reset();
   }
 
   void on_closed(const Error& reason) override {
@@ -140,6 +146,13 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
     if (!stall_timer_) stall_timer_.emplace(*owner_.loop_);
     stall_timer_->start(kLongestStall, [this, before = bytes_taken()] {
       bytes_taken() > before ? watch_for_stall() : on_closed({});
+    });
+  }
+
+  void close_when_idle() {
+    if (!idle_timer_) idle_timer_.emplace(*owner_.loop_);
+    idle_timer_->start(kLongestIdleForBulk, [this, before = stream_ ? bytes_taken() : 0] {
+      stream_&& bytes_taken() > before ? close_when_idle() : on_closed({});
     });
   }
 
@@ -178,22 +191,25 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
   }
 
   void forget_dialled(const Error& reason) {
-    const auto current = owner_.dialled_.find(peer_);
-    if (current == owner_.dialled_.end() || current->second.get() != this) return;
+    Dialled& dialled = is_bulk_ ? owner_.dialled_for_bulk_ : owner_.dialled_;
+    const auto current = dialled.find(peer_);
+    if (current == dialled.end() || current->second.get() != this) return;
     if (net::is_tls_failure(reason) &&
         std::exchange(owner_.logged_tls_failures_[peer_], reason.message) != reason.message)
       log::warning("Cannot link to the node at {}. {}", peer_, reason.message);
-    owner_.dialled_.erase(current);
-    owner_.options_.on_unreachable(peer_);
+    dialled.erase(current);
+    if (!is_bulk_) owner_.options_.on_unreachable(peer_);
   }
 
   Links& owner_;
   const std::string peer_;
+  const bool is_bulk_;
   const std::shared_ptr<Budget> backlog_;
   Budget::Claim unsent_{backlog_.get()};
   std::unique_ptr<net::Stream> stream_;
   std::optional<net::Timer> proof_deadline_;
   std::optional<net::Timer> stall_timer_;
+  std::optional<net::Timer> idle_timer_;
   Bytes gathered_;
   std::int64_t bytes_given_ = 0;
   bool is_accepted_ = false;
@@ -217,8 +233,10 @@ void Links::stop() {
       is_stopped_ = true;
       timer_.reset();
       for (const auto& [endpoint, link] : dialled_) link->close();
+      for (const auto& [endpoint, link] : dialled_for_bulk_) link->close();
       for (const auto& [id, link] : accepted_) link->close();
       dialled_.clear();
+      dialled_for_bulk_.clear();
       accepted_.clear();
       // After the work that earlier tasks of this turn have deferred.
       Turn::defer([last = std::move(stopped)]() mutable { last({}); });
@@ -271,8 +289,9 @@ void Links::wake_at(cluster::Duration time, Task task) {
 
 void Links::send(const std::string& endpoint, BytesView message) {
   if (is_stopped_) return;
-  std::shared_ptr<Link>& link = dialled_[endpoint];
-  if (!link) (link = std::make_shared<Link>(*this, endpoint, options_.purpose))->dial();
+  const bool is_bulk = options_.purpose == LinkPurpose::kControl && message.size() > kLargestBesidePings;
+  std::shared_ptr<Link>& link = (is_bulk ? dialled_for_bulk_ : dialled_)[endpoint];
+  if (!link) (link = std::make_shared<Link>(*this, endpoint, options_.purpose, is_bulk))->dial();
   link->send(message);
 }
 
@@ -287,6 +306,7 @@ void Links::reconnect(const std::string& endpoint) {
   if (link == dialled_.end() || !link->second->unanswered_since) return;
   if (steady_now() - *link->second->unanswered_since < kDialTimeout) return;
   link->second->close();
+  if (const auto bulk = dialled_for_bulk_.extract(endpoint)) bulk.mapped()->close();
   dialled_.erase(link);
 }
 

@@ -40,7 +40,8 @@ class Backlogs {
 ///
 /// A request for data is answered on its own connection, so both ends stay on the loops that have that.
 /// Control answers on the connection that it has dialled, so that a ping proves that each node can dial the
-/// other.
+/// other. Its large messages, which are repair's and a move's, have a second one, so no ping waits behind
+/// them.
 class Links final : public cluster::Host {
  public:
   struct Options {
@@ -79,6 +80,7 @@ class Links final : public cluster::Host {
 
  private:
   class Link;
+  using Dialled = std::map<std::string, std::shared_ptr<Link>>;
 
   void adopt(std::unique_ptr<net::Stream> stream, LinkPurpose purpose);
   void run_own_tasks();
@@ -90,7 +92,8 @@ class Links final : public cluster::Host {
   // The loop's own.
   std::map<std::string, std::string> logged_tls_failures_;
   std::optional<net::Timer> timer_;
-  std::map<std::string, std::shared_ptr<Link>> dialled_;
+  Dialled dialled_;
+  Dialled dialled_for_bulk_;
   std::map<cluster::LinkId, std::shared_ptr<Link>> accepted_;
   cluster::LinkId last_link_ = 0;
   /// Those of the accepted that have yet to show a node's certificate, oldest first.

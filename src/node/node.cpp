@@ -90,7 +90,8 @@ Result<> Node::open_replica(Clock& clock, const query::Environment& environment)
                                         {.sync = is_in_memory ? replica::SyncMode::kPeriodic : settings_.sync,
                                          .base_schema = system_keyspaces(environment),
                                          .large_reads = memory().large_reads(),
-                                         .has_room_for_large_result = has_room}));
+                                         .has_room_for_large_result = has_room,
+                                         .longest_wait_for_room = settings_.cluster.timeouts.read * 3 / 5}));
   router_.attach(*replica_);
   return {};
 }

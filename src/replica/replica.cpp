@@ -26,6 +26,7 @@ Replica::Replica(store::Store& store, Clock& clock, Random& random, Identity ide
       long_readers_("scanner", kLongReaders),
       large_readers_("large-reader", settings.large_reads),
       has_room_for_large_result_(settings.has_room_for_large_result),
+      longest_wait_for_room_(settings.longest_wait_for_room),
       background_readers_("healer", kColdReaders, Worker::Priority::kLow) {}
 
 Replica::~Replica() {
@@ -176,9 +177,7 @@ void Replica::run_on(Worker& worker, Task task) const {
 void Replica::drop_ranges(schema::Generation table, std::vector<model::TokenRange> ranges,
                           Completion<> done) {
   maintain(
-      [table, dropped = std::move(ranges)](store::Store& store) {
-        return dropped.empty() ? Result<>() : store.drop_ranges(table, dropped);
-      },
+      [table, dropped = std::move(ranges)](store::Store& store) { return store.drop_ranges(table, dropped); },
       std::move(done));
 }
 

@@ -29,6 +29,9 @@ struct Settings {
   /// How many reads of large values may run at once, and whether one more result of that size is welcome now.
   std::size_t large_reads = 1;
   std::function<bool()> has_room_for_large_result = [] { return true; };
+  /// A client that has stalled may hold the room for longer. It loses its connection once the budget is
+  /// spent.
+  std::chrono::milliseconds longest_wait_for_room{};
 };
 
 /// One node's data. It is the whole Backend of a node that serves alone, so its one copy meets every
@@ -160,6 +163,7 @@ class Replica final : public model::Backend {
   /// Only these load large values, so those are in memory a few at a time however many reads want them.
   Worker large_readers_;
   const std::function<bool()> has_room_for_large_result_;
+  const std::chrono::milliseconds longest_wait_for_room_;
   Worker background_readers_;
   Worker range_dropper_{"cleanup", 1, Worker::Priority::kLow};
 };

@@ -12,8 +12,6 @@ namespace {
 /// A read leaves its caller's thread after this many keys, and then takes turns with other long reads.
 constexpr std::size_t kKeysOnCaller = 5'000;
 constexpr std::size_t kKeysPerTurn = 50'000;
-/// A client that has stalled may hold the room for longer. It loses its connection once the budget is spent.
-constexpr std::chrono::seconds kLongestWaitForRoom{3};
 
 }  // namespace
 
@@ -83,7 +81,7 @@ void Replica::advance(Pooled<Reading> reading) {
     access = {.is_worth_caching = !(reading->is_long && scan.is_one_pass()), .may_be_large = is_large};
     Worker& readers = is_large ? large_readers_ : reading->is_long ? long_readers_ : cold_readers_;
     if (is_large && !reading->waits_for_room_until)
-      reading->waits_for_room_until = std::chrono::steady_clock::now() + kLongestWaitForRoom;
+      reading->waits_for_room_until = std::chrono::steady_clock::now() + longest_wait_for_room_;
     return readers.post([this, rest = std::move(reading)]() mutable {
       if (rest->waits_for_room_until) await_room(*rest->waits_for_room_until);
       advance(std::move(rest));

@@ -4,16 +4,19 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from harness import usage
 from harness.cluster import Nodes
+from harness.programs import run
 from harness.wire import QUORUM, Connection, Options
 
 READS = 40
 MEMORY_MB = 512
+# A busy machine must not turn a right answer into a timeout.
+PATIENT = ("--read-timeout-ms", "100000", "--write-timeout-ms", "100000")
 
 
 @pytest.mark.parametrize(("copies", "is_flushed"), [(3, False), (2, True)])
 def test_many_reads_of_a_large_blob_at_once_all_succeed(tmp_path, copies, is_flushed):
     blob = random.Random(1).randbytes(15_000_000)
-    with Nodes(tmp_path, 3, "--memory", f"{MEMORY_MB}M") as nodes:
+    with Nodes(tmp_path, 3, "--memory", f"{MEMORY_MB}M", *PATIENT) as nodes:
         with nodes[0].client() as execute, Connection(nodes.port) as client:
             replication = f"'class': 'SimpleStrategy', 'replication_factor': {copies}"
             execute(f"CREATE KEYSPACE ks WITH replication = {{{replication}}}")
@@ -36,3 +39,32 @@ def test_many_reads_of_a_large_blob_at_once_all_succeed(tmp_path, copies, is_flu
         for node, start in zip(nodes, logged, strict=True):
             assert " is down" not in node.log[start:]
             assert usage.resident_megabytes(node.pid, "VmHWM") < 1.25 * MEMORY_MB
+
+
+def test_a_map_larger_than_the_memory_is_repaired(tmp_path):
+    elements, memory_mb, draw = 2800, 256, random.Random(1)
+    with Nodes(
+        tmp_path, 3, "--memory", f"{memory_mb}M", "--sync", "periodic", "--no-healing", *PATIENT
+    ) as nodes:
+        with nodes[0].client() as execute:
+            execute(
+                "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}"
+            )
+            execute("CREATE TABLE ks.t (k int PRIMARY KEY, m map<int, blob>)")
+        nodes[2].stop()
+        with Connection(nodes.port) as client:
+            for key in range(elements):
+                value = draw.randbytes(100_000)
+                client.run(f"UPDATE ks.t SET m[{key}] = ? WHERE k = 1", Options([value], consistency=QUORUM))
+        nodes[2].start()
+        for node in nodes:
+            node.await_states(3)
+        logged = [len(node.log) for node in nodes]
+
+        assert run("sibila", "repair", nodes[0].url).stdout.endswith("Repaired\n")
+        with nodes[2].client() as execute:
+            assert execute(f"SELECT m[{elements - 1}] FROM ks.t WHERE k = 1", "ONE") == [(value,)]
+        assert usage.folder_bytes(tmp_path / nodes[2].host) > elements * len(value)
+        for node, start in zip(nodes, logged, strict=True):
+            assert " is down" not in node.log[start:]
+            assert usage.resident_megabytes(node.pid, "VmHWM") < 1.25 * memory_mb

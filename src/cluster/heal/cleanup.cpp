@@ -1,6 +1,7 @@
 #include "cluster/heal/cleanup.h"
 
 #include "cluster/data/paxos/acceptor.h"
+#include "model/token_ranges.h"
 
 namespace sibila::cluster {
 
@@ -38,11 +39,15 @@ Async<> Cleanup::erase(ViewPtr view, Ranges ranges) {
     for (const model::TokenRange& range : unheld)
       co_await erase_acceptors(context_, *view, replica::keys_between(generation, range));
     // drop_ranges() would look too, but later, when the step may have ended and the range have come back.
-    if (!co_await has_rows_in(*table, unheld)) continue;
+    // With nothing to drop, it still commits what an earlier call has dropped and failed to commit.
+    const bool has_rows = co_await has_rows_in(*table, unheld);
+    if (!has_rows && !may_be_uncommitted_) continue;
     co_await context_.check_step_of(*view);
+    may_be_uncommitted_ = true;
     co_await completion_of(context_.runtime, [&](Completion<> done) {
-      context_.replica.drop_ranges(generation, unheld, std::move(done));
+      context_.replica.drop_ranges(generation, has_rows ? unheld : model::TokenRanges(), std::move(done));
     });
+    may_be_uncommitted_ = false;
   }
   co_return {};
 }

@@ -35,6 +35,7 @@ class Cleanup {
   Async<bool> has_rows_in(const schema::Table& table, const std::vector<model::TokenRange>& ranges);
 
   Context& context_;
+  bool may_be_uncommitted_ = false;
   Turnstile turns_;
 };
 

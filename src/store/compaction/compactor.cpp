@@ -285,7 +285,8 @@ Result<SegmentPtr> Compactor::trim(TableId id, const Run& part, const Retention&
                                    std::span<const model::TokenRange> dropped) {
   Snapshot present = whole();
   Snapshot inputs = snapshot_of(files_, id, {std::make_shared<const Run>(part)});
-  const Rewriter::Task task{id, {.table = retention.table}, dropped, &is_cancelled};
+  const Rewriter::Task task{
+      id, {.table = retention.table, .expired = retention.expired}, dropped, &is_cancelled};
   Rewriter rewriter(inputs, present, task);
   SegmentWriter writer(files_, versions_.take_number(), limits_.pages, part.segments.front()->codec,
                        retention.expired);

@@ -44,6 +44,11 @@ Result<> Rewriter::check_cancelled() const {
   return {};
 }
 
+/// The same thread may flush, and writers wait for that.
+void Rewriter::give_way_if_dropping() const {
+  if (!task_.dropped.empty()) give_way();
+}
+
 Result<bool> Rewriter::copy_page(SegmentWriter& segment, const Cursor::PageAhead& ahead) {
   if (!segment.is_worth_copying(ahead.segment, ahead.page, ahead.rival)) return false;
   const std::optional<WholePage> page = WholePage::of(ahead.page);
@@ -51,7 +56,7 @@ Result<bool> Rewriter::copy_page(SegmentWriter& segment, const Cursor::PageAhead
   if (dropped_among({next_->token, page->last_key().token}) != nullptr) return false;
   // The deletions of the current partition and of all later ones are yet to be written.
   if (has_fragment_ && compare_partitions(fragment_.start.key(), page->last_key()) <= 0) return false;
-  give_way();
+  give_way_if_dropping();
   TRY(segment.add_page(*page));
   *next_ = page->last_key().with({});
   TRY(rows_.pass_page());
@@ -99,7 +104,7 @@ Result<> Rewriter::pass_through(ring::Token last) {
 
 Result<> Rewriter::write_some(SegmentWriter& segment, std::uint64_t bytes) {
   while (next_ && segment.size() < bytes) {
-    give_way();
+    give_way_if_dropping();
     const ring::Token token = next_->token;
     if (task_.prefetched != nullptr && prefetched_through_ < token)
       prefetched_through_ = task_.prefetched->prefetch_stripe(token);

@@ -48,6 +48,7 @@ class Rewriter {
   /// False, and it does nothing, unless a page starts here that would come out of the merge as it went in.
   Result<bool> copy_page(SegmentWriter& segment, const Cursor::PageAhead& ahead);
   Result<> check_cancelled() const;
+  void give_way_if_dropping() const;
 
   const Task& task_;
   Overlap overlap_;
