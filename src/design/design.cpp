@@ -42,34 +42,48 @@ std::optional<Finding> refuse_scan(const Query& query, const Limits& limits) {
   return refusal;
 }
 
-/// The queries that get tables. Each of the others gets a refusal, or is a part of a composite that does.
-std::vector<const Query*> admit_queries(Design& design) {
-  std::vector<const Query*> refused;
-  for (const Query& query : design.model.queries) {
-    std::optional<Finding> refusal = has(refused, &query) ? std::nullopt : refuse_scan(query, design.limits);
-    if (!refusal) continue;
-    refused.push_back(&query);
-    std::erase_if(design.model.composites, [&](const Composite& composite) {
-      if (!has(composite.parts, &query)) return false;
-      add_each_once(refused, composite.parts);
-      refusal->subject = composite.name;
-      if (composite.parts.size() > 1)
-        refusal->message = "One case of its OR cannot be served. " + refusal->message;
-      return true;
-    });
-    design.findings.push_back(*std::move(refusal));
+/// Says which statement it is, of which `query` may be a part.
+Finding as_refusal_of_statement(Finding refusal, const Query& query, const Model& model) {
+  if (const Composite* composite = find_by(model.composites, query.statement, &Composite::statement)) {
+    refusal.subject = composite->procedure.name;
+    if (!query.is_subquery && composite->procedure.steps.back().gathering->sources.size() > 1)
+      refusal.message = "One case of its OR cannot be served. " + refusal.message;
   }
-  return without(mapped(design.model.queries, [](const Query& query) { return &query; }), refused);
+  if (const Command* command = find_by(model.commands, query.statement, &Command::statement))
+    refusal.subject = command->name;
+  if (query.is_subquery) refusal.message = "Its subquery cannot be served. " + refusal.message;
+  return refusal;
 }
 
-Procedure plan_composite(const Composite& composite, const std::vector<Served>& served) {
-  Gathering gathering = composite.gathering;
-  for (std::size_t i = 0; i < composite.parts.size(); ++i)
-    gathering.sources[i].reading = find_by(served, composite.parts[i], &Served::query)->reading;
-  return {composite.name,
-          composite.place,
-          composite.sql,
-          {{.kind = Step::Kind::kGather, .gathering = gathering}}};
+/// Takes each statement that would scan out of the model, and gives it a refusal.
+void refuse_scans(Design& design) {
+  Model& model = design.model;
+  std::vector<std::size_t> refused;
+  for (const Query& query : model.queries) {
+    if (has(refused, query.statement)) continue;
+    if (std::optional<Finding> refusal = refuse_scan(query, design.limits)) {
+      refused.push_back(query.statement);
+      design.findings.push_back(as_refusal_of_statement(*std::move(refusal), query, model));
+    }
+  }
+  const auto is_refused = [&](const auto& bound) { return has(refused, bound.statement); };
+  std::erase_if(model.queries, is_refused);
+  std::erase_if(model.composites, is_refused);
+  std::erase_if(model.commands, is_refused);
+}
+
+/// Gives each source of a gathering the reading of the query that it names.
+void add_readings(std::vector<Step>& steps, const std::vector<Served>& served) {
+  for (Step& step : steps) {
+    add_readings(step.steps, served);
+    if (!step.gathering) continue;
+    add_readings(step.gathering->asks, served);
+    for (Gathering::Source& source : step.gathering->sources) {
+      source.reading =
+          find_by(served, source.name, [](const Served& one) { return one.query->name; })->reading;
+      add_readings(source.asks, served);
+    }
+  }
 }
 
 void sort_findings(std::vector<Finding>& findings, const std::vector<InputFile>& files) {
@@ -91,7 +105,9 @@ Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& 
   }
   TRY(read);
   design->findings = design->model.findings;
-  const std::vector<const Query*> asked = admit_queries(*design);
+  refuse_scans(*design);
+  const std::vector<const Query*> asked =
+      mapped(design->model.queries, [](const Query& query) { return &query; });
   for (const Command& command : design->model.commands) design->supports.give_home(*command.table);
   PlannedCommands commands;
   do {
@@ -106,9 +122,9 @@ Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& 
     const Table* table = table_serving(design->tables, *query);
     design->served.push_back({query, table, plan_reading(*query, *table)});
   }
-  for (const Composite& composite : design->model.composites)
-    design->procedures.push_back(plan_composite(composite, design->served));
+  design->procedures = mapped(design->model.composites, &Composite::procedure);
   std::ranges::move(commands.procedures, std::back_inserter(design->procedures));
+  for (Procedure& procedure : design->procedures) add_readings(procedure.steps, design->served);
   std::ranges::move(commands.findings, std::back_inserter(design->findings));
   add_caveats(*design);
   sort_findings(design->findings, files);

@@ -22,7 +22,10 @@ SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 7 * 86
 
 
 def like(text, pattern):
-    return bool(re.fullmatch(re.escape(pattern).replace("%", ".*").replace("_", "."), text, re.S))
+    pieces = [
+        {"%": ".*", "_": "."}.get(one) or re.escape(one[-1]) for one in re.findall(r"\\?.", pattern, re.S)
+    ]
+    return bool(re.fullmatch("".join(pieces), text, re.S))
 
 
 COMPARISONS = {
@@ -202,6 +205,8 @@ class Follower:
         if "directory" in walk:
             return [next(iter(row.values())) for row in self.fetch(walk["directory"], rows)]
         ends = self.value(walk["first"], rows), self.value(walk["last"], rows)
+        if None in ends:
+            return []
         return sorted(periods_between(*ends, walk["period"]), reverse=walk["descending"])
 
     def read(self, reading, rows, serial=False):
@@ -244,14 +249,26 @@ class Follower:
             row
             for source in step["sources"]
             for row in self.named_rows(source["reading"], rows)
-            if self.holds(source["keep"], rows | {"row": row})
+            if self.holds(source["keep"], self.after_asks(source["asks"], rows | {"row": row}))
         ]
         if step["distinct"]:
             keys = [tuple(self.value(term, {"row": row}) for term in step["distinct"]) for row in found]
             found = list(dict(zip(keys, found, strict=True)).values())
         offset, limit = (step[name] and self.value(step[name], rows) for name in ("offset", "limit"))
         found = self.merged(found, step["merge"], rows)[offset:][:limit]
-        return self.outputs(step, found or [None] * step["nulls_if_no_row"], rows)
+        return [
+            [self.value(one["value"], known) for one in step["outputs"]]
+            for row in found or [None] * step["nulls_if_no_row"]
+            for known in [self.after_asks(step["asks"], rows | {"row": row})]
+        ]
+
+    def after_asks(self, asks, rows):
+        for ask in asks:
+            parameters = rows[None] | self.named_values(ask["arguments"], rows)
+            values = [row[0] for row in self.follow(ask["steps"], {None: parameters}).rows]
+            answer = values if ask["list"] else next(iter(values), None)
+            rows = rows | {None: rows[None] | {ask["parameter"]: answer}}
+        return rows
 
     def ask(self, name, parameters):
         for query in self.plan["queries"]:
@@ -282,6 +299,8 @@ class Follower:
                 rows[step["row"]] = found[0] if found else None
             elif step["step"] == "let":
                 rows[step["row"]] = self.named_values(step["values"], rows)
+            elif step["step"] == "ask":
+                rows = self.after_asks([step], rows)
             elif ending := self.take(step, rows):
                 return ending
         return None

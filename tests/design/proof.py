@@ -10,7 +10,7 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from design.commands import draw_commands
-from design.follower import Follower, Outcome, design
+from design.follower import Follower, Outcome, design, walk
 from design.models import VALUES, draw_model, draw_queries, draw_value, listed, quoted
 
 FROM_SQLITE = {
@@ -66,10 +66,10 @@ def in_zone(zone, text):
 class Case:
     """A seed's model and queries, and their design."""
 
-    def __init__(self, seed, has_commands=False):
+    def __init__(self, seed, has_commands=False, draw=draw_queries):
         self.random = Random(seed)
         self.tables = draw_model(self.random)
-        queries = draw_queries(self.random, self.tables)
+        queries = draw(self.random, self.tables)
         self.schema = "".join(table.sql() for table in self.tables)
         self.sql = self.schema + "".join(query.sql() for query in queries)
         commands = draw_commands(self.random, self.tables) if has_commands else []
@@ -78,9 +78,20 @@ class Case:
         served = {query["name"] for query in self.plan["queries"] + self.plan["procedures"]}
         stopped = {one["subject"] for one in self.plan["findings"] if one["kind"] in ("refusal", "unhandled")}
         assert served | stopped >= {query.name for query in queries + commands}
+        # Each shard would be read for each row.
+        served -= {
+            one["name"]
+            for one in self.plan["procedures"]
+            for ask in walk(one)
+            if ask.get("arguments") and any(part.get("shards", 1) > 4 for part in walk(ask))
+        }
         self.queries = [query for query in queries if query.name in served]
         self.commands = [command for command in commands if command.name in served]
-        self.widely_sharded = {one["name"] for one in self.plan["queries"] if one["reading"]["shards"] > 16}
+        self.widely_sharded = {
+            one["name"]
+            for one in self.plan["queries"] + self.plan["procedures"]
+            if any(part.get("shards", 1) > 16 for part in walk(one))
+        }
 
 
 class Proof:

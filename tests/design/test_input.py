@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from design.follower import design
+from design.follower import design, walk
 from harness.programs import ROOT, run
 
 pytestmark = pytest.mark.sanitized
@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 SCHEMA = """CREATE TYPE mood AS ENUM ('sad', 'glad');
 -- rows: 5000000
 CREATE TABLE a (id int PRIMARY KEY, x int, y int, real_one real, feeling mood, doc jsonb, at timestamptz);
-CREATE TABLE b (id int PRIMARY KEY, a_id int REFERENCES a, x int);
+CREATE TABLE b (id int PRIMARY KEY, a_id int REFERENCES a, x int, cost numeric(6, 2));
 """
 
 
@@ -63,11 +63,16 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
         ("SELECT id FROM a WHERE x = $1 OR y > $2", "refusal", "One case of its OR"),
         ("SELECT count(*) FROM a WHERE x = $1 OR y = $2", "refusal", "count twice"),
         ("SELECT id FROM a WHERE $1 IS NULL OR x = $1", "refusal", "tests a parameter"),
-        ("SELECT id FROM a WHERE " + " AND ".join(["(x = $1 OR y = $2)"] * 40), "refusal", "over 8 cases"),
+        (
+            "SELECT id FROM a WHERE (x = $1 OR x = $2 OR x = $3) AND (y = $1 OR y = $2 OR y = $3)",
+            "refusal",
+            "over 8 cases",
+        ),
         ("SELECT id FROM a WHERE " + " OR ".join(["x = $1"] * 9), "refusal", "over 8 cases"),
-        ("SELECT id FROM a WHERE x = $1 AND y <> $2", "refusal", "all but one"),
-        ("SELECT id FROM a WHERE x = $1 AND y > $2 AND at > $3", "refusal", "not both"),
-        ("SELECT id FROM a WHERE x = $1 AND y > $2 ORDER BY at", "refusal", "cannot lie by at"),
+        ("SELECT id FROM a WHERE y <> $2", "refusal", "all but one"),
+        ("SELECT count(*) FROM a WHERE x = $1 AND y <> $2", "refusal", "all but one"),
+        ("SELECT id FROM a WHERE y > $2 AND at > $3", "refusal", "not both"),
+        ("SELECT id FROM a WHERE y > $2 ORDER BY at", "refusal", "cannot lie by at"),
         ("SELECT id FROM a WHERE doc = $1", "refusal", "jsonb"),
         ("SELECT id FROM a WHERE x = $1 ORDER BY feeling", "refusal", "another order"),
         ("SELECT b.id FROM a LEFT JOIN b ON b.a_id = a.id WHERE a.id = $1", "refusal", "do not lead by keys"),
@@ -81,12 +86,52 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
         ("SELECT y FROM a WHERE x = $1 GROUP BY y HAVING count(*) > 1", "unhandled", "HAVING"),
         ("SELECT id FROM a WHERE x = $1 UNION SELECT id FROM b", "unhandled", "UNION"),
         ("WITH c AS (SELECT 1) SELECT * FROM c", "unhandled", "WITH"),
-        ("SELECT id FROM a WHERE x IN (SELECT x FROM b)", "unhandled", "subquery"),
-        ("SELECT id FROM a WHERE x = $1 AND doc LIKE ARRAY[]::text[]", "unhandled", "expression"),
+        ("SELECT id FROM b WHERE x IN (SELECT x FROM a)", "refusal", "Its subquery cannot be served"),
+        (
+            "UPDATE b SET x = (SELECT y FROM a WHERE x > 1 + $2 LIMIT 1) WHERE id = $1",
+            "refusal",
+            "Its subquery",
+        ),
+        (
+            "SELECT id FROM a WHERE EXISTS (SELECT 1 FROM b WHERE a_id = a.id)",
+            "refusal",
+            "cannot serve EXISTS",
+        ),
+        ("SELECT id FROM a WHERE x = (SELECT x FROM b WHERE id = y)", "refusal", "names each row"),
+        ("SELECT id FROM a WHERE x = (SELECT x FROM b WHERE a_id = $1)", "unhandled", "several rows"),
+        ("SELECT id FROM a WHERE at = (SELECT x FROM b WHERE id = $1)", "unhandled", "timestamp with int"),
+        ("SELECT id FROM a WHERE x = $1 AND y NOT IN (SELECT x FROM b)", "unhandled", "IN or ANY"),
+        ("SELECT id FROM a WHERE x = $1 AND y > ALL (SELECT x FROM b)", "unhandled", "kind of subquery"),
+        ("SELECT (SELECT count(*) FROM b WHERE x > y) FROM a WHERE id = $1", "unhandled", "outer query"),
+        ("SELECT (SELECT y FROM b WHERE id = $1) FROM a WHERE id = $1", "unhandled", "outer query"),
+        (
+            "SELECT (SELECT feeling FROM a WHERE id = $1) < $2 FROM b WHERE id = $1",
+            "unhandled",
+            "use of feeling",
+        ),
+        ("SELECT x FROM a WHERE id = " + "(SELECT x FROM b WHERE id = " * 4 + "$1))))", "unhandled", "three"),
+        (
+            "SELECT " + "(SELECT x FROM b WHERE id = $1), " * 17 + "x FROM b WHERE id = 1",
+            "unhandled",
+            "over 16",
+        ),
+        ("SELECT id FROM a WHERE doc LIKE ARRAY[]::text[]", "unhandled", "expression"),
         ("SELECT 1 FROM a, a a2, a a3, a a4, a a5", "unhandled", "four times"),
+        ("SELECT id FROM a WHERE x = $1 AND random() < 0.5", "unhandled", "random value"),
+        ("SELECT EXISTS (SELECT bool_or(x > 1) FROM a WHERE y = $1)", "unhandled", "of a function"),
+        ("SELECT id FROM b WHERE cost = (SELECT cost FROM b WHERE id = $1)", "unhandled", "miss 1.50"),
+        (
+            "SELECT (SELECT o.x FROM b JOIN a ON a.id = a_id AND a.y = o.y JOIN b o ON o.id = a.x) FROM a o",
+            "unhandled",
+            "both a subquery's",
+        ),
+        (
+            "SELECT id FROM a WHERE x = $1 AND " + "((" * 40 + "y <> $2" + ") = $3 OR true)" * 40,
+            "unhandled",
+            "So large",
+        ),
         ("SELECT x / 2 FROM a WHERE id = $1", "unhandled", "expression"),
         ("SELECT x, random() FROM a WHERE id = $1", "unhandled", "calls a function"),
-        ("SELECT x, (SELECT count(*) FROM b) FROM a WHERE id = $1", "unhandled", "subquery"),
         ("SELECT DISTINCT coalesce(y, 0) FROM a WHERE x = $1", "unhandled", "DISTINCT on an expression"),
         ("SELECT " + "coalesce(" * 40 + "x" + ", y)" * 40 + " FROM a WHERE id = $1", "unhandled", "So large"),
         ("SELECT id FROM a WHERE id = $1 AND doc IS JSON", "unhandled", "parser does not know it (line 5: "),
@@ -99,7 +144,7 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
         ),
         ("SELECT rank() OVER () FROM a WHERE id = $1", "unhandled", "window"),
         ("SELECT DISTINCT ON (y) id FROM a WHERE x = $1", "unhandled", "DISTINCT ON"),
-        ("SELECT id FROM a WHERE id = $1 FOR UPDATE", "unhandled", "FOR UPDATE"),
+        ("SELECT id FROM a WHERE x = $1 FOR UPDATE SKIP LOCKED", "unhandled", "SKIP LOCKED"),
         ("SELECT a.id FROM a FULL JOIN b ON b.a_id = a.id", "unhandled", "FULL JOIN"),
         ("SELECT b.id FROM b LEFT JOIN a ON b.a_id = a.id AND a.x = 1", "unhandled", "LEFT JOIN's ON"),
         ("SELECT " + "1+" * 15_000 + "1", "unhandled", "nested too deeply"),
@@ -174,6 +219,46 @@ def test_a_mistake_stops_it_with_the_line(sql, message):
     assert done.stderr.startswith(f"sibila: {message}")
 
 
+def test_a_locking_query_has_its_table_and_a_finding():
+    plan = design(f"{SCHEMA}SELECT x FROM a WHERE id = $1 FOR NO KEY UPDATE;")
+    assert plan["queries"][0]["reading"]["select"]["cql"] == "SELECT x FROM a_by_id WHERE id = ?"
+    (finding,) = (one for one in plan["findings"] if one["kind"] != "note")
+    assert (finding["kind"], finding["line"]) == ("unhandled", 5) and "without its lock" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "types"),
+    [
+        ("y * $2::float8 > 10", {"$2": "double"}),
+        ("y <> @n::numeric", {"@n": "decimal"}),
+        ("($2::date < '2020-01-01' OR y = 1)", {"$2": "date"}),
+        ("at <= 'now' AND at > 'yesterday'", {":at": "timestamp", ":at_2": "timestamp"}),
+        ("(y = coalesce($2, 0) OR $3::bool)", {"$2": "int", "$3": "boolean"}),
+        ("y <> (SELECT x FROM b WHERE id = 7)", {"subquery1": "int"}),
+    ],
+)
+def test_a_tested_condition_has_parameters_of_the_right_types(condition, types):
+    plan = design(f"{SCHEMA}SELECT id FROM a WHERE x = $1 AND {condition};")
+    (source,) = plan["procedures"][0]["steps"][-1]["sources"]
+    assert {one["name"]: one["type"] for one in walk(source["keep"]) if one["op"] == "parameter"} == types
+    notes = "".join(one["message"] for one in plan["findings"] if "must work out" in one["message"])
+    assert set(re.findall(r":\w+", notes)) == {name for name in types if name.startswith(":")}
+
+
+def test_a_parameter_may_follow_a_colon():
+    def parameters(sql):
+        plan = design(SCHEMA + sql)
+        assert [one for one in plan["findings"] if one["kind"] == "unhandled"] == []
+        (statement,) = plan["queries"] + plan["procedures"]
+        return statement["name"], {one["name"] for one in walk(statement) if one.get("op") == "parameter"}
+
+    assert parameters(
+        """-- name: get-a(x, limit)^
+        SELECT ':no', x /* :nor */ FROM a WHERE x=:x AND y IN (:ñ::int,:y2) LIMIT :limit OFFSET\n:offset;"""
+    ) == ("get-a", {"@x", "@ñ", "@y2", "@limit", "@offset"})
+    assert parameters("-- name: add<!\nUPDATE b SET x = :n + x WHERE id = :id;") == ("add", {"@n", "@id"})
+
+
 def test_what_was_not_handled_comes_before_the_mistake():
     done = run("sibila", "design", "-", stdin=SCHEMA + "DROP TABLE b;\nCREATE TABLE b (id int);")
     first, last = done.stderr.splitlines()
@@ -222,9 +307,13 @@ def test_migrations_give_the_design_of_where_they_end():
         ("{s}", "DELETE FROM s WHERE id = ANY($1::int[])", "list of any length"),
         ("{s}", "DELETE FROM s WHERE id IN (sqlc.slice(ids))", "list of any length"),
         ("{s}", "DELETE FROM s WHERE id = $1 AND u IN (SELECT id FROM s)", "subquery"),
-        ("{s}", "DELETE FROM s WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM s)", "subquery"),
+        (
+            "{s}",
+            "DELETE FROM s WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM s o WHERE o.u = s.id)",
+            "written row",
+        ),
         ("{s}", "DELETE FROM s WHERE id = $1 AND abs(u) = $2", "function, cast or operator"),
-        ("{s}", "DELETE FROM s WHERE id = $1 AND t ILIKE $2", "kind of comparison"),
+        ("{s}", "DELETE FROM s WHERE id = $1 AND t ~ $2", "kind of comparison"),
         ("{s}", "DELETE FROM s WHERE id = $1 AND doc = $2", "compares otherwise"),
         ("{s}", "UPDATE s SET v = 1", "WHERE does not give it"),
         ("{s}", "UPDATE s SET id = 1 WHERE id = $1", "change of primary key"),
@@ -233,7 +322,7 @@ def test_migrations_give_the_design_of_where_they_end():
         ("{s}", "UPDATE s SET v = v * 1.5 WHERE id = $1", "type decimal in v"),
         ("{s}", "UPDATE s SET doc['a'] = $2 WHERE id = $1", "part of a column"),
         ("{s}", "UPDATE s SET doc = doc || $2 WHERE id = $1", "jsonb"),
-        ("{s}", "UPDATE s SET v = (SELECT max(v) FROM s) WHERE id = $1", "subquery"),
+        ("{s}", "UPDATE s SET v = (SELECT v FROM s WHERE u = $2) WHERE id = $1", "several rows"),
         ("{s}", "UPDATE s SET v = 1 WHERE id = $1 RETURNING old.v", "OLD or NEW"),
         ("{s}", "INSERT INTO s SELECT * FROM s", "other rows"),
         ("{s}", "INSERT INTO s (id) SELECT $1 WHERE $2", "INSERT of a SELECT"),
@@ -419,7 +508,7 @@ def test_what_a_dump_repeats_on_a_partition_stops_no_write():
 @pytest.mark.parametrize(
     ("sql", "words"),
     [
-        ("SELECT id FROM a WHERE x = $1 AND at > 'today';", "A time that moves"),
+        ("SELECT id FROM a WHERE at > 'today';", "A time that moves"),
         ("CREATE TABLE other.a (id int PRIMARY KEY); SET search_path = other, public;", "with its schema"),
     ],
 )

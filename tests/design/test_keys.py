@@ -212,7 +212,9 @@ def test_queries_share_a_table_when_one_key_serves_them():
         SELECT id FROM posts WHERE author_id = $1 ORDER BY state;
         -- name: only_live
         SELECT id FROM posts WHERE author_id = $1 AND state = 'live' ORDER BY at DESC;""")
-    assert [query["table"] for query in plan["queries"]] == ["any_order"] * 4 + ["by_state", "only_live"]
+    assert [query["table"] for query in plan["queries"]] == [
+        *("any_order", "newest", "newest", "newest", "any_order", "only_live")
+    ]
 
 
 def test_names_of_tables_are_short_plain_and_distinct():
@@ -222,7 +224,7 @@ def test_names_of_tables_are_short_plain_and_distinct():
         for n, name in enumerate(names)
     ]
     tables = [query["table"] for query in design(BLOG + "\n".join(queries))["queries"]]
-    assert tables == ["get_http_log", "get_http_log_2", "select", "a_o_2", "x" * 48, "x" * 46 + "_2"]
+    assert tables == ["get_http_log_2", "get_http_log", "select", "a_o_2", "x" * 48, "x" * 46 + "_2"]
 
 
 def test_a_later_write_expires_with_its_row(server, connect):

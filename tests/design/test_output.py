@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 from design.follower import design, walk
+from design.models import draw_queries
+from design.nested import draw_nested_queries
 from design.proof import Case
 from harness.programs import ROOT, program, run, tool
 from playwright.sync_api import sync_playwright
@@ -69,6 +71,22 @@ def test_the_tables_and_all_their_statements_pass_the_check(seed):
     assert errors_in(cql + f"SELECT absent FROM {case.plan['tables'][0]['name']};")
 
 
+@pytest.mark.parametrize("seed", range(24))
+def test_no_table_depends_on_the_order_of_the_statements(seed):
+    case = Case(seed, has_commands=seed % 3 == 0, draw=draw_nested_queries if seed % 2 else draw_queries)
+    statements = [one + ";\n" for one in case.sql.removeprefix(case.schema).split(";\n")[:-1]]
+    statements = [re.sub(r"-- name: q\d*[0-4]\n", "", one) for one in statements]
+
+    def tables():
+        case.random.shuffle(statements)
+        return {
+            table["name"]: [one for one in table["columns"] if one["role"] in ("partition", "clustering")]
+            for table in design(case.schema + "".join(statements))["tables"]
+        }
+
+    assert tables() == tables() == tables()
+
+
 @pytest.mark.parametrize(
     ("volume", "where", "comment"),
     [
@@ -101,10 +119,14 @@ def test_the_page_shows_hostile_names_as_text_and_fetches_nothing(tmp_path):
         assert page.locator("svg .query text").all_text_contents() == ["q<script>alert(1)</script>"]
         assert page.locator("svg .refused").count() == 1
         assert (
-            page.locator("svg .arrow").count()
-            == page.locator("svg a").count()
+            page.locator("#queries .arrow").count()
+            == page.locator("#queries a").count()
+            == page.locator("#copies .arrow").count()
             == len(design(HOSTILE)["tables"])
         )
+        assert page.locator("#copies .source text").all_text_contents() == ["t"]
+        assert "They serve 1 SELECT and 0 writes." in page.locator("h1 + #summary").text_content()
+        assert page.locator("#summary .refusal code").count() == 1
         assert HOSTILE_NAME in page.locator("pre").first.text_content()
 
 

@@ -154,6 +154,56 @@ def test_ordinary_queries_have_sqlite_s_answers(server, connect):
         assert name == "taken" or len({str(answer) for answer in answers}) > 1, name
 
 
+BLOG = """CREATE TABLE reader (id bigint PRIMARY KEY, name text NOT NULL UNIQUE);
+CREATE TABLE post (id int PRIMARY KEY, author int NOT NULL REFERENCES reader, title text NOT NULL);
+CREATE TABLE star (reader int NOT NULL, post int NOT NULL REFERENCES post ON DELETE CASCADE,
+                   PRIMARY KEY (reader, post));"""
+
+
+def test_subqueries_find_rows_for_writes_and_for_reads(server, connect):
+    reader = "(SELECT id FROM reader WHERE name = $1)"
+    writes = {
+        "publish": f"INSERT INTO post VALUES ($2, {reader}, $1) RETURNING {reader}",
+        "retitle": f"UPDATE post SET title = title || $1 WHERE id = $2 AND author = {reader}",
+        "star": f"INSERT INTO star VALUES ({reader}, $2) ON CONFLICT DO NOTHING",
+        "unstar": f"DELETE FROM star WHERE reader = {reader} AND post = $2",
+    }
+    reads = {
+        "starred": f"""SELECT title FROM post
+            WHERE id IN (SELECT post FROM star WHERE reader = {reader}) AND id <> $2
+            ORDER BY id DESC LIMIT 2""",
+        "page": f"""SELECT id, (SELECT name FROM reader WHERE id = author),
+                (SELECT count(*) FROM star WHERE post = p.id)
+            FROM post p WHERE author = {reader}
+                AND NOT EXISTS (SELECT 1 FROM star WHERE post = p.id AND reader = $2) ORDER BY id""",
+        "has_starred": f"SELECT count(*) > 0 FROM star WHERE reader = {reader} AND post = $2",
+        "latest_other": f"SELECT max(id) FROM post WHERE author = {reader} AND id <> $2",
+    }
+    app = Application(
+        connect(server), BLOG, add_reader="INSERT INTO reader VALUES ($2, $1)", **writes, **reads
+    )
+    app.agree(("add_reader", "a", 0), ("add_reader", "b", 1))
+    random = Random(1)
+    calls = [(random.choice([*writes]), random.choice("aabbc"), random.randrange(6)) for _ in range(80)]
+    changed = {call[0] for call, outcome in zip(calls, app.agree(*calls), strict=True) if outcome.changed}
+    assert changed == set(writes)
+    for name in reads:
+        answers = app.agree(*((name, who, number) for who in "abc" for number in range(6)))
+        assert len({str(answer) for answer in answers}) > 1, name
+
+
+def test_ilike_ignores_the_case_of_both_sides(server, connect):
+    plan = design(f"""{MEMOS}
+        -- name: find
+        SELECT id FROM memo WHERE author = $1 AND body ILIKE $2 AND body NOT ILIKE '%X' ORDER BY id;""")
+    follower = Follower(connect(server), plan)
+    for table in plan["tables"]:
+        follower.session.execute(table["cql"])
+    for number, body in enumerate(["Ñandú", "ñame", "nube", "ñax"]):
+        follower.write("insert", "memo", new={"id": number, "author": 7, "body": body})
+    assert follower.ask("find", numbered([7, "ñA%"])) == [[0], [1]]
+
+
 PURSES = "CREATE TABLE purse (id int PRIMARY KEY, tag text UNIQUE, coins int, bank int NOT NULL DEFAULT 1);"
 PURSE_WRITES = {
     "add": "INSERT INTO purse (id, tag, coins) VALUES ($1, $2, $3)",

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 from design.follower import walk
+from design.nested import draw_nested_queries
 from design.proof import Case, CommandProof, Proof, WrongAnswerError
 
 SEEDS = range(16)
@@ -25,6 +26,21 @@ def test_the_answers_are_those_of_sqlite(server, connect, seed):
 def test_procedures_do_what_their_sql_does_in_sqlite(server, connect, seed):
     counts = prove(Case(seed, has_commands=True), connect(server))
     assert counts["changed"] > 0 and counts["unchanged"] > 0
+
+
+@pytest.mark.parametrize("seed", SEEDS[:6])
+def test_subqueries_and_leftover_conditions_have_sqlite_s_answers(server, connect, seed):
+    assert prove(Case(seed, draw=draw_nested_queries), connect(server))["rows"] > 0
+
+
+@pytest.mark.slow
+def test_many_more_seeds_of_subqueries(sibila, connect):
+    counts = Counter()
+    for seed in range(6, 100):
+        print("seed", seed)
+        counts += prove(Case(seed, draw=draw_nested_queries), connect(sibila))
+    print(counts)
+    assert counts["rows"] > counts["answers"] / 2
 
 
 @pytest.mark.slow
@@ -127,6 +143,33 @@ def test_a_planted_fault_is_caught(sibila, connect, fault):
             case = Case(seed)
             before = str(case.plan)
             for part in list(walk(case.plan["writes"] + case.plan["queries"])):
+                fault(part)
+            if str(case.plan) != before:
+                prove(case, connect(sibila))
+
+
+def keep_every_row(part):
+    if "asks" in part and "keep" in part:
+        part["keep"] = None
+
+
+def ask_for_no_row(part):
+    for argument in part.get("arguments", []):
+        argument["value"] = {"op": "null"}
+
+
+def leave_unsorted(part):
+    if part.get("step") == "gather":
+        part["merge"] = []
+
+
+@pytest.mark.parametrize("fault", [keep_every_row, ask_for_no_row, leave_unsorted])
+def test_a_fault_planted_in_a_gathering_is_caught(sibila, connect, fault):
+    with pytest.raises(WrongAnswerError):
+        for seed in range(40):
+            case = Case(seed, draw=draw_nested_queries)
+            before = str(case.plan)
+            for part in list(walk(case.plan["procedures"])):
                 fault(part)
             if str(case.plan) != before:
                 prove(case, connect(sibila))

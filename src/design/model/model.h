@@ -7,11 +7,8 @@ namespace sibila::design {
 
 /// A SELECT that is more than one reading. It has OR or OFFSET, say, or computes its outputs.
 struct Composite {
-  std::string name;
-  Place place;
-  std::string sql;
-  std::vector<const Query*> parts;
-  Gathering gathering;  ///< It has a source for each part, which still lacks its reading.
+  std::size_t statement = 0;
+  Procedure procedure;  ///< Each source of a gathering names its query, and still lacks its reading.
 };
 
 /// An INSERT, an UPDATE or a DELETE of one row, bound to the model. The columns in its terms are of that row.
@@ -21,6 +18,8 @@ struct Command {
   std::string name;
   Place place;
   std::string sql;
+  std::size_t statement = 0;
+  std::vector<Step> asks;  ///< Its subqueries, which lack their readings as a Composite does.
   Operation::Kind kind = Operation::Kind::kInsert;
   const SourceTable* table = nullptr;
 

@@ -48,12 +48,15 @@ struct Write {
   Term when;
 };
 
+struct Step;
+
 /// How to make one answer of several readings. Its terms are of the row `row`, which has their outputs.
 struct Gathering {
   struct Source {
     std::string name;
     Reading reading;
     Term keep = all_of({});
+    std::vector<Step> asks;  ///< For each row, before `keep`.
   };
 
   std::vector<Source> sources;
@@ -62,6 +65,7 @@ struct Gathering {
   std::optional<Term> offset;
   std::optional<Term> limit;
   bool has_nulls_if_no_row = false;
+  std::vector<Step> asks;  ///< For each row, before `outputs`.
   std::vector<NamedTerm> outputs;
 };
 
@@ -80,6 +84,7 @@ struct Step {
     kFail,
     kDone,
     kGather,
+    kAsk,
   };
 
   Kind kind = Kind::kBatch;
@@ -90,13 +95,13 @@ struct Step {
   Reading reading;
   bool is_required = false;  ///< Without the row, the operation ends.
   bool is_serial = false;
-  /// The body of a kForEach or a kIf, or what follows if a kConditional is not applied.
+  /// The body of a kForEach, a kIf or a kAsk, or what follows if a kConditional is not applied.
   std::vector<Step> steps;
 
   std::vector<Write> writes;  ///< A kConditional has one.
 
   std::string operation;  ///< That a kRun follows.
-  /// The key of a kRun, the row of a kLet, or what a kDone returns.
+  /// The key of a kRun, the row of a kLet, what a kDone returns, or the parameters that a kAsk adds.
   std::vector<NamedTerm> values;
 
   bool has_changed_row = false;  ///< Of a kDone.
@@ -105,6 +110,10 @@ struct Step {
   std::string message;
 
   std::optional<Gathering> gathering;
+
+  // kAsk.
+  std::string parameter;  ///< That gets the first value of the answer.
+  bool is_list = false;   ///< Whether it gets that of every row.
 };
 
 /// The plan of one of the application's statements, from its parameters to its answer.

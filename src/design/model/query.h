@@ -53,12 +53,15 @@ struct Query {
   std::string name;
   Place place;
   std::string sql;
+  /// The number of its statement in the input. A statement's queries all get a table, or none does.
+  std::size_t statement = 0;
   /// Whether the write plan asks it, and not the user.
   bool is_support = false;
   /// Of a support: whether its table takes conditional writes. See docs/design.md for the words.
   enum class Duty { kNone, kHome, kClaims } duty = Duty::kNone;
-  /// Whether it gives rows to a Composite, and no answer of its own.
+  /// Whether it gives rows to a procedure, and no answer of its own.
   bool is_part = false;
+  bool is_subquery = false;
 
   RowSet rows;
   std::vector<Equality> equalities;

@@ -176,6 +176,10 @@ Terms parts(const Terms& terms, Op op) {
   return found;
 }
 
+bool are_comparable(const std::string& a, const std::string& b) {
+  return a == b || (a.ends_with("int") && b.ends_with("int"));
+}
+
 std::string describe(const Term& term) {
   const Names of = mapped(term.of, describe_operand);
   switch (term.op) {

@@ -107,6 +107,9 @@ Term replace_columns(const Term& term, const std::function<Term(const std::strin
 /// The outermost parts with that op, each once.
 Terms parts(const Terms& terms, Op op);
 
+/// Whether a value of one type can be looked for among those of the other.
+bool are_comparable(const std::string& a, const std::string& b);
+
 /// For people to read.
 std::string describe(const Term& term);
 

@@ -36,9 +36,9 @@ std::string_view mark_of(const Column& column) {
 
 class Diagram {
  public:
-  explicit Diagram(const Design& design) : design_(design) {}
+  Diagram(const Design& design, std::string_view id) : design_(design), id_(id) {}
 
-  std::string draw() {
+  std::string draw_queries() {
     for (const Table* table : all_tables(design_)) {
       const int top = bottom_;
       const int table_bottom = draw_table(*table, top);
@@ -55,14 +55,42 @@ class Diagram {
                           bottom_ + 20);
       draw_box(finding.subject.empty() ? finding.place.describe() : finding.subject, "refused");
     }
-    return fmt::format(
-        R"(<svg viewBox="0 0 {} {}" role="img" aria-label="Each query, with an arrow to its table"><defs>)"
-        R"(<marker id="tip" viewBox="0 0 10 10" refX="10" refY="5" markerWidth="7" markerHeight="7" orient="auto">)"
-        R"(<path d="M0 0L10 5L0 10z"/></marker></defs>{}</svg>)",
-        kTableLeft + kTableWidth + 2, bottom_, svg_);
+    return finish("Each query, with an arrow to its table");
+  }
+
+  /// A table that copies from several sources stands beside each, so that no arrows cross.
+  std::string draw_copies() {
+    for (const SourceTable& source : design_.model.tables) {
+      const int top = bottom_;
+      int copy_top = top;
+      for (const Table& table : design_.tables) {
+        const bool is_joined = find_by(table.rows.joins, &source, &Join::table) != nullptr;
+        if (table.rows.root != &source && !is_joined) continue;
+        draw_arrow(top, copy_top);
+        draw_copy(table,
+                  table.rows.root != &source ? "joined"
+                  : table.is_counters        ? "totals"
+                                             : "rows",
+                  copy_top);
+        copy_top += kHead + kGap / 2;
+      }
+      if (copy_top == top)
+        svg_ += fmt::format(R"(<text x="{}" y="{}">It is not stored.</text>)", kQueryWidth + 14, top + 20);
+      draw_box(source.name, "source");
+      bottom_ = std::max(bottom_, copy_top) + kGap / 2;
+    }
+    return finish("Each source table, with an arrow to each of its copies");
   }
 
  private:
+  std::string finish(std::string_view description) const {
+    return fmt::format(
+        R"(<svg id="{0}" viewBox="0 0 {1} {2}" role="img" aria-label="{3}"><defs>)"
+        R"(<marker id="{0}-tip" viewBox="0 0 10 10" refX="10" refY="5" markerWidth="7" markerHeight="7" orient="auto">)"
+        R"(<path d="M0 0L10 5L0 10z"/></marker></defs>{4}</svg>)",
+        id_, kTableLeft + kTableWidth + 2, bottom_, description, svg_);
+  }
+
   void draw_box(const std::string& name, std::string_view style) {
     svg_ += fmt::format(
         R"(<g class="{}"><rect x="1" y="{}" width="{}" height="{}" rx="15"/><text x="16" y="{}">{}</text></g>)",
@@ -70,12 +98,28 @@ class Diagram {
     bottom_ += kHead + kGap / 2;
   }
 
-  void draw_source(const std::string& name, std::string_view style, int table_top) {
+  /// From a box on the left to one on the right, given by their upper edges.
+  void draw_arrow(int from, int to) {
     svg_ += fmt::format(
-        R"svg(<path class="arrow" d="M{0} {1}C{2} {1} {2} {3} {4} {3}" marker-end="url(#tip)"/>)svg",
-        kQueryWidth + 1, bottom_ + kHead / 2, (kQueryWidth + kTableLeft) / 2, table_top + kHead / 2,
-        kTableLeft);
+        R"svg(<path class="arrow" d="M{0} {1}C{2} {1} {2} {3} {4} {3}" marker-end="url(#{5}-tip)"/>)svg",
+        kQueryWidth + 1, from + kHead / 2, (kQueryWidth + kTableLeft) / 2, to + kHead / 2, kTableLeft, id_);
+  }
+
+  void draw_source(const std::string& name, std::string_view style, int table_top) {
+    draw_arrow(bottom_, table_top);
     draw_box(name, style);
+  }
+
+  std::string_view style_of(const Table& table) const {
+    return purpose_of(design_, table).empty() ? "table" : "support";
+  }
+
+  void draw_copy(const Table& table, std::string_view holding, int top) {
+    svg_ += fmt::format(
+        R"(<a href="#table-{0}"><g class="{1}"><rect x="{2}" y="{3}" width="{4}" height="{5}" rx="4"/>)"
+        R"(<text class="name" x="{6}" y="{7}">{0}</text><text class="type" x="{8}" y="{7}">{9}</text></g></a>)",
+        escaped(table.name), style_of(table), kTableLeft, top, kTableWidth, kHead, kTableLeft + 12, top + 20,
+        kTableLeft + kTableWidth - 12, holding);
   }
 
   /// Gives its lower edge.
@@ -84,8 +128,8 @@ class Diagram {
     svg_ += fmt::format(
         R"(<a href="#table-{0}"><g class="{1}"><rect x="{2}" y="{3}" width="{4}" height="{5}" rx="4"/>)"
         R"(<path d="M{2} {6}h{4}"/><text class="name" x="{7}" y="{8}">{0}</text>)",
-        escaped(table.name), purpose_of(design_, table).empty() ? "table" : "support", kTableLeft, top,
-        kTableWidth, height, top + kHead, kTableLeft + 12, top + 20);
+        escaped(table.name), style_of(table), kTableLeft, top, kTableWidth, height, top + kHead,
+        kTableLeft + 12, top + 20);
     int baseline = top + kHead - 2;
     for (const Column& column : table.columns) {
       baseline += kLine;
@@ -99,14 +143,19 @@ class Diagram {
   }
 
   const Design& design_;
+  std::string_view id_;
   std::string svg_;
   int bottom_ = 1;  ///< Of what is drawn on the left.
 };
 
 }  // namespace
 
-std::string draw_diagram(const Design& design) {
-  return Diagram(design).draw();
+std::string draw_queries(const Design& design) {
+  return Diagram(design, "queries").draw_queries();
+}
+
+std::string draw_copies(const Design& design) {
+  return Diagram(design, "copies").draw_copies();
 }
 
 }  // namespace sibila::design

@@ -28,7 +28,7 @@ dl { display: grid; grid-template-columns: minmax(8rem, 22rem) 1fr; gap: .25rem 
 summary { cursor: pointer; padding: .25rem 0; } .refusal b, .unhandled b { color: var(--bad); } li { margin: .25rem 0; }
 figure { margin: 0; overflow-x: auto; } svg { font-size: 13px; min-width: 44rem; } svg text { fill: var(--ink); }
 svg rect { fill: var(--panel); stroke: var(--line); } svg g path { stroke: var(--line); } marker path { fill: var(--soft); }
-.arrow { fill: none; stroke: var(--soft); stroke-width: 1.3; } .query rect { fill: var(--wash); stroke: var(--key); }
+.arrow { fill: none; stroke: var(--soft); stroke-width: 1.3; } .query rect, .source rect { fill: var(--wash); stroke: var(--key); }
 .support rect { fill: none; stroke: var(--soft); stroke-dasharray: 4 3; } .refused rect { fill: none; stroke: var(--bad); }
 svg .name { font-weight: bold; } svg .mark { fill: var(--key); font-weight: bold; } svg .none { fill: var(--bad); }
 svg .type { fill: var(--soft); text-anchor: end; }
@@ -38,6 +38,61 @@ svg .type { fill: var(--soft); text-anchor: end; }
 
 std::string preformatted(const std::string& text) {
   return "<pre>" + escaped(text) + "</pre>\n";
+}
+
+std::string count_of(std::size_t count, std::string_view noun) {
+  return counted(static_cast<double>(count), noun);
+}
+
+/// A line of the summary, unless nothing is to be named.
+std::string summary_item(std::string_view style, std::string_view title, const Names& subjects) {
+  if (subjects.empty()) return "";
+  const Names marked =
+      mapped(subjects, [](const std::string& one) { return "<code>" + escaped(one) + "</code>"; });
+  return fmt::format(R"(<li class="{}"><b>{} ({}):</b> {})", style, title, subjects.size(), join(marked)) +
+         '\n';
+}
+
+std::string summary_section(const Design& design) {
+  const std::vector<const Table*> tables = all_tables(design);
+  const auto supports =
+      std::ranges::count_if(tables, [&](const Table* one) { return !purpose_of(design, *one).empty(); });
+  const auto plain =
+      std::ranges::count_if(design.served, [](const Served& one) { return !one.query->is_part; });
+  const std::size_t composites = design.model.composites.size();
+  std::string html = fmt::format(
+      "<section id=\"summary\"><p>From {} come {}, with {} only to support the others. They serve {} and "
+      "{}.</p>\n<ul>\n",
+      count_of(design.model.tables.size(), "source table"), count_of(tables.size(), "table"), supports,
+      count_of(static_cast<std::size_t>(plain) + composites, "SELECT"),
+      count_of(design.procedures.size() - composites, "write"));
+  using enum Finding::Kind;
+  for (const auto& [kind, title] :
+       {std::pair(kRefusal, "Refused"), {kUnhandled, "Not handled"}, {kQuestion, "With a question"}}) {
+    Names subjects;
+    for (const Finding& finding : design.findings) {
+      if (finding.kind == kind)
+        add_once(subjects, finding.subject.empty() ? finding.place.describe() : finding.subject);
+    }
+    html += summary_item(Finding{kind}.kind_name(), title, subjects);
+  }
+  Names fanning_out;
+  for (const Operation& operation : design.operations) {
+    if (find_by(operation.steps, Step::Kind::kForEach, &Step::kind)) fanning_out.push_back(operation.name());
+  }
+  return html + summary_item("note", "Changes that rewrite many rows", fanning_out) + "</ul></section>\n";
+}
+
+std::string diagrams_section(const Design& design) {
+  return fmt::format(
+      "<h2>From sources to copies</h2>\n<p>A change to a source table must reach each of these. A copy has "
+      "its "
+      "rows, totals of them, or columns that are joined to another's rows. A dashed table only supports the "
+      "others.</p>\n<figure>{}</figure>\n"
+      "<h2>From queries to tables</h2>\n<p><b>K</b> marks the partition key, <b>C↑</b> and <b>C↓</b> a "
+      "clustering column and its order, <b>S</b> a static column and <b>++</b> a counter.</p>\n"
+      "<figure>{}</figure>\n",
+      draw_copies(design), draw_queries(design));
 }
 
 std::string findings_section(const Design& design) {
@@ -115,14 +170,9 @@ std::string escaped(std::string_view text) {
 }
 
 std::string to_html(const Design& design) {
-  return fmt::format(
-      "{}<p>Each query leads to the table that answers it. <b>K</b> marks the partition key, <b>C↑</b> and "
-      "<b>C↓</b> a "
-      "clustering column and its order, <b>S</b> a static column and <b>++</b> a counter. A dashed table "
-      "only supports "
-      "the others.</p>\n<figure>{}</figure>\n{}{}{}{}{}</html>\n",
-      kPageHead, draw_diagram(design), findings_section(design), queries_section(design),
-      tables_section(design), procedures_section(design), writes_section(design));
+  return std::string(kPageHead) + summary_section(design) + diagrams_section(design) +
+         findings_section(design) + queries_section(design) + tables_section(design) +
+         procedures_section(design) + writes_section(design) + "</html>\n";
 }
 
 }  // namespace sibila::design

@@ -68,12 +68,27 @@ std::string sentence(const Term& when, std::string action) {
   return action;
 }
 
+void add_for_each_row(Names& lines, const std::vector<Step>& asks) {
+  if (!asks.empty()) lines.emplace_back("For each row:");
+  add_indented(lines, describe_steps(asks));
+}
+
+Names describe_ask(const Step& step) {
+  Names lines{
+      fmt::format("Let {} be {}{}:", step.parameter,
+                  step.is_list ? "the list of these answers" : "this answer, or null if there is none",
+                  step.values.empty() ? "" : ", with " + describe_values(step.values))};
+  add_indented(lines, describe_steps(step.steps));
+  return lines;
+}
+
 Names describe_gathering(const Gathering& gathering) {
   Names lines;
   for (const Gathering::Source& source : gathering.sources) {
-    lines.push_back(
-        fmt::format("Ask {}, as above{}.", source.name,
-                    source.keep.is_true() ? "" : ", and keep a row only if " + describe(source.keep)));
+    lines.push_back(fmt::format("Ask {}, as above.", source.name));
+    add_for_each_row(lines, source.asks);
+    if (!source.keep.is_true())
+      lines.push_back(fmt::format("Of those rows, keep each where {}.", describe(source.keep)));
   }
   if (!gathering.distinct.empty())
     lines.push_back(
@@ -82,6 +97,7 @@ Names describe_gathering(const Gathering& gathering) {
   if (gathering.offset) lines.push_back(fmt::format("Skip the first {}.", describe(*gathering.offset)));
   if (gathering.limit) lines.push_back(fmt::format("Take the first {}.", describe(*gathering.limit)));
   if (gathering.has_nulls_if_no_row) lines.emplace_back("If there is no row, take one of nulls.");
+  add_for_each_row(lines, gathering.asks);
   lines.push_back(fmt::format("Answer with {}.", describe_values(gathering.outputs)));
   return lines;
 }
@@ -135,6 +151,7 @@ Names describe_step(const Step& step) {
                    fmt::format("stop: one row has changed.{}",
                                step.values.empty() ? "" : " Return " + describe_values(step.values) + "."))};
     case kGather: return describe_gathering(*step.gathering);
+    case kAsk: return describe_ask(step);
   }
   return {};
 }

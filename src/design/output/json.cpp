@@ -57,8 +57,8 @@ constexpr auto kOpNames = std::to_array(
 static_assert(kOpNames.size() == static_cast<std::size_t>(Op::kNextVersion) + 1);
 constexpr auto kRoleNames = std::to_array({"partition", "clustering", "static", "regular", "counter"});
 constexpr auto kStepNames = std::to_array({"read", "for_each", "batch", "counter_batch", "run", "let", "if",
-                                           "conditional", "restart", "fail", "done", "gather"});
-static_assert(kStepNames.size() == static_cast<std::size_t>(Step::Kind::kGather) + 1);
+                                           "conditional", "restart", "fail", "done", "gather", "ask"});
+static_assert(kStepNames.size() == static_cast<std::size_t>(Step::Kind::kAsk) + 1);
 constexpr auto kOperationNames = std::to_array({"insert", "update", "delete"});
 
 template <typename List, typename Enumeration>
@@ -142,10 +142,13 @@ Json cost_json(const std::vector<Step>& steps) {
   return Json::object({{"reads", cost.reads}, {"writes", cost.writes}, {"text", describe_cost(steps)}});
 }
 
+Json step_json(const Step& step);
+
 void add_gathering(Json& json, const Gathering& gathering) {
   const auto source_json = [](const Gathering::Source& source) {
     return Json::object({{"name", source.name},
                          {"reading", reading_json(source.reading)},
+                         {"asks", mapped(source.asks, step_json)},
                          {"keep", condition_json(source.keep)}});
   };
   json.add("sources", mapped(gathering.sources, source_json));
@@ -154,6 +157,7 @@ void add_gathering(Json& json, const Gathering& gathering) {
   json.add("offset", optional_json(gathering.offset));
   json.add("limit", optional_json(gathering.limit));
   json.add("nulls_if_no_row", gathering.has_nulls_if_no_row);
+  json.add("asks", mapped(gathering.asks, step_json));
   json.add("outputs", mapped(gathering.outputs, named_json));
 }
 
@@ -175,6 +179,12 @@ Json step_json(const Step& step) {
     case kCounterBatch: json.add("statements", mapped(step.writes, write_json)); return json;
     case kLet: json.add("values", mapped(step.values, named_json)); return json;
     case kGather: add_gathering(json, *step.gathering); return json;
+    case kAsk:
+      json.add("parameter", step.parameter);
+      json.add("list", step.is_list);
+      json.add("arguments", mapped(step.values, named_json));
+      json.add("steps", mapped(step.steps, step_json));
+      return json;
     case kRun:
       json.add("operation", step.operation);
       json.add("key", mapped(step.values, named_json));

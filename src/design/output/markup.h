@@ -8,6 +8,9 @@ namespace sibila::design {
 std::string escaped(std::string_view text);
 
 /// An SVG element: each query, with an arrow to the table that answers it.
-std::string draw_diagram(const Design& design);
+std::string draw_queries(const Design& design);
+
+/// An SVG element: each source table, with an arrow to each table that holds anything of it.
+std::string draw_copies(const Design& design);
 
 }  // namespace sibila::design

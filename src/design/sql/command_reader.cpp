@@ -18,16 +18,18 @@ Names one_row_at_a_time(const SourceTable& table) {
 std::optional<Term> required_value(const Term& condition, const Term& column) {
   if (condition.op != Op::kCompare || condition.text != "=" || !has(condition.of, column))
     return std::nullopt;
-  const Term& value = condition.of[condition.of[0] == column ? 1 : 0];
+  Term value = condition.of[condition.of[0] == column ? 1 : 0];
+  // A subquery may give a wider kind of integer than the column that refers to it has.
+  if (value.op == Op::kParameter && are_comparable(value.type, column.type)) value.type = column.type;
   if (value.type != column.type || !parts({value}, Op::kColumn).empty()) return std::nullopt;
   return value;
 }
 
 }  // namespace
 
-Result<> CommandReader::read(const std::vector<Directive>& directives, Names& names) {
+Result<bool> CommandReader::read(const std::vector<Directive>& directives, Names& names) {
   TRY(read_name(directives, names));
-  if (!TRY(conclude(read_write(statement_.node())))) return {};
+  if (!TRY(conclude(read_write(statement_.node())))) return false;
   if (name_.empty()) {
     const Operation operation{command_.kind, command_.table, command_.assigned_columns()};
     // A script may have thousands of one kind, which their lines tell apart at once.
@@ -37,11 +39,16 @@ Result<> CommandReader::read(const std::vector<Directive>& directives, Names& na
                           : plain);
   }
   note_computed();
+  return true;
+}
+
+void CommandReader::add_to_model(Names& names) {
   command_.name = name_;
   command_.place = statement_.place;
   command_.sql = statement_.text;
+  command_.statement = statement_.number;
+  command_.asks = subqueries_.add_to_model(names);
   model_.commands.push_back(std::move(command_));
-  return {};
 }
 
 Result<> CommandReader::read_write(Node write) {
@@ -145,6 +152,9 @@ Result<> CommandReader::read_where(Node write) {
       values.push_back(*required_value(*equation, column));
     }
     if (values.size() < unique.size()) continue;
+    for (const Term& value : values) {
+      if (subqueries_.gives_any({value})) TRY(subqueries_.check_key(where, value.type, value.type));
+    }
     command_.by = unique;
     command_.by_values = values;
     // Any other unique value may pass to another row while the plan runs, so it stays a condition.
@@ -246,7 +256,24 @@ Result<Term> CommandReader::read_column(Node reference) {
 }
 
 ExpressionReader CommandReader::expressions() {
-  return {*this, operands_of_row(*this, table(), [this](Node reference) { return read_column(reference); })};
+  Operands operands =
+      operands_of_row(*this, table(), [this](Node reference) { return read_column(reference); });
+  operands.subqueries = &subqueries_;
+  return {*this, std::move(operands)};
+}
+
+/// A write's subqueries are asked before its row is read.
+OuterRow CommandReader::as_outer_row() {
+  const auto has_column = [this](Node reference) {
+    const Names words = reference["ColumnRef"]["fields"].names();
+    if (words.size() == 1) return has(table().column_names(), words[0]);
+    return has(Names{alias_, "excluded"}, words[words.size() - 2]);
+  };
+  const auto read_column = [this](Node reference) -> Result<Term> {
+    return unhandled(reference, "A subquery that names the written row",
+                     {"Give it the value as a parameter."});
+  };
+  return {has_column, read_column};
 }
 
 }  // namespace sibila::design

@@ -4,15 +4,17 @@
 
 namespace sibila::design {
 
-/// Binds an INSERT, an UPDATE or a DELETE. It adds a Command that says all that the SQL does, or a finding
+/// Binds an INSERT, an UPDATE or a DELETE. It becomes a Command that says all that the SQL does, or a finding
 /// that says why not. No clause may be passed over.
 class CommandReader : public StatementReader {
  public:
   CommandReader(Model& model, const SqlStatement& statement)
-      : StatementReader(model, statement, "the write has no plan") {}
+      : StatementReader(model, statement, "the write has no plan"), subqueries_(*this, as_outer_row(), 0) {}
 
-  /// `names` has those of the statements so far, and gets this one's.
-  Result<> read(const std::vector<Directive>& directives, Names& names);
+  /// Whether it is bound. `names` has those of the statements so far, and gets this one's.
+  Result<bool> read(const std::vector<Directive>& directives, Names& names);
+  /// Once it is bound. Its subqueries get names that `names` lacks.
+  void add_to_model(Names& names);
 
  private:
   Result<> read_write(Node write);
@@ -28,6 +30,7 @@ class CommandReader : public StatementReader {
   Result<Term> read_stored(Node value, const SourceColumn& column);
   Result<Term> read_column(Node reference);
   ExpressionReader expressions();
+  OuterRow as_outer_row();
 
   // command_checks.cpp: what the schema does at this write, and no plan can.
   Result<> check_assignments(Node targets);
@@ -37,6 +40,7 @@ class CommandReader : public StatementReader {
   const SourceTable& table() const { return *command_.table; }
 
   Command command_;
+  Subqueries subqueries_;
   std::string alias_;
   bool has_row_ = false;  ///< Whether the clause at hand may name the row's columns.
   bool has_excluded_ = false;

@@ -26,6 +26,9 @@ constexpr auto kForms = std::to_array<Form>({{"rows", "2000 per category_id"},
                                              {"bucket", "1 day of created_at in America/Lima"},
                                              {"partition", "customer_id"}});
 
+/// After a name, these tell aiosql what the statement returns, as " :one" tells sqlc.
+constexpr std::string_view kResultMarks = "^$!<*#";
+
 /// Takes words from the front of a directive's value.
 class Phrase {
  public:
@@ -52,6 +55,18 @@ class Phrase {
       return std::string(quoted.substr(1, quoted.size() - 2));
     }
     return std::string(advance(rest_.find_first_of(" \t,")));
+  }
+
+  /// A word, or a call: aiosql may list a statement's parameters after its name.
+  std::string name() {
+    const std::string_view call = rest_.substr(0, rest_.find_last_not_of(kResultMarks) + 1);
+    const std::size_t opening = call.find_first_of("( \t");
+    if (!call.ends_with(')') || opening == std::string_view::npos || call[opening] != '(') {
+      const std::string marked = word();
+      return marked.substr(0, marked.find_last_not_of(kResultMarks) + 1);
+    }
+    rest_ = {};
+    return std::string(call.substr(0, opening));
   }
 
   /// Above zero. Underscores may group its digits, and so may commas, in threes.
@@ -115,7 +130,7 @@ bool read_value(Phrase phrase, Directive& directive) {
   using enum Directive::Kind;
   const Directive::Kind kind = directive.kind;
   if (kind == kName) {
-    directive.names = {phrase.word()};
+    directive.names = {phrase.name()};
     if (phrase.accept(':')) phrase.word();
   } else if (kind == kPartition) {
     directive.names = phrase.list();

@@ -42,7 +42,8 @@ std::optional<std::string> parameter_name(Node node) {
   if (has_lossy_cast(node)) return std::nullopt;
   node = without_casts(node);
   const Node fields = node.fields();
-  if (node["ParamRef"]) return "$" + fields["number"].text();
+  if (node["ParamRef"])
+    return fields["parameter"] ? "@" + fields["parameter"].text() : "$" + fields["number"].text();
   // To the parser, @ is an operator that binds loosely: @n + 1 is @(n + 1), which is no parameter.
   const bool is_at = node["A_Expr"] && fields["name"].last_name() == "@" && !fields["lexpr"] &&
                      without_casts(fields["rexpr"])["ColumnRef"];
@@ -63,6 +64,16 @@ bool mentions_subquery(Node node) {
   return node["SubLink"] || std::ranges::any_of(node.items(), mentions_subquery);
 }
 
+bool mentions_call(Node node) {
+  return node["FuncCall"] || std::ranges::any_of(node.items(), mentions_call);
+}
+
+bool mentions_chance(Node node) {
+  const std::string function = node["FuncCall"]["funcname"].last_name();
+  return function.contains("random") || function.starts_with("uuid_generate") || function == "nextval" ||
+         std::ranges::any_of(node.items(), mentions_chance);
+}
+
 bool is_aggregate(Node node) {
   const Node call = node["FuncCall"];
   return call["over"] || call["agg_star"] ||
@@ -70,6 +81,7 @@ bool is_aggregate(Node node) {
 }
 
 bool mentions_aggregate(Node node) {
+  if (node["SubLink"]) return false;
   return is_aggregate(node) || std::ranges::any_of(node.items(), mentions_aggregate);
 }
 
@@ -86,6 +98,8 @@ std::string output_name(Node expression) {
   if (expression["CoalesceExpr"]) return "coalesce";
   if (expression["CaseExpr"]) return "case";
   if (fields["subLinkType"].text() == "EXISTS_SUBLINK") return "exists";
+  if (const Node item = fields["subselect"].fields()["targetList"].first().fields())
+    return item["name"] ? item["name"].text() : output_name(item["val"]);
   const std::string name = fields[expression["ColumnRef"] ? "fields" : "funcname"].last_name();
   return name.empty() ? "?column?" : name;
 }

@@ -19,7 +19,7 @@ const std::map<std::string, Comparison>& comparisons();
 
 Node without_casts(Node node);
 
-/// $1, or a name that sqlc's ways give: @name, sqlc.arg(name) and sqlc.slice(name).
+/// $1, or else @name: for that, :name, sqlc.arg(name) and sqlc.slice(name).
 std::optional<std::string> parameter_name(Node node);
 
 /// The items of a list, an array or a row; or the node alone.
@@ -27,8 +27,12 @@ std::vector<Node> members_of(Node node);
 
 bool mentions_column(Node node);
 bool mentions_subquery(Node node);
+bool mentions_call(Node node);
+/// Whether it calls a function that gives another value for each row, such as random().
+bool mentions_chance(Node node);
 /// Whether it is a call of an aggregate or of a window function, as far as its form and its name tell.
 bool is_aggregate(Node node);
+/// Outside its subqueries.
 bool mentions_aggregate(Node node);
 /// The last word of each reference to a column.
 Names mentioned_columns(Node node);

@@ -51,6 +51,12 @@ Result<Term> ExpressionReader::read_operator(Node condition, bool is_negated) {
   const std::vector<Node> values = members_of(right);
   if (kind == "AEXPR_LIKE")
     return read_comparison(left, (name == "~~") == is_negated ? "not like" : "like", right);
+  if (kind == "AEXPR_ILIKE" && operands_.are_computed) {
+    const Terms sides = TRY(read_alike({left, right}, "text", "pattern"));
+    return compare(derive(Op::kLower, "text", {sides[0]}),
+                   (name == "~~*") == is_negated ? "not like" : "like",
+                   derive(Op::kLower, "text", {sides[1]}));
+  }
   if (kind == "AEXPR_BETWEEN" || kind == "AEXPR_NOT_BETWEEN") {
     const bool is_outside = (kind == "AEXPR_BETWEEN") == is_negated;
     const Terms ends{TRY(read_comparison(left, is_outside ? "<" : ">=", values[0])),
@@ -99,11 +105,11 @@ Result<Term> ExpressionReader::read_comparison(Node left, const std::string& com
     const bool is_mirrored = is_literal(left);
     const Term attribute = TRY(operands_.read(is_mirrored ? right : left));
     const Node other = is_mirrored ? left : right;
-    const Term value =
-        is_literal(other) ? reader_.read_given(other, attribute.type, "") : TRY(operands_.read(other));
-    if (value.op == Op::kParameter)
+    if (is_literal(other) && names_a_moving_time(other) && (attribute.is_time() || attribute.type == "time"))
       return reader_.unhandled(other, "A time that moves, written as a string",
                                {"Write now() or current_date."});
+    const Term value =
+        is_literal(other) ? reader_.read_given(other, attribute.type, "") : TRY(operands_.read(other));
     TRY(reader_.check_finite(other, value));
     if (is_ordering) TRY(operands_.check(left, attribute, true));
     return is_mirrored ? compare(value, comparison, attribute) : compare(attribute, comparison, value);
@@ -116,7 +122,8 @@ Result<Term> ExpressionReader::read_comparison(Node left, const std::string& com
 
 Result<> ExpressionReader::check_columns(Node where, const Terms& terms, bool needs_order) {
   for (const Term& column : parts(terms, Op::kColumn)) TRY(operands_.check(where, column, needs_order));
-  return {};
+  return operands_.subqueries ? operands_.subqueries->check_comparable(where, terms, needs_order)
+                              : Result<>();
 }
 
 }  // namespace sibila::design

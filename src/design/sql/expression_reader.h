@@ -1,6 +1,6 @@
 #pragma once
 
-#include "design/sql/statement_reader.h"
+#include "design/sql/subqueries.h"
 
 namespace sibila::design {
 
@@ -13,6 +13,7 @@ struct Operands {
   /// Whether the application works the expression out as it runs the statement, with parameters, arithmetic
   /// and the like. Otherwise it is applied when a row is written, and only compares operands and literals.
   bool are_computed = true;
+  Subqueries* subqueries = nullptr;  ///< Where there may be any.
 };
 
 /// For expressions in the columns of one row of `table`.
@@ -46,6 +47,7 @@ class ExpressionReader {
   Result<Term> read_form(Node value, const std::string& type, const std::string& name);
   /// Values that must be of one type, or all numbers. Those that are given take the type of the others.
   Result<Terms> read_alike(const std::vector<Node>& values, std::string type, const std::string& name);
+  std::string with_stated_types(const std::vector<Node>& values, std::string type) const;
   Result<Term> read_arithmetic(Node value, const std::string& type, const std::string& name);
   Result<Term> read_choice(Node value, const std::string& type, const std::string& name);
   Result<Term> read_case(Node value, const std::string& type, const std::string& name);
@@ -54,6 +56,7 @@ class ExpressionReader {
 
   StatementReader& reader_;
   Operands operands_;
+  std::size_t conditions_as_values_ = 0;
 };
 
 /// Whether a value of one type can be stored as the other, as far as it fits.

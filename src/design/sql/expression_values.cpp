@@ -2,6 +2,7 @@
 #include "design/model/lists.h"
 #include "design/sql/expression.h"
 #include "design/sql/expression_reader.h"
+#include "design/sql/type_map.h"
 
 namespace sibila::design {
 namespace {
@@ -33,7 +34,15 @@ std::string widest_type(const Terms& terms) {
 }
 
 bool depends_on_rows(Node value) {
-  return mentions_column(value) || mentions_aggregate(value);
+  return mentions_column(value) || mentions_aggregate(value) || mentions_subquery(value);
+}
+
+/// Of a value that mentions no column, as far as it says. It is otherwise empty.
+std::string stated_type(Node value, const SqlStatement& statement) {
+  // To the parser, @day::date is @(day::date).
+  const Node cast = (value["A_Expr"] && parameter_name(value) ? value.fields()["rexpr"] : value)["TypeCast"];
+  if (cast) return TypeMap().resolve(cast["typeName"], statement).cql;
+  return is_the_present(value) ? "timestamp" : "";
 }
 
 bool gives_many_rows(Node value) {
@@ -73,8 +82,9 @@ Result<Term> ExpressionReader::read_form(Node value, const std::string& type, co
   const std::string kind = fields["kind"].text();
   const std::string sign = fields["name"].last_name();
   if (value["SubLink"] && sole_value(fields)) return read_value(sole_value(fields), type, name);
-  if (mentions_subquery(value))
-    return reader_.unhandled(value, "A subquery", {"Give it as a query of its own."});
+  if (value["SubLink"])
+    return operands_.subqueries ? operands_.subqueries->read_value(value)
+                                : reader_.unhandled(value, "A subquery");
   if (value["CoalesceExpr"] || value["MinMaxExpr"] || kind == "AEXPR_NULLIF")
     return read_choice(value, type, name);
   if (value["CaseExpr"]) return read_case(value, type, name);
@@ -83,6 +93,8 @@ Result<Term> ExpressionReader::read_form(Node value, const std::string& type, co
   const bool is_condition = value["BoolExpr"] || value["NullTest"] || value["BooleanTest"] ||
                             (value["A_Expr"] && (kind != "AEXPR_OP" || comparisons().contains(sign)));
   if (is_condition) {
+    // It is read twice, and so is each that it holds.
+    if (++conditions_as_values_ > kMostParts) return reader_.unhandled(value, "So large an expression");
     const Term if_not_true =
         choose(TRY(read_condition(value, true)), constant("false", "boolean"), {.type = "boolean"});
     return choose(TRY(read_condition(value, false)), constant("true", "boolean"), if_not_true);
@@ -114,6 +126,16 @@ Result<Term> ExpressionReader::read_given(Node value, const std::string& type, c
                             name);
 }
 
+/// The type for those of the values that are given: `type`, unless it is not known or a cast asks for
+/// fractions.
+std::string ExpressionReader::with_stated_types(const std::vector<Node>& values, std::string type) const {
+  for (const Node value : values) {
+    const std::string stated = depends_on_rows(value) ? "" : stated_type(value, reader_.statement());
+    if (type.empty() || (!stated.ends_with("int") && is_assignable(type, stated))) type = stated;
+  }
+  return type;
+}
+
 Result<Terms> ExpressionReader::read_alike(const std::vector<Node>& values, std::string type,
                                            const std::string& name) {
   Terms terms(values.size());
@@ -124,6 +146,7 @@ Result<Terms> ExpressionReader::read_alike(const std::vector<Node>& values, std:
     // What multiplies a whole number, on its way to a column of fractions, may be a fraction.
     const std::string found = widest_type(terms);
     if (!found.empty() && !is_assignable(found, type)) type = found;
+    if (is_of_rows) type = with_stated_types(values, type);
   }
   for (const Term& term : terms) {
     if (term.op != Op::kNull && !term.type.empty() && term.type != type &&

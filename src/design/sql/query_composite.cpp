@@ -3,6 +3,7 @@
 #include "design/model/lists.h"
 #include "design/sql/expression.h"
 #include "design/sql/query_reader.h"
+#include "design/tables/demand.h"
 
 namespace sibila::design {
 namespace {
@@ -28,13 +29,20 @@ Result<Node> QueryReader::read_existence(Node select) {
   if (is_negated) value = value.fields()["args"].first();
   if (value["SubLink"]["subLinkType"].text() != "EXISTS_SUBLINK") return select;
   const Node inner = value.fields()["subselect"].fields();
-  if (inner["groupClause"] || inner["limitOffset"] || inner["distinctClause"] ||
-      mentions_aggregate(inner["targetList"]) || (inner["limitCount"] && !is_literal(inner["limitCount"])))
-    return unhandled(inner, "EXISTS of groups, of totals or of a page");
-  existence_ =
-      items[0].fields()["name"] ? items[0].fields()["name"].text() : output_name(items[0].fields()["val"]);
+  const Node item = items[0].fields();
+  TRY(ask_for_existence(inner, item["name"] ? item["name"].text() : output_name(item["val"])));
   is_existence_negated_ = is_negated;
   return inner;
+}
+
+Result<> QueryReader::ask_for_existence(Node select, std::string name) {
+  const Node limit = select["limitCount"];
+  // Any function may be an aggregate, which gives a row even of none.
+  if (select["groupClause"] || select["limitOffset"] || select["distinctClause"] ||
+      mentions_call(select["targetList"]) || (limit && !is_literal(limit)))
+    return unhandled(select, "EXISTS of groups, of totals, of a function or of a page");
+  existence_ = std::move(name);
+  return {};
 }
 
 Result<> QueryReader::read_offset(Node offset) {
@@ -73,15 +81,17 @@ Operands QueryReader::computed_operands(bool may_total) {
     if (!parts({stored}, Op::kTotal).empty()) return {};
     return check_comparable(where, query_.rows.source_of(stored), needs_order);
   };
-  return {read_operand, check};
+  return {.read = read_operand, .check = check, .subqueries = &subqueries_};
 }
 
 bool QueryReader::is_composite() const {
   return parts_.size() > 1 || !parts_[0].tests.empty() || offset_ || extreme_ || existence_ ||
+         is_sorted_afterwards_ || !subqueries_.is_empty() ||
          std::ranges::any_of(answer_, [&](const NamedTerm& output) { return !fetched_term(output.term); });
 }
 
-void QueryReader::add_composite() {
+/// It has no sources yet.
+Gathering QueryReader::plan_gathering() {
   Gathering gathering{.offset = offset_, .limit = parts_[0].query.limit, .outputs = answer_};
   if (existence_) {
     const Term& key = answer_[0].term;
@@ -96,6 +106,8 @@ void QueryReader::add_composite() {
   const SourceTable& root = *query_.rows.root;
   if (parts_.size() > 1) {
     for (const Term& column : root.terms("", root.key)) gathering.distinct.push_back(fetch(column));
+  }
+  if (parts_.size() > 1 || is_sorted_afterwards_) {
     for (const SortItem& item : sort_items_) {
       const Term value = fetch(item.attribute);
       const bool may_be_null = std::ranges::any_of(
@@ -103,31 +115,59 @@ void QueryReader::add_composite() {
       if (may_be_null) gathering.merge.push_back({is_null(value), item.are_nulls_first});
       gathering.merge.push_back({may_be_null ? or_placeholder(value) : value, item.is_descending});
     }
-  } else if (fetched_.empty() && !query_.is_grouped) {
-    // CQL must select a column.
-    fetch(root.term("", root.key[0]));
   }
+  // CQL must select a column.
+  if (fetched_.empty() && !query_.is_grouped) fetch(root.term("", root.key[0]));
+  return gathering;
+}
 
-  Composite composite{name_, statement_.place, statement_.text};
+/// Gives the steps that make the answer of them.
+std::vector<Step> QueryReader::add_parts(Names& names) {
+  Gathering gathering = plan_gathering();
+  note_costs();
+  std::vector<Step> steps = subqueries_.add_to_model(names);
   for (Part& part : parts_) {
     Query& query = part.query;
     query.is_part = true;
     query.outputs = fetched_;
-    // A row that fails a test must not count towards the limit.
-    query.limit = part.tests.empty() ? gathering.limit : std::nullopt;
+    // A row that fails a test, or comes out of its turn, must not count towards the limit.
+    query.limit = part.tests.empty() && !is_sorted_afterwards_ ? gathering.limit : std::nullopt;
     if (query.limit && offset_) query.limit = rows_to_read(*query.limit, *offset_);
-    gathering.sources.push_back({query.name, {}, all_of(part.tests)});
-    composite.parts.push_back(&model_.queries.emplace_back(std::move(query)));
+    gathering.sources.push_back(
+        {query.name, {}, all_of(part.tests), subqueries_.asks_for_each_row(part.tests)});
+    model_.queries.push_back(std::move(query));
   }
-  composite.gathering = std::move(gathering);
-  model_.composites.push_back(std::move(composite));
-  if (!offset_) return;
-  model_.findings.push_back(
-      {Finding::Kind::kNote,
-       statement_.place,
-       name_,
-       "A key cannot jump to the nth row, so OFFSET reads all that it skips.",
-       {"For deep pages, go on from the last row seen: WHERE (created, id) < ($2, $3)."}});
+  gathering.asks = subqueries_.asks_for_each_row(mapped(gathering.outputs, &NamedTerm::term));
+  steps.push_back({.kind = Step::Kind::kGather, .gathering = std::move(gathering)});
+  return steps;
+}
+
+/// Says where it reads more than it returns.
+void QueryReader::note_costs() {
+  const auto note = [&](std::string message, std::string choice) {
+    model_.findings.push_back(
+        {Finding::Kind::kNote, statement_.place, name_, std::move(message), {std::move(choice)}});
+  };
+  if (offset_) {
+    note("A key cannot jump to the nth row, so OFFSET reads all that it skips.",
+         "For deep pages, go on from the last row seen: WHERE (created, id) < ($2, $3).");
+  }
+  if (is_sorted_afterwards_) {
+    note("The rows lie in the order of its range, so it reads all of that, and then sorts them.",
+         "If the range has many rows, ask for them in its order.");
+  }
+  const auto reads_several = [](const Part& part) {
+    return !identifies_row(part.query.rows, known_terms(part.query));
+  };
+  if (std::ranges::any_of(parts_,
+                          [&](const Part& part) { return !part.tests.empty() && reads_several(part); })) {
+    note("No key serves all of its WHERE, so it also reads the rows that the rest of it then drops.",
+         "If those are many, narrow it by another equality, or by a range.");
+  }
+  if (subqueries_.has_correlated() && std::ranges::any_of(parts_, reads_several)) {
+    note("A subquery names its row, and so is one more reading for each row.",
+         "To have a value of another row copied beside each, write a join.");
+  }
 }
 
 }  // namespace sibila::design

@@ -21,10 +21,6 @@ bool is_backed_by(const ForeignKey& key, const Join& join) {
   return true;
 }
 
-bool are_comparable(const std::string& a, const std::string& b) {
-  return a == b || (a.ends_with("int") && b.ends_with("int"));
-}
-
 }  // namespace
 
 Result<QueryReader::Scope> QueryReader::read_from(Node item) {
@@ -86,9 +82,12 @@ Result<> QueryReader::split_condition(Node condition, const Scope& scope, const 
       TRY(split_condition(part, scope, optional_alias));
     return {};
   }
+  if (mentions_chance(condition)) return unhandled(condition, "A condition on a random value");
   if (TRY(add_links(condition["A_Expr"], scope, optional_alias))) return {};
   if (!optional_alias.empty())
-    return unhandled(condition, "A condition other than the key in a LEFT JOIN's ON");
+    return unhandled(
+        condition, "A condition other than the key in a LEFT JOIN's ON",
+        {"Ask for the joined value, or for whether it EXISTS, by a subquery among the outputs."});
   conjuncts_.push_back({condition, scope});
   return {};
 }
@@ -104,6 +103,7 @@ Result<bool> QueryReader::add_links(Node comparison, const Scope& scope, const s
   std::vector<Link> links;
   for (std::size_t i = 0; i < left.size(); ++i) {
     if (!left[i]["ColumnRef"] || !right[i]["ColumnRef"]) return false;
+    if (is_outer_column(left[i], scope) || is_outer_column(right[i], scope)) return false;
     links.push_back({TRY(find_column(left[i], scope)), TRY(find_column(right[i], scope)), optional_alias});
     if (links.back().a.row == links.back().b.row) return false;
   }
@@ -116,6 +116,10 @@ Result<Term> QueryReader::find_column(Node reference, const Scope& scope) {
   const std::string& name = words.back();
   const Place place = statement_.place_of(reference);
   if (name.empty()) return unhandled(reference, "A whole row as a value");
+  if (is_outer_column(reference, scope))
+    return unhandled(
+        reference, "This use of an outer query's column",
+        {"A subquery may only make its own columns equal to those of the query just outside it."});
   if (words.size() == 1) {
     const auto count = std::ranges::count(scope, name, &NamedTerm::name);
     if (count == 1) return find_by(scope, name, &NamedTerm::name)->term;
@@ -126,6 +130,10 @@ Result<Term> QueryReader::find_column(Node reference, const Scope& scope) {
   const std::string& alias = words[words.size() - 2];
   const Relation* relation = find_by(relations_, alias, &Relation::alias);
   if (!relation) return invalid_at(place, "{} is not in the FROM clause", alias);
+  // An ON sees only the tables of its join, and then those of the outer query.
+  if (outer_ && !find_by(scope, alias, [](const NamedTerm& one) { return one.term.row; }) &&
+      outer_->has_column(reference))
+    return unhandled(reference, "An alias that is both a subquery's and its outer query's", {"Rename one."});
   const Names columns = relation->table->column_names();
   if (!has(columns, name))
     return invalid_at(place, "{} has no column {}.{}", relation->table->name, name,
@@ -207,6 +215,7 @@ Result<> QueryReader::settle_joins(Node select) {
   if (find_by(relations_, true, &Relation::is_optional)) {
     choices.emplace_back("Write JOIN for LEFT JOIN, if rows with no match may be left out.");
   } else {
+    choices.emplace_back("If one table only picks rows of the other, write that as IN of a subquery.");
     choices.push_back(fmt::format(
         "For a feed, add a timeline table with a row for each match of {}, and query that. The application "
         "writes it with each new item, a row for each reader.",

@@ -22,8 +22,8 @@ Terms as_key(const RowSet& rows, const Term& attribute) {
 Result<> QueryReader::read_outputs(Node select) {
   const std::vector<Node> items = select["targetList"].items();
   const auto is_constant = [](Node item) { return item.fields()["val"].kind() == "A_Const"; };
-  if (existence_ ||
-      (std::ranges::all_of(items, is_constant) && !select["distinctClause"] && !select["groupClause"])) {
+  if (existence_ || (!outer_ && std::ranges::all_of(items, is_constant) && !select["distinctClause"] &&
+                     !select["groupClause"])) {
     // It asks only which rows there are, and CQL must select a column.
     for (const std::string& name : query_.rows.root->key)
       answer_.push_back({name, fetch(query_.rows.root->term("", name))});
@@ -136,7 +136,7 @@ Result<> QueryReader::read_groups(Node select) {
   const bool has_totals = std::ranges::any_of(outputs, is_total);
   query_.is_grouped = has_totals || select["groupClause"] || select["distinctClause"];
   query_.is_one_total = has_totals && !select["groupClause"];
-  if (extreme_ && (query_.is_grouped || outputs.size() > 1)) {
+  if (extreme_ && (query_.is_grouped || parts(mapped(answer_, &NamedTerm::term), Op::kColumn).size() > 1)) {
     return refuse(select["targetList"],
                   "Groups and totals are kept in counters, which cannot keep a least or a greatest value.",
                   {"Ask for the min or the max of one group, alone, in a query of its own."});
@@ -240,6 +240,7 @@ Result<> QueryReader::add_order(Node where, const SortItem& item) {
   TRY(check_key(where, attribute, true));
   if (!equality && query_.is_grouped && !has_all(query_.groups, as_key(query_.rows, attribute)))
     return unhandled(where, "ORDER BY what is not in GROUP BY", {"Add it to GROUP BY."});
+  if (is_sorted_afterwards_) return {};
   // What the rows of one partition are sorted by so far.
   Terms sorted;
   for (const Sort& sort : query_.order) add_once(sorted, behind_null_guard(sort.term));
@@ -250,6 +251,11 @@ Result<> QueryReader::add_order(Node where, const SortItem& item) {
       query_.range[0].of[0] == attribute)
     query_.order.push_back({sorted.emplace_back(query_.range[0]), is_descending});
   if (!equality && sorted.size() < query_.range.size() && query_.range[sorted.size()] != attribute) {
+    if (!query_.equalities.empty()) {
+      is_sorted_afterwards_ = true;
+      query_.order.clear();
+      return {};
+    }
     const std::string range = query_.rows.describe(query_.range);
     const std::string order = query_.rows.describe(attribute);
     return refuse(

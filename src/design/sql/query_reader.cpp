@@ -23,6 +23,16 @@ bool is_connective(Node condition, std::string_view kind) {
   return condition["BoolExpr"]["boolop"].text() == kind;
 }
 
+bool is_choice(Node condition) {
+  return is_connective(condition, "OR_EXPR") && depends_on_asking(condition);
+}
+
+/// A least or a greatest value is none: it is the first row of an order.
+bool mentions_total(Node node) {
+  if (is_call(node, "min", 1) || is_call(node, "max", 1) || node["SubLink"]) return false;
+  return is_aggregate(node) || std::ranges::any_of(node.items(), mentions_total);
+}
+
 std::vector<Node> conjunct_nodes(Node condition) {
   if (!is_connective(condition, "AND_EXPR")) return {condition};
   std::vector<Node> all;
@@ -33,12 +43,38 @@ std::vector<Node> conjunct_nodes(Node condition) {
 
 }  // namespace
 
-Result<> QueryReader::read(const std::vector<Directive>& directives, Names& names) {
+Result<bool> QueryReader::read(const std::vector<Directive>& directives, Names& names) {
   TRY(read_name(directives, names));
   model_.has_selects = true;
   names_partition_ = find_by(directives, Directive::Kind::kPartition, &Directive::kind) != nullptr;
-  if (!TRY(conclude(read_statement(statement_.node().fields())))) return {};
-  const std::string given_name = name_;
+  if (!TRY(conclude(read_statement(statement_.node().fields())))) return false;
+  for (Part& part : parts_) {
+    for (const Directive& directive : directives) TRY(apply(directive, part.query));
+  }
+  return true;
+}
+
+void QueryReader::add_to_model(Names& names) {
+  name_parts(name_, names);
+  note_computed();
+  report_lock();
+  if (is_composite()) {
+    model_.composites.push_back(
+        {statement_.number, {name_, statement_.place, statement_.text, add_parts(names)}});
+    return;
+  }
+  Query& query = model_.queries.emplace_back(std::move(parts_[0].query));
+  query.outputs =
+      mapped(answer_, [&](const NamedTerm& one) { return NamedTerm{one.name, *fetched_term(one.term)}; });
+}
+
+std::vector<Step> QueryReader::add_as_subquery(Names& names) {
+  name_parts("", names);
+  report_lock();
+  return add_parts(names);
+}
+
+void QueryReader::name_parts(const std::string& given_name, Names& names) {
   for (Part& part : parts_) {
     Query& query = part.query;
     const Names by = mapped(parts(known_terms(query), Op::kColumn), &Term::text);
@@ -49,18 +85,20 @@ Result<> QueryReader::read(const std::vector<Directive>& directives, Names& name
     } else {
       query.name = given_name;
     }
-    for (const Directive& directive : directives) TRY(apply(directive, query));
   }
   if (name_.empty()) name_ = join(mapped(parts_, [](const Part& part) { return part.query.name; }), "_or_");
-  note_computed();
-  if (is_composite()) {
-    add_composite();
-    return {};
-  }
-  Query& query = model_.queries.emplace_back(std::move(parts_[0].query));
-  query.outputs =
-      mapped(answer_, [&](const NamedTerm& one) { return NamedTerm{one.name, *fetched_term(one.term)}; });
-  return {};
+}
+
+void QueryReader::report_lock() {
+  if (!lock_) return;
+  model_.findings.push_back(
+      {Finding::Kind::kUnhandled,
+       *lock_,
+       name_,
+       "It is designed without its lock. FOR UPDATE and FOR SHARE hold rows until a transaction "
+       "ends, and CQL has neither locks nor transactions.",
+       {"Drop the lock, and name what was read in the write's WHERE: its plan then changes nothing if "
+        "another write came first."}});
 }
 
 Result<> QueryReader::apply(const Directive& directive, Query& query) {
@@ -85,8 +123,11 @@ Result<> QueryReader::apply(const Directive& directive, Query& query) {
 }
 
 Result<> QueryReader::read_statement(Node select) {
-  query_ = {.place = statement_.place, .sql = statement_.text};
-  TRY(read_select(TRY(read_existence(select))));
+  query_ = {.place = statement_.place,
+            .sql = statement_.text,
+            .statement = statement_.number,
+            .is_subquery = outer_ != nullptr};
+  TRY(read_select(outer_ ? select : TRY(read_existence(select))));
   if (parts_.size() == 1) return {};
   // The parts' rows are merged by all of the order, even by what one part holds fixed.
   for (const SortItem& item : sort_items_) TRY(check_key(select, item.attribute, true));
@@ -107,34 +148,75 @@ Result<> QueryReader::read_select(Node select) {
   return read_part(select, conjuncts_);
 }
 
-/// A condition that the key cannot serve is tested on the row, if the others lead to one row. Failing that,
-/// each case of an OR is a part of its own.
+/// Gives a function that undoes the reading of the condition. Its subqueries stay read, with their
+/// parameters.
+std::function<void()> QueryReader::undoer(Node condition) {
+  return [this, condition, query = query_, whole = *whole_] {
+    query_ = query;
+    if (!mentions_subquery(condition)) *whole_ = whole;
+  };
+}
+
+/// Whether the key serves it. If not, the query is as it was, and the stop says why.
+Result<bool> QueryReader::try_condition(const Conjunct& conjunct) {
+  const auto undo = undoer(conjunct.node);
+  scope_ = conjunct.scope;
+  const Result<> outcome = read_condition(conjunct.node);
+  if (!outcome && !stop_) return Failure(outcome.error());
+  if (!outcome) undo();
+  return outcome.has_value();
+}
+
+Result<bool> QueryReader::has_key_for_each_case(const Conjunct& choice) {
+  const auto undo = undoer(choice.node);
+  bool is_served = true;
+  for (const Node option : choice.node.fields()["args"].items()) {
+    for (const Node node : conjunct_nodes(option)) {
+      const Conjunct own{node, choice.scope};
+      is_served = is_served && TRY(is_choice(node) ? has_key_for_each_case(own) : try_condition(own));
+    }
+    undo();
+  }
+  stop_.reset();
+  return is_served;
+}
+
+/// The OR, if any, whose cases are to be read apart. One that has a case with no key, as in
+/// `$2 IS NULL OR kind = $2`, is better tested on the rows, if it may be.
+Result<std::optional<std::size_t>> QueryReader::choose_split(const std::vector<Conjunct>& conjuncts,
+                                                             const std::vector<std::size_t>& unserved,
+                                                             bool may_test) {
+  std::optional<std::size_t> last_resort;
+  for (const std::size_t i : unserved) {
+    if (!is_choice(conjuncts[i].node)) continue;
+    if (TRY(has_key_for_each_case(conjuncts[i]))) return i;
+    if (!may_test && !last_resort) last_resort = i;
+  }
+  return last_resort;
+}
+
+/// A condition that the key cannot serve is tested on the rows, if the others lead to a partition. Where they
+/// lead to more than one row, each case of an OR is rather a part of its own.
 Result<> QueryReader::read_part(Node select, const std::vector<Conjunct>& conjuncts) {
   const Query joined = query_;
   std::vector<std::size_t> unserved;
   std::optional<Finding> first_stop;
   for (std::size_t i = 0; i < conjuncts.size(); ++i) {
-    const Query before = query_;
-    scope_ = conjuncts[i].scope;
-    const Result<> outcome = read_condition(conjuncts[i].node);
-    if (outcome) continue;
-    if (!stop_) return outcome;
+    if (TRY(try_condition(conjuncts[i]))) continue;
     if (!first_stop) first_stop = stop_;
     stop_.reset();
-    query_ = before;
     unserved.push_back(i);
   }
   const bool has_groups =
-      select["groupClause"] || select["distinctClause"] || mentions_aggregate(select["targetList"]);
+      select["groupClause"] || select["distinctClause"] || mentions_total(select["targetList"]);
   Terms tests;
-  if (!unserved.empty() && (has_groups || !identifies_row(query_.rows, known_terms(query_)))) {
-    const auto split = std::ranges::find_if(unserved, [&](std::size_t i) {
-      return is_connective(conjuncts[i].node, "OR_EXPR") && depends_on_asking(conjuncts[i].node);
-    });
-    query_ = joined;
-    if (split != unserved.end()) return read_cases(select, conjuncts, *split);
-    stop_ = first_stop;
-    return invalid("{}", stop_->message);
+  if (first_stop && (has_groups || !identifies_row(query_.rows, known_terms(query_)))) {
+    const bool may_test = !has_groups && !query_.equalities.empty();
+    if (const std::optional<std::size_t> split = TRY(choose_split(conjuncts, unserved, may_test))) {
+      query_ = joined;
+      return read_cases(select, conjuncts, *split);
+    }
+    if (!may_test) return stop_with(*first_stop);
   }
   for (const std::size_t i : unserved) {
     scope_ = conjuncts[i].scope;
@@ -190,13 +272,11 @@ Result<> QueryReader::check_clauses(Node select) {
                                     {"intoClause", "INTO"}}) {
     if (select[field]) return unhandled(select[field], what);
   }
-  if (select["lockingClause"]) {
-    return unplanned(
-        select["lockingClause"],
-        "FOR UPDATE and FOR SHARE lock rows until a transaction ends, and CQL has neither locks nor "
-        "transactions.",
-        {"Drop the lock, and name what was read in the write's WHERE: its plan then changes nothing if "
-         "another write came first."});
+  for (const Node lock : select["lockingClause"].items()) {
+    if (lock.fields()["waitPolicy"].text() == "LockWaitSkip")
+      return unhandled(select, "SKIP LOCKED",
+                       {"Read some rows, and claim one by an UPDATE that names its state."});
+    lock_ = statement_.place;
   }
   if (!select["fromClause"] || (!select["targetList"] && !existence_))
     return unhandled(select, "A SELECT of no table or no column");

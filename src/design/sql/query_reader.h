@@ -9,15 +9,29 @@ namespace sibila::design {
 /// Whether a condition has a value that is known only when the query is asked.
 bool depends_on_asking(Node condition);
 
-/// Binds a SELECT. It adds a Query, or a Composite and the queries that are its parts, or a finding that says
-/// why not.
+/// Binds a SELECT. It becomes a Query, or a Composite and the queries that are its parts, or a finding that
+/// says why not.
 class QueryReader : public StatementReader {
  public:
   QueryReader(Model& model, const SqlStatement& statement)
-      : StatementReader(model, statement, "the query has no table") {}
+      : StatementReader(model, statement, "the query has no table"), subqueries_(*this, as_outer_row(), 0) {}
 
-  /// `names` has those of the queries so far, and gets this one's.
-  Result<> read(const std::vector<Directive>& directives, Names& names);
+  /// Whether it is bound. `names` has those of the statements so far, and gets any that this one is given.
+  Result<bool> read(const std::vector<Directive>& directives, Names& names);
+  /// Once it is bound. What has no name gets one that `names` lacks.
+  void add_to_model(Names& names);
+
+  /// For a subquery of what `outer` reads.
+  QueryReader(const StatementReader& outer, const OuterRow& row, int depth)
+      : StatementReader(outer), outer_(&row), subqueries_(*this, as_outer_row(), depth) {}
+
+  /// Gives the type of its value.
+  Result<std::string> read_subquery(Node link);
+  /// The parameters that it takes from the outer row.
+  const std::vector<NamedTerm>& arguments() const { return arguments_; }
+  std::vector<const SourceColumn*> answer_sources() const;
+  /// Gives the steps that answer it.
+  std::vector<Step> add_as_subquery(Names& names);
 
  private:
   /// What a bare column name may mean. Until the joins are settled, a column's row is its relation's alias.
@@ -60,18 +74,36 @@ class QueryReader : public StatementReader {
   Result<> read_select(Node select);
   Result<> check_clauses(Node select);
   Result<> read_part(Node select, const std::vector<Conjunct>& conjuncts);
+  std::function<void()> undoer(Node condition);
+  Result<bool> try_condition(const Conjunct& conjunct);
+  Result<bool> has_key_for_each_case(const Conjunct& choice);
+  Result<std::optional<std::size_t>> choose_split(const std::vector<Conjunct>& conjuncts,
+                                                  const std::vector<std::size_t>& unserved, bool may_test);
   Result<> read_cases(Node select, std::vector<Conjunct> conjuncts, std::size_t split);
   Result<> apply(const Directive& directive, Query& query);
+  void name_parts(const std::string& given_name, Names& names);
+  void report_lock();
 
   // query_composite.cpp
   Result<Node> read_existence(Node select);
+  Result<> ask_for_existence(Node select, std::string name);
   Result<> read_offset(Node offset);
   bool is_composite() const;
-  void add_composite();
+  Gathering plan_gathering();
+  std::vector<Step> add_parts(Names& names);
+  void note_costs();
   /// The term as a column of the row that a part gives. The name is the same in each part.
   Term fetch(const Term& stored);
   const Term* fetched_term(const Term& column) const;
   Operands computed_operands(bool may_total);
+
+  // query_nested.cpp
+  bool gives_one_row() const;
+  bool is_own_column(Node reference, const Scope& scope) const;
+  bool is_outer_column(Node reference, const Scope& scope) const;
+  OuterRow as_outer_row();
+  /// Whether the condition makes an attribute equal to a column of the outer row.
+  Result<bool> read_correlation(Node condition);
 
   // query_outputs.cpp
   Result<> read_outputs(Node select);
@@ -103,7 +135,9 @@ class QueryReader : public StatementReader {
   Result<> read_condition(Node condition);
   void set_filters_aside();
   Result<> read_restriction(Node comparison);
-  Result<> add_equality(Node comparison, const Term& attribute, Node values, bool is_list);
+  Result<> read_equality(Node comparison, Node left, Node values, bool is_list);
+  Result<Term> read_compared(Node value, const Term& attribute, const std::string& side);
+  Result<> add_equality(Node comparison, Equality equality);
   Result<> add_bound(Node left, std::string comparison, Node right);
 
   // query_values.cpp
@@ -112,6 +146,10 @@ class QueryReader : public StatementReader {
   Result<> check_key(Node where, const Term& attribute, bool needs_order);
 
   Result<Term> read_filter(Node condition);
+
+  const OuterRow* outer_ = nullptr;
+  std::vector<NamedTerm> arguments_;
+  Subqueries subqueries_;
 
   bool names_partition_ = false;  ///< By `-- partition:`.
   std::vector<Part> parts_;
@@ -126,6 +164,9 @@ class QueryReader : public StatementReader {
 
   std::vector<NamedTerm> fetched_;
   std::optional<Term> offset_;
+  /// Whether the rows lie in the order of a range, and the application sorts them by another.
+  bool is_sorted_afterwards_ = false;
+  std::optional<Place> lock_;  ///< Of FOR UPDATE and its kin.
   /// For min or max: the order whose first row has it.
   std::optional<SortItem> extreme_;
   /// For EXISTS: the name of the answer's column.

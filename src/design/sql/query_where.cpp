@@ -12,9 +12,16 @@ bool is_given(Node side) {
                              [](Node one) { return !mentions_column(one) && !is_literal(one); });
 }
 
+/// Whether it is made of the row's columns. Those in a subquery are that one's own.
+bool is_of_row(Node side) {
+  return std::ranges::any_of(members_of(side),
+                             [](Node one) { return !one["SubLink"] && mentions_column(one); });
+}
+
 }  // namespace
 
 bool depends_on_asking(Node condition) {
+  if (mentions_subquery(condition)) return true;
   const Node fields = condition.fields();
   if (condition["BoolExpr"]) return std::ranges::any_of(fields["args"].items(), depends_on_asking);
   if (condition["A_Expr"]) return is_given(fields["rexpr"]) || (fields["lexpr"] && is_given(fields["lexpr"]));
@@ -22,8 +29,18 @@ bool depends_on_asking(Node condition) {
 }
 
 Result<> QueryReader::read_condition(Node condition) {
-  if (mentions_subquery(condition))
-    return unhandled(condition, "A subquery", {"Write it as a join, or as a query of its own."});
+  if (TRY(read_correlation(condition))) return {};
+  if (const Node member = condition["SubLink"]["testexpr"]) {
+    const Term attribute = TRY(read_attribute(member));
+    return add_equality(condition,
+                        {attribute, TRY(subqueries_.read_key(condition, attribute.type, false)), true});
+  }
+  if (mentions_subquery(condition) && !condition["A_Expr"]) {
+    return refuse(condition,
+                  "A key finds the rows that have a value. It cannot serve EXISTS, or NOT, of a subquery.",
+                  {"Say which values the rows have, as IN of a subquery or as a join.",
+                   "Add an equality that leads to a partition, and ask for rows rather than totals."});
+  }
   if (!depends_on_asking(condition)) {
     add_each_once(query_.rows.conditions, conjuncts(TRY(read_filter(condition))));
     return {};
@@ -64,18 +81,18 @@ Result<> QueryReader::read_restriction(Node condition) {
   std::string name = comparison["name"].last_name();
   Node left = comparison["lexpr"];
   Node right = comparison["rexpr"];
-  if (kind == "AEXPR_OP" && comparisons().contains(name) && !mentions_column(left)) {
+  if (kind == "AEXPR_OP" && comparisons().contains(name) && !is_of_row(left)) {
     std::swap(left, right);
     name = comparisons().at(name).mirrored;
   }
-  if (!mentions_column(left) || mentions_column(right))
+  if (!is_of_row(left) || is_of_row(right))
     return unhandled(condition, "A condition that has not a column on one side and values on the other");
   if (kind == "AEXPR_BETWEEN") {
     TRY(add_bound(left, ">=", members_of(right)[0]));
     return add_bound(left, "<=", members_of(right)[1]);
   }
   if (name == "=" && (kind == "AEXPR_IN" || kind == "AEXPR_OP_ANY"))
-    return add_equality(condition, TRY(read_attribute(left)), right, true);
+    return read_equality(condition, left, right, true);
   if (kind != "AEXPR_OP" || name == "<>" || !comparisons().contains(name)) {
     return refuse(condition,
                   "A key finds a value or a range of values. It cannot find all but one, or search in them.",
@@ -89,25 +106,42 @@ Result<> QueryReader::read_restriction(Node condition) {
   if (attributes.size() != values.size())
     return unhandled(condition, "A comparison of rows of unlike lengths");
   for (std::size_t i = 0; i < attributes.size(); ++i)
-    TRY(add_equality(condition, TRY(read_attribute(attributes[i])), values[i], false));
+    TRY(read_equality(condition, attributes[i], values[i], false));
   return {};
 }
 
-Result<> QueryReader::add_equality(Node comparison, const Term& attribute, Node values, bool is_list) {
+/// `side` ends the name of a bound that the application must work out, and is empty for an equality.
+Result<Term> QueryReader::read_compared(Node value, const Term& attribute, const std::string& side) {
+  if (value["SubLink"] && !value["SubLink"]["testexpr"])
+    return subqueries_.read_key(value, attribute.type, !side.empty());
+  if (mentions_subquery(value)) return unhandled(value, "A key that is worked out from a subquery");
+  return read_given(value, attribute.type, query_.rows.source_of(attribute).name + side);
+}
+
+Result<> QueryReader::read_equality(Node comparison, Node left, Node values, bool is_list) {
+  const Term attribute = TRY(read_attribute(left));
+  if (!is_list) return add_equality(comparison, {attribute, TRY(read_compared(values, attribute, ""))});
+  const std::vector<Node> members = members_of(values);
+  const bool is_slice =
+      !members.empty() && without_casts(members[0])["FuncCall"]["funcname"].last_name() == "slice";
+  const bool is_spelled_out = (values["List"] && !is_slice) || without_casts(values)["A_ArrayExpr"];
+  Term list = derive(Op::kList, "list<" + attribute.type + ">", {});
+  if (is_spelled_out) {
+    for (const Node member : members) list.of.push_back(TRY(read_compared(member, attribute, "")));
+  } else if (members.empty() || mentions_subquery(values)) {
+    return unhandled(values, "This kind of list");
+  } else {
+    list = read_given(members[0], list.type, query_.rows.source_of(attribute).name);
+  }
+  return add_equality(comparison, {attribute, list, true});
+}
+
+Result<> QueryReader::add_equality(Node comparison, Equality equality) {
+  const Term& attribute = equality.attribute;
   TRY(check_key(comparison, attribute, false));
   if (find_by(query_.equalities, attribute, &Equality::attribute) || has(query_.range, attribute))
     return unhandled(comparison, "A second condition on a column that is compared by equality");
-  const std::string name = query_.rows.source_of(attribute).name;
-  const auto given = [&](Node value) { return read_given(value, attribute.type, name); };
-  const std::vector<Node> members = members_of(values);
-  const bool is_slice = without_casts(members[0])["FuncCall"]["funcname"].last_name() == "slice";
-  const bool is_spelled_out = (values["List"] && !is_slice) || without_casts(values)["A_ArrayExpr"];
-  const std::string list_type = "list<" + attribute.type + ">";
-  query_.equalities.push_back({attribute,
-                               !is_list         ? given(values)
-                               : is_spelled_out ? derive(Op::kList, list_type, mapped(members, given))
-                                                : read_given(members[0], list_type, name),
-                               is_list});
+  query_.equalities.push_back(std::move(equality));
   return {};
 }
 
@@ -136,12 +170,13 @@ Result<> QueryReader::add_bound(Node left, std::string comparison, Node right) {
       query_.bounds, [&](const Bound& bound) { return bound.comparison[0] == comparison[0]; });
   if (is_repeated || values.size() != attributes.size())
     return unhandled(left, "A second bound on the same side");
+  // SQL would still compare the values before a null.
+  if (values.size() > 1 && mentions_subquery(right)) return unhandled(right, "A subquery in a row of values");
   query_.range = attributes;
   const std::string side = comparison[0] == '>' ? "_from" : "_to";
   Bound& bound = query_.bounds.emplace_back(Bound{std::move(comparison)});
   for (std::size_t i = 0; i < values.size(); ++i)
-    bound.values.push_back(
-        read_given(values[i], attributes[i].type, query_.rows.source_of(attributes[i]).name + side));
+    bound.values.push_back(TRY(read_compared(values[i], attributes[i], side)));
   return {};
 }
 

@@ -95,11 +95,42 @@ struct TransactionWatch {
   bool has_write = false;
 };
 
+using ApplicationStatements = std::vector<std::pair<SqlStatement, std::vector<Directive>>>;
+
+/// In the order of their text, so that a name which two would get goes to the same one in any input.
+template <typename Reader>
+void add_to_model(std::vector<std::unique_ptr<Reader>>& readers, Names& names) {
+  std::ranges::stable_sort(readers, {},
+                           [](const auto& reader) { return std::string_view(reader->statement().text); });
+  for (const std::unique_ptr<Reader>& reader : readers) reader->add_to_model(names);
+}
+
+Result<> bind_statements(const ApplicationStatements& statements, Model& model) {
+  Names names;
+  std::vector<std::unique_ptr<QueryReader>> queries;
+  std::vector<std::unique_ptr<CommandReader>> commands;
+  for (const auto& [statement, directives] : statements) {
+    if (statement.node()["SelectStmt"]) {
+      auto reader = std::make_unique<QueryReader>(model, statement);
+      if (TRY(reader->read(directives, names))) queries.push_back(std::move(reader));
+    } else {
+      auto reader = std::make_unique<CommandReader>(model, statement);
+      if (TRY(reader->read(directives, names))) commands.push_back(std::move(reader));
+    }
+  }
+  add_to_model(queries, names);
+  add_to_model(commands, names);
+  std::ranges::stable_sort(model.queries, {}, &Query::statement);
+  std::ranges::sort(model.composites, {}, &Composite::statement);
+  std::ranges::sort(model.commands, {}, &Command::statement);
+  return {};
+}
+
 }  // namespace
 
 Result<> read_model(const std::vector<InputFile>& files, Model& model) {
   SchemaReader schema(model);
-  std::vector<std::pair<SqlStatement, std::vector<Directive>>> queries;
+  ApplicationStatements queries;
   for (const InputFile& file : files) {
     SqlScript script = TRY(parse_script(file.name, file.bytes));
     TRY(refuse_directives(script.strays));
@@ -112,6 +143,7 @@ Result<> read_model(const std::vector<InputFile>& files, Model& model) {
         TRY(refuse_directives(inner_comments(statement), !is_query));
       transaction.see(statement, model);
       if (is_query) {
+        statement.number = queries.size();
         queries.emplace_back(std::move(statement), std::move(directives));
         continue;
       }
@@ -122,11 +154,7 @@ Result<> read_model(const std::vector<InputFile>& files, Model& model) {
     }
   }
   TRY(schema.finish());
-  Names names;
-  for (const auto& [statement, directives] : queries) {
-    TRY(statement.node()["SelectStmt"] ? QueryReader(model, statement).read(directives, names)
-                                       : CommandReader(model, statement).read(directives, names));
-  }
+  TRY(bind_statements(queries, model));
   if (model.tables.empty()) return invalid("The input has no CREATE TABLE");
   return {};
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/text_file.h"
+#include "design/sql/named_parameters.h"
 #include "design/sql/salvage.h"
 #include "design/sql/splitter.h"
 #include "design/sql/tokens.h"
@@ -53,11 +54,13 @@ void parse_tree(SqlStatement& statement) {
     return;
   }
   std::string text = statement.text;
+  const ParameterNames names = mask_named_parameters(text);
   while (const std::optional<std::size_t> error = try_to_parse(text, statement)) {
     const std::optional<std::string> clause = blank_clause(text, *error);
     if (!clause || statement.lost_clauses.size() == kMostLostClauses) return;
     statement.lost_clauses.push_back(*clause);
   }
+  restore_names(statement.tree, names);
 }
 
 /// Goes through a script, counting its lines.

@@ -25,6 +25,7 @@ struct SqlStatement {
   /// Why it has no tree, or why its tree lacks the `lost_clauses`.
   std::string fault;
   Names lost_clauses;
+  std::size_t number = 0;  ///< Among the application's statements, in all the files.
 
   Node node() const { return Node(tree)["stmts"].fields()["stmt"]; }
   Place place_of(Node part) const;

@@ -19,7 +19,12 @@ Failure StatementReader::unplanned(Node where, std::string reason, Names choices
 }
 
 Failure StatementReader::refuse(Node where, std::string reason, Names choices) {
-  stop_ = {Finding::Kind::kRefusal, statement_.place_of(where), name_, std::move(reason), std::move(choices)};
+  return stop_with(
+      {Finding::Kind::kRefusal, statement_.place_of(where), name_, std::move(reason), std::move(choices)});
+}
+
+Failure StatementReader::stop_with(Finding finding) {
+  stop_ = std::move(finding);
   return invalid("{}", stop_->message);
 }
 
@@ -47,7 +52,7 @@ Result<const SourceTable*> StatementReader::read_table(Node relation) {
     return invalid_at(statement_.place_of(relation), "there is no table {}.{}", name,
                       suggestion(name, mapped(model_.tables, &SourceTable::name)));
   }
-  if (table->is_incomplete) incomplete_table_ = table;
+  if (table->is_incomplete) whole_->incomplete_table = table;
   if (table->key.empty() && table->is_incomplete)
     return unhandled(relation, "A table with no key in what could be parsed of it");
   if (table->key.empty()) {
@@ -59,8 +64,8 @@ Result<const SourceTable*> StatementReader::read_table(Node relation) {
 }
 
 Term StatementReader::computed(const std::string& name, const std::string& type) {
-  return {
-      .op = Op::kParameter, .type = type, .text = computed_.emplace_back(unused_name(":" + name, computed_))};
+  Names& taken = whole_->computed;
+  return {.op = Op::kParameter, .type = type, .text = taken.emplace_back(unused_name(":" + name, taken))};
 }
 
 Term StatementReader::read_given(Node value, const std::string& type, const std::string& name_if_computed) {
@@ -81,7 +86,7 @@ Term StatementReader::read_given(Node value, const std::string& type, const std:
   const Node cast = (value["A_Expr"] ? value.fields()["rexpr"] : value)["TypeCast"];
   // A date that stands for a timestamp is its midnight.
   if (!name || (type == "timestamp" && cast["typeName"]["names"].last_name() == "date")) {
-    std::string& known = computed_names_[value.offset().value_or(0)];
+    std::string& known = whole_->computed_names[value.offset().value_or(0)];
     if (known.empty()) known = computed(name_if_computed, type).text;
     name = known;
   }
@@ -106,10 +111,10 @@ Result<> StatementReader::check_comparable(Node where, const SourceColumn& colum
 
 Result<bool> StatementReader::conclude(const Result<>& outcome) {
   if (outcome) return true;
-  if (!stop_ && incomplete_table_) {
+  if (!stop_ && whole_->incomplete_table) {
     stop_ = {Finding::Kind::kUnhandled, statement_.place, name_,
-             fmt::format("It may need what could not be parsed of {}, so {}. {}", incomplete_table_->name,
-                         lack_, outcome.error().message)};
+             fmt::format("It may need what could not be parsed of {}, so {}. {}",
+                         whole_->incomplete_table->name, lack_, outcome.error().message)};
   }
   if (!stop_) return Failure(outcome.error());
   model_.findings.push_back(*stop_);
@@ -117,10 +122,10 @@ Result<bool> StatementReader::conclude(const Result<>& outcome) {
 }
 
 void StatementReader::note_computed() {
-  if (computed_.empty()) return;
+  if (whole_->computed.empty()) return;
   model_.findings.push_back(
       {Finding::Kind::kNote, statement_.place, name_,
-       fmt::format("The application must work out {}, which the SQL computes.", listed(computed_))});
+       fmt::format("The application must work out {}, which the SQL computes.", listed(whole_->computed))});
 }
 
 }  // namespace sibila::design

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "design/sql/directives.h"
 
@@ -16,6 +17,8 @@ class StatementReader {
       : model_(model), statement_(statement), lack_(lack) {}
 
   const SqlStatement& statement() const { return statement_; }
+  /// Why the reading has stopped, if it has.
+  const std::optional<Finding>& stop() const { return stop_; }
 
   /// A value that mentions no column. One that SQL computes becomes a parameter with that name.
   Term read_given(Node value, const std::string& type, const std::string& name_if_computed);
@@ -29,8 +32,17 @@ class StatementReader {
   Failure unhandled(Node where, const std::string& what, Names choices = {});
   Failure unplanned(Node where, std::string reason, Names choices);
   Failure refuse(Node where, std::string reason, Names choices);
+  Failure stop_with(Finding finding);
 
  protected:
+  /// What a copy of the reader, which reads a subquery, has in common with it.
+  struct Whole {
+    Names computed;
+    /// By their offsets, so that a value which is read twice is one parameter.
+    std::map<std::size_t, std::string> computed_names;
+    const SourceTable* incomplete_table = nullptr;
+  };
+
   /// From `-- name:`, if there is one. `names` has those of the statements so far, and gets it.
   Result<> read_name(const std::vector<Directive>& directives, Names& names);
   Result<const SourceTable*> read_table(Node relation);
@@ -46,13 +58,10 @@ class StatementReader {
   const SqlStatement& statement_;
   std::string name_;
   std::optional<Finding> stop_;
+  std::shared_ptr<Whole> whole_ = std::make_shared<Whole>();
 
  private:
   std::string_view lack_;
-  Names computed_;
-  /// By their offsets, so that a value which is read twice is one parameter.
-  std::map<std::size_t, std::string> computed_names_;
-  const SourceTable* incomplete_table_ = nullptr;
 };
 
 }  // namespace sibila::design

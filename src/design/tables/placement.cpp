@@ -1,5 +1,6 @@
 #include "design/tables/placement.h"
 
+#include "base/text.h"
 #include "design/model/lists.h"
 #include "design/tables/demand.h"
 #include "design/tables/layout.h"
@@ -53,27 +54,31 @@ bool share(Draft& draft, const Query& query, const Limits& limits) {
 
 std::vector<Table> place(const std::vector<const Query*>& queries, const Limits& limits) {
   // A query that names fewer values sets the partition, and those that name more may then go inside it.
+  // Names settle the rest, so that no table depends on the order of the input.
   std::vector<const Query*> in_turn = queries;
   std::ranges::stable_sort(in_turn, {}, [](const Query* query) {
-    return std::pair(query->is_support,
-                     query->location.empty() ? query->equalities.size() : query->location.size());
+    return std::tuple(query->is_support,
+                      query->location.empty() ? query->equalities.size() : query->location.size(),
+                      query->is_subquery, to_lower(query->name), std::string_view(query->name));
   });
   std::vector<Draft> drafts;
   for (const Query* query : in_turn) {
     if (std::ranges::none_of(drafts, [&](Draft& draft) { return share(draft, *query, limits); }))
       drafts.push_back({lay_out({query}, *query, limits), query});
   }
-  std::vector<Table> tables;
   Names names;
-  for (const Query* query : queries) {
-    Draft* draft = find_by(drafts, query, [](const Draft& one) { return one.table.queries.front(); });
-    if (!draft) continue;
-    tables.push_back(draft->table);
-    tables.back().name = names.emplace_back(table_name(query->name, names));
-  }
-  for (Table& table : tables) {
+  for (Draft& draft : drafts)
+    draft.table.name = names.emplace_back(table_name(draft.table.queries.front()->name, names));
+  for (const Draft& draft : drafts) {
+    const Table& table = draft.table;
     if (table.directory)
       table.directory->name = names.emplace_back(table_name(table.name.substr(0, 40) + "_buckets", names));
+  }
+  std::vector<Table> tables;
+  for (const Query* query : queries) {
+    if (const Draft* draft =
+            find_by(drafts, query, [](const Draft& one) { return one.table.queries.front(); }))
+      tables.push_back(draft->table);
   }
   return tables;
 }

@@ -55,6 +55,9 @@ class CommandPlanner {
   /// What the procedure cannot promise.
   Names caveats() const {
     Names caveats;
+    if (!command_.asks.empty())
+      caveats.emplace_back(
+          "It asks its subqueries first, and does not see a change to their rows after that.");
     if (has_several_writes_) {
       caveats.emplace_back(
           "It is more than one write. If the application dies among them, a copy may stay behind, or a "
@@ -400,6 +403,7 @@ PlannedCommands plan_commands(const Model& model, const std::vector<Table>& tabl
                                   {"Ask for the joined row in a query of its own, in place of the join."}});
       continue;
     }
+    steps->insert(steps->begin(), command.asks.begin(), command.asks.end());
     planned.procedures.push_back({command.name, command.place, command.sql, *std::move(steps)});
     for (std::string& caveat : planner.caveats())
       planned.findings.push_back({Finding::Kind::kNote, command.place, command.name, std::move(caveat)});
