@@ -54,7 +54,7 @@ class Scenario : public testing::Test {
 
   /// Gives `look` each message of that kind and direction that passes between nodes from now on.
   template <typename Message>
-  void watch(cluster::wire::Kind kind, bool is_reply, std::function<void(const Message&)> look) {
+  void watch(cluster::wire::Kind kind, bool is_reply, const std::function<void(const Message&)>& look) {
     world.filter = [=](std::size_t, std::size_t, const cluster::wire::Envelope& message) {
       if (message.kind() == kind && message.is_reply() == is_reply && !message.has_error_code())
         look(cluster::parse<Message>(message.body()).value());
