@@ -58,6 +58,8 @@ class CassandraServer(Server):
         setup = self.setup
         # Without AlwaysPreTouch, the first use of each page of the heap would be charged to a workload.
         options = [] if setup.small else [*_COLLECTOR_OPTIONS, "-XX:+AlwaysPreTouch"]
+        # A node that joins later must have heard from the others before it takes its share.
+        ring_delay_ms = 2000 if len(self.nodes) < setup.nodes else 20_000
         self._jmx_ports.append(free_port())
         self.nodes.append(
             Cassandra(
@@ -70,7 +72,7 @@ class CassandraServer(Server):
                 java_options=[
                     *options,
                     f"-Dcassandra.jmx.local.port={self._jmx_ports[-1]}",
-                    "-Dcassandra.ring_delay_ms=2000",
+                    f"-Dcassandra.ring_delay_ms={ring_delay_ms}",
                 ],
             )
         )
