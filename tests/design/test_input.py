@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 SCHEMA = """CREATE TYPE mood AS ENUM ('sad', 'glad');
 -- rows: 5000000
 CREATE TABLE a (id int PRIMARY KEY, x int, y int, real_one real, feeling mood, doc jsonb, at timestamptz);
-CREATE TABLE b (id int PRIMARY KEY, a_id int REFERENCES a, x int, cost numeric(6, 2));
+CREATE TABLE b (id int PRIMARY KEY, a_id int REFERENCES a, x int, cost numeric(6, 2), code char(5));
 """
 
 
@@ -130,6 +130,8 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
             "unhandled",
             "So large",
         ),
+        ("SELECT id FROM b WHERE x = $1 AND code LIKE '%a'", "unhandled", "after a char(n)"),
+        ("SELECT id FROM b WHERE x = $1 AND code ILIKE $2", "unhandled", "after a char(n)"),
         ("SELECT x / 2 FROM a WHERE id = $1", "unhandled", "expression"),
         ("SELECT x, random() FROM a WHERE id = $1", "unhandled", "calls a function"),
         ("SELECT DISTINCT coalesce(y, 0) FROM a WHERE x = $1", "unhandled", "DISTINCT on an expression"),

@@ -6,9 +6,10 @@ namespace sibila::design {
 
 Operands operands_of_row(StatementReader& reader, const SourceTable& table,
                          std::function<Result<Term>(Node)> read) {
-  return {std::move(read), [&reader, &table](Node where, const Term& column, bool needs_order) {
-            return reader.check_comparable(where, *table.find(column.text), needs_order);
-          }};
+  const auto check = [&reader, &table](Node where, const Term& column, bool needs_order) {
+    return reader.check_comparable(where, *table.find(column.text), needs_order);
+  };
+  return {std::move(read), check, [&table](const Term& column) { return table.find(column.text); }};
 }
 
 /// NOT goes down to the comparisons, where "unknown" and "false" may be taken as one.
@@ -49,14 +50,8 @@ Result<Term> ExpressionReader::read_operator(Node condition, bool is_negated) {
   const Node left = comparison["lexpr"];
   const Node right = comparison["rexpr"];
   const std::vector<Node> values = members_of(right);
-  if (kind == "AEXPR_LIKE")
-    return read_comparison(left, (name == "~~") == is_negated ? "not like" : "like", right);
-  if (kind == "AEXPR_ILIKE" && operands_.are_computed) {
-    const Terms sides = TRY(read_alike({left, right}, "text", "pattern"));
-    return compare(derive(Op::kLower, "text", {sides[0]}),
-                   (name == "~~*") == is_negated ? "not like" : "like",
-                   derive(Op::kLower, "text", {sides[1]}));
-  }
+  if (kind == "AEXPR_LIKE" || (kind == "AEXPR_ILIKE" && operands_.are_computed))
+    return read_match(condition, is_negated);
   if (kind == "AEXPR_BETWEEN" || kind == "AEXPR_NOT_BETWEEN") {
     const bool is_outside = (kind == "AEXPR_BETWEEN") == is_negated;
     const Terms ends{TRY(read_comparison(left, is_outside ? "<" : ">=", values[0])),
@@ -82,6 +77,29 @@ Result<Term> ExpressionReader::read_operator(Node condition, bool is_negated) {
   for (const Node value : is_list ? values : std::vector{right})
     tests.push_back(TRY(read_comparison(left, is_negated ? comparisons().at(name).opposite : name, value)));
   return (kind == "AEXPR_IN" && name == "<>") == is_negated ? any_of(tests) : all_of(tests);
+}
+
+/// LIKE or ILIKE.
+Result<Term> ExpressionReader::read_match(Node match, bool is_negated) {
+  const Node fields = match.fields();
+  const bool has_not = fields["name"].last_name().starts_with('!');
+  const std::string comparison = has_not == is_negated ? "like" : "not like";
+  Term test = TRY(read_comparison(fields["lexpr"], comparison, fields["rexpr"]));
+  if (test.op != Op::kCompare) return test;
+  // SQL matches a char(n) with the spaces that pad it, which CQL's text lacks.
+  const Term& pattern = test.of[1];
+  const bool passes_over_padding = pattern.op == Op::kConstant && pattern.text.ends_with('%') &&
+                                   pattern.text.find_first_of(" _\\") == std::string::npos;
+  std::vector<const SourceColumn*> sources = mapped(parts({test.of[0]}, Op::kColumn), operands_.source_of);
+  if (operands_.subqueries) add_each_once(sources, operands_.subqueries->sources_of({test.of[0]}));
+  for (const SourceColumn* source : sources) {
+    if (source && source->type.sql == "bpchar" && !passes_over_padding)
+      return reader_.unhandled(match, "A pattern that may meet the spaces after a char(n)");
+  }
+  if (fields["kind"].text() == "AEXPR_ILIKE") {
+    for (Term& side : test.of) side = derive(Op::kLower, "text", {side});
+  }
+  return test;
 }
 
 Result<Term> ExpressionReader::read_distinctness(Node left, Node right, bool is_distinct) {

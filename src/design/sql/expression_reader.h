@@ -10,6 +10,8 @@ struct Operands {
   std::function<Result<Term>(Node)> read;
   /// Whether a column of a term that `read` gave may be compared.
   std::function<Result<>(Node where, const Term& column, bool needs_order)> check;
+  /// What such a column is stored from. It is null for a total.
+  std::function<const SourceColumn*(const Term& column)> source_of;
   /// Whether the application works the expression out as it runs the statement, with parameters, arithmetic
   /// and the like. Otherwise it is applied when a row is written, and only compares operands and literals.
   bool are_computed = true;
@@ -38,6 +40,7 @@ class ExpressionReader {
   // expression_conditions.cpp
   Result<Term> read_test(Node test, bool is_negated);
   Result<Term> read_operator(Node condition, bool is_negated);
+  Result<Term> read_match(Node match, bool is_negated);
   Result<Term> read_distinctness(Node left, Node right, bool is_distinct);
   Result<Term> read_comparison(Node left, const std::string& comparison, Node right);
   Result<Term> read_operand(Node operand, const std::string& type);

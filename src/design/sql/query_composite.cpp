@@ -72,16 +72,22 @@ const Term* QueryReader::fetched_term(const Term& column) const {
   return column.op == Op::kColumn ? &find_by(fetched_, column.text, &NamedTerm::name)->term : nullptr;
 }
 
+/// It is null for a total.
+const SourceColumn* QueryReader::fetched_source(const Term& column) const {
+  const Term& stored = *fetched_term(column);
+  return parts({stored}, Op::kTotal).empty() ? &query_.rows.source_of(stored) : nullptr;
+}
+
 Operands QueryReader::computed_operands(bool may_total) {
   const auto read_operand = [this, may_total](Node operand) -> Result<Term> {
     return fetch(TRY(may_total ? read_output(operand, "") : read_attribute(operand)));
   };
-  const auto check = [this](Node where, const Term& column, bool needs_order) -> Result<> {
-    const Term& stored = *fetched_term(column);
-    if (!parts({stored}, Op::kTotal).empty()) return {};
-    return check_comparable(where, query_.rows.source_of(stored), needs_order);
+  const auto source_of = [this](const Term& column) { return fetched_source(column); };
+  const auto check = [this](Node where, const Term& column, bool needs_order) {
+    const SourceColumn* source = fetched_source(column);
+    return source ? check_comparable(where, *source, needs_order) : Result<>();
   };
-  return {.read = read_operand, .check = check, .subqueries = &subqueries_};
+  return {.read = read_operand, .check = check, .source_of = source_of, .subqueries = &subqueries_};
 }
 
 bool QueryReader::is_composite() const {

@@ -46,8 +46,7 @@ std::vector<const SourceColumn*> QueryReader::answer_sources() const {
   if (existence_) return {};
   std::vector<const SourceColumn*> sources = subqueries_.sources_of({answer_[0].term});
   for (const Term& column : parts({answer_[0].term}, Op::kColumn)) {
-    const Term& stored = *fetched_term(column);
-    if (parts({stored}, Op::kTotal).empty()) sources.push_back(&query_.rows.source_of(stored));
+    if (const SourceColumn* source = fetched_source(column)) sources.push_back(source);
   }
   return sources;
 }

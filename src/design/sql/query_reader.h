@@ -95,6 +95,7 @@ class QueryReader : public StatementReader {
   /// The term as a column of the row that a part gives. The name is the same in each part.
   Term fetch(const Term& stored);
   const Term* fetched_term(const Term& column) const;
+  const SourceColumn* fetched_source(const Term& column) const;
   Operands computed_operands(bool may_total);
 
   // query_nested.cpp

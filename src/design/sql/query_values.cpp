@@ -27,7 +27,7 @@ Result<Term> QueryReader::read_filter(Node condition) {
                         [this](Node where, const Term& attribute, bool needs_order) {
                           return check_key(where, attribute, needs_order);
                         },
-                        false};
+                        [this](const Term& column) { return &query_.rows.source_of(column); }, false};
   return ExpressionReader(*this, stored).read_condition(condition);
 }
 
