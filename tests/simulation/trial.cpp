@@ -106,8 +106,12 @@ void run(Trial& trial, std::uint64_t seed) {
   nemesis.relent();
   // Until the last requests and late messages have ended.
   world.run_for(6s);
+  const Duration before_mending = world.now;
   if (!world.run_until([&] { return std::ranges::none_of(world.machines, &Machine::has_damaged_segment); }))
     return trial.violate("damaged: a page has not been mended");
+  // A round may have waited for the mending, and hints for that round. One that arrives during the next round
+  // is spread only by the one after.
+  if (world.now > before_mending) world.run_for(6s);
   if (trial.fault == Fault::kNoRepair)
     return world.run_until([&] { return world.is_calm(); }) ? check_converged(trial) : void();
   // A round's start is by a majority's last pings, which may be a second or two old.
