@@ -210,6 +210,14 @@ def draw_joins(random, tables, repeats):
     return source, aliases, referring
 
 
+def attributes_of(aliases):
+    return [
+        Attribute(f"{alias}.{quoted(column)}", kind, alias)
+        for alias, table in aliases.items()
+        for column, kind in table.types.items()
+    ]
+
+
 def derived(random, attribute):
     """Now and then, its day or its lower case."""
     forms = {
@@ -284,11 +292,7 @@ def draw_range(random, query, order):
 
 def draw_query(random, name, joins, grouped, earlier_known):
     source, aliases, referring = joins
-    attributes = [
-        Attribute(f"{alias}.{quoted(column)}", kind, alias)
-        for alias, table in aliases.items()
-        for column, kind in table.types.items()
-    ]
+    attributes = attributes_of(aliases)
     query = Query(name, source)
     if random.random() < 0.25:
         query.filters.append(draw_filter(random, attributes))

@@ -1,10 +1,6 @@
 """Adds to random queries what no key serves: conditions that are left over, and subqueries."""
 
-from design.models import VALUES, Attribute, draw_joins, draw_query, literal, quoted
-
-
-def attributes_of(alias, table):
-    return [Attribute(f"{alias}.{quoted(column)}", kind, alias) for column, kind in table.types.items()]
+from design.models import VALUES, Attribute, attributes_of, draw_joins, draw_query, literal, quoted
 
 
 def draw_leftover(random, query, attributes):
@@ -28,7 +24,7 @@ class Nester:
         self.random, self.query, self.tables, self.outer, self.depth = random, query, tables, outer, depth
         self.table = random.choice(tables)
         self.alias = f"s{depth}"
-        self.own = attributes_of(self.alias, self.table)
+        self.own = attributes_of({self.alias: self.table})
         self.source = f"FROM {quoted(self.table.name)} {self.alias}"
 
     def parameter(self, attribute):
@@ -86,7 +82,7 @@ def draw_nested_queries(random, tables):
     for number in range(8):
         joins = draw_joins(random, tables, repeats=True)
         query, _ = draw_query(random, f"q{number}", joins, False, None)
-        outer = [one for alias, table in joins[1].items() for one in attributes_of(alias, table)]
+        outer = attributes_of(joins[1])
         for addition in random.sample(["leftover", "condition", "output", "order"], random.choice([1, 1, 2])):
             if addition == "leftover":
                 query.restrictions.append(draw_leftover(random, query, outer))

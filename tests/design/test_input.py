@@ -221,6 +221,11 @@ def test_a_mistake_stops_it_with_the_line(sql, message):
     assert done.stderr.startswith(f"sibila: {message}")
 
 
+def test_many_ors_of_the_same_cases_are_two_readings():
+    plan = design(f"{SCHEMA}SELECT id FROM a WHERE {' AND '.join(['(x = $1 OR y = $2)'] * 40)};")
+    assert len(plan["procedures"][0]["steps"][-1]["sources"]) == 2
+
+
 def test_a_locking_query_has_its_table_and_a_finding():
     plan = design(f"{SCHEMA}SELECT x FROM a WHERE id = $1 FOR NO KEY UPDATE;")
     assert plan["queries"][0]["reading"]["select"]["cql"] == "SELECT x FROM a_by_id WHERE id = ?"

@@ -90,6 +90,14 @@ def test_queries_and_writes_have_nothing_that_only_procedures_may():
     }
 
 
+def plant(fault, plans):
+    """Whether it changed them."""
+    before = str(plans)
+    for part in list(walk(plans)):
+        fault(part)
+    return str(plans) != before
+
+
 def delete_a_row_that_stays(part):
     when = part.get("when")
     if (
@@ -141,10 +149,7 @@ def test_a_planted_fault_is_caught(sibila, connect, fault):
     with pytest.raises(WrongAnswerError):
         for seed in SEEDS:
             case = Case(seed)
-            before = str(case.plan)
-            for part in list(walk(case.plan["writes"] + case.plan["queries"])):
-                fault(part)
-            if str(case.plan) != before:
+            if plant(fault, case.plan["writes"] + case.plan["queries"]):
                 prove(case, connect(sibila))
 
 
@@ -168,8 +173,5 @@ def test_a_fault_planted_in_a_gathering_is_caught(sibila, connect, fault):
     with pytest.raises(WrongAnswerError):
         for seed in range(40):
             case = Case(seed, draw=draw_nested_queries)
-            before = str(case.plan)
-            for part in list(walk(case.plan["procedures"])):
-                fault(part)
-            if str(case.plan) != before:
+            if plant(fault, case.plan["procedures"]):
                 prove(case, connect(sibila))

@@ -19,6 +19,9 @@ struct Finding {
   std::string message;
   Names choices;
 
+  /// Its subject, or else its place.
+  std::string title() const { return subject.empty() ? place.describe() : subject; }
+
   std::string_view kind_name() const {
     return kind == Kind::kNote       ? "note"
            : kind == Kind::kQuestion ? "question"

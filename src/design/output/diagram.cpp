@@ -53,7 +53,7 @@ class Diagram {
       if (finding.kind != Finding::Kind::kRefusal) continue;
       svg_ += fmt::format(R"(<text class="none" x="{}" y="{}">No key can serve it.</text>)", kQueryWidth + 14,
                           bottom_ + 20);
-      draw_box(finding.subject.empty() ? finding.place.describe() : finding.subject, "refused");
+      draw_box(finding.title(), "refused");
     }
     return finish("Each query, with an arrow to its table");
   }

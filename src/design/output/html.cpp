@@ -71,8 +71,7 @@ std::string summary_section(const Design& design) {
        {std::pair(kRefusal, "Refused"), {kUnhandled, "Not handled"}, {kQuestion, "With a question"}}) {
     Names subjects;
     for (const Finding& finding : design.findings) {
-      if (finding.kind == kind)
-        add_once(subjects, finding.subject.empty() ? finding.place.describe() : finding.subject);
+      if (finding.kind == kind) add_once(subjects, finding.title());
     }
     html += summary_item(Finding{kind}.kind_name(), title, subjects);
   }

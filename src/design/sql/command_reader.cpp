@@ -200,7 +200,7 @@ Result<> CommandReader::read_returning(Node items) {
         command_.returning.push_back({name, table().term("", name)});
       continue;
     }
-    const std::string name = item.fields()["name"] ? item.fields()["name"].text() : output_name(value);
+    const std::string name = item_name(item);
     command_.returning.push_back({name, TRY(expressions().read_value(value, "", name))});
   }
   return {};

@@ -24,6 +24,11 @@ bool has_lossy_cast(Node node) {
          (has_time && target == "date") || has_lossy_cast(operand);
 }
 
+bool names_a_moving_time(Node node) {
+  return has(Names{"now", "today", "yesterday", "tomorrow"},
+             to_lower(without_casts(node)["A_Const"]["sval"]["sval"].text()));
+}
+
 }  // namespace
 
 const std::map<std::string, Comparison>& comparisons() {
@@ -98,15 +103,23 @@ std::string output_name(Node expression) {
   if (expression["CoalesceExpr"]) return "coalesce";
   if (expression["CaseExpr"]) return "case";
   if (fields["subLinkType"].text() == "EXISTS_SUBLINK") return "exists";
-  if (const Node item = fields["subselect"].fields()["targetList"].first().fields())
-    return item["name"] ? item["name"].text() : output_name(item["val"]);
+  if (const Node item = fields["subselect"].fields()["targetList"].first()) return item_name(item);
   const std::string name = fields[expression["ColumnRef"] ? "fields" : "funcname"].last_name();
   return name.empty() ? "?column?" : name;
 }
 
-bool names_a_moving_time(Node node) {
-  return has(Names{"now", "today", "yesterday", "tomorrow"},
-             to_lower(without_casts(node)["A_Const"]["sval"]["sval"].text()));
+std::string item_name(Node item) {
+  const Node fields = item.fields();
+  return fields["name"] ? fields["name"].text() : output_name(fields["val"]);
+}
+
+bool is_moving_time(Node node, const std::string& type) {
+  return has(Names{"timestamp", "date", "time"}, type) && names_a_moving_time(node);
+}
+
+Node cast_of_given(Node value) {
+  // To the parser, @day::date is @(day::date).
+  return (value["A_Expr"] && parameter_name(value) ? value.fields()["rexpr"] : value)["TypeCast"];
 }
 
 bool is_literal(Node node) {

@@ -38,8 +38,12 @@ bool mentions_aggregate(Node node);
 Names mentioned_columns(Node node);
 /// The name that PostgreSQL gives an output with no alias.
 std::string output_name(Node expression);
-/// 'now', 'today' and the like.
-bool names_a_moving_time(Node node);
+/// Of an item of a SELECT or of RETURNING: its alias, or else that.
+std::string item_name(Node item);
+/// Whether it is 'now', 'today' or the like, where that type is wanted.
+bool is_moving_time(Node node, const std::string& type);
+/// The outermost cast of a value that mentions no column, if it has one.
+Node cast_of_given(Node value);
 bool is_literal(Node node);
 bool is_call(Node node, std::string_view name, std::size_t arguments);
 /// now(), and its other spellings.

@@ -123,7 +123,7 @@ Result<Term> ExpressionReader::read_comparison(Node left, const std::string& com
     const bool is_mirrored = is_literal(left);
     const Term attribute = TRY(operands_.read(is_mirrored ? right : left));
     const Node other = is_mirrored ? left : right;
-    if (is_literal(other) && names_a_moving_time(other) && (attribute.is_time() || attribute.type == "time"))
+    if (is_literal(other) && is_moving_time(other, attribute.type))
       return reader_.unhandled(other, "A time that moves, written as a string",
                                {"Write now() or current_date."});
     const Term value =

@@ -39,9 +39,7 @@ bool depends_on_rows(Node value) {
 
 /// Of a value that mentions no column, as far as it says. It is otherwise empty.
 std::string stated_type(Node value, const SqlStatement& statement) {
-  // To the parser, @day::date is @(day::date).
-  const Node cast = (value["A_Expr"] && parameter_name(value) ? value.fields()["rexpr"] : value)["TypeCast"];
-  if (cast) return TypeMap().resolve(cast["typeName"], statement).cql;
+  if (const Node cast = cast_of_given(value)) return TypeMap().resolve(cast["typeName"], statement).cql;
   return is_the_present(value) ? "timestamp" : "";
 }
 

@@ -29,8 +29,7 @@ Result<Node> QueryReader::read_existence(Node select) {
   if (is_negated) value = value.fields()["args"].first();
   if (value["SubLink"]["subLinkType"].text() != "EXISTS_SUBLINK") return select;
   const Node inner = value.fields()["subselect"].fields();
-  const Node item = items[0].fields();
-  TRY(ask_for_existence(inner, item["name"] ? item["name"].text() : output_name(item["val"])));
+  TRY(ask_for_existence(inner, item_name(items[0])));
   is_existence_negated_ = is_negated;
   return inner;
 }

@@ -35,9 +35,8 @@ Result<> QueryReader::read_outputs(Node select) {
     if (expression["FuncCall"]["funcname"].names() == Names{"sqlc", "embed"}) {
       TRY(read_whole_row(item, expression.fields()["args"].first()["ColumnRef"]["fields"].last_name()));
     } else if (words.empty() || !words.back().empty()) {
-      const std::string alias = item.fields()["name"].text();
-      const Term term = TRY(read_answer(expression, alias));
-      answer_.push_back({alias.empty() ? output_name(expression) : alias, term});
+      const Term term = TRY(read_answer(expression, item.fields()["name"].text()));
+      answer_.push_back({item_name(item), term});
     } else if (words.size() == 1) {
       for (const NamedTerm& column : scope_) answer_.push_back({column.name, fetch(settled(column.term))});
     } else {

@@ -90,10 +90,10 @@ void QueryReader::name_parts(const std::string& given_name, Names& names) {
 }
 
 void QueryReader::report_lock() {
-  if (!lock_) return;
+  if (!has_lock_) return;
   model_.findings.push_back(
       {Finding::Kind::kUnhandled,
-       *lock_,
+       statement_.place,
        name_,
        "It is designed without its lock. FOR UPDATE and FOR SHARE hold rows until a transaction "
        "ends, and CQL has neither locks nor transactions.",
@@ -276,7 +276,7 @@ Result<> QueryReader::check_clauses(Node select) {
     if (lock.fields()["waitPolicy"].text() == "LockWaitSkip")
       return unhandled(select, "SKIP LOCKED",
                        {"Read some rows, and claim one by an UPDATE that names its state."});
-    lock_ = statement_.place;
+    has_lock_ = true;
   }
   if (!select["fromClause"] || (!select["targetList"] && !existence_))
     return unhandled(select, "A SELECT of no table or no column");

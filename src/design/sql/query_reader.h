@@ -167,7 +167,7 @@ class QueryReader : public StatementReader {
   std::optional<Term> offset_;
   /// Whether the rows lie in the order of a range, and the application sorts them by another.
   bool is_sorted_afterwards_ = false;
-  std::optional<Place> lock_;  ///< Of FOR UPDATE and its kin.
+  bool has_lock_ = false;  ///< FOR UPDATE, or its kin.
   /// For min or max: the order whose first row has it.
   std::optional<SortItem> extreme_;
   /// For EXISTS: the name of the answer's column.

@@ -69,8 +69,7 @@ Term StatementReader::computed(const std::string& name, const std::string& type)
 }
 
 Term StatementReader::read_given(Node value, const std::string& type, const std::string& name_if_computed) {
-  const bool is_time = type == "timestamp" || type == "date" || type == "time";
-  if (is_literal(value) && !(is_time && names_a_moving_time(value))) {
+  if (is_literal(value) && !is_moving_time(value, type)) {
     const std::optional<std::string> text = statement_.literal(without_casts(value).fields());
     if (!text) return {.type = type};
     if (type == "boolean") {
@@ -82,8 +81,7 @@ Term StatementReader::read_given(Node value, const std::string& type, const std:
   if (is_call(value, "lower", 1))
     return derive(Op::kLower, type, {read_given(value.fields()["args"].first(), type, name_if_computed)});
   std::optional<std::string> name = parameter_name(value);
-  // To the parser, @day::date is @(day::date).
-  const Node cast = (value["A_Expr"] ? value.fields()["rexpr"] : value)["TypeCast"];
+  const Node cast = cast_of_given(value);
   // A date that stands for a timestamp is its midnight.
   if (!name || (type == "timestamp" && cast["typeName"]["names"].last_name() == "date")) {
     std::string& known = whole_->computed_names[value.offset().value_or(0)];

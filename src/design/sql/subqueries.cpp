@@ -57,7 +57,7 @@ Result<Term> Subqueries::read_value(Node link) {
 
 Result<Term> Subqueries::read_key(Node link, const std::string& type, bool needs_order) {
   const Subquery& subquery = *TRY(read(link));
-  if (!subquery.ask.values.empty()) {
+  if (subquery.is_correlated()) {
     return reader_.refuse(link, "Its subquery names each row, so it cannot lead to a partition.",
                           {"Write it as a join, or as IN of a subquery that does not name the row."});
   }
@@ -82,24 +82,23 @@ Result<> Subqueries::check_comparable(Node where, const Terms& terms, bool needs
   return {};
 }
 
-std::vector<const SourceColumn*> Subqueries::sources_of(const Terms& terms) const {
+std::vector<const Subqueries::Subquery*> Subqueries::among(const Terms& terms) const {
   const Names used = mapped(parts(terms, Op::kParameter), &Term::text);
-  std::vector<const SourceColumn*> sources;
+  std::vector<const Subquery*> found;
   for (const Subquery& subquery : std::views::values(all_)) {
-    if (has(used, subquery.parameter.text)) add_each_once(sources, subquery.reader->answer_sources());
+    if (has(used, subquery.parameter.text)) found.push_back(&subquery);
   }
+  return found;
+}
+
+std::vector<const SourceColumn*> Subqueries::sources_of(const Terms& terms) const {
+  std::vector<const SourceColumn*> sources;
+  for (const Subquery* subquery : among(terms)) add_each_once(sources, subquery->reader->answer_sources());
   return sources;
 }
 
-bool Subqueries::gives_any(const Terms& terms) const {
-  const Names used = mapped(parts(terms, Op::kParameter), &Term::text);
-  return std::ranges::any_of(std::views::values(all_),
-                             [&](const Subquery& subquery) { return has(used, subquery.parameter.text); });
-}
-
 bool Subqueries::has_correlated() const {
-  return std::ranges::any_of(std::views::values(all_),
-                             [](const Subquery& subquery) { return !subquery.ask.values.empty(); });
+  return std::ranges::any_of(std::views::values(all_), &Subquery::is_correlated);
 }
 
 std::vector<Step> Subqueries::add_to_model(Names& names) {
@@ -107,16 +106,15 @@ std::vector<Step> Subqueries::add_to_model(Names& names) {
   for (Subquery& subquery : std::views::values(all_)) {
     if (subquery.reader->stop()) continue;
     subquery.ask.steps = subquery.reader->add_as_subquery(names);
-    if (subquery.ask.values.empty()) asks.push_back(subquery.ask);
+    if (!subquery.is_correlated()) asks.push_back(subquery.ask);
   }
   return asks;
 }
 
 std::vector<Step> Subqueries::asks_for_each_row(const Terms& terms) const {
-  const Names used = mapped(parts(terms, Op::kParameter), &Term::text);
   std::vector<Step> asks;
-  for (const Subquery& subquery : std::views::values(all_)) {
-    if (!subquery.ask.values.empty() && has(used, subquery.parameter.text)) asks.push_back(subquery.ask);
+  for (const Subquery* subquery : among(terms)) {
+    if (subquery->is_correlated()) asks.push_back(subquery->ask);
   }
   return asks;
 }

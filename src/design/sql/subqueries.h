@@ -37,7 +37,7 @@ class Subqueries {
 
   bool is_empty() const { return all_.empty(); }
   bool has_correlated() const;
-  bool gives_any(const Terms& terms) const;
+  bool gives_any(const Terms& terms) const { return !among(terms).empty(); }
 
   /// Adds their queries to the model, and gives the steps that ask those which are not correlated.
   std::vector<Step> add_to_model(Names& names);
@@ -49,9 +49,13 @@ class Subqueries {
     std::unique_ptr<QueryReader> reader;
     Term parameter;
     Step ask;
+
+    bool is_correlated() const { return !ask.values.empty(); }
   };
 
   Result<const Subquery*> read(Node link);
+  /// Those whose answers the terms use.
+  std::vector<const Subquery*> among(const Terms& terms) const;
 
   StatementReader& reader_;
   OuterRow row_;
