@@ -38,6 +38,7 @@ void add_collection_functions(Catalog& catalog);
 void add_conversions(Catalog& catalog);
 void add_maths(Catalog& catalog);
 void add_operators(Catalog& catalog);
+void add_own_functions(Catalog& catalog);
 void add_time_functions(Catalog& catalog);
 void add_vector_functions(Catalog& catalog);
 

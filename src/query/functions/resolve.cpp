@@ -11,7 +11,7 @@ const Catalog& native_functions() {
   static const Catalog catalog = [] {
     Catalog all;
     for (const auto add : {add_aggregates, add_collection_functions, add_conversions, add_maths,
-                           add_operators, add_time_functions, add_vector_functions}) {
+                           add_operators, add_own_functions, add_time_functions, add_vector_functions}) {
       add(all);
     }
     return all;
