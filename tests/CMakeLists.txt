@@ -17,7 +17,7 @@ sibila_unit_test(pulso_exports ${CMAKE_CURRENT_SOURCE_DIR}/unit/pulso_exports pu
 add_library(simulation STATIC)
 sibila_add_folder(simulation ${CMAKE_CURRENT_SOURCE_DIR}/simulation)
 target_include_directories(simulation PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(simulation PUBLIC sibila_cluster sibila_query)
+target_link_libraries(simulation PUBLIC sibila_views)
 target_link_libraries(cluster_test PRIVATE simulation)
 
 add_executable(simulate simulate.cpp)

@@ -73,6 +73,7 @@ void Catalog::assume_keyspace(const std::string& name) {
 
 Result<> Catalog::change(const cql::Statement& statement) {
   query::ddl::Outcome outcome = TRY(query::ddl::apply(statement, schema_, "", engine_.environment()));
+  warnings_ = std::move(outcome.warnings);
   if (outcome.schema) schema_ = *std::move(outcome.schema);
   return {};
 }
@@ -170,12 +171,6 @@ Result<> Catalog::run(cql::AlterTable& statement, const Place& place, cql::Quali
   TRY(change(statement));
   const auto* options = std::get_if<cql::Properties>(&statement.change);
   if (options != nullptr && options->contains("gc_grace_seconds")) history(*table).grace_place = place;
-  if (options != nullptr) return {};
-  for (const std::string& view : history(*table).views) {
-    statement.table.name = view;
-    // It may have been dropped since, or not have that column.
-    static_cast<void>(change(statement));
-  }
   return {};
 }
 
@@ -228,27 +223,35 @@ Result<> Catalog::run(cql::DropIndex& statement, const Place&, cql::QualifiedNam
   return change(statement);
 }
 
-Result<> Catalog::run(cql::DropAbsent& statement, const Place& place, cql::QualifiedName& subject) {
-  if (statement.kind != "Materialized view") return {};
-  cql::DropTable drop{statement.name, statement.if_exists};
-  return run(drop, place, subject);
+Result<> Catalog::run(cql::CreateView& statement, const Place& place, cql::QualifiedName& subject) {
+  cql::QualifiedName& name = statement.shape.table;
+  for (cql::ViewSource& source : statement.query.sources) {
+    if (source.table.keyspace.empty()) source.table.keyspace = name.keyspace;
+    const bool is_defined = locate(source.table) != nullptr;
+    subject = source.table;
+    if (!is_defined) return undefined_table(subject);
+    if (is_guessed(name)) name.keyspace = source.table.keyspace;
+  }
+  if (name.keyspace.empty()) name.keyspace = default_keyspace();
+  subject = name;
+  TRY(change(statement));
+  histories_.try_emplace(schema_.find_table(subject.keyspace, subject.name)->id, TableHistory{place});
+  return {};
 }
 
-Result<> Catalog::create_view(const Created& created, const Place& place, cql::QualifiedName& subject) {
-  View view = TRY(View::read(created));
-  if (view.select.table.keyspace.empty()) view.select.table.keyspace = created.name.keyspace;
-  const schema::TablePtr base = locate(view.select.table);
-  subject = view.select.table;
-  if (!base) return undefined_table(subject);
-  for (const cql::Selector& selector : view.select.selectors)
-    TRY(query::find_column(*base, selector.term.text));
-  cql::CreateTable table = TRY(view.as_table(created, *base));
-  drop_foreign_options(table.properties);
-  table.properties["default_time_to_live"] = std::to_string(base->options.default_time_to_live);
-  TRY(run(table, place, subject));
-  history(*schema_.find_table(subject.keyspace, subject.name)).is_view = true;
-  history(*base).views.push_back(subject.name);
-  return {};
+Result<> Catalog::run(cql::AlterView& statement, const Place&, cql::QualifiedName& subject) {
+  const schema::TablePtr view = locate(statement.view);
+  subject = statement.view;
+  if (!view) return statement.if_exists ? Result<>() : undefined_table(subject);
+  return change(statement);
+}
+
+Result<> Catalog::run(cql::DropView& statement, const Place&, cql::QualifiedName& subject) {
+  const schema::TablePtr view = locate(statement.view);
+  subject = statement.view;
+  if (!view && !statement.if_exists && is_surely_absent(subject)) return undefined_table(subject);
+  dropped_.emplace(subject.keyspace, subject.name);
+  return view ? change(statement) : Result<>();
 }
 
 }  // namespace sibila::check

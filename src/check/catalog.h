@@ -45,13 +45,14 @@ class Catalog {
   bool was_dropped(const cql::QualifiedName& table) const {
     return dropped_.contains({table.keyspace, table.name});
   }
+  /// What the last change of schema warned of.
+  const std::vector<std::string>& warnings() const { return warnings_; }
   bool has_function(const std::string& name) const { return functions_.contains(name); }
   void make_opaque(const Created& created);
 
   /// Runs a CREATE, ALTER or DROP, and passes over any other statement. `subject` gets the name of what
   /// it is about, with its keyspace.
   Result<> apply(cql::Statement statement, const Place& place, cql::QualifiedName& subject);
-  Result<> create_view(const Created& created, const Place& place, cql::QualifiedName& subject);
 
  private:
   bool is_guessed(const cql::QualifiedName& name) const { return name.keyspace.empty() && in_use.empty(); }
@@ -69,7 +70,9 @@ class Catalog {
   Result<> run(cql::Truncate& statement, const Place& place, cql::QualifiedName& subject);
   Result<> run(cql::CreateIndex& statement, const Place& place, cql::QualifiedName& subject);
   Result<> run(cql::DropIndex& statement, const Place& place, cql::QualifiedName& subject);
-  Result<> run(cql::DropAbsent& statement, const Place& place, cql::QualifiedName& subject);
+  Result<> run(cql::CreateView& statement, const Place& place, cql::QualifiedName& subject);
+  Result<> run(cql::AlterView& statement, const Place& place, cql::QualifiedName& subject);
+  Result<> run(cql::DropView& statement, const Place& place, cql::QualifiedName& subject);
   template <TypeDefinition OfType>
   Result<> run(OfType& statement, const Place& place, cql::QualifiedName& subject);
 
@@ -85,6 +88,7 @@ class Catalog {
   std::set<Name> dropped_;
   std::set<std::string> opaque_;
   std::set<std::string> functions_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace sibila::check

@@ -28,8 +28,21 @@ std::vector<cql::QualifiedName*> tables_of(cql::Statement& statement) {
 
 cql::Properties* table_options(cql::Statement& statement) {
   if (auto* create = std::get_if<cql::CreateTable>(&statement)) return &create->properties;
+  if (auto* create = std::get_if<cql::CreateView>(&statement)) return &create->shape.properties;
+  if (auto* alter = std::get_if<cql::AlterView>(&statement)) return &alter->properties;
   auto* alter = std::get_if<cql::AlterTable>(&statement);
   return alter != nullptr ? std::get_if<cql::Properties>(&alter->change) : nullptr;
+}
+
+/// A view is queried as a table is, and has the same faults. Its rows expire with their source.
+schema::Table as_table(schema::Table view, const schema::Keyspace& keyspace) {
+  const schema::ViewDefinition& definition = view.view.value();
+  if (!definition.outlives_rows)
+    view.options.default_time_to_live =
+        keyspace.tables.at(definition.sources.front())->options.default_time_to_live;
+  std::erase_if(view.columns, [&](const schema::Column& column) { return view.hides(column); });
+  view.arrange_columns();
+  return view;
 }
 
 class Checker {
@@ -81,6 +94,7 @@ class Checker {
       if (may_wait && !catalog_.was_dropped(*table)) return waiting_.push_back({source, catalog_.in_use});
       return report_refusal(undefined_table(*table).error(), *table, at(source.place));
     }
+    judge_own_functions(source.text, at(source.place));
     judge_use(std::make_shared<const cql::Parsed>(*parsed), *tables[0], source.place);
   }
 
@@ -98,7 +112,10 @@ class Checker {
         judge_keyspace(*keyspace);
     }
     cql::QualifiedName subject;
+    const bool makes_view = std::holds_alternative<cql::CreateView>(statement);
     const Result<> outcome = catalog_.apply(std::move(statement), source.place, subject);
+    if (outcome && makes_view && !catalog_.warnings().empty())
+      report_own_cql(catalog_.warnings().front(), at(source.place));
     if (outcome) return;
     // A placeholder inside a string parses, as in 'replication_factor': '${copies}'.
     source.text.contains("'${") ? report_template(at(source.place))
@@ -117,15 +134,7 @@ class Checker {
       }
       return;
     }
-    const std::optional<Created> created = find_created(source.text);
-    if (!created) return;
-    if (created->kind == Created::Kind::kView) {
-      cql::QualifiedName subject;
-      const Result<> outcome = catalog_.create_view(*created, source.place, subject);
-      if (outcome) return;
-      report_refusal(outcome.error(), subject, at(source.place));
-    }
-    catalog_.make_opaque(*created);
+    if (const std::optional<Created> created = find_created(source.text)) catalog_.make_opaque(*created);
   }
 
   void judge_use(const std::shared_ptr<const cql::Parsed>& parsed, const cql::QualifiedName& table,
@@ -165,8 +174,10 @@ class Checker {
   }
 
   void judge_keyspace(const schema::Keyspace& keyspace) {
-    for (const auto& [name, table] : keyspace.tables)
-      judge_table(*table, catalog_.history(*table), findings_);
+    for (const auto& [name, table] : keyspace.tables) {
+      if (table->is_ledger()) continue;
+      judge_table(table->view ? as_table(*table, keyspace) : *table, catalog_.history(*table), findings_);
+    }
     const auto place = catalog_.keyspace_places().find(keyspace.name);
     if (place == catalog_.keyspace_places().end()) return;
     has_replication_ = true;

@@ -18,6 +18,7 @@ enum class Rule {
   kUndefined,
   kUnchecked,
   kTableOption,
+  kSibilaOnly,
   kUnknownRule,
   kFiltering,
   kTableScan,

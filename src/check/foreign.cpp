@@ -4,17 +4,12 @@
 #include <array>
 
 #include "cql/grammar.h"
-#include "cql/parser.h"
 #include "query/ddl/table_options.h"
 
 namespace sibila::check {
 namespace {
 
 using cql::Keyword;
-
-std::string_view rest_of(std::string_view text, cql::TokenReader& in) {
-  return {in.peek().text.data(), text.data() + text.size()};
-}
 
 std::optional<Created::Kind> created_kind(cql::TokenReader& in) {
   if (!in.accept(Keyword::kCreate)) return std::nullopt;
@@ -44,41 +39,10 @@ bool is_foreign_option(std::string_view name, const cql::Properties::mapped_type
 std::optional<Created> find_created(std::string_view statement) {
   cql::TokenReader in(statement);
   const std::optional<Created::Kind> kind = created_kind(in);
-  const bool if_not_exists = in.accept_phrase(Keyword::kIf, Keyword::kNot, Keyword::kExists);
+  in.accept_phrase(Keyword::kIf, Keyword::kNot, Keyword::kExists);
   cql::QualifiedName name = in.qualified_name("a name");
   if (!kind || in.error()) return std::nullopt;
-  return Created{*kind, std::move(name), if_not_exists, rest_of(statement, in)};
-}
-
-Result<View> View::read(const Created& created) {
-  cql::TokenReader in(created.rest);
-  in.expect(Keyword::kAs, Keyword::kSelect);
-  cql::Select select = cql::grammar::select(in);
-  if (!in.peek().is(Keyword::kPrimary)) in.fail_expecting("PRIMARY KEY");
-  if (in.error()) return Failure(*in.error());
-  return View{std::move(select), rest_of(created.rest, in)};
-}
-
-Result<cql::CreateTable> View::as_table(const Created& created, const schema::Table& base) const {
-  // The key moves inside the brackets of a CREATE TABLE.
-  cql::TokenReader in(key_and_options);
-  while (!in.peek().is(Keyword::kWith) && in.peek().kind != cql::Token::Kind::kEnd) in.take();
-  const std::string_view options = rest_of(key_and_options, in);
-  const std::string_view key = key_and_options.substr(0, key_and_options.size() - options.size());
-  cql::Parsed parsed = TRY(cql::parse(fmt::format("CREATE TABLE t ({}\n) {}", key, options)));
-  auto* table = std::get_if<cql::CreateTable>(&parsed.statement);
-  if (table == nullptr || !table->primary_key)
-    return invalid("A materialized view needs a plain PRIMARY KEY");
-  table->table = {base.keyspace, created.name.name};
-  table->if_not_exists = created.if_not_exists;
-  for (const schema::Column& column : base.columns) {
-    const bool is_kept =
-        select.selectors.empty() || std::ranges::count(table->primary_key->partition, column.name) > 0 ||
-        std::ranges::count(table->primary_key->clustering, column.name) > 0 ||
-        std::ranges::any_of(select.selectors, [&](const auto& one) { return one.term.text == column.name; });
-    if (is_kept) table->columns.push_back({column.name, TRY(cql::parse_type(types::to_cql(*column.type)))});
-  }
-  return std::move(*table);
+  return Created{*kind, std::move(name)};
 }
 
 std::vector<std::string> drop_foreign_options(cql::Properties& options) {

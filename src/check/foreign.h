@@ -4,7 +4,6 @@
 
 #include "base/result.h"
 #include "cql/statement.h"
-#include "schema/table.h"
 
 /// Reads what the checker must know of statements that Sibila's parser leaves unread.
 namespace sibila::check {
@@ -15,20 +14,9 @@ struct Created {
 
   Kind kind = Kind::kTable;
   cql::QualifiedName name;
-  bool if_not_exists = false;
-  std::string_view rest;  ///< The text after the name.
 };
 
 std::optional<Created> find_created(std::string_view statement);
-
-/// A materialized view is queried as a table is, and has the same faults.
-struct View {
-  cql::Select select;
-  std::string_view key_and_options;  ///< From PRIMARY KEY on.
-
-  static Result<View> read(const Created& created);
-  Result<cql::CreateTable> as_table(const Created& created, const schema::Table& base) const;
-};
 
 /// Takes out the options that depend on Cassandra's release or configuration, and returns their names.
 std::vector<std::string> drop_foreign_options(cql::Properties& options);

@@ -12,8 +12,6 @@ namespace sibila::check {
 /// What the files say of one table, beyond its definition.
 struct TableHistory {
   Place place;
-  bool is_view = false;
-  std::vector<std::string> views;    ///< They follow its new and renamed columns.
   std::optional<Place> grace_place;  ///< Of the last ALTER that set gc_grace_seconds.
   std::map<std::string, Place> index_places;
   /// By name, the columns of the indexes that Sibila lacks. What those serve is not known.

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "check/foreign.h"
 #include "check/rules.h"
+#include "cql/lexer.h"
+#include "query/functions/own.h"
 
 namespace sibila::check {
 namespace {
@@ -54,6 +56,21 @@ void report_unparsed(const Error& error, std::string_view statement, const Judgi
   place.line += parse_integer<std::size_t>(rest.substr(0, rest.find(':'))).value_or(1) - 1;
   judging.findings.add(place, Severity::kError, Rule::kSyntax, std::string(rest.substr(rest.find(' ') + 1)),
                        "Correct the statement at the caret. Each one ends with a semicolon.");
+}
+
+void report_own_cql(std::string message, const Judging& judging) {
+  judging.report(Severity::kWarning, Rule::kSibilaOnly, std::move(message),
+                 "None is needed on Sibila. To run on Cassandra too, keep to its forms.");
+}
+
+void judge_own_functions(std::string_view statement, const Judging& judging) {
+  cql::Lexer lexer(statement);
+  for (cql::Token before, token = lexer.next(); token.kind != cql::Token::Kind::kEnd;
+       before = std::exchange(token, lexer.next())) {
+    const std::string name = to_lower(before.text);
+    if (token.is("(") && query::functions::is_own_function(name) && !judging.catalog.has_function(name))
+      return report_own_cql("Apache Cassandra has no function " + name, judging);
+  }
 }
 
 void report_refusal(const Error& error, const cql::QualifiedName& subject, const Judging& judging) {

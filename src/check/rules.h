@@ -27,6 +27,9 @@ void report_template(const Judging& judging);
 void report_unparsed(const Error& error, std::string_view statement, const Judging& judging);
 /// `subject` is what the statement is about, for its keyspace.
 void report_refusal(const Error& error, const cql::QualifiedName& subject, const Judging& judging);
+/// For what Sibila takes and Cassandra would refuse.
+void report_own_cql(std::string message, const Judging& judging);
+void judge_own_functions(std::string_view statement, const Judging& judging);
 
 // query_rules.cpp
 void judge_select(const cql::Select& select, const query::SelectPlan& plan,

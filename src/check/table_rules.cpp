@@ -78,7 +78,7 @@ class TableRules {
   }
 
   void overwriting_rows() const {
-    if (table_.clustering_size != 1 || table_.has_counters() || history_.is_view) return;
+    if (table_.clustering_size != 1 || table_.has_counters() || table_.view) return;
     const Column& column = table_.clustering()[0];
     const bool is_timestamp = column.type->kind == TypeKind::kTimestamp;
     if (!is_timestamp && !seems_epoch(column)) return;

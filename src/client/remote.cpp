@@ -10,7 +10,6 @@ namespace {
 using session::Access;
 
 constexpr std::chrono::milliseconds kAgreementPoll{50};
-constexpr int kMaxPreparesPerStatement = 3;
 
 std::optional<ring::Token> routing_token(const Statement& statement) {
   if (!Access::writes(statement).empty()) return routing_token(Access::writes(statement).front());
@@ -75,8 +74,9 @@ class Attempt : public std::enable_shared_from_this<Attempt> {
       return await_agreement(*std::move(reply));
     if (reply) return done_(std::move(reply));
     const session::Preparation* lost = session::unprepared_statement(exchange_, reply.error());
-    const std::size_t statements = std::max<std::size_t>(Access::writes(exchange_.statement).size(), 1);
-    if (lost != nullptr && ++prepares_ <= kMaxPreparesPerStatement * statements) return prepare_again(*lost);
+    // Once Cassandra's cache is full, it keeps a new statement only after that has been asked for often
+    // enough.
+    if (lost != nullptr && std::chrono::steady_clock::now() < deadline_) return prepare_again(*lost);
     if (may_try_elsewhere(exchange_, reply.error().code)) return try_next_node(&reply.error());
     done_(std::move(reply));
   }
@@ -118,7 +118,6 @@ class Attempt : public std::enable_shared_from_this<Attempt> {
   std::shared_ptr<Connection> connection_;
   std::vector<std::shared_ptr<Connection>> tried_;
   std::unique_ptr<session::Exchange> preparing_;
-  std::size_t prepares_ = 0;
   std::optional<net::Timer> poll_;
 };
 

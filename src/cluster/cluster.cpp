@@ -12,6 +12,7 @@
 #include "cluster/heal/mending.h"
 #include "cluster/heal/steps.h"
 #include "cluster/range_horizons.h"
+#include "cluster/receipts.h"
 #include "cluster/traces.h"
 #include "model/mutation_copy.h"
 #include "types/uuid.h"
@@ -31,6 +32,7 @@ class Parts final : public Cluster {
         listener_(std::move(listener)) {
     for (Host* host : hosts.subspan(1)) add_loop(*host, random.next());
     serve_traces(context_, listener_.own_traces);
+    serve_receipts(context_, listener_.on_receipts);
     context_.messenger.serve<wire::Probe>(wire::PING, Messenger::Guard::kMember, [this](wire::Probe probe) {
       return answer_ping(std::move(probe));
     });
@@ -96,6 +98,11 @@ class Parts final : public Cluster {
 
   StatusPtr status() const override { return common_.status(); }
 
+  Timestamp sane_time() const override {
+    if (const Loop* loop = current_loop()) return loop->context.liveness.sane_time();
+    return context_.host.is_current() ? context_.liveness.sane_time() : common_.clock.now();
+  }
+
   schema::SchemaPtr schema() const override {
     if (Loop* loop = current_loop()) {
       loop->context.follow_control();
@@ -140,6 +147,12 @@ class Parts final : public Cluster {
   void merge(replica::Patch patch, Completion<> done) override {
     coordinate(std::move(done), [all = std::move(patch)](Coordinator& coordinator) mutable {
       return coordinator.merge(std::move(all));
+    });
+  }
+
+  void send_receipts(std::vector<Receipt> receipts) override {
+    context_.host.post([this, all = std::move(receipts)] {
+      if (context_.view && !is_halted_) cluster::send_receipts(context_, all);
     });
   }
 

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cluster/host.h"
+#include "cluster/receipt.h"
 #include "cluster/settings.h"
 #include "cluster/status.h"
 #include "replica/replica.h"
@@ -20,6 +21,7 @@ struct Listener {
   std::function<wire::Traces(const wire::TraceIds&)> own_traces = [](const wire::TraceIds&) {
     return wire::Traces();
   };
+  std::function<void(const wire::Receipts&)> on_receipts = [](const wire::Receipts&) {};
   /// Once, when this node is a member and its folder counts as the original.
   std::function<void()> on_trusted = [] {};
   /// Before on_end, if the folder is an old copy or is in another member's place. A restart must not forget
@@ -53,8 +55,14 @@ class Cluster : public model::Backend {
   /// Null until this node is a member.
   virtual StatusPtr status() const = 0;
 
+  /// On one of its loops: as Liveness::sane_time(). Elsewhere, this node's clock.
+  virtual Timestamp sane_time() const = 0;
+
   /// As Replica::merge(), on every replica.
   virtual void merge(replica::Patch patch, Completion<> done) = 0;
+
+  /// To the replicas of their rows, this node too.
+  virtual void send_receipts(std::vector<Receipt> receipts) = 0;
 
   /// Of every member that answers.
   virtual void find_traces(wire::TraceIds wanted, Completion<wire::Traces> done) = 0;

@@ -33,7 +33,7 @@ StatusPtr Common::status() const {
   return status_;
 }
 
-Context::Context(Common& shared, Host& host, std::uint64_t seed)
+Context::Context(Common& shared, Host& its_host, std::uint64_t seed)
     : common(shared),
       number(shared.loops.size()),
       settings(shared.settings),
@@ -41,8 +41,9 @@ Context::Context(Common& shared, Host& host, std::uint64_t seed)
       clock(shared.clock),
       self(shared.self),
       random(seed),
+      host(its_host),
       runtime(host),
-      messenger(runtime, view, {self, settings.endpoint, shared.boot, number}, shared.lineage,
+      messenger(host, runtime, view, {self, settings.endpoint, shared.boot, number}, shared.lineage,
                 shared.in_service) {
   shared.loops.push_back(this);
   messenger.on_urgent_mark = [this] { runtime.spawn(store_others_marks()); };

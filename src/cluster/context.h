@@ -67,7 +67,7 @@ struct Common {
 /// await_earlier() and await_writes_before(), and a visit brings the loop up to date.
 struct Context {
   /// It becomes the next of `shared.loops`.
-  Context(Common& shared, Host& host, std::uint64_t seed);
+  Context(Common& shared, Host& its_host, std::uint64_t seed);
 
   bool is_control() const { return number == kControl; }
   /// Adopts the view and the liveness that control has last published. Cheap if it has them.
@@ -141,6 +141,7 @@ struct Context {
   std::shared_ptr<const std::uint64_t> latest_round_;
 
  public:
+  Host& host;
   Runtime runtime;
   Messenger messenger;
   LocalWrites local{runtime, replica.writer(), common.lineage};

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <chrono>
 #include <string>
 #include <vector>
 
 #include "base/bytes.h"
 #include "base/result.h"
-#include "base/turn.h"
+#include "cluster/scheduler.h"
 
 namespace sibila::cluster {
-
-/// Steady time, from any start.
-using Duration = std::chrono::microseconds;
 
 /// A node's loops are numbered from 0. The first is its control, and the others carry its clients' requests.
 inline constexpr std::size_t kControl = 0;
@@ -20,18 +16,8 @@ inline constexpr std::size_t kControl = 0;
 using LinkId = std::uint64_t;
 
 /// The world around one of a node's loops: a thread and TCP, or the simulator.
-class Host {
+class Host : public Scheduler {
  public:
-  virtual ~Host() = default;
-
-  virtual Duration steady_now() const = 0;
-  /// From any thread: whether the caller is on this loop.
-  virtual bool is_current() const = 0;
-  /// From any thread. Never runs `task` inline. The tasks of one caller run in order.
-  virtual void post(Task task) = 0;
-  /// Runs `task` at that time, in place of the one that an earlier call gave.
-  virtual void wake_at(Duration time, Task task) = 0;
-
   /// The message may be lost, delayed, overtaken or repeated. Control's goes to the other node's control.
   /// Any other goes to a loop of that node's choice, and so does each repetition of it.
   virtual void send(const std::string& endpoint, BytesView message) = 0;

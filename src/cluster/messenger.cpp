@@ -19,8 +19,10 @@ void trim(Bytes& buffer) {
 
 }  // namespace
 
-Messenger::Messenger(Runtime& runtime, const ViewPtr& view, Sender self, Lineage& lineage, Budget& in_service)
+Messenger::Messenger(Host& host, Runtime& runtime, const ViewPtr& view, Sender self, Lineage& lineage,
+                     Budget& in_service)
     : marks(lineage),
+      host_(host),
       runtime_(runtime),
       view_(view),
       self_(std::move(self)),
@@ -50,7 +52,7 @@ void Messenger::start_call(const Destination& to, wire::Kind kind, const Protobu
   request_.set_kind(kind);
   request.SerializeToString(request_.mutable_body());
   marks.stamp(request_);
-  runtime_.host.send(endpoint, seal(request_));
+  host_.send(endpoint, seal(request_));
   trim(sealed_);
 }
 
@@ -85,7 +87,7 @@ void Messenger::expire_calls() {
   std::ranges::sort(expired);
   for (const auto& [id, endpoint] : expired) {
     // Pings watch over control's connections, and over no others.
-    if (self_.loop != kControl) runtime_.host.reconnect(endpoint);
+    if (self_.loop != kControl) host_.reconnect(endpoint);
     finish(id, fail(ErrorCode::kTimeout, "Node {} did not answer in time", endpoint));
   }
 }
@@ -194,7 +196,7 @@ void Messenger::send_reply(EnvelopePtr request, LinkId link, Result<const Protob
   // A request for another node quoted no mark of this one, so its reply must not pass for a checked run's.
   reply_.clear_from_mark();
   if (request->to() == self_.id) marks.stamp(reply_);
-  runtime_.host.reply(link, request->from_endpoint(), seal(reply_));
+  host_.reply(link, request->from_endpoint(), seal(reply_));
   trim(sealed_);
   recycle(std::move(request));
 }

@@ -8,6 +8,7 @@
 #include "base/budget.h"
 #include "base/pooled.h"
 #include "cluster/directory.h"
+#include "cluster/host.h"
 #include "cluster/lineage.h"
 #include "cluster/runtime.h"
 #include "cluster/served_calls.h"
@@ -115,7 +116,8 @@ class Messenger {
 
   /// All of the node's loops count what they are serving against `in_service`. Once that is spent, as when
   /// the disk stalls, requests for data are refused. Their senders keep hints.
-  Messenger(Runtime& runtime, const ViewPtr& view, Sender self, Lineage& lineage, Budget& in_service);
+  Messenger(Host& host, Runtime& runtime, const ViewPtr& view, Sender self, Lineage& lineage,
+            Budget& in_service);
 
   /// `handler` takes a Request, and perhaps its epoch too, and gives an Async of its reply. The request lasts
   /// until that ends.
@@ -234,6 +236,7 @@ class Messenger {
   BytesView seal(wire::Envelope& envelope);
   void recycle(EnvelopePtr envelope);
 
+  Host& host_;
   Runtime& runtime_;
   const ViewPtr& view_;
   Sender self_;

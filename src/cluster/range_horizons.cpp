@@ -84,7 +84,7 @@ void advance_range_horizons(wire::State& state, const View& view) {
   for (const auto& [generation, table] : view.tables()) {
     Horizons::Grace& grace = *next.add_graces();
     grace.set_generation(generation);
-    grace.set_seconds(grace_of(state.range_horizons(), generation).value_or(table->options.gc_grace_seconds));
+    grace.set_seconds(grace_of(state.range_horizons(), generation).value_or(table->purge_grace()));
   }
   *state.mutable_range_horizons() = std::move(next);
 }
@@ -137,7 +137,7 @@ std::vector<store::RangeHorizon> range_horizons_of(const Horizons& horizons, con
   std::vector<store::RangeHorizon> ranges;
   const std::optional<Seconds> first_grace = grace_of(horizons, table.generation);
   if (!first_grace) return ranges;
-  const Seconds grace = std::max<Seconds>(*first_grace, table.options.gc_grace_seconds);
+  const Seconds grace = std::max<Seconds>(*first_grace, table.purge_grace());
   for (const Horizons::Range& range : horizons_of(horizons, table.keyspace).ranges())
     ranges.push_back({range.last_token(), range.repaired_before() - grace});
   return ranges;

@@ -9,8 +9,9 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/intrusive/list.hpp>
 
+#include "base/bytes.h"
 #include "cluster/async.h"
-#include "cluster/host.h"
+#include "cluster/scheduler.h"
 
 namespace sibila::cluster {
 
@@ -20,7 +21,7 @@ class Runtime {
  public:
   using TimerId = std::pair<Duration, std::uint64_t>;
 
-  explicit Runtime(Host& chosen) : host(chosen) {}
+  explicit Runtime(Scheduler& chosen) : host(chosen) {}
   ~Runtime() { stop(); }
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
@@ -49,7 +50,7 @@ class Runtime {
   /// The host must run none of its tasks afterwards.
   void stop();
 
-  Host& host;
+  Scheduler& host;
 
  private:
   /// It is owned by the list, and leaves that when it is deleted.
@@ -115,7 +116,7 @@ class Mailbox {
   Next next() const { return Next(box_); }
 
  private:
-  Host* host_;
+  Scheduler* host_;
   std::shared_ptr<Box> box_ = std::make_shared<Box>();
 };
 
@@ -124,7 +125,7 @@ template <typename T = void, typename Start>
 Async<T> completion_of(Runtime& runtime, Start start) {
   // The coroutine goes on in a task of its host, and no task runs once a coroutine may have been destroyed.
   struct Awaiter : std::suspend_always {
-    Host& host;
+    Scheduler& host;
     Start& start;
     Result<T>& result;
 

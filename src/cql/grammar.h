@@ -15,6 +15,12 @@ inline std::string field_name(TokenReader& in) {
 inline QualifiedName table_name(TokenReader& in) {
   return in.qualified_name("a table name");
 }
+inline bool if_exists(TokenReader& in) {
+  return in.accept_phrase(Keyword::kIf, Keyword::kExists);
+}
+inline bool if_not_exists(TokenReader& in) {
+  return in.accept_phrase(Keyword::kIf, Keyword::kNot, Keyword::kExists);
+}
 
 TypeName type(TokenReader& in);
 QualifiedName user_type_name(TokenReader& in);
@@ -30,9 +36,13 @@ bool at_selector(TokenReader& in, std::size_t ahead);
 std::vector<Relation> relations(TokenReader& in);
 std::vector<Condition> conditions(TokenReader& in);
 Target target(TokenReader& in);
+/// What follows a column in a condition: an operator and its values.
+Comparison column_comparison(TokenReader& in);
 /// An integer or a marker, as LIMIT and USING take.
 Term integer_or_marker(TokenReader& in);
 
+/// The SELECT clause; nothing for *.
+std::vector<Selector> selectors(TokenReader& in);
 Select select(TokenReader& in);
 Insert insert(TokenReader& in);
 Update update(TokenReader& in);
@@ -43,6 +53,19 @@ Statement create(TokenReader& in);
 Statement alter(TokenReader& in);
 Statement drop(TokenReader& in);
 Describe describe(TokenReader& in);
+
+Properties properties(TokenReader& in);
+/// After PRIMARY KEY.
+PrimaryKey primary_key(TokenReader& in);
+/// The WITH clause, if there is one.
+void table_options(TokenReader& in, CreateTable& table);
+
+/// These three start after MATERIALIZED VIEW.
+CreateView create_view(TokenReader& in);
+AlterView alter_view(TokenReader& in);
+DropView drop_view(TokenReader& in);
+/// From SELECT up to PRIMARY KEY.
+ViewQuery view_query(TokenReader& in);
 
 /// Whether ROLE or USER is next, where the three rules below start.
 bool at_role(TokenReader& in);

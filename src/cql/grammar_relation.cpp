@@ -33,12 +33,6 @@ Comparison ordering_or_in(TokenReader& in, ParseTerm parse_value) {
   return comparison;
 }
 
-Comparison column_comparison(TokenReader& in) {
-  if (!in.accept(Keyword::kContains)) return ordering_or_in(in, term);
-  const Operator op = in.accept(Keyword::kKey) ? Operator::kContainsKey : Operator::kContains;
-  return {.op = op, .terms = {term(in)}};
-}
-
 std::vector<std::string> column_tuple(TokenReader& in) {
   in.expect("(");
   std::vector<std::string> columns = separated_by(",", in, column_name);
@@ -96,6 +90,12 @@ Condition condition(TokenReader& in) {
 }
 
 }  // namespace
+
+Comparison column_comparison(TokenReader& in) {
+  if (!in.accept(Keyword::kContains)) return ordering_or_in(in, term);
+  const Operator op = in.accept(Keyword::kKey) ? Operator::kContainsKey : Operator::kContains;
+  return {.op = op, .terms = {term(in)}};
+}
 
 std::vector<Relation> relations(TokenReader& in) {
   return separated_by(Keyword::kAnd, in, relation);

@@ -7,14 +7,6 @@
 namespace sibila::cql::grammar {
 namespace {
 
-bool if_exists(TokenReader& in) {
-  return in.accept_phrase(Keyword::kIf, Keyword::kExists);
-}
-
-bool if_not_exists(TokenReader& in) {
-  return in.accept_phrase(Keyword::kIf, Keyword::kNot, Keyword::kExists);
-}
-
 std::string keyspace_name(TokenReader& in) {
   if (in.peek().is("?")) in.fail(ErrorCode::kSyntax, "Bind variables cannot be used for keyspace names");
   return in.name("a keyspace name");
@@ -64,14 +56,6 @@ void property(TokenReader& in, Properties& all) {
   }
 }
 
-Properties properties(TokenReader& in) {
-  Properties all;
-  do {
-    property(in, all);
-  } while (in.accept(Keyword::kAnd));
-  return all;
-}
-
 void column_mask(TokenReader& in) {
   if (!in.accept_phrase(Keyword::kMasked, Keyword::kWith)) return;
   in.lacks("data masking");
@@ -83,20 +67,6 @@ ColumnDefinition column_definition(TokenReader& in) {
       .name = column_name(in), .type = type(in), .is_static = in.accept(Keyword::kStatic)};
   column_mask(in);
   return column;
-}
-
-PrimaryKey primary_key(TokenReader& in) {
-  PrimaryKey key;
-  in.expect("(");
-  if (in.accept("(")) {
-    key.partition = separated_by(",", in, column_name);
-    in.expect(")");
-  } else {
-    key.partition = {column_name(in)};
-  }
-  if (in.accept(",")) key.clustering = separated_by(",", in, column_name);
-  in.expect(")");
-  return key;
 }
 
 void table_members(TokenReader& in, CreateTable& table) {
@@ -148,16 +118,7 @@ CreateTable create_table(TokenReader& in) {
   in.expect("(");
   table_members(in, table);
   in.expect(")");
-  if (!in.accept(Keyword::kWith)) return table;
-  do {
-    if (in.accept_phrase(Keyword::kCompact, Keyword::kStorage)) {
-      in.lacks("COMPACT STORAGE");
-    } else if (in.accept_phrase(Keyword::kClustering, Keyword::kOrder, Keyword::kBy)) {
-      clustering_order(in, table);
-    } else {
-      property(in, table.properties);
-    }
-  } while (in.accept(Keyword::kAnd));
+  table_options(in, table);
   return table;
 }
 
@@ -314,19 +275,9 @@ DropAbsent drop_trigger(TokenReader& in) {
   return result;
 }
 
-/// With IF EXISTS it has nothing to do, as there are no views.
-Statement alter_view(TokenReader& in) {
-  if (!if_exists(in)) return Unsupported{"materialized views"};
-  DropAbsent nothing{.name = in.qualified_name("a name"), .if_exists = true};
-  in.expect(Keyword::kWith);
-  properties(in);
-  return nothing;
-}
-
 /// The rest of such a statement is not read.
 Unsupported other_object(TokenReader& in) {
   switch (in.peek().keyword) {
-    case Keyword::kMaterialized: return {"materialized views"};
     case Keyword::kOr:
     case Keyword::kFunction:
     case Keyword::kAggregate: return {"user-defined functions and aggregates"};
@@ -338,10 +289,46 @@ Unsupported other_object(TokenReader& in) {
 
 }  // namespace
 
+Properties properties(TokenReader& in) {
+  Properties all;
+  do {
+    property(in, all);
+  } while (in.accept(Keyword::kAnd));
+  return all;
+}
+
+PrimaryKey primary_key(TokenReader& in) {
+  PrimaryKey key;
+  in.expect("(");
+  if (in.accept("(")) {
+    key.partition = separated_by(",", in, column_name);
+    in.expect(")");
+  } else {
+    key.partition = {column_name(in)};
+  }
+  if (in.accept(",")) key.clustering = separated_by(",", in, column_name);
+  in.expect(")");
+  return key;
+}
+
+void table_options(TokenReader& in, CreateTable& table) {
+  if (!in.accept(Keyword::kWith)) return;
+  do {
+    if (in.accept_phrase(Keyword::kCompact, Keyword::kStorage)) {
+      in.lacks("COMPACT STORAGE");
+    } else if (in.accept_phrase(Keyword::kClustering, Keyword::kOrder, Keyword::kBy)) {
+      clustering_order(in, table);
+    } else {
+      property(in, table.properties);
+    }
+  } while (in.accept(Keyword::kAnd));
+}
+
 Statement create(TokenReader& in) {
   if (at_role(in)) return create_role(in);
   if (in.accept(Keyword::kTable)) return create_table(in);
   if (in.accept(Keyword::kType)) return create_type(in);
+  if (in.accept_phrase(Keyword::kMaterialized, Keyword::kView)) return create_view(in);
   if (in.accept(Keyword::kIndex)) return create_index(in, false);
   if (in.accept_phrase(Keyword::kCustom, Keyword::kIndex)) return create_index(in, true);
   if (!in.accept(Keyword::kKeyspace)) return other_object(in);
@@ -379,7 +366,7 @@ Statement drop(TokenReader& in) {
     const bool lenient = if_exists(in);
     return DropIndex{in.qualified_name("an index name"), lenient};
   }
-  if (in.accept_phrase(Keyword::kMaterialized, Keyword::kView)) return drop_absent(in, "Materialized view");
+  if (in.accept_phrase(Keyword::kMaterialized, Keyword::kView)) return drop_view(in);
   if (in.accept(Keyword::kFunction)) return drop_routine(in, "Function");
   if (in.accept(Keyword::kAggregate)) return drop_routine(in, "Aggregate");
   if (in.accept(Keyword::kTrigger)) return drop_trigger(in);

@@ -28,12 +28,16 @@ Ordering ordering(TokenReader& in) {
 
 }  // namespace
 
+std::vector<Selector> selectors(TokenReader& in) {
+  return in.accept("*") ? std::vector<Selector>() : separated_by(",", in, aliased_selector);
+}
+
 Select select(TokenReader& in) {
   using enum Keyword;
   Select result;
   result.json = accept_modifier(in, kJson);
   result.distinct = accept_modifier(in, kDistinct);
-  if (!in.accept("*")) result.selectors = separated_by(",", in, aliased_selector);
+  result.selectors = selectors(in);
   in.expect(kFrom);
   result.table = table_name(in);
   if (in.accept(kWhere)) result.where = relations(in);

@@ -59,6 +59,13 @@ Result<Parsed> parse(std::string_view text) {
   return Parsed{std::move(statement), std::move(in.markers())};
 }
 
+Result<ViewQuery> parse_view_query(std::string_view text) {
+  TokenReader in(text);
+  ViewQuery query = grammar::view_query(in);
+  TRY(reach_end(in));
+  return query;
+}
+
 Result<TypeName> parse_type(std::string_view text) {
   TokenReader in(text);
   TypeName type = grammar::type(in);

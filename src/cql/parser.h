@@ -15,6 +15,9 @@ inline constexpr int kMaxNesting = 200;
 /// A syntax error opens with "line L:C", and shows the line, a caret and what was expected.
 Result<Parsed> parse(std::string_view text);
 
+/// Reads what to_cql() makes of a view's query.
+Result<ViewQuery> parse_view_query(std::string_view text);
+
 /// Reads a type alone, such as `map<text, frozen<address>>`.
 Result<TypeName> parse_type(std::string_view text);
 

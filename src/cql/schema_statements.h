@@ -159,9 +159,9 @@ struct CreateIndex {
   Properties properties;
 };
 
-/// DROP of a kind of thing that Sibila cannot create, so that there is none. Also ALTER ... IF EXISTS of one.
+/// DROP of a kind of thing that Sibila cannot create, so that there is none.
 struct DropAbsent {
-  std::string_view kind;  ///< As it opens a sentence: "Function". Empty for ALTER.
+  std::string_view kind;  ///< As it opens a sentence: "Function".
   QualifiedName name;
   bool if_exists = false;
   std::optional<QualifiedName> table;  ///< Of a trigger.
@@ -190,7 +190,7 @@ struct Describe {
     kFunction,
     kAggregates,
     kAggregate,
-    kAny,  ///< DESCRIBE name: a keyspace, a table or an index.
+    kAny,  ///< DESCRIBE name: a keyspace, a table, a view or an index.
   };
 
   Kind kind = Kind::kSchema;

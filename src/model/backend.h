@@ -24,6 +24,9 @@ struct WriteOptions {
 
   Consistency consistency = Consistency::kOne;
   Kind kind = Kind::kSimple;
+  /// For what is derived from other rows. If it meets a TRUNCATE it is dropped, and a lone node does not
+  /// sync it.
+  bool is_derived = false;
 };
 
 /// A write that depends on what is stored.

@@ -48,6 +48,8 @@ struct Read {
   /// Whether a partition with static cells and no live row in `slices` gives a static-only row, if that
   /// passes the filter. The partition that `after` is in never does.
   bool static_only_rows = false;
+  /// Whether a row's live marker comes as its last cell, of kMarkerColumn.
+  bool shows_markers = false;
   /// Null means every cell. It has all that `filter` tests, and must last as long as the Read.
   const Projection* projection = nullptr;
   std::optional<Position> after;

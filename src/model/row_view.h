@@ -12,6 +12,9 @@
 
 namespace sibila::model {
 
+/// See Read::shows_markers.
+inline constexpr schema::ColumnId kMarkerColumn = std::numeric_limits<schema::ColumnId>::max();
+
 /// A live cell. A counter's value is its total, as a bigint.
 struct CellView {
   schema::ColumnId column = 0;

@@ -1,2 +1,2 @@
-sibila_layer(node PUBLIC sibila_query sibila_cluster sibila_net sibila_session PRIVATE sibila_upgrade)
+sibila_layer(node PUBLIC sibila_views sibila_net sibila_session PRIVATE sibila_upgrade)
 target_compile_definitions(sibila_node PRIVATE SIBILA_VERSION="${PROJECT_VERSION}")

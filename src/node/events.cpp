@@ -36,7 +36,9 @@ void add_schema_events(std::vector<protocol::Notice>& events, const schema::Sche
           events.emplace_back(SchemaChange{how, Target::kType, keyspace, name});
         });
         compare_entries(old->tables, now->tables, [&](SchemaChange::Kind how, const std::string& name) {
-          events.emplace_back(SchemaChange{how, Target::kTable, keyspace, name});
+          const schema::Keyspace& holder = how == SchemaChange::Kind::kDropped ? *old : *now;
+          if (!holder.tables.at(name)->is_ledger())
+            events.emplace_back(SchemaChange{how, Target::kTable, keyspace, name});
         });
       });
 }

@@ -217,9 +217,7 @@ class Links::Link final : public net::StreamHandler, public std::enable_shared_f
 };
 
 Links::Links(std::shared_ptr<net::EventLoop> loop, Options options)
-    : loop_(std::move(loop)), options_(std::move(options)) {
-  timer_.emplace(*loop_);
-}
+    : loop_(std::move(loop)), options_(std::move(options)) {}
 
 Links::~Links() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   // The loop may outlive this, so it first runs what has been posted for it.
@@ -230,8 +228,7 @@ Links::~Links() {  // NOLINT(bugprone-exception-escape): only for want of memory
 void Links::stop() {
   static_cast<void>(wait_for([this](Completion<> done) {
     loop_->post([this, stopped = std::move(done)]() mutable {
-      is_stopped_ = true;
-      timer_.reset();
+      scheduler_.stop();
       for (const auto& [endpoint, link] : dialled_) link->close();
       for (const auto& [endpoint, link] : dialled_for_bulk_) link->close();
       for (const auto& [id, link] : accepted_) link->close();
@@ -244,51 +241,8 @@ void Links::stop() {
   }));
 }
 
-cluster::Duration Links::steady_now() const {
-  return std::chrono::floor<cluster::Duration>(std::chrono::steady_clock::now().time_since_epoch());
-}
-
-void Links::post(Task task) {
-  if (is_current()) {
-    own_tasks_.push_back(std::move(task));
-    if (!std::exchange(is_own_run_due_, true)) Turn::defer([this] { run_own_tasks(); });
-    return;
-  }
-  const std::lock_guard lock(mutex_);
-  others_tasks_.push_back(std::move(task));
-  if (others_tasks_.size() == 1) loop_->post([this] { run_others_tasks(); });
-}
-
-/// A request is a chain of tasks, each posted by the last. Only a long chain, such as a scan, lets the loop
-/// see to its sockets in between.
-void Links::run_own_tasks() {
-  constexpr int kMostRounds = 8;
-  if (is_stopped_) return;
-  for (int round = 0; round < kMostRounds && !own_tasks_.empty(); ++round) {
-    running_.swap(own_tasks_);
-    for (Task& task : running_) std::exchange(task, nullptr)();
-    running_.clear();
-  }
-  is_own_run_due_ = !own_tasks_.empty();
-  if (is_own_run_due_) loop_->post([this] { run_own_tasks(); });
-}
-
-void Links::run_others_tasks() {
-  if (is_stopped_) return;
-  {
-    const std::lock_guard lock(mutex_);
-    running_.swap(others_tasks_);
-  }
-  for (Task& task : running_) std::exchange(task, nullptr)();
-  running_.clear();
-}
-
-void Links::wake_at(cluster::Duration time, Task task) {
-  if (!is_stopped_) timer_->start(time - steady_now(), std::move(task));
-}
-
 void Links::send(const std::string& endpoint, BytesView message) {
-  if (is_stopped_) return;
+  if (scheduler_.is_stopped()) return;
   const bool is_bulk = options_.purpose == LinkPurpose::kControl && message.size() > kLargestBesidePings;
   std::shared_ptr<Link>& link = (is_bulk ? dialled_for_bulk_ : dialled_)[endpoint];
   if (!link) (link = std::make_shared<Link>(*this, endpoint, options_.purpose, is_bulk))->dial();
@@ -316,7 +270,7 @@ void Links::accept(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {
 }
 
 void Links::adopt(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {
-  if (is_stopped_) return;
+  if (scheduler_.is_stopped()) return;
   // The oldest goes, or a few hundred silent strangers could keep every member out.
   if (unproven_.size() >= kMostUnproven) accepted_.at(*unproven_.begin())->on_closed({});
   if (accepted_.size() >= options_.most_accepted)
@@ -331,7 +285,7 @@ void Links::resolve(const std::string& endpoint, Completion<std::vector<std::str
   net::resolve(
       *loop_, named.host,
       [this, port = named.port, answer = std::move(done)](Result<std::vector<std::string>> found) mutable {
-        if (is_stopped_) return;
+        if (scheduler_.is_stopped()) return;
         if (found) {
           for (std::string& address : *found) address = net::to_string({address, port});
         }

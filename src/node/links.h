@@ -10,6 +10,7 @@
 #include "net/stream.h"
 #include "net/tls.h"
 #include "node/link_format.h"
+#include "node/loop_scheduler.h"
 
 namespace sibila::node {
 
@@ -60,10 +61,10 @@ class Links final : public cluster::Host {
   /// From another thread, after stop().
   ~Links() override;
 
-  cluster::Duration steady_now() const override;
+  cluster::Duration steady_now() const override { return scheduler_.steady_now(); }
   bool is_current() const override { return loop_->is_current(); }
-  void post(Task task) override;
-  void wake_at(cluster::Duration time, Task task) override;
+  void post(Task task) override { scheduler_.post(std::move(task)); }
+  void wake_at(cluster::Duration time, Task task) override { scheduler_.wake_at(time, std::move(task)); }
   void send(const std::string& endpoint, BytesView message) override;
   void reply(cluster::LinkId link, const std::string& endpoint, BytesView message) override;
   void reconnect(const std::string& endpoint) override;
@@ -83,29 +84,19 @@ class Links final : public cluster::Host {
   using Dialled = std::map<std::string, std::shared_ptr<Link>>;
 
   void adopt(std::unique_ptr<net::Stream> stream, LinkPurpose purpose);
-  void run_own_tasks();
-  void run_others_tasks();
 
   std::shared_ptr<net::EventLoop> loop_;
   const Options options_;
+  LoopScheduler scheduler_{*loop_};
 
   // The loop's own.
   std::map<std::string, std::string> logged_tls_failures_;
-  std::optional<net::Timer> timer_;
   Dialled dialled_;
   Dialled dialled_for_bulk_;
   std::map<cluster::LinkId, std::shared_ptr<Link>> accepted_;
   cluster::LinkId last_link_ = 0;
   /// Those of the accepted that have yet to show a node's certificate, oldest first.
   std::set<cluster::LinkId> unproven_;
-  bool is_stopped_ = false;
-  /// The tasks that it has posted to itself, which need no lock and no system call.
-  std::vector<Task> own_tasks_;
-  bool is_own_run_due_ = false;
-  std::vector<Task> running_;
-
-  alignas(64) std::mutex mutex_;
-  std::vector<Task> others_tasks_;
 };
 
 }  // namespace sibila::node

@@ -8,7 +8,9 @@
 #include "node/links.h"
 #include "node/system/catalog.h"
 #include "node/topology.h"
+#include "node/view_loops.h"
 #include "upgrade/upgrade.h"
+#include "views/keeper.h"
 
 namespace sibila::node {
 
@@ -20,7 +22,8 @@ Node::Node(Settings settings, Clock& clock)
 Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   // Its thread for passwords may still be inside the replica.
   engine_.reset();
-  // The replica's last jobs refer to the cluster's coroutines, which must neither run nor go before they end.
+  if (view_loops_) view_loops_->stop();
+  // The replica's last jobs refer to coroutines, which must neither run nor go before they end.
   // Control is the last, since the others hand connections to it.
   for (const std::unique_ptr<Links>& links : links_ | std::views::reverse) links->stop();
   replica_.reset();
@@ -49,6 +52,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   environment.memory = node->memory();
   environment.batch_limits = chosen.batch_limits;
   TRY(node->open_replica(clock, environment));
+  TRY(node->open_keeper(clock));
   node->engine_ = std::make_unique<query::Engine>(std::move(environment));
   node->engine_->on_schema_change([self = node.get()](const protocol::SchemaChange& change) {
     if (self->is_alone()) self->announce(change);
@@ -59,6 +63,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
     return fail(ErrorCode::kIo, "{} holds one node's part of a cluster: serve it, and connect with cql://",
                 chosen.data_folder.value_or("The disk").string());
   }
+  node->keeper_->start();
   return node;
 }
 
@@ -96,6 +101,15 @@ Result<> Node::open_replica(Clock& clock, const query::Environment& environment)
   return {};
 }
 
+Result<> Node::open_keeper(Clock& clock) {
+  view_loops_ = TRY(ViewLoops::on(settings_.loops));
+  const auto cluster = [this] { return router_.is_alone() ? nullptr : &router_.cluster(); };
+  keeper_ = std::make_unique<views::Keeper>(views::Foundation{router_, *replica_, clock, cluster},
+                                            view_loops_->schedulers());
+  system_.keeper = keeper_.get();
+  return {};
+}
+
 Result<> Node::open_links() {
   const auto add = [&](std::shared_ptr<net::EventLoop> loop, LinkPurpose purpose,
                        std::shared_ptr<Backlogs> backlogs) {
@@ -129,6 +143,7 @@ Result<> Node::start_cluster(Clock& clock) {
                                      announce(event);
                                  },
                              .own_traces = std::bind_front(&RecentTraces::find, &system_.traces),
+                             .on_receipts = std::bind_front(&views::Keeper::take, keeper_.get()),
                              .on_ready = settings_.on_ready,
                              .on_end = settings_.on_end};
   if (folder_) {

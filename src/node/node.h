@@ -16,9 +16,10 @@ namespace sibila::node {
 
 class Backlogs;
 class Links;
+class ViewLoops;
 
-/// A whole database, but for its listener: the store, the replica, the cluster and the engine, wired
-/// together.
+/// A whole database, but for its listener: the store, the replica, the cluster, the views and the engine,
+/// wired together.
 class Node {
  public:
   using EventListener = std::function<void(const protocol::Notice&)>;
@@ -34,6 +35,7 @@ class Node {
   Budget& budget() { return budget_; }
   const query::Meter& meter() const { return meter_; }
   replica::Replica& replica() { return *replica_; }
+  views::Keeper& keeper() { return *keeper_; }
   store::Store& store() { return *store_; }
   /// False once it is a member of a cluster, or is to become one.
   bool is_alone() const { return router_.is_alone(); }
@@ -57,6 +59,7 @@ class Node {
   Node(Settings settings, Clock& clock);
   Result<> open_store(Clock& clock);
   Result<> open_replica(Clock& clock, const query::Environment& environment);
+  Result<> open_keeper(Clock& clock);
   Result<> open_links();
   Result<> start_cluster(Clock& clock);
   void announce(const protocol::Notice& event);
@@ -77,6 +80,8 @@ class Node {
   bool is_folder_trusted_ = false;
   /// For each loop, as the cluster numbers them. There are none unless the node is served.
   std::vector<std::unique_ptr<Links>> links_;
+  std::unique_ptr<ViewLoops> view_loops_;
+  std::unique_ptr<views::Keeper> keeper_;
   std::optional<disk::Folder> data_folder_;
   /// Null if the settings name one.
   std::unique_ptr<disk::FileSystem> own_disk_;

@@ -3,17 +3,18 @@
 #include <algorithm>
 
 #include "node/system/catalog.h"
+#include "views/keeper.h"
 
 namespace sibila::node {
 
 void NodeBackend::change_schema(model::SchemaEdit edit, Completion<> done) {
-  router_.change_schema(std::move(edit), std::move(done));
+  system_.keeper->change_schema(std::move(edit), std::move(done));
 }
 
 void NodeBackend::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
   if (is_virtual(read.table)) return read_virtual_table(system_, read, sink, std::move(done));
   system_.usage.note_read(read);
-  router_.read(read, sink, std::move(done));
+  system_.keeper->read(read, sink, std::move(done));
 }
 
 void NodeBackend::write(model::Mutations mutations, model::WriteOptions options, Completion<> done) {
@@ -23,7 +24,7 @@ void NodeBackend::write(model::Mutations mutations, model::WriteOptions options,
     return insert_into_virtual_table(system_, mutations.front(), std::move(done));
   }
   for (const model::Mutation& mutation : mutations) system_.usage.note_write(mutation);
-  router_.write(mutations, options, std::move(done));
+  system_.keeper->write(mutations, options, std::move(done));
 }
 
 void NodeBackend::update(model::Update& update, Completion<> done) {
@@ -31,7 +32,7 @@ void NodeBackend::update(model::Update& update, Completion<> done) {
     if (is_virtual(read.table)) return done(invalid("An operation cannot have a condition"));
     system_.usage.note_update(read);
   }
-  router_.update(update, std::move(done));
+  system_.keeper->update(update, std::move(done));
 }
 
 }  // namespace sibila::node

@@ -5,13 +5,13 @@
 
 namespace sibila::node {
 
-/// The Backend of a node's statements. Virtual tables answer for the system's keyspaces, and the router for
-/// all others.
+/// The Backend of a node's statements. Virtual tables answer for the system's keyspaces, and the views'
+/// keeper, with the router behind it, for all others.
 class NodeBackend final : public model::Backend {
  public:
-  explicit NodeBackend(SystemState& system) : system_(system), router_(system.router) {}
+  explicit NodeBackend(SystemState& system) : system_(system) {}
 
-  schema::SchemaPtr schema() const override { return router_.schema(); }
+  schema::SchemaPtr schema() const override { return system_.router.schema(); }
   void change_schema(model::SchemaEdit edit, Completion<> done) override;
   void read(const model::Read& read, model::RowSink& sink, Completion<> done) override;
   void write(model::Mutations mutations, model::WriteOptions options, Completion<> done) override;
@@ -19,7 +19,6 @@ class NodeBackend final : public model::Backend {
 
  private:
   SystemState& system_;
-  Router& router_;
 };
 
 }  // namespace sibila::node

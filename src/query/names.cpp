@@ -13,7 +13,8 @@ Result<std::string> keyspace_of(const cql::QualifiedName& name, std::string_view
 Result<schema::TablePtr> find_table(const schema::Schema& schema, const cql::QualifiedName& name,
                                     std::string_view current_keyspace) {
   const std::string keyspace = TRY(keyspace_of(name, current_keyspace));
-  if (schema::TablePtr table = schema.find_table(keyspace, name.name)) return table;
+  if (schema::TablePtr table = schema.find_table(keyspace, name.name); table && !table->is_ledger())
+    return table;
   if (!schema.keyspaces.contains(keyspace)) return invalid("keyspace {} does not exist", keyspace);
   return invalid("table {} does not exist", name.name);
 }

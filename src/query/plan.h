@@ -31,6 +31,8 @@ struct Planning {
   const schema::Schema& schema;
   std::string_view keyspace;
   Markers& markers;
+
+  functions::Context context() const { return {environment.clock, environment.random}; }
 };
 
 /// A statement that is bound to its tables and ready to run, any number of times and on any threads.

@@ -22,10 +22,11 @@ Result<> add_entries_of(BytesView partition, const schema::Table& table, store::
 }
 
 /// `partition` is encoded, and is not in the job's batch yet.
-Result<> apply_partition(Edit& edit, const schema::Table& table, BytesView partition,
-                         std::optional<BytesView> shard_id) {
+Result<> apply_partition(Edit& edit, const Catalog& catalog, const Upkeep& upkeep, const schema::Table& table,
+                         BytesView partition, std::optional<BytesView> shard_id) {
   // A table of counters has no index.
   if (shard_id && table.has_counters()) return lead_counters(edit, partition, *shard_id);
+  if (!table.dependent_views.empty() || table.is_ledger()) TRY(upkeep.add(edit, catalog, table, partition));
   edit.batch.bytes += partition;
   return table.indexes.empty() ? Result<>() : add_entries_of(partition, table, edit.batch);
 }
@@ -38,17 +39,18 @@ Result<const schema::Table*> table_of_patch(const Catalog& catalog, schema::Gene
 
 }  // namespace
 
-Result<> apply_mutations(Edit& edit, const Catalog& catalog, BytesView encoded, BytesView shard_id) {
+Result<> apply_mutations(Edit& edit, const Catalog& catalog, const Upkeep& upkeep, BytesView encoded,
+                         BytesView shard_id) {
   for (store::BatchReader reader(encoded); !reader.rest().empty();) {
     const BytesView partition = reader.take_partition();
     // The catalog's table, which may have gained an index since the mutation was made.
     if (const schema::Table* table = catalog.find(reader.table()))
-      TRY(apply_partition(edit, *table, partition, shard_id));
+      TRY(apply_partition(edit, catalog, upkeep, *table, partition, shard_id));
   }
   return {};
 }
 
-Result<> apply_patch(Edit& edit, const Catalog& catalog, const Patch& patch,
+Result<> apply_patch(Edit& edit, const Catalog& catalog, const Upkeep& upkeep, const Patch& patch,
                      std::optional<BytesView> shard_id) {
   Bytes partition;
   for (const auto& [prefix, changes] : patch) {
@@ -56,26 +58,28 @@ Result<> apply_patch(Edit& edit, const Catalog& catalog, const Patch& patch,
     TRY(check_partition(*table, prefix, changes));
     partition.clear();
     append_partition(partition, prefix, changes);
-    TRY(apply_partition(edit, *table, partition, shard_id));
+    TRY(apply_partition(edit, catalog, upkeep, *table, partition, shard_id));
   }
   return {};
 }
 
-Result<> apply_patch(Edit& edit, const Catalog& catalog, BytesView encoded) {
+Result<> apply_patch(Edit& edit, const Catalog& catalog, const Upkeep& upkeep, BytesView encoded) {
   for (store::BatchReader reader(encoded); !reader.rest().empty();) {
     const BytesView partition = reader.take_partition();
     if (!reader.ok()) return store::damaged("patch");
     const schema::Table* table = TRY(table_of_patch(catalog, reader.table()));
     TRY(check_partition(*table, partition));
-    TRY(apply_partition(edit, *table, partition, std::nullopt));
+    TRY(apply_partition(edit, catalog, upkeep, *table, partition, std::nullopt));
   }
   return {};
 }
 
-Result<> index_patch(Edit& edit, const Catalog& catalog, BytesView encoded) {
+Result<> index_patch(Edit& edit, const Catalog& catalog, const Upkeep& upkeep, BytesView encoded) {
   for (store::BatchReader reader(encoded); !reader.rest().empty();) {
     const BytesView partition = reader.take_partition();
-    TRY(add_entries_of(partition, *TRY(table_of_patch(catalog, reader.table())), edit.batch));
+    const schema::Table& table = *TRY(table_of_patch(catalog, reader.table()));
+    TRY(table.is_ledger() ? upkeep.add_timers(edit.batch, table, partition)
+                          : add_entries_of(partition, table, edit.batch));
   }
   return {};
 }

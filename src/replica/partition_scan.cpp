@@ -29,7 +29,7 @@ PartitionScan::PartitionScan(const model::Read& read, model::RowSink& sink, stor
       clustering_(table_),
       reader_(read, keys_read),
       statics_(table_, read.now),
-      row_(table_, read.now) {}
+      row_(table_, read.now, read.shows_markers) {}
 
 Result<> PartitionScan::enter(const store::Key& partition) {
   if (std::exchange(has_entered_, true) && same_partition(partition, partition_)) return {};
@@ -149,7 +149,7 @@ Result<PartitionScan::Outcome> PartitionScan::scan_slice(const model::Slice& sli
 }
 
 Result<PartitionScan::Outcome> PartitionScan::take_simple_rows() {
-  if (!table_.dropped_columns.empty()) return take_simple_row();
+  if (!table_.dropped_columns.empty() || read_.shows_markers) return take_simple_row();
   store::LiveRows& rows = work_->live_rows;
   TRY(cursor().load_live_rows(read_.now, read_.reversed ? work_->lower : work_->upper,
                               std::min(batch_size_, budget - keys_read), rows));

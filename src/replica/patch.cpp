@@ -84,13 +84,14 @@ Result<Patch> decode_patch(BytesView encoded) {
 }
 
 Result<std::optional<model::RowCopy>> live_row(const schema::Table& table, const Patch::value_type& partition,
-                                               std::optional<BytesView> clustering_key, Seconds now) {
+                                               std::optional<BytesView> clustering_key, Seconds now,
+                                               bool shows_marker) {
   Bytes partition_key;
   TRY(split_partition(partition.first, partition_key));
   auto key_values = ring::split_partition_key(partition_key, table.partition_key_size);
   if (!key_values) return damaged("partition key");
   RowLoader statics(table, now);
-  RowLoader row(table, now);
+  RowLoader row(table, now, shows_marker);
   const bool has_statics = TRY(load_row(statics, partition.second, static_place()));
   const bool is_live = clustering_key && TRY(load_row(row, partition.second, row_place(*clustering_key)));
   if (!is_live && !has_statics) return std::nullopt;

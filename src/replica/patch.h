@@ -30,7 +30,7 @@ struct Horizons {
   Seconds repaired = std::numeric_limits<Seconds>::min() / 2;
 
   Seconds purge_before(const schema::Table& table) const {
-    return std::min(repaired, expired - table.options.gc_grace_seconds);
+    return std::min(repaired, expired - table.purge_grace());
   }
 };
 
@@ -50,6 +50,7 @@ Result<Patch> decode_patch(BytesView encoded);
 
 /// The row with that clustering key if it is live; or else a static-only row if the statics are.
 Result<std::optional<model::RowCopy>> live_row(const schema::Table& table, const Patch::value_type& partition,
-                                               std::optional<BytesView> clustering_key, Seconds now);
+                                               std::optional<BytesView> clustering_key, Seconds now,
+                                               bool shows_marker = false);
 
 }  // namespace sibila::replica

@@ -106,7 +106,7 @@ bool Replica::is_built(const schema::Index& index) const {
 bool Replica::has_indexes(schema::Generation table) const {
   const CatalogPtr catalog = metadata_.catalog();
   const schema::Table* found = catalog->find(table);
-  return found != nullptr && !found->indexes.empty();
+  return found != nullptr && (!found->indexes.empty() || found->is_ledger());
 }
 
 std::unique_ptr<RangeImport> Replica::begin_import(schema::Generation table, model::TokenRange tokens) {

@@ -10,6 +10,7 @@
 #include "model/backend.h"
 #include "replica/indexer.h"
 #include "replica/metadata.h"
+#include "replica/notes.h"
 #include "replica/patch.h"
 #include "replica/sections.h"
 #include "replica/writer.h"
@@ -57,6 +58,9 @@ class Replica final : public model::Backend {
   /// Adds rows and deletions as they were stored elsewhere.
   void merge(Patch patch, Completion<> done);
 
+  /// Before any write. It must outlive the replica.
+  void set_inline_views(InlineViews& views) { upkeep_alone_.inline_views = &views; }
+
   const Identity& identity() const { return identity_; }
   bool is_built(const schema::Index& index) const;
   /// How many keys reads have visited since the start.
@@ -95,7 +99,7 @@ class Replica final : public model::Backend {
 
   /// These three are for jobs. A patch of a retired generation fails with kBootstrapping.
   Result<> apply_encoded(Edit& edit, BytesView patch);
-  /// For rows that a RangeImport has stored: adds their entries to the table's indexes.
+  /// For rows that a RangeImport has stored: adds their entries to the table's indexes, and their timers.
   Result<> index_imported(Edit& edit, BytesView patch);
   /// Adds the increments to the shards with that id, which only this node may use, and gives those.
   Result<Patch> lead(Edit& edit, const Patch& increments, BytesView shard_id);
@@ -120,7 +124,7 @@ class Replica final : public model::Backend {
   /// Whether it was one when it was opened.
   bool was_member() const { return was_member_; }
   bool holds(schema::Generation generation) const { return metadata_.catalog()->find(generation) != nullptr; }
-  /// Built or not.
+  /// Whether its imported rows need index_imported().
   bool has_indexes(schema::Generation table) const;
   const schema::Schema& base_schema() const { return metadata_.base(); }
 
@@ -149,6 +153,8 @@ class Replica final : public model::Backend {
   const Identity identity_;
   const bool threaded_;
   bool was_member_ = false;
+  /// For the calls of a node that serves alone.
+  Upkeep upkeep_alone_{clock_};
   PerThread<std::atomic<std::uint64_t>> keys_read_;
   Metadata metadata_;
   mutable std::mutex horizons_mutex_;

@@ -39,14 +39,17 @@ Result<std::vector<model::RowCopy>> read_locked(Edit& edit, const model::Read& r
 
 }  // namespace
 
-void Replica::write(model::Mutations mutations, model::WriteOptions /*options*/, Completion<> done) {
+void Replica::write(model::Mutations mutations, model::WriteOptions options, Completion<> done) {
   auto job = [this, encoded = encoded_form(mutations)](Edit& edit) -> Result<> {
-    TRY(apply_mutations(edit, metadata_.catalog_for_job(), encoded->batch.bytes, identity_.host_id));
+    TRY(apply_mutations(edit, metadata_.catalog_for_job(), upkeep_alone_, encoded->batch.bytes,
+                        identity_.host_id));
     // Its write times were drawn before its round ran, so a floor that the round has noted covers them.
     if (!edit.has_clock_floor()) note_clock_floor(clock_, edit.batch);
     return {};
   };
-  writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
+  writer_.submit(std::move(job),
+                 options.is_derived ? Writer::Durability::kNone : Writer::Durability::kAsConfigured,
+                 std::move(done));
 }
 
 void Replica::update(model::Update& update, Completion<> done) {
@@ -73,7 +76,7 @@ Result<> Replica::decide_and_write(Edit& edit, const Catalog& catalog, model::Up
     if (update.serial_consistency) edit.require_sync();
     return {};
   }
-  TRY(apply_mutations(edit, metadata_.catalog_for_job(), encoded_form(mutations)->batch.bytes,
+  TRY(apply_mutations(edit, metadata_.catalog_for_job(), upkeep_alone_, encoded_form(mutations)->batch.bytes,
                       identity_.host_id));
   note_clock_floor(clock_, edit.batch);
   return {};
@@ -81,7 +84,7 @@ Result<> Replica::decide_and_write(Edit& edit, const Catalog& catalog, model::Up
 
 void Replica::merge(Patch patch, Completion<> done) {
   auto job = [this, all = std::move(patch)](Edit& edit) -> Result<> {
-    TRY(apply_patch(edit, metadata_.catalog_for_job(), all, std::nullopt));
+    TRY(apply_patch(edit, metadata_.catalog_for_job(), upkeep_alone_, all, std::nullopt));
     note_clock_floor(clock_, edit.batch);
     return {};
   };
@@ -89,16 +92,16 @@ void Replica::merge(Patch patch, Completion<> done) {
 }
 
 Result<> Replica::apply_encoded(Edit& edit, BytesView patch) {
-  return apply_patch(edit, metadata_.catalog_for_job(), patch);
+  return apply_patch(edit, metadata_.catalog_for_job(), {clock_}, patch);
 }
 
 Result<> Replica::index_imported(Edit& edit, BytesView patch) {
-  return index_patch(edit, metadata_.catalog_for_job(), patch);
+  return index_patch(edit, metadata_.catalog_for_job(), {clock_}, patch);
 }
 
 Result<Patch> Replica::lead(Edit& edit, const Patch& increments, BytesView shard_id) {
   const std::size_t start = edit.batch.bytes.size();
-  TRY(apply_patch(edit, metadata_.catalog_for_job(), increments, shard_id));
+  TRY(apply_patch(edit, metadata_.catalog_for_job(), {clock_}, increments, shard_id));
   // A table of counters has no index, so those are its partitions alone.
   return decode_patch(BytesView(edit.batch.bytes).substr(start));
 }

@@ -48,6 +48,8 @@ Result<bool> RowLoader::add(BytesView suffix, const store::Record& record) {
         is_counter ? scratch() = big_endian(store::counter_total(cell.value)) : keep(cell.value);
     cells_.emplace_back(cell.column, BytesView(), value, cell.stamp.timestamp, cell.stamp.expires_at);
   }
+  if (shows_marker_ && is_marked_)
+    cells_.push_back({model::kMarkerColumn, {}, {}, record.marker->timestamp, record.marker->expires_at});
   return may_be_seen;
 }
 

@@ -13,7 +13,8 @@ namespace sibila::replica {
 /// Turns the records of one row into its live cells. Its buffers serve row after row.
 class RowLoader {
  public:
-  RowLoader(const schema::Table& table, Seconds now) : table_(table), now_(now) {}
+  RowLoader(const schema::Table& table, Seconds now, bool shows_marker = false)
+      : table_(table), now_(now), shows_marker_(shows_marker) {}
 
   /// Starts on the row whose place `suffix` starts with. Unless it `copies`, the row must have one record,
   /// and that must last as long as the cells.
@@ -51,6 +52,7 @@ class RowLoader {
 
   const schema::Table& table_;
   const Seconds now_;
+  const bool shows_marker_;
   bool copies_ = false;
   Bytes place_;
   BytesView originals_;

@@ -10,6 +10,7 @@ enum class Section : char {
   kIdentity = 'I',  ///< One entry, with an empty key.
   kLog = 'L',       ///< By epoch: a change of schema.
   kBuilding = 'B',  ///< By an index's generation: the table's key where its build goes on.
+  kNote = 'N',      ///< The rows whose views may be behind. See notes.h.
 
   // Of a member of a cluster.
   kCluster = 'C',     ///< One entry: the cluster's state.

@@ -61,6 +61,21 @@ void store(const Index& index, stored::Index& out) {
   store(index.options, *out.mutable_options());
 }
 
+void store(const ViewDefinition& view, stored::View& out) {
+  out.set_query(view.query);
+  out.mutable_sources()->Assign(view.sources.begin(), view.sources.end());
+  out.set_is_portable(view.is_portable);
+  out.set_outlives_rows(view.outlives_rows);
+  out.set_is_built(view.is_built);
+  out.set_source_times(view.source_times);
+}
+
+ViewDefinition load(const stored::View& in) {
+  return {in.query(),       {in.sources().begin(), in.sources().end()},
+          in.is_portable(), in.outlives_rows(),
+          in.is_built(),    in.source_times()};
+}
+
 void store(const Table& table, stored::Table& out) {
   out.set_name(table.name);
   out.set_id(table.id);
@@ -81,6 +96,9 @@ void store(const Table& table, stored::Table& out) {
   out.set_gc_grace_seconds(table.options.gc_grace_seconds);
   out.mutable_scalar_options()->insert(table.options.scalars.begin(), table.options.scalars.end());
   for (const auto& [name, map] : table.options.maps) store(map, (*out.mutable_map_options())[name]);
+  if (table.view) store(*table.view, *out.mutable_view());
+  out.set_ledger_of(table.ledger_of);
+  out.mutable_dependent_views()->Assign(table.dependent_views.begin(), table.dependent_views.end());
 }
 
 TablePtr load(const stored::Table& in, const std::string& keyspace) {
@@ -110,6 +128,9 @@ TablePtr load(const stored::Table& in, const std::string& keyspace) {
                              index.storage_attached(), index.generation(), load(index.options())});
   }
   for (const auto& [name, map] : in.map_options()) table.options.maps[name] = load(map);
+  if (in.has_view()) table.view = load(in.view());
+  table.ledger_of = in.ledger_of();
+  table.dependent_views.assign(in.dependent_views().begin(), in.dependent_views().end());
   return std::make_shared<const Table>(std::move(table));
 }
 
@@ -222,6 +243,7 @@ Result<> apply_change(Schema& schema, BytesView change) {
     if (keyspace.is_system() && !is_same_kind) continue;
     // A user's keyspace stays the user's, though a later version has a system keyspace of its name.
     KeyspacePtr changed = load_change(is_same_kind ? before : Keyspace(), keyspace);
+    if (!has_sound_views(*changed)) return fail(ErrorCode::kIo, "The stored schema is damaged");
     schema.keyspaces[keyspace.name()] = std::move(changed);
   }
   for (const std::string& name : parsed.dropped_keyspaces()) schema.keyspaces.erase(name);

@@ -4,7 +4,9 @@
 #include <set>
 #include <utility>
 
+#include "schema/ledger.h"
 #include "schema/role.h"
+#include "schema/schema.h"
 #include "stored.pb.h"
 
 namespace sibila::schema {
@@ -75,6 +77,10 @@ bool is_sound_keyspace(const stored::KeyspaceChange& keyspace) {
          std::ranges::all_of(keyspace.types(), is_sound_type);
 }
 
+bool has_ledger_columns(const Table& table) {
+  return same_shape(table, make_ledger(table.keyspace, table.ledger_of, table.id, table.generation));
+}
+
 bool is_sound_grant(const stored::Grant& grant) {
   const auto is_known = [](std::uint32_t permission) { return permission < cql::all_permissions().size(); };
   return grant.resource_kind() <= std::to_underlying(cql::Resource::Kind::kRole) &&
@@ -86,6 +92,23 @@ bool is_sound_role(const stored::Role& role) {
 }
 
 }  // namespace
+
+bool has_sound_views(const Keyspace& keyspace) {
+  const auto find = [&](const std::string& name) {
+    const auto found = keyspace.tables.find(name);
+    return found == keyspace.tables.end() ? nullptr : found->second.get();
+  };
+  const auto is_view = [&](const std::string& name) { return find(name) != nullptr && find(name)->view; };
+  return std::ranges::all_of(keyspace.tables, [&](const auto& entry) {
+    const Table& table = *entry.second;
+    if (table.is_ledger()) return is_view(table.ledger_of) && has_ledger_columns(table);
+    if (!table.view) return std::ranges::all_of(table.dependent_views, is_view);
+    const Table* ledger = find(ledger_name(table.name));
+    return ledger != nullptr && ledger->ledger_of == table.name && !table.view->sources.empty() &&
+           std::ranges::all_of(table.view->sources, find) &&
+           table.find_column(table.view->source_times) != nullptr;
+  });
+}
 
 bool is_sound(const stored::Change& change) {
   return std::ranges::all_of(change.keyspaces(), is_sound_keyspace) &&

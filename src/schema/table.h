@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -70,6 +71,25 @@ struct SystemRules {
   bool takes_inserts = false;
 };
 
+/// What makes a table a materialized view.
+struct ViewDefinition {
+  /// From SELECT up to PRIMARY KEY. Its tables are in the view's keyspace, which it does not name.
+  std::string query;
+  /// Their names, in the order of the query.
+  std::vector<std::string> sources;
+  /// Whether Cassandra takes it too.
+  bool is_portable = false;
+  /// Whether its totals go on counting the rows that have expired.
+  bool outlives_rows = false;
+  /// Until it has the rows that were there when it was made, it refuses reads.
+  bool is_built = false;
+  /// A column that no listing shows. See query/view/source_times.h.
+  ColumnId source_times = 0;
+};
+
+/// In seconds. A view's deletions must outlast a slow refresh of their rows. See views/refresh.cpp.
+inline constexpr std::int32_t kLeastDerivedGrace = 60;
+
 struct Table {
   std::string keyspace;
   std::string name;
@@ -85,6 +105,11 @@ struct Table {
   ColumnId next_column_id = 0;
   std::vector<Index> indexes;
   TableOptions options;
+  std::optional<ViewDefinition> view;
+  /// Of a ledger: its view's name.
+  std::string ledger_of;
+  /// The names of the views whose queries read it, from the oldest on.
+  std::vector<std::string> dependent_views;
   SystemRules system_rules;  ///< Never stored: each node makes its own system tables.
 
   std::span<const Column> partition_key() const { return std::span(columns).first(partition_key_size); }
@@ -97,6 +122,15 @@ struct Table {
   std::span<const Column> regulars() const {
     return std::span(columns).subspan(partition_key_size + clustering_size + static_size);
   }
+
+  bool is_ledger() const { return !ledger_of.empty(); }
+  /// Whether the database writes it, and not its users.
+  bool is_derived() const { return view || is_ledger(); }
+  /// The seconds for which what is dead must be kept.
+  std::int32_t purge_grace() const {
+    return is_derived() ? std::max(options.gc_grace_seconds, kLeastDerivedGrace) : options.gc_grace_seconds;
+  }
+  bool hides(const Column& column) const { return view && column.id == view->source_times; }
 
   /// Null if there is none.
   const Column* find_column(std::string_view column_name) const;

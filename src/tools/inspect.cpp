@@ -37,6 +37,7 @@ Result<TableRoles> read_table_roles(store::Snapshot& snapshot) {
 
 std::string_view section_title(replica::Section section) {
   switch (section) {
+    case replica::Section::kNote: return "Notes for views";
     case replica::Section::kIdentity: return "The node's identity";
     case replica::Section::kLog: return "The schema";
     case replica::Section::kBuilding: return "Index builds";

@@ -156,8 +156,8 @@ def _listening(host: str, port: int) -> bool:
 class Cassandra:
     """One node with a data folder of its own, which `stop` removes. Also a context manager.
 
-    It behaves as a stock node does. With `benchmark` it has its fastest settings and the full compiler.
-    `sync="always"` makes it sync its commit log before each reply.
+    It behaves as a stock node does, but that it allows materialized views. With `benchmark` it has its
+    fastest settings and the full compiler. `sync="always"` makes it sync its commit log before each reply.
     """
 
     def __init__(
@@ -267,6 +267,7 @@ class Cassandra:
             "native_transport_port": self.port,
             "seed_provider": [seeds],
             "auto_snapshot": False,
+            "materialized_views_enabled": True,
             "memtable": {"configurations": _STOCK_MEMTABLES},
             **(periodic if self._sync == "periodic" else {"commitlog_sync": "batch"}),
             **_PATIENT_SETTINGS,

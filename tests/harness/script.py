@@ -181,24 +181,35 @@ def play(
         if not is_error(answer) and not step.statement.upper().startswith(("SELECT", "DESC")):
             if re.match(r"CREATE (CUSTOM )?INDEX", step.statement):
                 await_indexes(client, keyspace)
+            if step.statement.startswith("CREATE MATERIALIZED VIEW"):
+                await_views(client, keyspace)
             for order in after_change:
                 client.run(order, options)
     client.run(f"DROP KEYSPACE IF EXISTS {keyspace}")
 
 
-def await_indexes(client: Client, keyspace: str) -> None:
-    declared = client.run(
-        f"SELECT index_name FROM system_schema.indexes WHERE keyspace_name = '{keyspace}'"
-    ).rows
+def _await_built(client: Client, declared: str, built: str) -> None:
+    names = client.run(declared).rows
     deadline = time.monotonic() + 60
-    while True:
-        built = client.run(
-            f"SELECT index_name FROM system.\"IndexInfo\" WHERE table_name = '{keyspace}'"
-        ).rows
-        if all(name in built for name in declared):
-            return
-        assert time.monotonic() < deadline, "an index was not built"
+    while missing := [name for name in names if name not in client.run(built).rows]:
+        assert time.monotonic() < deadline, f"{missing} was not built"
         time.sleep(0.02)
+
+
+def await_indexes(client: Client, keyspace: str) -> None:
+    _await_built(
+        client,
+        f"SELECT index_name FROM system_schema.indexes WHERE keyspace_name = '{keyspace}'",
+        f"SELECT index_name FROM system.\"IndexInfo\" WHERE table_name = '{keyspace}'",
+    )
+
+
+def await_views(client: Client, keyspace: str) -> None:
+    _await_built(
+        client,
+        f"SELECT view_name FROM system_schema.views WHERE keyspace_name = '{keyspace}'",
+        f"SELECT view_name FROM system.built_views WHERE keyspace_name = '{keyspace}'",
+    )
 
 
 def is_error(answer: Sequence[str]) -> bool:

@@ -223,7 +223,7 @@ void check_purged(Trial& trial, Seconds before) {
   for (const Machine& machine : trial.world.machines) {
     if (!machine.is_ready || machine.end) continue;
     for (const auto& [name, table] : machine.replica->schema()->find_keyspace("ks")->tables) {
-      if (has_died_before(machine.stored(name), before))
+      if (table->purge_grace() < schema::kLeastDerivedGrace && has_died_before(machine.stored(name), before))
         trial.violate("unpurged: node {} still has deletions in {}", machine.number, name);
     }
   }

@@ -17,6 +17,8 @@ enum class Fault {
   kUnloggedBatches,
   kNoRepair,
   kLostSpans,
+  kLostNotes,
+  kLostLedgers,
   kNoMending,
   kNoPurge
 };

@@ -1,6 +1,7 @@
 #include "simulation/trial.h"
 
 #include "simulation/nemesis.h"
+#include "simulation/views.h"
 
 namespace sibila::simulation {
 namespace {
@@ -49,7 +50,7 @@ void watch_absences(Trial& trial) {
   trial.world.after(50ms, [&trial] { watch_absences(trial); });
 }
 
-void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check>> checks) {
+void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check>> checks, ViewCheck& views) {
   World& world = trial.world;
   const Duration end = world.now + kStormLength;
   const Duration between_strikes = world.chance(0.5) ? 1s : 3s;
@@ -57,6 +58,7 @@ void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check
   for (Duration next_strike = world.now; world.now < end;
        world.run_for(world.up_to(world.chance(0.3) ? 2ms : 80ms))) {
     checks[world.chance(0.2) ? 0 : world.pick(checks.size())]->make_request();
+    views.step();
     if (world.chance(0.05)) maintain_one(trial);
     if (world.now < next_strike) continue;
     nemesis.strike();
@@ -90,6 +92,7 @@ void run(Trial& trial, std::uint64_t seed) {
 
   const Result<Checks> checks = set_up_checks(trial, replication);
   if (!checks) return trial.violate("stuck: {}", checks.error().message);
+  ViewCheck views(trial);
   // Until a round has been whole, nothing is purged while a member is away.
   if (settings.heals && world.machines.size() <= 7 && !world.repair())
     return trial.violate("stuck: no first repair");
@@ -102,7 +105,7 @@ void run(Trial& trial, std::uint64_t seed) {
 
   Nemesis nemesis(trial, settings);
   watch_absences(trial);
-  storm(trial, nemesis, *checks);
+  storm(trial, nemesis, *checks, views);
   nemesis.relent();
   // Until the last requests and late messages have ended.
   world.run_for(6s);
@@ -116,7 +119,8 @@ void run(Trial& trial, std::uint64_t seed) {
     return world.run_until([&] { return world.is_calm(); }) ? check_converged(trial) : void();
   // A round's start is by a majority's last pings, which may be a second or two old.
   const Seconds quiet_since = world[0].now_seconds() - 3;
-  if (!repair_and_compact(trial, false)) return;
+  if (!repair_and_compact(trial, false) || !views.await_views()) return;
+  views.judge();
   for (Machine& machine : world.machines) {
     if (machine.end && !*machine.end && !machine.end->error().message.contains("its cluster"))
       trial.violate("stuck: {}", machine.end->error().message);

@@ -61,6 +61,8 @@ Machine::Machine(World& world, std::size_t its_number, cluster::Settings chosen)
   limits = small_limits(random_);
   const std::size_t for_clients = world.loops_for_clients.value_or(random_.next() % 4);
   while (loops.size() <= for_clients) loops.emplace_back(*this, loops.size());
+  for (std::size_t loop = for_clients == 0 ? 0 : 1; loop < loops.size(); ++loop)
+    view_loops_.emplace_back(loops[loop]);
 }
 
 Machine::~Machine() {
@@ -79,9 +81,9 @@ void Machine::start() {
     end = std::move(opened);
     return crash();
   }
-  model::Backend& backend = serves_alone ? static_cast<model::Backend&>(*replica) : *cluster;
+  open_keeper();
   engine = std::make_unique<query::Engine>(
-      query::Environment{backend, *clock_, random_, *this, [this] {
+      query::Environment{*keeper, *clock_, random_, *this, [this] {
                            query::Topology topology;
                            for (const Machine& each : world_.machines)
                              ++topology.nodes_by_data_centre[each.settings.data_centre];
@@ -102,6 +104,18 @@ void Machine::open_replica() {
   replica = expect(replica::Replica::open(*store, *clock_, random_, std::move(chosen)));
 }
 
+void Machine::open_keeper() {
+  std::vector<cluster::Scheduler*> schedulers;
+  for (ViewLoop& loop : view_loops_) schedulers.push_back(&loop);
+  model::Backend& backend = serves_alone ? static_cast<model::Backend&>(*replica) : *cluster;
+  constexpr std::size_t kMostMembersOfBranch = 3;
+  keeper = std::make_unique<views::Keeper>(
+      views::Foundation{backend, *replica, clock_.value(), [this] { return cluster.get(); },
+                        kMostMembersOfBranch},
+      schedulers);
+  keeper->start();
+}
+
 Result<> Machine::open_cluster() {
   const auto on_end = [this](Result<> outcome) {
     world_.schedule(world_.now + (outcome ? 2s : 0s), &loops.front(), [this] { disk->lose_power(); });
@@ -109,8 +123,11 @@ Result<> Machine::open_cluster() {
   };
   std::vector<cluster::Host*> hosts;
   for (Loop& loop : loops) hosts.push_back(&loop);
-  cluster = TRY(cluster::Cluster::open(settings, hosts, *replica, *clock_, random_,
-                                       {.on_ready = [this] { is_ready = true; }, .on_end = on_end}));
+  cluster =
+      TRY(cluster::Cluster::open(settings, hosts, *replica, *clock_, random_,
+                                 {.on_receipts = [this](const auto& receipts) { keeper->take(receipts); },
+                                  .on_ready = [this] { is_ready = true; },
+                                  .on_end = on_end}));
   return {};
 }
 
@@ -120,6 +137,7 @@ void Machine::crash() {
   cluster.reset();
   engine.reset();
   replica.reset();
+  keeper.reset();
   store.reset();
   ++boot_;
   disk->power_cycle();
@@ -223,9 +241,9 @@ void Machine::Loop::post(Task task) {
   machine.world_.schedule(steady_now(), this, std::move(task));
 }
 
-void Machine::Loop::wake_at(Duration time, Task task) {
-  machine.world_.schedule(time, this, [this, alarm = ++alarm_, wake = std::move(task)]() mutable {
-    if (alarm == alarm_) wake();
+void Machine::Loop::set_alarm(std::uint64_t& count, Duration time, Task task) {
+  machine.world_.schedule(time, this, [&count, alarm = ++count, wake = std::move(task)]() mutable {
+    if (alarm == count) wake();
   });
 }
 

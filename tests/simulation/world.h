@@ -6,6 +6,7 @@
 #include "cluster/cluster.h"
 #include "query/engine.h"
 #include "simulation/disk.h"
+#include "views/keeper.h"
 
 /// A whole cluster's real code on one thread, with simulated time, network and disks. A seed decides all of
 /// it.
@@ -38,7 +39,9 @@ class Machine final : public Clock, query::TraceLog {
     Duration steady_now() const override;
     bool is_current() const override;
     void post(Task task) override;
-    void wake_at(Duration time, Task task) override;
+    void wake_at(Duration time, Task task) override { set_alarm(alarm_, time, std::move(task)); }
+    /// In place of the last that was set with that count.
+    void set_alarm(std::uint64_t& count, Duration time, Task task);
     void send(const std::string& endpoint, BytesView message) override;
     void reply(cluster::LinkId /*link*/, const std::string& endpoint, BytesView message) override {
       send(endpoint, message);
@@ -52,6 +55,21 @@ class Machine final : public Clock, query::TraceLog {
     Duration busy_until{};
 
    private:
+    std::uint64_t alarm_ = 0;
+  };
+
+  /// The views' share of a loop, which has an alarm of its own.
+  class ViewLoop final : public cluster::Scheduler {
+   public:
+    explicit ViewLoop(Loop& loop) : loop_(loop) {}
+
+    Duration steady_now() const override { return loop_.steady_now(); }
+    bool is_current() const override { return loop_.is_current(); }
+    void post(Task task) override { loop_.post(std::move(task)); }
+    void wake_at(Duration time, Task task) override { loop_.set_alarm(alarm_, time, std::move(task)); }
+
+   private:
+    Loop& loop_;
     std::uint64_t alarm_ = 0;
   };
 
@@ -103,6 +121,7 @@ class Machine final : public Clock, query::TraceLog {
   std::unique_ptr<store::Store> store;
   std::unique_ptr<replica::Replica> replica;
   std::unique_ptr<cluster::Cluster> cluster;
+  std::unique_ptr<views::Keeper> keeper;
   std::unique_ptr<query::Engine> engine;
 
  private:
@@ -120,9 +139,11 @@ class Machine final : public Clock, query::TraceLog {
   void record(query::Trace /*trace*/) override {}
   void open_replica();
   Result<> open_cluster();
+  void open_keeper();
 
   World& world_;
   Random random_;
+  std::deque<ViewLoop> view_loops_;
   std::optional<ProcessClock> clock_;
   std::uint64_t boot_ = 0;
   bool was_damaged_ = false;

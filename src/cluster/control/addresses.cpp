@@ -15,10 +15,10 @@ constexpr Duration kIsolationReminder = 30s;
 
 }  // namespace
 
-Async<std::vector<std::string>> resolve(Runtime& runtime, std::string endpoint) {
+Async<std::vector<std::string>> resolve(Context& context, std::string endpoint) {
   using Endpoints = std::vector<std::string>;
   co_return co_await completion_of<Endpoints>(
-      runtime, [&](Completion<Endpoints> done) { runtime.host.resolve(endpoint, std::move(done)); });
+      context.runtime, [&](Completion<Endpoints> done) { context.host.resolve(endpoint, std::move(done)); });
 }
 
 const std::string& Addresses::listed_endpoint() const {
@@ -29,7 +29,7 @@ Async<> Addresses::follow_own_name() {
   const std::string& name = context_.settings.advertised_name;
   while (true) {
     co_await context_.runtime.sleep(kOwnNameInterval);
-    const Result<std::vector<std::string>> endpoints = co_await resolve(context_.runtime, name).attempt();
+    const Result<std::vector<std::string>> endpoints = co_await resolve(context_, name).attempt();
     if (!endpoints || std::ranges::count(*endpoints, context_.messenger.endpoint()) > 0) continue;
     log::info("This node's name, {}, now stands for {}", name, endpoints->front());
     context_.messenger.set_endpoint(endpoints->front());
@@ -73,7 +73,7 @@ Async<> Addresses::seek_members() {
 
 Async<> Addresses::ask_seed(std::string seed, wire::Probe probe) {
   if (!resolving_.insert(seed).second) co_return {};
-  const Result<std::vector<std::string>> endpoints = co_await resolve(context_.runtime, seed).attempt();
+  const Result<std::vector<std::string>> endpoints = co_await resolve(context_, seed).attempt();
   resolving_.erase(seed);
   if (!endpoints) {
     unresolved_.insert(seed);
@@ -86,7 +86,7 @@ Async<> Addresses::ask_seed(std::string seed, wire::Probe probe) {
     context_.messenger.send<wire::Ping>(
         Address(endpoint), wire::PING, probe, [this, endpoint](const Result<wire::Ping>& reply) {
           if (!reply && reply.error().code == ErrorCode::kTimeout && !is_up_at(endpoint))
-            context_.runtime.host.reconnect(endpoint);
+            context_.host.reconnect(endpoint);
         });
   }
   co_return {};

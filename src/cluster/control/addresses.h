@@ -41,6 +41,6 @@ class Addresses {
 };
 
 /// As Host::resolve().
-Async<std::vector<std::string>> resolve(Runtime& runtime, std::string endpoint);
+Async<std::vector<std::string>> resolve(Context& context, std::string endpoint);
 
 }  // namespace sibila::cluster

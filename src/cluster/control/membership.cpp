@@ -60,7 +60,7 @@ Async<std::vector<std::string>> Membership::list_seeds() {
   std::vector<std::string> seeds;
   for (const std::string& seed : context_.settings.seeds) {
     std::vector<std::string> endpoints =
-        (co_await resolve(context_.runtime, seed).attempt()).value_or(std::vector{seed});
+        (co_await resolve(context_, seed).attempt()).value_or(std::vector{seed});
     // A node with an IPv4 and an IPv6 address is one node.
     const auto is_ipv6 = [](const std::string& endpoint) { return endpoint.starts_with('['); };
     if (!std::ranges::all_of(endpoints, is_ipv6)) std::erase_if(endpoints, is_ipv6);
@@ -81,8 +81,7 @@ Async<bool> Membership::ask_seeds() {
 
   for (std::size_t i = 0; i < seeds.size(); ++i) {
     // A new connection looks the seed's name up again.
-    if (!hellos[i] && hellos[i].error().code == ErrorCode::kTimeout)
-      context_.runtime.host.reconnect(seeds[i]);
+    if (!hellos[i] && hellos[i].error().code == ErrorCode::kTimeout) context_.host.reconnect(seeds[i]);
     if (hellos[i] && hellos[i]->cluster_name() != context_.settings.cluster_name) {
       co_return fail(ErrorCode::kConfiguration, "Seed {} is of cluster '{}', and this node of '{}'", seeds[i],
                      hellos[i]->cluster_name(), context_.settings.cluster_name);

@@ -69,7 +69,7 @@ void Pinger::send_ping(const Member& member, const Address& to) {
         if (reply) return take_answer(id, *std::move(reply));
         const auto known = peers_.find(id);
         if (reply.error().code == ErrorCode::kTimeout && (known == peers_.end() || !known->second.is_up))
-          context_.runtime.host.reconnect(endpoint);
+          context_.host.reconnect(endpoint);
       });
 }
 

@@ -48,6 +48,7 @@ Async<> Coordinator::write(model::Mutations mutations, WriteOptions options) {
                       .patch = std::move(batch.bytes),
                       .round = context_.begin_write(),
                       .round_started_at = round_started_at,
+                      .is_fresh = !options.is_derived,
                       .has_increments = has_increments(mutation)});
   }
   return write_encoded(std::move(writes), options);
@@ -55,7 +56,7 @@ Async<> Coordinator::write(model::Mutations mutations, WriteOptions options) {
 
 Async<> Coordinator::write_encoded(std::vector<Outgoing> writes, WriteOptions options) {
   for (Outgoing& write : writes) {
-    write.move_to(co_await context_.view->current(*write.table));
+    if (write.is_fresh) write.move_to(co_await context_.view->current(*write.table));
     if (options.consistency != Consistency::kAny)
       co_await writes_.check_available(write, options.consistency);
   }

@@ -270,6 +270,7 @@ class Reading {
     if (read_.index != nullptr) request.set_index(read_.index->name);
     add_narrowing(request, read_);
     request.set_static_only_rows(read_.static_only_rows);
+    request.set_shows_markers(read_.shows_markers);
     if (after_ && !trip.is_ahead) {
       request.set_after_partition(after_->partition_key);
       if (after_->clustering_key) request.set_after_clustering(*after_->clustering_key);

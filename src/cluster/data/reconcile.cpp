@@ -127,7 +127,8 @@ Async<> resolve_differences(Context& context, const View& view, const schema::Ta
     const auto partition = merged.find(replica::partition_prefix(table.generation, row->partition_key));
     if (partition == merged.end()) continue;
     std::optional<model::RowCopy> live = co_await replica::live_row(
-        table, *partition, row->static_only ? std::nullopt : std::optional(row->clustering_key), read.now);
+        table, *partition, row->static_only ? std::nullopt : std::optional(row->clustering_key), read.now,
+        read.shows_markers);
     if (live) stretch.rows.push_back(&stretch.merged.emplace_back(*std::move(live)).view());
   }
   co_return {};

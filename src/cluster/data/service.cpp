@@ -45,6 +45,7 @@ Result<> to_read(const wire::Read& request, const View& view, model::Read& read)
           .partitions = model::TokenRange{request.first_token(), request.last_token()},
           .reversed = request.reversed(),
           .static_only_rows = request.static_only_rows(),
+          .shows_markers = request.shows_markers(),
           .expected_rows = request.limit(),
           .now = request.now()};
   if (!read.table) return fail(kStale, "The table has been dropped or truncated");

@@ -22,8 +22,8 @@ struct Outgoing {
   std::shared_ptr<const std::uint64_t> round;
   /// For a client's write, which may go in the batch log.
   Seconds round_started_at = 0;
-  /// A client's write that meets a TRUNCATE goes into the emptied table. One that is being replayed is
-  /// dropped.
+  /// A client's write that meets a TRUNCATE goes into the emptied table. One that is being replayed, or
+  /// is derived, is dropped.
   bool is_fresh = true;
   /// Its counters are increments, which a replica must lead.
   bool has_increments = false;

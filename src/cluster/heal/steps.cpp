@@ -72,7 +72,22 @@ Async<> Steps::hand_over(ViewPtr view) {
     co_return {};
   co_await context_.await_earlier(Durability::kSynced);
   co_await batches_.replay();
+  co_await await_notes(*view);
   co_return co_await hints_.deliver_all().attempt();
+}
+
+// The writes that come later go to the new replicas too, which store notes of their own.
+Async<> Steps::await_notes(const View& view) {
+  const Timestamp began = context_.clock.now();
+  for (bool has_earlier = true;; co_await context_.runtime.sleep(200ms)) {
+    co_await context_.check_step_of(view);
+    co_await context_.inspect([&](store::Snapshot& snapshot) -> Result<> {
+      const std::vector<replica::StoredNote> oldest = TRY(replica::list_notes(snapshot, {}));
+      has_earlier = !oldest.empty() && oldest.front().since <= began;
+      return {};
+    });
+    if (!has_earlier) co_return {};
+  }
 }
 
 Async<> Steps::settle(ViewPtr view) {

@@ -20,6 +20,8 @@ class Steps {
   /// Each fails if its step ends first. A round's step that fails otherwise makes the round partial.
   Async<> do_step(ViewPtr view, std::shared_ptr<StepProgress> progress);
   Async<> hand_over(ViewPtr view);
+  /// Ends once the views have caught up with the writes that this node has taken so far.
+  Async<> await_notes(const View& view);
   Async<> settle(ViewPtr view);
   Async<> flush(ViewPtr view);
   Async<> try_to_flush(ViewPtr view);

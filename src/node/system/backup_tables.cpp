@@ -1,6 +1,7 @@
 #include "node/system/patch_version.h"
 #include "node/system/restore.h"
 #include "node/system/tables.h"
+#include "views/keeper.h"
 
 namespace sibila::node {
 namespace {
@@ -38,7 +39,7 @@ void restore_part(SystemState& state, const InsertedRow& row, Completion<> done)
   Result<replica::Patch> patch =
       restored_patch(*router.schema(), row.value("keyspace_name"), row.value("data"));
   if (!patch) return done(Failure(std::move(patch).error()));
-  router.merge(*std::move(patch), std::move(done));
+  state.keeper->restore(*std::move(patch), std::bind_front(&Router::merge, &router), std::move(done));
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ const std::vector<VirtualTable>& all_virtual_tables() {
   static const std::vector<VirtualTable> tables = [] {
     std::vector<VirtualTable> all;
     for (const auto group : {driver_tables, cluster_tables, operation_tables, backup_tables, usage_tables,
-                             progress_tables, schema_tables, auth_tables, trace_tables})
+                             progress_tables, schema_tables, auth_tables, trace_tables, view_tables})
       std::ranges::move(group(), std::back_inserter(all));
     return all;
   }();

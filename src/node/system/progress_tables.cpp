@@ -27,12 +27,6 @@ std::vector<VirtualTable> progress_tables() {
        .definition = R"(
          (table_name text, index_name text, value blob, PRIMARY KEY (table_name, index_name)))",
        .read = at_once(built_index_rows)},
-      {.keyspace = "system", .name = "built_views", .definition = R"(
-         (keyspace_name text, view_name text, status_replicated boolean,
-         PRIMARY KEY (keyspace_name, view_name)))"},
-      {.keyspace = "system_distributed", .name = "view_build_status", .definition = R"(
-         (keyspace_name text, view_name text, host_id uuid, status text,
-         PRIMARY KEY ((keyspace_name, view_name), host_id)))"},
       {.keyspace = "system",
        .name = "table_estimates",
        .definition = R"(

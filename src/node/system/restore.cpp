@@ -28,6 +28,8 @@ schema::KeyspacePtr renumbered(schema::Keyspace keyspace, schema::Schema& next) 
     schema::Table table = *saved;
     table.generation = next.next_generation++;
     for (schema::Index& index : table.indexes) index.generation = next.next_generation++;
+    // It is made anew, as its tables' rows are restored.
+    if (table.view) table.view->is_built = true;
     saved = std::make_shared<const schema::Table>(std::move(table));
   }
   return std::make_shared<const schema::Keyspace>(std::move(keyspace));

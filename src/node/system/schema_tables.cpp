@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
 
+#include "cql/parser.h"
+#include "cql/print_view.h"
 #include "node/system/tables.h"
 #include "types/composite.h"
 #include "types/literal.h"
@@ -25,10 +27,8 @@ const char* kind_name(schema::ColumnKind kind) {
   return std::array{"partition_key", "clustering", "static", "regular"}[static_cast<std::size_t>(kind)];
 }
 
-ComputedRows table_rows(const schema::Table& table) {
+ComputedRow options_row(const schema::Table& table) {
   ComputedRow row{{"id", table.id},
-                  {"flags", types::pack_list(table.has_counters() ? std::vector<Bytes>{"compound", "counter"}
-                                                                  : std::vector<Bytes>{"compound"})},
                   {"dclocal_read_repair_chance", types::encode_double(0)},
                   {"read_repair_chance", types::encode_double(0)}};
   for (const auto& [name, kind, default_text] : schema::option_specs()) {
@@ -41,7 +41,32 @@ ComputedRows table_rows(const schema::Table& table) {
     if (!null_by_default || value != default_text)
       row[name] = types::parse_scalar(*types::native(kind), value).value();
   }
+  return row;
+}
+
+ComputedRows table_rows(const schema::Table& table) {
+  if (table.view) return {};
+  ComputedRow row = options_row(table);
+  row["flags"] = types::pack_list(table.has_counters() ? std::vector<Bytes>{"compound", "counter"}
+                                                       : std::vector<Bytes>{"compound"});
   return {row};
+}
+
+/// A view of Sibila's own shows its first table. system_views.views has its whole query.
+ComputedRows view_rows(const schema::Keyspace& keyspace) {
+  ComputedRows rows;
+  for (const auto& [name, table] : keyspace.tables) {
+    if (!table->view) continue;
+    const schema::Table& base = *keyspace.tables.at(table->view->sources.front());
+    const cql::ViewQuery query = cql::parse_view_query(table->view->query).value_or(cql::ViewQuery());
+    ComputedRow& row = rows.emplace_back(options_row(*table));
+    row["view_name"] = name;
+    row["base_table_id"] = base.id;
+    row["base_table_name"] = base.name;
+    row["include_all_columns"] = types::encode_boolean(query.selectors.empty());
+    row["where_clause"] = query.where ? cql::to_cql(*query.where) : "";
+  }
+  return rows;
 }
 
 ComputedRow column_row(const schema::Column& column) {
@@ -58,7 +83,9 @@ ComputedRow column_row(const schema::Column& column) {
 
 ComputedRows column_rows(const schema::Table& table) {
   ComputedRows rows;
-  std::ranges::transform(table.columns, std::back_inserter(rows), column_row);
+  for (const schema::Column& column : table.columns) {
+    if (!table.hides(column)) rows.push_back(column_row(column));
+  }
   return rows;
 }
 
@@ -107,6 +134,7 @@ RowsOfKeyspace of_each_table(ComputedRows (*rows_of)(const schema::Table&)) {
   return [rows_of](const schema::Keyspace& keyspace) {
     ComputedRows rows;
     for (const auto& [name, table] : keyspace.tables) {
+      if (table->is_ledger()) continue;
       for (ComputedRow& row : rows_of(*table)) rows.emplace_back(std::move(row))["table_name"] = name;
     }
     return rows;
@@ -182,7 +210,8 @@ std::vector<VirtualTable> schema_tables() {
          (keyspace_name text, view_name text, base_table_id uuid, base_table_name text,
          include_all_columns boolean, where_clause text, {}, PRIMARY KEY (keyspace_name, view_name)))",
                                  kOptionColumns),
-       .audience = Audience::kEveryone},
+       .audience = Audience::kEveryone,
+       .read = for_each_keyspace(view_rows)},
       {.keyspace = "system_schema",
        .name = "column_masks",
        .definition = R"(

@@ -5,6 +5,10 @@
 #include "node/system/snapshots.h"
 #include "node/system/usage.h"
 
+namespace sibila::views {
+class Keeper;
+}
+
 namespace sibila::node {
 
 /// All that the virtual tables show and act on. Safe to share between threads.
@@ -13,6 +17,8 @@ struct SystemState {
       : router(node_router), started_at(clock.now_seconds()), usage(clock) {}
 
   Router& router;
+  /// It stands before the router. Set before any call.
+  views::Keeper* keeper = nullptr;
   const Seconds started_at;
   RecentTraces traces;
   Usage usage;

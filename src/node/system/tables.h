@@ -17,7 +17,7 @@ std::vector<VirtualTable> operation_tables();
 std::vector<VirtualTable> backup_tables();
 /// hot_partitions and costly_statements.
 std::vector<VirtualTable> usage_tables();
-/// Which indexes and views are built, and the estimates of sizes.
+/// Which indexes are built, and the estimates of sizes.
 std::vector<VirtualTable> progress_tables();
 /// system_schema and system_virtual_schema.
 std::vector<VirtualTable> schema_tables();
@@ -25,5 +25,7 @@ std::vector<VirtualTable> schema_tables();
 std::vector<VirtualTable> auth_tables();
 /// system_traces.
 std::vector<VirtualTable> trace_tables();
+/// How far the materialized views are built and behind, and whether they are right.
+std::vector<VirtualTable> view_tables();
 
 }  // namespace sibila::node

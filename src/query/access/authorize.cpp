@@ -57,7 +57,7 @@ bool is_one_of(const cql::Statement& statement) {
 /// Nobody may change the system's definitions, so these are checked even for those who need no permission.
 bool changes_a_definition(const cql::Statement& statement) {
   return is_one_of<cql::DropKeyspace, cql::CreateTable, cql::AlterTable, cql::DropTable, cql::CreateType,
-                   cql::AlterType, cql::DropType, cql::CreateIndex>(statement);
+                   cql::AlterType, cql::DropType, cql::CreateIndex, cql::CreateView>(statement);
 }
 
 /// What each kind of statement needs.
@@ -76,7 +76,9 @@ class Rules {
     const Resource table = TRY(table_named(select.table));
     if (system_rules_of(table, caller_.schema()).audience == Audience::kEveryone) return {};
     TRY(check_not_reserved(table));
-    return caller_.require(Permission::kSelect, table);
+    const std::vector<Resource> sources = sources_of(table);
+    for (const Resource& source : sources) TRY(caller_.require(Permission::kSelect, source));
+    return sources.empty() ? caller_.require(Permission::kSelect, table) : Result<>();
   }
   Result<> operator()(const cql::Explain& explain) const { return (*this)(explain.select); }
   Result<> operator()(const cql::Insert& insert) const { return write(insert); }
@@ -132,6 +134,14 @@ class Rules {
     }
     return {};
   }
+  Result<> operator()(const cql::CreateView& create) const {
+    const Resource view = TRY(table_named(create.shape.table));
+    for (const cql::ViewSource& source : create.query.sources)
+      TRY(define(Permission::kAlter, {Level::kTable, view.keyspace, source.table.name}));
+    return {};
+  }
+  Result<> operator()(const cql::AlterView& alter) const { return change_view(alter.view); }
+  Result<> operator()(const cql::DropView& drop) const { return change_view(drop.view); }
   Result<> operator()(const cql::DropAbsent& drop) const {
     if (!drop.table || caller_.is_superuser()) return {};
     return unauthorized("Only superusers are allowed to perform DROP TRIGGER queries");
@@ -194,13 +204,28 @@ class Rules {
     return Resource{Level::kTablesInKeyspace, TRY(keyspace_of(name, current_keyspace_))};
   }
 
+  /// The rights over a view are those over its tables. Empty for what is no view.
+  std::vector<Resource> sources_of(const Resource& view) const {
+    const schema::TablePtr table = caller_.schema().find_table(view.keyspace, view.name);
+    std::vector<Resource> sources;
+    if (!table || !table->view) return sources;
+    for (const std::string& name : table->view->sources)
+      sources.push_back({Level::kTable, view.keyspace, name});
+    return sources;
+  }
+
+  Result<> change_view(const cql::QualifiedName& name) const {
+    for (const Resource& source : sources_of(TRY(table_named(name)))) TRY(define(Permission::kAlter, source));
+    return {};
+  }
+
   Result<> check_not_reserved(const Resource& table) const {
     if (caller_.is_superuser() || system_rules_of(table, caller_.schema()).audience != Audience::kSuperusers)
       return {};
-    return unauthorized("Only superusers are allowed to back up and restore");
+    return unauthorized("Only superusers are allowed to back up and restore, or to verify views");
   }
 
-  /// A condition that fails shows the row.
+  /// A condition that fails shows the row. As in Cassandra, a table with views needs more.
   Result<> write(const std::derived_from<cql::Write> auto& statement) const {
     const Resource table = TRY(table_named(statement.table));
     if (caller_.is_anonymous()) {
@@ -211,7 +236,12 @@ class Rules {
     TRY(caller_.require(Permission::kModify, table));
     const bool is_conditional =
         statement.if_exists || statement.if_not_exists || !statement.conditions.empty();
-    return is_conditional ? caller_.require(Permission::kSelect, table) : Result<>();
+    const schema::TablePtr found = caller_.schema().find_table(table.keyspace, table.name);
+    const auto views = found ? std::span(found->dependent_views) : std::span<const std::string>();
+    if (is_conditional || !views.empty()) TRY(caller_.require(Permission::kSelect, table));
+    for (const std::string& view : views)
+      TRY(caller_.require(Permission::kModify, {Level::kTable, table.keyspace, view}));
+    return {};
   }
 
   Result<> define(Permission permission, const Resource& resource) const {

@@ -176,7 +176,7 @@ void follow_change(schema::Schema& after, const protocol::SchemaChange& change, 
   using Kind = cql::Resource::Kind;
   if (change.kind == Change::Kind::kDropped) forget_the_dropped(after);
   if (change.kind != Change::Kind::kCreated || author.kind != Identity::Kind::kRole) return;
-  if (change.target == Change::Target::kTable)
+  if (change.target == Change::Target::kTable && !after.find_table(change.keyspace, change.name)->view)
     give_creator_all(after, after.find_role(author.role), {Kind::kTable, change.keyspace, change.name});
   if (change.target != Change::Target::kKeyspace) return;
   for (const Kind kind : {Kind::kKeyspace, Kind::kFunctionsInKeyspace})

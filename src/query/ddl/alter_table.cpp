@@ -4,6 +4,7 @@
 #include "query/ddl/draft.h"
 #include "query/ddl/properties.h"
 #include "query/ddl/table_options.h"
+#include "query/ddl/views.h"
 #include "query/names.h"
 
 namespace sibila::query::ddl {
@@ -104,6 +105,8 @@ Result<> alter(schema::Table& table, const Alter::Drop& drop, const Draft& draft
     if (const std::string indexes = indexes_on(table, *column); !indexes.empty()) {
       return invalid("Cannot drop column {} because it has dependent secondary indexes ({})", name, indexes);
     }
+    if (!table.dependent_views.empty())
+      return invalid("Cannot drop column {} on base table {} with materialized views", name, table.name);
     Timestamp dropped_at = drop.timestamp ? *drop.timestamp : draft.environment().clock.next_timestamp();
     const auto earlier = std::ranges::find(table.dropped_columns, name, &schema::DroppedColumn::name);
     if (earlier != table.dropped_columns.end()) {
@@ -143,6 +146,10 @@ Result<> alter(schema::Table& /*table*/, const Alter::ChangeType& /*change*/, co
 Result<> alter(schema::Table& table, const cql::Properties& properties, const Draft& /*draft*/) {
   TRY(set_table_options(table.options, properties));
   if (properties.contains("id")) return misconfigured("Cannot alter table id.");
+  if (!table.dependent_views.empty() && table.options.gc_grace_seconds == 0) {
+    return invalid("Cannot alter gc_grace_seconds of the base table of a materialized view to 0, {}",
+                   kGraceReason);
+  }
   if (table.has_counters() && table.options.default_time_to_live > 0) {
     return invalid("Cannot set default_time_to_live on a table with counters");
   }
@@ -155,7 +162,8 @@ Result<schema::TablePtr> table_to_change(const cql::QualifiedName& name, bool ma
   TRY(draft.user_keyspace(name));
   const std::string keyspace = TRY(keyspace_of(name, draft.current_keyspace()));
   const schema::TablePtr table = draft.schema().find_table(keyspace, name.name);
-  if (table || may_be_missing) return table;
+  if (table && !table->is_ledger()) return table;
+  if (may_be_missing) return nullptr;
   return invalid("Table '{}.{}' doesn't exist", keyspace, name.name);
 }
 
@@ -164,17 +172,33 @@ Result<schema::TablePtr> table_to_change(const cql::QualifiedName& name, bool ma
 Result<Outcome> run(const cql::AlterTable& statement, Draft& draft) {
   const schema::TablePtr current = TRY(table_to_change(statement.table, statement.if_exists, draft));
   if (!current) return Outcome();
+  if (current->view)
+    return invalid("Cannot use ALTER TABLE on a materialized view; use ALTER MATERIALIZED VIEW instead");
   schema::Table table = *current;
   TRY(std::visit([&](const auto& change) { return alter(table, change, draft); }, statement.change));
   table.arrange_columns();
   if (!std::holds_alternative<cql::Properties>(statement.change) && schema::same_shape(table, *current))
     return Outcome();
-  return draft.put(std::move(table), Draft::Change::Kind::kUpdated);
+  schema::Keyspace keyspace = *draft.schema().find_keyspace(table.keyspace);
+  set_table(keyspace, table);
+  if (std::holds_alternative<Alter::RenameColumns>(statement.change))
+    TRY(follow_renames(keyspace, table, draft));
+  if (!table.dependent_views.empty()) TRY(follow_columns(keyspace, draft));
+  return draft.put(std::move(keyspace),
+                   Draft::Change{Draft::Change::Kind::kUpdated, Draft::Change::Target::kTable, table.keyspace,
+                                 table.name});
 }
 
 Result<Outcome> run(const cql::DropTable& statement, Draft& draft) {
   const schema::TablePtr table = TRY(table_to_change(statement.table, statement.if_exists, draft));
   if (!table) return Outcome();
+  if (table->view)
+    return invalid(
+        "Cannot use DROP TABLE on a materialized view. Please use DROP MATERIALIZED VIEW instead.");
+  if (!table->dependent_views.empty()) {
+    return invalid("Cannot drop a table when materialized views still depend on it ({}). Drop {} first",
+                   table->keyspace, join(table->dependent_views));
+  }
   schema::Keyspace keyspace = *draft.schema().find_keyspace(table->keyspace);
   keyspace.tables.erase(table->name);
   return draft.put(std::move(keyspace),
@@ -185,9 +209,14 @@ Result<Outcome> run(const cql::DropTable& statement, Draft& draft) {
 Result<Outcome> run(const cql::Truncate& statement, Draft& draft) {
   TRY(draft.user_keyspace(statement.table));
   schema::Table table = *TRY(find_table(draft.schema(), statement.table, draft.current_keyspace()));
+  if (table.view)
+    return invalid("Cannot TRUNCATE materialized view directly; must truncate base table instead");
   table.generation = draft.new_generation();
   for (schema::Index& index : table.indexes) index.generation = draft.new_generation();
-  return draft.put(std::move(table), std::nullopt);
+  schema::Keyspace keyspace = *draft.schema().find_keyspace(table.keyspace);
+  follow_truncate(keyspace, table, draft);
+  set_table(keyspace, std::move(table));
+  return draft.put(std::move(keyspace), std::nullopt);
 }
 
 }  // namespace sibila::query::ddl

@@ -25,17 +25,7 @@ Result<> add_key_column(schema::Table& table, std::vector<schema::Column>& decla
   if (column == declared.end()) {
     return invalid("Unknown column '{}' referenced in PRIMARY KEY for table '{}'", name, table.name);
   }
-  const types::Type& type = *column->type;
-  if (type.is_multi_cell()) {
-    const std::string spelled = type.is_collection()
-                                    ? "collection type " + types::to_cql(type)
-                                    : "user-defined type " + quote(type.keyspace + "." + type.name, '"');
-    return invalid("Invalid non-frozen {} for PRIMARY KEY column '{}'", spelled, name);
-  }
-  if (type.kind == types::TypeKind::kCounter)
-    return invalid("counter type is not supported for PRIMARY KEY column '{}'", name);
-  if (type.contains(types::TypeKind::kDuration))
-    return invalid("duration type is not supported for PRIMARY KEY column '{}'", name);
+  TRY(check_key_type(name, *column->type));
   if (column->kind == ColumnKind::kStatic)
     return invalid("Static column '{}' cannot be part of the PRIMARY KEY", name);
   column->kind = kind;
@@ -104,9 +94,7 @@ Result<> add_columns(schema::Table& table, const cql::CreateTable& statement,
 
 Result<Bytes> table_id(const cql::CreateTable& statement, const Draft& draft) {
   const std::string* given = TRY(text_property(statement.properties, "id"));
-  const Environment& environment = draft.environment();
-  if (given == nullptr)
-    return types::make_timeuuid(environment.clock.next_instant(), environment.random.next());
+  if (given == nullptr) return draft.new_table_id();
   const std::optional<Bytes> id = types::parse_uuid(*given);
   if (!id) return misconfigured("Invalid table id");
   for (const auto& [keyspace_name, keyspace] : draft.schema().keyspaces) {
@@ -123,6 +111,41 @@ Result<Bytes> table_id(const cql::CreateTable& statement, const Draft& draft) {
 
 }  // namespace
 
+Failure already_exists(const schema::Table& table) {
+  return fail_with(
+      ErrorCode::kAlreadyExists,
+      fmt::format("Cannot add already existing table \"{}\" to keyspace \"{}\"", table.name, table.keyspace),
+      {.keyspace = table.keyspace, .name = table.name});
+}
+
+Result<> check_table_name(const std::string& keyspace, const std::string& name) {
+  if (!is_plain_name(name)) {
+    return misconfigured(
+        "{0}.{1}: Table name must not be empty or not contain non-alphanumeric-underscore characters (got "
+        "\"{1}\")",
+        keyspace, name);
+  }
+  if (name.size() > kMaxTableName) {
+    return invalid("Table name must not be more than {} characters long (got {} characters for \"{}\")",
+                   kMaxTableName, name.size(), name);
+  }
+  return {};
+}
+
+Result<> check_key_type(const std::string& column, const types::Type& type) {
+  if (type.is_multi_cell()) {
+    const std::string spelled = type.is_collection()
+                                    ? "collection type " + types::to_cql(type)
+                                    : "user-defined type " + quote(type.keyspace + "." + type.name, '"');
+    return invalid("Invalid non-frozen {} for PRIMARY KEY column '{}'", spelled, column);
+  }
+  if (type.kind == types::TypeKind::kCounter)
+    return invalid("counter type is not supported for PRIMARY KEY column '{}'", column);
+  if (type.contains(types::TypeKind::kDuration))
+    return invalid("duration type is not supported for PRIMARY KEY column '{}'", column);
+  return {};
+}
+
 Result<> check_column_count(std::size_t count) {
   constexpr std::size_t kMaxColumns = 10'000;
   if (count <= kMaxColumns) return {};
@@ -135,22 +158,10 @@ Result<Outcome> run(const cql::CreateTable& statement, Draft& draft) {
     return invalid("No PRIMARY KEY specifed for table '{}' (exactly one required)",
                    cql::to_cql(statement.table));
   const schema::KeyspacePtr keyspace = TRY(draft.existing_keyspace(statement.table));
-  if (!is_plain_name(name)) {
-    return misconfigured(
-        "{0}.{1}: Table name must not be empty or not contain non-alphanumeric-underscore characters (got "
-        "\"{1}\")",
-        keyspace->name, name);
-  }
-  if (name.size() > kMaxTableName) {
-    return invalid("Table name must not be more than {} characters long (got {} characters for \"{}\")",
-                   kMaxTableName, name.size(), name);
-  }
-  if (keyspace->tables.contains(name)) {
+  TRY(check_table_name(keyspace->name, name));
+  if (const schema::TablePtr existing = draft.schema().find_table(keyspace->name, name)) {
     if (statement.if_not_exists) return Outcome();
-    return fail_with(
-        ErrorCode::kAlreadyExists,
-        fmt::format("Cannot add already existing table \"{}\" to keyspace \"{}\"", name, keyspace->name),
-        {.keyspace = keyspace->name, .name = name});
+    return already_exists(*existing);
   }
   schema::Table table{.keyspace = keyspace->name, .name = name, .generation = draft.new_generation()};
   TRY(set_table_options(table.options, statement.properties));

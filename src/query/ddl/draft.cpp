@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "query/names.h"
+#include "types/uuid.h"
 
 namespace sibila::query::ddl {
 
@@ -21,6 +22,10 @@ Result<schema::KeyspacePtr> Draft::existing_keyspace(const cql::QualifiedName& m
   return invalid("Keyspace '{}' doesn't exist", *keyspace_of(member, current_keyspace_));
 }
 
+Bytes Draft::new_table_id() const {
+  return types::make_timeuuid(environment_.clock.next_instant(), environment_.random.next());
+}
+
 Outcome Draft::put(schema::Keyspace keyspace, std::optional<Change> change) {
   schema::KeyspacePtr& slot = schema_.keyspaces[keyspace.name];
   slot = std::make_shared<const schema::Keyspace>(std::move(keyspace));
@@ -31,14 +36,18 @@ Outcome Draft::put(schema::Table table, std::optional<Change::Kind> kind) {
   schema::Keyspace keyspace = *schema_.find_keyspace(table.keyspace);
   std::optional<Change> change;
   if (kind) change = {*kind, Change::Target::kTable, table.keyspace, table.name};
-  schema::TablePtr& slot = keyspace.tables[table.name];
-  slot = std::make_shared<const schema::Table>(std::move(table));
+  set_table(keyspace, std::move(table));
   return put(std::move(keyspace), std::move(change));
 }
 
 Outcome Draft::drop_keyspace(const std::string& name) {
   schema_.keyspaces.erase(name);
   return {std::move(schema_), Change{Change::Kind::kDropped, Change::Target::kKeyspace, name}};
+}
+
+void set_table(schema::Keyspace& keyspace, schema::Table table) {
+  schema::TablePtr& slot = keyspace.tables[table.name];
+  slot = std::make_shared<const schema::Table>(std::move(table));
 }
 
 bool is_plain_name(std::string_view name) {

@@ -23,6 +23,7 @@ class Draft {
   Result<schema::KeyspacePtr> existing_keyspace(const cql::QualifiedName& member) const;
 
   schema::Generation new_generation() { return schema_.next_generation++; }
+  Bytes new_table_id() const;
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
 
   /// Each of these ends the draft.
@@ -37,9 +38,16 @@ class Draft {
   std::vector<std::string> warnings_;
 };
 
+/// Adds it, or replaces the one of its name.
+void set_table(schema::Keyspace& keyspace, schema::Table table);
+
 /// Whether it may name a keyspace, a table or an index.
 bool is_plain_name(std::string_view name);
 Result<> check_keyspace_name(const std::string& name);
+Failure already_exists(const schema::Table& table);
+Result<> check_table_name(const std::string& keyspace, const std::string& name);
+/// Refuses the types that no primary key can have.
+Result<> check_key_type(const std::string& column, const types::Type& type);
 Result<> check_column_count(std::size_t count);
 
 Result<Outcome> run(const cql::CreateKeyspace& statement, Draft& draft);
@@ -54,6 +62,9 @@ Result<Outcome> run(const cql::AlterType& statement, Draft& draft);
 Result<Outcome> run(const cql::DropType& statement, Draft& draft);
 Result<Outcome> run(const cql::CreateIndex& statement, Draft& draft);
 Result<Outcome> run(const cql::DropIndex& statement, Draft& draft);
+Result<Outcome> run(const cql::CreateView& statement, Draft& draft);
+Result<Outcome> run(const cql::AlterView& statement, Draft& draft);
+Result<Outcome> run(const cql::DropView& statement, Draft& draft);
 Result<Outcome> run(const cql::DropAbsent& statement, Draft& draft);
 
 }  // namespace sibila::query::ddl

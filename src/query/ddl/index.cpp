@@ -139,7 +139,8 @@ Result<Outcome> run(const cql::CreateIndex& statement, Draft& draft) {
     return invalid("Cannot specify options for a non-CUSTOM index");
   const schema::KeyspacePtr keyspace = TRY(draft.existing_keyspace(statement.table));
   const schema::TablePtr current = draft.schema().find_table(keyspace->name, statement.table.name);
-  if (!current) return invalid("Table '{}' doesn't exist", statement.table.name);
+  if (!current || current->is_ledger()) return invalid("Table '{}' doesn't exist", statement.table.name);
+  if (current->view) return invalid("Secondary indexes on materialized views aren't supported");
   if (table_with_index(*keyspace, statement.name)) {
     if (statement.if_not_exists) return Outcome();
     return invalid("Index '{}' already exists", statement.name);

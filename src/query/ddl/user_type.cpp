@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "cql/print.h"
-#include "query/ddl/draft.h"
+#include "query/ddl/views.h"
 #include "query/names.h"
 
 namespace sibila::query::ddl {
@@ -157,6 +157,7 @@ Result<Outcome> run(const cql::AlterType& statement, Draft& draft) {
     }
     if (!schema::same_shape(copy, *table)) table = std::make_shared<const schema::Table>(std::move(copy));
   }
+  TRY(follow_columns(keyspace, draft));
   return put_types(draft, std::move(keyspace), Draft::Change::Kind::kUpdated, type.name);
 }
 

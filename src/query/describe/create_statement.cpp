@@ -6,6 +6,9 @@
 
 #include "base/text.h"
 #include "cql/identifier.h"
+#include "cql/parser.h"
+#include "cql/print_view.h"
+#include "query/ddl/views.h"
 #include "query/names.h"
 #include "types/uuid.h"
 
@@ -34,6 +37,13 @@ std::string column_line(const std::string& name, const types::Type& type, schema
                      kind == schema::ColumnKind::kStatic ? " static" : "");
 }
 
+std::string primary_key_line(const schema::Table& table) {
+  const std::string partition = quoted_names(table.partition_key());
+  return fmt::format("    PRIMARY KEY ({}{}{})",
+                     table.partition_key_size > 1 ? "(" + partition + ")" : partition,
+                     table.clustering_size > 0 ? ", " : "", quoted_names(table.clustering()));
+}
+
 std::string column_list(const schema::Table& table, bool with_dropped) {
   std::vector<std::string> lines;
   std::vector<schema::Column> columns = table.columns;
@@ -50,10 +60,7 @@ std::string column_list(const schema::Table& table, bool with_dropped) {
   if (table.partition_key_size + table.clustering_size == 1) {
     lines.front() += " PRIMARY KEY";
   } else {
-    const std::string partition = quoted_names(table.partition_key());
-    lines.push_back(fmt::format("    PRIMARY KEY ({}{}{})",
-                                table.partition_key_size > 1 ? "(" + partition + ")" : partition,
-                                table.clustering_size > 0 ? ", " : "", quoted_names(table.clustering())));
+    lines.push_back(primary_key_line(table));
   }
   return join(lines, ",\n");
 }
@@ -67,12 +74,14 @@ std::string with_clause(const schema::Table& table, bool with_id, bool only_comm
   }
   if (!order.empty()) options.push_back("CLUSTERING ORDER BY (" + join(order) + ")");
   for (const auto& [name, kind, unused] : schema::option_specs()) {
-    if (only_comment && name != "comment") continue;
+    if ((only_comment && name != "comment") || (table.view && name == "default_time_to_live")) continue;
     const std::string value =
         kind == types::TypeKind::kMap ? map_literal(table.options.map(name)) : table.options.scalar(name);
     options.push_back(
         fmt::format("{} = {}", name, kind == types::TypeKind::kText ? quote(value, '\'') : value));
   }
+  if (table.view && table.view->outlives_rows)
+    options.push_back(fmt::format("{} = true", ddl::kOutlivesOption));
   return join(options, "\n    AND ");
 }
 
@@ -112,6 +121,13 @@ std::string create_statement(const schema::Table& table, const schema::Index& in
   if (index.storage_attached) text += " USING " + quote(options.extract("class_name").mapped(), '\'');
   if (!options.empty()) text += " WITH OPTIONS = " + map_literal(options);
   return text + ";";
+}
+
+std::string create_view_statement(const schema::Table& view) {
+  const cql::ViewQuery query = cql::parse_view_query(view.view.value().query).value_or(cql::ViewQuery());
+  return fmt::format("CREATE MATERIALIZED VIEW {} AS\n    {}\n{}\n WITH {};", qualified_name(view),
+                     cql::to_cql(query, view.keyspace), primary_key_line(view),
+                     with_clause(view, false, false));
 }
 
 std::string create_statement(const schema::Keyspace& keyspace, const schema::Table& table,

@@ -72,7 +72,7 @@ class Description {
         if (kind == Kind::kTypes && in_reach) add(name, "type", type_name, {});
       }
       for (const auto& [table_name, table] : keyspace->tables) {
-        if (kind == Kind::kTables && in_reach) add(name, "table", table_name, {});
+        if (kind == Kind::kTables && in_reach && !table->is_derived()) add(name, "table", table_name, {});
       }
     }
   }
@@ -81,6 +81,7 @@ class Description {
     const auto missing = [&](std::string_view what) {
       return invalid("{} '{}' not found in '{}'", what, name, keyspace.name);
     };
+    const schema::TablePtr named = schema_.find_table(keyspace.name, name);
     switch (statement_.kind) {
       case Kind::kKeyspace: add_whole_keyspace(keyspace); return {};
       case Kind::kOnlyKeyspace:
@@ -90,13 +91,22 @@ class Description {
         if (!keyspace.types.contains(name)) return missing("User defined type");
         add(keyspace.name, "type", name, create_statement(*keyspace.types.at(name)));
         return {};
-      case Kind::kView: return missing("Materialized view");
+      case Kind::kView:
+        if (!named || !named->view) return missing("Materialized view");
+        break;
       case Kind::kFunction: return missing("User defined function");
       case Kind::kAggregate: return missing("User defined aggregate");
       default: break;
     }
-    if (statement_.kind != Kind::kIndex && keyspace.tables.contains(name))
-      return add_table(keyspace, *keyspace.tables.at(name)), Result<>();
+    if (named && named->view && (statement_.kind == Kind::kView || statement_.kind == Kind::kAny)) {
+      add_view(*named);
+      return {};
+    }
+    if (named && !named->is_derived() && statement_.kind != Kind::kIndex) {
+      add_table(keyspace, *named);
+      for (const std::string& view : named->dependent_views) add_view(*keyspace.tables.at(view));
+      return {};
+    }
     if (statement_.kind == Kind::kTable)
       return invalid("Table '{}' not found in keyspace '{}'", name, keyspace.name);
     for (const auto& [table_name, table] : keyspace.tables) {
@@ -113,7 +123,17 @@ class Description {
     add(keyspace.name, "keyspace", keyspace.name, create_statement(keyspace));
     std::set<std::string_view> added;
     for (const auto& [name, type] : keyspace.types) add_types_within(keyspace, *type, added);
-    for (const auto& [name, table] : keyspace.tables) add_table(keyspace, *table);
+    // A view comes after the last of its tables.
+    std::map<std::string_view, std::string_view> last_sources;
+    for (const auto& [name, table] : keyspace.tables) {
+      for (const std::string& view : table->dependent_views) last_sources[view] = name;
+    }
+    for (const auto& [name, table] : keyspace.tables) {
+      if (!table->is_derived()) add_table(keyspace, *table);
+      for (const std::string& view : table->dependent_views) {
+        if (last_sources.at(view) == name) add_view(*keyspace.tables.at(view));
+      }
+    }
   }
 
   void add_types_within(const schema::Keyspace& keyspace, const types::Type& type,
@@ -128,6 +148,10 @@ class Description {
     add(keyspace.name, "table", table.name, create_statement(keyspace, table, statement_.with_internals));
     for (const schema::Index& index : table.indexes)
       add(keyspace.name, "index", index.name, create_statement(table, index));
+  }
+
+  void add_view(const schema::Table& view) {
+    add(view.keyspace, "materialized_view", view.name, create_view_statement(view));
   }
 
   void add(const std::string& keyspace, std::string_view type, const std::string& name, std::string text) {

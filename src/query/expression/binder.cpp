@@ -66,7 +66,7 @@ Result<Expression> Binder::bind_value(const cql::Term& term, const Receiver& rec
     case Kind::kUserType: return user_value(term, typed);
     default:
       return Expression{.type = typed.type,
-                        .constant = TRY(constant_value(term, *typed.type, typed.name, environment_.clock))};
+                        .constant = TRY(constant_value(term, *typed.type, typed.name, context_.clock))};
   }
 }
 
@@ -181,7 +181,7 @@ Result<Expression> Binder::folded(Expression expression) const {
                           (!expression.function || expression.function->pure);
   const auto is_constant = [](const Expression& part) { return part.kind == Kind::kConstant; };
   if (!computable || !std::ranges::all_of(expression.parts, is_constant)) return expression;
-  Value value = TRY(evaluate(expression, {.context = {environment_.clock, environment_.random}}));
+  Value value = TRY(evaluate(expression, {.context = context_}));
   return Expression{
       .type = expression.type, .name = std::move(expression.name), .constant = std::move(value)};
 }

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "cql/statement.h"
-#include "query/environment.h"
 #include "query/expression/expression.h"
+#include "schema/schema.h"
 
 namespace sibila::query {
 
@@ -31,9 +31,8 @@ struct Markers {
 /// Turns the terms of a statement on one table into expressions. What is constant is computed here.
 class Binder {
  public:
-  Binder(const schema::Schema& schema, schema::TablePtr table, Markers& markers,
-         const Environment& environment)
-      : schema_(schema), table_(std::move(table)), markers_(markers), environment_(environment) {}
+  Binder(const schema::Schema& schema, schema::TablePtr table, Markers& markers, functions::Context context)
+      : schema_(schema), table_(std::move(table)), markers_(markers), context_(context) {}
 
   const schema::TablePtr& table() const { return table_; }
 
@@ -79,7 +78,7 @@ class Binder {
   const schema::Schema& schema_;
   schema::TablePtr table_;
   Markers& markers_;
-  const Environment& environment_;
+  const functions::Context context_;
   bool selecting_ = false;
   std::size_t aggregates_ = 0;
   /// By call and receiving type. Without it, nested operators would take exponential time.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "query/view/source_times.h"
 #include "types/composite.h"
 #include "types/scalar.h"
 #include "types/value.h"
@@ -62,8 +63,15 @@ Result<ElementRange> selected_range(const Expression& selection, const Scope& sc
 
 Result<Value> cell_property(const Expression& expression, const Scope& scope) {
   if (scope.row == nullptr) return std::nullopt;
-  const Cells cells = TRY(cells_behind(expression.parts[0], scope));
+  Cells cells = TRY(cells_behind(expression.parts[0], scope));
   if (cells.empty()) return std::nullopt;
+  std::vector<model::CellView> of_source;
+  if (scope.table->view) {
+    of_source.reserve(cells.size());
+    for (const model::CellView*& cell : cells) {
+      if (cell != nullptr) cell = &of_source.emplace_back(with_source_times(*cell, *scope.table, *scope.row));
+    }
+  }
   if (expression.type->is_collection()) {
     types::CollectionBuilder list;
     for (const model::CellView* cell : cells) list.add(property_of(cell, expression.kind, scope.now));

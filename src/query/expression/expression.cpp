@@ -161,6 +161,11 @@ Result<ValueView> evaluate(const Expression& expression, const Scope& scope, Scr
       return bytes;
     }
   }
+  if (expression.kind == Expression::Kind::kColumn && scope.row != nullptr &&
+      !expression.type->is_multi_cell()) {
+    Bytes unused;
+    return model::value_of(*scope.table, *expression.column, *scope.row, unused);
+  }
   const Value value = TRY(evaluate(expression, scope));
   return value ? ValueView(scratch.keep(*value)) : std::nullopt;
 }

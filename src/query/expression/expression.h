@@ -76,7 +76,7 @@ bool is_unset(const Expression& expression, const Scope& scope);
 /// A valid, normalized value of the expression's type, or null.
 Result<Value> evaluate(const Expression& expression, const Scope& scope);
 
-/// The same. A bound value or a constant stays where it is, and any other is kept in `scratch`.
+/// The same. A bound value, a constant or a cell stays where it is, and any other is kept in `scratch`.
 Result<ValueView> evaluate(const Expression& expression, const Scope& scope, Scratch& scratch);
 
 Result<std::vector<Value>> evaluate_all(std::span<const Expression> expressions, const Scope& scope);

@@ -63,6 +63,12 @@ bool selects_only_statics(const Selection& selection) {
          count_inputs(selection, kClustering) + count_inputs(selection, kRegular) == 0;
 }
 
+bool shows_cell_times(const Expression& selector) {
+  using Kind = Expression::Kind;
+  return selector.kind == Kind::kWriteTime || selector.kind == Kind::kMaxWriteTime ||
+         selector.kind == Kind::kTtl || std::ranges::any_of(selector.parts, shows_cell_times);
+}
+
 std::size_t described_markers(const Markers& markers) {
   return std::ranges::count_if(markers.specs,
                                [](const protocol::ColumnSpec& spec) { return spec.type != nullptr; });
@@ -75,7 +81,7 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   plan->tables = {TRY(find_table(planning.schema, statement.table, planning.keyspace))};
   ResultPlan& result = *plan->result_;
   result.table = plan->tables[0];
-  Binder binder(planning.schema, plan->tables[0], planning.markers, planning.environment);
+  Binder binder(planning.schema, plan->tables[0], planning.markers, planning.context());
   result.selection = TRY(Selection::bind(statement, binder));
   result.rows_need_values = described_markers(planning.markers) > 0 || !statement.group_by.empty();
   // Cassandra lets its virtual tables be filtered freely.
@@ -99,10 +105,12 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   plan->limit = TRY(bind_limit(statement.limit, "[limit]", binder));
   plan->per_partition_limit = TRY(bind_limit(statement.per_partition_limit, "[per_partition_limit]", binder));
   if (!statement.selectors.empty()) {
-    result.needed_cells =
-        NeededCells(result.selection.selectors(), plan->where.filtered_columns(),
-                    result.grouping.kind == Grouping::Kind::kAll && result.sort_columns.empty(),
-                    {planning.environment.clock, planning.environment.random});
+    std::vector<const schema::Column*> others = plan->where.filtered_columns();
+    if (result.table->view && std::ranges::any_of(result.selection.selectors(), shows_cell_times))
+      others.push_back(result.table->find_column(result.table->view->source_times));
+    result.needed_cells = NeededCells(
+        result.selection.selectors(), others,
+        result.grouping.kind == Grouping::Kind::kAll && result.sort_columns.empty(), planning.context());
   }
   result.selection.find_places(*plan->tables[0], result.needed_cells.projection());
   plan->columns = result.selection.columns();

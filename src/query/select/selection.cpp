@@ -26,6 +26,7 @@ Result<Selection> Selection::bind(const cql::Select& statement, Binder& binder) 
     add(TRY(binder.selector(selector.term)), selector.alias);
   for (const schema::Column& column :
        std::span(table.columns).first(specs.empty() ? table.columns.size() : 0)) {
+    if (table.hides(column)) continue;
     add({.kind = Expression::Kind::kColumn, .type = column.type, .name = column.name, .column = &column}, {});
   }
   std::ranges::sort(selection.aggregates_, {}, &Expression::index);

@@ -91,7 +91,7 @@ Result<PlanPtr> plan_batch(const cql::Batch& statement, const Planning& planning
   if (statement.options.ttl) return invalid("Global TTL on the BATCH statement is not supported.");
   Binder binder(planning.schema,
                 plan->tables.empty() ? std::make_shared<const schema::Table>() : plan->tables[0],
-                planning.markers, planning.environment);
+                planning.markers, planning.context());
   plan->timestamp = TRY(bind_timestamp(statement.options, binder));
   TRY(check_batch(plan->kind, plan->entries, plan->timestamp.has_value()));
   return plan;

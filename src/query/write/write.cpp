@@ -27,8 +27,9 @@ Result<Binder> WritePlan::begin(Verb verb, const cql::Write& statement, const Pl
       planning.schema.find_keyspace(table->keyspace)->kind != schema::Keyspace::Kind::kUser) {
     return fail(ErrorCode::kUnauthorized, "{} keyspace is not user-modifiable.", table->keyspace);
   }
+  if (table->view) return invalid("Cannot directly modify a materialized view");
   tables = {table};
-  Binder binder(planning.schema, table, planning.markers, planning.environment);
+  Binder binder(planning.schema, table, planning.markers, planning.context());
   timestamp_ = TRY(bind_timestamp(statement.options, binder));
   if (const auto& ttl = statement.options.ttl) {
     ttl_ = TRY(binder.term(*ttl, {"[ttl]", types::native(types::TypeKind::kInt)}));
@@ -63,7 +64,7 @@ Result<WritePlan::Ptr> WritePlan::make(const cql::Insert& statement, const Plann
   const cql::Parsed document{.markers =
                                  std::vector<std::optional<std::string>>(binder.table()->columns.size())};
   Markers columns(document);
-  Binder column_binder(planning.schema, binder.table(), columns, planning.environment);
+  Binder column_binder(planning.schema, binder.table(), columns, planning.context());
   TRY(plan->bind_json(column_binder));
   return plan;
 }

@@ -55,6 +55,13 @@ TEST_F(Trials, CatchReplicasThatAreNeverRepaired) {
 TEST_F(Trials, CatchWritesThatRepairIsNotToldOf) {
   EXPECT_TRUE(is_caught(Fault::kLostSpans, "diverged"));
 }
+TEST_F(Trials, CatchWritesThatViewsAreNotToldOf) {
+  EXPECT_TRUE(is_caught(Fault::kLostNotes, "view: by_tier"));
+  EXPECT_TRUE(is_caught(Fault::kLostNotes, "view: sums"));
+}
+TEST_F(Trials, CatchViewsThatForgetWhatTheyPublished) {
+  EXPECT_TRUE(is_caught(Fault::kLostLedgers, "view: by_group"));
+}
 TEST_F(Trials, CatchPagesThatAreNeverMended) {
   EXPECT_TRUE(is_caught(Fault::kNoMending, "damaged"));
 }

@@ -1,0 +1,1 @@
+sibila_layer(views PUBLIC sibila_query sibila_cluster)
