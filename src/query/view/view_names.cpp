@@ -18,7 +18,7 @@ Result<schema::TablePtr> source_table(const cql::QualifiedName& name, const sche
   if (found == keyspace.tables.end() || found->second->is_ledger())
     return invalid("Base table '{}' doesn't exist", name.name);
   if (found->second->view)
-    return invalid("Materialized views cannot be created against other materialized views");
+    return invalid("Base table '{}' doesn't exist. That is a view, and views are made of tables", name.name);
   if (found->second->has_counters()) return invalid("Materialized views are not supported on counter tables");
   return found->second;
 }

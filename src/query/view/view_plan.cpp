@@ -99,13 +99,13 @@ Total total_named(std::string_view function) {
 }
 
 Result<ViewPlan::Output> bind_output(const cql::Selector& selector, const ViewPlan& plan, Binder& binder) {
-  Expression value = TRY(bind_view_selector(selector.term, binder));
-  const ViewPlan::Input* input = plan.input_of(value);
-  if (input == nullptr && !selector.alias) {
+  if (selector.term.kind != cql::Term::Kind::kColumn && !selector.alias) {
     return invalid(
         "Can only select columns by name when defining a materialized view (got {}). Name it with AS",
-        value.name);
+        cql::to_cql(selector.term));
   }
+  Expression value = TRY(bind_view_selector(selector.term, binder));
+  const ViewPlan::Input* input = plan.input_of(value);
   ViewPlan::Output output{.name = selector.alias ? *selector.alias : input->column->name,
                           .type = input != nullptr ? value.type : types::freeze(value.type)};
   if (value.kind != Expression::Kind::kAggregate) {
