@@ -249,4 +249,15 @@ Result<> authorize(const cql::Statement& statement, std::string_view current_key
   return std::visit(Rules(caller, current_keyspace), statement);
 }
 
+Result<> authorize_changes(const model::Read& read, const Identity& identity, const schema::Schema& schema) {
+  const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
+  if (keys == nullptr || identity.kind != Identity::Kind::kRole) return {};
+  const Caller caller = TRY(Caller::of(identity, schema));
+  for (const Bytes& key : *keys) {
+    const std::vector<BytesView> name = ring::split_partition_key(key, 2).value();
+    TRY(caller.require(Permission::kSelect, {Level::kTable, std::string(name[0]), std::string(name[1])}));
+  }
+  return {};
+}
+
 }  // namespace sibila::query::access

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/pooled.h"
+#include "query/access/authorize.h"
 #include "query/select/page_builder.h"
 #include "ring/consistency.h"
 #include "types/scalar.h"
@@ -93,6 +94,8 @@ Result<> prepare_read(const SelectPlan& plan, const Request& request, Selecting&
   read.now = scope.now;
   read.consistency = options.consistency;
   TRY(plan.where.fill(read, scope));
+  if (access::shows_changes(*read.table))
+    TRY(access::authorize_changes(read, request.client.identity, *request.environment.backend.schema()));
   const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
   // Cassandra reads partitions one at a time if it pages or aggregates, and otherwise all at once.
   const bool reads_all_at_once =
