@@ -1,28 +1,17 @@
 #include "tools/files/files.h"
 
-#include <csignal>
 #include <iostream>
 
 #include "base/plural.h"
 #include "base/text.h"
 #include "base/time_zone.h"
 #include "commands.h"
+#include "interruptions.h"
 
 namespace sibila::app {
 namespace {
 
 namespace files = tools::files;
-
-std::atomic<bool> is_transfer_interrupted = false;
-
-/// The first signal lets the transfer tidy up, and a second of its kind ends the process.
-const std::atomic<bool>* catch_interruptions() {
-  struct sigaction action = {};
-  action.sa_handler = [](int) { is_transfer_interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  return &is_transfer_interrupted;
-}
 
 /// An option that takes one of some words, in any letter case.
 template <typename T>
