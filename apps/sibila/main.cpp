@@ -48,6 +48,8 @@ int run(int argc, char** argv) {
       {"copy", define_copy(*program.add_subcommand("copy", "Copy a keyspace from one database to another"))},
       {"import", define_import(*program.add_subcommand("import", "Load a table from CSV or JSON Lines"))},
       {"export", define_export(*program.add_subcommand("export", "Save a table as CSV or JSON Lines"))},
+      {"changes",
+       define_changes(*program.add_subcommand("changes", "Print a table's changes as JSON Lines"))},
       {"shell", define_shell(*program.add_subcommand("shell", "Run CQL, from the terminal or a script"))},
       {"check",
        define_check(*program.add_subcommand("check", "Find the faults of a CQL schema and its queries"))},

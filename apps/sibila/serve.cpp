@@ -179,6 +179,16 @@ Examples:
                      "Log the statements that take this long; 0 logs none");
   command.add_flag("--salvage", arguments->node.salvages,
                    "If the log is damaged, give up the writes after the damage");
+  arguments->node.changes_kept_for = replica::kChangesKeptByDefault;
+  command
+      .add_option_function<unsigned>(
+          "--keep-changes",
+          [&node = arguments->node](unsigned seconds) {
+            node.changes_kept_for = std::chrono::seconds(seconds);
+          },
+          "Seconds for which the changes of tables with cdc are kept")
+      ->check(CLI::Range(1U, UINT_MAX).description(""))
+      ->default_str(std::to_string(replica::kChangesKeptByDefault.count()));
   cluster::Settings& cluster = arguments->node.cluster;
   command.option_defaults()->group("Cluster");
   CLI::Option* seeds =

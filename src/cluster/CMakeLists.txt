@@ -1,4 +1,4 @@
-protobuf_generate_cpp(message_sources message_headers messages.proto)
+protobuf_generate_cpp(message_sources message_headers messages.proto changes.proto)
 add_library(sibila_cluster_messages STATIC ${message_sources})
 target_include_directories(sibila_cluster_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(sibila_cluster_messages PUBLIC deps::protobuf)

@@ -143,6 +143,16 @@ class Parts final : public Cluster {
     });
   }
 
+  void read_changes(ChangeRequest request, Completion<ChangePage> done) override {
+    const auto page = std::make_shared<ChangePage>();
+    auto give_page = [page, answer = std::move(done)](Result<> outcome) mutable {
+      answer(outcome ? Result<ChangePage>(std::move(*page)) : Failure(std::move(outcome).error()));
+    };
+    coordinate(std::move(give_page), [page, wanted = std::move(request)](Coordinator& coordinator) {
+      return coordinator.read_changes(wanted, *page);
+    });
+  }
+
   void find_traces(wire::TraceIds wanted, Completion<wire::Traces> done) override {
     run(std::move(done), [this, ids = std::move(wanted)] { return gather_traces(context_, ids); });
   }

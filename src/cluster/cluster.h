@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "cluster/changes/stream.h"
 #include "cluster/host.h"
 #include "cluster/settings.h"
 #include "cluster/status.h"
@@ -55,6 +56,8 @@ class Cluster : public model::Backend {
 
   /// As Replica::merge(), on every replica.
   virtual void merge(replica::Patch patch, Completion<> done) = 0;
+
+  virtual void read_changes(ChangeRequest request, Completion<ChangePage> done) = 0;
 
   /// Of every member that answers.
   virtual void find_traces(wire::TraceIds wanted, Completion<wire::Traces> done) = 0;

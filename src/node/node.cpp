@@ -91,7 +91,8 @@ Result<> Node::open_replica(Clock& clock, const query::Environment& environment)
                                          .base_schema = system_keyspaces(environment),
                                          .large_reads = memory().large_reads(),
                                          .has_room_for_large_result = has_room,
-                                         .longest_wait_for_room = settings_.cluster.timeouts.read * 3 / 5}));
+                                         .longest_wait_for_room = settings_.cluster.timeouts.read * 3 / 5,
+                                         .changes_kept_for = settings_.changes_kept_for}));
   router_.attach(*replica_);
   return {};
 }

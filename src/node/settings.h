@@ -23,6 +23,8 @@ struct Settings {
   /// With 0, no statement is logged.
   unsigned slow_query_ms = 500;
   query::BatchLimits batch_limits;
+  /// See replica::Settings.
+  std::optional<std::chrono::seconds> changes_kept_for;
   /// See store::Options.
   bool salvages = false;
   /// For tests: the store's files, in place of a data folder's. The store is made if there are none. It must

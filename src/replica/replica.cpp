@@ -46,6 +46,7 @@ Result<std::unique_ptr<Replica>> Replica::open(store::Store& store, Clock& clock
   std::unique_ptr<Replica> replica(new Replica(store, clock, random, std::move(identity), settings));
   store::Snapshot snapshot = store.snapshot();
   TRY(replica->metadata_.load(snapshot, std::move(settings.base_schema)));
+  TRY(replica->changes_.load(*replica->metadata_.catalog(), settings.changes_kept_for));
   replica->was_member_ = TRY(store::get_entry(snapshot, table_of(Section::kCluster), {})).has_value();
   if (replica->was_member_) {
     replica->set_horizons({});
@@ -61,6 +62,7 @@ Result<std::unique_ptr<Replica>> Replica::open(store::Store& store, Clock& clock
 void Replica::set_horizons(Horizons agreed) {
   const std::lock_guard lock(horizons_mutex_);
   agreed_horizons_ = agreed;
+  changes_.set_time(agreed.expired);
 }
 
 void Replica::set_range_horizons(RangeHorizons agreed) {
@@ -79,7 +81,18 @@ Horizons Replica::horizons() const {
   return agreed_horizons_.value_or(Horizons{now, now});
 }
 
-std::optional<store::Retention> Replica::retention_of(store::TableId table) const {
+// The store asks for the retention from within its own work, where it must not be written to.
+void Replica::trim_changes_soon() {
+  if (!threaded_ || !changes_.wants_trim() || is_trimming_changes_.exchange(true)) return;
+  maintain([this](store::Store&) { return changes_.trim(); },
+           [this](const Result<>&) { is_trimming_changes_ = false; });
+}
+
+std::optional<store::Retention> Replica::retention_of(store::TableId table) {
+  if (table == table_of(Section::kChanges) || table == table_of(Section::kChangeIds)) {
+    trim_changes_soon();
+    return changes_.retention();
+  }
   // Nothing can arrive late in a table whose write times are sequences, so its tombstones need no grace.
   constexpr Seconds kAfterErasures = 1;
   if (table >= kFirstSection)
@@ -125,13 +138,16 @@ Result<> Replica::catch_up() {
 
 Result<> Replica::compact() {
   TRY(indexer_.check_all_entries());
+  if (store_.usage().tables.contains(table_of(Section::kChanges))) TRY(changes_.trim());
   TRY(store_.catch_up());
   for (const auto& [table, usage] : store_.usage().tables) TRY(store_.compact(table));
   return {};
 }
 
 Result<> Replica::set_schema(Edit& edit, schema::Schema next) {
+  TRY(changes_.follow_schema(edit.batch, next));
   TRY(metadata_.change(edit, std::move(next)));
+  changes_.adopt(*metadata_.catalog());
   if (!metadata_.catalog()->building.empty()) indexer_.wake();
   return {};
 }

@@ -8,6 +8,7 @@
 #include "base/pooled.h"
 #include "base/worker.h"
 #include "model/backend.h"
+#include "replica/changes/change_log.h"
 #include "replica/indexer.h"
 #include "replica/metadata.h"
 #include "replica/patch.h"
@@ -32,6 +33,8 @@ struct Settings {
   /// A client that has stalled may hold the room for longer. It loses its connection once the budget is
   /// spent.
   std::chrono::milliseconds longest_wait_for_room{};
+  /// For tables with cdc. Without it, for as long as the store last kept them.
+  std::optional<std::chrono::seconds> changes_kept_for;
 };
 
 /// One node's data. It is the whole Backend of a node that serves alone, so its one copy meets every
@@ -57,6 +60,7 @@ class Replica final : public model::Backend {
   /// Adds rows and deletions as they were stored elsewhere.
   void merge(Patch patch, Completion<> done);
 
+  ChangeLog& changes() { return changes_; }
   const Identity& identity() const { return identity_; }
   bool is_built(const schema::Index& index) const;
   /// How many keys reads have visited since the start.
@@ -94,7 +98,7 @@ class Replica final : public model::Backend {
   std::unique_ptr<RangeImport> begin_import(schema::Generation table, model::TokenRange tokens);
 
   /// These three are for jobs. A patch of a retired generation fails with kBootstrapping.
-  Result<> apply_encoded(Edit& edit, BytesView patch);
+  Result<> apply_encoded(Edit& edit, BytesView patch, Provenance provenance = {});
   /// For rows that a RangeImport has stored: adds their entries to the table's indexes.
   Result<> index_imported(Edit& edit, BytesView patch);
   /// Adds the increments to the shards with that id, which only this node may use, and gives those.
@@ -138,7 +142,8 @@ class Replica final : public model::Backend {
   void await_room(std::chrono::steady_clock::time_point until) const;
   Horizons horizons() const;
   std::vector<store::RangeHorizon> range_horizons(const schema::Table& table) const;
-  std::optional<store::Retention> retention_of(store::TableId table) const;
+  std::optional<store::Retention> retention_of(store::TableId table);
+  void trim_changes_soon();
   /// Without threads, it runs the task at once.
   void run_on(Worker& worker, Task task) const;
   void inspect_on(Worker& worker, Inspection look, Completion<> done);
@@ -154,6 +159,9 @@ class Replica final : public model::Backend {
   mutable std::mutex horizons_mutex_;
   std::optional<Horizons> agreed_horizons_;
   RangeHorizons range_horizons_;
+  /// It outlives the writer, whose last jobs use it.
+  ChangeLog changes_{store_, writer_, clock_, identity_.host_id};
+  std::atomic<bool> is_trimming_changes_ = false;
   /// It outlives the writer, whose last jobs may wake it.
   Indexer indexer_;
   Writer writer_;

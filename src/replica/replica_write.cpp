@@ -42,6 +42,7 @@ Result<std::vector<model::RowCopy>> read_locked(Edit& edit, const model::Read& r
 void Replica::write(model::Mutations mutations, model::WriteOptions /*options*/, Completion<> done) {
   auto job = [this, encoded = encoded_form(mutations)](Edit& edit) -> Result<> {
     TRY(apply_mutations(edit, metadata_.catalog_for_job(), encoded->batch.bytes, identity_.host_id));
+    TRY(changes_.note(edit.batch, 0, {}));
     // Its write times were drawn before its round ran, so a floor that the round has noted covers them.
     if (!edit.has_clock_floor()) note_clock_floor(clock_, edit.batch);
     return {};
@@ -75,6 +76,7 @@ Result<> Replica::decide_and_write(Edit& edit, const Catalog& catalog, model::Up
   }
   TRY(apply_mutations(edit, metadata_.catalog_for_job(), encoded_form(mutations)->batch.bytes,
                       identity_.host_id));
+  TRY(changes_.note(edit.batch, 0, {}));
   note_clock_floor(clock_, edit.batch);
   return {};
 }
@@ -82,14 +84,17 @@ Result<> Replica::decide_and_write(Edit& edit, const Catalog& catalog, model::Up
 void Replica::merge(Patch patch, Completion<> done) {
   auto job = [this, all = std::move(patch)](Edit& edit) -> Result<> {
     TRY(apply_patch(edit, metadata_.catalog_for_job(), all, std::nullopt));
+    TRY(changes_.note(edit.batch, 0, {}));
     note_clock_floor(clock_, edit.batch);
     return {};
   };
   writer_.submit(std::move(job), Writer::Durability::kAsConfigured, std::move(done));
 }
 
-Result<> Replica::apply_encoded(Edit& edit, BytesView patch) {
-  return apply_patch(edit, metadata_.catalog_for_job(), patch);
+Result<> Replica::apply_encoded(Edit& edit, BytesView patch, Provenance provenance) {
+  const std::size_t start = edit.batch.bytes.size();
+  TRY(apply_patch(edit, metadata_.catalog_for_job(), patch));
+  return changes_.note(edit.batch, start, provenance);
 }
 
 Result<> Replica::index_imported(Edit& edit, BytesView patch) {
@@ -100,7 +105,9 @@ Result<Patch> Replica::lead(Edit& edit, const Patch& increments, BytesView shard
   const std::size_t start = edit.batch.bytes.size();
   TRY(apply_patch(edit, metadata_.catalog_for_job(), increments, shard_id));
   // A table of counters has no index, so those are its partitions alone.
-  return decode_patch(BytesView(edit.batch.bytes).substr(start));
+  Patch shards = TRY(decode_patch(BytesView(edit.batch.bytes).substr(start)));
+  TRY(changes_.note(edit.batch, start, {}));
+  return shards;
 }
 
 }  // namespace sibila::replica

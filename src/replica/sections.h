@@ -11,6 +11,12 @@ enum class Section : char {
   kLog = 'L',       ///< By epoch: a change of schema.
   kBuilding = 'B',  ///< By an index's generation: the table's key where its build goes on.
 
+  // Of the change stream. changes/log_entries.h has the keys, and the first two are no tables of entries.
+  kChanges = 'X',
+  kChangeIds = 'Y',
+  kChangeLogs = 'Z',
+  kChangeState = 'W',  ///< By name: a number that ChangeLog keeps across restarts.
+
   // Of a member of a cluster.
   kCluster = 'C',     ///< One entry: the cluster's state.
   kVote = 'V',        ///< One entry: its acceptor for the next state.

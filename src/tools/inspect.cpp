@@ -40,6 +40,10 @@ std::string_view section_title(replica::Section section) {
     case replica::Section::kIdentity: return "The node's identity";
     case replica::Section::kLog: return "The schema";
     case replica::Section::kBuilding: return "Index builds";
+    case replica::Section::kChanges: return "The logs of changes";
+    case replica::Section::kChangeIds: return "The ids of the logged changes";
+    case replica::Section::kChangeLogs: return "The list of the logs of changes";
+    case replica::Section::kChangeState: return "How far the logs of changes have come";
     case replica::Section::kCluster: return "The cluster's state";
     case replica::Section::kVote: return "The vote on the cluster's next state";
     case replica::Section::kAcceptor: return "Paxos acceptors";

@@ -147,9 +147,6 @@ Result<Checks> set_up_checks(Trial& trial, const std::string& replication) {
   return checks;
 }
 
-namespace {
-
-/// Of a normalised patch.
 void remove_the_dead(replica::Patch& patch, Seconds now) {
   store::Record record;
   for (auto& [prefix, partition] : patch) {
@@ -166,6 +163,8 @@ void remove_the_dead(replica::Patch& patch, Seconds now) {
   }
   std::erase_if(patch, [](const auto& entry) { return entry.second.records.empty(); });
 }
+
+namespace {
 
 bool has_died_before(const replica::Patch& patch, Seconds time) {
   store::Record record;

@@ -18,6 +18,7 @@ enum class Fault {
   kNoRepair,
   kLostSpans,
   kNoMending,
+  kLostChanges,
   kNoPurge
 };
 
@@ -84,6 +85,9 @@ std::unique_ptr<Check> check_facts(Trial& trial);
 using Checks = std::array<std::unique_ptr<Check>, 5>;
 /// Those five, in that order, with their tables in a new keyspace `ks`.
 Result<Checks> set_up_checks(Trial& trial, const std::string& replication);
+
+/// Of a normalised patch.
+void remove_the_dead(replica::Patch& patch, Seconds now);
 
 enum class Compared { kLive, kLiveAndDead };
 /// Says where the replicas of some range differ, if they do.

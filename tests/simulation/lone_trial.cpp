@@ -1,3 +1,4 @@
+#include "simulation/changes.h"
 #include "simulation/trial.h"
 
 namespace sibila::simulation {
@@ -23,6 +24,7 @@ Verdict run_lone_trial(std::uint64_t seed, Fault fault) {
   Trial trial{world, fault};
   Machine& machine = world.add_lone_machine();
   const Checks checks = set_up_checks(trial, "'SimpleStrategy', 'replication_factor': 1").value();
+  ChangeCheck changes(trial, checks);
   if (fault == Fault::kIgnoredSyncs) machine.disk->ignore_syncs();
   machine.forgets_clock = fault == Fault::kForgottenClock;
 
@@ -30,6 +32,7 @@ Verdict run_lone_trial(std::uint64_t seed, Fault fault) {
   for (const Duration end = world.now + kLoneStormLength; world.now < end; world.run_for(world.up_to(8ms))) {
     machine.start();
     checks[world.pick(checks.size())]->make_request();
+    changes.step();
     if (world.chance(0.01)) machine.maintain();
     if (world.chance(0.05)) strike_lone_machine(trial);
   }
@@ -37,6 +40,7 @@ Verdict run_lone_trial(std::uint64_t seed, Fault fault) {
   machine.crash();
   machine.start();
   for (const auto& check : checks) check->judge();
+  changes.judge();
   return {.violations = trial.violations, .nodes = 1, .acknowledged = trial.acknowledged};
 }
 

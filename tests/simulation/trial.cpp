@@ -1,5 +1,6 @@
 #include "simulation/trial.h"
 
+#include "simulation/changes.h"
 #include "simulation/nemesis.h"
 
 namespace sibila::simulation {
@@ -49,7 +50,8 @@ void watch_absences(Trial& trial) {
   trial.world.after(50ms, [&trial] { watch_absences(trial); });
 }
 
-void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check>> checks) {
+void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check>> checks,
+           ChangeCheck& changes) {
   World& world = trial.world;
   const Duration end = world.now + kStormLength;
   const Duration between_strikes = world.chance(0.5) ? 1s : 3s;
@@ -57,6 +59,7 @@ void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check
   for (Duration next_strike = world.now; world.now < end;
        world.run_for(world.up_to(world.chance(0.3) ? 2ms : 80ms))) {
     checks[world.chance(0.2) ? 0 : world.pick(checks.size())]->make_request();
+    changes.step();
     if (world.chance(0.05)) maintain_one(trial);
     if (world.now < next_strike) continue;
     nemesis.strike();
@@ -90,6 +93,7 @@ void run(Trial& trial, std::uint64_t seed) {
 
   const Result<Checks> checks = set_up_checks(trial, replication);
   if (!checks) return trial.violate("stuck: {}", checks.error().message);
+  ChangeCheck changes(trial, *checks);
   // Until a round has been whole, nothing is purged while a member is away.
   if (settings.heals && world.machines.size() <= 7 && !world.repair())
     return trial.violate("stuck: no first repair");
@@ -102,7 +106,7 @@ void run(Trial& trial, std::uint64_t seed) {
 
   Nemesis nemesis(trial, settings);
   watch_absences(trial);
-  storm(trial, nemesis, *checks);
+  storm(trial, nemesis, *checks, changes);
   nemesis.relent();
   // Until the last requests and late messages have ended.
   world.run_for(6s);
@@ -130,6 +134,7 @@ void run(Trial& trial, std::uint64_t seed) {
   check_nothing_unrepaired(trial);
   check_purged(trial, quiet_since);
   for (const auto& check : *checks) check->judge();
+  changes.judge();
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ void Machine::start() {
 }
 
 void Machine::open_replica() {
-  replica::Settings chosen{.sync = sync_mode, .threaded = false};
+  replica::Settings chosen{.sync = sync_mode, .threaded = false, .changes_kept_for = kChangesKeptFor};
   if (longest_sync > 0s) {
     chosen.schedule_sync = [this](Task sync) {
       world_.schedule(world_.now + world_.up_to(longest_sync), &loops.front(), std::move(sync));

@@ -55,6 +55,9 @@ class Machine final : public Clock, query::TraceLog {
     std::uint64_t alarm_ = 0;
   };
 
+  /// Longer than any error of its clock in a trial.
+  static constexpr std::chrono::days kChangesKeptFor{100};
+
   Machine(World& world, std::size_t its_number, cluster::Settings chosen);
   ~Machine() override;
 

@@ -194,6 +194,7 @@ Result<> start_leaving(wire::State& state, const schema::Schema& schema, BytesVi
 
 Result<> remove_member(wire::State& state, BytesView id) {
   std::ranges::find(*state.mutable_members(), id, &Member::id)->set_status(Member::GONE);
+  state.add_loss_epochs(state.epoch());
   state.set_are_batches_logged_twice(false);
   // With only leavers left, they stay.
   if (std::ranges::count(state.members(), Member::NORMAL, &Member::status) == 0) {

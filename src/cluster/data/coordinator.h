@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cluster/changes/exchange.h"
 #include "cluster/data/batch_log.h"
 #include "cluster/data/paxos/proposer.h"
 
@@ -16,6 +17,9 @@ class Coordinator {
   Async<> write(model::Mutations mutations, model::WriteOptions options);
   Async<> update(model::Update& update);
   Async<> merge(replica::Patch patch);
+  Async<> read_changes(ChangeRequest request, ChangePage& page) {
+    return gather_changes(context_, std::move(request), page);
+  }
 
  private:
   Async<> read_serially(const model::Read& read, model::RowSink& sink);

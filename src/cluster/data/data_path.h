@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cluster/changes/exchange.h"
 #include "cluster/data/coordinator.h"
 #include "cluster/data/paxos/acceptor.h"
 #include "cluster/data/service.h"
@@ -15,6 +16,7 @@ struct DataPath {
         coordinator(context, writes, batches, paxos) {
     serve_data(context);
     serve_paxos(context);
+    serve_changes(context);
   }
 
   Writes writes;

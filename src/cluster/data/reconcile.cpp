@@ -54,6 +54,7 @@ Async<replica::Patch> merge_and_repair(Context& context, const View& view, const
   for (std::size_t i = 0; i < replicas.size(); ++i) {
     co_await replica::normalise(states[i], table, horizons);
     wire::Blob lacking;
+    lacking.set_is_repair(true);
     for (const auto& [prefix, partition] : whole) {
       // An old cell that went along with a new one would have the next round of repair look that far back.
       const replica::PartitionPatch missed = co_await replica::lacking_in(states[i][prefix], partition);

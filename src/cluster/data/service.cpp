@@ -1,5 +1,6 @@
 #include "cluster/data/service.h"
 
+#include "cluster/changes/repairs.h"
 #include "cluster/data/digests.h"
 #include "cluster/data/narrowing.h"
 #include "cluster/data/row_codec.h"
@@ -116,16 +117,20 @@ Async<wire::Blob> fetch_states(Context& context, const wire::Fetch& request) {
     reply.set_data(replica::encode_patch(patch));
     return {};
   });
-  if (!request.row_keys().empty()) co_await check_held(context, replica::generation_of(request.row_keys(0)));
+  if (request.row_keys().empty()) co_return reply;
+  const schema::Generation table = replica::generation_of(request.row_keys(0));
+  co_await check_held(context, table);
+  co_await await_logged(context, table);
   co_return reply;
 }
 
 Async<wire::Nothing> take_write(Context& context, const wire::Blob& request) {
   const Arrival arrival(context, request.data());
+  const replica::Provenance provenance = request.is_repair() ? by_repair(context) : replica::Provenance();
   co_await context.local.write(
       [&](replica::Edit& edit) {
         arrival.begin(edit);
-        return context.replica.apply_encoded(edit, request.data());
+        return context.replica.apply_encoded(edit, request.data(), provenance);
       },
       Durability::kAsConfigured);
   arrival.end();

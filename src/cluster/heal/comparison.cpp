@@ -4,6 +4,7 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "cluster/changes/repairs.h"
 #include "cluster/heal/scope.h"
 #include "store/checksum.h"
 
@@ -26,6 +27,7 @@ Async<replica::Chunk> read_to_compare(Context& context, const wire::Scope& scope
     chunk = TRY(replica::read_chunk(snapshot, table, wanted));
     return {};
   });
+  co_await await_logged(context, table->generation);
   co_return chunk;
 }
 
@@ -60,10 +62,12 @@ Async<wire::Nothing> take_mending(Context& context, const wire::Mending& mending
   for (replica::UnrepairedSpan& span : arrival.spans) {
     if (mending.is_from_primary()) span.epoch = context.view->state.step_epoch() - 1;
   }
+  const replica::Provenance provenance =
+      mending.is_copy() ? replica::Provenance{replica::Provenance::Kind::kCopy} : by_repair(context);
   co_await context.local.write(
       [&](replica::Edit& edit) {
         arrival.begin(edit);
-        return context.replica.apply_encoded(edit, mending.patch());
+        return context.replica.apply_encoded(edit, mending.patch(), provenance);
       },
       Durability::kNone);
   arrival.end();

@@ -1,5 +1,6 @@
 #include "cluster/heal/range_copy.h"
 
+#include "cluster/changes/repairs.h"
 #include "cluster/data/writes.h"
 #include "cluster/heal/scope.h"
 #include "cluster/heal/span_store.h"
@@ -41,6 +42,7 @@ Async<wire::Chunk> give_chunk(Context& context, const wire::Scope& scope) {
     }
     return {};
   });
+  co_await await_logged(context, table->generation);
   co_return reply;
 }
 
@@ -82,6 +84,7 @@ class RangeCopy {
     }
     if (unrepaired_since_) co_await store_span();
     if (import_) co_await finish_import();
+    if (unrepaired_since_) co_await log_unrepaired(calls_, range_.tokens, *unrepaired_since_);
     co_return co_await context_.local
         .write(
             [&](replica::Edit& edit) -> Result<> {
@@ -123,6 +126,7 @@ class RangeCopy {
     if (!import_ && is_last && chunk.pages.empty()) {
       wire::Mending mending;
       mending.set_patch(chunk.entries);
+      mending.set_is_copy(true);
       if (!chunk.entries.empty()) co_await calls_.call(context_.self, wire::MEND, mending);
       co_return {};
     }

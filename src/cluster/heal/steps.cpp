@@ -1,6 +1,7 @@
 #include "cluster/heal/steps.h"
 
 #include "base/log.h"
+#include "cluster/changes/handover.h"
 #include "cluster/data/paxos/acceptor.h"
 #include "cluster/heal/comparison.h"
 #include "cluster/heal/range_copy.h"
@@ -18,6 +19,7 @@ Steps::Steps(Context& context, Hints& hints, BatchLog& batches, Proposer& paxos)
   serve_comparisons(context);
   serve_copies(context);
   serve_spans(context);
+  serve_log_handovers(context);
 }
 
 void Steps::describe_progress(wire::Ping& ping) const {
@@ -71,6 +73,7 @@ Async<> Steps::hand_over(ViewPtr view) {
   if (includes(view->target->members(), context_.self) || !includes(view->layout.members(), context_.self))
     co_return {};
   co_await context_.await_earlier(Durability::kSynced);
+  co_await hand_over_logs(context_, view);
   co_await batches_.replay();
   co_return co_await hints_.deliver_all().attempt();
 }

@@ -13,7 +13,7 @@ const std::vector<VirtualTable>& all_virtual_tables() {
   static const std::vector<VirtualTable> tables = [] {
     std::vector<VirtualTable> all;
     for (const auto group : {driver_tables, cluster_tables, operation_tables, backup_tables, usage_tables,
-                             progress_tables, schema_tables, auth_tables, trace_tables})
+                             progress_tables, schema_tables, auth_tables, trace_tables, change_tables})
       std::ranges::move(group(), std::back_inserter(all));
     return all;
   }();
@@ -80,6 +80,7 @@ schema::Schema system_keyspaces(const query::Environment& environment) {
 void read_virtual_table(SystemState& state, const model::Read& read, model::RowSink& sink,
                         Completion<> done) {
   const VirtualTable* table = find_virtual_table(*read.table);
+  if (table != nullptr && table->stream) return table->stream(state, read, sink, std::move(done));
   if (table == nullptr || !table->read) return done({});
   table->read(state, read, [&read, &sink, answer = std::move(done)](Result<ComputedRows> rows) mutable {
     if (!rows) return answer(Failure(std::move(rows).error()));

@@ -15,6 +15,8 @@ std::vector<VirtualTable> cluster_tables();
 std::vector<VirtualTable> operation_tables();
 /// backup and restore.
 std::vector<VirtualTable> backup_tables();
+/// changes: the change stream.
+std::vector<VirtualTable> change_tables();
 /// hot_partitions and costly_statements.
 std::vector<VirtualTable> usage_tables();
 /// Which indexes and views are built, and the estimates of sizes.

@@ -25,6 +25,8 @@ struct VirtualTable {
   Audience audience = Audience::kGranted;
   Reader read;      ///< Without one, the table is always empty.
   Inserter insert;  ///< Without one, it cannot be written to.
+  /// In place of `read`, for more rows than can be made at once. It is as Backend::read().
+  std::function<void(SystemState&, const model::Read&, model::RowSink&, Completion<>)> stream;
 };
 
 /// The Reader of a table whose rows need no wait.

@@ -79,6 +79,23 @@ void ask_for_traces(World& world) {
   }));
 }
 
+/// The second member leaves for TAKE_CHANGES.
+void read_changes(World& world, wire::Kind kind) {
+  attempt(world, R"(
+    ALTER TABLE t WITH cdc = true;
+    UPDATE t SET s = 1, v = 3, m[5] = now() WHERE k = 1 AND j = 'a' AND c = 1.00 AND d = (1, 'x');
+    DELETE FROM t WHERE k = 2 AND j = 'a' AND c <= 0;)");
+  if (kind == wire::TAKE_CHANGES) {
+    world[1].cluster->decommission(true, [](const Result<>&) {});
+    world.run_until([&] { return world[1].end.has_value(); }, 5s);
+  }
+  if (!world[0].is_running()) return;
+  static_cast<void>(world.operate([&](Completion<> done) {
+    world[0].cluster->read_changes(
+        {"ks", "t"}, [end = std::move(done)](const Result<cluster::ChangePage>&) mutable { end({}); });
+  }));
+}
+
 /// Work that sends messages of that kind, and then uses what they left behind.
 void exercise(World& world, wire::Kind kind) {
   switch (kind) {
@@ -111,6 +128,9 @@ void exercise(World& world, wire::Kind kind) {
       world.run_for(15s);
       break;
     case wire::TRACES: return ask_for_traces(world);
+    case wire::CHANGES:
+    case wire::CHANGES_SEEN:
+    case wire::TAKE_CHANGES: return read_changes(world, kind);
     case wire::PING: return world.run_for(2s);
     case wire::VOTE:
     case wire::LEARN:

@@ -55,6 +55,10 @@ TEST_F(Trials, CatchReplicasThatAreNeverRepaired) {
 TEST_F(Trials, CatchWritesThatRepairIsNotToldOf) {
   EXPECT_TRUE(is_caught(Fault::kLostSpans, "diverged"));
 }
+TEST_F(Trials, CatchAChangeStreamThatLosesChanges) {
+  EXPECT_TRUE(is_caught(Fault::kLostChanges, "changes: the copy"));
+  EXPECT_TRUE(is_caught(Fault::kLostChanges, "changes: write", run_lone_trial));
+}
 TEST_F(Trials, CatchPagesThatAreNeverMended) {
   EXPECT_TRUE(is_caught(Fault::kNoMending, "damaged"));
 }
