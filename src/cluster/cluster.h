@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "cluster/changes/stream.h"
 #include "cluster/host.h"
 #include "cluster/receipt.h"
 #include "cluster/settings.h"
@@ -63,6 +64,8 @@ class Cluster : public model::Backend {
 
   /// To the replicas of their rows, this node too.
   virtual void send_receipts(std::vector<Receipt> receipts) = 0;
+
+  virtual void read_changes(ChangeRequest request, Completion<ChangePage> done) = 0;
 
   /// Of every member that answers.
   virtual void find_traces(wire::TraceIds wanted, Completion<wire::Traces> done) = 0;

@@ -1,3 +1,4 @@
+#include "simulation/changes.h"
 #include "simulation/trial.h"
 #include "simulation/views.h"
 
@@ -25,6 +26,7 @@ Verdict run_lone_trial(std::uint64_t seed, Fault fault) {
   Machine& machine = world.add_lone_machine();
   const Checks checks = set_up_checks(trial, "'SimpleStrategy', 'replication_factor': 1").value();
   ViewCheck views(trial);
+  ChangeCheck changes(trial, checks);
   if (fault == Fault::kIgnoredSyncs) machine.disk->ignore_syncs();
   machine.forgets_clock = fault == Fault::kForgottenClock;
 
@@ -33,6 +35,7 @@ Verdict run_lone_trial(std::uint64_t seed, Fault fault) {
     machine.start();
     checks[world.pick(checks.size())]->make_request();
     views.step();
+    changes.step();
     if (world.chance(0.01)) machine.maintain();
     if (world.chance(0.05)) strike_lone_machine(trial);
   }
@@ -41,6 +44,7 @@ Verdict run_lone_trial(std::uint64_t seed, Fault fault) {
   machine.start();
   for (const auto& check : checks) check->judge();
   if (views.await_views()) views.judge();
+  changes.judge();
   return {.violations = trial.violations, .nodes = 1, .acknowledged = trial.acknowledged};
 }
 

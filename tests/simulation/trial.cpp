@@ -1,5 +1,6 @@
 #include "simulation/trial.h"
 
+#include "simulation/changes.h"
 #include "simulation/nemesis.h"
 #include "simulation/views.h"
 
@@ -50,7 +51,8 @@ void watch_absences(Trial& trial) {
   trial.world.after(50ms, [&trial] { watch_absences(trial); });
 }
 
-void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check>> checks, ViewCheck& views) {
+void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check>> checks,
+           ChangeCheck& changes, ViewCheck& views) {
   World& world = trial.world;
   const Duration end = world.now + kStormLength;
   const Duration between_strikes = world.chance(0.5) ? 1s : 3s;
@@ -59,6 +61,7 @@ void storm(Trial& trial, Nemesis& nemesis, std::span<const std::unique_ptr<Check
        world.run_for(world.up_to(world.chance(0.3) ? 2ms : 80ms))) {
     checks[world.chance(0.2) ? 0 : world.pick(checks.size())]->make_request();
     views.step();
+    changes.step();
     if (world.chance(0.05)) maintain_one(trial);
     if (world.now < next_strike) continue;
     nemesis.strike();
@@ -93,6 +96,7 @@ void run(Trial& trial, std::uint64_t seed) {
   const Result<Checks> checks = set_up_checks(trial, replication);
   if (!checks) return trial.violate("stuck: {}", checks.error().message);
   ViewCheck views(trial);
+  ChangeCheck changes(trial, *checks);
   // Until a round has been whole, nothing is purged while a member is away.
   if (settings.heals && world.machines.size() <= 7 && !world.repair())
     return trial.violate("stuck: no first repair");
@@ -105,7 +109,7 @@ void run(Trial& trial, std::uint64_t seed) {
 
   Nemesis nemesis(trial, settings);
   watch_absences(trial);
-  storm(trial, nemesis, *checks, views);
+  storm(trial, nemesis, *checks, changes, views);
   nemesis.relent();
   // Until the last requests and late messages have ended.
   world.run_for(6s);
@@ -134,6 +138,7 @@ void run(Trial& trial, std::uint64_t seed) {
   check_nothing_unrepaired(trial);
   check_purged(trial, quiet_since);
   for (const auto& check : *checks) check->judge();
+  changes.judge();
 }
 
 }  // namespace

@@ -62,6 +62,10 @@ TEST_F(Trials, CatchWritesThatViewsAreNotToldOf) {
 TEST_F(Trials, CatchViewsThatForgetWhatTheyPublished) {
   EXPECT_TRUE(is_caught(Fault::kLostLedgers, "view: by_group"));
 }
+TEST_F(Trials, CatchAChangeStreamThatLosesChanges) {
+  EXPECT_TRUE(is_caught(Fault::kLostChanges, "changes: the copy"));
+  EXPECT_TRUE(is_caught(Fault::kLostChanges, "changes: write", run_lone_trial));
+}
 TEST_F(Trials, CatchPagesThatAreNeverMended) {
   EXPECT_TRUE(is_caught(Fault::kNoMending, "damaged"));
 }
