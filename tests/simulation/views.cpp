@@ -1,7 +1,6 @@
 #include "simulation/views.h"
 
 #include <fmt/ranges.h>
-#include <fmt/std.h>
 
 namespace sibila::simulation {
 namespace {
@@ -41,6 +40,16 @@ Table sums_of(const Table& items) {
   Table rows;
   for (const auto& [g, sum] : groups) rows.push_back(sum);
   return rows;
+}
+
+std::string spelled(const Table& rows) {
+  std::string text;
+  for (const std::vector<Cell>& row : rows) {
+    std::vector<std::string> cells;
+    for (const Cell& cell : row) cells.push_back(cell ? std::to_string(*cell) : "null");
+    text += fmt::format("({})", fmt::join(cells, " "));
+  }
+  return text.empty() ? "nothing" : text;
 }
 
 void erase_notes(Machine& machine) {
@@ -167,7 +176,7 @@ void ViewCheck::compare(const std::string& view, Table wanted) {
   Table found = trial_.final_read("SELECT * FROM " + view);
   std::ranges::sort(wanted);
   std::ranges::sort(found);
-  if (found != wanted) trial_.violate("view: {} has {} for {}", view, found, wanted);
+  if (found != wanted) trial_.violate("view: {} has {} for {}", view, spelled(found), spelled(wanted));
 }
 
 void ViewCheck::judge() {
