@@ -126,6 +126,8 @@ void define_bench_data(CLI::App& command, BenchArguments& arguments) {
       ->check(CLI::Range(1, 10'000'000));
   command.add_option("--readings-per-day", data.readings_per_day, "The rows of a partition")
       ->check(CLI::Range(1, 86'400));
+  command.add_option("--readings", data.readings_name, "The name of their table, or of a view to read")
+      ->capture_default_str();
   command.add_option("--tables", data.tables, "The stations are dealt out among them")
       ->check(CLI::Range(1, 10'000));
   command.add_option("--ttl", data.ttl_seconds, "Of readings, in seconds; 0 for none")

@@ -17,7 +17,8 @@ Result<query::PlanPtr> DryRun::plan(std::shared_ptr<const cql::Parsed> parsed, c
 
 std::optional<std::string> DryRun::advise(const cql::Parsed& parsed, const schema::Schema& schema) const {
   query::Markers markers(parsed);
-  return query::advise_table(std::get<cql::Select>(parsed.statement), {environment_, schema, "", markers});
+  return query::advise(std::get<cql::Select>(parsed.statement), {environment_, schema, "", markers},
+                       query::Remedies::kTable);
 }
 
 void DryRun::set_data_centres(std::span<const std::string> names) {

@@ -10,7 +10,7 @@ class DryRun final : private model::Backend, private query::TraceLog {
   /// Plans a read or a write. If it has no markers it is also run up to where it would touch data, which
   /// finds the refusals that depend on its values.
   Result<query::PlanPtr> plan(std::shared_ptr<const cql::Parsed> parsed, const schema::Schema& schema);
-  /// query::advise_table() for a SELECT.
+  /// The table that would serve a SELECT. See query::advise().
   std::optional<std::string> advise(const cql::Parsed& parsed, const schema::Schema& schema) const;
 
   const query::Environment& environment() const { return environment_; }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "query/meter.h"
+#include "views/keeper.h"
 
 namespace sibila::server {
 namespace {
@@ -85,6 +86,15 @@ void add_storage(MetricsText& page, node::Node& node) {
   page.single("sibila_writes_refused", store.check_room() ? 0 : 1, "1 while the disk is full or has failed.");
 }
 
+void add_views(MetricsText& page, views::Keeper& keeper) {
+  const views::Progress::Backlog backlog = keeper.progress().whole_backlog();
+  const auto is_building = [](const views::KeptView& view) { return !view.table->view.value().is_built; };
+  page.single("sibila_view_pending_writes", backlog.notes, "Writes whose views have yet to be refreshed.");
+  page.single("sibila_view_lag_milliseconds", backlog.lag.count(), "How long the oldest of them has waited.");
+  page.single("sibila_views_building", std::ranges::count_if(keeper.plans()->all(), is_building),
+              "Views that refuse reads until they are whole.");
+}
+
 void add_cluster(MetricsText& page, const cluster::Status& status, const Bytes& self,
                  std::int64_t started_at) {
   const cluster::Members members = status.view->active();
@@ -117,6 +127,7 @@ std::string metrics_page(node::Node* node, const Server* server) {
   page.single("sibila_traffic_bytes", node->budget().used(), "Memory of requests and results.");
   add_statements(page, node->meter());
   add_storage(page, *node);
+  add_views(page, node->keeper());
   add_cluster(page, *node->status(), node->replica().identity().host_id, node->started_at());
   return page.text;
 }

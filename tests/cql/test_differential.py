@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from harness.differential import Comparison, as_script, generate
+from harness.differential import Comparison, as_script, generate, generate_with_view
 from harness.programs import Host
 from harness.wire import DEFAULTS, Connection
 
@@ -15,6 +15,16 @@ def test_generated_statements_get_the_same_answers(cassandra, seed):
         found = comparison.first_difference(actions)
         assert not found, as_script(*comparison.shrink(actions, found, 60))
         assert comparison.outcomes["gave rows"] > 0
+
+
+def test_generated_views_get_the_same_answers(cassandra):
+    with Connection(cassandra.port) as judge, Host() as host:
+        comparison = Comparison(judge, host)
+        for seed in range(20):
+            actions = list(generate_with_view(seed))
+            found = comparison.first_difference(actions)
+            assert not found, as_script(*comparison.shrink(actions, found, 60))
+        assert comparison.outcomes["gave rows"] > 200
 
 
 class LosesTies(Host):

@@ -18,10 +18,11 @@ from harness.generate.writes import Writes
 from harness.notation import value
 from harness.programs import Host
 from harness.replies import Opcode
-from harness.script import answer_of, await_indexes, is_error
+from harness.script import answer_of, await_indexes, await_views, is_error
 from harness.wire import Client, Connection, Options
 
 ROUND_SIZE = 1000
+VIEW_ROUND_SIZE = 200
 _CASSANDRA_FAILED = ("error Server", "error ReadFailure", "error WriteFailure")
 
 
@@ -59,6 +60,24 @@ def generate(seed: int) -> Iterator[Action]:
             yield Action(writes.statement(), second, order=order)
         else:
             yield Action(reads.statement(), second, random.choice([0, 1, 1, 2, 3, 7, 100]), order)
+
+
+def generate_with_view(seed: int) -> Iterator[Action]:
+    """Writes to a table, and reads of a view that is made before them or among them."""
+    random = Random(seed)
+    table = Table(random)
+    writes = Writes(table)
+    yield Action(USER_TYPE)
+    yield Action(table.definition())
+    view_at = random.choice([0, random.randrange(VIEW_ROUND_SIZE // 2)])
+    for position in range(VIEW_ROUND_SIZE):
+        order = random.choice(["FLUSH", "SWEEP", "RESTART"]) if table.chance(0.02) else ""
+        if position == view_at:
+            yield Action(table.view())
+        elif position < view_at or table.chance(0.7):
+            yield Action(writes.statement(), order=order)
+        else:
+            yield Action("SELECT * FROM v", page_size=random.choice([0, 1, 7]), order=order)
 
 
 class Comparison:
@@ -111,6 +130,8 @@ class Comparison:
         ] += 1
         if action.statement.startswith("CREATE INDEX"):
             await_indexes(self._cassandra, self._keyspace)
+        if action.statement.startswith("CREATE MATERIALIZED VIEW"):
+            await_views(self._cassandra, self._keyspace)
         return expected, actual
 
     def _ask_without_indexes(self, action: Action, options: Options) -> list[str]:

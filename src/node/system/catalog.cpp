@@ -12,8 +12,9 @@ namespace {
 const std::vector<VirtualTable>& all_virtual_tables() {
   static const std::vector<VirtualTable> tables = [] {
     std::vector<VirtualTable> all;
-    for (const auto group : {driver_tables, cluster_tables, operation_tables, backup_tables, usage_tables,
-                             progress_tables, schema_tables, auth_tables, trace_tables, view_tables, change_tables})
+    for (const auto group :
+         {driver_tables, cluster_tables, operation_tables, backup_tables, usage_tables, progress_tables,
+          schema_tables, auth_tables, trace_tables, view_tables, change_tables})
       std::ranges::move(group(), std::back_inserter(all));
     return all;
   }();
@@ -46,8 +47,9 @@ schema::Replication first_replication(std::string_view keyspace) {
 }
 
 schema::KeyspacePtr as_system_keyspace(schema::Keyspace keyspace) {
-  keyspace.kind = keyspace.name == "system_virtual_schema" ? schema::Keyspace::Kind::kVirtual
-                                                           : schema::Keyspace::Kind::kSystem;
+  keyspace.kind = keyspace.name == "system_virtual_schema" || keyspace.name == "system_views"
+                      ? schema::Keyspace::Kind::kVirtual
+                      : schema::Keyspace::Kind::kSystem;
   keyspace.replication = first_replication(keyspace.name);
   for (auto& [name, table] : keyspace.tables) {
     schema::Table fixed = *table;

@@ -31,8 +31,43 @@ bool names_column(const cql::Term& term, std::string_view name) {
          std::ranges::any_of(term.parts, [&](const cql::Term& part) { return names_column(part, name); });
 }
 
-/// A table for one query: what it compares for equality is the partition key; then come its range and its
-/// order, and what is left of the source's key, so that no two rows collide.
+/// Whether the planner takes the query once that statement has run.
+bool is_served_after(const std::string& create, const cql::Select& query, const Planning& planning) {
+  const Result<cql::Parsed> parsed = cql::parse(create);
+  if (!parsed) return false;
+  const Result<ddl::Outcome> made = ddl::apply(parsed->statement, planning.schema, "", planning.environment);
+  Markers markers = planning.markers;
+  return made && made->schema &&
+         SelectPlan::make(query, {planning.environment, *made->schema, planning.keyspace, markers});
+}
+
+/// An index is better than a copy where the query names its partition, so that one set of replicas answers;
+/// and where it looks for an element of a collection, which no view can have in its key.
+std::optional<std::string> advise_index(cql::Select select, const schema::Table& table,
+                                        const Planning& planning) {
+  select.allow_filtering = false;
+  const auto is_given = [&](const schema::Column& column) {
+    return std::ranges::any_of(select.where, [&](const cql::Relation& relation) {
+      return relation.columns[0] == column.name && relation.comparison.op == Operator::kEq;
+    });
+  };
+  const bool names_partition = std::ranges::all_of(table.partition_key(), is_given);
+  for (const cql::Relation& relation : select.where) {
+    const schema::Column& column = *table.find_column(relation.columns[0]);
+    if (column.is_key() || !(names_partition || column.type->is_multi_cell())) continue;
+    const std::string name = cql::quote_if_needed(column.name);
+    const std::string target = relation.key                                       ? "ENTRIES(" + name + ")"
+                               : relation.comparison.op == Operator::kContainsKey ? "KEYS(" + name + ")"
+                                                                                  : name;
+    const std::string create =
+        fmt::format("CREATE INDEX ON {} ({}) USING 'sai';", qualified_name(table), target);
+    if (is_served_after(create, select, planning)) return "This index would serve the query:\n" + create;
+  }
+  return std::nullopt;
+}
+
+/// A table or a view for one query: what it compares for equality is the partition key; then come its range
+/// and its order, and what is left of the source's key, so that no two rows collide.
 class Proposal {
  public:
   Proposal(const cql::Select& select, const schema::Table& source) : source_(source), query_(select) {
@@ -49,16 +84,22 @@ class Proposal {
     }
   }
 
-  /// Nothing if the planner refuses the table, or the query on it.
-  std::optional<std::string> advice(const Planning& planning) {
+  /// Nothing if the planner refuses the copy, or the query on it.
+  std::optional<std::string> advice(const Planning& planning, bool may_be_view) {
     if (!notes_.empty() && is_served_by_source(planning))
       return "Another table would not help, since this one has the key for it." + changed_query();
-    const schema::Keyspace& keyspace = *planning.schema.find_keyspace(source_.keyspace);
-    query_.table = {keyspace.name, table_name(keyspace)};
-    const std::string create = create_table();
-    if (!is_accepted(create, keyspace, planning)) return std::nullopt;
-    std::string text =
-        "This table would serve the query, if each write goes to it too:\n" + create + changed_query();
+    query_.table = {source_.keyspace, table_name(*planning.schema.find_keyspace(source_.keyspace))};
+    std::string text;
+    // A view has one row for each of its table's, so none for each element of a collection.
+    if (may_be_view && derived_.size() == (has_bucket_ ? 1 : 0) &&
+        is_served_after(create_view(), query_, planning)) {
+      text = "This view would serve the query, and the database would keep it up to date:\n" + create_view();
+    } else if (is_served_after(create_table(), query_, planning)) {
+      text = "This table would serve the query, if each write goes to it too:\n" + create_table();
+    } else {
+      return std::nullopt;
+    }
+    text += changed_query();
     if (has_bucket_) return text;
     return text + "\nIf a partition could pass 100,000 rows or 100 MB, add a bucket to the partition key.";
   }
@@ -158,7 +199,8 @@ class Proposal {
   }
 
   bool is_needed(const schema::Column& column) const {
-    return query_.selectors.empty() || is_among(partition_, column.name) ||
+    if (source_.hides(column)) return false;
+    return query_.selectors.empty() || is_among(tested_, column.name) || is_among(partition_, column.name) ||
            is_among(clustering_, column.name) ||
            std::ranges::any_of(query_.selectors,
                                [&](const cql::Selector& one) { return names_column(one.term, column.name); });
@@ -174,27 +216,39 @@ class Proposal {
     };
     std::ranges::for_each(derived_, declare);
     for (const schema::Column& column : source_.columns) {
-      if (is_needed(column) || is_among(tested_, column.name)) declare(column);
+      if (is_needed(column)) declare(column);
     }
-    text += fmt::format("    PRIMARY KEY (({}){}{})\n)", spelled(partition_), clustering_.empty() ? "" : ", ",
-                        spelled(clustering_));
-    Names options;
-    if (has_descending_) options.push_back(fmt::format("CLUSTERING ORDER BY ({})", join(order_)));
-    if (const int seconds = source_.options.default_time_to_live; seconds > 0)
-      options.push_back(fmt::format("default_time_to_live = {}", seconds));
-    return fmt::format("{}{}{};", text, options.empty() ? "" : " WITH ", join(options, " AND "));
+    return fmt::format("{}    {}\n){};", text, primary_key(),
+                       with_clause(source_.options.default_time_to_live));
   }
 
-  bool is_accepted(const std::string& create, const schema::Keyspace& keyspace,
-                   const Planning& planning) const {
-    const Result<cql::Parsed> parsed = cql::parse(create);
-    if (!parsed) return false;
-    schema::Schema trial;
-    trial.keyspaces[keyspace.name] = std::make_shared<const schema::Keyspace>(
-        schema::Keyspace{.name = keyspace.name, .types = keyspace.types});
-    const Result<ddl::Outcome> made = ddl::apply(parsed->statement, trial, "", planning.environment);
-    Markers markers = planning.markers;
-    return made && SelectPlan::make(query_, {planning.environment, *made->schema, "", markers});
+  /// In Cassandra's form, where that can say it.
+  std::string create_view() const {
+    Names selectors;
+    if (has_bucket_) selectors.push_back("(int)0 AS " + cql::quote_if_needed(derived_.front().name));
+    Names conditions;
+    for (const schema::Column& column : source_.columns) {
+      const std::string name = cql::quote_if_needed(column.name);
+      if (is_needed(column)) selectors.push_back(name);
+      if (is_among(partition_, column.name) || is_among(clustering_, column.name))
+        conditions.push_back(name + " IS NOT NULL");
+    }
+    return fmt::format("CREATE MATERIALIZED VIEW {}.{} AS\n    SELECT {} FROM {}\n    WHERE {}\n    {}{};",
+                       cql::quote_if_needed(source_.keyspace), cql::quote_if_needed(query_.table.name),
+                       query_.selectors.empty() && !has_bucket_ ? "*" : join(selectors),
+                       qualified_name(source_), join(conditions, " AND "), primary_key(), with_clause(0));
+  }
+
+  std::string primary_key() const {
+    return fmt::format("PRIMARY KEY (({}){}{})", spelled(partition_), clustering_.empty() ? "" : ", ",
+                       spelled(clustering_));
+  }
+
+  std::string with_clause(int default_ttl) const {
+    Names options;
+    if (has_descending_) options.push_back(fmt::format("CLUSTERING ORDER BY ({})", join(order_)));
+    if (default_ttl > 0) options.push_back(fmt::format("default_time_to_live = {}", default_ttl));
+    return options.empty() ? "" : " WITH " + join(options, " AND ");
   }
 
   const schema::Table& source_;
@@ -218,7 +272,7 @@ bool is_filtering_refusal(const Error& error) {
          message.starts_with("PRIMARY KEY column \"") || message.starts_with("Clustering column \"");
 }
 
-std::optional<std::string> advise_table(const cql::Select& select, const Planning& planning) {
+std::optional<std::string> advise(const cql::Select& select, const Planning& planning, Remedies remedies) {
   constexpr std::size_t kMostParts = 32;
   constexpr std::size_t kLongestAdvice = 16'000;
   const Result<schema::TablePtr> table = find_table(planning.schema, select.table, planning.keyspace);
@@ -231,14 +285,16 @@ std::optional<std::string> advise_table(const cql::Select& select, const Plannin
       if ((*table)->find_column(name) == nullptr) return std::nullopt;
     }
   }
-  std::optional<std::string> advice = Proposal(select, **table).advice(planning);
+  const bool takes_any = remedies == Remedies::kAny;
+  std::optional<std::string> advice = takes_any ? advise_index(select, **table, planning) : std::nullopt;
+  if (!advice) advice = Proposal(select, **table).advice(planning, takes_any);
   return advice && advice->size() <= kLongestAdvice ? std::move(advice) : std::nullopt;
 }
 
 Result<PlanPtr> plan_select(const cql::Select& select, const Planning& planning) {
   Result<PlanPtr> plan = SelectPlan::make(select, planning);
   if (plan || !is_filtering_refusal(plan.error())) return plan;
-  if (const std::optional<std::string> advice = advise_table(select, planning))
+  if (const std::optional<std::string> advice = advise(select, planning, Remedies::kAny))
     plan.error().message += "\n\n" + *advice;
   return plan;
 }

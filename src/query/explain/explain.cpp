@@ -206,7 +206,7 @@ Result<PlanPtr> plan_explain(const cql::Explain& statement, const Planning& plan
   plan->select = std::static_pointer_cast<const SelectPlan>(TRY(plan_select(statement.select, planning)));
   plan->relations = statement.select.where;
   plan->marker_specs = planning.markers.specs;
-  if (statement.select.allow_filtering) plan->advice = advise_table(statement.select, planning);
+  if (statement.select.allow_filtering) plan->advice = advise(statement.select, planning, Remedies::kAny);
   plan->tables = plan->select->tables;
   const schema::Table& table = *plan->tables[0];
   const types::TypePtr& text = types::native(types::TypeKind::kText);

@@ -38,7 +38,7 @@ std::string Dataset::table(std::string_view name) const {
 }
 
 std::string Dataset::readings_table(std::uint64_t index) const {
-  return table(index == 0 ? "readings" : fmt::format("readings_{}", index));
+  return table(index == 0 ? readings_name : fmt::format("{}_{}", readings_name, index));
 }
 
 Date Dataset::day_of(std::uint64_t reading) const {

@@ -17,6 +17,7 @@ struct Dataset {
   int gc_grace_seconds = 864'000;
   /// The stations are dealt out among the tables.
   std::uint64_t tables = 1;
+  std::string readings_name = "readings";
   /// Also the partitions of the tables that are not readings.
   std::uint64_t stations = 1000;
   /// A partition is one station's day, so this is its width.

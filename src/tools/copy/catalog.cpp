@@ -17,6 +17,13 @@ Result<Rows> schema_rows(const Side& side, std::string_view table) {
                                           quote(side.keyspace, '\'')));
 }
 
+/// Cassandra has no such table, and answers that the query is invalid.
+Result<Rows> own_views(const Side& side) {
+  return side.session.execute(
+      fmt::format("SELECT view_name FROM system_views.views WHERE keyspace_name = {} AND is_portable = false",
+                  quote(side.keyspace, '\'')));
+}
+
 Result<> read_nodes(Session& session, Catalog& catalog) {
   const Rows local = TRY(session.execute("SELECT host_id, data_center, partitioner FROM system.local"));
   const std::string partitioner = TRY(local[0].get<std::string>("partitioner"));
@@ -35,8 +42,17 @@ Result<> read_nodes(Session& session, Catalog& catalog) {
 
 TextMap table_options(const Rows& tables, std::size_t row) {
   // Cassandra still has columns for the last two, which it has refused as options since 4.0.
-  constexpr std::array kNoOptions{"keyspace_name", "table_name",         "id",
-                                  "flags",         "read_repair_chance", "dclocal_read_repair_chance"};
+  constexpr std::array kNoOptions{"keyspace_name",
+                                  "table_name",
+                                  "id",
+                                  "flags",
+                                  "view_name",
+                                  "base_table_id",
+                                  "base_table_name",
+                                  "include_all_columns",
+                                  "where_clause",
+                                  "read_repair_chance",
+                                  "dclocal_read_repair_chance"};
   const session::Answer& answer = session::Access::answer(tables);
   TextMap options;
   for (std::size_t i = 0; i < answer.columns().size(); ++i) {
@@ -64,15 +80,15 @@ Column with_form(const TableColumn& described, const Catalog& catalog) {
   return column;
 }
 
+/// `tables` are those of system_schema.tables, or its views.
 Result<Table> read_table(const Side& side, const Rows& tables, std::size_t row, const Catalog& catalog) {
   using enum TableColumn::Kind;
-  const auto flags = TRY(tables[row].get<std::set<std::string>>("flags"));
-  Table table{
-      .name = TRY(tables[row].get<std::string>("table_name")),
-      .id = TRY(tables[row].get<Uuid>("id")).to_string(),
-      .options = table_options(tables, row),
-      .default_ttl = TRY(tables[row].get<std::int32_t>("default_time_to_live")),
-      .is_compact = !flags.contains("compound") || flags.contains("dense") || flags.contains("super")};
+  Table table{.name = TRY(tables[row].get<std::string>(1)),
+              .id = TRY(tables[row].get<Uuid>("id")).to_string(),
+              .options = table_options(tables, row),
+              .default_ttl = TRY(tables[row].get<std::int32_t>("default_time_to_live"))};
+  if (const auto flags = tables[row].get<std::set<std::string>>("flags"))
+    table.is_compact = !flags->contains("compound") || flags->contains("dense") || flags->contains("super");
   for (const TableColumn& column : TRY(read_columns(side.session, side.keyspace, table.name))) {
     table.columns.push_back(with_form(column, catalog));
     if (column.kind <= kPartitionKey) ++table.partition_size;
@@ -173,6 +189,36 @@ Result<Catalog> Catalog::read(const Side& side, std::span<const std::string> cho
   std::erase_if(catalog.indexes, is_left_out);
   std::erase_if(catalog.extras, is_left_out);
   return catalog;
+}
+
+Result<> Catalog::turn_own_views_into_tables(const Side& side) {
+  const Result<Rows> own = own_views(side);
+  if (!own) return own.error().code == ErrorCode::kInvalid ? Result<>() : Failure(own.error());
+  const Rows views = TRY(schema_rows(side, "views"));
+  for (std::size_t row = 0; row < views.size(); ++row) {
+    const std::string name = TRY(views[row].get<std::string>("view_name"));
+    const auto is_it = [&](const Extra& extra) {
+      return extra.kind == "materialized view" && extra.name == name;
+    };
+    const auto is_listed = [&](const Row& listed) { return listed.get<std::string>(0) == name; };
+    if (std::ranges::none_of(*own, is_listed) || std::erase_if(extras, is_it) == 0) continue;
+    Table& table = tables[name] = TRY(read_table(side, views, row, *this));
+    table.was_view = true;
+  }
+  return {};
+}
+
+bool keeps_own_views(const Side& side) {
+  const Result<Rows> own = own_views(side);
+  return own || own.error().code != ErrorCode::kInvalid;
+}
+
+std::vector<std::string> Catalog::table_names(std::span<const std::string> chosen) const {
+  std::vector<std::string> names;
+  for (const auto& [name, table] : tables) {
+    if (!chosen.empty()) names.push_back(name);
+  }
+  return names;
 }
 
 std::vector<std::string> Catalog::ordered_types(bool with_unused) const {

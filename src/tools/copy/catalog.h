@@ -38,6 +38,8 @@ struct Table {
   TextMap options;  ///< Each value is a CQL literal.
   std::int32_t default_ttl = 0;
   bool is_compact = false;
+  /// In the source it is a view, which the destination cannot keep.
+  bool was_view = false;
 
   bool has_counters() const { return columns.back().type == "counter"; }
   /// "a, b", of the columns from `first` to before `end`.
@@ -54,7 +56,7 @@ struct Index {
   bool operator==(const Index&) const = default;
 };
 
-/// Something that Cassandra has and Sibila lacks.
+/// A view, or something that Cassandra has and Sibila lacks.
 struct Extra {
   std::string kind;  ///< As CQL calls it: "materialized view".
   std::string name;
@@ -80,9 +82,17 @@ struct Catalog {
   /// Of the tables, only those `chosen` that exist; all if none is.
   static Result<Catalog> read(const Side& side, std::span<const std::string> chosen);
 
+  /// The views in Sibila's own forms, for a destination that cannot keep them.
+  Result<> turn_own_views_into_tables(const Side& side);
+
+  /// What the other side should be read for: its own tables, or nothing, for all, if none was `chosen`.
+  std::vector<std::string> table_names(std::span<const std::string> chosen) const;
   /// The types that the tables use, or all, each after those that it uses.
   std::vector<std::string> ordered_types(bool with_unused) const;
 };
+
+/// Whether it takes Sibila's own forms of views.
+bool keeps_own_views(const Side& side);
 
 /// As a statement spells it, with the side's keyspace.
 std::string qualified(const Side& side, std::string_view name);

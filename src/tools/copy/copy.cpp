@@ -119,7 +119,7 @@ void report_copy(const std::deque<TableCopy>& tables, std::size_t left_out, std:
 Result<> copy_keyspace(const Side& from, const Side& to, const Settings& settings, std::ostream& out) {
   const Pairing catalogs = TRY(Pairing::read(from, to, settings));
   const std::size_t left_out = TRY(copy_schema(from, to, catalogs, settings, out));
-  const Catalog destination = TRY(Catalog::read(to, settings.tables));
+  const Catalog destination = TRY(Catalog::read(to, catalogs.source.table_names(settings.tables)));
   std::deque<TableCopy> tables;
   std::vector<std::string> keys;
   for (const auto& [name, table] : catalogs.source.tables) {

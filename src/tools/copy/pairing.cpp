@@ -78,7 +78,8 @@ std::string shape_difference(const Table& source, const Table& destination) {
 Result<Pairing> Pairing::read(const Side& from, const Side& to, const Settings& settings) {
   Catalog source = TRY(Catalog::read(from, settings.tables));
   TRY(check_source(from, source, settings));
-  Catalog destination = TRY(Catalog::read(to, settings.tables));
+  if (!keeps_own_views(to)) TRY(source.turn_own_views_into_tables(from));
+  Catalog destination = TRY(Catalog::read(to, source.table_names(settings.tables)));
   if (from.keyspace == to.keyspace && is_one_keyspace(source, destination)) {
     return invalid(
         "FROM and TO are the same keyspace of the same database: give another TO, or --to-keyspace");

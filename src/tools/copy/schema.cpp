@@ -154,6 +154,13 @@ class SchemaCopier {
   }
 
   Result<> copy_table(const Table& table) {
+    if (table.was_view) {
+      out_ << printable(
+                  fmt::format("The view {} becomes a plain table, since the destination cannot keep it. "
+                              "From now on the application must write to it too",
+                              table.name))
+           << '\n';
+    }
     if (destination_.tables.contains(table.name)) return {};
     const std::string what = "the table " + table.name;
     const Result<Rows> created = to_.session.execute(create_table(to_, table, table.options));

@@ -15,6 +15,8 @@ Result<std::vector<TableName>> chosen_tables(Session& session, const std::string
   std::vector<TableName> tables =
       TRY(TRY(session.execute("SELECT keyspace_name, table_name FROM system_schema.tables"))
               .as(Field{"keyspace_name", &TableName::keyspace}, Field{"table_name", &TableName::name}));
+  for (const Row view : TRY(session.execute("SELECT keyspace_name, view_name FROM system_schema.views")))
+    tables.push_back({TRY(view.get<std::string>(0)), TRY(view.get<std::string>(1)), true});
   const std::string keyspace = session.keyspace();
   std::erase_if(tables, [&](const TableName& table) {
     if (wanted == table.keyspace + "." + table.name) return false;
@@ -39,7 +41,8 @@ Result<Report> examine(Session& session, const ConnectToNode& connect, const Set
   // First, since the nodes forget a partition's heat within two minutes.
   collect_usage(session, connect, tables, report);
   for (const TableName& table : tables) {
-    const Result<> measured = measure_partitions(session, table, report);
+    Result<> measured = measure_partitions(session, table, report);
+    if (measured && table.is_view) measured = verify_view(session, table, report);
     if (measured) continue;
     report.findings.push_back(
         {check::Severity::kError, "unread",

@@ -62,6 +62,8 @@ struct Report {
   Settings settings;
   std::size_t tables = 0;
   std::int64_t rows_read = 0;
+  /// Those that were found to equal their queries.
+  std::size_t views_verified = 0;
   std::vector<LargePartition> largest;
   bool has_usage = false;  ///< Whether the next two are known, as they are on Sibila.
   std::vector<HotPartition> hottest;

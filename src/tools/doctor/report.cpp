@@ -55,12 +55,13 @@ std::string Report::to_text() const {
   }
   for (const Finding& one : findings)
     text += printable(check::finding_text(one.severity, one.rule, printable(one.reason), one.fix), true);
+  if (views_verified > 0) text += fmt::format("Views that equal their queries: {}.\n", views_verified);
   return text + fmt::format("Tables: {}. Rows read: {}. Findings: {}.\n", tables, rows_read, findings.size());
 }
 
 std::string Report::to_json() const {
   using boost::json::object;
-  object json{{"tables", tables}, {"rows_read", rows_read}};
+  object json{{"tables", tables}, {"rows_read", rows_read}, {"views_verified", views_verified}};
   json["largest_partitions"] = json_array(largest, [](const LargePartition& one) {
     return object{{"table", one.table}, {"key", one.key},           {"rows", one.rows},
                   {"bytes", one.bytes}, {"is_whole", one.is_whole}, {"of_ceiling", one.of_ceiling}};

@@ -115,7 +115,7 @@ void judge_heat(const HotPartition& partition, Report& report) {
              "all."});
 }
 
-/// The server's refusal of the statement without ALLOW FILTERING has the table that would serve it.
+/// The server's refusal of the statement without ALLOW FILTERING says what would serve it.
 std::string filtering_fix(Session& session, std::string_view statement) {
   const Result<Prepared> strict = session.prepare(statement.substr(0, statement.rfind(" ALLOW FILTERING")));
   const std::size_t advice = strict ? std::string::npos : strict.error().message.find("\n\n");

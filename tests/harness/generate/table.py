@@ -80,6 +80,23 @@ class Table:
             return self.index()
         return f"CREATE INDEX ON t ({target})" + (" USING 'sai'" if attached else "")
 
+    def view(self) -> str:
+        """In Cassandra's form: the table's key in another order, perhaps with one more column."""
+        regular = [c for c in self.others if not c.static]
+        key = self.partition + self.clustering + self.random.sample(regular, self.random.randint(0, 1))
+        self.random.shuffle(key)
+        chosen = [c for c in self.columns if c in key or (not c.static and self.chance(0.8))]
+        where = [
+            f"{c.name} {self.random.choice(['=', *ORDERINGS])} {self.random.choice(c.values)}"
+            if c in self.clustering[:1] and self.chance(0.3)
+            else f"{c.name} IS NOT NULL"
+            for c in key
+        ]
+        return (
+            f"CREATE MATERIALIZED VIEW v AS SELECT {'*' if self.chance(0.3) else names(chosen)} FROM t "
+            f"WHERE {' AND '.join(where)} PRIMARY KEY ({names(key)})"
+        )
+
     def pin(self, columns: list[Column], in_chance: float = 0.1, *, repeats: bool = True) -> list[str]:
         """= or IN on each of the columns."""
 
