@@ -140,12 +140,14 @@ def test_fields_conditions_and_dropped_columns(events_of):
         INSERT INTO people (k, j, c, old) VALUES ('a', 1, 1.50, 1) IF NOT EXISTS;
         INSERT INTO people (k, j, c, old) VALUES ('a', 1, 1.50, 2) IF NOT EXISTS;
         UPDATE people SET n.last = 'Paz' WHERE k = 'a' AND j = 1 AND c = 1.50;
+        UPDATE people SET old = 3 WHERE k = 'a' AND j = 1 AND c = 1.50;
         ALTER TABLE people DROP old""",
     )
     key = {"k": "a", "j": 1, "c": 1.5}
     assert [(event["kind"], event["key"], event["cells"]) for event in events] == [
         ("insert", key, []),
         ("update", key, [{"column": "n", "field": "last", "value": "Paz"}]),
+        ("update", key, []),
     ]
 
 

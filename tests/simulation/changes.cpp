@@ -1,22 +1,38 @@
 #include "simulation/changes.h"
 
-#include "replica/changes/change.h"
+#include "cluster/changes/position.h"
 
 namespace sibila::simulation {
 namespace {
 
 constexpr std::string_view kOwnTable = "followed";
 
+/// Empty for none.
 std::string choose_table(World& world, const Checks& checks) {
-  if (world.pick(3) == 0) return std::string(kOwnTable);
+  const std::size_t choice = world.pick(4);
+  if (choice == 0) return {};
+  if (choice == 1) return std::string(kOwnTable);
   const std::string definition = checks[world.pick(checks.size())]->table();
   return definition.substr(0, definition.find(' '));
+}
+
+replica::Patch merged(replica::Patch patch, const replica::Patch& other) {
+  SIBILA_CHECK(replica::merge_into(patch, other));
+  return patch;
 }
 
 replica::Patch live_part(replica::Patch patch, const schema::Table& table, Seconds now) {
   SIBILA_CHECK(replica::normalise(patch, table, {.expired = now}));
   remove_the_dead(patch, now);
   return patch;
+}
+
+/// It changes whenever ranges move.
+std::string placement_of(World& world) {
+  const cluster::ViewPtr view = world.newest_view();
+  if (!view) return {};
+  return fmt::format("{} {} {} {}", view->state.schema_epoch(), view->state.members_size(),
+                     view->state.removed_size(), view->active().size());
 }
 
 void lose_logs(World& world) {
@@ -62,7 +78,7 @@ void Follower::take(const Result<cluster::ChangePage>& page) {
   const bool stops_inside = !page->events.empty() && world_.chance(0.2);
   const std::size_t taken = stops_inside ? 1 + world_.pick(page->events.size()) : page->events.size();
   for (const cluster::ChangeEvent& event : std::span(page->events).first(taken)) {
-    SIBILA_CHECK(replica::merge_into(copy, replica::decode_patch(event.change).value()));
+    copy = merged(std::move(copy), replica::decode_patch(event.change).value());
     events.push_back(event);
   }
   position = stops_inside ? events.back().position : page->position;
@@ -83,6 +99,7 @@ bool Follower::catch_up() {
 ChangeCheck::ChangeCheck(Trial& trial, const Checks& checks)
     : trial_(trial), follower_(trial.world, choose_table(trial.world, checks)) {
   const std::string& table = follower_.table();
+  if (table.empty()) return;
   const std::string cql =
       table == kOwnTable
           ? fmt::format("CREATE TABLE {} (k int PRIMARY KEY, v int) WITH cdc = true AND gc_grace_seconds = 0",
@@ -90,15 +107,17 @@ ChangeCheck::ChangeCheck(Trial& trial, const Checks& checks)
           : fmt::format("ALTER TABLE {} WITH cdc = true", table);
   if (const Result<Table> done = trial.world.execute(trial.ready_machine(), cql); !done)
     trial.violate("stuck: {}", done.error().message);
+  first_placement_ = placement_of(trial.world);
 }
 
 void ChangeCheck::step() {
+  if (follower_.table().empty()) return;
   World& world = trial_.world;
   if (follower_.table() == kOwnTable && world.chance(0.1)) write();
   if (trial_.fault == Fault::kLostChanges && world.chance(0.02)) lose_logs(world);
   if (follower_.is_reading() || world.now < next_read_) return;
   follower_.read_page(trial_.any_machine());
-  next_read_ = world.now + world.up_to(trial_.is_alone() ? 100ms : world.chance(0.1) ? 5s : 500ms);
+  next_read_ = world.now + world.up_to(trial_.is_alone() ? 200ms : world.chance(0.1) ? 5s : 1s);
 }
 
 void ChangeCheck::write() {
@@ -112,6 +131,7 @@ void ChangeCheck::write() {
 }
 
 void ChangeCheck::judge() {
+  if (follower_.table().empty()) return;
   if (!follower_.catch_up()) {
     return trial_.violate("stuck: the change stream does not catch up. {}",
                           follower_.refusal ? follower_.refusal->message : "");
@@ -126,17 +146,39 @@ void ChangeCheck::compare_copy() {
   const Seconds now = any.now_seconds();
   replica::Patch stored;
   for (const Machine& machine : trial_.world.machines) {
-    if (machine.is_ready && !machine.end)
-      SIBILA_CHECK(replica::merge_into(stored, machine.stored(table->name)));
+    if (machine.is_ready && !machine.end) stored = merged(std::move(stored), machine.stored(table->name));
   }
   const replica::Patch copied = live_part(follower_.copy, *table, now);
-  replica::Patch both = follower_.copy;
-  SIBILA_CHECK(replica::merge_into(both, stored));
-  if (live_part(both, *table, now) != copied)
+  if (live_part(merged(follower_.copy, stored), *table, now) != copied)
     return trial_.violate("changes: the copy of {} lacks some", table->name);
-  // A lost disk may take from the table a write that only it had, after the stream has shown that.
-  if (!trial_.loses_disks && live_part(stored, *table, now) != copied)
+  const replica::Patch live = live_part(stored, *table, now);
+  if (live == copied) return;
+  replica::Patch unexplained = stored;
+  for (const cluster::ChangeEvent& event : follower_.events) {
+    const replica::Patch change = replica::decode_patch(event.change).value();
+    const bool is_in_table = live_part(merged(stored, change), *table, now) == live;
+    if (is_in_table || !may_have_left_table(*table, event.change))
+      unexplained = merged(std::move(unexplained), change);
+  }
+  if (live_part(unexplained, *table, now) != live)
     trial_.violate("changes: the copy of {} has some that the table lacks", table->name);
+}
+
+// The stream shows a write as soon as one replica has synced it. The table loses it after all if no other
+// gets it, and that replica loses its disk or gives up the range. A change of replication may take two
+// replicas away at once.
+bool ChangeCheck::may_have_left_table(const schema::Table& table, BytesView change) const {
+  if (trial_.is_alone()) return false;
+  const std::array ids{replica::ChangeId::of(change)};
+  std::size_t logs = 0;
+  for (const Machine& machine : trial_.world.machines) {
+    if (!machine.is_ready || machine.end) continue;
+    store::Snapshot snapshot = machine.store->snapshot();
+    for (const replica::LogExtent& extent : replica::read_extents(snapshot, table.id).value())
+      logs += replica::find_ids(snapshot, extent.log, cluster::kOffsetLimit, ids).value().front() ? 1 : 0;
+  }
+  if (logs > 2) return false;
+  return trial_.loses_disks || (logs > 0 && placement_of(trial_.world) != first_placement_);
 }
 
 void ChangeCheck::look_for_writes() {

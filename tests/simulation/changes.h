@@ -35,8 +35,8 @@ class Follower {
 
 /// Follows one table of a trial while its faults go on. Once all has healed, the copy equals the table.
 ///
-/// A later write may hide one that the stream has missed. So in a third of the trials it follows a table of
-/// its own, and looks for every acknowledged write among the events too.
+/// A later write may hide one that the stream has missed. So in a quarter of the trials it follows a table of
+/// its own, and looks for every acknowledged write among the events too. Another quarter has no cdc.
 class ChangeCheck {
  public:
   /// It turns cdc on, so no request may have been made yet.
@@ -53,10 +53,12 @@ class ChangeCheck {
 
   void write();
   void compare_copy();
+  bool may_have_left_table(const schema::Table& table, BytesView change) const;
   void look_for_writes();
 
   Trial& trial_;
   Follower follower_;
+  std::string first_placement_;
   Duration next_read_{};
   /// Of its own table. Each one's write time is its number, from 1.
   std::deque<Write> writes_;

@@ -40,7 +40,8 @@ LogMerge::Circumstances circumstances_of(const View& view, const schema::Table& 
     if (factor > 0) copies = std::min(copies, static_cast<std::size_t>(factor));
   }
   const auto& losses = view.state.loss_epochs();
-  return {.members = members,
+  return {.epoch = view.epoch(),
+          .members = members,
           .quorum = copies / 2 + 1,
           .losses = static_cast<std::uint64_t>(losses.size()),
           .last_loss_epoch = losses.empty() ? 0 : *losses.rbegin()};
@@ -55,8 +56,10 @@ class PageGathering {
   Async<ChangePage> run() {
     const schema::TablePtr table = co_await table_to_follow(*view_->schema, request_);
     const LogMerge::Circumstances circumstances = circumstances_of(*view_, *table);
-    LogMerge merge(table, co_await ChangePosition::parse(request_.position, *table), request_.most_events,
-                   circumstances);
+    ChangePosition start = co_await ChangePosition::parse(request_.position, *table);
+    if (start.epoch > view_->epoch())
+      co_return fail(kStale, "The position is from a later state of the cluster than this node knows");
+    LogMerge merge(table, std::move(start), request_.most_events, circumstances);
     co_await gather_pages(merge);
     co_await check_available(circumstances.quorum);
     co_await merge.merge(unreachable_.empty());

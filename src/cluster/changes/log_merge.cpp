@@ -6,7 +6,7 @@ namespace sibila::cluster {
 namespace {
 
 /// Of all the members' answers together, but that each may give one change of any size.
-constexpr std::size_t kBytesOfPage = 1 << 20;
+constexpr std::size_t kBytesOfPage = 256 << 10;
 
 using WireEntries = google::protobuf::RepeatedPtrField<wire::LogEntry>;
 
@@ -41,6 +41,7 @@ LogMerge::LogMerge(schema::TablePtr table, ChangePosition start, std::size_t mos
       circumstances_(circumstances),
       start_(std::move(start)) {
   start_.has_caught_up = false;
+  start_.epoch = circumstances.epoch;
   if (start_.quorum == 0) start_.losses = circumstances.losses;
   if (start_.quorum == 0 || circumstances.quorum < start_.quorum) start_.quorum = circumstances.quorum;
 }

@@ -17,6 +17,7 @@ class LogMerge {
  public:
   /// By default, of a node that serves alone.
   struct Circumstances {
+    std::uint64_t epoch = 0;
     std::size_t members = 1;
     /// How many logs have a write at a quorum.
     std::uint64_t quorum = 1;

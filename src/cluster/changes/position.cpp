@@ -5,7 +5,7 @@
 
 // The bytes of a position:
 //
-//     rows (8)  flags  losses  quorum  cursor...  check (4)
+//     rows (8)  flags  epoch  losses  quorum  cursor...  check (4)
 //     cursor    log (8)  writes  repairs
 //
 // The other numbers are varints, and each offset is its difference from the one before. The check is of the
@@ -33,6 +33,7 @@ Result<ChangePosition> ChangePosition::parse(std::string_view text, const schema
   const std::uint8_t flags = reader.take_byte();
   position.has_caught_up = (flags & kHasCaughtUp) != 0;
   position.is_new_reader = (flags & kIsNewReader) != 0;
+  position.epoch = reader.take_varint();
   position.losses = reader.take_varint();
   position.quorum = reader.take_varint();
   for (replica::Offset last = 0; !reader.at_end();) {
@@ -53,6 +54,7 @@ Result<ChangePosition> ChangePosition::parse(std::string_view text, const schema
 std::string ChangePosition::to_text(const schema::Table& table) const {
   Bytes bytes = big_endian(rows);
   bytes.push_back(static_cast<char>((has_caught_up ? kHasCaughtUp : 0) | (is_new_reader ? kIsNewReader : 0)));
+  append_varint(bytes, epoch);
   append_varint(bytes, losses);
   append_varint(bytes, quorum);
   replica::Offset last = 0;

@@ -33,6 +33,9 @@ struct ChangePosition {
   bool has_caught_up = false;
   /// Until it has heard from every member at once.
   bool is_new_reader = true;
+  /// Of the view under which it was made. A node that is behind it may not know of a member that has a
+  /// cursor.
+  std::uint64_t epoch = 0;
 
   /// These two are of the last time that it had read every log to its end: how many members the cluster had
   /// lost, and how many more it takes to lose every log of a write at a quorum.

@@ -57,6 +57,8 @@ void Steps::follow_view() {
 }
 
 Async<> Steps::do_step(ViewPtr view, std::shared_ptr<StepProgress> progress) {
+  // A member that has handed its logs over stays after all, if every other has been removed meanwhile.
+  if (view->state.step() != wire::SWITCH) context_.replica.changes().unseal();
   switch (view->state.step()) {
     case wire::ERASE: co_await cleanup_.erase_incoming_ranges(view); break;
     case wire::STREAM: co_await stream_ranges(context_, cleanup_, view, *progress); break;

@@ -92,6 +92,7 @@ class ChangeDescriber {
 
  private:
   struct WrittenCell {
+    /// Null if it has been dropped since.
     const schema::Column* column = nullptr;
     std::optional<Bytes> element;
     Cell cell;
@@ -175,15 +176,18 @@ class ChangeDescriber {
       row_["expires_at"] = big_endian(stamp.expires_at);
     }
     std::vector<JsonObject> cells;
-    for (const WrittenCell& written : cells_) cells.push_back(describe_cell(written, stamp));
+    for (const WrittenCell& written : cells_) {
+      if (written.column != nullptr) cells.push_back(describe_cell(written, stamp));
+    }
     row_["cells"] = json_array(cells);
     return {};
   }
 
   /// `element_key` is what follows the row's place in the record's suffix.
   void keep_cell(const Cell& cell, BytesView element_key, BytesView originals) {
+    WrittenCell& written = cells_.emplace_back(nullptr, std::nullopt, cell);
     if (!table_.shows(cell.column, cell.stamp.timestamp)) return;
-    WrittenCell& written = cells_.emplace_back(table_.find_column(cell.column), std::nullopt, cell);
+    written.column = table_.find_column(cell.column);
     if (element_key.empty()) return;
     Bytes& element = written.element.emplace(originals);
     ByteReader key(element_key.substr(sizeof(schema::ColumnId)));

@@ -152,6 +152,11 @@ void ChangeLog::seal() {
   if (!sealed_at_) sealed_at_ = next_offset();
 }
 
+void ChangeLog::unseal() {
+  const std::lock_guard lock(seal_mutex_);
+  sealed_at_.reset();
+}
+
 void ChangeLog::set_time(Seconds agreed) {
   agreed_time_ = std::max<Seconds>(agreed, 0) * kMicrosPerSecond;
   // Or a slow clock would log changes that are too old to be read.

@@ -68,8 +68,9 @@ class ChangeLog {
   /// Gives the offset through which the node's own logs may be read. They have every write that had been
   /// acknowledged when it was called, unless they are sealed.
   void await_end(Completion<Offset> done);
-  /// For a member that is leaving. Until the node stops, the end stays where it is now.
+  /// For a member that is leaving. Until unseal(), or until the node stops, the end stays where it is now.
   void seal();
+  void unseal();
 
   /// Tells it the time that a cluster has agreed on, which it goes by from then on.
   void set_time(Seconds agreed);

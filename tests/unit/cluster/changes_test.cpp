@@ -1,6 +1,6 @@
 #include "simulation/changes.h"
 
-#include "replica/changes/change.h"
+#include "cluster/changes/position.h"
 #include "types/uuid.h"
 #include "unit/cluster/scenario.h"
 
@@ -79,7 +79,7 @@ TEST_F(ChangeStream, GivesEachWriteOnceWhileReadsAndRoundsRepair) {
   EXPECT_THAT(arrived(), UnorderedElementsAreArray(written));
 }
 
-TEST_F(ChangeStream, GivesEachWriteOnceThroughAJoinAndTwoDecommissions) {
+TEST_F(ChangeStream, GivesEachWriteOnceThroughJoinsAndDecommissions) {
   for (const int copies : {1, 3}) {
     SCOPED_TRACE(copies);
     if (copies == 1) form_with_cdc(4, 1);
@@ -146,6 +146,35 @@ TEST_F(ChangeStream, WhatRepairTookFromALostNodeArrives) {
   EXPECT_TRUE(follower.events.at(0).is_repair);
 }
 
+TEST_F(ChangeStream, WhatAMoveCopiedFromALostNodeBeforeRepairArrives) {
+  form_with_cdc(3, 1);
+  write(20);
+  run("ALTER KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}");
+  calm();
+  replace(2);
+  EXPECT_THAT(arrived(), testing::IsSupersetOf(written));
+}
+
+TEST_F(ChangeStream, WhatAReadSpreadArrivesThoughItsSourceThenLosesPower) {
+  settings.heals = true;
+  form_with_cdc(3);
+  world[2].crash();
+  world[2].sync_mode = replica::SyncMode::kPeriodic;
+  world[2].start();
+  calm();
+  world.filter = [](std::size_t from, std::size_t, const cluster::wire::Envelope& message) {
+    return from == 2 && message.kind() == cluster::wire::WRITE && !message.is_reply();
+  };
+  write(1, kOne, 2);
+  ASSERT_FALSE(world[2].store->is_synced());
+  run("SELECT b FROM t WHERE k = 1");
+  world[2].crash();
+  ASSERT_EQ(live_keys(0), 1U);
+  world[2].start();
+  calm();
+  EXPECT_THAT(arrived(), ElementsAreArray(written));
+}
+
 TEST_F(ChangeStream, RefusesAPositionOnceTheOnlyLogOfSomeWritesIsLost) {
   form_with_cdc(3, 1);
   arrived();
@@ -164,6 +193,30 @@ TEST_F(ChangeStream, RefusesAPositionFromBeforeCdcWasOff) {
   write(1);
   run("ALTER TABLE t WITH cdc = true");
   EXPECT_THAT(refusal(), HasSubstr("older than the changes that are kept"));
+}
+
+TEST_F(ChangeStream, ANodeThatHasNotHeardOfAJoinerDoesNotTakeItsLogForLost) {
+  form_with_cdc(3, 1);
+  arrived();
+  using cluster::wire::Envelope;
+  // No step begins, so no fence goes up, and node 2 hears of nothing.
+  world.filter = [this](std::size_t, std::size_t to, const Envelope& message) {
+    const bool is_news = message.kind() == cluster::wire::LEARN || message.kind() == cluster::wire::SNAPSHOT;
+    return (is_news && to == 2) ||
+           (message.kind() == cluster::wire::VOTE && world.newest_view()->active().size() == 4);
+  };
+  cluster::Settings joining = settings;
+  joining.seeds = {World::endpoint_of(0)};
+  world.add_machine(joining);
+  world.run_for(3s);
+  for (const std::size_t asked : {0, 2}) {
+    follower.read_page(world[asked]);
+    world.run_until([this] { return !follower.is_reading(); });
+  }
+  const schema::TablePtr table = world[0].replica->schema()->find_table("ks", "t");
+  ASSERT_EQ(cluster::ChangePosition::parse(follower.position, *table)->cursors.size(), 4U);
+  ASSERT_EQ(world[2].cluster->status()->view->active().size(), 3U);
+  EXPECT_FALSE(follower.refusal);
 }
 
 class LoneChangeStream : public ChangeStream {
@@ -215,6 +268,16 @@ TEST_F(LoneChangeStream, ExpiresFromDiskAndStaysExpiredWhenTheClockGoesBack) {
   EXPECT_EQ(entries_on_disk(), 0U);
   restart_with_clock_error({});
   EXPECT_THAT(refusal(), HasSubstr("older than the changes that are kept"));
+}
+
+TEST_F(LoneChangeStream, BeginsAtAStartForATableThatHasTheOptionAndNoLogAsInFormatOne) {
+  const Bytes table = machine.replica->schema()->find_table("ks", "t")->id;
+  store::Batch erasure;
+  replica::erase_extent(erasure, table, machine.replica->changes().own_log(table));
+  ASSERT_TRUE(machine.store->apply(erasure) && machine.store->sync());
+  restart_with_clock_error({});
+  write(3);
+  EXPECT_THAT(arrived(), ElementsAreArray(written));
 }
 
 TEST_F(LoneChangeStream, ATableWithoutCdcLogsNothing) {
