@@ -31,7 +31,6 @@ class JsonObject {
     add(name, json);
   }
 
-  bool empty() const { return members_.empty(); }
   std::string text() const { return "{" + members_ + "}"; }
 
  private:
