@@ -6,20 +6,24 @@
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace sibila;
-  const auto first = parse_integer<std::uint64_t>(argc > 1 ? argv[1] : "");
-  const auto count = parse_integer<std::uint64_t>(argc > 2 ? argv[2] : "1");
+  const bool is_of_copies = argc > 1 && std::string_view(argv[1]) == "copies";
+  const int numbers = is_of_copies ? 2 : 1;
+  const auto first = parse_integer<std::uint64_t>(argc > numbers ? argv[numbers] : "");
+  const auto count = parse_integer<std::uint64_t>(argc > numbers + 1 ? argv[numbers + 1] : "1");
   if (!first || !count) {
-    std::cerr << "usage: simulate FIRST_SEED [COUNT]\n";
+    std::cerr << "usage: simulate [copies] FIRST_SEED [COUNT]\n";
     return 2;
   }
+  const auto run = is_of_copies ? simulation::run_trial_of_copies : simulation::run_trial;
+  const auto run_alone = is_of_copies ? simulation::run_lone_trial_of_copies : simulation::run_lone_trial;
   log::set_level(log::Level::kOff);
   std::uint64_t failed = 0;
   std::uint64_t purged = 0;
   std::uint64_t joined = 0;
   simulation::Verdict total;
   for (std::uint64_t seed = *first; seed < *first + *count; ++seed) {
-    simulation::Verdict verdict = simulation::run_trial(seed);
-    for (const std::string& violation : simulation::run_lone_trial(seed).violations)
+    simulation::Verdict verdict = run(seed, simulation::Fault::kNone);
+    for (const std::string& violation : run_alone(seed, simulation::Fault::kNone).violations)
       verdict.violations.push_back(violation + ", on a lone node");
     total = {{},
              total.fingerprint * 31 + verdict.fingerprint,

@@ -5,13 +5,11 @@
 namespace sibila::simulation {
 namespace {
 
-constexpr std::string_view kOwnTable = "followed";
-
 /// Empty for none.
 std::string choose_table(World& world, const Checks& checks) {
   const std::size_t choice = world.pick(4);
   if (choice == 0) return {};
-  if (choice == 1) return std::string(kOwnTable);
+  if (choice == 1) return std::string(ChangeCheck::kOwnTable);
   const std::string definition = checks[world.pick(checks.size())]->table();
   return definition.substr(0, definition.find(' '));
 }
@@ -97,8 +95,10 @@ bool Follower::catch_up() {
 }
 
 ChangeCheck::ChangeCheck(Trial& trial, const Checks& checks)
-    : trial_(trial), follower_(trial.world, choose_table(trial.world, checks)) {
-  const std::string& table = follower_.table();
+    : ChangeCheck(trial, choose_table(trial.world, checks)) {}
+
+ChangeCheck::ChangeCheck(Trial& trial, const std::string& table)
+    : trial_(trial), follower_(trial.world, table) {
   if (table.empty()) return;
   const std::string cql =
       table == kOwnTable

@@ -39,7 +39,11 @@ class Follower {
 /// its own, and looks for every acknowledged write among the events too. Another quarter has no cdc.
 class ChangeCheck {
  public:
+  static constexpr const char* kOwnTable = "followed";
+
   /// It turns cdc on, so no request may have been made yet.
+  ChangeCheck(Trial& trial, const std::string& table);
+  /// Likewise, with one of their tables, its own or none.
   ChangeCheck(Trial& trial, const Checks& checks);
 
   /// Call it often. Now and then it reads a page.

@@ -135,10 +135,17 @@ std::unique_ptr<Check> check_batches(Trial& trial) {
   return std::make_unique<Batches>(trial);
 }
 
+Result<> create_keyspace(Trial& trial, const std::string& replication) {
+  TRY(trial.world.execute(trial.any_machine(),
+                          "CREATE KEYSPACE ks WITH replication = {'class': " + replication + "}"));
+  return {};
+}
+
 Result<Checks> set_up_checks(Trial& trial, const std::string& replication) {
   Checks checks{check_rows(trial), check_linearizable(trial), check_counters(trial), check_batches(trial),
                 check_facts(trial)};
-  std::vector<std::string> schema{"CREATE KEYSPACE ks WITH replication = {'class': " + replication + "}"};
+  TRY(create_keyspace(trial, replication));
+  std::vector<std::string> schema;
   for (const auto& check : checks) {
     const bool has_grace = check->has_grace() || trial.fault == Fault::kNoPurge;
     schema.push_back("CREATE TABLE " + check->table() + (has_grace ? "" : " WITH gc_grace_seconds = 0"));
@@ -222,7 +229,7 @@ void check_purged(Trial& trial, Seconds before) {
   for (const Machine& machine : trial.world.machines) {
     if (!machine.is_ready || machine.end) continue;
     for (const auto& [name, table] : machine.replica->schema()->find_keyspace("ks")->tables) {
-      if (table->purge_grace() < schema::kLeastDerivedGrace && has_died_before(machine.stored(name), before))
+      if (has_died_before(machine.stored(name), before))
         trial.violate("unpurged: node {} still has deletions in {}", machine.number, name);
     }
   }

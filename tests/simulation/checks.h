@@ -84,6 +84,9 @@ std::unique_ptr<Check> check_batches(Trial& trial);
 /// As check_rows(), for many partitions that are each written once.
 std::unique_ptr<Check> check_facts(Trial& trial);
 
+/// It is named `ks`.
+Result<> create_keyspace(Trial& trial, const std::string& replication);
+
 using Checks = std::array<std::unique_ptr<Check>, 5>;
 /// Those five, in that order, with their tables in a new keyspace `ks`.
 Result<Checks> set_up_checks(Trial& trial, const std::string& replication);

@@ -18,6 +18,21 @@ void strike_lone_machine(Trial& trial) {
   }
 }
 
+/// Requests come faster than syncs, so that reads and power cuts fall between a write and its sync.
+void storm_alone(Trial& trial, Duration length, const std::function<void()>& step) {
+  World& world = trial.world;
+  Machine& machine = world[0];
+  for (const Duration end = world.now + length; world.now < end; world.run_for(world.up_to(8ms))) {
+    machine.start();
+    step();
+    if (world.chance(0.01)) machine.maintain();
+    if (world.chance(0.05)) strike_lone_machine(trial);
+  }
+  world.run_for(1s);
+  machine.crash();
+  machine.start();
+}
+
 }  // namespace
 
 Verdict run_lone_trial(std::uint64_t seed, Fault fault) {
@@ -25,24 +40,30 @@ Verdict run_lone_trial(std::uint64_t seed, Fault fault) {
   Trial trial{world, fault};
   Machine& machine = world.add_lone_machine();
   const Checks checks = set_up_checks(trial, "'SimpleStrategy', 'replication_factor': 1").value();
-  ViewCheck views(trial);
   ChangeCheck changes(trial, checks);
   if (fault == Fault::kIgnoredSyncs) machine.disk->ignore_syncs();
   machine.forgets_clock = fault == Fault::kForgottenClock;
 
-  // Requests come faster than syncs, so that reads and power cuts fall between a write and its sync.
-  for (const Duration end = world.now + kLoneStormLength; world.now < end; world.run_for(world.up_to(8ms))) {
-    machine.start();
+  storm_alone(trial, kLoneStormLength, [&] {
     checks[world.pick(checks.size())]->make_request();
+    changes.step();
+  });
+  for (const auto& check : checks) check->judge();
+  changes.judge();
+  return {.violations = trial.violations, .nodes = 1, .acknowledged = trial.acknowledged};
+}
+
+Verdict run_lone_trial_of_copies(std::uint64_t seed, Fault fault) {
+  World world(seed);
+  Trial trial{world, fault};
+  world.add_lone_machine();
+  SIBILA_CHECK(create_keyspace(trial, "'SimpleStrategy', 'replication_factor': 1"));
+  ViewCheck views(trial);
+  ChangeCheck changes(trial, ViewCheck::kTable);
+  storm_alone(trial, kLoneStormLength / 5, [&] {
     views.step();
     changes.step();
-    if (world.chance(0.01)) machine.maintain();
-    if (world.chance(0.05)) strike_lone_machine(trial);
-  }
-  world.run_for(1s);
-  machine.crash();
-  machine.start();
-  for (const auto& check : checks) check->judge();
+  });
   if (views.await_views()) views.judge();
   changes.judge();
   return {.violations = trial.violations, .nodes = 1, .acknowledged = trial.acknowledged};

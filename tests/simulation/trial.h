@@ -20,4 +20,9 @@ Verdict run_trial(std::uint64_t seed, Fault fault = Fault::kNone);
 /// Runs the same clients on a node that serves alone, while its power fails and its clock jumps.
 Verdict run_lone_trial(std::uint64_t seed, Fault fault = Fault::kNone);
 
+/// Likewise for the copies that the database keeps: views, and a table that is fed by a change stream. These
+/// have 3 to 6 nodes, and a shorter storm with more frequent faults.
+Verdict run_trial_of_copies(std::uint64_t seed, Fault fault = Fault::kNone);
+Verdict run_lone_trial_of_copies(std::uint64_t seed, Fault fault = Fault::kNone);
+
 }  // namespace sibila::simulation

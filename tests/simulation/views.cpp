@@ -139,8 +139,8 @@ void ViewCheck::plant_fault() {
 
 void ViewCheck::step() {
   if (trial_.fault == Fault::kLostNotes || trial_.fault == Fault::kLostLedgers) plant_fault();
-  if (world_.chance(0.004)) change_views();
-  if (!world_.chance(0.04)) return;
+  if (world_.chance(0.01)) change_views();
+  if (!world_.chance(0.12)) return;
   // Several at once, so that their refreshes overlap.
   for (std::size_t count = 1 + world_.pick(3); count > 0; --count) {
     const Consistency level = std::array{Consistency::kOne, Consistency::kQuorum, Consistency::kQuorum,

@@ -10,6 +10,9 @@ namespace sibila::simulation {
 /// faults.
 class ViewCheck {
  public:
+  /// The first table of all its views.
+  static constexpr const char* kTable = "items";
+
   /// Makes its tables, in the keyspace `ks`.
   explicit ViewCheck(Trial& trial);
 

@@ -55,12 +55,16 @@ TEST_F(Trials, CatchReplicasThatAreNeverRepaired) {
 TEST_F(Trials, CatchWritesThatRepairIsNotToldOf) {
   EXPECT_TRUE(is_caught(Fault::kLostSpans, "diverged"));
 }
+TEST_F(Trials, ViewsAndChangeStreamsKeepTheirPromises) {
+  EXPECT_THAT(run_trial_of_copies(3).violations, testing::IsEmpty());
+  EXPECT_THAT(run_lone_trial_of_copies(3).violations, testing::IsEmpty());
+}
 TEST_F(Trials, CatchWritesThatViewsAreNotToldOf) {
-  EXPECT_TRUE(is_caught(Fault::kLostNotes, "view: by_tier"));
-  EXPECT_TRUE(is_caught(Fault::kLostNotes, "view: sums"));
+  EXPECT_TRUE(is_caught(Fault::kLostNotes, "view: by_tier", run_trial_of_copies));
+  EXPECT_TRUE(is_caught(Fault::kLostNotes, "view: sums", run_trial_of_copies));
 }
 TEST_F(Trials, CatchViewsThatForgetWhatTheyPublished) {
-  EXPECT_TRUE(is_caught(Fault::kLostLedgers, "view: by_group"));
+  EXPECT_TRUE(is_caught(Fault::kLostLedgers, "view: by_group", run_trial_of_copies));
 }
 TEST_F(Trials, CatchAChangeStreamThatLosesChanges) {
   EXPECT_TRUE(is_caught(Fault::kLostChanges, "changes: the copy"));
