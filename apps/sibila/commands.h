@@ -41,6 +41,8 @@ CLI::Option* add_consistency(CLI::App& command, const std::string& name, std::op
 class Target {
  public:
   void define(CLI::App& command);
+  /// As an option, for a command that may do without a database.
+  CLI::Option* define_option(CLI::App& command, const std::string& name, const std::string& help);
   /// One of two. For the `side` FROM, its options are --from-username and so on.
   void define_side(CLI::App& command, const std::string& side);
   /// A check of the argument, for a command whose exit status 1 says something about the data.

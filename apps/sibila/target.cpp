@@ -22,6 +22,12 @@ void Target::define(CLI::App& command) {
   define_options(command);
 }
 
+CLI::Option* Target::define_option(CLI::App& command, const std::string& name, const std::string& help) {
+  CLI::Option* option = command.add_option(name, name_, help)->type_name("TARGET");
+  define_options(command);
+  return option;
+}
+
 void Target::define_side(CLI::App& command, const std::string& side) {
   side_ = side;
   command.add_option(side, name_, "cql://HOST[:PORT][/KEYSPACE], a data folder or an Astra bundle")

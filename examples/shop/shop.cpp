@@ -1,4 +1,5 @@
-// The shop of model.sql, on the six tables of design.cql. Each function follows a part of that file.
+// The shop of dump.sql and queries.sql, on the tables and views of design.cql. Each fact is written once, to
+// its table, and the database keeps the views.
 //   shop_example [TARGET]
 #include "../support.h"
 
@@ -13,109 +14,82 @@ class Shop {
   explicit Shop(sibila::Session db) : db_(std::move(db)) {}
 
   void add_category(int category, const std::string& title) {
-    write({cql("UPDATE products_by_category SET category = ? WHERE category_id = ?", title, category)});
+    run("INSERT INTO categories (category_id, title) VALUES (?, ?)", category, title);
   }
 
   void add_product(int product, int category, const std::string& name, const Decimal& price) {
-    write({cql("INSERT INTO products_by_category (category_id, product_id, name, price) VALUES (?, ?, ?, ?)",
-               category, product, name, price),
-           cql("INSERT INTO products_by_id (product_id, name, price, category_id) VALUES (?, ?, ?, ?)",
-               product, name, price, category)});
+    run("INSERT INTO products (product_id, category_id, name, price) VALUES (?, ?, ?, ?)", product, category,
+        name, price);
   }
 
-  /// UPDATE products SET price, and INSERT INTO price_changes: one change, four copies, one batch.
-  void change_price(int product, Instant when, const Decimal& price) {
-    const sibila::Rows old =
-        read(cql("SELECT category_id FROM products_by_id WHERE product_id = ?", product));
-    write({cql("UPDATE products_by_category SET price = ? WHERE category_id = ? AND product_id = ?", price,
-               or_exit(old[0].get<int>(0)), product),
-           cql("UPDATE products_by_id SET price = ? WHERE product_id = ?", price, product),
-           cql("INSERT INTO price_history_by_product (product_id, bucket, changed_at, price) VALUES (?, ?, "
-               "?, ?)",
-               product, bucket_of(year_of(when)), when, price),
-           cql("INSERT INTO price_changes_by_day (changed_at_day, changed_at, product_id, price) VALUES (?, "
-               "?, ?, ?)",
-               floor<days>(when), when, product, price)});
+  /// The name is copied to the category's list, where it is the order, and to each sale of the product.
+  void rename_product(int product, const std::string& name) {
+    run("UPDATE products SET name = ? WHERE product_id = ? IF EXISTS", name, product);
   }
 
-  /// The join happens here, once, and not at each read.
-  void add_view(int user, Instant when, int product) {
-    const sibila::Rows found = read(cql("SELECT name FROM products_by_id WHERE product_id = ?", product));
-    write({cql("INSERT INTO views_by_user (user_id, viewed_at, product_id, name) VALUES (?, ?, ?, ?)", user,
-               when, product, or_exit(found[0].get(0))),
-           cql("INSERT INTO views_by_day (viewed_at_day, viewed_at, user_id, product_id) VALUES (?, ?, ?, ?)",
-               floor<days>(when), when, user, product)});
+  /// It changes nothing if another writer has changed the price first.
+  void change_price(int product, Instant when, const Decimal& from, const Decimal& to) {
+    const sibila::Rows outcome =
+        run("UPDATE products SET price = ? WHERE product_id = ? IF price = ?", to, product, from);
+    if (or_exit(outcome[0].get<bool>("[applied]")))
+      run("INSERT INTO price_changes (product_id, changed_at, price) VALUES (?, ?, ?)", product, when, to);
+  }
+
+  /// Unlike an addition to a counter, it may be sent twice.
+  void add_sale(std::int64_t sale, int customer, int product, Instant when, const Decimal& amount) {
+    run("INSERT INTO sales (sale_id, customer_id, product_id, sold_at, amount) VALUES (?, ?, ?, ?, ?)", sale,
+        customer, product, when, amount);
   }
 
   void show_category(int category) {
-    for (const sibila::Row row :
-         read(cql("SELECT category, product_id, name, price FROM products_by_category WHERE category_id = ?",
-                  category))) {
-      // A category with no products gives one row, of its title alone.
-      if (!or_exit(row.get("product_id")).is_null()) show("category", row, {"category", "name", "price"});
-    }
-  }
-
-  void show_product(int product) {
-    for (const sibila::Row row :
-         read(cql("SELECT name, price, category_id FROM products_by_id WHERE product_id = ?", product)))
-      show("product", row, {"name", "price"});
+    show("category", {"category", "name", "price"},
+         run("SELECT category, product_id, name, price FROM products_by_category WHERE category_id = ?",
+             category));
   }
 
   /// A partition for each year, newest first.
   void show_history(int product, Instant from, Instant to) {
     for (year at = year_of(to); at >= year_of(from); --at) {
-      for (const sibila::Row row : read(cql(
-               "SELECT changed_at, price FROM price_history_by_product WHERE product_id = ? AND bucket = ? "
+      show("history", {"price"},
+           run("SELECT changed_at, price FROM price_history WHERE product_id = ? AND bucket = ? "
                "AND changed_at >= ? AND changed_at <= ?",
-               product, bucket_of(at), from, to)))
-        show("history", row, {"price"});
+               product, sibila::Date(at / 1 / 1), from, to));
     }
   }
 
-  void show_day(sibila::Date day) {
-    for (const sibila::Row row : read(cql(
-             "SELECT changed_at, product_id, price FROM price_changes_by_day WHERE changed_at_day = ?", day)))
-      show("changed that day", row, {"product_id", "price"});
-    for (const sibila::Row row :
-         read(cql("SELECT viewed_at, user_id, product_id FROM views_by_day WHERE viewed_at_day = ?", day)))
-      show("viewed that day", row, {"user_id", "product_id"});
+  void show_purchases(int customer) {
+    show("bought", {"name", "amount"},
+         run("SELECT sold_at, name, amount FROM sales_by_customer WHERE customer_id = ? LIMIT 10", customer));
   }
 
-  void show_views(int user) {
-    for (const sibila::Row row :
-         read(cql("SELECT viewed_at, name FROM views_by_user WHERE user_id = ? LIMIT 10", user)))
-      show("last viewed", row, {"name"});
+  void show_revenue(sibila::Date day) {
+    show("revenue of category", {"category_id", "sales", "revenue"},
+         run("SELECT category_id, sales, revenue FROM revenue_by_day WHERE sold_at_day = ?", day));
   }
 
  private:
   static year year_of(Instant when) { return year_month_day(floor<days>(when)).year(); }
-  static sibila::Date bucket_of(year of) { return of / 1 / 1; }
 
-  static void show(const char* title, sibila::Row row, std::initializer_list<const char*> columns) {
-    std::cout << title;
-    for (const char* column : columns) {
-      std::cout << " | ";
-      if (const auto text = row.get<std::string>(column))
-        std::cout << *text;
-      else if (const auto number = row.get<int>(column))
-        std::cout << *number;
-      else
-        std::cout << or_exit(row.get<Decimal>(column)).text;
+  static void show(const char* title, std::initializer_list<const char*> columns, const sibila::Rows& rows) {
+    for (const sibila::Row row : rows) {
+      std::cout << title;
+      for (const char* column : columns) {
+        std::cout << " | ";
+        if (const auto text = row.get<std::string>(column))
+          std::cout << *text;
+        else if (const auto number = row.get<std::int64_t>(column))
+          std::cout << *number;
+        else
+          std::cout << or_exit(row.get<Decimal>(column)).text;
+      }
+      std::cout << '\n';
     }
-    std::cout << '\n';
   }
 
   /// For brevity it prepares at each use. A real program prepares once.
   template <typename... Values>
-  sibila::Statement cql(const char* text, const Values&... values) {
-    return or_exit(db_.prepare(text)).bind(values...);
-  }
-
-  sibila::Rows read(sibila::Statement select) { return or_exit(db_.execute(std::move(select))); }
-
-  void write(std::vector<sibila::Statement> writes) {
-    or_exit(db_.execute(sibila::Statement::batch(sibila::BatchKind::kLogged, std::move(writes))));
+  sibila::Rows run(const char* cql, const Values&... values) {
+    return or_exit(db_.execute(or_exit(db_.prepare(cql)).bind(values...)));
   }
 
   sibila::Session db_;
@@ -129,14 +103,14 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   shop.add_category(1, "Pantry");
   shop.add_product(10, 1, "Olive oil", {"9.50"});
   shop.add_product(11, 1, "Oregano", {"1.20"});
-  shop.change_price(10, day - days(30), {"9.90"});
-  shop.change_price(10, day + 8h, {"8.75"});
-  shop.add_view(7, day + 9h, 10);
-  shop.add_view(7, day + 10h, 11);
+  shop.change_price(10, day - days(30) + 9h, {"9.50"}, {"9.90"});
+  shop.change_price(10, day + 8h, {"9.90"}, {"8.75"});
+  shop.add_sale(1, 7, 10, day + 14h + 10min, {"8.75"});
+  shop.add_sale(2, 7, 11, day + 14h + 12min, {"2.40"});
+  shop.rename_product(11, "Dried oregano");
 
   shop.show_category(1);
-  shop.show_product(10);
   shop.show_history(10, day - days(365), day + 24h);
-  shop.show_day(day);
-  shop.show_views(7);
+  shop.show_purchases(7);
+  shop.show_revenue(day);
 }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/text.h"
 #include "design/model/lists.h"
 
 namespace sibila::design {
@@ -13,14 +14,20 @@ class Caveats {
 
   void add() {
     for (const Table& table : design_.tables) {
-      const Query& first = *table.queries.front();
       if (!table.question.empty())
-        design_.findings.push_back({Finding::Kind::kQuestion, first.place, table.name, table.question});
+        design_.findings.push_back(
+            {Finding::Kind::kQuestion, table.queries.front()->place, table.name, table.question});
       for (const Column& column : table.columns) add_for_column(table, column);
-      add_for_expiry(table);
+      if (table.kind == Table::Kind::kCopy) add_for_expiry(table);
     }
     for (const Served& served : design_.served) add_for_query(served);
-    for (const SourceTable& source : design_.model.tables) add_for_source(source);
+    for (const SourceTable& source : design_.model.tables) {
+      if (design_.model.has_views) {
+        add_for_base(source);
+      } else {
+        add_for_source(source);
+      }
+    }
     if (!design_.model.has_selects) {
       design_.findings.push_back(
           {Finding::Kind::kQuestion, design_.model.tables.front().place, "",
@@ -89,6 +96,28 @@ class Caveats {
     if (find_by(sorted, "uuid", &Term::type))
       note(query.place, query.name,
            "CQL sorts UUIDs by their version first, and those of version 1 by their time.");
+  }
+
+  void add_for_base(const SourceTable& source) {
+    // A partition is left with no columns, since its rows are its table's.
+    if (source.column_names().empty()) return;
+    if (source.key.empty()) {
+      design_.findings.push_back({Finding::Kind::kUnhandled,
+                                  source.place,
+                                  source.name,
+                                  "Nothing tells two of its rows apart, so it has no table.",
+                                  {"Give it a primary key."}});
+      return;
+    }
+    Names unkept;
+    for (const Names& unique : source.uniques) {
+      if (!has_all(unique, source.key)) add_once(unkept, fmt::format("UNIQUE ({})", join(unique)));
+    }
+    for (const ForeignKey& key : source.foreign_keys)
+      add_once(unkept, fmt::format("the reference to {}", key.parent->name));
+    for (const WriteRule& rule : source.rules) add_once(unkept, rule.what);
+    if (!unkept.empty())
+      note(source.place, source.name, fmt::format("One statement does not keep {}.", listed(unkept)));
   }
 
   void add_for_source(const SourceTable& source) {

@@ -2,9 +2,11 @@
 
 #include "design/caveats.h"
 #include "design/model/lists.h"
+#include "design/tables/base_tables.h"
 #include "design/tables/layout.h"
 #include "design/tables/placement.h"
 #include "design/tables/reading.h"
+#include "design/tables/view_select.h"
 #include "design/writes/operations.h"
 #include "design/writes/procedures.h"
 
@@ -42,6 +44,18 @@ std::optional<Finding> refuse_scan(const Query& query, const Limits& limits) {
   return refusal;
 }
 
+std::optional<Finding> refuse_view(const Query& query, const Limits& limits) {
+  if (!query.wants_view || is_served_by_base(query)) return std::nullopt;
+  const Result<std::string> select = view_select(lay_out({&query}, query, limits));
+  if (select) return std::nullopt;
+  return Finding{Finding::Kind::kRefusal,
+                 query.place,
+                 query.name,
+                 select.error().message,
+                 {"Store the outcome in a column, and test that.",
+                  "Design without --views, where the application applies it when writing."}};
+}
+
 /// Says which statement it is, of which `query` may be a part.
 Finding as_refusal_of_statement(Finding refusal, const Query& query, const Model& model) {
   if (const Composite* composite = find_by(model.composites, query.statement, &Composite::statement)) {
@@ -49,19 +63,26 @@ Finding as_refusal_of_statement(Finding refusal, const Query& query, const Model
     if (!query.is_subquery && composite->procedure.steps.back().gathering->sources.size() > 1)
       refusal.message = "One case of its OR cannot be served. " + refusal.message;
   }
-  if (const Command* command = find_by(model.commands, query.statement, &Command::statement))
-    refusal.subject = command->name;
-  if (query.is_subquery) refusal.message = "Its subquery cannot be served. " + refusal.message;
+  const Command* command = find_by(model.commands, query.statement, &Command::statement);
+  if (command) refusal.subject = command->name;
+  if (query.is_subquery) {
+    const bool finds_rows =
+        command && command->rows && find_by(command->rows->sources, query.name, &Gathering::Source::name);
+    refusal.message =
+        (finds_rows ? "No key finds its rows. " : "Its subquery cannot be served. ") + refusal.message;
+  }
   return refusal;
 }
 
-/// Takes each statement that would scan out of the model, and gives it a refusal.
-void refuse_scans(Design& design) {
+/// Takes each statement that no table can serve out of the model, and gives it a refusal.
+void refuse_unserved(Design& design) {
   Model& model = design.model;
   std::vector<std::size_t> refused;
   for (const Query& query : model.queries) {
     if (has(refused, query.statement)) continue;
-    if (std::optional<Finding> refusal = refuse_scan(query, design.limits)) {
+    std::optional<Finding> refusal = refuse_scan(query, design.limits);
+    if (!refusal) refusal = refuse_view(query, design.limits);
+    if (refusal) {
       refused.push_back(query.statement);
       design.findings.push_back(as_refusal_of_statement(*std::move(refusal), query, model));
     }
@@ -94,10 +115,12 @@ void sort_findings(std::vector<Finding>& findings, const std::vector<InputFile>&
 
 }  // namespace
 
-Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& files, const Limits& limits,
-                                                  std::vector<Finding>& unhandled) {
+Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& files,
+                                                  const Settings& settings, std::vector<Finding>& unhandled) {
   auto design = std::make_unique<Design>();
-  design->limits = limits;
+  design->limits = settings.limits;
+  design->model.has_views = settings.has_views;
+  design->supports = Supports(settings.has_views);
   const Result<> read = read_model(files, design->model);
   if (!read) {
     std::ranges::copy_if(design->model.findings, std::back_inserter(unhandled),
@@ -105,7 +128,9 @@ Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& 
   }
   TRY(read);
   design->findings = design->model.findings;
-  refuse_scans(*design);
+  refuse_unserved(*design);
+  const std::vector<Table> bases =
+      settings.has_views ? base_tables(design->model.tables) : std::vector<Table>();
   const std::vector<const Query*> asked =
       mapped(design->model.queries, [](const Query& query) { return &query; });
   for (const Command& command : design->model.commands) design->supports.give_home(*command.table);
@@ -113,7 +138,7 @@ Result<std::unique_ptr<const Design>> make_design(const std::vector<InputFile>& 
   do {
     std::vector<const Query*> all = asked;
     for (const Query& query : design->supports.queries()) all.push_back(&query);
-    design->tables = place(all, limits);
+    design->tables = place(bases, all, settings.limits);
     design->supports.start_round(design->tables);
     design->operations = plan_operations(design->model.tables, design->tables, design->supports);
     commands = plan_commands(design->model, design->tables, design->supports);

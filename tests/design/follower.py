@@ -35,6 +35,8 @@ COMPARISONS = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
+    "in": lambda value, items: value in items,
+    "not in": lambda value, items: value not in items and None not in items,
     "like": like,
     "not like": lambda text, pattern: not like(text, pattern),
 }
@@ -251,7 +253,9 @@ class Follower:
             for row in self.named_rows(source["reading"], rows)
             if self.holds(source["keep"], self.after_asks(source["asks"], rows | {"row": row}))
         ]
-        if step["distinct"]:
+        if "add_up" in step:
+            found = self.added_up(step, found)
+        elif step["distinct"]:
             keys = [tuple(self.value(term, {"row": row}) for term in step["distinct"]) for row in found]
             found = list(dict(zip(keys, found, strict=True)).values())
         offset, limit = (step[name] and self.value(step[name], rows) for name in ("offset", "limit"))
@@ -260,6 +264,21 @@ class Follower:
             [self.value(one["value"], known) for one in step["outputs"]]
             for row in found or [None] * step["nulls_if_no_row"]
             for known in [self.after_asks(step["asks"], rows | {"row": row})]
+        ]
+
+    def added_up(self, step, found):
+        groups = {} if step["distinct"] else {(): []}
+        for row in found:
+            key = tuple(self.value(term, {"row": row}) for term in step["distinct"])
+            groups.setdefault(key, []).append(row)
+
+        def total(column, rows):
+            values = [row[column["name"]] for row in rows if row[column["name"]] is not None]
+            return sum(values) if values else self.value(column["value"], {})
+
+        return [
+            next(iter(rows), {}) | {column["name"]: total(column, rows) for column in step["add_up"]}
+            for rows in groups.values()
         ]
 
     def after_asks(self, asks, rows):
@@ -278,12 +297,25 @@ class Follower:
 
     def call(self, name, parameters):
         (procedure,) = (one for one in self.plan["procedures"] if one["name"] == name)
+        return self.see_through(procedure["steps"], parameters)
+
+    def see_through(self, steps, parameters):
         for attempt in range(self.attempts):
-            outcome = self.follow(procedure["steps"], {None: parameters})
+            outcome = self.follow(steps, {None: parameters})
             if outcome is not RESTART:
                 return outcome
             sleep(random() * min(attempt, 50) / 500)
-        raise GaveUpError(name)
+        raise GaveUpError
+
+    def change_each(self, step, rows):
+        names = [one["name"] for one in step["outputs"]]
+        whole = Outcome([])
+        for key in self.gather(step, rows):
+            outcome = self.see_through(step["steps"], rows[None] | dict(zip(names, key, strict=True)))
+            whole = Outcome(whole.rows + outcome.rows, whole.changed + outcome.changed, outcome.sqlstate)
+            if whole.sqlstate:
+                break
+        return whole
 
     def follow(self, steps, rows):
         """Gives an Outcome or RESTART if a step ends the procedure."""
@@ -339,6 +371,8 @@ class Follower:
                 return Outcome([returned] if returned else [], step["changed"])
             case "gather":
                 return Outcome(self.gather(step, rows))
+            case "each":
+                return self.change_each(step, rows)
             case unknown:
                 raise AssertionError(f"unknown step {unknown}")
         return None

@@ -51,7 +51,8 @@ def judge_statement(judge, sql, values):
         rows = [list(row) for row in cursor]
     except sqlite3.IntegrityError as error:
         return Outcome([], sqlstate=SQLSTATES[str(error).split(" constraint")[0]])
-    return Outcome(rows, max(cursor.rowcount, 0))
+    # A cursor counts no rows for a statement that starts with WITH.
+    return Outcome(rows, 0 if sql.startswith("SELECT") else judge.execute("SELECT changes()").fetchone()[0])
 
 
 def comparable(outcome):
@@ -66,7 +67,7 @@ def in_zone(zone, text):
 class Case:
     """A seed's model and queries, and their design."""
 
-    def __init__(self, seed, has_commands=False, draw=draw_queries):
+    def __init__(self, seed, has_commands=False, draw=draw_queries, options=()):
         self.random = Random(seed)
         self.tables = draw_model(self.random)
         queries = draw(self.random, self.tables)
@@ -74,7 +75,7 @@ class Case:
         self.sql = self.schema + "".join(query.sql() for query in queries)
         commands = draw_commands(self.random, self.tables) if has_commands else []
         self.sql += "".join(f"-- name: {command.name}\n{command.sql};\n" for command in commands)
-        self.plan = design(self.sql)
+        self.plan = design(self.sql, *options)
         served = {query["name"] for query in self.plan["queries"] + self.plan["procedures"]}
         stopped = {one["subject"] for one in self.plan["findings"] if one["kind"] in ("refusal", "unhandled")}
         assert served | stopped >= {query.name for query in queries + commands}
@@ -261,3 +262,10 @@ class CommandProof(Proof):
                 self.send(self.random.choice(self.case.commands))
             self.compare_all()
         return self.counts
+
+
+def prove(case, session):
+    try:
+        return (CommandProof if case.commands else Proof)(case, session).run()
+    finally:
+        session.shutdown()

@@ -81,11 +81,10 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
         ("SELECT y, max(at) FROM a WHERE x = $1 GROUP BY y", "refusal", "greatest"),
         ("SELECT min(y), max(y) FROM a WHERE x = $1", "refusal", "one order"),
         ("SELECT max(y), id FROM a WHERE x = $1 GROUP BY id", "refusal", "greatest"),
-        ("SELECT count(*) FROM a WHERE x = $1 AND at > $2", "refusal", "values of at"),
         ("SELECT y, count(*) FROM a WHERE x = $1 GROUP BY y ORDER BY 2", "refusal", "counter cannot"),
         ("SELECT y FROM a WHERE x = $1 GROUP BY y HAVING count(*) > 1", "unhandled", "HAVING"),
         ("SELECT id FROM a WHERE x = $1 UNION SELECT id FROM b", "unhandled", "UNION"),
-        ("WITH c AS (SELECT 1) SELECT * FROM c", "unhandled", "WITH"),
+        ("WITH c AS (SELECT x FROM a) SELECT * FROM c WHERE x = $1", "unhandled", "WITH"),
         ("SELECT id FROM b WHERE x IN (SELECT x FROM a)", "refusal", "Its subquery cannot be served"),
         (
             "UPDATE b SET x = (SELECT y FROM a WHERE x > 1 + $2 LIMIT 1) WHERE id = $1",
@@ -148,7 +147,7 @@ def test_a_real_dump_and_a_sqlc_file(server, connect):
         ("SELECT DISTINCT ON (y) id FROM a WHERE x = $1", "unhandled", "DISTINCT ON"),
         ("SELECT id FROM a WHERE x = $1 FOR UPDATE SKIP LOCKED", "unhandled", "SKIP LOCKED"),
         ("SELECT a.id FROM a FULL JOIN b ON b.a_id = a.id", "unhandled", "FULL JOIN"),
-        ("SELECT b.id FROM b LEFT JOIN a ON b.a_id = a.id AND a.x = 1", "unhandled", "LEFT JOIN's ON"),
+        ("SELECT * FROM b LEFT JOIN a ON b.a_id = a.id AND a.x = 1", "unhandled", "LEFT JOIN's ON"),
         ("SELECT " + "1+" * 15_000 + "1", "unhandled", "nested too deeply"),
         ("SELECT " + "1+" * 200_000 + "1", "unhandled", "longer than 32 KiB"),
         ("ALTER TABLE a SET SCHEMA z", "unhandled", "as if it were not there"),
@@ -311,7 +310,7 @@ def test_migrations_give_the_design_of_where_they_end():
         ("{s}", "DELETE FROM s WHERE u = $1", "WHERE does not give it"),
         ("{s}", "DELETE FROM s WHERE id = $1 OR u = $2", "WHERE does not give it"),
         ("{s}", "DELETE FROM s WHERE id IN ($1, $2)", "WHERE does not give it"),
-        ("{s}", "DELETE FROM s WHERE id = ANY($1::int[])", "list of any length"),
+        ("{s}", "DELETE FROM s WHERE id <> ANY($1::int[])", "list of any length"),
         ("{s}", "DELETE FROM s WHERE id IN (sqlc.slice(ids))", "list of any length"),
         ("{s}", "DELETE FROM s WHERE id = $1 AND u IN (SELECT id FROM s)", "subquery"),
         (
@@ -560,11 +559,11 @@ def test_other_spellings_of_a_query_get_its_table(query, plain):
     assert tables == design(f"{table}-- name: get_o\nSELECT {plain};")["tables"] != []
 
 
-def test_a_feed_is_offered_a_timeline():
+def test_a_feed_that_selects_from_both_sides_is_offered_a_timeline():
     (refusal,) = design("""
-        CREATE TABLE follows (follower_id int, followee_id int, PRIMARY KEY (follower_id, followee_id));
+        CREATE TABLE follows (reader int, author int, at date, PRIMARY KEY (reader, author));
         CREATE TABLE posts (id int PRIMARY KEY, author_id int);
-        SELECT id FROM follows JOIN posts ON author_id = followee_id WHERE follower_id = $1;""")["findings"]
+        SELECT id, at FROM follows JOIN posts ON author_id = author WHERE reader = $1;""")["findings"]
     assert "a timeline table with a row for each match of follows and posts" in refusal["choices"][-1]
 
 
@@ -594,7 +593,9 @@ def test_other_comments_are_left_alone():
     ("encoding", "line_end"), [("utf-8-sig", "\n"), ("utf-16", "\r\n"), ("utf-8", "\r\n"), ("utf-8", "\r")]
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
-    text = (ROOT / "examples/shop/model.sql").read_text().replace("title", '"título"')
+    text = "".join(path.read_text() for path in sorted(ROOT.glob("examples/shop/*.sql"))).replace(
+        "title", '"título"'
+    )
     path = tmp_path / "model.sql"
     path.write_text(text)
     clean = run("sibila", "design", path).stdout

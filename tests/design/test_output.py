@@ -22,9 +22,10 @@ SELECT id FROM t WHERE "{HOSTILE_NAME}" > $1;
 """
 
 
-@pytest.mark.parametrize(
-    "sql", [HOSTILE, (ROOT / "examples/shop/model.sql").read_text()], ids=["hostile", "shop"]
-)
+SHOP = "".join(path.read_text() for path in sorted(ROOT.glob("examples/shop/*.sql")))
+
+
+@pytest.mark.parametrize("sql", [HOSTILE, SHOP], ids=["hostile", "shop"])
 def test_the_output_runs_as_it_is(server, keyspace, connect, sql):
     done = run(
         "sibila", "shell", f"{server.url}/{keyspace}", stdin=run("sibila", "design", "-", stdin=sql).stdout
@@ -130,11 +131,14 @@ def test_the_page_shows_hostile_names_as_text_and_fetches_nothing(tmp_path):
         assert HOSTILE_NAME in page.locator("pre").first.text_content()
 
 
-@pytest.mark.parametrize(("example", "tables"), [("shop", 6), ("chat", 2)])
-def test_an_example_follows_its_design(example, tables):
+@pytest.mark.parametrize(
+    ("example", "arguments", "tables"),
+    [("shop", ["--views", "dump.sql", "queries.sql"], 4), ("chat", ["model.sql"], 2)],
+)
+def test_an_example_follows_its_design(example, arguments, tables):
     folder = ROOT / "examples" / example
     made = subprocess.check_output(
-        [program("sibila"), "design", "--strict", "model.sql"], cwd=folder, text=True
+        [program("sibila"), "design", "--strict", *arguments], cwd=folder, text=True
     )
     assert made == (folder / "design.cql").read_text()
     assert made.count("\nCREATE TABLE ") == tables
@@ -145,21 +149,26 @@ def test_an_example_follows_its_design(example, tables):
     assert [text for text in statements if f" {text};\n" not in made] == []
 
 
-PRINTED = {
-    "shop": """\
+def test_the_shop_runs_in_memory_and_twice_on_a_server(sibila):
+    printed = [run("shop_example", *target).stdout for target in ([], [sibila.url], [sibila.url])]
+    assert printed == 3 * [
+        """\
+category | Pantry | Dried oregano | 1.20
 category | Pantry | Olive oil | 8.75
-category | Pantry | Oregano | 1.20
-product | Olive oil | 8.75
 history | 8.75
 history | 9.90
-changed that day | 10 | 8.75
-viewed that day | 7 | 10
-viewed that day | 7 | 11
-last viewed | Oregano
-last viewed | Olive oil
-""",
+bought | Dried oregano | 2.40
+bought | Olive oil | 8.75
+revenue of category | 1 | 2 | 11.15
+"""
+    ]
+
+
+def test_the_chat_runs_in_memory_and_twice_on_a_server(server):
+    printed = [run("chat_example", *target).stdout for target in ([], [server.url], [server.url])]
     # The messages span 110 buckets, of which three have any.
-    "chat": """\
+    assert printed == 3 * [
+        """\
 north: In May.
 south: Three years on: tomatoes?
 north: Frost. You were right.
@@ -167,11 +176,5 @@ north: Frost. You were right.
 south: Too early!
 north: The tomatoes are in.
 (buckets read: 2)
-""",
-}
-
-
-@pytest.mark.parametrize("example", PRINTED)
-def test_an_example_runs_in_memory_and_twice_on_a_server(server, example):
-    printed = [run(f"{example}_example", *target).stdout for target in ([], [server.url], [server.url])]
-    assert printed == [PRINTED[example]] * 3
+"""
+    ]

@@ -2,50 +2,15 @@
 
 import itertools
 import re
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from random import Random
 
 import pytest
+from design.application import Application
 from design.follower import Follower, GaveUpError, design, walk
-from design.proof import comparable, judge_statement, numbered
+from design.proof import numbered
 from harness.programs import SHARED, run
-
-
-class Application:
-    """Named statements, on their design and on SQLite."""
-
-    def __init__(self, session, schema, **statements):
-        self.schema = schema
-        self.statements = statements
-        self.plan = design(schema + "".join(f"\n-- name: {name}\n{sql};" for name, sql in statements.items()))
-        assert [one for one in self.plan["findings"] if one["kind"] in ("unhandled", "refusal")] == []
-        for table in self.plan["tables"]:
-            session.execute(table["cql"])
-        self.follower = Follower(session, self.plan)
-        self.judge = self.new_judge()
-
-    def new_judge(self):
-        judge = sqlite3.connect(":memory:", isolation_level=None)
-        judge.executescript("PRAGMA foreign_keys = ON;" + self.schema)
-        return judge
-
-    def send(self, name, *values, follower=None):
-        follower = follower or self.follower
-        if self.statements[name].startswith("SELECT"):
-            return follower.ask(name, numbered(values))
-        return comparable(follower.call(name, numbered(values)))
-
-    def judged(self, name, *values, judge=None):
-        outcome = judge_statement(judge or self.judge, self.statements[name], values)
-        return outcome.rows if self.statements[name].startswith("SELECT") else outcome
-
-    def agree(self, *calls):
-        outcomes = [self.send(*call) for call in calls]
-        assert outcomes == [self.judged(*call) for call in calls]
-        return outcomes
-
 
 MEMOS = "CREATE TABLE memo (id int PRIMARY KEY, author int, body text NOT NULL DEFAULT 'empty');"
 

@@ -5,16 +5,9 @@ from collections import Counter
 import pytest
 from design.follower import walk
 from design.nested import draw_nested_queries
-from design.proof import Case, CommandProof, Proof, WrongAnswerError
+from design.proof import Case, WrongAnswerError, prove
 
 SEEDS = range(16)
-
-
-def prove(case, session):
-    try:
-        return (CommandProof if case.commands else Proof)(case, session).run()
-    finally:
-        session.shutdown()
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -22,6 +22,9 @@ struct Command {
   std::vector<Step> asks;  ///< Its subqueries, which lack their readings as a Composite does.
   Operation::Kind kind = Operation::Kind::kInsert;
   const SourceTable* table = nullptr;
+  /// Where WHERE gives no key: how to find the keys. The rest is then of each such row, whose key is in the
+  /// parameters that these outputs name.
+  std::optional<Gathering> rows;
 
   /// Of an insert: a value for each of the table's columns.
   std::vector<NamedTerm> inserted;
@@ -40,11 +43,21 @@ struct Command {
   Names assigned_columns() const { return mapped(assignments, &NamedTerm::name); }
 };
 
+/// A partition of a table, under whose name a dump gives some of the table's rows.
+struct SourcePartition {
+  std::string name;
+  const SourceTable* table = nullptr;
+  Names columns;  ///< In its own order, if it was made apart from the table.
+};
+
 /// All that the input says.
 struct Model {
+  /// Whether the copies are materialized views, which the database keeps. It is set before the input is read.
+  bool has_views = false;
   SourceTables tables;
   Names other_relations;  ///< Views, sequences, and partitions of tables.
   Names unread_tables;    ///< Those whose CREATE TABLE could not be parsed.
+  std::vector<SourcePartition> partitions;
   std::deque<Query> queries;
   std::vector<Composite> composites;
   std::vector<Command> commands;

@@ -60,7 +60,9 @@ struct Gathering {
   };
 
   std::vector<Source> sources;
-  Terms distinct;  ///< Rows that agree in all of these are one row, found twice.
+  Terms distinct;  ///< Rows that agree in all of these are one row.
+  /// The columns in which that row has their sum, each with its value where there is nothing to add.
+  std::vector<NamedTerm> add_up;
   std::vector<Sort> merge;
   std::optional<Term> offset;
   std::optional<Term> limit;
@@ -85,6 +87,7 @@ struct Step {
     kDone,
     kGather,
     kAsk,
+    kEach,
   };
 
   Kind kind = Kind::kBatch;
@@ -95,7 +98,7 @@ struct Step {
   Reading reading;
   bool is_required = false;  ///< Without the row, the operation ends.
   bool is_serial = false;
-  /// The body of a kForEach, a kIf or a kAsk, or what follows if a kConditional is not applied.
+  /// The body of a kForEach, a kIf, a kAsk or a kEach, or what follows if a kConditional is not applied.
   std::vector<Step> steps;
 
   std::vector<Write> writes;  ///< A kConditional has one.
@@ -109,7 +112,7 @@ struct Step {
   std::string sqlstate;
   std::string message;
 
-  std::optional<Gathering> gathering;
+  std::optional<Gathering> gathering;  ///< The answer of a kGather, or the rows of a kEach.
 
   // kAsk.
   std::string parameter;  ///< That gets the first value of the answer.

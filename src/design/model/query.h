@@ -65,6 +65,8 @@ struct Query {
   /// Whether it gives rows to a procedure, and no answer of its own.
   bool is_part = false;
   bool is_subquery = false;
+  /// Whether a materialized view serves it, unless its root's base table can.
+  bool wants_view = false;
 
   RowSet rows;
   std::vector<Equality> equalities;

@@ -78,7 +78,8 @@ struct Volume {
 };
 
 struct SourceTable {
-  std::string name;  ///< With its schema, unless that is public.
+  std::string name;       ///< With its schema, unless that is public.
+  std::string base_name;  ///< In a design with views: that of the CQL table which has its rows.
   Place place;
   std::vector<SourceColumn> columns;
   /// Sets of columns that no two rows share. The primary key is first.

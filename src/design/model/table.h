@@ -13,7 +13,7 @@ struct Limits {
 };
 
 struct Column {
-  enum class Role { kPartition, kClustering, kStatic, kRegular, kCounter };
+  enum class Role { kPartition, kClustering, kStatic, kRegular, kCounter, kTotal };
 
   std::string name;
   Term term;  ///< What it holds.
@@ -28,14 +28,21 @@ struct Column {
 
 using Role = Column::Role;
 
-/// A CQL table.
+/// A CQL table, or a materialized view.
 struct Table {
+  enum class Kind {
+    kCopy,  ///< The application keeps it true.
+    kBase,  ///< All of a source table, by its primary key. Views select from it.
+    kView,
+  };
+
+  Kind kind = Kind::kCopy;
   std::string name;
   RowSet rows;
   std::vector<Column> columns;  ///< The key is first.
-  bool is_counters = false;
+  bool is_counters = false;     ///< Whether a row is a group. A view has totals in place of counters.
   std::int64_t ttl = 0;
-  /// Those that it serves. It is named after the first.
+  /// Those that it serves. It is named after the first, but for a base table, which may serve none.
   std::vector<const Query*> queries;
 
   /// The part of the partition key that queries give. The rest is the bucket and the shard, or a constant.
@@ -57,6 +64,7 @@ struct Table {
   /// Set where a query asks for all of a table that does not fit a partition.
   bool is_too_large = false;
 
+  bool is_view() const { return kind == Kind::kView; }
   const Column* holding(const Term& term) const;
   std::vector<Column> with_role(Role role) const;
   std::vector<Column> key() const;

@@ -180,6 +180,21 @@ bool are_comparable(const std::string& a, const std::string& b) {
   return a == b || (a.ends_with("int") && b.ends_with("int"));
 }
 
+Term fitted(Term value, const std::string& type) {
+  if (!is_wider_integer(value.type, type)) {
+    if (are_comparable(value.type, type)) value.type = type;
+    return value;
+  }
+  const std::int64_t most = type == "int" ? INT32_MAX : INT16_MAX;
+  const Term fits = all_of({compare(value, ">=", constant(std::to_string(-most - 1), value.type)),
+                            compare(value, "<=", constant(std::to_string(most), value.type))});
+  return choose(fits, std::move(value), {.type = type});
+}
+
+bool is_wider_integer(const std::string& a, const std::string& b) {
+  return a != b && are_comparable(a, b) && (a == "bigint" || b == "smallint");
+}
+
 std::string describe(const Term& term) {
   const Names of = mapped(term.of, describe_operand);
   switch (term.op) {
@@ -196,7 +211,9 @@ std::string describe(const Term& term) {
                          std::string(static_cast<std::size_t>(std::abs(term.number)), '0'));
     case Op::kExpiry: return "now + " + describe_seconds(term.number);
     case Op::kSecondsUntil: return fmt::format("seconds_until({})", of[0]);
-    case Op::kTotal: return term.of[0].op == Op::kConstant ? "count(*)" : "sum(" + describe(term.of[0]) + ")";
+    case Op::kTotal:
+      if (term.of[0].op == Op::kConstant) return "count(*)";
+      return fmt::format("{}({})", term.text.empty() ? "sum" : term.text, describe(term.of[0]));
     case Op::kIf: return fmt::format("{} if {}, else {}", of[1], of[0], of[2]);
     case Op::kIsNull: return of[0] + " is null";
     case Op::kCompare: return fmt::format("{} {} {}", of[0], term.text, of[1]);

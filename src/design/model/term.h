@@ -43,7 +43,7 @@ struct Term {
     kScale,         ///< Times ten to the power `number`.
     kExpiry,        ///< `number` seconds from now.
     kSecondsUntil,  ///< From now, and at least one.
-    kTotal,         ///< The sum of the operand over a group of rows.
+    kTotal,  ///< Of the operand over a group of rows: its sum, or else the aggregate that `text` names.
     kIf,
     kIsNull,
     kCompare,  ///< By the operator `text`.
@@ -109,6 +109,12 @@ Terms parts(const Terms& terms, Op op);
 
 /// Whether a value of one type can be looked for among those of the other.
 bool are_comparable(const std::string& a, const std::string& b);
+
+/// Whether both are types of whole numbers, and `a` has some that `b` lacks.
+bool is_wider_integer(const std::string& a, const std::string& b);
+
+/// A whole number as one of `type`. It is null where it does not fit, since no key of that type can equal it.
+Term fitted(Term value, const std::string& type);
 
 /// For people to read.
 std::string describe(const Term& term);

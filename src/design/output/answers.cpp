@@ -72,10 +72,10 @@ std::vector<Answer> five_answers(const Served& served) {
 std::string purpose_of(const Design& design, const Table& table) {
   for (const Table& other : design.tables) {
     if (other.directory.get() == &table)
-      return fmt::format("Lists the buckets of {} that have had a row, so that a read skips the others.",
-                         other.name);
+      return fmt::format("Lists the buckets of {} that have {}a row, so that a read skips the others.",
+                         other.name, table.is_view() ? "" : "had ");
   }
-  if (!table.queries.front()->is_support) return "";
+  if (table.kind == Table::Kind::kBase || !table.queries.front()->is_support) return "";
   if (table.has_duty(Query::Duty::kClaims))
     return fmt::format("Keeps {} unique in {}: a row claims its value here before it is written.",
                        table.rows.describe(table.location), table.rows.root->name);

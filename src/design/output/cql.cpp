@@ -10,12 +10,13 @@ class CqlWriter {
   explicit CqlWriter(const Design& design) : design_(design) {}
 
   std::string write() {
-    comment("Made by `sibila design`. Run it after USE.");
+    comment(fmt::format("Made by `sibila design{}`. Run it after USE.",
+                        design_.model.has_views ? " --views" : ""));
     for (const Table* table : all_tables(design_)) write_table(*table);
     write_procedures();
     if (!design_.operations.empty()) {
       heading("The write plan");
-      for (const std::string& line : write_plan_preface()) paragraph(line);
+      for (const std::string& line : write_plan_preface(design_)) paragraph(line);
     }
     for (const Operation& operation : design_.operations) {
       text_ += '\n';
@@ -36,7 +37,7 @@ class CqlWriter {
     if (design_.procedures.empty()) return;
     heading("Procedures");
     if (!design_.model.commands.empty()) {
-      for (const std::string& line : procedures_preface()) paragraph(line);
+      for (const std::string& line : procedures_preface(design_)) paragraph(line);
     }
     for (const Procedure& procedure : design_.procedures) {
       text_ += '\n';
@@ -60,7 +61,7 @@ class CqlWriter {
 
   void write_query(const Served& served) {
     const Query& query = *served.query;
-    const bool shares = &query != served.table->queries.front();
+    const bool shares = &query != served.table->queries.front() && served.table->kind != Table::Kind::kBase;
     comment(fmt::format("== {} ({}){}", query.name, query.place.describe(),
                         shares ? " shares " + served.table->name : ""));
     int number = 0;
@@ -75,11 +76,8 @@ class CqlWriter {
     comment(fmt::format("== {}", title));
   }
 
-  /// No text of the user's can end the comment, or drive a terminal.
   void comment(std::string_view line, std::string_view indent = "") {
-    text_ += fmt::format("--{}{}", line.empty() ? "" : " ", indent);
-    for (const char c : line) text_ += static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? ' ' : c;
-    text_ += '\n';
+    text_ += cql_comment(fmt::format("{}{}", indent, line)) + '\n';
   }
 
   void paragraph(std::string_view text) {

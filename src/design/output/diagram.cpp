@@ -28,7 +28,8 @@ std::string_view mark_of(const Column& column) {
     case Role::kPartition: return "K";
     case Role::kClustering: return column.is_descending ? "C↓" : "C↑";
     case Role::kStatic: return "S";
-    case Role::kCounter: return "++";
+    case Role::kCounter:
+    case Role::kTotal: return "++";
     case Role::kRegular: break;
   }
   return "";
@@ -46,7 +47,9 @@ class Diagram {
         if (served.table == table) draw_source(served.query->name, "query", top);
       }
       if (bottom_ == top)
-        draw_source(table->queries.empty() ? "the walk through buckets" : "the write plan", "support", top);
+        draw_source(table->queries.empty() && table->kind != Table::Kind::kBase ? "the walk through buckets"
+                                                                                : "the write plan",
+                    "support", top);
       bottom_ = std::max(bottom_, table_bottom + kGap);
     }
     for (const Finding& finding : design_.findings) {
@@ -68,9 +71,10 @@ class Diagram {
         if (table.rows.root != &source && !is_joined) continue;
         draw_arrow(top, copy_top);
         draw_copy(table,
-                  table.rows.root != &source ? "joined"
-                  : table.is_counters        ? "totals"
-                                             : "rows",
+                  table.kind == Table::Kind::kBase ? "base"
+                  : table.rows.root != &source     ? "joined"
+                  : table.is_counters              ? "totals"
+                                                   : "rows",
                   copy_top);
         copy_top += kHead + kGap / 2;
       }

@@ -60,10 +60,13 @@ std::string summary_section(const Design& design) {
   const auto plain =
       std::ranges::count_if(design.served, [](const Served& one) { return !one.query->is_part; });
   const std::size_t composites = design.model.composites.size();
+  const auto views = static_cast<std::size_t>(std::ranges::count_if(tables, &Table::is_view));
+  const std::string made = count_of(tables.size() - views, "table") +
+                           (design.model.has_views ? " and " + count_of(views, "view") : "");
   std::string html = fmt::format(
       "<section id=\"summary\"><p>From {} come {}, with {} only to support the others. They serve {} and "
       "{}.</p>\n<ul>\n",
-      count_of(design.model.tables.size(), "source table"), count_of(tables.size(), "table"), supports,
+      count_of(design.model.tables.size(), "source table"), made, supports,
       count_of(static_cast<std::size_t>(plain) + composites, "SELECT"),
       count_of(design.procedures.size() - composites, "write"));
   using enum Finding::Kind;
@@ -84,13 +87,15 @@ std::string summary_section(const Design& design) {
 
 std::string diagrams_section(const Design& design) {
   return fmt::format(
-      "<h2>From sources to copies</h2>\n<p>A change to a source table must reach each of these. A copy has "
-      "its "
+      "<h2>From sources to copies</h2>\n<p>{} A copy has its "
       "rows, totals of them, or columns that are joined to another's rows. A dashed table only supports the "
       "others.</p>\n<figure>{}</figure>\n"
       "<h2>From queries to tables</h2>\n<p><b>K</b> marks the partition key, <b>C↑</b> and <b>C↓</b> a "
       "clustering column and its order, <b>S</b> a static column and <b>++</b> a counter.</p>\n"
       "<figure>{}</figure>\n",
+      design.model.has_views
+          ? "A change is written to the base table, and the database carries it to each view."
+          : "A change to a source table must reach each of these.",
       draw_copies(design), draw_queries(design));
 }
 
@@ -137,7 +142,7 @@ std::string procedures_section(const Design& design) {
   if (design.procedures.empty()) return "";
   std::string html = "<h2>Procedures</h2>\n";
   if (!design.model.commands.empty()) {
-    for (const std::string& line : procedures_preface()) html += "<p>" + escaped(line) + "</p>\n";
+    for (const std::string& line : procedures_preface(design)) html += "<p>" + escaped(line) + "</p>\n";
   }
   for (const Procedure& procedure : design.procedures) {
     html +=
@@ -150,7 +155,7 @@ std::string procedures_section(const Design& design) {
 
 std::string writes_section(const Design& design) {
   std::string html = "<h2>The write plan</h2>\n";
-  for (const std::string& line : write_plan_preface()) html += "<p>" + escaped(line) + "</p>\n";
+  for (const std::string& line : write_plan_preface(design)) html += "<p>" + escaped(line) + "</p>\n";
   for (const Operation& operation : design.operations) {
     html += fmt::format("<details><summary><b>{}</b> <small>{}</small></summary>{}</details>\n",
                         escaped(operation.name()), escaped(describe_cost(operation.steps)),

@@ -90,7 +90,13 @@ Names describe_gathering(const Gathering& gathering) {
     if (!source.keep.is_true())
       lines.push_back(fmt::format("Of those rows, keep each where {}.", describe(source.keep)));
   }
-  if (!gathering.distinct.empty())
+  if (!gathering.add_up.empty()) {
+    const std::string rows = gathering.distinct.empty()
+                                 ? "the rows"
+                                 : "the rows of each " + describe(derive(Op::kList, "", gathering.distinct));
+    lines.push_back(fmt::format("Add up {}, passing over nulls. With nothing to add, {}.", rows,
+                                describe_values(gathering.add_up)));
+  } else if (!gathering.distinct.empty())
     lines.push_back(
         fmt::format("Keep one row for each {}.", describe(derive(Op::kList, "", gathering.distinct))));
   if (!gathering.merge.empty()) lines.push_back(describe_merge(gathering.merge));
@@ -99,6 +105,14 @@ Names describe_gathering(const Gathering& gathering) {
   if (gathering.has_nulls_if_no_row) lines.emplace_back("If there is no row, take one of nulls.");
   add_for_each_row(lines, gathering.asks);
   lines.push_back(fmt::format("Answer with {}.", describe_values(gathering.outputs)));
+  return lines;
+}
+
+Names describe_each(const Step& step) {
+  Names lines = describe_gathering(*step.gathering);
+  lines.back() = fmt::format("For each row, with {}, as a procedure of its own:",
+                             describe_values(step.gathering->outputs));
+  add_indented(lines, describe_steps(step.steps));
   return lines;
 }
 
@@ -152,6 +166,7 @@ Names describe_step(const Step& step) {
                                step.values.empty() ? "" : " Return " + describe_values(step.values) + "."))};
     case kGather: return describe_gathering(*step.gathering);
     case kAsk: return describe_ask(step);
+    case kEach: return describe_each(step);
   }
   return {};
 }
@@ -212,7 +227,14 @@ std::string describe_cost(const std::vector<Step>& steps) {
   return text;
 }
 
-Names write_plan_preface() {
+Names write_plan_preface(const Design& design) {
+  if (design.model.has_views) {
+    return {
+        "Each row that changes is one statement, and the database keeps the views. `new` is the values being "
+        "written, and `key` the primary key of a row that exists. An UPDATE may set fewer of its columns.",
+        "These check nothing: an INSERT replaces a row with the same key, and an UPDATE makes one that is "
+        "missing. For a write that keeps its conditions and constraints, give its SQL as input."};
+  }
   return {
       "`new` is the values being written, and `key` the primary key of a row that exists. floor(time, "
       "period) is the start of the period that the time falls in.",
@@ -222,14 +244,16 @@ Names write_plan_preface() {
       "primary key is a DELETE and then an INSERT."};
 }
 
-Names procedures_preface() {
-  return {
+Names procedures_preface(const Design& design) {
+  Names lines{
       "Each does what its SQL does, with its conditions and the table's constraints. Use it for that "
       "statement, and not the write plan below, which checks nothing. A value must already fit its SQL type.",
       "Write at QUORUM or LOCAL_QUORUM. To start again, wait a moment at random first, and give up with an "
       "error after some seconds. If a statement with IF times out, its outcome is not known, as with a lost "
-      "COMMIT. After one is applied, see the rest through.",
-      "next_version(v) is the time in microseconds, or v + 1 if that is greater."};
+      "COMMIT. After one is applied, see the rest through."};
+  if (!design.model.has_views)
+    lines.emplace_back("next_version(v) is the time in microseconds, or v + 1 if that is greater.");
+  return lines;
 }
 
 }  // namespace sibila::design

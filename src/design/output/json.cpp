@@ -55,10 +55,12 @@ constexpr auto kOpNames = std::to_array(
      "and",         "or",       "add",           "subtract",  "multiply", "concatenate", "length",  "round",
      "next_version"});
 static_assert(kOpNames.size() == static_cast<std::size_t>(Op::kNextVersion) + 1);
-constexpr auto kRoleNames = std::to_array({"partition", "clustering", "static", "regular", "counter"});
-constexpr auto kStepNames = std::to_array({"read", "for_each", "batch", "counter_batch", "run", "let", "if",
-                                           "conditional", "restart", "fail", "done", "gather", "ask"});
-static_assert(kStepNames.size() == static_cast<std::size_t>(Step::Kind::kAsk) + 1);
+constexpr auto kRoleNames =
+    std::to_array({"partition", "clustering", "static", "regular", "counter", "total"});
+constexpr auto kStepNames =
+    std::to_array({"read", "for_each", "batch", "counter_batch", "run", "let", "if", "conditional", "restart",
+                   "fail", "done", "gather", "ask", "each"});
+static_assert(kStepNames.size() == static_cast<std::size_t>(Step::Kind::kEach) + 1);
 constexpr auto kOperationNames = std::to_array({"insert", "update", "delete"});
 
 template <typename List, typename Enumeration>
@@ -153,6 +155,7 @@ void add_gathering(Json& json, const Gathering& gathering) {
   };
   json.add("sources", mapped(gathering.sources, source_json));
   json.add("distinct", mapped(gathering.distinct, term_json));
+  if (!gathering.add_up.empty()) json.add("add_up", mapped(gathering.add_up, named_json));
   json.add("merge", mapped(gathering.merge, sort_json));
   json.add("offset", optional_json(gathering.offset));
   json.add("limit", optional_json(gathering.limit));
@@ -179,6 +182,10 @@ Json step_json(const Step& step) {
     case kCounterBatch: json.add("statements", mapped(step.writes, write_json)); return json;
     case kLet: json.add("values", mapped(step.values, named_json)); return json;
     case kGather: add_gathering(json, *step.gathering); return json;
+    case kEach:
+      add_gathering(json, *step.gathering);
+      json.add("steps", mapped(step.steps, step_json));
+      return json;
     case kAsk:
       json.add("parameter", step.parameter);
       json.add("list", step.is_list);
@@ -237,17 +244,19 @@ Json table_json(const Design& design, const Table& table) {
                          {"holds", table.rows.describe(column.term)}});
   };
   const std::string purpose = purpose_of(design, table);
-  return Json::object(
-      {{"name", table.name},
-       {"source", table.rows.root->name},
-       {"support", purpose.empty() ? Json() : Json(purpose)},
-       {"cql", create_table(table)},
-       {"columns", mapped(table.columns, column_json)},
-       {"ttl", table.ttl},
-       {"bucket", table.bucket ? period_json(table.bucket->period) : Json()},
-       {"shards", table.shard ? table.shard->number : 1},
-       {"partition_rows", table.partition_rows ? Json::whole(*table.partition_rows) : Json()},
-       {"partition_bytes", table.partition_rows ? Json::whole(table.partition_bytes) : Json()}});
+  Json json =
+      Json::object({{"name", table.name},
+                    {"source", table.rows.root->name},
+                    {"support", purpose.empty() ? Json() : Json(purpose)},
+                    {"cql", create_table(table)},
+                    {"columns", mapped(table.columns, column_json)},
+                    {"ttl", table.ttl},
+                    {"bucket", table.bucket ? period_json(table.bucket->period) : Json()},
+                    {"shards", table.shard ? table.shard->number : 1},
+                    {"partition_rows", table.partition_rows ? Json::whole(*table.partition_rows) : Json()},
+                    {"partition_bytes", table.partition_rows ? Json::whole(table.partition_bytes) : Json()}});
+  if (design.model.has_views) json.add("view", table.is_view());
+  return json;
 }
 
 Json served_json(const Served& served) {

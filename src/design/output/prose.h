@@ -18,11 +18,15 @@ std::vector<const Table*> all_tables(const Design& design);
 /// Why a table that serves none of the user's queries is there. Empty for the others.
 std::string purpose_of(const Design& design, const Table& table);
 
+/// CREATE TABLE, or CREATE MATERIALIZED VIEW.
 std::string create_table(const Table& table);
 
 /// `sibila check` judges a partition by its key alone, and the designer by its volumes. Where the first would
 /// warn, this is the comment that tells it so. It is otherwise empty.
 std::string answer_to_checker(const Table& table);
+
+/// One line of comment. No text of the user's can end it, or drive a terminal.
+std::string cql_comment(std::string_view line);
 
 Names describe_reading(const Reading& reading);
 Names describe_steps(const std::vector<Step>& steps);
@@ -37,9 +41,9 @@ Cost cost_of(const std::vector<Step>& steps);
 std::string describe_cost(const std::vector<Step>& steps);
 
 /// What holds for every plan.
-Names write_plan_preface();
+Names write_plan_preface(const Design& design);
 
-Names procedures_preface();
+Names procedures_preface(const Design& design);
 
 /// Empty if there are none.
 std::string describe_passed_over(const Design& design);

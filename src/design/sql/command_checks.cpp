@@ -96,7 +96,8 @@ Result<> CommandReader::check_delete(Node write) {
   }
   Names changing = mapped(parts({command_.guard}, Op::kColumn), &Term::text);
   std::erase_if(changing, [&](const std::string& name) { return !table().may_update(name); });
-  if (reached.empty() || changing.empty()) return {};
+  // With views, the row itself goes first.
+  if (model_.has_views || reached.empty() || changing.empty()) return {};
   return unplanned(
       write,
       fmt::format("It reaches rows of {} before its own, and meanwhile {} could change, so that its "

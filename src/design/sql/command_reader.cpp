@@ -14,13 +14,28 @@ Names one_row_at_a_time(const SourceTable& table) {
                   listed(table.key))};
 }
 
+/// The fields of a SELECT of the keys of the rows that an UPDATE or a DELETE changes.
+Tree select_of_key(const SourceTable& table, const std::string& alias, Node write) {
+  const auto word = [](const std::string& text) { return node_tree("String", {{"sval", text_tree(text)}}); };
+  const auto output = [&](const std::string& column) {
+    return node_tree("ResTarget",
+                     {{"val", node_tree("ColumnRef", {{"fields", list_tree({word(alias), word(column)})}})}});
+  };
+  Trees from = mapped(write[write["fromClause"] ? "fromClause" : "usingClause"].items(), &Node::tree);
+  from.insert(from.begin(), object_tree({{"RangeVar", write["relation"].tree()}}));
+  Tree select =
+      object_tree({{"targetList", list_tree(mapped(table.key, output))}, {"fromClause", list_tree(from)}});
+  if (const Node where = write["whereClause"]) set_member(select, "whereClause", where.tree());
+  return select;
+}
+
 /// The value that `condition` requires the column to equal, if that is what it says.
 std::optional<Term> required_value(const Term& condition, const Term& column) {
   if (condition.op != Op::kCompare || condition.text != "=" || !has(condition.of, column))
     return std::nullopt;
   Term value = condition.of[condition.of[0] == column ? 1 : 0];
   // A subquery may give a wider kind of integer than the column that refers to it has.
-  if (value.op == Op::kParameter && are_comparable(value.type, column.type)) value.type = column.type;
+  if (value.op == Op::kParameter) value = fitted(std::move(value), column.type);
   if (value.type != column.type || !parts({value}, Op::kColumn).empty()) return std::nullopt;
   return value;
 }
@@ -48,6 +63,15 @@ void CommandReader::add_to_model(Names& names) {
   command_.sql = statement_.text;
   command_.statement = statement_.number;
   command_.asks = subqueries_.add_to_model(names);
+  if (rows_) {
+    std::ranges::move(rows_->add_as_subquery(names), std::back_inserter(command_.asks));
+    command_.rows = std::move(command_.asks.back().gathering);
+    command_.asks.pop_back();
+    for (std::size_t i = 0; i < command_.by_values.size(); ++i)
+      command_.rows->outputs[i].name = command_.by_values[i].text;
+    // A row may join to several others, and changes once.
+    if (has_other_tables_) command_.rows->distinct = mapped(command_.rows->outputs, &NamedTerm::term);
+  }
   model_.commands.push_back(std::move(command_));
 }
 
@@ -58,7 +82,8 @@ Result<> CommandReader::read_write(Node write) {
   command_.kind = write["InsertStmt"] ? kInsert : write["UpdateStmt"] ? kUpdate : kDelete;
   command_.table = TRY(read_table(relation));
   alias_ = (relation["alias"] ? relation["alias"]["aliasname"] : relation["relname"]).text();
-  if (fields["withClause"] || fields["fromClause"] || fields["usingClause"] ||
+  has_other_tables_ = fields["fromClause"] || fields["usingClause"];
+  if (fields["withClause"] || (has_other_tables_ && !model_.has_views) ||
       fields["selectStmt"].fields()["fromClause"])
     return unplanned(write, "A write that draws on other rows has no plan.", one_row_at_a_time(table()));
   if (command_.kind == kInsert) {
@@ -137,6 +162,35 @@ Result<> CommandReader::read_on_conflict(Node clause) {
 }
 
 Result<> CommandReader::read_where(Node write) {
+  if (has_other_tables_) return read_several_rows(write);
+  const Result<> of_one_row = read_key_and_guard(write);
+  if (of_one_row || !stop_ || !model_.has_views) return of_one_row;
+  stop_.reset();
+  return read_several_rows(write);
+}
+
+/// A query finds their keys. Each may have changed since, so its write tests again what it can of WHERE.
+Result<> CommandReader::read_several_rows(Node write) {
+  const Node where = write.fields()["whereClause"];
+  rows_select_ = select_of_key(table(), alias_, write.fields());
+  rows_ = std::make_unique<QueryReader>(*this, no_row_, 1);
+  const Result<> found = rows_->read_rows(Node(rows_select_));
+  if (!found && rows_->stop()) return stop_with(*rows_->stop());
+  TRY(found);
+  command_.by = table().key;
+  command_.by_values = mapped(table().terms("", table().key), [](const Term& column) {
+    return Term{.op = Op::kParameter, .type = column.type, .text = "each." + column.text};
+  });
+  Terms guards;
+  for (const Node condition : conjunct_nodes(where)) {
+    if (const Result<Term> guard = expressions().read_condition(condition)) guards.push_back(*guard);
+    stop_.reset();
+  }
+  command_.guard = all_of(guards);
+  return {};
+}
+
+Result<> CommandReader::read_key_and_guard(Node write) {
   const Node where = write.fields()["whereClause"];
   const Terms conditions = conjuncts(where ? TRY(expressions().read_condition(where)) : all_of({}));
   std::vector<Names> uniques{table().key};
@@ -196,6 +250,7 @@ Result<> CommandReader::read_returning(Node items) {
     const Node value = item.fields()["val"];
     const Names words = value["ColumnRef"]["fields"].names();
     if ((!words.empty() && words.back().empty()) || is_call(value, "embed", 1)) {
+      if (has_other_tables_) return unhandled(item, "A whole row in RETURNING, beside FROM or USING,");
       for (const std::string& name : table().column_names())
         command_.returning.push_back({name, table().term("", name)});
       continue;
@@ -247,6 +302,8 @@ Result<Term> CommandReader::read_column(Node reference) {
   if (words.size() == 1 && has(Names{"xmin", "xmax", "ctid"}, name))
     return unhandled(reference, "A system column");
   if (row != alias_ && (row == "old" || row == "new")) return unhandled(reference, "A row called OLD or NEW");
+  if (has_other_tables_ && (row != alias_ || !has(columns, name)))
+    return unhandled(reference, "A value from another table of FROM or USING");
   if (!has_row_ || (row != alias_ && !is_excluded))
     return invalid_at(statement_.place_of(reference), "{}.{} cannot be named here", row, name);
   if (!has(columns, name))

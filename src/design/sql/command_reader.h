@@ -1,6 +1,7 @@
 #pragma once
 
-#include "design/sql/expression_reader.h"
+#include "design/sql/query_reader.h"
+#include "design/sql/tree_edits.h"
 
 namespace sibila::design {
 
@@ -22,6 +23,8 @@ class CommandReader : public StatementReader {
   Result<std::vector<Node>> read_row_of_values(Node insert);
   Result<> read_on_conflict(Node clause);
   Result<> read_where(Node write);
+  Result<> read_key_and_guard(Node write);
+  Result<> read_several_rows(Node write);
   Result<> read_assignments(Node targets);
   Result<> read_returning(Node items);
 
@@ -41,9 +44,14 @@ class CommandReader : public StatementReader {
 
   Command command_;
   Subqueries subqueries_;
+  /// Of a write of several rows: the SELECT that finds them, and its reader. It stands beside no row.
+  Tree rows_select_;
+  OuterRow no_row_{[](Node) { return false; }};
+  std::unique_ptr<QueryReader> rows_;
   std::string alias_;
   bool has_row_ = false;  ///< Whether the clause at hand may name the row's columns.
   bool has_excluded_ = false;
+  bool has_other_tables_ = false;  ///< By FROM or USING.
 };
 
 }  // namespace sibila::design

@@ -60,6 +60,15 @@ std::optional<std::string> parameter_name(Node node) {
          (name["ColumnRef"] ? name.fields()["fields"].last_name() : name.fields()["sval"]["sval"].text());
 }
 
+std::vector<Node> conjunct_nodes(Node condition) {
+  if (!condition) return {};
+  if (condition["BoolExpr"]["boolop"].text() != "AND_EXPR") return {condition};
+  std::vector<Node> all;
+  for (const Node operand : condition.fields()["args"].items())
+    std::ranges::copy(conjunct_nodes(operand), std::back_inserter(all));
+  return all;
+}
+
 bool mentions_column(Node node) {
   if (parameter_name(without_casts(node))) return false;
   return node["ColumnRef"] || std::ranges::any_of(node.items(), mentions_column);

@@ -25,6 +25,9 @@ std::optional<std::string> parameter_name(Node node);
 /// The items of a list, an array or a row; or the node alone.
 std::vector<Node> members_of(Node node);
 
+/// The operands of an AND, at any depth; or the condition alone. There are none if it is absent.
+std::vector<Node> conjunct_nodes(Node condition);
+
 bool mentions_column(Node node);
 bool mentions_subquery(Node node);
 bool mentions_call(Node node);

@@ -70,6 +70,8 @@ Result<Term> ExpressionReader::read_operator(Node condition, bool is_negated) {
   }
   const bool is_list = kind == "AEXPR_IN" || (kind == "AEXPR_OP_ANY" && without_casts(right)["A_ArrayExpr"]);
   const auto is_slice = [](Node value) { return is_call(without_casts(value), "slice", 1); };
+  if (kind == "AEXPR_OP_ANY" && name == "=" && parameter_name(right) && operands_.are_computed)
+    return read_membership(left, right, is_negated);
   if ((kind == "AEXPR_OP_ANY" && !is_list) || std::ranges::any_of(values, is_slice))
     return reader_.unhandled(condition, "A comparison with a list of any length", {"Send it for each item."});
   if ((kind != "AEXPR_OP" && !is_list) || !comparisons().contains(name) || (!is_list && values.size() != 1))
@@ -77,6 +79,16 @@ Result<Term> ExpressionReader::read_operator(Node condition, bool is_negated) {
   for (const Node value : is_list ? values : std::vector{right})
     tests.push_back(TRY(read_comparison(left, is_negated ? comparisons().at(name).opposite : name, value)));
   return (kind == "AEXPR_IN" && name == "<>") == is_negated ? any_of(tests) : all_of(tests);
+}
+
+/// `value = ANY($1)`.
+Result<Term> ExpressionReader::read_membership(Node value, Node list, bool is_negated) {
+  const Term member = TRY(read_value(value, "", "value"));
+  TRY(check_columns(value, {member}, false));
+  const Term items = reader_.read_given(list, "list<" + member.type + ">", "list");
+  if (!is_negated) return compare(member, "in", items);
+  // Not even null is in an empty list.
+  return any_of({compare(member, "not in", items), compare(items, "=", derive(Op::kList, items.type, {}))});
 }
 
 /// LIKE or ILIKE.

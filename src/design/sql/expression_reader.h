@@ -40,6 +40,7 @@ class ExpressionReader {
   // expression_conditions.cpp
   Result<Term> read_test(Node test, bool is_negated);
   Result<Term> read_operator(Node condition, bool is_negated);
+  Result<Term> read_membership(Node value, Node list, bool is_negated);
   Result<Term> read_match(Node match, bool is_negated);
   Result<Term> read_distinctness(Node left, Node right, bool is_distinct);
   Result<Term> read_comparison(Node left, const std::string& comparison, Node right);

@@ -17,6 +17,8 @@ class Node {
 
   explicit operator bool() const { return tree_ != nullptr; }
   Node operator[](std::string_view key) const;
+  /// It must not be absent.
+  const types::JsonTree& tree() const { return *tree_; }
 
   /// A node of any type is an object with one member: its type, and its fields.
   std::string_view kind() const;

@@ -106,6 +106,14 @@ Gathering QueryReader::plan_gathering() {
     gathering.limit = constant("1", "int");
     gathering.has_nulls_if_no_row = true;
   }
+  if (coarser_groups_) {
+    for (const Term& group : *coarser_groups_) gathering.distinct.push_back(fetch(group));
+    for (const auto& [name, stored] : fetched_) {
+      const bool is_count = stored.op == Op::kTotal;
+      if (!parts({stored}, Op::kTotal).empty())
+        gathering.add_up.push_back({name, is_count ? constant("0", "bigint") : Term()});
+    }
+  }
   // With several parts, each gives all that any of them is asked for, the key, and what the rows are sorted
   // by.
   const SourceTable& root = *query_.rows.root;
@@ -157,7 +165,10 @@ void QueryReader::note_costs() {
     note("A key cannot jump to the nth row, so OFFSET reads all that it skips.",
          "For deep pages, go on from the last row seen: WHERE (created, id) < ($2, $3).");
   }
-  if (is_sorted_afterwards_) {
+  if (coarser_groups_) {
+    note("It reads a group for each value in its range or its list, and puts those together.",
+         "If they are many, ask by something coarser, such as the date of a time.");
+  } else if (is_sorted_afterwards_) {
     note("The rows lie in the order of its range, so it reads all of that, and then sorts them.",
          "If the range has many rows, ask for them in its order.");
   }

@@ -159,13 +159,14 @@ bool QueryReader::attach(const Relation& relation, const std::string& parent_ali
                          std::vector<Link>& unused) {
   RowSet& rows = query_.rows;
   for (const Names& unique : relation.table->uniques) {
+    if (model_.has_views && !same_items(unique, relation.table->key)) continue;
     Join join{.parent = paths_.at(parent_alias), .table = relation.table, .to = unique};
     std::vector<Link> rest = unused;
     for (const std::string& name : unique) {
       const Term to = relation.table->term(relation.alias, name);
       const auto link = std::ranges::find_if(rest, [&](const Link& one) {
         return one.optional_alias == (relation.is_optional ? relation.alias : "") &&
-               are_comparable(one.a.type, one.b.type) &&
+               (model_.has_views ? one.a.type == one.b.type : are_comparable(one.a.type, one.b.type)) &&
                ((one.a == to && one.b.row == parent_alias) || (one.b == to && one.a.row == parent_alias));
       });
       if (link == rest.end() || !add_once(join.from, (link->a == to ? link->b : link->a).text)) break;
@@ -211,7 +212,10 @@ Result<> QueryReader::settle_joins(Node select) {
     return {};
   Names choices{
       "Ask one query for each table that has many rows, and put the answers together in the application.",
-      "If a join does match one row at most, say so with UNIQUE, and join on that key alone."};
+      model_.has_views
+          ? "A view joins to a primary key, by columns of its types. For a row by another unique set, write "
+            "a subquery."
+          : "If a join does match one row at most, say so with UNIQUE, and join on that key alone."};
   if (find_by(relations_, true, &Relation::is_optional)) {
     choices.emplace_back("Write JOIN for LEFT JOIN, if rows with no match may be left out.");
   } else {

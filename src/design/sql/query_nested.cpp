@@ -29,7 +29,9 @@ Result<std::string> QueryReader::read_subquery(Node link) {
 
 bool QueryReader::gives_one_row() const {
   const Query& query = parts_[0].query;
-  if (extreme_ || query.is_one_total || query.limit == constant("1", "int")) return true;
+  const bool is_added_up_to_one = coarser_groups_ && coarser_groups_->empty();
+  if (extreme_ || query.is_one_total || is_added_up_to_one || query.limit == constant("1", "int"))
+    return true;
   Terms fixed;
   for (const Equality& equality : query.equalities) {
     if (!equality.is_list) fixed.push_back(equality.attribute);
@@ -85,7 +87,7 @@ Result<bool> QueryReader::read_correlation(Node condition) {
   const Term column = TRY(outer_->read_column(outer));
   TRY(subqueries_.check_key(condition, attribute.type, column.type));
   const std::string name = "outer." + column.text;
-  TRY(add_equality(condition, {attribute, {.op = Op::kParameter, .type = attribute.type, .text = name}}));
+  TRY(add_equality(condition, {attribute, {.op = Op::kParameter, .type = column.type, .text = name}}));
   if (!find_by(arguments_, name, &NamedTerm::name)) arguments_.push_back({name, column});
   return true;
 }

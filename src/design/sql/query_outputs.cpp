@@ -75,8 +75,11 @@ Result<Term> QueryReader::read_output(Node expression, const std::string& alias)
   const Node call = expression["FuncCall"];
   const std::string function = call["funcname"].last_name();
   if (call["over"]) return unhandled(expression, "A window function");
-  if (function == "count" || function == "sum") return read_total(expression, alias);
-  if (function == "min" || function == "max") return read_extreme(expression);
+  const bool is_extreme = function == "min" || function == "max";
+  if (function == "count" || function == "sum" || (function == "avg" && model_.has_views) ||
+      (is_extreme && are_extremes_totals_))
+    return read_total(expression, alias);
+  if (is_extreme) return read_extreme(expression);
   if (function == "avg") return unhandled(expression, "avg", {"Ask for sum and count, and divide."});
   return read_attribute(expression);
 }
@@ -103,16 +106,24 @@ Result<Term> QueryReader::read_total(Node expression, const std::string& alias) 
     return unhandled(expression, "DISTINCT in a total", {"GROUP BY that column too, and count the groups."});
   const Term zero = constant("0", "bigint");
   const Node filter = call["agg_filter"];
-  Term counts = filter ? TRY(read_filter(filter)) : all_of({});
+  const Term passes = filter ? TRY(read_filter(filter)) : all_of({});
   const Node argument = call["args"].first();
   const bool is_count = call["funcname"].last_name() == "count";
   const bool counts_rows = is_count && (call["agg_star"] || argument["A_Const"]["ival"]);
   const Term value = counts_rows ? zero : TRY(read_attribute(argument));
-  if (query_.rows.may_be_null(value)) counts = all_of({counts, not_null(value)});
+  const Term counts = query_.rows.may_be_null(value) ? all_of({passes, not_null(value)}) : passes;
   const Term count = derive(Op::kTotal, "bigint", {choose(counts, constant("1", "bigint"), zero)});
   if (is_count) return count;
 
   const SourceColumn& column = query_.rows.source_of(value);
+  // The total of no values is null.
+  const Term is_of_nothing = compare(count, "=", zero);
+  if (model_.has_views) {
+    const Term total = TRY(read_view_total(expression, value, passes));
+    query_.aliases.push_back(
+        {alias.empty() ? column.name + "_" + call["funcname"].last_name() : alias, total});
+    return choose(is_of_nothing, {}, total);
+  }
   if (!column.type.scale || *column.type.scale > 18) {
     return refuse(
         expression,
@@ -125,9 +136,51 @@ Result<Term> QueryReader::read_total(Node expression, const std::string& alias) 
   const Term sum = derive(Op::kTotal, "bigint", {choose(counts, whole, zero)});
   const std::string factor = scale == 0 ? "" : "_x1" + std::string(static_cast<std::size_t>(scale), '0');
   query_.aliases.push_back({(alias.empty() ? column.name + "_sum" : alias) + factor, sum});
-  // The sum of no values is null.
-  return choose(compare(count, "=", zero), {},
+  return choose(is_of_nothing, {},
                 value.type == "decimal" ? derive(Op::kScale, "decimal", {sum}, -scale) : sum);
+}
+
+/// sum, min, max or avg, as a view keeps it.
+Result<Term> QueryReader::read_view_total(Node call, const Term& value, const Term& filter) {
+  const std::string function = call.fields()["funcname"].last_name();
+  std::string type = value.type;
+  if (function == "min" || function == "max") {
+    TRY(check_key(call, value, true));
+  } else if (!is_assignable("int", type)) {
+    return unhandled(call, fmt::format("{} of the type {}", function, type));
+  } else if (function == "avg" || type == "float") {
+    type = "double";
+  } else if (type.ends_with("int")) {
+    type = "bigint";
+  }
+  Term total = derive(Op::kTotal, type, {choose(filter, value, {})});
+  if (function != "sum") total.text = function;
+  return total;
+}
+
+/// A total is kept when a row is written, so it cannot be of whichever range or list is asked for later.
+/// There is one for each value in that, and the application adds them up.
+Result<> QueryReader::add_spanned_groups(Node select, Terms& groups) {
+  Terms spanned = query_.range;
+  for (const Equality& equality : query_.equalities) {
+    if (equality.is_list) spanned.push_back(equality.attribute);
+  }
+  if (has_all(groups, spanned)) return {};
+  const Terms totals = parts(mapped(query_.outputs, &NamedTerm::term), Op::kTotal);
+  if (std::ranges::any_of(totals, [](const Term& total) { return !total.text.empty(); })) {
+    const std::string columns = query_.rows.describe(without(spanned, groups));
+    return refuse(
+        select["whereClause"],
+        fmt::format("There is a total for each value of {}, and only counts and sums can be added up.",
+                    columns),
+        {fmt::format("Group by {} too, and put the groups together in the application.", columns),
+         "Ask for the rows themselves."});
+  }
+  coarser_groups_ = groups;
+  is_sorted_afterwards_ = true;
+  query_.is_one_total = false;
+  add_each_once(groups, spanned);
+  return {};
 }
 
 Result<> QueryReader::read_groups(Node select) {
@@ -156,24 +209,10 @@ Result<> QueryReader::read_groups(Node select) {
   if (std::ranges::any_of(groups, is_total) || (query_.is_one_total && !groups.empty()))
     return invalid_at(statement_.place, "GROUP BY must name every output but the totals");
 
-  Terms spanned = query_.range;
-  for (const Equality& equality : query_.equalities) {
-    if (equality.is_list) spanned.push_back(equality.attribute);
-  }
-  if (!has_all(groups, spanned)) {
-    const std::string columns = query_.rows.describe(without(spanned, groups));
-    return refuse(
-        select["whereClause"],
-        fmt::format("A counter is added to when a row is written, so it cannot total whichever values of {} "
-                    "are asked for later.",
-                    columns),
-        {fmt::format("Group by {} too (a time by its date), and add up the groups in the application.",
-                     columns),
-         "Ask for the rows themselves."});
-  }
+  TRY(add_spanned_groups(select, groups));
   std::vector<const SourceTable*> tables{query_.rows.root};
   for (const Join& join : query_.rows.joins) {
-    if (!add_once(tables, join.table))
+    if (!add_once(tables, join.table) && !model_.has_views)
       return unhandled(select["fromClause"], "Grouping with one table joined twice");
   }
   for (const Term& group : without(groups, mapped(query_.equalities, &Equality::attribute))) {
@@ -218,7 +257,9 @@ Result<> QueryReader::read_order(Node select) {
     if (sort["useOp"]) return unhandled(item, "ORDER BY with USING");
     const Term attribute = TRY(read_output_reference(sort["node"], true));
     if (is_total(attribute)) {
-      return refuse(item, "Rows lie in the order of their key, and a counter cannot be part of a key.",
+      return refuse(item,
+                    fmt::format("Rows lie in the order of their key, and a {} cannot be part of a key.",
+                                model_.has_views ? "total" : "counter"),
                     {"Drop ORDER BY and LIMIT, and sort the groups in the application.",
                      "Have a job copy the totals, now and then, into a table of ranks."});
     }
@@ -237,7 +278,10 @@ Result<> QueryReader::add_order(Node where, const SortItem& item) {
   const Equality* equality = find_by(query_.equalities, attribute, &Equality::attribute);
   if ((equality && !equality->is_list) || find_by(query_.filters, attribute, &Equality::attribute)) return {};
   TRY(check_key(where, attribute, true));
-  if (!equality && query_.is_grouped && !has_all(query_.groups, as_key(query_.rows, attribute)))
+  const bool is_grouped_by = coarser_groups_
+                                 ? has(*coarser_groups_, attribute)
+                                 : equality || has_all(query_.groups, as_key(query_.rows, attribute));
+  if (query_.is_grouped && !is_grouped_by)
     return unhandled(where, "ORDER BY what is not in GROUP BY", {"Add it to GROUP BY."});
   if (is_sorted_afterwards_) return {};
   // What the rows of one partition are sorted by so far.

@@ -33,12 +33,12 @@ bool mentions_total(Node node) {
   return is_aggregate(node) || std::ranges::any_of(node.items(), mentions_total);
 }
 
-std::vector<Node> conjunct_nodes(Node condition) {
-  if (!is_connective(condition, "AND_EXPR")) return {condition};
-  std::vector<Node> all;
-  for (const Node operand : condition.fields()["args"].items())
-    std::ranges::copy(conjunct_nodes(operand), std::back_inserter(all));
-  return all;
+std::size_t count_aggregates(Node node) {
+  if (node["SubLink"]) return 0;
+  if (is_aggregate(node)) return 1;
+  std::size_t count = 0;
+  for (const Node item : node.items()) count += count_aggregates(item);
+  return count;
 }
 
 }  // namespace
@@ -126,7 +126,8 @@ Result<> QueryReader::read_statement(Node select) {
   query_ = {.place = statement_.place,
             .sql = statement_.text,
             .statement = statement_.number,
-            .is_subquery = outer_ != nullptr};
+            .is_subquery = outer_ != nullptr,
+            .wants_view = model_.has_views};
   TRY(read_select(outer_ ? select : TRY(read_existence(select))));
   if (parts_.size() == 1) return {};
   // The parts' rows are merged by all of the order, even by what one part holds fixed.
@@ -207,8 +208,11 @@ Result<> QueryReader::read_part(Node select, const std::vector<Conjunct>& conjun
     stop_.reset();
     unserved.push_back(i);
   }
-  const bool has_groups =
-      select["groupClause"] || select["distinctClause"] || mentions_total(select["targetList"]);
+  // A view keeps min and max as totals. One alone is still the first row of an order, which allows a range.
+  are_extremes_totals_ =
+      model_.has_views && (select["groupClause"] || count_aggregates(select["targetList"]) > 1);
+  const bool has_groups = select["groupClause"] || select["distinctClause"] || are_extremes_totals_ ||
+                          mentions_total(select["targetList"]);
   Terms tests;
   if (first_stop && (has_groups || !identifies_row(query_.rows, known_terms(query_)))) {
     const bool may_test = !has_groups && !query_.equalities.empty();

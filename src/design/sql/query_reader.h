@@ -27,6 +27,8 @@ class QueryReader : public StatementReader {
 
   /// Gives the type of its value.
   Result<std::string> read_subquery(Node link);
+  /// In place of that, for the SELECT that finds the rows of a write.
+  Result<> read_rows(Node select) { return read_statement(select); }
   /// The parameters that it takes from the outer row.
   const std::vector<NamedTerm>& arguments() const { return arguments_; }
   std::vector<const SourceColumn*> answer_sources() const;
@@ -112,8 +114,10 @@ class QueryReader : public StatementReader {
   Result<Term> read_answer(Node expression, const std::string& alias);
   Result<Term> read_output(Node expression, const std::string& alias);
   Result<Term> read_total(Node call, const std::string& alias);
+  Result<Term> read_view_total(Node call, const Term& value, const Term& filter);
   Result<Term> read_extreme(Node call);
   Result<> read_groups(Node select);
+  Result<> add_spanned_groups(Node select, Terms& groups);
   Result<> read_order(Node select);
   Result<> add_order(Node where, const SortItem& item);
   Result<Term> read_output_reference(Node expression, bool prefers_output);
@@ -168,6 +172,9 @@ class QueryReader : public StatementReader {
   /// Whether the rows lie in the order of a range, and the application sorts them by another.
   bool is_sorted_afterwards_ = false;
   bool has_lock_ = false;  ///< FOR UPDATE, or its kin.
+  /// If the stored groups are finer than the answer's, so that the application adds them up: the answer's.
+  std::optional<Terms> coarser_groups_;
+  bool are_extremes_totals_ = false;
   /// For min or max: the order whose first row has it.
   std::optional<SortItem> extreme_;
   /// For EXISTS: the name of the answer's column.

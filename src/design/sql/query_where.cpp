@@ -61,7 +61,7 @@ Result<> QueryReader::read_condition(Node condition) {
 void QueryReader::set_filters_aside() {
   const SourceTable& root = *query_.rows.root;
   const bool is_found_by_key =
-      root.is_deleted_from || !root.updated_columns || !root.updated_columns->empty();
+      model_.has_views || root.is_deleted_from || !root.updated_columns || !root.updated_columns->empty();
   const Terms key = root.terms("", root.key);
   if (!is_found_by_key || names_partition_ || !query_.range.empty() ||
       !has_all(mapped(query_.equalities, &Equality::attribute), key))

@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include "design/model/lists.h"
 #include "design/sql/command_reader.h"
+#include "design/sql/join_rewrites.h"
 #include "design/sql/query_reader.h"
 #include "design/sql/schema_reader.h"
+#include "design/sql/with_queries.h"
 
 namespace sibila::design {
 namespace {
@@ -105,14 +107,33 @@ void add_to_model(std::vector<std::unique_ptr<Reader>>& readers, Names& names) {
   for (const std::unique_ptr<Reader>& reader : readers) reader->add_to_model(names);
 }
 
+/// For a SELECT that has just stopped with a finding: tries it with its joins in another form. If that is
+/// bound the finding is taken back. Otherwise it stands, since it speaks of what the user wrote.
+std::unique_ptr<QueryReader> bind_rewritten(SqlStatement& statement, const std::vector<Directive>& directives,
+                                            const Names& names, Model& model) {
+  const std::size_t findings = model.findings.size();
+  while (rewrite_a_join(statement.tree, model.tables)) {
+    Names own_names = names;
+    auto reader = std::make_unique<QueryReader>(model, statement);
+    const bool is_bound = reader->read(directives, own_names).value_or(false);
+    model.findings.resize(is_bound ? findings - 1 : findings);
+    if (is_bound) return reader;
+  }
+  return nullptr;
+}
+
 Result<> bind_statements(const ApplicationStatements& statements, Model& model) {
   Names names;
+  std::deque<SqlStatement> rewritten;
   std::vector<std::unique_ptr<QueryReader>> queries;
   std::vector<std::unique_ptr<CommandReader>> commands;
   for (const auto& [statement, directives] : statements) {
     if (statement.node()["SelectStmt"]) {
+      const Names earlier_names = names;
       auto reader = std::make_unique<QueryReader>(model, statement);
-      if (TRY(reader->read(directives, names))) queries.push_back(std::move(reader));
+      if (!TRY(reader->read(directives, names)))
+        reader = bind_rewritten(rewritten.emplace_back(statement), directives, earlier_names, model);
+      if (reader) queries.push_back(std::move(reader));
     } else {
       auto reader = std::make_unique<CommandReader>(model, statement);
       if (TRY(reader->read(directives, names))) commands.push_back(std::move(reader));
@@ -132,7 +153,7 @@ Result<> read_model(const std::vector<InputFile>& files, Model& model) {
   SchemaReader schema(model);
   ApplicationStatements queries;
   for (const InputFile& file : files) {
-    SqlScript script = TRY(parse_script(file.name, file.bytes));
+    SqlScript script = TRY(parse_script({file.name, file.first_line}, file.bytes));
     TRY(refuse_directives(script.strays));
     for (const PsqlCommand& command : script.commands) note_psql_command(command, model);
     TransactionWatch transaction;
@@ -144,6 +165,7 @@ Result<> read_model(const std::vector<InputFile>& files, Model& model) {
       transaction.see(statement, model);
       if (is_query) {
         statement.number = queries.size();
+        inline_with_queries(statement.tree);
         queries.emplace_back(std::move(statement), std::move(directives));
         continue;
       }

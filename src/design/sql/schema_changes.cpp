@@ -51,6 +51,7 @@ Result<> SchemaReader::alter(SourceTable& table, Node command) {
     partition_parents_[relation_name(definition["name"])] = table.name;
     if (SourceTable* partition = TRY(table_named(relation_name(definition["name"])))) {
       take_over_constraints(relation_name(definition["name"]), *partition, table);
+      attached_columns_[relation_name(definition["name"])] = partition->column_names();
       for (const std::string& own : partition->column_names()) drop_column(*partition, own);
     }
     model_.other_relations.push_back(relation_name(definition["name"]));

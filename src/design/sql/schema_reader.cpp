@@ -8,6 +8,8 @@
 namespace sibila::design {
 namespace {
 
+constexpr std::size_t kLongestChainOfKeys = 12;
+
 bool has_no_bearing(Node statement) {
   static const Names kinds{"VariableSetStmt", "AlterOwnerStmt",    "GrantStmt",
                            "GrantRoleStmt",   "CreateSchemaStmt",  "CreateExtensionStmt",
@@ -304,6 +306,26 @@ Result<> SchemaReader::link(Reference& reference) {
   return {};
 }
 
+/// A view joins columns of one type. A foreign key has only values that its parent has, so it can take the
+/// parent's kind of integer.
+void SchemaReader::prepare_for_views() {
+  // Each round carries a type one step along a chain of keys. The count ends a ring of them.
+  for (std::size_t round = 0; round < kLongestChainOfKeys; ++round) {
+    for (SourceTable& table : model_.tables) {
+      for (const ForeignKey& key : table.foreign_keys) {
+        for (std::size_t i = 0; i < key.columns.size(); ++i) {
+          SourceColumn& column = *find_by(table.columns, key.columns[i], &SourceColumn::name);
+          const std::string wanted = key.parent->find(key.parent_columns[i])->type.cql;
+          if (are_comparable(column.type.cql, wanted)) column.type.cql = wanted;
+        }
+      }
+    }
+  }
+  Names names;
+  for (SourceTable& table : model_.tables)
+    table.base_name = names.emplace_back(table_name(table.name, names));
+}
+
 Result<> SchemaReader::finish() {
   for (const auto& [table, directive] : directives_) TRY(apply_to_table(directive, *table));
   TRY(add_rules_of_partitions());
@@ -319,6 +341,10 @@ Result<> SchemaReader::finish() {
   }
   for (Reference& reference : references_) TRY(link(reference));
   follow_cascades(model_.tables);
+  for (const auto& [name, parent] : partition_parents_)
+    model_.partitions.push_back(
+        {name, find_source(model_.tables, whole_table(parent)), attached_columns_[name]});
+  if (model_.has_views) prepare_for_views();
   return {};
 }
 

@@ -60,6 +60,7 @@ class SchemaReader {
   void pass_over();
   void unhandled(const Place& place, std::string why);
   Result<> link(Reference& reference);
+  void prepare_for_views();
 
   // schema_changes.cpp
   Result<SourceTable*> alter_table(Node alter);
@@ -91,6 +92,7 @@ class SchemaReader {
   std::vector<Reference> references_;
   std::map<std::string, std::string> partition_parents_;
   std::vector<PartitionConstraint> partition_constraints_;
+  std::map<std::string, Names> attached_columns_;  ///< Of each partition that was made as a table.
   /// Those of the statement at hand. They wait for its end, since they may name its later columns.
   std::vector<std::pair<SourceTable*, Node>> checks_;
   std::vector<std::pair<SourceTable*, Directive>> directives_;

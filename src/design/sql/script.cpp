@@ -118,11 +118,11 @@ std::optional<std::string> SqlStatement::literal(Node constant) const {
   return std::to_string(-parse_integer<std::int64_t>(digits).value_or(0));
 }
 
-Result<SqlScript> parse_script(const std::string& file, std::string_view bytes) {
-  std::string text = TRY(decode_text(bytes, file));
-  const SplitScript split = TRY(split_statements(file, text));
+Result<SqlScript> parse_script(const Place& start, std::string_view bytes) {
+  std::string text = TRY(decode_text(bytes, start.file));
+  const SplitScript split = TRY(split_statements(start, text));
   SqlScript script{.commands = split.commands};
-  Cursor cursor{text, {file, 1}};
+  Cursor cursor{text, start};
   for (const std::size_t end : split.ends) {
     const std::size_t last_line = cursor.place.line;
     SqlStatement statement{.comments = cursor.take_comments()};

@@ -43,7 +43,7 @@ struct SqlScript {
 };
 
 /// `bytes` are UTF-8, or have a byte order mark. Each error starts with the file and the line.
-Result<SqlScript> parse_script(const std::string& file, std::string_view bytes);
+Result<SqlScript> parse_script(const Place& start, std::string_view bytes);
 
 template <typename... Args>
 Failure invalid_at(const Place& place, fmt::format_string<Args...> format, Args&&... arguments) {

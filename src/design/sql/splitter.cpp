@@ -46,7 +46,7 @@ class Progress {
 
 class Splitter {
  public:
-  Splitter(const std::string& file, std::string& text) : text_(text), place_{file, 1} {}
+  Splitter(Place start, std::string& text) : text_(text), place_(std::move(start)) {}
 
   Result<SplitScript> split() {
     for (auto token = next_token(text_, 0); token; token = next_token(text_, token->end())) {
@@ -105,8 +105,8 @@ class Splitter {
 
 }  // namespace
 
-Result<SplitScript> split_statements(const std::string& file, std::string& text) {
-  return Splitter(file, text).split();
+Result<SplitScript> split_statements(const Place& start, std::string& text) {
+  return Splitter(start, text).split();
 }
 
 }  // namespace sibila::design

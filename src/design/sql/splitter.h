@@ -11,6 +11,6 @@ struct SplitScript {
 
 /// Finds the statements as psql does, without parsing them, so that one which cannot be parsed spoils no
 /// other. It overwrites with spaces what is not SQL: psql's commands, and the rows after a COPY.
-Result<SplitScript> split_statements(const std::string& file, std::string& text);
+Result<SplitScript> split_statements(const Place& start, std::string& text);
 
 }  // namespace sibila::design

@@ -23,8 +23,9 @@ Subqueries::Subqueries(StatementReader& reader, OuterRow row, int depth)
 Subqueries::~Subqueries() = default;
 
 Result<const Subqueries::Subquery*> Subqueries::read(Node link) {
-  const std::size_t offset = link.fields()["subselect"].offset().value_or(0);
-  if (const auto known = all_.find(offset); known != all_.end()) {
+  const Node select = link.fields()["subselect"];
+  const std::pair place(select.offset().value_or(0), types::to_json(link.tree()));
+  if (const auto known = all_.find(place); known != all_.end()) {
     const std::optional<Finding>& stop = known->second.reader->stop();
     if (stop) return reader_.stop_with(*stop);
     return &known->second;
@@ -41,7 +42,7 @@ Result<const Subqueries::Subquery*> Subqueries::read(Node link) {
            .values = inner->arguments(),
            .parameter = name,
            .is_list = is_membership(link)};
-  all_[offset] = {
+  all_[place] = {
       std::move(inner), {.op = Op::kParameter, .type = type.value_or(""), .text = name}, std::move(ask)};
   return read(link);
 }
@@ -64,7 +65,11 @@ Result<Term> Subqueries::read_key(Node link, const std::string& type, bool needs
   Term value = subquery.parameter;
   TRY(check_key(link, type, value.type));
   TRY(check_comparable(link, {value}, needs_order));
-  value.type = subquery.ask.is_list ? "list<" + type + ">" : type;
+  // A value beyond the key's type equals no key, but as a bound it would have to be cut to fit.
+  if (needs_order && is_wider_integer(value.type, type))
+    return reader_.unhandled(link, fmt::format("A range of {} whose bound is a {}", type, value.type));
+  if (needs_order) value.type = type;
+  if (subquery.ask.is_list) value.type = "list<" + value.type + ">";
   return value;
 }
 

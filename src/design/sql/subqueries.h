@@ -60,8 +60,9 @@ class Subqueries {
   StatementReader& reader_;
   OuterRow row_;
   int depth_;
-  /// By their offsets. A condition may be tried several ways, and its subquery is read once.
-  std::map<std::size_t, Subquery> all_;
+  /// By their offsets, and by their trees, since a rewriting may make several of one text. A condition may be
+  /// tried several ways, and its subquery is read once.
+  std::map<std::pair<std::size_t, std::string>, Subquery> all_;
 };
 
 }  // namespace sibila::design

@@ -34,7 +34,8 @@ void add_values(Table& table, const Query& query) {
   if (table.is_counters) {
     // A counter cannot be deleted and used again, so a group that is gone is one whose count is zero.
     if (!query.is_one_total) values.push_back(row_count());
-    for (const Term& total : parts(values, Op::kTotal)) add_column(table, total, Role::kCounter);
+    for (const Term& total : parts(values, Op::kTotal))
+      add_column(table, total, table.is_view() ? Role::kTotal : Role::kCounter);
     return;
   }
   add_each_once(values, mapped(query.filters, &Equality::attribute));
@@ -67,7 +68,7 @@ bool can_own_statics(const Table& table, const Join& join) {
 }
 
 void mark_statics(Table& table, bool allows_owners) {
-  if (table.with_role(Role::kClustering).empty()) return;
+  if (table.is_view() || table.with_role(Role::kClustering).empty()) return;
   for (Column& column : table.columns) {
     if (column.role != Role::kRegular) continue;
     const std::string path = parts({column.term}, Op::kColumn).front().row;
@@ -133,8 +134,8 @@ Column constant_partition() {
 }
 
 std::shared_ptr<Table> make_directory(const Table& table) {
-  auto directory =
-      std::make_shared<Table>(Table{.rows = table.rows, .ttl = table.ttl, .location = table.location});
+  auto directory = std::make_shared<Table>(
+      Table{.kind = table.kind, .rows = table.rows, .ttl = table.ttl, .location = table.location});
   for (const Term& term : table.location) directory->columns.push_back(*table.holding(term));
   if (table.location.empty()) {
     directory->columns.push_back(constant_partition());
@@ -143,14 +144,31 @@ std::shared_ptr<Table> make_directory(const Table& table) {
   const Column* time = table.holding(table.bucket->of[0]);
   directory->columns.push_back(
       {table.holding(*table.bucket)->name, *table.bucket, Role::kClustering, time && time->is_descending});
+  if (table.is_view()) {
+    // As a view of totals, it has a bucket for as long as that has a row.
+    directory->is_counters = true;
+    const std::string count = unused_name("row_count", mapped(directory->columns, &Column::name));
+    directory->columns.push_back({count, row_count(), Role::kTotal});
+    directory->rows.keep_joins_for(mapped(directory->columns, &Column::term));
+  }
   return directory;
+}
+
+/// A view of rows needs its root's whole key among its own, even where a unique set tells the rows apart.
+void complete_view_key(Table& view) {
+  for (const Term& term : view.rows.root->terms("", view.rows.root->key)) {
+    std::erase_if(view.columns, [&](const Column& one) { return one.term == term && !one.is_key(); });
+    if (!view.holding(term))
+      view.columns.insert(view.columns.begin() + std::ssize(view.key()), {"", term, Role::kClustering});
+  }
 }
 
 }  // namespace
 
 Table lay_out(const std::vector<const Query*>& queries, const Query& leader, const Limits& limits) {
   const Query& first = *queries.front();
-  Table plain{.rows = first.rows,
+  Table plain{.kind = first.wants_view ? Table::Kind::kView : Table::Kind::kCopy,
+              .rows = first.rows,
               .is_counters = first.is_grouped,
               .ttl = first.is_grouped ? 0 : first.rows.root->keep_seconds,
               .queries = queries,
@@ -160,6 +178,9 @@ Table lay_out(const std::vector<const Query*>& queries, const Query& leader, con
     add_each_once(plain.rows.joins, query->rows.joins);
     if (query->bucket) wanted = query->bucket;
   }
+  // To time_bucket, seven days are a week, which starts on a Monday.
+  if (plain.is_view() && wanted && wanted->unit == Period::Unit::kDay && wanted->length % 7 == 0)
+    wanted = Period{wanted->length / 7, Period::Unit::kWeek, wanted->zone};
   add_key(plain, leader);
   for (const Query* query : queries) add_values(plain, *query);
   plain.rows.keep_joins_for(mapped(plain.columns, &Column::term));
@@ -188,6 +209,7 @@ Table lay_out(const std::vector<const Query*>& queries, const Query& leader, con
   if (table.shard) derived.push_back({"", *table.shard, Role::kPartition});
   if (table.location.empty() && derived.empty()) derived.push_back(constant_partition());
   table.columns.insert(table.columns.begin() + std::ssize(table.location), derived.begin(), derived.end());
+  if (table.is_view() && !table.is_counters) complete_view_key(table);
   name_columns(table);
   if (std::ranges::any_of(queries, [&](const Query* query) { return needs_directory(*query, table); }))
     table.directory = make_directory(table);

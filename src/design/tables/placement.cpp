@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "design/model/lists.h"
+#include "design/tables/base_tables.h"
 #include "design/tables/demand.h"
 #include "design/tables/layout.h"
 
@@ -44,6 +45,8 @@ bool share(Draft& draft, const Query& query, const Limits& limits) {
     const bool has_same_key = mapped(shared.key(), &Column::term) == mapped(table.key(), &Column::term);
     if (!serves_all || shared.is_too_large || (keeps_key && !has_same_key)) continue;
     if (shared.has_duty(Query::Duty::kHome) && !can_be_home(shared)) continue;
+    // A write must find a row even if what it refers to is gone, and a view's join would hide that one.
+    if (query.is_support && shared.is_view() && !shared.rows.joins.empty()) continue;
     draft = {std::move(shared), leader};
     return true;
   }
@@ -52,7 +55,13 @@ bool share(Draft& draft, const Query& query, const Limits& limits) {
 
 }  // namespace
 
-std::vector<Table> place(const std::vector<const Query*>& queries, const Limits& limits) {
+std::vector<Table> place(std::vector<Table> bases, std::vector<const Query*> queries, const Limits& limits) {
+  for (Table& base : bases) {
+    std::ranges::copy_if(queries, std::back_inserter(base.queries), [&](const Query* query) {
+      return query->rows.root == base.rows.root && is_served_by_base(*query);
+    });
+    queries = without(queries, base.queries);
+  }
   // A query that names fewer values sets the partition, and those that name more may then go inside it.
   // Names settle the rest, so that no table depends on the order of the input.
   std::vector<const Query*> in_turn = queries;
@@ -66,7 +75,7 @@ std::vector<Table> place(const std::vector<const Query*>& queries, const Limits&
     if (std::ranges::none_of(drafts, [&](Draft& draft) { return share(draft, *query, limits); }))
       drafts.push_back({lay_out({query}, *query, limits), query});
   }
-  Names names;
+  Names names = mapped(bases, &Table::name);
   for (Draft& draft : drafts)
     draft.table.name = names.emplace_back(table_name(draft.table.queries.front()->name, names));
   for (const Draft& draft : drafts) {
@@ -74,7 +83,7 @@ std::vector<Table> place(const std::vector<const Query*>& queries, const Limits&
     if (table.directory)
       table.directory->name = names.emplace_back(table_name(table.name.substr(0, 40) + "_buckets", names));
   }
-  std::vector<Table> tables;
+  std::vector<Table> tables = std::move(bases);
   for (const Query* query : queries) {
     if (const Draft* draft =
             find_by(drafts, query, [](const Draft& one) { return one.table.queries.front(); }))

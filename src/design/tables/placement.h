@@ -4,8 +4,9 @@
 
 namespace sibila::design {
 
-/// The tables for these queries, each with a name, in the order of the queries. Those share a table that can.
-std::vector<Table> place(const std::vector<const Query*>& queries, const Limits& limits);
+/// The `bases`, and then the tables for the queries that those do not serve, each with a name, in the order
+/// of the queries. Those share a table that can.
+std::vector<Table> place(std::vector<Table> bases, std::vector<const Query*> queries, const Limits& limits);
 
 /// Null if there is none.
 const Table* table_serving(const std::vector<Table>& tables, const Query& query);

@@ -9,6 +9,11 @@
 namespace sibila::design {
 namespace {
 
+std::string item_type(const Term& list) {
+  const std::size_t first = list.type.find('<') + 1;
+  return list.type.substr(first, list.type.size() - first - 1);
+}
+
 class ReadingPlanner {
  public:
   ReadingPlanner(const Query& query, const Table& table)
@@ -19,9 +24,10 @@ class ReadingPlanner {
     for (const Equality& equality : query_.equalities) {
       if (equality.is_list)
         reading_.lists.push_back({fmt::format("item{}", reading_.lists.size() + 1), equality.value});
-      values_.push_back(equality.is_list
-                            ? column_term(kPosition, reading_.lists.back().name, equality.attribute.type)
-                            : equality.value);
+      const Term value = equality.is_list
+                             ? column_term(kPosition, reading_.lists.back().name, item_type(equality.value))
+                             : equality.value;
+      values_.push_back(fitted(value, equality.attribute.type));
     }
     if (table_.bucket && !follows_from(*table_.bucket, known_)) plan_walk();
     if (table_.shard && !follows_from(*table_.shard, known_)) reading_.shards = table_.shard->number;
@@ -70,7 +76,7 @@ class ReadingPlanner {
     }
     if (needs_directory(query_, table_)) {
       const Table& directory = *table_.directory;
-      const Column& bucket = directory.columns.back();
+      const Column bucket = directory.key().back();
       Statement& list = walk.directory.emplace();
       Names where = equations(list, directory.with_role(Role::kPartition),
                               [&](const Term& term) { return given(term); });
@@ -91,8 +97,11 @@ class ReadingPlanner {
     }
   }
 
+  /// Counters stay when their group has lost its last row. A view's totals go.
+  bool has_emptied_groups() const { return table_.is_counters && !table_.is_view(); }
+
   void plan_keep() {
-    if (table_.is_counters && !query_.is_one_total)
+    if (has_emptied_groups() && !query_.is_one_total)
       reading_.keep = compare(fetched(row_count()), "<>", constant("0", "bigint"));
     if (table_.with_role(Role::kStatic).empty()) return;
     // A partition with statics and no rows gives one row of them, unless a clustering column is restricted.
@@ -117,13 +126,14 @@ class ReadingPlanner {
                           : fmt::format("({}) {} ({})", columns, bound.comparison, values));
     }
     for (const Equality& filter : query_.filters)
-      where.push_back(table_.holding(filter.attribute)->cql() + " = " + marker(select, filter.value));
+      where.push_back(table_.holding(filter.attribute)->cql() + " = " +
+                      marker(select, fitted(filter.value, filter.attribute.type)));
     select.cql =
         fmt::format("SELECT {} FROM {} WHERE {}", join(selected_), table_.cql(), join(where, " AND "));
     if (direction_for(query_, table_) == Direction::kBackward)
       select.cql += reversal(*table_.holding(order_[0].term));
     // Groups that are gone would count towards a LIMIT in CQL.
-    if (query_.limit && !table_.is_counters) select.cql += " LIMIT " + marker(select, *query_.limit);
+    if (query_.limit && !has_emptied_groups()) select.cql += " LIMIT " + marker(select, *query_.limit);
     // The primary key has led to one row, so this filters no more than that.
     if (!query_.filters.empty()) select.cql += " ALLOW FILTERING";
   }

@@ -212,7 +212,7 @@ void spread(Table& table, const std::optional<Term>& time, const std::optional<P
   } else {
     Spreader(table, limits).run(time, wanted);
   }
-  ask_about_hot_counters(table);
+  if (!table.is_view()) ask_about_hot_counters(table);
 }
 
 }  // namespace sibila::design

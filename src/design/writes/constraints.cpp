@@ -104,6 +104,13 @@ Step fail_as_duplicate(Term when, const SourceTable& source, const Names& column
                    fmt::format("another row of {} has that {}", source.name, listed(columns)));
 }
 
+Step find_claimant(std::string row, const SourceTable& source, const Names& unique, const Terms& values,
+                   Supports& supports) {
+  Step read = serial_read(std::move(row), source, supports.claim_reading(source, unique, values));
+  read.is_serial = !supports.has_views();
+  return read;
+}
+
 Claim::Holder Claim::find_holder(Supports& supports, Names& names) const {
   const SourceTable& source = *change_.operation.table;
   const std::string claim = new_row_name("claim", names);
@@ -112,7 +119,7 @@ Claim::Holder Claim::find_holder(Supports& supports, Names& names) const {
   const Terms key = source.terms(claim, source.key);
   const Term is_subject =
       change_.is(Operation::Kind::kInsert) ? any_of({}) : are_same(key, change_.subject.columns(source.key));
-  return {{serial_read(claim, source, supports.claim_reading(source, columns_, values)),
+  return {{find_claimant(claim, source, columns_, values, supports),
            serial_read(holder, source, supports.reading(source, source.key, key, columns_))},
           key,
           all_of({are_same(source.terms(holder, columns_), values), negation(is_subject)})};

@@ -16,11 +16,18 @@ Steps check_parents(const Change& change, Supports& supports, Names& names);
 /// That no row refers to one that is to be deleted, by a foreign key that forbids it.
 Steps check_children(const SourceTables& sources, const Row& subject, Supports& supports, Names& names);
 
+/// Names as `row` the key of the row that may have these values of a unique set. Its home tells whether it
+/// has.
+Step find_claimant(std::string row, const SourceTable& source, const Names& unique, const Terms& values,
+                   Supports& supports);
+
 /// A unique set of columns other than the primary key, and the table in which rows claim its values.
 ///
 /// Invariant: a row has a value only while it holds the claim on it. It takes the claim before its home is
 /// written, and gives it up after. So a claim alone proves nothing, since its write may yet be called off: a
 /// conflict is reported only if the claimant's home has the value, and otherwise the procedure starts again.
+///
+/// In a design with views, a view stands for that table. It is only read, so the invariant does not hold.
 class Claim {
  public:
   Claim(Names columns, const Table& table, const Change& change)

@@ -183,6 +183,7 @@ class CopyWriter {
 }  // namespace
 
 std::vector<std::pair<std::string, Effect>> effects_on(const Table& table, const Operation& operation) {
+  if (table.is_view()) return {};
   Names paths = mapped(table.rows.joins, &Join::path);
   paths.insert(paths.begin(), "");
   std::vector<std::pair<std::string, Effect>> effects;

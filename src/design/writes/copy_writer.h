@@ -12,7 +12,7 @@ enum class Effect {
   kStatics,  ///< It is the owner of some statics, and writes them itself.
 };
 
-/// For each path in the table where the operation has an effect.
+/// For each path in the table where the operation has an effect. It has none to see to in a view.
 std::vector<std::pair<std::string, Effect>> effects_on(const Table& table, const Operation& operation);
 
 /// Adds to `scope` all that keeps `table` true.

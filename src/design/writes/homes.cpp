@@ -27,6 +27,7 @@ std::optional<TablesOfSource> find_tables(const SourceTable& source, const Model
   const auto is_missing = [](const auto& claim) { return claim.second == nullptr; };
   if (!own.home || std::ranges::any_of(own.claims, is_missing)) return std::nullopt;
   for (const Table& table : tables) {
+    if (table.is_view()) continue;
     const bool is_own = table.rows.root == &source;
     if (is_own && (table.has_duty(Query::Duty::kHome) || table.has_duty(Query::Duty::kClaims))) continue;
     if (is_own || find_by(table.rows.joins, &source, &Join::table)) own.copies.push_back(&table);

@@ -11,6 +11,9 @@
 // version, which each change raises, and its copies are written with the version as their time. It is taken
 // from the clock after the claims, so that it is also later than the last change of any row that had this
 // one's key or unique values before.
+//
+// In a design with views the home is the base table, and its write is the only one: there are no claims, no
+// copies to write, and so no versions.
 #include "design/writes/procedures.h"
 
 #include <list>
@@ -46,10 +49,9 @@ class CommandPlanner {
     if (command_.kind == Operation::Kind::kInsert) return plan_insert();
     if (command_.by == source_.key) return plan_change(command_.by_values, {}, all_of({}));
     const std::string claim = names_.emplace_back("found");
-    return plan_change(
-        source_.terms(claim, source_.key),
-        {serial_read(claim, source_, supports_.claim_reading(source_, command_.by, command_.by_values))},
-        all_of({}));
+    return plan_change(source_.terms(claim, source_.key),
+                       {find_claimant(claim, source_, command_.by, command_.by_values, supports_)},
+                       all_of({}));
   }
 
   /// What the procedure cannot promise.
@@ -63,10 +65,26 @@ class CommandPlanner {
           "It is more than one write. If the application dies among them, a copy may stay behind, or a "
           "unique value stay claimed.");
     }
+    for (const Names& unique : unclaimed_) {
+      caveats.push_back(fmt::format(
+          "It checks that {} is unique by reading a view, so two writers of one value at one moment can both "
+          "pass. Only a primary key keeps them apart.",
+          listed(unique)));
+    }
+    if (may_miss_a_delete_) {
+      caveats.emplace_back(
+          "Its IF takes a row that is gone for one of nulls, so it can miss a delete at that moment. A "
+          "column "
+          "that is NOT NULL, beside the key, would tell them apart.");
+    }
     if (checks_foreign_keys_) {
       caveats.emplace_back(
           "It checks a foreign key by reading, so a write to the other row at that moment can break it.");
     }
+    if (has_cascades_ && supports_.has_views())
+      caveats.emplace_back(
+          "Its cascades come after it. If the application dies among them, rows are left that refer to "
+          "none.");
     if (has_cascades_) {
       caveats.emplace_back(
           "Its cascades follow the write plan, so nothing else may write or delete those rows meanwhile.");
@@ -170,9 +188,13 @@ class CommandPlanner {
     const Statement statement = change_home(change);
     if (deletes || !command_.assignments.empty())
       append(rest, TRY(write(change, claims, statement, restart_step())));
+    // Views find the rows that refer to one that is gone, so its condition can be settled before they go.
+    if (deletes && supports_.has_views()) append(rest, cascades_from(subject));
     rest.push_back(done(change));
-    if (steps.empty() && is_as_seen.is_true() && needs_no_read(rest, guard))
+    if (steps.empty() && is_as_seen.is_true() && needs_no_read(rest, guard)) {
+      look_before_failing(rest, look, key);
       return without_read(rest, change, guard);
+    }
 
     append(steps, look);
     append(steps, std::move(rest));
@@ -204,14 +226,19 @@ class CommandPlanner {
 
   Steps prepare_delete(const Row& subject, const Steps& look) {
     Steps steps = note_foreign_keys(check_children(model_.tables, subject, supports_, names_));
-    const Steps cascades = plan_cascades(model_.tables, tables_, supports_, subject, names_);
-    has_cascades_ = !cascades.empty();
-    append(steps, cascades);
+    if (supports_.has_views()) return steps;
+    append(steps, cascades_from(subject));
     // The cascades may come round to this row, and set one of its columns to null.
     if (has_cascades_ &&
         find_by(source_.foreign_keys, ForeignKey::OnDelete::kSetNull, &ForeignKey::on_delete))
       append(steps, look);
     return steps;
+  }
+
+  Steps cascades_from(const Row& subject) {
+    Steps cascades = plan_cascades(model_.tables, tables_, supports_, subject, names_);
+    has_cascades_ = !cascades.empty();
+    return cascades;
   }
 
   /// Still without its condition.
@@ -226,8 +253,12 @@ class CommandPlanner {
   }
 
   /// From the first claim to the last copy. `if_refused` follows if the home does not take its write.
-  Result<Steps> write(const Change& change, const std::list<Claim>& claims, const Statement& to_home,
+  Result<Steps> write(const Change& change, std::list<Claim> claims, const Statement& to_home,
                       const Step& if_refused) {
+    if (supports_.has_views()) {
+      if (!change.is(Operation::Kind::kDelete)) add_each_once(unclaimed_, mapped(claims, &Claim::columns));
+      claims.clear();
+    }
     // The copies are worked out from the state before the change, so their reads come before it.
     Steps copies = write_copies_of(change);
     const auto first_write =
@@ -277,8 +308,18 @@ class CommandPlanner {
     if (own_.has_versions) names = {source_.version_column};
     // A row that is gone has nulls, so nulls alone would match it, and the update would bring it back.
     const auto is_nullable = [&](const std::string& name) { return source_.find(name)->is_nullable; };
-    if (!names.empty() && std::ranges::all_of(names, is_nullable)) names.push_back(source_.version_column);
+    if (!names.empty() && std::ranges::all_of(names, is_nullable)) add_witness(names);
     return home_columns(names);
+  }
+
+  /// Adds a column that no row has null. A base table has no version, so it is the smallest of its own.
+  void add_witness(Names& names) {
+    if (!supports_.has_views()) return names.push_back(source_.version_column);
+    Names candidates = without(source_.column_names(), source_.key);
+    std::erase_if(candidates, [&](const std::string& name) { return source_.find(name)->is_nullable; });
+    may_miss_a_delete_ |= candidates.empty();
+    const auto bytes = [&](const std::string& name) { return source_.find(name)->type.bytes; };
+    if (!candidates.empty()) names.push_back(std::ranges::min(candidates, {}, bytes));
   }
 
   std::vector<Column> home_columns(const Names& names) {
@@ -308,7 +349,8 @@ class CommandPlanner {
     return NamedTerm{column.text, value};
   }
 
-  /// Whether the steps are one write that rests on nothing in the row, and CQL's IF can say all of the guard.
+  /// Whether the steps have one write of the row, and rest on nothing in it, and CQL's IF can say all of the
+  /// guard.
   bool needs_no_read(const Steps& steps, const Term& guard) const {
     Names guarded;
     for (const Term& condition : conjuncts(guard)) {
@@ -318,8 +360,25 @@ class CommandPlanner {
     const auto is_plain = [](const Step& step) {
       return step.kind == Step::Kind::kLet || step.kind == Step::Kind::kDone;
     };
-    return std::ranges::count_if(steps, std::not_fn(is_plain)) == 1 &&
-           columns_used(steps, kOldRow, source_).empty();
+    // A base table's write is the only one of its row, so it may also have checks before it and cascades
+    // after.
+    const bool is_one_write = supports_.has_views()
+                                  ? find_by(steps, Step::Kind::kConditional, &Step::kind) != nullptr
+                                  : std::ranges::count_if(steps, std::not_fn(is_plain)) == 1;
+    return is_one_write && columns_used(steps, kOldRow, source_).empty();
+  }
+
+  /// SQL breaks no constraint where no row matches. So a plan that has not read the row does so before it
+  /// fails.
+  void look_before_failing(Steps& steps, Steps look, const Terms& key) {
+    for (Step& step : steps) {
+      look_before_failing(step.steps, look, key);
+      if (step.kind != Step::Kind::kFail) continue;
+      look[0].reading = supports_.reading(source_, source_.key, key, columns_used(look, kOldRow, source_));
+      Step guarded{.kind = Step::Kind::kIf, .when = std::exchange(step.when, all_of({})), .steps = look};
+      guarded.steps.push_back(std::move(step));
+      step = std::move(guarded);
+    }
   }
 
   Steps without_read(Steps steps, const Change& change, const Term& guard) {
@@ -379,6 +438,8 @@ class CommandPlanner {
   const std::vector<Table>& tables_;
   Supports& supports_;
   Names names_{"key", kOldRow, kNewRow, kStampRow, kPosition, kFetched};
+  std::vector<Names> unclaimed_;  ///< Unique sets that it checks, and takes no claim on.
+  bool may_miss_a_delete_ = false;
   bool has_several_writes_ = false;
   bool checks_foreign_keys_ = false;
   bool has_cascades_ = false;
@@ -402,6 +463,17 @@ PlannedCommands plan_commands(const Model& model, const std::vector<Table>& tabl
                                   steps.error().message + " So the write has no plan.",
                                   {"Ask for the joined row in a query of its own, in place of the join."}});
       continue;
+    }
+    if (command.rows) {
+      *steps = Steps{{.kind = Step::Kind::kEach, .steps = *steps, .gathering = command.rows}};
+      planned.findings.push_back(
+          {Finding::Kind::kUnhandled,
+           command.place,
+           command.name,
+           "It is planned as several changes, since CQL has no transactions. It finds its rows first, and "
+           "then "
+           "changes them one by one, so a reader may see some changed, and a failure leaves those so.",
+           {"If it must be all or nothing, keep what changes together in one row."}});
     }
     steps->insert(steps->begin(), command.asks.begin(), command.asks.end());
     planned.procedures.push_back({command.name, command.place, command.sql, *std::move(steps)});

@@ -17,17 +17,18 @@ Query& Supports::query_for(const SourceTable& source, const Names& by, bool is_o
   using enum Query::Duty;
   const Terms columns = source.terms("", by);
   const bool is_home = has(homed_, &source) && same_items(by, source.key);
-  const Query::Duty duty = is_of_claims ? kClaims : is_home ? kHome : kNone;
+  const Query::Duty duty = is_of_claims && !has_views_ ? kClaims : is_home ? kHome : kNone;
   for (Query& query : queries_) {
     if (query.rows.root == &source && query.duty == duty && same_items(known_terms(query), columns))
       return query;
   }
   Query& query =
-      queries_.emplace_back(Query{.name = is_of_claims ? source.name + "_" + join(by, "_") + "_claims"
-                                                       : source.name + "_by_" + join(by, "_"),
+      queries_.emplace_back(Query{.name = duty == kClaims ? source.name + "_" + join(by, "_") + "_claims"
+                                                          : source.name + "_by_" + join(by, "_"),
                                   .place = source.place,
                                   .is_support = true,
                                   .duty = duty,
+                                  .wants_view = has_views_,
                                   .rows = {.root = &source}});
   for (const Term& column : columns) {
     query.equalities.push_back({column});
@@ -63,7 +64,8 @@ Reading Supports::reading(const SourceTable& source, const Names& by, const Term
 }
 
 Reading Supports::claim_reading(const SourceTable& source, const Names& unique, const Terms& values) {
-  return read(query_for(source, unique, true), unique, values, source.key, {});
+  return read(query_for(source, unique, true), unique, values, source.key,
+              has_views_ ? std::optional(constant("1", "int")) : std::nullopt);
 }
 
 const Table* Supports::home(const SourceTable& source, const Names& columns) {

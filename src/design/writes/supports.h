@@ -11,6 +11,11 @@ namespace sibila::design {
 /// does.
 class Supports {
  public:
+  /// With views, those serve its queries, and no table has claims.
+  explicit Supports(bool has_views = false) : has_views_(has_views) {}
+
+  bool has_views() const { return has_views_; }
+
   /// From now on, the table in which rows of `source` are found by their key takes conditional writes.
   void give_home(const SourceTable& source) { add_once(homed_, &source); }
 
@@ -23,7 +28,8 @@ class Supports {
   /// Reads `columns` of the rows of `source` that have `values` in the columns `by`.
   Reading reading(const SourceTable& source, const Names& by, const Terms& values, const Names& columns,
                   const std::optional<Term>& limit = {});
-  /// Reads the key of the row that has claimed these values of a unique set.
+  /// Reads the key of the row that has claimed these values of a unique set; with views, of one that has
+  /// them.
   Reading claim_reading(const SourceTable& source, const Names& unique, const Terms& values);
 
   /// These are null in the round that first asks for them. The home is to store at least `columns`.
@@ -36,6 +42,7 @@ class Supports {
   Reading read(Query& query, const Names& by, const Terms& values, const Names& columns,
                const std::optional<Term>& limit);
 
+  bool has_views_;
   std::vector<const SourceTable*> homed_;
   std::deque<Query> queries_;
   const std::vector<Table>* tables_ = nullptr;
