@@ -73,6 +73,14 @@ def test_a_left_join_with_a_parameter_in_its_on_is_a_subquery(blog):
     assert app.send("follows", "ana", "bo") == [[1, 10]]
 
 
+def test_a_join_to_a_unique_set_that_is_no_primary_key(blog):
+    app = blog(
+        named="SELECT p.id, u.id FROM posts p JOIN users u ON u.name = p.kind WHERE author = $1 ORDER BY at"
+    )
+    app.agree(("add_user", 9, "a"))
+    assert rows_agree(app, "named", range(4)) == 3
+
+
 def test_a_left_join_whose_nulls_are_dropped_is_a_join(blog):
     app = blog(
         authors="""SELECT u.name FROM users u LEFT JOIN posts p ON p.author = u.id

@@ -222,7 +222,7 @@ def test_a_list_of_any_length_picks_rows_or_spares_them(library):
         ("SELECT count(*) FILTER (WHERE kind LIKE 'v%') FROM books WHERE shelf = $1", "only in its WHERE"),
         ("SELECT id FROM books WHERE shelf = $1 AND pages < 3000000000", "cannot hold its constant"),
         (
-            "SELECT b.id, owner FROM books b JOIN shelves ON code = kind WHERE pages = $1",
+            "SELECT b.id FROM books b JOIN shelves ON code = kind WHERE pages = $1 ORDER BY owner",
             "do not lead by keys",
         ),
         ("SELECT avg(pages) FROM books WHERE shelf = $1 AND weight > $2", "only counts and sums"),

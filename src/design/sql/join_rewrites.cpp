@@ -36,13 +36,14 @@ Tree conjunction(const std::vector<Node>& conditions) {
                    {{"boolop", text_tree("AND_EXPR")}, {"args", list_tree(mapped(conditions, &Node::tree))}});
 }
 
-Tree select_from(const Joined& joined, Node output, const std::vector<Node>& conditions) {
-  return node_tree("SelectStmt",
-                   {{"targetList", list_tree({node_tree("ResTarget", {{"val", output.tree()}})})},
-                    {"fromClause", list_tree({joined.relation.tree()})},
-                    {"whereClause", conjunction(conditions)},
-                    {"limitOption", text_tree("LIMIT_OPTION_DEFAULT")},
-                    {"op", text_tree("SETOP_NONE")}});
+Tree subquery(const char* kind, const Joined& joined, Node output, const std::vector<Node>& conditions) {
+  const Tree select =
+      node_tree("SelectStmt", {{"targetList", list_tree({node_tree("ResTarget", {{"val", output.tree()}})})},
+                               {"fromClause", list_tree({joined.relation.tree()})},
+                               {"whereClause", conjunction(conditions)},
+                               {"limitOption", text_tree("LIMIT_OPTION_DEFAULT")},
+                               {"op", text_tree("SETOP_NONE")}});
+  return node_tree("SubLink", {{"subLinkType", text_tree(kind)}, {"subselect", select}});
 }
 
 /// The two sides of an equation, with a column of `joined` first.
@@ -114,7 +115,7 @@ class JoinRewriter {
 
   bool make_membership(std::size_t index) {
     const Joined& joined = joined_[index];
-    if (joined.is_left || (index == 0 && joined_[1].is_left) || is_needed_beside_where(joined)) return false;
+    if (joined.is_left || !can_leave(index)) return false;
     std::optional<std::pair<Node, Node>> link;
     std::vector<Node> own;
     std::vector<Node> others;
@@ -136,25 +137,33 @@ class JoinRewriter {
     }
     const auto is_fixed = [&](const Names& unique) { return has_all(fixed, unique); };
     if (!link || own.empty() || std::ranges::none_of(joined.table->uniques, is_fixed)) return false;
-    membership_ = node_tree("SubLink", {{"subLinkType", text_tree("ANY_SUBLINK")},
-                                        {"testexpr", link->second.tree()},
-                                        {"subselect", select_from(joined, link->first, own)}});
+    new_condition_ = subquery("ANY_SUBLINK", joined, link->first, own);
+    set_member(new_condition_.children[0], "testexpr", link->second.tree());
     where_ = std::move(others);
-    where_.emplace_back(membership_);
+    where_.emplace_back(new_condition_);
     joined_.erase(joined_.begin() + static_cast<std::ptrdiff_t>(index));
     return true;
   }
 
   bool make_outputs(std::size_t index) {
-    const Joined& joined = joined_[index];
-    if (!joined.is_left || !original_["targetList"]) return false;
+    if (!can_leave(index, "targetList") || !original_["targetList"]) return false;
+    Joined joined = joined_[index];
+    std::vector<Node> others;
+    for (const Node condition : where_) {
+      const bool is_its_own = joined.is_mentioned_in(condition);
+      if (is_its_own && joined.is_left) return false;
+      (is_its_own ? joined.on : others).push_back(condition);
+    }
     Tree outputs = original_["targetList"].tree();
     std::size_t count = 0;
-    const auto mentions_it = [&](Node condition) { return joined.is_mentioned_in(condition); };
-    if (is_needed_beside_where(joined, "targetList") || std::ranges::any_of(where_, mentions_it) ||
-        !replace_columns_of(joined, outputs, count) || count == 0)
-      return false;
+    if (!replace_columns_of(joined, outputs, count) || count == 0) return false;
     set_member(select_, "targetList", std::move(outputs));
+    where_ = std::move(others);
+    if (!joined.is_left) {
+      const Tree anything = node_tree("A_Const", {{"isnull", text_tree("true")}});
+      new_condition_ = subquery("EXISTS_SUBLINK", joined, Node(anything), joined.on);
+      where_.emplace_back(new_condition_);
+    }
     joined_.erase(joined_.begin() + static_cast<std::ptrdiff_t>(index));
     return true;
   }
@@ -170,14 +179,14 @@ class JoinRewriter {
     }
     if (node["ColumnRef"]["fields"].last_name().empty()) return false;
     ++count;
-    tree.children = node_tree("SubLink", {{"subLinkType", text_tree("EXPR_SUBLINK")},
-                                          {"subselect", select_from(joined, node, joined.on)}})
-                        .children;
+    tree.children = subquery("EXPR_SUBLINK", joined, node, joined.on).children;
     return true;
   }
 
-  /// Whether another table's ON mentions it, or any clause but FROM, WHERE and `excepted`.
-  bool is_needed_beside_where(const Joined& joined, std::string_view excepted = "") const {
+  /// Whether FROM can do without the table. Only its own ON, WHERE and the clause `excepted` may mention it.
+  bool can_leave(std::size_t index, std::string_view excepted = "") const {
+    if (index == 0 && joined_[1].is_left) return false;
+    const Joined& joined = joined_[index];
     const auto mentions_it = [&](Node node) { return joined.is_mentioned_in(node); };
     const auto is_in_its_on = [&](const Joined& other) {
       return &other != &joined && std::ranges::any_of(other.on, mentions_it);
@@ -186,7 +195,8 @@ class JoinRewriter {
       const std::string& name = clause.tree().key;
       return name != "fromClause" && name != "whereClause" && name != excepted && mentions_it(clause);
     };
-    return std::ranges::any_of(joined_, is_in_its_on) || std::ranges::any_of(original_.items(), is_in_clause);
+    return std::ranges::none_of(joined_, is_in_its_on) &&
+           std::ranges::none_of(original_.items(), is_in_clause);
   }
 
   Tree finish() {
@@ -207,7 +217,7 @@ class JoinRewriter {
   const SourceTables& tables_;
   std::vector<Joined> joined_;
   std::vector<Node> where_;
-  Tree membership_;  ///< The new condition, which `where_` points to.
+  Tree new_condition_;  ///< `where_` points to it.
 };
 
 }  // namespace
