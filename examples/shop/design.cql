@@ -48,6 +48,7 @@ CREATE TABLE sales (
 -- To ask it:
 --   SELECT category, product_id, name, price FROM products_by_category WHERE category_id = ?;
 --     with $1
+-- sibila: ignore sibila-only (it was designed with --views)
 CREATE MATERIALIZED VIEW products_by_category AS
   SELECT p.category_id, p.name, p.product_id, c.title AS category, p.price
   FROM products p
@@ -66,6 +67,7 @@ CREATE MATERIALIZED VIEW products_by_category AS
 --   For each at.bucket from floor($3, 1 year) to floor($2, 1 year):
 --     SELECT changed_at, price FROM price_history WHERE product_id = ? AND bucket = ? AND changed_at >= ? AND changed_at <= ?;
 --       with $1, at.bucket, $2, $3
+-- sibila: ignore sibila-only (it was designed with --views)
 CREATE MATERIALIZED VIEW price_history AS
   SELECT product_id, time_bucket(day_in_zone(changed_at, 'UTC'), 1y) AS bucket, changed_at, price
   FROM price_changes
@@ -81,6 +83,7 @@ CREATE MATERIALIZED VIEW price_history AS
 -- To ask it:
 --   SELECT sold_at, name, amount FROM sales_by_customer WHERE customer_id = ? LIMIT 10;
 --     with $1
+-- sibila: ignore sibila-only (it was designed with --views)
 CREATE MATERIALIZED VIEW sales_by_customer AS
   SELECT s.customer_id, s.sold_at, s.sale_id, p.name, s.amount
   FROM sales s
@@ -98,6 +101,7 @@ CREATE MATERIALIZED VIEW sales_by_customer AS
 --   SELECT category_id, sales, revenue FROM revenue_by_day WHERE sold_at_day = ?;
 --     with $1
 --   revenue is null if row.sales = 0, else row.revenue.
+-- sibila: ignore sibila-only, hot-partition (it was designed with --views; the volumes in the model show that its partitions fit)
 CREATE MATERIALIZED VIEW revenue_by_day AS
   SELECT day_in_zone(s.sold_at, 'America/Lima') AS sold_at_day, p.category_id, count(*) AS sales,
     sum(s.amount) AS revenue

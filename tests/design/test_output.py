@@ -62,10 +62,11 @@ def statements_of(plan):
     return "".join(f"{text};\n" for text in dict.fromkeys(texts))
 
 
+@pytest.mark.parametrize("options", [[], ["--views"]], ids=["tables", "views"])
 @pytest.mark.parametrize("seed", range(16))
-def test_the_tables_and_all_their_statements_pass_the_check(seed):
-    case = Case(seed, has_commands=seed % 2 == 0)
-    made = run("sibila", "design", "-", stdin=case.sql).stdout
+def test_the_tables_and_all_their_statements_pass_the_check(seed, options):
+    case = Case(seed, has_commands=seed % 2 == 0, options=options)
+    made = run("sibila", "design", "-", *options, stdin=case.sql).stdout
     assert errors_in(made, ("error", "warning")) == []
     cql = made + statements_of(case.plan)
     assert errors_in(cql) == []

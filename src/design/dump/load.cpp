@@ -19,7 +19,7 @@ namespace {
 
 /// The rows that are sent side by side, and so all that is held in memory.
 constexpr std::size_t kMostRowsAtOnce = 1000;
-constexpr std::size_t kMostBytesAtOnce = 4 << 20;
+constexpr std::size_t kMostBytesAtOnce = 1 << 20;
 constexpr std::size_t kMostReplicas = 3;
 
 using RowHandler = std::function<Result<>(const Place&, RowEncoder::Row)>;
@@ -147,7 +147,7 @@ class Load {
     for (auto pause = 5ms;; pause = std::min(2 * pause, 500ms)) {
       const Result<Rows> read = tools::with_retries([&] { return session_.execute(probe); });
       if (read) break;
-      if (!read.error().message.contains("built"))
+      if (!read.error().message.contains("still being built"))
         return fail(read.error().code, "Cannot read {}: {}", view.name, read.error().message);
       std::this_thread::sleep_for(pause);
     }

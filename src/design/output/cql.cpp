@@ -55,7 +55,7 @@ class CqlWriter {
       if (!std::exchange(is_first, false)) comment("");
       write_query(served);
     }
-    if (const std::string silence = answer_to_checker(table); !silence.empty()) comment(silence);
+    if (const std::string silence = answer_to_checker(design_, table); !silence.empty()) comment(silence);
     text_ += create_table(table) + '\n';
   }
 

@@ -22,8 +22,9 @@ std::string purpose_of(const Design& design, const Table& table);
 std::string create_table(const Table& table);
 
 /// `sibila check` judges a partition by its key alone, and the designer by its volumes. Where the first would
-/// warn, this is the comment that tells it so. It is otherwise empty.
-std::string answer_to_checker(const Table& table);
+/// warn, this is the comment that tells it so, or that a view is meant for Sibila alone. It is otherwise
+/// empty.
+std::string answer_to_checker(const Design& design, const Table& table);
 
 /// One line of comment. No text of the user's can end it, or drive a terminal.
 std::string cql_comment(std::string_view line);
