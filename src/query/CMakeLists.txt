@@ -1,1 +1,1 @@
-sibila_layer(query PUBLIC sibila_cql sibila_model sibila_protocol Boost::headers PRIVATE Boost::json deps::crypt OpenSSL::Crypto)
+sibila_layer(query PUBLIC sibila_cql sibila_model sibila_protocol Boost::headers PRIVATE Boost::json ICU::uc deps::crypt OpenSSL::Crypto)

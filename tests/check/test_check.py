@@ -291,16 +291,18 @@ def test_files_that_users_have_draw_no_error(path):
 
 
 def test_a_materialized_view_is_checked_as_a_table():
-    view = """CREATE MATERIALIZED VIEW by_v AS SELECT v FROM t
+    view = """CREATE MATERIALIZED VIEW by_v AS SELECT v, k, c FROM t
         WHERE v IS NOT NULL AND k IS NOT NULL AND c IS NOT NULL PRIMARY KEY (v, k, c);"""
     queries = (
         "SELECT * FROM by_v WHERE v = 1; SELECT * FROM by_v WHERE k = 1; SELECT l FROM by_v WHERE v = 1;"
     )
-    assert verdicts(TABLE + view + queries) == [
-        ("note", "unchecked"),
-        ("error", "filtering"),
-        ("error", "refused"),
-    ]
+    assert verdicts(TABLE + view + queries) == [("error", "filtering"), ("error", "refused")]
+
+
+def test_what_only_sibila_takes_is_pointed_out():
+    view = "CREATE MATERIALIZED VIEW by_v AS SELECT v, k, c FROM t PRIMARY KEY (v, k, c);"
+    assert verdicts(TABLE + view) == [("warning", "sibila-only")]
+    assert verdicts(TABLE + "SELECT is_null(v) FROM t WHERE k = 1 AND c = 1;") == [("warning", "sibila-only")]
 
 
 # Of those left out, two have statements that do not end as in a file, and one depends on the data centres.

@@ -1,4 +1,4 @@
-"""EXPLAIN, and the table that a refusal for filtering suggests."""
+"""EXPLAIN, and what a refusal for filtering suggests."""
 
 import random
 import re
@@ -109,7 +109,7 @@ def test_explain_names_the_replicas_that_a_driver_computes(three_nodes):
 def suggestion(client, query):
     refusal = client.query(query)
     assert refusal.error == Code.Invalid
-    create = re.search(r"CREATE TABLE \w+\.(\w+) .*?;", refusal.message, re.DOTALL)
+    create = re.search(r"CREATE (?:TABLE|MATERIALIZED VIEW) \w+\.(\w+) .*?;", refusal.message, re.DOTALL)
     return create[1], create[0].replace(re.search(r"\w+\.", create[0])[0], "", 1), refusal.message
 
 
@@ -148,9 +148,9 @@ def test_the_suggested_table_serves_the_query(client, server, keyspace, where, k
     ("where", "asked"),
     [
         ("v > 5", "bucket = 0 AND v > 5"),
-        ("tags CONTAINS 3", "tags_value = 3"),
+        ("tags CONTAINS 3 AND w = 1", "tags_value = 3 AND w = 1"),
         ("m CONTAINS KEY 1 AND v = 2", "m_key = 1 AND v = 2"),
-        ("m[1] = 2", "m_key = 1 AND m_value = 2"),
+        ("m[1] = 2 AND v = 1", "m_key = 1 AND m_value = 2 AND v = 1"),
         ("k = 1 AND v > 1 AND w > 2", "k = 1 AND v > 1"),
     ],
 )
@@ -161,10 +161,24 @@ def test_a_query_that_no_key_serves_as_it_is_gets_another(client, where, asked):
     client.run(f"SELECT c FROM {name} WHERE {asked}")
 
 
+def test_a_view_in_cassandras_form_is_suggested_where_one_can_be(client):
+    name, create, _ = suggestion(client, "SELECT w FROM t WHERE v = 1 ORDER BY c ASC")
+    assert create.startswith("CREATE MATERIALIZED VIEW") and not client.run(create).warnings
+    client.run('INSERT INTO t (k, "Day", c, d, v, w) VALUES (1, 2, 3, 4, 1, 9)')
+    assert client.run(f"SELECT w FROM {name} WHERE v = 1 ORDER BY c ASC").rows == [[(9).to_bytes(4)]]
+
+
+@pytest.mark.parametrize("where", [f"{KEY} AND v > 1", "tags CONTAINS 3", "m CONTAINS KEY 1", "m[1] = 2"])
+def test_an_index_is_suggested_within_a_partition_and_for_an_element(client, where):
+    query = f"SELECT * FROM t WHERE {where}"
+    client.run(re.search(r"CREATE INDEX .*;", client.query(query).message)[0])
+    client.run(query)
+
+
 def test_the_table_is_not_suggested_again(client):
     client.run("CREATE TABLE u (a int, b int, c int, d text, PRIMARY KEY (a, b, c))")
     message = client.query("SELECT * FROM u WHERE a = 1 AND d > 'a' ORDER BY b DESC").message
-    assert "CREATE TABLE" not in message
+    assert "CREATE" not in message
     assert "\nQuery it WHERE a = 1\n" in message and "must test d > 'a' itself" in message
 
 

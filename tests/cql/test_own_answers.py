@@ -24,10 +24,6 @@ def client(sibila, make_keyspace):
     ("statement", "feature"),
     [
         (
-            "CREATE MATERIALIZED VIEW m AS SELECT * FROM t WHERE k IS NOT NULL PRIMARY KEY (c, k)",
-            "materialized views",
-        ),
-        (
             "CREATE FUNCTION f (a int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS 'return a;'",
             "functions",
         ),
