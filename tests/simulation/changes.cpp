@@ -9,9 +9,9 @@ constexpr std::string_view kOwnTable = "followed";
 
 /// Empty for none.
 std::string choose_table(World& world, const Checks& checks) {
-  const std::size_t choice = world.pick(4);
-  if (choice == 0) return {};
-  if (choice == 1) return std::string(kOwnTable);
+  const std::size_t choice = world.pick(6);
+  if (choice < 3) return {};
+  if (choice == 3) return std::string(kOwnTable);
   const std::string definition = checks[world.pick(checks.size())]->table();
   return definition.substr(0, definition.find(' '));
 }

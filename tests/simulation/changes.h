@@ -33,10 +33,11 @@ class Follower {
   bool has_caught_up_ = false;
 };
 
-/// Follows one table of a trial while its faults go on. Once all has healed, the copy equals the table.
+/// In half of the trials, follows one table while the faults go on. Once all has healed, the copy equals the
+/// table.
 ///
-/// A later write may hide one that the stream has missed. So in a quarter of the trials it follows a table of
-/// its own, and looks for every acknowledged write among the events too. Another quarter has no cdc.
+/// A later write may hide one that the stream has missed. So a third of those trials follow a table of its
+/// own, and look for every acknowledged write among the events too.
 class ChangeCheck {
  public:
   /// It turns cdc on, so no request may have been made yet.

@@ -56,13 +56,12 @@ Result<> ChangeLog::load(const Catalog& catalog, std::optional<std::chrono::seco
   store::Snapshot snapshot = store_.snapshot();
   trimmed_ = TRY(read_stored(snapshot, kTrimmedKey, 0));
   last_offset_ = std::max<Offset>(trimmed_, TRY(read_stored(snapshot, kHighestOffsetKey, 0)));
-  kept_for_ = TRY(read_stored(snapshot, kKeptForKey, in_micros(kChangesKeptByDefault)));
-  store::Batch batch;
-  if (kept_for && in_micros(*kept_for) != kept_for_) {
-    kept_for_ = in_micros(*kept_for);
-    batch.put(kChangeState, kKeptForKey, big_endian(kept_for_));
-  }
+  const Timestamp last_kept_for = TRY(read_stored(snapshot, kKeptForKey, in_micros(kChangesKeptByDefault)));
+  kept_for_ = kept_for ? in_micros(*kept_for) : last_kept_for;
   adopt(catalog);
+  store::Batch batch;
+  if (kept_for_ != last_kept_for && !streams_.empty())
+    batch.put(kChangeState, kKeptForKey, big_endian(kept_for_));
   // Format 1 kept the option, and no log.
   for (const auto& [id, table] : tables_with_streams(*catalog.schema)) {
     if (TRY(read_extents(snapshot, id)).empty()) begin_log(batch, *table);
@@ -98,6 +97,7 @@ void ChangeLog::begin_log(store::Batch& batch, const schema::Table& table) {
   const Offset start = next_offset();
   put_extent(batch, table.id, {.log = own_log(table.id), .start = start});
   raise_stored(batch, kHighestOffsetKey, start);
+  batch.put(kChangeState, kKeptForKey, big_endian(kept_for_));
 }
 
 Result<> ChangeLog::follow_schema(store::Batch& batch, const schema::Schema& next) {
