@@ -4,8 +4,10 @@ import argparse
 import statistics
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 
+from harness import usage
 from harness.wire import Connection
 
 from bench.cassandra_server import CassandraServer
@@ -15,18 +17,22 @@ from bench.sibila_server import SibilaServer
 
 STATIONS = 1000
 RUNS = 3
-VIEWS = {
+COPIES = {
     "plain": "",
-    "view": "SELECT * FROM readings WHERE day IS NOT NULL AND station IS NOT NULL AND ts IS NOT NULL "
+    "view": "CREATE MATERIALIZED VIEW kept AS SELECT * FROM readings "
+    "WHERE day IS NOT NULL AND station IS NOT NULL AND ts IS NOT NULL "
     "PRIMARY KEY ((day, station), ts) WITH CLUSTERING ORDER BY (ts DESC)",
-    "totals": "SELECT day, station, count(*) AS n, max(temperature) AS top FROM readings "
-    "GROUP BY day, station PRIMARY KEY (day, station)",
+    "totals": "CREATE MATERIALIZED VIEW kept AS SELECT day, station, count(*) AS n, max(temperature) AS top "
+    "FROM readings GROUP BY day, station PRIMARY KEY (day, station)",
+    "stream": "ALTER TABLE readings WITH cdc = true",
 }
+FLOOD_MEGABYTES = 128
+FLOOD_CONNECTIONS = 64
 
 
 @dataclass
 class Keyspace:
-    """Readings, with one of the views or with none."""
+    """Readings, with one of the copies."""
 
     server: Server
     name: str
@@ -34,9 +40,10 @@ class Keyspace:
 
     def create(self) -> None:
         self.ingest(STATIONS)
-        if VIEWS[self.name]:
+        if COPIES[self.name]:
             with Connection(self.server.port) as client:
-                client.run(f'CREATE MATERIALIZED VIEW "{self.name}".kept AS {VIEWS[self.name]}')
+                client.run(f'USE "{self.name}"')
+                client.run(COPIES[self.name])
 
     def ingest(self, rows: int) -> Run:
         (run,) = generate(self.server.url, ["ingest"], replace(self.shape, rows=rows), keyspace=self.name)
@@ -63,7 +70,7 @@ def cpu_micros(server: Server, work: Callable[[], Run]) -> float:
 def measure(server: Server, rows: int) -> dict[str, float]:
     is_sibila = isinstance(server, SibilaServer)
     costs = {}
-    for name in VIEWS if is_sibila else ["plain", "view"]:
+    for name in COPIES if is_sibila else ["plain", "view"]:
         keyspace = Keyspace(server, name, Shape(rows, STATIONS, replication_factor=server.setup.nodes))
         keyspace.create()
         count = rows // 4 if name == "totals" else rows
@@ -80,12 +87,39 @@ def measure(server: Server, rows: int) -> dict[str, float]:
     return costs
 
 
+def flood(server: Server, rows: int) -> None:
+    """Writes to a table with totals from many connections, and prints how far its view fell behind."""
+    keyspace = Keyspace(server, "totals", Shape(rows, STATIONS, replication_factor=server.setup.nodes))
+    keyspace.create()
+    keyspace.shape = replace(keyspace.shape, connections=FLOOD_CONNECTIONS)
+    most_pending = longest_lag = 0
+    with ThreadPoolExecutor() as pool, Connection(server.port) as client:
+        writing = pool.submit(keyspace.ingest, rows)
+        while wait([writing], timeout=0.2).not_done:
+            (row,) = client.run("SELECT pending_writes, lag_ms FROM system_views.views").rows
+            pending, lag = (int.from_bytes(cell or b"") for cell in row)
+            most_pending, longest_lag = max(most_pending, pending), max(longest_lag, lag)
+    peak = max(usage.resident_megabytes(pid, "VmHWM") for pid in server.pids)
+    print(
+        f"{server.setup.nodes} nodes: {writing.result().per_second:.0f} writes a second, at most "
+        f"{most_pending} pending for {longest_lag} ms, {peak:.0f} of {FLOOD_MEGABYTES} MB"
+    )
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, nargs="+", default=[1, 3])
-    parser.add_argument("--rows", type=int, default=200_000, help="of a run on one node; more nodes get fewer")
+    parser.add_argument(
+        "--rows", type=int, default=200_000, help="of a run on one node; more nodes get fewer"
+    )
     parser.add_argument("--only", choices=["sibila", "cassandra"])
+    parser.add_argument("--flood", action="store_true", help="measure the backlog instead")
     options = parser.parse_args()
+    if options.flood:
+        for nodes in options.nodes:
+            with SibilaServer(Setup(nodes=nodes, memory=f"{FLOOD_MEGABYTES}M")) as flooded:
+                flood(flooded, options.rows // nodes)
+        return 0
     print("| Nodes | Server | Operation | CPU µs | Times the plain one |\n|---|---|---|---|---|")
     for nodes in options.nodes:
         for kind in (SibilaServer, CassandraServer):

@@ -50,6 +50,10 @@ std::optional<std::size_t> Derivation::next_source() const {
   return rows_.size();
 }
 
+Timestamp Derivation::source_written_at() const {
+  return std::ranges::min(rows_.front().value().view().cells, {}, &model::CellView::timestamp).timestamp;
+}
+
 void Derivation::join(std::optional<model::RowCopy> parent) {
   SIBILA_CHECK(next_source());
   add_row(std::move(parent));

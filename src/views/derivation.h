@@ -43,6 +43,8 @@ class Derivation {
   void join(std::optional<model::RowCopy> parent);
 
   bool has_source_row() const { return rows_.front().has_value(); }
+  /// The earliest write time in that row, which must be there.
+  Timestamp source_written_at() const;
   Seconds source_expires_at() const { return source_ends_.front(); }
 
   /// For each joined table that has been reached, the key that was looked up.

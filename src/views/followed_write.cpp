@@ -3,6 +3,7 @@
 #include "replica/encoding.h"
 #include "replica/keys.h"
 #include "ring/consistency.h"
+#include "views/key_fit.h"
 #include "views/ledger.h"
 #include "views/note_work.h"
 #include "views/refresh.h"
@@ -76,9 +77,11 @@ Async<> FollowedWrites::update(model::Update& update, Completion<> done) {
     reach = std::max(reach, reach_of(update.consistency, *read.table));
   // Paxos needs a quorum anyway.
   const bool is_raised = reach == Reach::kRaisable && update.serial_consistency == Consistency::kSerial;
+  const PlansPtr plans = plans_.of(tables_.foundation.backend.schema());
   Bytes decided;
   const auto decide = [&](std::span<const Rows> rows, Timestamp write_time) -> Result<model::Mutations> {
     const model::Mutations mutations = TRY(update.decide(rows, write_time));
+    TRY(check_fit(mutations, *plans));
     decided = encoded_form(mutations);
     return mutations;
   };

@@ -1,5 +1,7 @@
 #include "views/keeper.h"
 
+#include "views/key_fit.h"
+
 namespace sibila::views {
 namespace {
 
@@ -9,36 +11,6 @@ bool has_views(const schema::TablePtr& table) {
 
 bool names_only_rows(const model::Mutation& mutation) {
   return mutation.ranges.empty() && (!mutation.deletion || mutation.table->clustering_size == 0);
-}
-
-/// The name of a view that has the column in its key. Empty if none has.
-std::string_view view_keyed_by(const Plans& plans, const schema::Table& table, schema::ColumnId column) {
-  for (const KeptView* view : plans.reading(table.generation)) {
-    for (const std::size_t output : view->key_outputs) {
-      const query::ViewPlan::Input* input = view->plan.input_of(view->plan.outputs[output].value);
-      if (input != nullptr && input->column->id == column &&
-          view->plan.sources[input->source].table->id == table.id)
-        return view->table->name;
-    }
-  }
-  return {};
-}
-
-/// Refuses a value that a view would have to leave out.
-Result<> check_fit(model::Mutations mutations, const Plans& plans) {
-  for (const model::Mutation& mutation : mutations) {
-    for (const model::RowWrite& row : mutation.rows) {
-      for (const model::CellWrite& cell : row.cells) {
-        if (cell.value.size() <= kLongestKey) continue;
-        if (const std::string_view view = view_keyed_by(plans, *mutation.table, cell.column); !view.empty()) {
-          return invalid("Key length of {} is longer than maximum of {}. The view {} has {} in its key",
-                         cell.value.size(), kLongestKey, view,
-                         mutation.table->find_column(cell.column)->name);
-        }
-      }
-    }
-  }
-  return {};
 }
 
 }  // namespace
@@ -96,7 +68,9 @@ void Keeper::change_schema(model::SchemaEdit edit, Completion<> done) {
 
 void Keeper::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
   const schema::Table& table = *read.table;
-  if (!table.view || table.view->is_built) return foundation_.backend.read(read, sink, std::move(done));
+  if (!table.view) return foundation_.backend.read(read, sink, std::move(done));
+  if (Result<> is_kept = plans()->check_kept(table.generation); !is_kept) return done(std::move(is_kept));
+  if (table.view->is_built) return foundation_.backend.read(read, sink, std::move(done));
   done(invalid("The view {}.{} is still being built, and is {}% done. system_views.views shows its progress",
                table.keyspace, table.name, progress_.built_percent(table)));
 }

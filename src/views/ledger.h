@@ -7,13 +7,13 @@
 /// A view's ledger is an ordinary table, so it is replicated, repaired and moved as any other is. Each of its
 /// rows has the partition key of the row that it is about, and so lies on the same replicas.
 ///
-///     partition of     subject                  entry          what it says
-///     the first table  'r'  clustering key      a placement    this may have been published for that row
-///     joined table N   'j'  N  clustering key   a row's key    that row of the first table is joined to this
-///     one the view         'm'  clustering key      hash, row key  a member: what that row adds to this
-///     group the view         'p'  clustering key      a branch       a partial total of some of the group's
-///     members the view         'b'  clustering key      a branch, tag  its last version, and whether it is
-///     split "build"          'B'                                     how far the build has come
+///     partition of     subject                 entry          what it says
+///     the first table  'r'  clustering key     a placement    this may have been published for that row
+///     joined table N   'j'  N  clustering key  a row's key    that row of the first table is joined to this
+///     the view         'm'  clustering key     hash, row key  a member: what that row adds to this group
+///     the view         'p'  clustering key     a branch       a partial total of some of the members
+///     the view         'b'  clustering key     a branch, tag  its last version, and whether it is split
+///     "build"          'B'                                    how far the build has come
 namespace sibila::views {
 
 enum class Subject : char {

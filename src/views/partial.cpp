@@ -71,7 +71,7 @@ Result<> PartialTotal::add(const model::RowView& row) {
     term.count += count;
     if (count == 0 || !term.values) continue;
     if (!in.ok() || !types::validate(*partial_type(planned), value)) return store::damaged("ledger");
-    TRY(term.values->add(value));
+    if ((adds_up(planned) && value.empty()) || !term.values->add(value)) term.has_overflowed = true;
   }
   return in.ok() ? Result<>() : store::damaged("ledger");
 }
@@ -83,7 +83,8 @@ Result<Bytes> PartialTotal::encode() {
     if (view_.plan.outputs[output].total == Total::kNone) continue;
     const Term& term = terms_[output];
     append_varint(out, term.count);
-    append_sized(out, term.values ? TRY(term.values->result()).value_or(Bytes()) : Bytes());
+    append_sized(
+        out, term.values && !term.has_overflowed ? TRY(term.values->result()).value_or(Bytes()) : Bytes());
   }
   return out;
 }
@@ -92,12 +93,13 @@ Result<query::Value> PartialTotal::result(std::size_t output) {
   const Output& planned = view_.plan.outputs[output];
   const Term& term = terms_[output];
   if (planned.total == Total::kCount) return types::encode_bigint(static_cast<std::int64_t>(term.count));
-  if (term.count == 0) return std::nullopt;
+  if (term.count == 0 || term.has_overflowed) return std::nullopt;
   Bytes value = TRY(term.values->result()).value_or(Bytes());
   if (!adds_up(planned)) return value;
   const TypeKind kind = partial_type(planned)->kind;
-  if (planned.total == Total::kAverage) value = TRY(mean_of(kind, value, term.count));
-  return TRY(functions::convert_number(kind, planned.type->kind, value));
+  const Result<Bytes> total = planned.total == Total::kAverage ? mean_of(kind, value, term.count) : value;
+  if (!total) return std::nullopt;
+  return TRY(functions::convert_number(kind, planned.type->kind, *total));
 }
 
 Bytes encode_member(const KeptView& view, const Derivation& derived) {

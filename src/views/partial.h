@@ -28,6 +28,9 @@ class PartialTotal {
     std::uint64_t count = 0;
     /// Null for a count, and for an output that is no total.
     std::unique_ptr<query::functions::Accumulator> values;
+    /// A sum of decimals may need more digits than a number can have. It is stored as empty, and shown as
+    /// null.
+    bool has_overflowed = false;
   };
 
   const KeptView& view_;

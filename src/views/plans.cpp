@@ -58,9 +58,14 @@ Plans::Plans(schema::SchemaPtr version) : schema(std::move(version)) {
 
 void Plans::add(const schema::TablePtr& view, const schema::Keyspace& keyspace) {
   Result<KeptView> planned = plan_view(view, *schema, keyspace);
-  if (!planned)
-    return log::error("The view {}.{} cannot be kept. {}", keyspace.name, view->name,
-                      planned.error().message);
+  if (!planned) {
+    const Error refusal =
+        invalid("The view {}.{} cannot be kept. {}", keyspace.name, view->name, planned.error().message)
+            .error();
+    log::error("{}", refusal.message);
+    refusals_.emplace(view->generation, refusal);
+    return;
+  }
   const KeptView& kept = views_.emplace_back(*std::move(planned));
   by_generation_[kept.table->generation] = &kept;
   by_generation_[kept.ledger->generation] = &kept;
@@ -78,6 +83,12 @@ std::span<const KeptView* const> Plans::reading(schema::Generation table) const 
 const KeptView* Plans::find(schema::Generation view) const {
   const auto found = by_generation_.find(view);
   return found == by_generation_.end() ? nullptr : found->second;
+}
+
+Result<> Plans::check_kept(schema::Generation view) const {
+  const auto found = refusals_.find(view);
+  if (found == refusals_.end()) return {};
+  return std::unexpected(found->second);
 }
 
 const schema::Table* Plans::noted_table(schema::Generation generation) const {

@@ -38,6 +38,8 @@ class Plans {
   std::span<const KeptView* const> reading(schema::Generation table) const;
   /// By its own generation or its ledger's. Null if there is none.
   const KeptView* find(schema::Generation view) const;
+  /// Fails for a view whose query no longer binds, so that nobody reads its stale rows.
+  Result<> check_kept(schema::Generation view) const;
   /// The table of that generation, if it is a ledger or has views. Otherwise null.
   const schema::Table* noted_table(schema::Generation generation) const;
   /// Whether a node that serves alone keeps all the table's views in the batch that writes one of its rows.
@@ -51,6 +53,7 @@ class Plans {
   std::deque<KeptView> views_;
   std::unordered_map<schema::Generation, std::vector<const KeptView*>> by_source_;
   std::unordered_map<schema::Generation, const KeptView*> by_generation_;
+  std::unordered_map<schema::Generation, Error> refusals_;
 };
 using PlansPtr = std::shared_ptr<const Plans>;
 

@@ -10,8 +10,7 @@
 // right for good.** Call that refresh R, and take any other that publishes:
 //
 // - If its step 2 ended before R's step 1, R has seen its version and its placement. So R's row replaces it,
-// or R
-//   deletes it, whichever of their writes arrives first.
+//   or R deletes it, whichever of their writes arrives first.
 // - Otherwise its step 3 came after the last write. It publishes what R does, and deletes only what R would.
 //
 // There is always such an R, since the replica that completes the quorum stores a note with the write.
@@ -46,7 +45,16 @@ struct Record {
     latest = version;
   }
 
+  /// Whether the placement is of an earlier row with this key, which had expired before this one was written.
+  bool is_of_earlier_row(const Placement& placement, const Derivation& derived) const {
+    const auto end = ends.find(placement);
+    return end != ends.end() && derived.has_source_row() &&
+           end->second <= derived.source_written_at() / kMicrosPerSecond;
+  }
+
   Placements placements;
+  /// Only for totals that outlive their rows: when the row that was published there expires.
+  std::map<Placement, Seconds> ends;
   Seconds lasts_until = 0;
   Timestamp latest = 0;
 };
@@ -112,7 +120,10 @@ class RowRefresh {
       if (entry_in(entry.view()).empty()) continue;
       record_.placements.push_back(co_await Placement::decode(entry_in(entry.view())));
       const bool expires = marker.expires_at != model::kNeverExpires;
-      record_.lasts_until = std::max(record_.lasts_until, marker.expires_at - (expires ? kLedgerMargin : 0));
+      const Seconds end = marker.expires_at - (expires ? kLedgerMargin : 0);
+      record_.lasts_until = std::max(record_.lasts_until, end);
+      if (view_.outlives_rows() && record_.placements.back().is_in_view())
+        record_.ends[record_.placements.back()] = end;
     }
     co_return {};
   }
@@ -139,7 +150,7 @@ class RowRefresh {
     publication.publish(changes, derived, derived.key && record_.has({0, *derived.key}));
     for (const Placement& placement : record_.placements) {
       if (std::ranges::count(published_.placements, placement) > 0) continue;
-      publication.withdraw(changes, placement);
+      if (!record_.is_of_earlier_row(placement, derived)) publication.withdraw(changes, placement);
       stale_.push_back(placement);
     }
     co_return co_await tables_.write(changes).attempt();

@@ -11,7 +11,7 @@ constexpr Duration kSweepInterval = 200ms;
 constexpr Duration kIdleInterval = 1s;
 constexpr Duration kCoordinatorsTurn = 500ms;
 constexpr Duration kReplicasTurn = 500ms;
-constexpr std::size_t kMostNotesAtOnce = 128;
+constexpr std::size_t kMostNotesAtOnce = 64;
 constexpr std::size_t kMostRecentIds = 1 << 17;
 
 }  // namespace
@@ -153,7 +153,9 @@ Async<> Sweeper::work_on(replica::StoredNote stored, PlansPtr plans) {
   working_.erase(stored.key);
   if (outcome) co_return {};
   has_failed_ = true;
-  if (outcome.error().code == ErrorCode::kIo) retries_.note_failure("Refreshing a view", outcome.error());
+  // Any other failure is of a replica that is away or busy.
+  if (outcome.error().code == ErrorCode::kIo || outcome.error().code == ErrorCode::kInvalid)
+    retries_.note_failure("Refreshing a view", outcome.error());
   co_return {};
 }
 

@@ -9,7 +9,8 @@ from harness.wire import Connection
 
 # The recorded answers that say that there is one node, with one copy.
 OF_ONE_NODE = (
-    r"FROM system\.peers|FROM other\.t;|- error Unavailable|- .*(described|schema_tools|view_definitions).*factor\W+1\W"
+    r"FROM system\.peers|FROM other\.t;|- error Unavailable"
+    r"|- .*(described|schema_tools|view_definitions).*factor\W+1\W"
 )
 
 each_script = pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)

@@ -26,7 +26,7 @@ _END_OF_OPENING = re.compile(
     "|".join(
         [
             r"\.? *$|\. ",  # its first sentence
-            r"(class |')?(java|com\.fasterxml|org\.apache\.cassandra\.(db\.marshal|cql3))\.\w",  # Java's own words
+            r"(class |')?(java|com\.fasterxml|org\.apache\.cassandra\.(db\.marshal|cql3))\.\w",  # Java's own
             r"(?<=Error decoding JSON string:)",  # those of its JSON library
             r"(?<=signatures:)|(?<=used by tables)",  # lists in the order of Java's hash tables
         ]

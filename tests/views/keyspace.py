@@ -22,7 +22,9 @@ class Keyspace(Connection):
         """Each as one line of literals, in the order given."""
         reply = self.run(query, self.options)
         kinds = [kind for _, kind in reply.columns]
-        return [" ".join(show(kind, cell) for kind, cell in zip(kinds, row, strict=True)) for row in reply.rows]
+        return [
+            " ".join(show(kind, cell) for kind, cell in zip(kinds, row, strict=True)) for row in reply.rows
+        ]
 
     def all_of(self, table):
         return sorted(self.rows(f"SELECT * FROM {table}"))

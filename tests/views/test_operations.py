@@ -17,7 +17,8 @@ TABLES = (
 VIEWS = {
     "by_owner": "SELECT * FROM items WHERE owner IS NOT NULL AND id IS NOT NULL PRIMARY KEY (owner, id)",
     "by_name": "SELECT o.name, i.id FROM items i JOIN owners o ON o.id = i.owner PRIMARY KEY (name, id)",
-    "wealth": "SELECT owner, count(*) AS n, sum(worth) AS worth FROM items GROUP BY owner PRIMARY KEY (owner)",
+    "wealth": "SELECT owner, count(*) AS n, sum(worth) AS worth FROM items "
+    "GROUP BY owner PRIMARY KEY (owner)",
 }
 
 
@@ -91,13 +92,19 @@ def test_views_made_alone_are_kept_once_the_node_has_a_cluster(tmp_path):
         with Node("127.0.0.2", port, tmp_path, "--seeds", "127.0.0.1"):
             first.await_states(2)
             db.do(*(f"UPDATE items SET owner = 2 WHERE id = {n}" for n in range(0, 300, 2)))
-            assert sorted(db.rows("SELECT owner, count(*) FROM by_owner GROUP BY owner")) == ["1 150", "2 150"]
+            assert sorted(db.rows("SELECT owner, count(*) FROM by_owner GROUP BY owner")) == [
+                "1 150",
+                "2 150",
+            ]
 
 
 def test_a_backup_restores_its_views(db, tmp_path):
     fill(db)
     db.do(f"CREATE MATERIALIZED VIEW ever AS {VIEWS['wealth']} WITH totals_outlive_rows = true")
-    db.do("INSERT INTO items (id, owner, worth) VALUES (1000, 7, 1) USING TTL 2", "DELETE FROM items WHERE id = 1")
+    db.do(
+        "INSERT INTO items (id, owner, worth) VALUES (1000, 7, 1) USING TTL 2",
+        "DELETE FROM items WHERE id = 1",
+    )
     eventually(lambda: db.rows("SELECT n FROM wealth WHERE owner = 7") == [])
     url = f"cql://127.0.0.1:{db.port}"
     assert run("sibila", "backup", url, tmp_path / "backup").returncode == 0
@@ -152,9 +159,14 @@ def test_a_copy_to_cassandra_makes_tables_of_the_own_forms(lone, cassandra):
     sides = (f"cql://127.0.0.1:{lone.port}/{lone.name}", cassandra.url)
     copied = run("sibila", "copy", *sides)
     assert copied.returncode == 0, copied.stderr
-    assert [line.split()[2] for line in copied.stdout.splitlines() if "plain table" in line] == ["by_name", "wealth"]
+    assert [line.split()[2] for line in copied.stdout.splitlines() if "plain table" in line] == [
+        "by_name",
+        "wealth",
+    ]
     assert run("sibila", "copy", "--verify", *sides).returncode == 0
     with Keyspace(cassandra.port, lone.name) as copy:
         eventually(lambda: contents(copy) == contents(lone))
-        assert copy.rows(f"SELECT view_name FROM system_schema.views WHERE keyspace_name = '{lone.name}'") == ["'by_owner'"]
+        assert copy.rows(
+            f"SELECT view_name FROM system_schema.views WHERE keyspace_name = '{lone.name}'"
+        ) == ["'by_owner'"]
         copy.do(f"DROP KEYSPACE {lone.name}")

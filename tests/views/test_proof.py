@@ -30,11 +30,14 @@ class Model:
         for table, key in self.keys.items():
             columns = ", ".join(f"{name} int" for name in self.columns(table))
             split = self.random.randint(1, len(key))
-            yield f"CREATE TABLE {table} ({columns}, PRIMARY KEY ({', '.join(['(' + ', '.join(key[:split]) + ')', *key[split:]])}))"
+            parts = [f"({', '.join(key[:split])})", *key[split:]]
+            yield f"CREATE TABLE {table} ({columns}, PRIMARY KEY ({', '.join(parts)}))"
 
     def value(self, columns):
         column = self.random.choice(columns)
-        return self.random.choice([column] * 3 + [f"{column} % 2", f"{column} + {self.random.choice(columns)}"])
+        return self.random.choice(
+            [column] * 3 + [f"{column} % 2", f"{column} + {self.random.choice(columns)}"]
+        )
 
     def condition(self, columns, depth=0):
         random = self.random
@@ -68,7 +71,11 @@ class Model:
         where = [f"{part} IS NOT NULL" for part in key] + [self.condition(columns)] * (random.random() < 0.5)
         selected = ", ".join(f"{part} AS c{n}" for n, part in enumerate(key + rest))
         names = ", ".join(f"c{n}" for n in range(len(key)))
-        return f"SELECT {selected} FROM {sources} WHERE {' AND '.join(where)}" + f" GROUP BY {names}" * has_totals, names
+        return (
+            f"SELECT {selected} FROM {sources} WHERE {' AND '.join(where)}"
+            + f" GROUP BY {names}" * has_totals,
+            names,
+        )
 
     def write(self, random):
         table = random.choice(list(self.keys))
@@ -81,7 +88,9 @@ class Model:
         if kind < 0.15:
             return f"DELETE FROM {table} WHERE {'>='.join(row.rsplit('=', 1))}"
         if kind < 0.5:
-            return f"UPDATE {table} SET {random.choice(self.others)} = {value} WHERE {row}" + " IF EXISTS" * (kind < 0.2)
+            return f"UPDATE {table} SET {random.choice(self.others)} = {value} WHERE {row}" + " IF EXISTS" * (
+                kind < 0.2
+            )
         values = [random.randrange(VALUES - 1) for _ in key] + [random.randrange(VALUES) for _ in self.others]
         return f"INSERT INTO {table} ({', '.join(self.columns(table))}) VALUES {tuple(values)}"
 
@@ -94,7 +103,9 @@ def answers_of_sqlite(db, model, queries):
         for row in db.rows(f"SELECT {columns} FROM {table}"):
             sqlite.execute(f"INSERT INTO {table} VALUES ({row.replace(' ', ', ')})")
     return [
-        sorted(" ".join("null" if cell is None else str(cell) for cell in row) for row in sqlite.execute(query))
+        sorted(
+            " ".join("null" if cell is None else str(cell) for cell in row) for row in sqlite.execute(query)
+        )
         for query in queries
     ]
 

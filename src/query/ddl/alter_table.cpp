@@ -214,7 +214,7 @@ Result<Outcome> run(const cql::Truncate& statement, Draft& draft) {
   table.generation = draft.new_generation();
   for (schema::Index& index : table.indexes) index.generation = draft.new_generation();
   schema::Keyspace keyspace = *draft.schema().find_keyspace(table.keyspace);
-  follow_truncate(keyspace, table, draft);
+  TRY(follow_truncate(keyspace, table, draft));
   set_table(keyspace, std::move(table));
   return draft.put(std::move(keyspace), std::nullopt);
 }

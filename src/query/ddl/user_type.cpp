@@ -157,7 +157,7 @@ Result<Outcome> run(const cql::AlterType& statement, Draft& draft) {
     }
     if (!schema::same_shape(copy, *table)) table = std::make_shared<const schema::Table>(std::move(copy));
   }
-  TRY(follow_columns(keyspace, draft));
+  TRY(follow_types(keyspace, draft));
   return put_types(draft, std::move(keyspace), Draft::Change::Kind::kUpdated, type.name);
 }
 
@@ -182,6 +182,7 @@ Result<Outcome> run(const cql::DropType& statement, Draft& draft) {
     return invalid("Cannot drop user type '{}.{}' as it is still used by {}", keyspace.name, name,
                    users.empty() ? "tables " + join(tables) : "user types " + join(users));
   }
+  TRY(follow_types(keyspace, draft));
   return put_types(draft, std::move(keyspace), Draft::Change::Kind::kDropped, name);
 }
 

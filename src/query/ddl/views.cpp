@@ -28,6 +28,8 @@ Result<schema::Table> with_planned_columns(schema::Table view, const schema::Sch
     const schema::Column* column = view.find_column(output.name);
     if (column == nullptr) {
       view.add_column({output.name, output.type});
+    } else if (view.hides(*column)) {
+      return invalid("It keeps a hidden column named {}", output.name);
     } else if (*column->type != *output.type) {
       return invalid("Its column {} would no longer be of type {}", output.name,
                      types::to_cql(*column->type));
@@ -35,6 +37,11 @@ Result<schema::Table> with_planned_columns(schema::Table view, const schema::Sch
   }
   view.arrange_columns();
   return view;
+}
+
+schema::Schema with_keyspace(schema::Schema schema, const schema::Keyspace& keyspace) {
+  schema.keyspaces[keyspace.name] = std::make_shared<const schema::Keyspace>(keyspace);
+  return schema;
 }
 
 /// A column that is selected with no alias has its table's name for it.
@@ -65,13 +72,28 @@ Result<> set_view_options(schema::TableOptions& options, const cql::Properties& 
 }
 
 Result<> follow_columns(schema::Keyspace& keyspace, const Draft& draft) {
-  schema::Schema next = draft.schema();
-  next.keyspaces[keyspace.name] = std::make_shared<const schema::Keyspace>(keyspace);
+  const schema::Schema next = with_keyspace(draft.schema(), keyspace);
   for (auto& [name, table] : keyspace.tables) {
     if (!table->view) continue;
     Result<schema::Table> view = with_planned_columns(*table, next, *next.find_keyspace(keyspace.name));
     if (!view) return invalid("This would break the materialized view {}. {}", name, view.error().message);
     if (!schema::same_shape(*view, *table)) table = std::make_shared<const schema::Table>(*std::move(view));
+  }
+  return {};
+}
+
+Result<> follow_types(schema::Keyspace& keyspace, const Draft& draft) {
+  TRY(follow_columns(keyspace, draft));
+  const schema::Schema next = with_keyspace(draft.schema(), keyspace);
+  for (const auto& [name, table] : keyspace.tables) {
+    if (!table->view) continue;
+    const cql::ViewQuery query = TRY(cql::parse_view_query(table->view->query));
+    const auto plan_in = [&](const schema::Schema& version) {
+      return ViewPlan::make(query, version, *version.find_keyspace(keyspace.name));
+    };
+    if (!TRY(plan_in(draft.schema())).gives_the_same_as(TRY(plan_in(next)))) {
+      return invalid("This would break the materialized view {}. Its query would give other values", name);
+    }
   }
   return {};
 }
@@ -95,7 +117,7 @@ Result<> follow_renames(schema::Keyspace& keyspace, const schema::Table& renamed
   return {};
 }
 
-void follow_truncate(schema::Keyspace& keyspace, const schema::Table& table, Draft& draft) {
+Result<> follow_truncate(schema::Keyspace& keyspace, const schema::Table& table, Draft& draft) {
   for (const std::string& name : table.dependent_views) {
     schema::Table view = *keyspace.tables.at(name);
     schema::Table ledger = *keyspace.tables.at(schema::ledger_name(name));
@@ -104,9 +126,16 @@ void follow_truncate(schema::Keyspace& keyspace, const schema::Table& table, Dra
     // The rows of another first table stay, and the ledger must learn again what they are joined to.
     schema::ViewDefinition& definition = view.view.value();
     definition.is_built = definition.sources.front() == table.name;
+    if (definition.outlives_rows && !definition.is_built) {
+      return invalid(
+          "This would erase the totals of expired rows in the materialized view {}. Delete the rows "
+          "of {} instead, or drop the view first",
+          name, table.name);
+    }
     set_table(keyspace, std::move(view));
     set_table(keyspace, std::move(ledger));
   }
+  return {};
 }
 
 Result<Outcome> run(const cql::AlterView& statement, Draft& draft) {

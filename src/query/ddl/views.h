@@ -14,8 +14,10 @@ Result<> set_view_options(schema::TableOptions& options, const cql::Properties& 
 
 /// Gives the views the columns that their queries now have, or refuses a change that would break one.
 Result<> follow_columns(schema::Keyspace& keyspace, const Draft& draft);
+/// The same for a user type that is altered or dropped. What a view has already computed must stay right.
+Result<> follow_types(schema::Keyspace& keyspace, const Draft& draft);
 /// Before follow_columns(). The draft still has the old names.
 Result<> follow_renames(schema::Keyspace& keyspace, const schema::Table& renamed, const Draft& draft);
-void follow_truncate(schema::Keyspace& keyspace, const schema::Table& table, Draft& draft);
+Result<> follow_truncate(schema::Keyspace& keyspace, const schema::Table& table, Draft& draft);
 
 }  // namespace sibila::query::ddl

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "cql/print.h"
 #include "cql/print_view.h"
 #include "model/filter.h"
@@ -84,16 +83,25 @@ Result<types::TypePtr> operand_type(const Expression& subject, Operator op) {
 
 Result<Bytes> bind_constant(const cql::Term& term, const Receiver& receiver, Binder& binder) {
   Expression value = TRY(binder.term(term, receiver));
-  const bool is_now = receiver.type->kind == TypeKind::kTimestamp && equals_ignoring_case(term.text, "now");
-  if (value.kind != Expression::Kind::kConstant || is_now)
+  if (value.kind != Expression::Kind::kConstant)
     return invalid("A view compares only with constants, and {} changes", cql::write_selector(term));
   if (!value.constant) return invalid("Nothing compares with null: write {} IS NULL", receiver.name);
   return *std::move(value.constant);
 }
 
+bool calls_token(const cql::Term& term) {
+  return (term.kind == cql::Term::Kind::kCall && term.text == "token") ||
+         std::ranges::any_of(term.parts, calls_token);
+}
+
+bool is_same_constant(const types::Type& type, BytesView before, BytesView after) {
+  return before == after || (types::validate(type, before) && types::compare(type, before, after) == 0);
+}
+
 }  // namespace
 
 Result<Expression> bind_view_selector(const cql::Term& term, Binder& binder) {
+  if (calls_token(term)) return invalid("A view cannot compute token(). To spread rows, use hash_shard()");
   Expression bound = TRY(binder.selector(term));
   bool changes = false;
   bound.walk([&](const Expression& part) {
@@ -103,6 +111,19 @@ Result<Expression> bind_view_selector(const cql::Term& term, Binder& binder) {
   });
   if (!changes) return bound;
   return invalid("A view cannot hold {}, which changes while the row's values stay", bound.name);
+}
+
+bool computes_alike(const Expression& before, const Expression& after) {
+  if (before.kind != after.kind || before.index != after.index ||
+      before.constant.has_value() != after.constant.has_value())
+    return false;
+  if (before.constant && after.constant && !is_same_constant(*after.type, *before.constant, *after.constant))
+    return false;
+  // A function may show its argument's fields, as to_json() does.
+  const auto is_same_type = [](const Expression& a, const Expression& b) { return *a.type == *b.type; };
+  if (before.kind == Expression::Kind::kCall && !std::ranges::equal(before.parts, after.parts, is_same_type))
+    return false;
+  return std::ranges::equal(before.parts, after.parts, computes_alike);
 }
 
 Value evaluate_for_view(const Expression& expression, const Scope& scope) {
@@ -152,6 +173,18 @@ Result<> ViewFilter::bind_test(const cql::ViewCondition& condition, Binder& bind
 void ViewFilter::list_subjects(std::vector<const Expression*>& subjects) const {
   for (const Expression& subject : subjects_) subjects.push_back(&subject);
   for (const ViewFilter& part : parts_) part.list_subjects(subjects);
+}
+
+bool ViewFilter::tests_alike(const ViewFilter& after) const {
+  for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
+    for (std::size_t i = 0; i < subjects_.size(); ++i) {
+      const Result<types::TypePtr> type = operand_type(after.subjects_[i], operator_);
+      if (!type || !is_same_constant(**type, operands_[operand][i], after.operands_[operand][i]))
+        return false;
+    }
+  }
+  return std::ranges::equal(subjects_, after.subjects_, computes_alike) &&
+         std::ranges::equal(parts_, after.parts_, &ViewFilter::tests_alike);
 }
 
 ViewFilter::Truth ViewFilter::test(const Scope& scope) const {

@@ -13,6 +13,8 @@ class ViewFilter {
   bool passes(const Scope& scope) const { return test(scope).value_or(false); }
   /// Adds all that it evaluates.
   void list_subjects(std::vector<const Expression*>& subjects) const;
+  /// As computes_alike().
+  bool tests_alike(const ViewFilter& after) const;
 
  private:
   using Kind = cql::ViewCondition::Kind;
@@ -33,6 +35,8 @@ class ViewFilter {
 
 /// A selector that gives the same value whenever a row has the same values.
 Result<Expression> bind_view_selector(const cql::Term& term, Binder& binder);
+/// For one text, bound before and after a user type was altered: whether it still gives the same values.
+bool computes_alike(const Expression& before, const Expression& after);
 /// A function that fails, as a division by zero does, gives null: the write has already been made.
 Value evaluate_for_view(const Expression& expression, const Scope& scope);
 

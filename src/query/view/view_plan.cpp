@@ -16,6 +16,16 @@ functions::Context unused_context() {
   return {clock, system_random()};
 }
 
+/// Finds the timestamp 'now', however deep in a constant it is.
+struct WatchedClock final : Clock {
+  Timestamp now() const override {
+    was_asked = true;
+    return 0;
+  }
+
+  mutable bool was_asked = false;
+};
+
 /// A table may gain a static column after its view was made.
 cql::ViewQuery with_columns_for_star(cql::ViewQuery query, const schema::Table& table) {
   if (!query.selectors.empty()) return query;
@@ -132,7 +142,8 @@ Result<ViewPlan> ViewPlan::make(const cql::ViewQuery& query, const schema::Schem
   const cql::ViewQuery on_inputs = TRY(gather_inputs(query, names, plan));
   const cql::Parsed without_markers;
   Markers markers(without_markers);
-  Binder binder(schema, plan.wide_table, markers, unused_context());
+  WatchedClock clock;
+  Binder binder(schema, plan.wide_table, markers, {clock, system_random()});
 
   plan.sources.push_back({names.tables().front()});
   for (std::size_t source = 1; source < query.sources.size(); ++source) {
@@ -151,7 +162,17 @@ Result<ViewPlan> ViewPlan::make(const cql::ViewQuery& query, const schema::Schem
     plan.outputs.push_back(std::move(output));
   }
   if (on_inputs.where) plan.filter = TRY(ViewFilter::bind(*on_inputs.where, binder));
+  if (clock.was_asked) return invalid("A view computes only with constants, and 'now' changes");
   return plan;
+}
+
+bool ViewPlan::gives_the_same_as(const ViewPlan& after) const {
+  const auto joins_alike = [](const Source& a, const Source& b) {
+    return std::ranges::equal(a.key, b.key, computes_alike);
+  };
+  return std::ranges::equal(outputs, after.outputs, computes_alike, &Output::value, &Output::value) &&
+         std::ranges::equal(sources, after.sources, joins_alike) &&
+         (!filter || filter->tests_alike(after.filter.value()));
 }
 
 const ViewPlan::Input* ViewPlan::input_of(const Expression& expression) const {

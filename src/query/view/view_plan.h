@@ -37,6 +37,8 @@ struct ViewPlan {
   static Result<ViewPlan> make(const cql::ViewQuery& query, const schema::Schema& schema,
                                const schema::Keyspace& keyspace);
 
+  /// For the plan of the same query once a user type has been altered.
+  bool gives_the_same_as(const ViewPlan& after) const;
   /// Null unless the expression is a column as it is.
   const Input* input_of(const Expression& expression) const;
   /// Null if there is none.
