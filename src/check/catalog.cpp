@@ -227,10 +227,11 @@ Result<> Catalog::run(cql::CreateView& statement, const Place& place, cql::Quali
   cql::QualifiedName& name = statement.shape.table;
   for (cql::ViewSource& source : statement.query.sources) {
     if (source.table.keyspace.empty()) source.table.keyspace = name.keyspace;
+    const bool is_beside_it = is_guessed(name) || source.table.keyspace == name.keyspace;
     const bool is_defined = locate(source.table) != nullptr;
     subject = source.table;
     if (!is_defined) return undefined_table(subject);
-    if (is_guessed(name)) name.keyspace = source.table.keyspace;
+    if (is_beside_it) name.keyspace = source.table.keyspace;
   }
   if (name.keyspace.empty()) name.keyspace = default_keyspace();
   subject = name;

@@ -57,6 +57,11 @@ TWINS = [
     ("error undefined", "DROP TABLE t; TRUNCATE t;", "TRUNCATE t; DROP TABLE t;"),
     ("error undefined", "ALTER TABLE t ADD name string;", "ALTER TABLE t ADD name text;"),
     ("error undefined", KEYSPACE + "SELECT * FROM shop.u;", KEYSPACE + "SELECT * FROM shop.t WHERE k = 1;"),
+    (
+        "warning sibila-only",
+        "SELECT is_null(v) FROM t WHERE k = 1 AND c = 1;",
+        "SELECT v FROM t WHERE k = 1 AND c = 1;",
+    ),
     ("note undefined", "SELECT * FROM u WHERE k = 1;", "SELECT * FROM t WHERE k = 1;"),
     ("note unchecked", "SELECT * FROM t WHERE k = %s;", "SELECT * FROM t WHERE k = ?;"),
     ("note table-option", "ALTER TABLE t WITH read_repair_chance = 0.1;", "ALTER TABLE t WITH comment = '';"),
@@ -302,7 +307,6 @@ def test_a_materialized_view_is_checked_as_a_table():
 def test_what_only_sibila_takes_is_pointed_out():
     view = "CREATE MATERIALIZED VIEW by_v AS SELECT v, k, c FROM t PRIMARY KEY (v, k, c);"
     assert verdicts(TABLE + view) == [("warning", "sibila-only")]
-    assert verdicts(TABLE + "SELECT is_null(v) FROM t WHERE k = 1 AND c = 1;") == [("warning", "sibila-only")]
 
 
 # Of those left out, two have statements that do not end as in a file, and one depends on the data centres.

@@ -152,7 +152,7 @@ def test_it_finds_the_hot_partition_and_the_costly_scan():
     assert hottest[0]["key"] == "id = 7" and hottest[0]["writes_per_second"] == 0
     [scan] = [finding for finding in report["findings"] if finding["rule"] == "costly-statement"]
     assert scan["reason"].endswith("SELECT at FROM shop.views WHERE v = ? ALLOW FILTERING")
-    assert "CREATE TABLE shop.views_by_v" in scan["fix"]
+    assert "CREATE MATERIALIZED VIEW shop.views_by_v" in scan["fix"]
     assert any("id = 7 " in one["reason"] and "Cache" in one["fix"] for one in report["findings"])
     runs = {one["statement"]: one["executions"] for one in report["costliest_statements"]}
     assert 6000 < runs["SELECT secret FROM shop.users WHERE id = ?"] < 14_000

@@ -206,7 +206,8 @@ def test_a_sum_with_too_many_digits_is_null_while_it_has_them(db):
     db.do(*SHOP)
     db.do("""CREATE MATERIALIZED VIEW m AS SELECT category, count(*) AS n, sum(price) AS total FROM products
         GROUP BY category PRIMARY KEY (category)""")
-    db.insert_many("products", "id, category, price", ["(1, 1, 1)", "(2, 1, 1e200000)", "(3, 1, 2)"])
+    huge = "blob_as_decimal(0x88ca6c0001)"  # 1e2000000000
+    db.insert_many("products", "id, category, price", ["(1, 1, 1)", f"(2, 1, {huge})", "(3, 1, 2)"])
     assert db.all_of("m") == ["1 3 null"]
     db.do("DELETE FROM products WHERE id = 2")
     assert db.all_of("m") == ["1 2 3"]

@@ -128,10 +128,11 @@ Async<wire::Blob> fetch_states(Context& context, const wire::Fetch& request) {
 Async<wire::Nothing> take_write(Context& context, const wire::Blob& request) {
   const Arrival arrival(context, request.data());
   const replica::Provenance provenance = request.is_repair() ? by_repair(context) : replica::Provenance();
+  // A job with more than three references would be allocated.
   co_await context.local.write(
-      [&](replica::Edit& edit) {
+      [&arrival, &request, &provenance](replica::Edit& edit) {
         arrival.begin(edit);
-        return context.replica.apply_encoded(edit, request.data(), provenance);
+        return arrival.context.replica.apply_encoded(edit, request.data(), provenance);
       },
       Durability::kAsConfigured);
   arrival.end();

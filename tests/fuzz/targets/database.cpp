@@ -58,6 +58,10 @@ Database::Database() {
   replica_ =
       require(replica::Replica::open(*store_, clock, random_, {.threaded = false, .base_schema = system}));
   router_.attach(*replica_);
+  const auto no_cluster = []() -> cluster::Cluster* { return nullptr; };
+  keeper_ = std::make_unique<views::Keeper>(views::Foundation{router_, *replica_, clock, no_cluster},
+                                            std::array<cluster::Scheduler*, 1>{&loop_});
+  system_.keeper = keeper_.get();
   engine_ = std::make_unique<query::Engine>(std::move(environment));
   run_script("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy'};");
 }
@@ -77,6 +81,7 @@ Result<protocol::Reply> Database::run(const protocol::Request& request, bool is_
         }
       },
       request);
+  loop_.run_until_idle();
   SIBILA_CHECK(reply.has_value());
   check_readable(*reply, client.protocol_version);
   if (!*reply && (reply->error().code == ErrorCode::kServer || reply->error().code == ErrorCode::kIo))

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "disk/memory_file_system.h"
+#include "fuzz/targets/manual_loop.h"
 #include "fuzz/targets/target.h"
 #include "node/node_backend.h"
 #include "protocol/requests.h"
 #include "query/engine.h"
+#include "views/keeper.h"
 
 namespace sibila::fuzz {
 
@@ -34,6 +36,9 @@ class Database {
   node::NodeBackend backend_{system_};
   disk::MemoryFileSystem disk_;
   std::unique_ptr<store::Store> store_;
+  ManualLoop loop_;
+  /// It neither sweeps nor builds in the background.
+  std::unique_ptr<views::Keeper> keeper_;
   std::unique_ptr<replica::Replica> replica_;
   std::unique_ptr<query::Engine> engine_;
 };

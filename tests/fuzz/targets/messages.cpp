@@ -127,6 +127,12 @@ void exercise(World& world, wire::Kind kind) {
                         DELETE FROM t WHERE k = 2 AND j = 'a' APPLY BATCH;)");
       world.run_for(15s);
       break;
+    case wire::RECEIPTS:
+      attempt(world, R"(
+        CREATE MATERIALIZED VIEW by_v AS SELECT v, k, j, c, d FROM t PRIMARY KEY (v, k, j, c, d);
+        UPDATE t SET v = 3 WHERE k = 1 AND j = 'a' AND c = 1.00 AND d = (1, 'x');)");
+      world.run_for(2s);
+      break;
     case wire::TRACES: return ask_for_traces(world);
     case wire::CHANGES:
     case wire::CHANGES_SEEN:
