@@ -134,7 +134,7 @@ void encode_auth_success(FrameWriter& writer, Addressee to) {
 void encode_supported(FrameWriter& writer, Addressee to) {
   const std::vector<std::pair<std::string, std::vector<std::string>>> options{
       {"CQL_VERSION", {std::string(kCqlVersion)}},
-      {"COMPRESSION", {"lz4"}},
+      {"COMPRESSION", {"snappy", "lz4"}},
       {"PROTOCOL_VERSIONS", {"3/v3", "4/v4", "5/v5"}}};
   Bytes& out = begin_response(writer, to, Opcode::kSupported);
   append_short(out, options.size());

@@ -50,7 +50,7 @@ Result<std::optional<Frame>> FrameReader::next(BytesView& input) {
     }
     buffer_.erase(0, std::exchange(used_, 0));
     header_.stream = 0;
-    if (!TRY(take_segment(input, framing.lz4, buffer_))) return std::nullopt;
+    if (!TRY(take_segment(input, framing.compression == Compression::kLz4, buffer_))) return std::nullopt;
   }
 }
 
@@ -83,8 +83,14 @@ Result<std::optional<Frame>> FrameReader::take_frame(BytesView& input) {
 }
 
 Result<BytesView> FrameReader::decompress(BytesView body) {
-  if (!framing.lz4 || framing.segments) {
+  if (framing.compression == Compression::kNone || framing.segments) {
     return fail(ErrorCode::kProtocol, "A frame is compressed, but STARTUP chose no compression");
+  }
+  if (framing.compression == Compression::kSnappy) {
+    const std::size_t size = size_in_snappy(body).value_or(0);
+    if (size > max_body_size_) return too_big(size, max_body_size_);
+    if (!append_from_snappy(buffer_, body)) return fail(ErrorCode::kProtocol, "A frame is not valid Snappy");
+    return buffer_;
   }
   ByteReader in(body);
   const std::size_t size = in.take_big_endian<std::uint32_t>();
@@ -112,11 +118,16 @@ Bytes& FrameWriter::begin(const Header& header) {
 }
 
 void FrameWriter::end() {
-  if (framing_.lz4 && !framing_.segments && frames_.size() - body_start_ >= kSmallestCompressed) {
+  if (framing_.compression != Compression::kNone && !framing_.segments &&
+      frames_.size() - body_start_ >= kSmallestCompressed) {
     const Bytes plain = frames_.substr(body_start_);
     frames_.resize(body_start_);
-    append_big_endian(frames_, static_cast<std::int32_t>(plain.size()));
-    append_compressed(frames_, plain);
+    if (framing_.compression == Compression::kSnappy) {
+      append_snappy(frames_, plain);
+    } else {
+      append_big_endian(frames_, static_cast<std::int32_t>(plain.size()));
+      append_compressed(frames_, plain);
+    }
     frames_[frame_start_ + 1] |= frame_flag::kCompressed;
   }
   store_big_endian(&frames_[body_start_ - sizeof(std::int32_t)],
@@ -136,7 +147,7 @@ void FrameWriter::seal_frames(std::size_t size) {
   if (!framing_.segments) sealed_.append(whole);
   for (std::size_t start = 0; framing_.segments && start < size; start += kMaxSegmentPayload) {
     append_segment(sealed_, whole.substr(start, kMaxSegmentPayload), size <= kMaxSegmentPayload,
-                   framing_.lz4);
+                   framing_.compression == Compression::kLz4);
   }
   frames_.erase(0, size);
 }

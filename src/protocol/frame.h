@@ -54,10 +54,13 @@ struct Frame {
   BytesView body;  ///< Not compressed.
 };
 
+/// Segments cannot have Snappy.
+enum class Compression : std::uint8_t { kNone, kLz4, kSnappy };
+
 /// What the handshake settles. Until then, frames travel bare.
 struct Framing {
   bool segments = false;
-  bool lz4 = false;
+  Compression compression = Compression::kNone;
 };
 
 class FrameReader {

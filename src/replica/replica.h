@@ -80,6 +80,7 @@ class Replica final : public model::Backend {
   Result<> check_room() { return store_.check_room(); }
   /// The reader may block.
   store::Snapshot snapshot() { return store_.snapshot(); }
+  store::Usage usage() const { return store_.usage(); }
 
   // These two block, so never call them inside a Turn.
 

@@ -22,7 +22,7 @@ struct OptionSpec {
 /// In the order that DESCRIBE gives them.
 std::span<const OptionSpec> option_specs();
 
-/// Only the first two have an effect. The others tune Cassandra's storage; they are kept to be shown.
+/// Only the first two and `cdc` have an effect. The others tune Cassandra's storage, and are only shown.
 struct TableOptions {
   std::int32_t default_time_to_live = 0;
   std::int32_t gc_grace_seconds = 864'000;

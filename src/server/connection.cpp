@@ -31,6 +31,16 @@ std::size_t size_of(const Result<protocol::Reply>& reply) {
   return rows != nullptr ? rows->data.size() : 0;
 }
 
+Result<protocol::Compression> chosen_compression(const protocol::Startup& startup, int version) {
+  const auto chosen = startup.options.find("COMPRESSION");
+  if (chosen == startup.options.end()) return protocol::Compression::kNone;
+  if (equals_ignoring_case(chosen->second, "lz4")) return protocol::Compression::kLz4;
+  if (!equals_ignoring_case(chosen->second, "snappy"))
+    return fail(ErrorCode::kProtocol, "Unknown compression algorithm: this server has lz4 and snappy");
+  if (version >= 5) return fail(ErrorCode::kProtocol, "Snappy compression is not supported in protocol V5");
+  return protocol::Compression::kSnappy;
+}
+
 }  // namespace
 
 Connection::Connection(net::EventLoop& loop, Arrival arrival, Reception& reception,
@@ -138,11 +148,8 @@ Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addres
     return fail(ErrorCode::kProtocol,
                 "This CQL version is not supported by the binary protocol (supported version are >= 3.0.0)");
   }
-  const auto compression = startup.options.find("COMPRESSION");
-  const protocol::Framing framing{.segments = to.version >= 5, .lz4 = compression != startup.options.end()};
-  if (framing.lz4 && !equals_ignoring_case(compression->second, "lz4")) {
-    return fail(ErrorCode::kProtocol, "Unknown compression algorithm: this server has lz4 only");
-  }
+  const protocol::Framing framing{.segments = to.version >= 5,
+                                  .compression = TRY(chosen_compression(startup, to.version))};
   started_ = true;
   client_.protocol_version = to.version;
   if (reception_.security.wants_password()) {

@@ -33,7 +33,6 @@ def client(sibila, make_keyspace):
         ("CREATE TABLE u (k int PRIMARY KEY) WITH COMPACT STORAGE", "COMPACT STORAGE"),
         ("CREATE TABLE u (k 'org.apache.cassandra.db.marshal.Int32Type' PRIMARY KEY)", "Java class"),
         ("CREATE TABLE u (k int PRIMARY KEY, v text MASKED WITH DEFAULT)", "masking"),
-        ("SELECT mask_null(v) FROM t", "masking"),
         ("SELECT k FROM t ORDER BY e ANN OF [1, 2] LIMIT 1", "ANN"),
         ("CREATE INDEX ON t (e) USING 'sai'", "ANN"),
         ("CREATE INDEX ON t (v) USING 'sai' WITH OPTIONS = {'case_sensitive': 'false'}", "text analysis"),

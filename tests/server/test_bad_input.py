@@ -134,3 +134,14 @@ def test_a_client_that_never_reads_is_held_back(sibila):
                 client.write(request * 1000)
                 sent += len(request) * 1000
         assert sent < 200 << 20
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"), [(b"\x80\x80\x80\x80\x04", "too big"), (b"\x64\xff\xff", "Snappy"), (b"\xff", "Snappy")]
+)
+def test_a_frame_that_is_not_snappy_is_refused(sibila, body, cause):
+    with Connection(sibila.port, 4, started=False) as client:
+        client.start(COMPRESSION="Snappy")
+        client.write(frame(4, Opcode.QUERY, body, flags=1))
+        reply = client.receive()
+    assert reply.error == Code.Protocol and cause in reply.message

@@ -3,6 +3,7 @@
 import struct
 
 import pytest
+from cassandra.cluster import Cluster
 from harness.notation import Reader, string_map, strings
 from harness.replies import Code, Opcode
 from harness.wire import Connection, frame
@@ -43,7 +44,7 @@ def test_options_work_before_and_after_startup(server, version):
     assert before.version == version
     assert (
         options["CQL_VERSION"] == ["3.4.7"]
-        and "lz4" in options["COMPRESSION"]
+        and options["COMPRESSION"] == ["snappy", "lz4"]
         and "PRODUCT_TYPE" not in options
     )
 
@@ -69,6 +70,22 @@ def test_large_frames_in_both_directions(server, keyspace, version, compressed):
         client.run(f"CREATE TABLE {keyspace}.t (k int PRIMARY KEY, v blob)")
         client.run(f"INSERT INTO {keyspace}.t (k, v) VALUES (1, 0x{blob.hex()})")
         assert client.run(f"SELECT v FROM {keyspace}.t").rows == [[blob]]
+
+
+@pytest.mark.parametrize("version", [3, 4])
+def test_a_driver_may_compress_with_snappy(server, keyspace, version):
+    blob = bytes(range(256)) * 2000
+    with Cluster(port=server.port, protocol_version=version, compression="snappy") as cluster:
+        session = cluster.connect(keyspace)
+        session.execute("CREATE TABLE t (k int PRIMARY KEY, v blob)")
+        session.execute("INSERT INTO t (k, v) VALUES (1, %s)", [blob])
+        assert session.execute("SELECT v FROM t").one().v == blob
+
+
+def test_version_5_has_no_snappy(server):
+    with Connection(server.port, 5, started=False) as client:
+        reply = client.start(COMPRESSION="snappy")
+    assert reply.error == Code.Protocol and "not supported in protocol V5" in reply.message
 
 
 def test_the_csharp_drivers_connect(server, keyspace):

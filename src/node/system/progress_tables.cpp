@@ -27,19 +27,6 @@ std::vector<VirtualTable> progress_tables() {
        .definition = R"(
          (table_name text, index_name text, value blob, PRIMARY KEY (table_name, index_name)))",
        .read = at_once(built_index_rows)},
-      {.keyspace = "system",
-       .name = "table_estimates",
-       .definition = R"(
-         (keyspace_name text, table_name text, range_type text, range_start text, range_end text,
-         mean_partition_size bigint, partitions_count bigint,
-         PRIMARY KEY (keyspace_name, table_name, range_type, range_start, range_end)))",
-       .audience = Audience::kEveryone},
-      {.keyspace = "system",
-       .name = "size_estimates",
-       .definition = R"(
-         (keyspace_name text, table_name text, range_start text, range_end text, mean_partition_size bigint,
-         partitions_count bigint, PRIMARY KEY (keyspace_name, table_name, range_start, range_end)))",
-       .audience = Audience::kEveryone},
   };
 }
 

@@ -19,8 +19,10 @@ std::vector<VirtualTable> backup_tables();
 std::vector<VirtualTable> change_tables();
 /// hot_partitions and costly_statements.
 std::vector<VirtualTable> usage_tables();
-/// Which indexes are built, and the estimates of sizes.
+/// Which indexes are built.
 std::vector<VirtualTable> progress_tables();
+/// size_estimates and table_estimates.
+std::vector<VirtualTable> estimate_tables();
 /// system_schema and system_virtual_schema.
 std::vector<VirtualTable> schema_tables();
 /// system_auth.

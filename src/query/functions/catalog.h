@@ -36,6 +36,7 @@ Failure failed(std::string_view name, std::span<const types::TypePtr> parameters
 void add_aggregates(Catalog& catalog);
 void add_collection_functions(Catalog& catalog);
 void add_conversions(Catalog& catalog);
+void add_masking_functions(Catalog& catalog);
 void add_maths(Catalog& catalog);
 void add_operators(Catalog& catalog);
 void add_own_functions(Catalog& catalog);

@@ -10,8 +10,9 @@ namespace {
 const Catalog& native_functions() {
   static const Catalog catalog = [] {
     Catalog all;
-    for (const auto add : {add_aggregates, add_collection_functions, add_conversions, add_maths,
-                           add_operators, add_own_functions, add_time_functions, add_vector_functions}) {
+    for (const auto add :
+         {add_aggregates, add_collection_functions, add_conversions, add_masking_functions, add_maths,
+          add_operators, add_own_functions, add_time_functions, add_vector_functions}) {
       add(all);
     }
     return all;
@@ -106,7 +107,6 @@ Result<FunctionPtr> resolve(const Call& call) {
       made.name = call.name;
       return checked(std::make_shared<const Function>(std::move(made)), call);
     }
-    if (call.name.starts_with("mask_")) return invalid("Sibila does not support data masking");
   }
   const std::string name =
       cql::to_cql(cql::QualifiedName{std::string(call.keyspace), std::string(call.name)});

@@ -12,11 +12,25 @@ namespace {
 
 using namespace protocol;
 
-enum FrameMode : std::uint8_t { kSegments = 1, kLz4 = 2, kMended = 4, kSpoiled = 8, kServed = 16 };
+enum FrameMode : std::uint8_t {
+  kSegments = 1,
+  kLz4 = 2,
+  kMended = 4,
+  kSpoiled = 8,
+  kServed = 16,
+  kSnappy = 32
+};
 
 constexpr std::size_t kHeadSize = 5;
 constexpr std::string_view kPrepared =
     "UPDATE t USING TTL ? SET m = m + :m WHERE k = :k AND j = 'a' AND c = ? AND d IN ?";
+
+Framing framing_of(int mode) {
+  Framing framing{.segments = (mode & kSegments) != 0};
+  if ((mode & kSnappy) != 0 && !framing.segments) framing.compression = Compression::kSnappy;
+  if ((mode & kLz4) != 0) framing.compression = Compression::kLz4;
+  return framing;
+}
 
 Bytes mend_frames(BytesView input, Framing framing) {
   FrameWriter writer;
@@ -85,7 +99,7 @@ void run_frames(BytesView input) {
   ByteReader in(input);
   const std::uint8_t mode = in.take_byte();
   FrameReader reader(kMaxRequestSize);
-  reader.framing = {.segments = (mode & kSegments) != 0, .lz4 = (mode & kLz4) != 0};
+  reader.framing = framing_of(mode);
   Bytes wire = (mode & kMended) != 0 ? mend_frames(in.rest(), reader.framing) : Bytes(in.rest());
   constexpr std::uint8_t kSpoilable = kSegments | kLz4 | kMended | kSpoiled;
   if ((mode & kSpoilable) == kSpoilable) spoil_block(wire, static_cast<std::uint8_t>(input.back()));
@@ -148,8 +162,8 @@ std::vector<Bytes> sample_frames(int version) {
 std::vector<Bytes> frame_seeds() {
   std::vector<Bytes> seeds;
   for (int version = kMinVersion; version <= kMaxVersion; ++version) {
-    const Framing framing{.segments = version >= 5, .lz4 = true};
-    const int mode = kLz4 | (framing.segments ? kSegments : 0);
+    const int mode = version == 3 ? kSnappy : kLz4 | (version >= 5 ? kSegments : 0);
+    const Framing framing = framing_of(mode);
     for (Bytes frame : sample_frames(version)) {
       frame.erase(kHeadSize, sizeof(std::int32_t));
       seeds.push_back(static_cast<char>(mode) + mend_frames(frame, framing));

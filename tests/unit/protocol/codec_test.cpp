@@ -22,11 +22,12 @@ TEST(Varints, OfEveryLengthAreReadWhateverFollows) {
   }
 }
 
-RC_GTEST_PROP(Frames, ArriveWholeHoweverTheBytesAreCut, (bool lz4)) {
+RC_GTEST_PROP(Frames, ArriveWholeHoweverTheBytesAreCut, ()) {
   const int version = pick(kMinVersion, kMaxVersion);
   FrameWriter writer;
   FrameReader reader(kMaxRequestSize);
-  writer.set_framing(reader.framing = {.segments = version >= 5, .lz4 = lz4});
+  const auto compression = static_cast<Compression>(pick(0, version >= 5 ? 1 : 2));
+  writer.set_framing(reader.framing = {.segments = version >= 5, .compression = compression});
   std::vector<Bytes> sent;
   for (int left = pick(1, 6); left > 0; --left) {
     sent.push_back(pick_bytes(0, 20) + Bytes(*rc::gen::element(0, 300, 131'040, 300'000), 'x'));
