@@ -115,6 +115,8 @@ Action define_export(CLI::App& command) {
   const auto target = std::make_shared<Target>();
   const auto job = std::make_shared<files::Export>();
   define_transfer(command, *target, *job, "Replaced only once the export is whole; - is standard output");
+  command.get_option("TABLE")->description(
+      "KEYSPACE.TABLE, TABLE if the target names a keyspace, or a SELECT");
   command.add_option("--columns", job->columns, "Only these, as a,b,c")
       ->delimiter(',')
       ->allow_extra_args(false);
@@ -129,6 +131,7 @@ Action define_export(CLI::App& command) {
       "Examples:\n"
       "  sibila export cql://127.0.0.1 shop.orders orders.csv\n"
       "  sibila export ./data shop.orders orders.csv --spreadsheet --columns id,total\n"
+      "  sibila export ./data 'SELECT id, total FROM shop.orders WHERE id = 7' order.csv\n"
       "  sibila export cql://127.0.0.1/shop orders - --format jsonl | gzip > orders.jsonl.gz");
   return [target, job]() -> Result<> {
     Session session = TRY(target->connect());

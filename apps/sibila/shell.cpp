@@ -9,6 +9,7 @@
 #include "commands.h"
 #include "cql/lexer.h"
 #include "streams.h"
+#include "tools/shell/names.h"
 
 namespace sibila::app {
 namespace {
@@ -24,8 +25,11 @@ struct ShellArguments {
 /// Any other script would find nothing in a new database to read or to change.
 bool creates_something(std::string_view script) {
   cql::Lexer lexer(script);
+  cql::Token before;
   for (cql::Token token = lexer.next(); token.kind != cql::Token::Kind::kEnd; token = lexer.next()) {
-    if (token.is(cql::Keyword::kCreate)) return true;
+    const bool runs_a_file = tools::is_word(before, "source") && token.kind == cql::Token::Kind::kString;
+    if (token.is(cql::Keyword::kCreate) || runs_a_file) return true;
+    before = token;
   }
   return false;
 }

@@ -1,6 +1,7 @@
 #include "cql/script.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cql/lexer.h"
 
@@ -11,6 +12,7 @@ Script split_script(std::string_view script) {
   ScriptStatement& current = result.rest;
   const char* counted_to = script.data();
   std::size_t line = 1;
+  bool has_begun = false;
   bool in_batch = false;
   Lexer lexer(script);
   for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
@@ -23,9 +25,10 @@ Script split_script(std::string_view script) {
       line += static_cast<std::size_t>(std::count(counted_to, token.text.data(), '\n'));
       counted_to = token.text.data();
       current = {token.text, line};
-      in_batch = token.is(Keyword::kBegin);
+      has_begun = token.is(Keyword::kBegin);
     }
     current.text = {current.text.data(), token.text.data() + token.text.size()};
+    if (token.is(Keyword::kBatch)) in_batch = std::exchange(has_begun, false) || in_batch;
     if (token.is(Keyword::kApply)) in_batch = false;
   }
   return result;

@@ -24,9 +24,11 @@ std::vector<cluster::Scheduler*> ViewLoops::schedulers() {
 }
 
 void ViewLoops::stop() {
-  for (std::size_t i = 0; i < loops_.size(); ++i) {
+  auto next_scheduler = schedulers_.begin();
+  for (const std::shared_ptr<net::EventLoop>& loop : loops_) {
+    LoopScheduler& scheduler = *next_scheduler++;
     static_cast<void>(wait_for([&](Completion<> done) {
-      loops_[i]->post([&scheduler = schedulers_[i], stopped = std::move(done)]() mutable {
+      loop->post([&scheduler, stopped = std::move(done)]() mutable {
         scheduler.stop();
         // After the work that earlier tasks of this turn have deferred.
         Turn::defer([last = std::move(stopped)]() mutable { last({}); });

@@ -177,14 +177,13 @@ def test_operations_need_rights(guarded):
 
 def test_explain_and_the_other_system_tables_need_select(guarded):
     public = {"local", "peers", "peers_v2", "size_estimates", "table_estimates", "engine"}
+    stricter = {"backup", "restore", "view_check", "changes"}
     with logged_in(guarded.port) as admin:
         admin.run(MAKE_ANA)
         admin.run("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy'}")
         admin.run("CREATE TABLE ks.t (k int PRIMARY KEY)")
         names = admin.run("SELECT table_name FROM system_schema.tables WHERE keyspace_name = 'system'").rows
-        tables = [
-            f'system."{name}"' for name in {row[0].decode() for row in names} - public - {"backup", "restore"}
-        ]
+        tables = [f'system."{name}"' for name in {row[0].decode() for row in names} - public - stricter]
         assert 'system."nodes"' in tables
         with logged_in(guarded.port, "ana") as ana:
             for verb, table in [("EXPLAIN SELECT", "ks.t"), *(("SELECT", table) for table in tables)]:

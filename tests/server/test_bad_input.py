@@ -137,7 +137,8 @@ def test_a_client_that_never_reads_is_held_back(sibila):
 
 
 @pytest.mark.parametrize(
-    ("body", "cause"), [(b"\x80\x80\x80\x80\x04", "too big"), (b"\x64\xff\xff", "Snappy"), (b"\xff", "Snappy")]
+    ("body", "cause"),
+    [(b"\x80\x80\x80\x80\x04", "too big"), (b"\x64\xff\xff", "Snappy"), (b"\xff", "Snappy")],
 )
 def test_a_frame_that_is_not_snappy_is_refused(sibila, body, cause):
     with Connection(sibila.port, 4, started=False) as client:

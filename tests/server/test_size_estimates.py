@@ -11,7 +11,9 @@ LEAST = -(2**63)
 
 
 def fill(db, partitions, rows):
-    db.do("CREATE TABLE t (k int, c int, v text, PRIMARY KEY (k, c))", "CREATE TABLE empty (k int PRIMARY KEY)")
+    db.do(
+        "CREATE TABLE t (k int, c int, v text, PRIMARY KEY (k, c))", "CREATE TABLE empty (k int PRIMARY KEY)"
+    )
     db.insert_many("t", "k, c, v", ((k, c, VALUE) for k in range(partitions) for c in range(rows)))
 
 
@@ -22,7 +24,8 @@ def estimates(client, table="t", source="size_estimates", more=""):
         f"WHERE keyspace_name = 'sized' AND table_name = '{table}' {more}"
     )
     return sorted(
-        (int(start), int(end), int.from_bytes(count), int.from_bytes(mean)) for start, end, count, mean in reply.rows
+        (int(start), int(end), int.from_bytes(count), int.from_bytes(mean))
+        for start, end, count, mean in reply.rows
     )
 
 
@@ -44,7 +47,9 @@ def test_they_add_up_to_the_table(tmp_path, partitions, rows):
         check_totals(estimates(client), partitions, rows)
         assert {count for _, _, count, _ in estimates(client, "empty")} == {0}
         for kind in ("primary", "local_primary"):
-            assert estimates(client, "t", "table_estimates", f"AND range_type = '{kind}'") == estimates(client)
+            assert estimates(client, "t", "table_estimates", f"AND range_type = '{kind}'") == estimates(
+                client
+            )
 
 
 def test_each_node_gives_its_own_ranges(tmp_path):

@@ -5,6 +5,7 @@ import os
 import pty
 import select
 import subprocess
+import termios
 
 import pytest
 from harness.programs import program, run
@@ -60,6 +61,79 @@ def test_commands():
     assert shell("EXIT; nonsense").returncode == 0
 
 
+def test_expand_gives_each_value_a_line():
+    assert shell(f"EXPAND ON\nPAGING 1\n{SELECT} LIMIT 2").stdout.splitlines() == [
+        "@ Row 1",
+        " position | 1",
+        " name     | año",
+        " tags     | {1, 2}",
+        "@ Row 2",
+        " position | 20",
+        " name     | 東京",
+        " tags     | null",
+        "(2 rows)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("statement", "advice"),
+    [
+        ("SELECT nmae FROM products", "Did you mean name?"),
+        ("UPDATE shop.products SET tgs = {} WHERE k = 1 AND position = 1", "Did you mean tags?"),
+        ("INSERT INTO product (k) VALUES (1)", "Did you mean products?"),
+        ("TRUNCATE TABLE shp.products", "Did you mean shop?"),
+        ("USE shops", "Did you mean shop?"),
+        ("SELECT * FROM products p JOIN prices ON p.k = k", "CREATE MATERIALIZED VIEW"),
+        ("SELECT * FROM products WHERE k = 1 OR k = 2", "Use IN"),
+        ("SELECT * FROM products LIMIT 1 OFFSET 1", "no OFFSET"),
+        ("BEGIN TRANSACTION; DROP TABLE products;", "no transactions"),
+        ("SHOW TABLES", "DESCRIBE TABLES"),
+    ],
+)
+def test_a_refusal_says_what_to_do(statement, advice):
+    assert advice in shell(statement).stderr.splitlines()[-1]
+
+
+def test_a_name_that_is_like_no_other_gets_no_suggestion():
+    assert shell("SELECT weight FROM products").stderr.count("\n") == 1
+
+
+def test_source_runs_a_script(tmp_path):
+    (tmp_path / "set up.cql").write_text(SETUP)
+    (tmp_path / "loop.cql").write_text(f"SOURCE '{tmp_path}/loop.cql';")
+    done = run("sibila", "shell", tmp_path / "data", "-e", f"SOURCE '{tmp_path}/set up.cql'\n{SELECT}")
+    assert "(4 rows)" in done.stdout
+    assert "loop.cql:1: SOURCE may be nested" in shell(f"SOURCE '{tmp_path}/loop.cql'").stderr
+    assert "with the quotes" in shell("SOURCE loop.cql").stderr
+
+
+@pytest.mark.parametrize(
+    "options", ["", "WITH HEADER = true AND DELIMITER = '|' AND NULL = 'none' AND PAGESIZE = 9"]
+)
+def test_copy_out_and_in_again(tmp_path, options):
+    formula = "INSERT INTO products (k, position, name) VALUES (2, 1, '=1+1');"
+    there = f"COPY products TO '{tmp_path}/p.csv' {options}; TRUNCATE products;"
+    back = f"COPY shop.products\nFROM '{tmp_path}/p.csv' {options};"
+    assert shell(formula + there + back + SELECT).stdout == shell(formula + SELECT).stdout
+
+
+def test_copy_takes_columns_and_names_what_it_lacks():
+    assert shell("COPY products (position, k) TO STDOUT WITH HEADER = true").stdout.startswith(
+        "position,k\n1,1\n"
+    )
+    assert "but not TTL" in shell("COPY products FROM 'x.csv' WITH TTL = 5").stderr
+    assert "Write COPY table" in shell("COPY products INTO 'x.csv'").stderr
+
+
+def test_an_export_takes_a_query(tmp_path):
+    assert run("sibila", "shell", tmp_path, "-e", SETUP).returncode == 0
+    query = "SELECT position * 2 AS twice, name FROM shop.products WHERE k = 1 AND position < "
+    assert run("sibila", "export", tmp_path, query + "30", "-").stdout == "twice,name\n2,año\n40,東京\n"
+    assert run("sibila", "export", tmp_path, query + "0", "-").stdout == "twice,name\n"
+    assert run("sibila", "export", tmp_path, "DELETE FROM shop.products WHERE k = 1", "-").returncode == 1
+    assert "Exported 4 rows" in run("sibila", "export", tmp_path, "shop.products", "-").stderr
+
+
 def test_a_script_stops_at_its_first_error_and_names_the_line(tmp_path):
     script = tmp_path / "script.cql"
     script.write_text(
@@ -90,6 +164,7 @@ def test_it_runs_on_either_server(server):
 def test_at_a_terminal(tmp_path):
     assert run("sibila", "shell", tmp_path / "data", "-e", SETUP).returncode == 0
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
     # libedit never frees the name of a function that is added to it.
     environment = {**os.environ, "HOME": str(tmp_path), "TERM": "xterm", "ASAN_OPTIONS": "detect_leaks=0"}
     with subprocess.Popen(
@@ -117,6 +192,12 @@ def test_at_a_terminal(tmp_path):
             type_and_see("\x1b[A\n", "(1 row)", "shop> ")
             type_and_see("oops;\n", "no viable alternative", "shop> ")
             type_and_see("CREATE ROLE a WITH PASWORD = 'hunter2';\n", "expecting", "shop> ")
+            type_and_see("ins\t INTO sho\tprod\t (k, pos\t, na\t) ", "ert INTO", "ucts", "ion", "me) ")
+            type_and_see(f"VALUES (2, 1, '{'w' * 80}');\n", "Wrote the row.", "shop> ")
+            type_and_see("SELECT k, name FROM products WH\t k = 2;\n", "@ Row 1", "name | www", "shop> ")
+            type_and_see("DELETE FROM products WHERE k = 2;\n", "Deleted", "shop> ")
+            type_and_see("begin;\n", "no transactions", "shop> ")
+            type_and_see("\\dt\n", "DESCRIBE TABLES", "shop> ")
             type_and_see("paging 3\n", "shop> ")
             type_and_see("SELECT posit\t FROM products;\n", "300", "Enter for more")
             type_and_see("\n", "4000", "(4 rows)", "shop> ")

@@ -225,8 +225,9 @@ class JoinRewriter {
 bool rewrite_a_join(Tree& script, const SourceTables& tables) {
   Tree& select = statement_fields(script);
   std::optional<Tree> rewritten = JoinRewriter(select, tables).rewrite();
-  if (rewritten) select = *std::move(rewritten);
-  return rewritten.has_value();
+  if (!rewritten) return false;
+  select = *std::move(rewritten);
+  return true;
 }
 
 }  // namespace sibila::design

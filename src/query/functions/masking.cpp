@@ -81,7 +81,7 @@ Result<types::TypePtr> type_among(const Call& call, std::size_t index,
   const Argument& argument = call.arguments[index];
   if (!argument.type) return types::native(*kinds.begin());
   const auto takes_it = [&](types::TypeKind kind) {
-    return types::fit(*types::native(kind), *argument.type) != types::Fit::kNone;
+    return types::fit(*argument.type, *types::native(kind)) != types::Fit::kNone;
   };
   if (std::ranges::any_of(kinds, takes_it)) return argument.type;
   return invalid("Function system.{} requires an argument of type {}, but found argument {} of type {}",

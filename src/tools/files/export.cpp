@@ -2,6 +2,7 @@
 
 #include "base/plural.h"
 #include "base/text.h"
+#include "cql/lexer.h"
 #include "session/access.h"
 #include "tools/files/csv_writer.h"
 #include "tools/files/files.h"
@@ -94,6 +95,30 @@ bool could_be_null_text(const types::Type& type, const Transfer& job) {
                              [&](const types::TypePtr& part) { return could_be_null_text(*part, job); });
 }
 
+struct Selection {
+  Prepared select;
+  /// Those that are written. Any after them are TTLs.
+  std::vector<std::pair<std::string, types::TypePtr>> columns;
+};
+
+Result<Selection> prepare_table(Session& session, const Export& job) {
+  const Table table = TRY(Table::describe(session, job.table));
+  const std::vector<std::size_t> chosen = TRY(chosen_columns(table, job));
+  Selection selection{TRY(prepare_scan(session, table, chosen, job))};
+  for (const std::size_t i : chosen)
+    selection.columns.emplace_back(table.columns()[i].name, table.columns()[i].type);
+  return selection;
+}
+
+Result<Selection> prepare_query(Session& session, const Export& job) {
+  if (!job.columns.empty()) return invalid("--columns is for a table. A query names its own");
+  Selection selection{TRY(session.prepare(job.table, {.consistency = job.consistency}))};
+  const Rows first = TRY(PagedScan(session, selection.select.bind()).next(1));
+  for (const protocol::ColumnSpec& column : session::Access::answer(first).columns())
+    selection.columns.emplace_back(column.name, column.type);
+  return selection;
+}
+
 }  // namespace
 
 Result<std::uint64_t> export_rows(Session& session, const Export& job, std::ostream& notes) {
@@ -104,17 +129,14 @@ Result<std::uint64_t> export_rows(Session& session, const Export& job, std::ostr
     return invalid("--delimiter, --spreadsheet, --no-header, --decimal and --null are for CSV");
   if (job.null_text.find_first_of(std::string("\"\r\n\t") + job.delimiter.value_or(',')) != std::string::npos)
     return invalid("--null cannot hold the delimiter, a quote, a tab or a line end");
-  const Table table = TRY(Table::describe(session, job.table));
-  const std::vector<std::size_t> columns = TRY(chosen_columns(table, job));
-  for (const std::size_t i : columns) {
-    if (const Table::Column& column = table.columns()[i];
-        !job.null_text.empty() && could_be_null_text(*column.type, job))
-      return invalid("{} could be a value in {}. Give --null another text", excerpt(job.null_text),
-                     column.name);
-  }
-  const Prepared select = TRY(prepare_scan(session, table, columns, job));
+  const bool is_query = cql::Lexer(job.table).next().is(cql::Keyword::kSelect) && job.table.contains(' ');
+  const auto [select, columns] = TRY(is_query ? prepare_query(session, job) : prepare_table(session, job));
   std::vector<std::string> names;
-  for (const std::size_t i : columns) names.push_back(table.columns()[i].name);
+  for (const auto& [name, type] : columns) {
+    if (!job.null_text.empty() && could_be_null_text(*type, job))
+      return invalid("{} could be a value in {}. Give --null another text", excerpt(job.null_text), name);
+    names.push_back(name);
+  }
   OutputFile file = TRY(OutputFile::create(job.path));
   CsvWriter csv(job, columns.size());
   if (!is_json) TRY(file.write(csv.start(names)));

@@ -24,8 +24,8 @@ enum class Dialect {
 };
 
 struct Transfer {
-  std::string table;
-  std::string path;  ///< "-" for standard input or output.
+  std::string table;  ///< An export takes a SELECT too.
+  std::string path;   ///< "-" for standard input or output.
   std::optional<FileFormat> format;
   std::vector<std::string> columns;
   std::optional<bool> has_header;

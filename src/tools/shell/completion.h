@@ -7,7 +7,8 @@
 
 namespace sibila::tools {
 
-/// The keywords and names that start with `word`, given the text of the statement around it.
-std::vector<std::string> completions(Session& session, std::string_view statement, std::string_view word);
+/// The keywords and names that start with `word` and may stand there, between the text before and after it.
+std::vector<std::string> completions(Session& session, std::string_view before, std::string_view word,
+                                     std::string_view after);
 
 }  // namespace sibila::tools

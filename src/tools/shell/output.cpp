@@ -55,7 +55,7 @@ void ResultPrinter::print_table(const Rows& page) {
     return;
   }
   if (page.empty() && has_columns_) return;
-  std::vector<std::vector<std::string>> lines(page.size() + 1);
+  TextLines lines(page.size() + 1);
   std::vector<std::size_t> widths(columns.size());
   for (std::size_t line = 0; line < lines.size(); ++line) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -66,6 +66,9 @@ void ResultPrinter::print_table(const Rows& page) {
       widths[i] = std::max(widths[i], display_width(lines[line].back()));
     }
   }
+  std::size_t table_width = 0;
+  for (const std::size_t width : widths) table_width += width + 3;
+  if (table_width - 1 > widest_table_) return print_expanded(lines);
   for (const std::vector<std::string>& line : lines) {
     std::vector<std::string> cells;
     std::vector<std::string> rules;
@@ -79,6 +82,16 @@ void ResultPrinter::print_table(const Rows& page) {
     }
     out_ << ' ' << join(cells, " | ") << '\n';
     if (!rules.empty()) out_ << join(rules, "+") << '\n';
+  }
+}
+
+void ResultPrinter::print_expanded(const TextLines& lines) {
+  const std::vector<std::string>& names = lines.front();
+  const std::size_t width = display_width(std::ranges::max(names, {}, display_width));
+  for (std::size_t row = 1; row < lines.size(); ++row) {
+    out_ << fmt::format("@ Row {}\n", rows_ + row);
+    for (std::size_t i = 0; i < names.size(); ++i)
+      out_ << fmt::format(" {}{:{}} | {}\n", names[i], "", width - display_width(names[i]), lines[row][i]);
   }
 }
 

@@ -5,15 +5,21 @@
 
 #include <fmt/format.h>
 
+#include "base/file.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cql/script.h"
 #include "ring/consistency.h"
+#include "tools/shell/copy_command.h"
+#include "tools/shell/names.h"
+#include "tools/shell/remarks.h"
 
 namespace sibila::tools {
 namespace {
 
 constexpr std::int32_t kScreenPage = 100;
 constexpr std::int32_t kScriptPage = 5000;
+constexpr int kMostOpenSources = 8;
 
 constexpr std::string_view kHelp =
     R"(End a CQL statement with a semicolon. Tab completes names; DESCRIBE shows the schema.
@@ -22,6 +28,9 @@ constexpr std::string_view kHelp =
   PAGING rows | OFF            pause after so many rows
   TIMING ON | OFF              show how long each statement takes
   FORMAT table | csv | json
+  EXPAND ON | OFF | AUTO       a line for each value; AUTO where a table would not fit
+  SOURCE 'file'                run a script
+  COPY table [(columns)] TO | FROM 'file.csv' [WITH HEADER = true];
   EXIT, or Ctrl-D
 )";
 
@@ -33,10 +42,10 @@ std::vector<std::string> command_words(std::string_view line) {
 }  // namespace
 
 bool Shell::is_command(std::string_view line) {
-  constexpr std::array kCommands{"CONSISTENCY", "SERIAL", "PAGING", "TIMING",
-                                 "FORMAT",      "HELP",   "EXIT",   "QUIT"};
   const std::vector<std::string> words = command_words(line.substr(0, 100));
-  return !words.empty() && std::ranges::count(kCommands, words.front()) > 0;
+  // psql's commands end with their lines too.
+  return !words.empty() &&
+         (std::ranges::count(kCommands, words.front()) > 0 || words.front().starts_with('\\'));
 }
 
 Result<> Shell::run_script(std::string_view script, std::string_view source, std::size_t lines_before) {
@@ -54,6 +63,11 @@ Result<> Shell::run_script(std::string_view script, std::string_view source, std
       outcome = is_command(text) ? run_command(text) : run_statement(text);
     }
     if (outcome) continue;
+    // What a SOURCE runs has had its own.
+    const std::string_view failed = is_command(text) ? text.substr(0, line_end) : text;
+    const std::string advice =
+        is_word(cql::Lexer(text).next(), "source") ? "" : advice_for(session_, failed, outcome.error());
+    if (!advice.empty()) outcome.error().message += "\n" + advice;
     if (!source.empty())
       outcome.error().message =
           fmt::format("{}:{}: {}", source, lines_before + line, outcome.error().message);
@@ -63,10 +77,14 @@ Result<> Shell::run_script(std::string_view script, std::string_view source, std
 }
 
 Result<> Shell::run_statement(std::string_view text) {
+  if (is_word(cql::Lexer(text).next(), "copy")) {
+    out_.flush();
+    return run_copy(session_, text, options_.consistency, guards_formulas, notes_);
+  }
   const bool pauses = wants_more && page_size_ != 0;
   StatementOptions options = options_;
   options.page_size = page_size_ > 0 ? *page_size_ : pauses ? kScreenPage : kScriptPage;
-  ResultPrinter printer(out_, format_, guards_formulas);
+  ResultPrinter printer(out_, format_, guards_formulas, widest_table());
   std::chrono::duration<double, std::milli> spent{};
   do {
     const auto start = std::chrono::steady_clock::now();
@@ -81,12 +99,33 @@ Result<> Shell::run_statement(std::string_view text) {
   } while (!options.paging_state.empty() && (!pauses || wants_more()));
   printer.finish();
   notes_ << printer.guard().report();
+  if (const std::string done = confirmation_of(text); screen_width && !printer.has_columns() && !done.empty())
+    notes_ << done << '\n';
   if (timing_) notes_ << fmt::format("Time: {:.3f} ms\n", spent.count());
   return {};
 }
 
+std::size_t Shell::widest_table() const {
+  if (expands_) return *expands_ ? 0 : SIZE_MAX;
+  return screen_width ? screen_width() : SIZE_MAX;
+}
+
+Result<> Shell::run_source(std::string_view command) {
+  const std::vector<cql::Token> tokens = tokens_of(command);
+  if (tokens.size() != 2 || tokens[1].kind != cql::Token::Kind::kString)
+    return fail(ErrorCode::kSyntax, "Write SOURCE 'file', with the quotes");
+  if (open_sources_ == kMostOpenSources) return invalid("SOURCE may be nested {} deep", kMostOpenSources);
+  const std::string path = tokens[1].unquoted();
+  const std::string script = TRY(to_utf8(TRY(read_file(path)), path));
+  ++open_sources_;
+  Result<> outcome = run_script(script, path);
+  --open_sources_;
+  return outcome;
+}
+
 Result<> Shell::run_command(std::string_view text) {
   std::vector<std::string> words = command_words(text);
+  if (words[0] == "SOURCE") return run_source(text);
   const bool serial = words.size() > 1 && words[0] == "SERIAL" && words[1] == "CONSISTENCY";
   if (serial) words.erase(words.begin());
   const std::string name = words.size() > 2 ? "" : words[0];
@@ -98,6 +137,8 @@ Result<> Shell::run_command(std::string_view text) {
     out_ << kHelp;
   } else if (name == "TIMING" && (argument == "ON" || argument == "OFF")) {
     timing_ = argument == "ON";
+  } else if (name == "EXPAND" && (argument == "ON" || argument == "OFF" || argument == "AUTO")) {
+    expands_ = argument == "AUTO" ? std::nullopt : std::optional(argument == "ON");
   } else if (name == "PAGING" &&
              (argument == "ON" || argument == "OFF" || parse_integer<std::int32_t>(argument) > 0)) {
     page_size_ = argument == "OFF" ? 0 : parse_integer<std::int32_t>(argument);

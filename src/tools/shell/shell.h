@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <ostream>
 
@@ -12,6 +13,9 @@ namespace sibila::tools {
 /// Runs CQL and the shell's own commands, and prints what they give.
 class Shell {
  public:
+  static constexpr auto kCommands = std::to_array<std::string_view>(
+      {"CONSISTENCY", "SERIAL", "PAGING", "TIMING", "FORMAT", "EXPAND", "SOURCE", "HELP", "EXIT", "QUIT"});
+
   /// Results go to `out`; warnings, timings and replies to commands go to `notes`.
   Shell(Session& session, Format format, std::ostream& out, std::ostream& notes)
       : session_(session), format_(format), out_(out), notes_(notes) {}
@@ -27,12 +31,16 @@ class Shell {
 
   /// Asked between the pages of a result: whether to go on. If it is set, pages are short.
   std::function<bool()> wants_more;
+  /// In cells. It is set at a terminal, where writes are confirmed too.
+  std::function<std::size_t()> screen_width;
   /// Whether CSV gets an apostrophe before text that a spreadsheet would run.
   bool guards_formulas = true;
 
  private:
   Result<> run_statement(std::string_view text);
   Result<> run_command(std::string_view text);
+  Result<> run_source(std::string_view command);
+  std::size_t widest_table() const;
   Result<> set_consistency(const std::string& level, bool serial);
 
   Session& session_;
@@ -42,6 +50,9 @@ class Shell {
   StatementOptions options_;
   /// Nothing until PAGING is used; 0 for no pauses.
   std::optional<std::int32_t> page_size_;
+  /// Nothing for only where a table would not fit the screen.
+  std::optional<bool> expands_;
+  int open_sources_ = 0;
   bool timing_ = false;
   bool has_quit_ = false;
 };

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include <histedit.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "cql/script.h"
@@ -71,7 +73,8 @@ class Terminal {
     }
     const std::string word = before.substr(before.find_last_of(" \t\n(),;=<>") + 1);
     const std::vector<std::string> choices =
-        completions(session_, pending + std::string(line->buffer, line->lastchar), word);
+        completions(session_, pending + before.substr(0, before.size() - word.size()), word,
+                    std::string_view(line->cursor, line->lastchar));
     if (choices.empty()) return CC_ERROR;
     const std::string common(choices.front().begin(),
                              std::ranges::mismatch(choices.front(), choices.back()).in1);
@@ -105,6 +108,10 @@ void run_interactively(Shell& shell) {
   Terminal terminal(shell.session());
   shell.wants_more = [&] {
     return trim(terminal.read_line("-- Enter for more, q to stop -- ").value_or("q")).empty();
+  };
+  shell.screen_width = [] {
+    winsize size{};
+    return ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : SIZE_MAX;
   };
   std::cout << "Sibila shell. HELP lists the commands.\n";
   while (!shell.has_quit()) {
