@@ -37,10 +37,14 @@ void Sweeper::take(const cluster::wire::Receipts& receipts) {
 }
 
 Async<> Sweeper::run() {
+  schema::SchemaPtr last_schema;
   for (bool may_have_notes = true;;) {
     const Duration began = tables_.runtime.now();
-    const bool has_views = !plans_.of(tables_.foundation.replica.schema())->all().empty();
-    if (has_views || may_have_notes) {
+    const schema::SchemaPtr schema = tables_.foundation.replica.schema();
+    const bool has_views = !plans_.of(schema)->all().empty();
+    // A view may have come and gone since the last pass, and left notes.
+    const bool has_changed = std::exchange(last_schema, schema) != schema;
+    if (has_views || may_have_notes || has_changed) {
       const Result<bool> found = co_await sweep().attempt();
       if (!found) retries_.note_failure("Reading the notes of views", found.error());
       may_have_notes = has_views || found.value_or(true);

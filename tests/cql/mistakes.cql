@@ -40,8 +40,8 @@ SELECT count(DISTINCT name) FROM users;
 SELECT count(1), COUNT(*) AS total FROM users;
 --> count bigint | total bigint
 --> 0 | 0
-SELECT lower(name) FROM users;
---> error Invalid: Unknown function 'lower'
+SELECT upper(name) FROM users;
+--> error Invalid: Unknown function 'upper'
 SELECT length(name) FROM users;
 --> error Invalid: Unknown function 'length'
 SELECT sum(name) FROM users;

@@ -98,6 +98,13 @@ def test_views_made_alone_are_kept_once_the_node_has_a_cluster(tmp_path):
             ]
 
 
+def test_a_view_that_came_and_went_within_a_second_holds_up_no_decommission(own_nodes):
+    with Keyspace(own_nodes.port, "ks", 2) as db:
+        fill(db, 20, views=["by_owner"])
+        db.do("DROP MATERIALIZED VIEW by_owner")
+    assert run("sibila", "decommission", own_nodes[2].url).returncode == 0
+
+
 def test_a_backup_restores_its_views(db, tmp_path):
     fill(db)
     db.do(f"CREATE MATERIALIZED VIEW ever AS {VIEWS['wealth']} WITH totals_outlive_rows = true")
