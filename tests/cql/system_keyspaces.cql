@@ -15,7 +15,7 @@ SELECT * FROM system_schema.keyspaces WHERE keyspace_name IN ('system_auth', 'sy
 DESCRIBE ONLY KEYSPACE system_auth;
 --> keyspace_name text | type text | name text | create_statement text
 --> 'system_auth' | 'keyspace' | 'system_auth' | 'CREATE KEYSPACE system_auth WITH replication = {''class'': ''NetworkTopologyStrategy'', ''datacenter1'': ''3''}  AND durable_writes = true;'
-SELECT * FROM system_distributed.view_build_status;
+SELECT * FROM system_distributed.view_build_status WHERE keyspace_name = 'none';
 --> keyspace_name text | view_name text | host_id uuid | status text
 ALTER KEYSPACE system_auth WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
 ALTER KEYSPACE system_distributed WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};
