@@ -92,9 +92,12 @@ class Table:
             else f"{c.name} IS NOT NULL"
             for c in key
         ]
+        # Sibila leaves out a row whose partition key is empty, and one of two columns never is.
+        split = 2 if {"''", "0x"} & set(key[0].values) else 1
+        parts = [f"({names(key[:split])})", *(c.name for c in key[split:])]
         return (
             f"CREATE MATERIALIZED VIEW v AS SELECT {'*' if self.chance(0.3) else names(chosen)} FROM t "
-            f"WHERE {' AND '.join(where)} PRIMARY KEY ({names(key)})"
+            f"WHERE {' AND '.join(where)} PRIMARY KEY ({', '.join(parts)})"
         )
 
     def pin(self, columns: list[Column], in_chance: float = 0.1, *, repeats: bool = True) -> list[str]:
