@@ -15,7 +15,7 @@ SELECT * FROM system_schema.keyspaces WHERE keyspace_name IN ('system_auth', 'sy
 DESCRIBE ONLY KEYSPACE system_auth;
 --> keyspace_name text | type text | name text | create_statement text
 --> 'system_auth' | 'keyspace' | 'system_auth' | 'CREATE KEYSPACE system_auth WITH replication = {''class'': ''NetworkTopologyStrategy'', ''datacenter1'': ''3''}  AND durable_writes = true;'
-SELECT * FROM system_distributed.view_build_status WHERE keyspace_name = 'none';
+SELECT * FROM system_distributed.view_build_status WHERE keyspace_name = 'none' AND view_name = 'none';
 --> keyspace_name text | view_name text | host_id uuid | status text
 ALTER KEYSPACE system_auth WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
 ALTER KEYSPACE system_distributed WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};
@@ -40,7 +40,7 @@ ALTER TABLE system_traces.events WITH comment = 'mine';
 DROP TABLE system_auth.roles;
 --> error Unauthorized: Cannot DROP <table system_auth.roles>
 
--- Views are refused, but a migration that would alter one that is missing runs.
+-- A migration that would alter a view that is missing runs.
 ALTER MATERIALIZED VIEW IF EXISTS missing WITH comment = 'a';
 
 -- Transient copies and an empty class are refused.
