@@ -268,6 +268,8 @@ class Cassandra:
             "seed_provider": [seeds],
             "auto_snapshot": False,
             "materialized_views_enabled": True,
+            # The tests fill the usual 10 MiB, and it then forgets statements as soon as they are prepared.
+            "prepared_statements_cache_size": "512MiB",
             "memtable": {"configurations": _STOCK_MEMTABLES},
             **(periodic if self._sync == "periodic" else {"commitlog_sync": "batch"}),
             **_PATIENT_SETTINGS,
