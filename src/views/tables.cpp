@@ -11,11 +11,15 @@ Seconds Tables::now() const {
   return cluster != nullptr ? cluster->sane_time() / kMicrosPerSecond : foundation.clock.now_seconds();
 }
 
-// In a cluster two refreshes may have the same version. Alone, they must be in order with the inline
-// keeper's.
+// In a cluster two refreshes may have the same version. Alone, the inline keeper takes its versions from the
+// clock, so that must pass this one, and the one above it that tidying may use. While a clock is behind, it
+// gains only one with each write time.
 Timestamp Tables::version_above(Timestamp latest) const {
-  const cluster::Cluster* cluster = foundation.cluster();
-  return std::max(cluster != nullptr ? cluster->sane_time() : foundation.clock.next_timestamp(), latest + 2);
+  if (const cluster::Cluster* cluster = foundation.cluster())
+    return std::max(cluster->sane_time(), latest + 2);
+  const Timestamp version = std::max(foundation.clock.next_timestamp(), latest + 2);
+  foundation.clock.keep_timestamps_above(version + 1);
+  return version;
 }
 
 Async<Rows> Tables::read(model::Read read, std::size_t limit, std::optional<Seconds> now) {
