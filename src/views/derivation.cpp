@@ -17,12 +17,12 @@ bool has_source(std::uint32_t present, std::size_t source) {
 
 /// Nothing if no row can have those values for its key.
 std::optional<RowKey> key_from(const schema::Table& table, const KeyValues& values, Bytes& originals) {
-  if (std::ranges::any_of(values, [](BytesView value) { return value.size() > kLongestKey; }))
+  if (std::ranges::any_of(values, [](BytesView value) { return value.size() > ring::kMaxKeySize; }))
     return std::nullopt;
   const std::span all(values.data(), values.size());
   RowKey key;
   ring::compose_partition_key(all.first(table.partition_key_size), key.partition);
-  if (key.partition.empty() || key.partition.size() > kLongestKey) return std::nullopt;
+  if (key.partition.empty() || key.partition.size() > ring::kMaxKeySize) return std::nullopt;
   model::Clustering clustering;
   model::encode_clustering(table, all.subspan(table.partition_key_size), clustering);
   key.clustering = std::move(clustering.key);

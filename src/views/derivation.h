@@ -6,9 +6,6 @@
 
 namespace sibila::views {
 
-/// In bytes, of a partition key and of a clustering value.
-inline constexpr std::size_t kLongestKey = 65'535;
-
 /// Names a row of any table.
 struct RowKey {
   auto operator<=>(const RowKey&) const = default;

@@ -1,6 +1,6 @@
 #include "views/key_fit.h"
 
-#include "views/derivation.h"
+#include "ring/token.h"
 
 namespace sibila::views {
 namespace {
@@ -24,10 +24,10 @@ Result<> check_fit(model::Mutations mutations, const Plans& plans) {
   for (const model::Mutation& mutation : mutations) {
     for (const model::RowWrite& row : mutation.rows) {
       for (const model::CellWrite& cell : row.cells) {
-        if (cell.value.size() <= kLongestKey) continue;
+        if (cell.value.size() <= ring::kMaxKeySize) continue;
         if (const std::string_view view = view_keyed_by(plans, *mutation.table, cell.column); !view.empty()) {
           return invalid("Key length of {} is longer than maximum of {}. The view {} has {} in its key",
-                         cell.value.size(), kLongestKey, view,
+                         cell.value.size(), ring::kMaxKeySize, view,
                          mutation.table->find_column(cell.column)->name);
         }
       }
