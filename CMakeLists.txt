@@ -14,8 +14,8 @@ include(cmake/targets.cmake)
 
 # A layer may include only those before it; tests/project/test_layers.py holds it to that.
 set(SIBILA_LAYERS
-    base disk tabular types ring protocol session cql schema model store replica query check cluster views
-    upgrade net node client server library tools design)
+    base disk tabular types ann ring protocol session cql schema model store replica query check cluster
+    views upgrade net node client server library tools design)
 set(SIBILA_PROGRAM_LAYERS tabular check server tools design)
 foreach(layer IN LISTS SIBILA_LAYERS)
   if(PROJECT_IS_TOP_LEVEL OR NOT layer IN_LIST SIBILA_PROGRAM_LAYERS)

@@ -28,6 +28,7 @@ sibila_find_libraries(compression lz4 zstd)
 # Only its header is used.
 find_path(SIBILA_XXHASH_FOLDER xxhash.h REQUIRED)
 target_include_directories(deps::compression INTERFACE ${SIBILA_XXHASH_FOLDER})
+find_path(SIBILA_HNSWLIB_FOLDER hnswlib/hnswlib.h REQUIRED)
 sibila_find_libraries(snappy snappy)
 sibila_find_libraries(protobuf protobuf-lite)
 sibila_find_libraries(cctz cctz)

@@ -16,6 +16,9 @@ class Happenings {
  public:
   Happenings();
 
+  /// Takes the end of the process that started this one for a SIGTERM.
+  void end_with_parent();
+
   /// From any thread.
   void note_ready();
   void note_end(Result<> outcome);
@@ -28,6 +31,7 @@ class Happenings {
 
  private:
   void wait();
+  void take(int signal);
 
   sigset_t signals_{};
   pthread_t thread_ = pthread_self();
@@ -35,6 +39,7 @@ class Happenings {
   std::atomic<bool> is_over_ = false;
   std::mutex mutex_;
   std::optional<Result<>> end_;
+  std::optional<pid_t> parent_;
 };
 
 }  // namespace sibila::app

@@ -7,14 +7,15 @@
 #include "base/log.h"
 #include "base/machine.h"
 #include "base/text.h"
-#include "base/text_file.h"
 #include "commands.h"
 #include "happenings.h"
+#include "init_scripts.h"
 #include "library/connect.h"
 #include "limit_options.h"
 #include "net/connect.h"
 #include "security_options.h"
 #include "server/admin.h"
+#include "settings.h"
 #include "tools/shell/shell.h"
 
 namespace sibila::app {
@@ -31,7 +32,8 @@ struct ServeArguments {
   net::Endpoint listen{"127.0.0.1", 9042};
   std::optional<std::uint16_t> admin_port;
   std::string advertise;
-  std::string init;
+  std::vector<std::string> init;
+  bool ends_with_parent = false;
   std::string sync = "always";
   node::Settings node;
   SecurityOptions security;
@@ -48,11 +50,12 @@ Result<Bytes> advertised_address(const std::string& chosen, const std::string& b
 }
 
 Result<> initialise(const std::shared_ptr<node::Node>& node, const ServeArguments& arguments,
-                    const std::string& script) {
+                    std::span<const InitScript> scripts) {
   const std::filesystem::path mark = std::filesystem::path(arguments.data) / "INITIALISED";
   if (!arguments.ephemeral && std::filesystem::exists(mark)) return {};
   Session session = TRY(library::connect(node, {.consistency = Consistency::kOne}));
-  TRY(tools::Shell(session, tools::Format::kTable, std::cerr, std::cerr).run_script(script, arguments.init));
+  tools::Shell shell(session, tools::Format::kTable, std::cerr, std::cerr);
+  for (const InitScript& script : scripts) TRY(shell.run_script(script.text, script.path));
   if (arguments.ephemeral) return {};
   TRY(node->store().sync());
   return write_file(mark, "");
@@ -79,14 +82,14 @@ Result<node::Settings> settings_for(const ServeArguments& arguments, const net::
 
 /// False if the end comes first.
 Result<bool> prepare_for_clients(const std::shared_ptr<node::Node>& node, const ServeArguments& arguments,
-                                 const std::string& script, Happenings& happenings) {
+                                 std::span<const InitScript> scripts, Happenings& happenings) {
   if (!happenings.await_ready()) return false;
   for (Result<> made; !(made = arguments.security.make_first_superuser(node->backend()));) {
     if (node->is_alone() || made.error().code == ErrorCode::kInvalid) TRY(made);
     log::info("Waiting to make the first superuser: {}", made.error().message);
     if (happenings.ends_within(std::chrono::seconds(1))) return false;
   }
-  if (!arguments.init.empty()) TRY(initialise(node, arguments, script));
+  if (!arguments.init.empty()) TRY(initialise(node, arguments, scripts));
   TRY(arguments.security.check_roles(*node->backend().schema(), !node->is_alone()));
   return true;
 }
@@ -95,9 +98,9 @@ Result<> run_server(ServeArguments& arguments) {
   allow_many_files();
   log::set_level(log::Level::kInfo);
 
-  const std::string script =
-      arguments.init.empty() ? "" : TRY(to_utf8(TRY(read_file(arguments.init)), arguments.init));
   Happenings happenings;
+  if (arguments.ends_with_parent) happenings.end_with_parent();
+  const std::vector<InitScript> scripts = TRY(read_init_scripts(arguments.init));
   std::shared_ptr<node::Node> node;
   // The port is taken first, so that a second server on it leaves its folder untouched.
   const std::unique_ptr<server::Server> server = TRY(server::Server::bind(arguments.listen));
@@ -121,7 +124,7 @@ Result<> run_server(ServeArguments& arguments) {
   const bool hears_nodes = !node->is_alone() || arguments.node.cluster.is_seed;
   if (hears_nodes) server->serve(*node, security);
   std::shared_ptr<void> shown;
-  if (TRY(prepare_for_clients(node, arguments, script, happenings))) {
+  if (TRY(prepare_for_clients(node, arguments, scripts, happenings))) {
     server->admit_clients();
     if (!hears_nodes) server->serve(*node, security);
     if (admin) shown = admin->show(*node, *server);
@@ -163,8 +166,11 @@ Examples:
                      "For /health, /ready and /metrics; off unless given");
   command.add_option("--advertise", arguments->advertise,
                      "The address or name at which drivers and nodes reach this one");
-  command.add_option("--init", arguments->init,
-                     "A CQL script, run once for each data folder before clients are served");
+  command
+      .add_option(
+          "--init", arguments->init,
+          "CQL scripts, or folders of migrations, run once for each data folder before clients are served")
+      ->default_str("");
   command
       .add_option("--sync", arguments->sync,
                   "always: a write is on disk before its reply; periodic: within a second")
@@ -221,9 +227,23 @@ Examples:
   command.add_flag_callback(
       "--no-healing", [&cluster] { cluster.heals = false; },
       "No hints and no repair but `sibila repair`, so that a stale read can be seen");
+  command.option_defaults()->group("For tests");
+  command.add_flag("--end-with-parent", arguments->ends_with_parent,
+                   "Stop when the process that started it ends");
+  command
+      .add_flag("--any-replication", arguments->node.takes_any_replication,
+                "Take any data centres and copies, and meet every consistency level with one")
+      ->excludes(seeds);
+  command
+      .add_flag("--test-controls", arguments->node.has_test_controls,
+                "Let system.test_controls move the clock on, and make requests fail")
+      ->excludes(seeds);
   define_limit_options(command, arguments->node);
   arguments->security.define(command);
-  return [arguments] { return run_server(*arguments); };
+  return [arguments, &command] {
+    arguments->node.shown = settings_in_force(command);
+    return run_server(*arguments);
+  };
 }
 
 }  // namespace sibila::app

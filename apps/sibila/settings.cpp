@@ -14,7 +14,7 @@ constexpr std::string_view kVariablePrefix = "SIBILA_";
 /// Secrets have no flag, which every user of the machine could read. The rest are the clients'.
 constexpr auto kOtherVariables = std::to_array<std::string_view>(
     {kPasswordVariable, "SIBILA_USERNAME", "SIBILA_PASSWORD", "SIBILA_FROM_USERNAME", "SIBILA_FROM_PASSWORD",
-     "SIBILA_TO_USERNAME", "SIBILA_TO_PASSWORD"});
+     "SIBILA_TO_USERNAME", "SIBILA_TO_PASSWORD", "SIBILA_PROGRAM"});
 
 std::string as_flag_name(std::string_view name) {
   std::string plain = to_lower(name.substr(std::min(name.find_first_not_of('-'), name.size())));
@@ -187,6 +187,21 @@ Result<std::vector<std::string>> settings_from_elsewhere(const CLI::App& command
   TRY(gathering.take_variables());
   if (!gathering.file.empty()) TRY(gathering.take_file());
   return std::move(gathering.flags);
+}
+
+std::map<std::string, std::string> settings_in_force(const CLI::App& command) {
+  std::map<std::string, std::string> settings;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option == command.get_help_ptr()) continue;
+    const bool is_given = option->count() > 0;
+    std::string& value = settings[option->get_lnames().front()];
+    if (option->get_expected_min() == 0) {
+      value = is_given && option->as<bool>() ? "true" : "false";
+    } else {
+      value = is_given ? join(option->results(), ",") : option->get_default_str();
+    }
+  }
+  return settings;
 }
 
 std::string suggest_flag(const CLI::App& command, const std::string& flag) {

@@ -11,6 +11,9 @@ namespace sibila::app {
 Result<std::vector<std::string>> settings_from_elsewhere(const CLI::App& command,
                                                          const std::vector<std::string>& given);
 
+/// Each option by its name, with the value that it was given or its default. None holds a secret.
+std::map<std::string, std::string> settings_in_force(const CLI::App& command);
+
 /// As suggestion(), among the command's flags.
 std::string suggest_flag(const CLI::App& command, const std::string& flag);
 

@@ -131,6 +131,8 @@ class Rows {
   /// Where the next page starts; empty after the last page. A page before the last may have no rows.
   std::string_view paging_state() const;
   std::span<const std::string> warnings() const;
+  /// Of a statement that was traced: its session_id in system_traces, as text. Otherwise empty.
+  std::string trace_id() const;
 
  private:
   friend session::Access;

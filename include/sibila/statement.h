@@ -36,6 +36,8 @@ struct StatementOptions {
   std::int32_t page_size = 0;
   /// Where the page starts: Rows::paging_state() of the page before it.
   std::string paging_state;
+  /// Asks the database to keep a trace, which Rows::trace_id() names.
+  bool traced = false;
 };
 
 enum class BatchKind : std::uint8_t { kLogged, kUnlogged, kCounter };

@@ -19,7 +19,9 @@ class Clock {
   virtual ~Clock() = default;
 
   virtual Timestamp now() const = 0;
-  Seconds now_seconds() const { return now() / kMicrosPerSecond; }
+  Seconds now_seconds() const { return now() / kMicrosPerSecond + skipped_.load(std::memory_order_relaxed); }
+  /// Moves the time of expiry on. Write times stay with the real time, as those that drivers give do.
+  void skip_seconds(Seconds seconds) { skipped_ += seconds; }
 
   /// A write time: the time, but greater than every earlier result, so that two writes never tie.
   Timestamp next_timestamp();
@@ -30,7 +32,9 @@ class Clock {
   Timestamp next_instant();
 
  private:
-  std::atomic<Timestamp> last_timestamp_ = 0;
+  std::atomic<Seconds> skipped_ = 0;
+  /// Apart from that, which every request reads.
+  alignas(64) std::atomic<Timestamp> last_timestamp_ = 0;
   std::atomic<Timestamp> last_instant_ = 0;
 };
 

@@ -17,14 +17,9 @@ bool is_system_keyspace(std::string_view name) {
 }
 
 /// One that Cassandra has, or may be given, and Sibila lacks.
-bool is_foreign_index(const cql::CreateIndex& statement, const schema::Table& table) {
-  if (!statement.using_class) return false;
-  const std::string kind = to_lower(*statement.using_class);
-  if (kind.contains("sasi") || (kind.contains('.') && !kind.ends_with(".sai.storageattachedindex")))
-    return true;
-  const schema::Column* column =
-      statement.targets.size() == 1 ? table.find_column(statement.targets[0].column) : nullptr;
-  return column != nullptr && column->type->kind == types::TypeKind::kVector;
+bool is_foreign_index(const cql::CreateIndex& statement) {
+  const std::string kind = to_lower(statement.using_class.value_or(""));
+  return kind.contains("sasi") || (kind.contains('.') && !kind.ends_with(".sai.storageattachedindex"));
 }
 
 /// For a statement whose keyspace is a guess, which a type's own keyspace would contradict.
@@ -192,22 +187,17 @@ Result<> Catalog::run(cql::CreateIndex& statement, const Place& place, cql::Qual
   const schema::TablePtr table = locate(statement.table);
   subject = statement.table;
   if (!table) return undefined_table(subject);
-  if (is_foreign_index(statement, *table)) {
+  if (is_foreign_index(statement)) {
     const std::string column = statement.targets.empty() ? "" : statement.targets[0].column;
     const std::string name =
         statement.name.empty() ? fmt::format("{}_{}_idx", table->name, column) : statement.name;
     history(*table).foreign_indexes[name] = column;
-    return invalid("Sibila does not support this kind of index");
+    return invalid("Sibila does not support indexes of the class {}", statement.using_class.value());
   }
-  Result<> outcome = change(statement);
-  if (!outcome && outcome.error().message.starts_with("Sibila does not support")) {
-    // Text analysis changes what matches, and not which queries are served.
-    statement.properties.clear();
-    TRY(change(statement));
-  }
+  TRY(change(statement));
   for (const schema::Index& index : schema_.find_table(table->keyspace, table->name)->indexes)
     history(*table).index_places.try_emplace(index.name, place);
-  return outcome;
+  return {};
 }
 
 Result<> Catalog::run(cql::DropIndex& statement, const Place&, cql::QualifiedName& subject) {

@@ -10,19 +10,33 @@
 namespace sibila::check {
 namespace {
 
-constexpr auto kRuleNames = std::to_array<std::string_view>({"syntax",           "refused",
-                                                             "undefined",        "unchecked",
-                                                             "table-option",     "sibila-only",
-                                                             "unknown-rule",     "filtering",
-                                                             "table-scan",       "large-in",
-                                                             "sorted-in",        "unbounded-partition",
-                                                             "hot-partition",    "few-partitions",
-                                                             "overwriting-rows", "queue",
-                                                             "null-write",       "collection-overwrite",
-                                                             "short-grace",      "multi-partition-batch",
-                                                             "list-read",        "growing-collection",
-                                                             "index-column",     "index-scan",
-                                                             "simple-strategy",  "consistency"});
+constexpr auto kRuleNames = std::to_array<std::string_view>({"syntax",
+                                                             "refused",
+                                                             "undefined",
+                                                             "unchecked",
+                                                             "table-option",
+                                                             "sibila-only",
+                                                             "cassandra-only",
+                                                             "unknown-rule",
+                                                             "filtering",
+                                                             "table-scan",
+                                                             "large-in",
+                                                             "sorted-in",
+                                                             "unbounded-partition",
+                                                             "hot-partition",
+                                                             "few-partitions",
+                                                             "overwriting-rows",
+                                                             "queue",
+                                                             "null-write",
+                                                             "collection-overwrite",
+                                                             "short-grace",
+                                                             "multi-partition-batch",
+                                                             "list-read",
+                                                             "growing-collection",
+                                                             "index-column",
+                                                             "index-scan",
+                                                             "simple-strategy",
+                                                             "consistency"});
 static_assert(kRuleNames.size() == std::to_underlying(Rule::kConsistency) + 1);
 
 std::string indented(std::string_view text) {

@@ -19,6 +19,7 @@ enum class Rule {
   kUnchecked,
   kTableOption,
   kSibilaOnly,
+  kCassandraOnly,
   kUnknownRule,
   kFiltering,
   kTableScan,

@@ -128,7 +128,7 @@ void judge_select(const cql::Select& select, const query::SelectPlan& plan,
   const schema::Table& table = *plan.tables[0];
   if (filtering) {
     judge_filtering(select, plan, *filtering, judging);
-  } else if (plan.where.is_key_range()) {
+  } else if (plan.where.is_key_range() && !plan.nearest) {
     plan.where.uses_index() ? judge_index_scan(select, table, judging) : judge_scan(select, plan, judging);
   }
   judge_in(select.where, table, judging);

@@ -76,9 +76,8 @@ void judge_own_functions(std::string_view statement, const Judging& judging) {
 void report_refusal(const Error& error, const cql::QualifiedName& subject, const Judging& judging) {
   const std::string& message = error.message;
   if (message.starts_with("Sibila does not support")) {
-    return judging.report(Severity::kNote, Rule::kUnchecked,
-                          message + ", so such statements are checked only in part",
-                          "None is needed on Cassandra.");
+    return judging.report(Severity::kError, Rule::kCassandraOnly, message,
+                          "Do without it. If this is only for Cassandra, add --ignore cassandra-only.");
   }
   const std::optional<Missing> missing = find_missing(message);
   if (!missing) {

@@ -167,8 +167,9 @@ void Connection::write(const protocol::Request& request, Call call) {
   }
   const std::int16_t stream = free_streams_.back();
   free_streams_.pop_back();
+  const bool is_traced = call.exchange != nullptr && call.exchange->statement.options.traced;
   calls_[stream] = std::move(call);
-  protocol::encode_request(writer_, version_, stream, request);
+  protocol::encode_request(writer_, version_, stream, request, is_traced);
   if (std::exchange(flush_planned_, true)) return;
   Turn::defer([self = shared_from_this()] {
     self->flush_planned_ = false;

@@ -20,8 +20,10 @@
 namespace sibila::cluster {
 namespace {
 
-/// How long a node that starts waits for the others to see it up, before it serves without them.
+/// How long a node that starts waits for the others to see it up, before it serves without them. One
+/// that is only slow gets longer than one that cannot be reached, or a rolling restart would outrun it.
 constexpr Duration kGreetingTime = 400ms;
+constexpr Duration kGreetingTimeForSlow = 4s;
 
 class Parts final : public Cluster {
  public:
@@ -401,10 +403,12 @@ class Parts final : public Cluster {
   Async<> become_ready() {
     while (context_.view->find(context_.self)->status() == Member::JOINING)
       co_await context_.runtime.sleep(10ms);
-    for (const Duration deadline = context_.runtime.now() + kGreetingTime;
-         context_.runtime.now() < deadline;) {
+    for (const Duration start = context_.runtime.now();;) {
+      const Duration waited = context_.runtime.now() - start;
       Members strangers = context_.view->voters();
-      erase_if(strangers, [this](const Member* member) {
+      erase_if(strangers, [&](const Member* member) {
+        if (waited >= (pinger_.has_been_unreachable(*member) ? kGreetingTime : kGreetingTimeForSlow))
+          return true;
         const auto peer = context_.liveness.peers.find(member->id());
         return peer != context_.liveness.peers.end() && peer->second.last_ping.sees_asker_up();
       });

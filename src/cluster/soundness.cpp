@@ -98,7 +98,9 @@ bool is_sound(const wire::Read& read) {
     return column.slice_ends_size() % 2 == 0 &&
            std::ranges::adjacent_find(column.slice_ends(), std::greater_equal()) == column.slice_ends().end();
   };
-  return model::is_sound_time(read.now()) && std::ranges::is_sorted(read.slice_ends()) &&
+  const auto& token_ends = read.nearest().token_ends();
+  return token_ends.size() % 2 == 0 && std::ranges::is_sorted(token_ends) &&
+         model::is_sound_time(read.now()) && std::ranges::is_sorted(read.slice_ends()) &&
          std::ranges::all_of(read.narrowed(), has_sound_slices);
 }
 

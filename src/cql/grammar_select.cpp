@@ -18,10 +18,7 @@ Selector aliased_selector(TokenReader& in) {
 
 Ordering ordering(TokenReader& in) {
   Ordering result{.column = column_name(in)};
-  if (in.accept_phrase(Keyword::kAnn, Keyword::kOf)) {
-    in.lacks("ANN search");
-    result.nearest_to = term(in);
-  }
+  if (in.accept_phrase(Keyword::kAnn, Keyword::kOf)) result.nearest_to = term(in);
   result.descending = !in.accept(Keyword::kAsc) && in.accept(Keyword::kDesc);
   return result;
 }

@@ -1,1 +1,1 @@
-sibila_layer(model PUBLIC sibila_schema)
+sibila_layer(model PUBLIC sibila_schema sibila_ann)

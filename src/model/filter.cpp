@@ -15,22 +15,26 @@ bool equal_values(const types::Type& type, BytesView a, BytesView b) {
 }
 
 bool collection_holds(const Predicate& predicate, const types::Type& type, BytesView collection) {
-  const BytesView wanted = predicate.values.front();
+  const auto is_wanted = [&](const types::Type& part, BytesView value, BytesView wanted) {
+    if (predicate.analysis.changes_text()) return predicate.analysis.apply(value) == wanted;
+    return equal_values(part, value, wanted);
+  };
+  const BytesView first = predicate.values.front();
   if (type.kind != types::TypeKind::kMap) {
-    return std::ranges::any_of(types::split_list(collection), [&](BytesView element) {
-      return equal_values(*type.parts[0], element, wanted);
-    });
+    return std::ranges::any_of(types::split_list(collection),
+                               [&](BytesView element) { return is_wanted(*type.parts[0], element, first); });
   }
   return std::ranges::any_of(types::split_map(collection), [&](const types::MapEntry& entry) {
-    if (predicate.kind != Kind::kContains && !equal_values(*type.parts[0], entry.key, wanted)) return false;
+    if (predicate.kind != Kind::kContains && !is_wanted(*type.parts[0], entry.key, first)) return false;
     return predicate.kind == Kind::kContainsKey ||
-           equal_values(*type.parts[1], entry.value, predicate.values.back());
+           is_wanted(*type.parts[1], entry.value, predicate.values.back());
   });
 }
 
 /// Out of line, so that the comparisons stay small enough to be inlined into matches().
-[[gnu::noinline]] bool membership_holds(const Predicate& predicate, BytesView value) {
+[[gnu::noinline]] bool holds_slowly(const Predicate& predicate, BytesView value) {
   const types::Type& type = *predicate.column->type;
+  if (predicate.kind < Kind::kIn) return predicate.analysis.apply(value) == predicate.values.front();
   if (predicate.kind != Kind::kIn) return collection_holds(predicate, type, value);
   return std::ranges::any_of(predicate.values, [&](BytesView one) { return equal_values(type, value, one); });
 }
@@ -38,7 +42,7 @@ bool collection_holds(const Predicate& predicate, const types::Type& type, Bytes
 }  // namespace
 
 bool holds(const Predicate& predicate, BytesView value) {
-  if (predicate.kind >= Kind::kIn) return membership_holds(predicate, value);
+  if (predicate.kind >= Kind::kIn || predicate.analysis.changes_text()) return holds_slowly(predicate, value);
   const int order = types::compare(*predicate.column->type, value, predicate.values.front());
   switch (predicate.kind) {
     case Kind::kLt: return order < 0;
@@ -59,7 +63,8 @@ bool matches(const schema::Table& table, std::span<const Predicate> filter, cons
 }
 
 bool serves(const schema::Index& index, const Predicate& predicate) {
-  if (index.column != predicate.column->id) return false;
+  if (index.column != predicate.column->id || index.similarity || index.analysis != predicate.analysis)
+    return false;
   switch (predicate.kind) {
     case Kind::kIn: return false;
     case Kind::kContains: return index.target == schema::IndexTarget::kValues;

@@ -18,6 +18,8 @@ struct Predicate {
   Kind kind = Kind::kEq;
   /// One value; any number for kIn; a key and its value for kEntry.
   std::vector<Bytes> values;
+  /// For kEq, kContains and kContainsKey: what is done to the column's text first. The value has had it done.
+  types::TextAnalysis analysis;
 };
 
 /// Whether a value of the predicate's column passes it.

@@ -37,6 +37,18 @@ struct Position {
   std::optional<Bytes> clustering_key;
 };
 
+/// ORDER BY ... ANN OF: of the rows that a read would give, only those whose vectors are nearest, the nearest
+/// first. A backend may miss a few, and then gives the next nearest.
+struct Nearest {
+  const schema::Index* index = nullptr;  ///< Of the read's table. It has a similarity.
+  Bytes vector;                          ///< One that ann::Point takes.
+  std::size_t count = 0;
+  /// The read fails if its rows take more.
+  std::size_t most_bytes = 0;
+  /// If there are any, the rows must also lie in one of these, which ascend.
+  std::vector<TokenRange> tokens;
+};
+
 struct Read {
   schema::TablePtr table;
   std::variant<PartitionKeys, TokenRange> partitions;
@@ -53,6 +65,9 @@ struct Read {
   /// Null means every cell. It has all that `filter` tests, and must last as long as the Read.
   const Projection* projection = nullptr;
   std::optional<Position> after;
+  /// It must last as long as the Read, which then has one partition or a range, and is not paged. The
+  /// projection has its column.
+  const Nearest* nearest = nullptr;
   /// About how many rows the sink will take: a hint, not a limit.
   std::size_t expected_rows = std::numeric_limits<std::size_t>::max();
   Seconds now = 0;

@@ -19,7 +19,7 @@ class EmbeddedTransport final : public session::Transport {
     std::visit(
         [&](const auto& request) {
           if constexpr (requires(query::Engine& engine) { engine.run(client, request, false, nullptr); }) {
-            node_->engine().run(client, request, false, std::move(on_reply));
+            node_->engine().run(client, request, exchange.statement.options.traced, std::move(on_reply));
           }
         },
         session::to_request(exchange, held));

@@ -17,7 +17,11 @@ namespace sibila::node {
 Node::Node(Settings settings, Clock& clock)
     : settings_(std::move(settings)),
       backlogs_(std::make_shared<Backlogs>(memory().largest_message())),
-      system_(router_, clock) {}
+      system_(router_, clock) {
+  system_.meter = &meter_;
+  system_.settings = settings_.shown;
+  if (settings_.has_test_controls) system_.test_controls.emplace(clock);
+}
 
 Node::~Node() {  // NOLINT(bugprone-exception-escape): only for want of memory.
   // Its thread for passwords may still be inside the replica.
@@ -51,6 +55,7 @@ Result<std::unique_ptr<Node>> Node::open(Settings settings, Clock& clock) {
   environment.budget = &node->budget_;
   environment.memory = node->memory();
   environment.batch_limits = chosen.batch_limits;
+  environment.takes_any_replication = chosen.takes_any_replication;
   TRY(node->open_replica(clock, environment));
   TRY(node->open_keeper(clock));
   node->engine_ = std::make_unique<query::Engine>(std::move(environment));
@@ -134,6 +139,9 @@ Result<> Node::open_links() {
 
 Result<> Node::start_cluster(Clock& clock) {
   const bool is_member = replica_->was_member() || !settings_.cluster.seeds.empty();
+  if (is_member && (settings_.takes_any_replication || settings_.has_test_controls))
+    return fail(ErrorCode::kConfiguration,
+                "--any-replication and --test-controls are for a node that is in no cluster");
   if (is_member) router_.stop_serving_alone();
   TRY(open_links());
   cluster::Listener listener{.on_founding = [this] { router_.stop_serving_alone(); },
@@ -191,7 +199,8 @@ bool Node::announce_stop() {
 }
 
 void Node::accept_link(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {
-  if (links_.empty()) return log_refused_node(stream->peer(), "This node cannot be in a cluster");
+  if (links_.empty() || settings_.takes_any_replication || settings_.has_test_controls)
+    return log_refused_node(stream->peer(), "This node cannot be in a cluster");
   const auto own = std::ranges::find_if(links_, &Links::is_current);
   Links& links = purpose == LinkPurpose::kData && own != links_.end() ? **own : *links_.front();
   links.accept(std::move(stream), purpose);

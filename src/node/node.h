@@ -54,6 +54,8 @@ class Node {
 
   /// `listener` is called on any thread, until another takes its place.
   void on_event(EventListener listener);
+  /// For system_views.clients. Call it before any client's request.
+  void list_clients_by(ClientLister lister) { system_.list_clients = std::move(lister); }
 
  private:
   Node(Settings settings, Clock& clock);
@@ -68,10 +70,10 @@ class Node {
   Budget budget_{memory().traffic()};
   /// Of the loops that carry data.
   const std::shared_ptr<Backlogs> backlogs_;
-  query::Meter meter_{std::chrono::milliseconds(settings_.slow_query_ms)};
-  Router router_{settings_.cluster};
+  Router router_{settings_.cluster, settings_.takes_any_replication};
   SystemState system_;
   NodeBackend backend_{system_};
+  query::Meter meter_{std::chrono::milliseconds(settings_.slow_query_ms), backend_};
   std::mutex listener_mutex_;
   EventListener listener_;
   /// Of a served node that has a folder.

@@ -13,6 +13,8 @@ void NodeBackend::change_schema(model::SchemaEdit edit, Completion<> done) {
 
 void NodeBackend::read(const model::Read& read, model::RowSink& sink, Completion<> done) {
   if (is_virtual(read.table)) return read_virtual_table(system_, read, sink, std::move(done));
+  if (Result<> admitted = admit(TestControls::Request::kRead, read.consistency); !admitted)
+    return done(std::move(admitted));
   system_.usage.note_read(read);
   system_.keeper->read(read, sink, std::move(done));
 }
@@ -23,6 +25,8 @@ void NodeBackend::write(model::Mutations mutations, model::WriteOptions options,
       return done(invalid("An operation cannot be in a batch"));
     return insert_into_virtual_table(system_, mutations.front(), std::move(done));
   }
+  if (Result<> admitted = admit(TestControls::Request::kWrite, options.consistency); !admitted)
+    return done(std::move(admitted));
   for (const model::Mutation& mutation : mutations) system_.usage.note_write(mutation);
   system_.keeper->write(mutations, options, std::move(done));
 }
@@ -32,6 +36,10 @@ void NodeBackend::update(model::Update& update, Completion<> done) {
     if (is_virtual(read.table)) return done(invalid("An operation cannot have a condition"));
     system_.usage.note_update(read);
   }
+  const auto kind =
+      update.serial_consistency ? TestControls::Request::kConditionalWrite : TestControls::Request::kWrite;
+  if (Result<> admitted = admit(kind, update.serial_consistency.value_or(update.consistency)); !admitted)
+    return done(std::move(admitted));
   system_.keeper->update(update, std::move(done));
 }
 

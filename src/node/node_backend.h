@@ -18,6 +18,10 @@ class NodeBackend final : public model::Backend {
   void update(model::Update& update, Completion<> done) override;
 
  private:
+  Result<> admit(TestControls::Request request, Consistency level) {
+    return system_.test_controls ? system_.test_controls->admit(request, level) : Result<>();
+  }
+
   SystemState& system_;
 };
 

@@ -98,7 +98,9 @@ void Router::merge(replica::Patch patch, Completion<> done) {
 }
 
 Result<> Router::check_available(const schema::Table& table, Consistency consistency) const {
-  if (!is_alone_ || consistency == Consistency::kOne || consistency == Consistency::kLocalOne) return {};
+  if (!is_alone_ || meets_every_level_ || consistency == Consistency::kOne ||
+      consistency == Consistency::kLocalOne)
+    return {};
   const int required = ring::replicas_needed(consistency, copies_of(table, *schema()));
   if (required <= 1) return {};
   return fail_with(

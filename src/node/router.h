@@ -11,8 +11,9 @@ namespace sibila::node {
 /// a member. It changes over once, and never back.
 class Router final : public model::Backend {
  public:
-  /// `settings` must outlive it.
-  explicit Router(const cluster::Settings& settings) : settings_(settings) {}
+  /// `settings` must outlive it. With `meets_every_level`, its one copy does so while it serves alone.
+  Router(const cluster::Settings& settings, bool meets_every_level)
+      : settings_(settings), meets_every_level_(meets_every_level) {}
 
   /// Before any other call. A node that is not served has no cluster.
   void attach(replica::Replica& replica) { replica_ = &replica; }
@@ -47,6 +48,7 @@ class Router final : public model::Backend {
   Result<> check_available(const schema::Table& table, Consistency consistency) const;
 
   const cluster::Settings& settings_;
+  const bool meets_every_level_;
   replica::Replica* replica_ = nullptr;
   std::atomic<cluster::Cluster*> cluster_ = nullptr;
   std::atomic<bool> is_alone_ = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -27,6 +28,11 @@ struct Settings {
   std::optional<std::chrono::seconds> changes_kept_for;
   /// See store::Options.
   bool salvages = false;
+  /// For users' tests, on a node that is in no cluster. See query::Environment, and system/test_controls.h.
+  bool takes_any_replication = false;
+  bool has_test_controls = false;
+  /// For system_views.settings.
+  std::map<std::string, std::string> shown;
   /// For tests: the store's files, in place of a data folder's. The store is made if there are none. It must
   /// outlive the node.
   disk::FileSystem* disk = nullptr;

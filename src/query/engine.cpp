@@ -73,22 +73,52 @@ std::string_view keyspace_in_force(std::string_view of_request, const Client& cl
   return of_request.empty() ? client.keyspace : of_request;
 }
 
-/// Makes `done` report to the meter, and to the log of statements if there is a sample.
-void time_statement(PlannedPtr planned, SamplePtr drawn, const Environment& environment, Done& done) {
-  if (environment.meter == nullptr && !drawn) return;
-  done = pooled([&environment, kept = std::move(planned), sample = std::move(drawn),
-                 start = std::chrono::steady_clock::now(),
-                 answer = std::move(done)](Result<protocol::Reply>&& reply) mutable {
-    const auto took = std::chrono::ceil<Meter::Micros>(std::chrono::steady_clock::now() - start);
-    if (environment.meter != nullptr) environment.meter->record(kept.get(), took, !reply);
-    if (sample) {
-      sample->duration = took;
+/// A statement that is being timed.
+struct Timed {
+  void clear() {
+    // Its completion was dropped, as when the node stops.
+    if (timing.is_linked()) meter->end(timing, {}, true);
+    timing.planned.reset();
+    timing.tables.clear();
+    sample.reset();
+    done = nullptr;
+  }
+
+  Meter* meter = nullptr;
+  Meter::Timing timing;
+  SamplePtr sample;
+  Done done;
+};
+
+/// Makes `done` report to the meter, and to the log of statements if there is a sample. It has a plan, or the
+/// entries of a batch.
+void time_statement(PlannedPtr planned, std::span<const BatchEntry> entries, SamplePtr sample,
+                    const Environment& environment, Done& done) {
+  if (environment.meter == nullptr && !sample) return;
+  Pooled<Timed> taken = Pool<Timed>::take();
+  taken->meter = environment.meter;
+  taken->sample = std::move(sample);
+  taken->done = std::move(done);
+  Meter::Timing& timing = taken->timing;
+  timing.planned = std::move(planned);
+  for (const BatchEntry& entry : entries) {
+    if (std::ranges::count(timing.tables, entry.plan->tables[0]) == 0)
+      timing.tables.push_back(entry.plan->tables[0]);
+  }
+  timing.start = std::chrono::steady_clock::now();
+  if (taken->meter != nullptr) taken->meter->begin(timing);
+  done = [&environment, timed = std::move(taken)](Result<protocol::Reply>&& reply) {
+    const auto took =
+        std::chrono::ceil<Meter::Micros>(std::chrono::steady_clock::now() - timed->timing.start);
+    if (timed->meter != nullptr) timed->meter->end(timed->timing, took, !reply);
+    if (timed->sample) {
+      timed->sample->duration = took;
       if (const auto* rows = reply ? std::get_if<protocol::Rows>(&reply->result) : nullptr)
-        sample->rows = rows->count;
-      environment.statements->record(std::move(*sample));
+        timed->sample->rows = rows->count;
+      environment.statements->record(std::move(*timed->sample));
     }
-    answer(std::move(reply));
-  });
+    timed->done(std::move(reply));
+  };
 }
 
 /// A statement that a client wants to run.
@@ -181,7 +211,7 @@ class Engine::Runner {
     const Planned& planned = *found->planned;
     if (Result<> allowed = authorize(*found, client); !allowed)
       return done(Failure(std::move(allowed).error()));
-    time_statement(found->planned, draw_sample(planned, environment), environment, done);
+    time_statement(found->planned, {}, draw_sample(planned, environment), environment, done);
     std::vector<protocol::BoundValue> named;
     const Result<> checked = [&]() -> Result<> {
       if (!options.names.empty()) return named = TRY(in_marker_order(planned, options)), Result<>();
@@ -274,7 +304,7 @@ void Engine::run(const Client& client, const protocol::Batch& batch, bool is_tra
   }
   const auto entries = runner_->batch_entries(batch, client);
   if (!entries) return done(Failure(entries.error()));
-  time_statement(nullptr, draw_sample(*entries, runner_->environment), runner_->environment, done);
+  time_statement(nullptr, *entries, draw_sample(*entries, runner_->environment), runner_->environment, done);
   run_batch(static_cast<cql::Batch::Kind>(batch.kind), *entries,
             {runner_->environment, client, batch.options, {}}, std::move(done));
 }

@@ -90,6 +90,8 @@ struct Environment {
   Budget* budget = nullptr;
   MemoryPlan memory;
   BatchLimits batch_limits;
+  /// Whether a keyspace may name data centres that there are not, and more copies than nodes, unremarked.
+  bool takes_any_replication = false;
   access::Hasher* hasher = nullptr;  ///< The engine puts its own here.
 };
 

@@ -47,6 +47,8 @@ class Plan : public std::enable_shared_from_this<Plan> {
   /// Null unless every result has the same columns.
   protocol::ColumnsPtr columns;
   std::vector<std::uint16_t> partition_key_markers;
+  /// Whether it reads a range of tokens.
+  bool is_scan = false;
 };
 using PlanPtr = std::shared_ptr<const Plan>;
 

@@ -45,7 +45,8 @@ std::string select_shape(const cql::Select& select, const std::string& table) {
   if (!select.group_by.empty()) shape += " GROUP BY " + listed(select.group_by, term);
   if (!select.order_by.empty()) {
     shape += " ORDER BY " + listed(select.order_by, [](const cql::Ordering& one) {
-               return cql::quote_if_needed(one.column) + (one.descending ? " DESC" : "");
+               return cql::quote_if_needed(one.column) + (one.nearest_to ? " ANN OF ?" : "") +
+                      (one.descending ? " DESC" : "");
              });
   }
   if (select.per_partition_limit) shape += " PER PARTITION LIMIT ?";

@@ -13,7 +13,10 @@ Result<> add_entries_of(BytesView partition, const schema::Table& table, store::
   const store::Key key = reader.key();
   store::Record record;
   for (store::Change change; reader.next_change(change);) {
-    if (change.kind == store::Change::Kind::kDeletion) continue;
+    if (change.kind == store::Change::Kind::kDeletion) {
+      add_index_entries_of_deletion(batch, table, key.with(change.suffix));
+      continue;
+    }
     TRY(decode_record(change.record, record));
     for (const schema::Index& index : table.indexes)
       TRY(add_index_entries(batch, table, index, key.with(change.suffix), record));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "replica/vectors/layout.h"
 #include "store/merge/cursor.h"
 #include "types/composite.h"
 #include "types/key_codec.h"
@@ -14,26 +15,33 @@ using schema::ColumnKind;
 using schema::IndexTarget;
 using store::Cell;
 
+void append_term(Bytes& out, const types::Type& type, BytesView value, types::TextAnalysis analysis) {
+  if (!analysis.changes_text()) return types::append_key(out, type, value, false);
+  types::append_key(out, type, analysis.apply(value), false);
+}
+
 /// The encoded values under which a map's entry, or a list's or set's element, is indexed.
-Bytes encode_part(const types::Type& type, IndexTarget target, BytesView key, BytesView value) {
+Bytes encode_part(const types::Type& type, IndexTarget target, BytesView key, BytesView value,
+                  types::TextAnalysis analysis = {}) {
   Bytes encoded;
   const bool is_map = type.kind == types::TypeKind::kMap;
-  if (is_map && target != IndexTarget::kValues) types::append_key(encoded, *type.parts[0], key, false);
-  if (target != IndexTarget::kKeys) types::append_key(encoded, *type.parts.back(), value, false);
+  if (is_map && target != IndexTarget::kValues) append_term(encoded, *type.parts[0], key, analysis);
+  if (target != IndexTarget::kKeys) append_term(encoded, *type.parts.back(), value, analysis);
   return encoded;
 }
 
-std::vector<Bytes> encode_whole(const types::Type& type, IndexTarget target, BytesView value) {
+std::vector<Bytes> encode_whole(const types::Type& type, IndexTarget target, BytesView value,
+                                types::TextAnalysis analysis = {}) {
   std::vector<Bytes> encoded;
   if (target == IndexTarget::kValue) {
-    types::append_key(encoded.emplace_back(), type, value, false);
+    append_term(encoded.emplace_back(), type, value, analysis);
   } else if (type.kind == types::TypeKind::kMap) {
     for (const auto& entry : types::split_map(value)) {
-      encoded.push_back(encode_part(type, target, entry.key, entry.value));
+      encoded.push_back(encode_part(type, target, entry.key, entry.value, analysis));
     }
   } else {
     for (const BytesView element : types::split_list(value)) {
-      encoded.push_back(encode_part(type, target, {}, element));
+      encoded.push_back(encode_part(type, target, {}, element, analysis));
     }
   }
   return encoded;
@@ -54,19 +62,16 @@ Result<Bytes> key_column_value(const schema::Table& table, const schema::Column&
   return value;
 }
 
-std::vector<Bytes> encode_cell(const schema::Column& column, IndexTarget target, const Cell* cell,
+std::vector<Bytes> encode_cell(const schema::Column& column, const schema::Index& index, const Cell* cell,
                                BytesView element_key) {
   if (cell == nullptr || cell->kind != Cell::Kind::kValue) return {};
   const types::Type& type = *column.type;
-  if (!type.is_multi_cell()) return encode_whole(type, target, cell->value);
+  if (!type.is_multi_cell()) return encode_whole(type, index.target, cell->value, index.analysis);
   ByteReader reader(element_key.substr(sizeof(schema::ColumnId)));
   Bytes element;
   types::take_key(reader, *model::element_type(type), false, element);
-  return {encode_part(type, target, element, type.kind == types::TypeKind::kSet ? element : cell->value)};
-}
-
-bool leads_to_partitions(const schema::Column& column) {
-  return column.kind == ColumnKind::kPartitionKey || column.kind == ColumnKind::kStatic;
+  const BytesView value = type.kind == types::TypeKind::kSet ? element : cell->value;
+  return {encode_part(type, index.target, element, value, index.analysis)};
 }
 
 /// The values under which a record is indexed, and the stamp that says for how long.
@@ -82,7 +87,7 @@ Result<Indexed> indexed_in(const schema::Table& table, const schema::Index& inde
   Indexed indexed{.stamp = {.expires_at = store::kNeverLive}, .place = TRY(place_in(table, key.suffix))};
   if (!column.is_key()) {
     const Cell* cell = record.find(column.id);
-    indexed.values = encode_cell(column, index.target, cell, key.suffix.substr(indexed.place.size()));
+    indexed.values = encode_cell(column, index, cell, key.suffix.substr(indexed.place.size()));
     if (cell != nullptr) indexed.stamp = cell->stamp;
     return indexed;
   }
@@ -92,8 +97,9 @@ Result<Indexed> indexed_in(const schema::Table& table, const schema::Index& inde
   }
   if (indexed.stamp.expires_at == store::kNeverLive) return indexed;
   if (column.kind == ColumnKind::kClustering && indexed.place.front() != kRowTag) return indexed;
-  indexed.values = encode_whole(*column.type, index.target,
-                                TRY(key_column_value(table, column, key.partition, indexed.place)));
+  indexed.values =
+      encode_whole(*column.type, index.target,
+                   TRY(key_column_value(table, column, key.partition, indexed.place)), index.analysis);
   return indexed;
 }
 
@@ -134,8 +140,18 @@ Result<store::Position> target_of(const schema::Table& table, const schema::Inde
   return target;
 }
 
+BytesView flat_target_of(BytesView suffix, Seconds live_until) {
+  const std::size_t expiry_size = live_until == model::kNeverExpires ? 0 : 1 + sizeof live_until;
+  return suffix.substr(1, suffix.size() - 1 - expiry_size);
+}
+
 Result<> add_index_entries(store::Batch& batch, const schema::Table& table, const schema::Index& index,
                            const store::Key& key, const store::Record& record) {
+  if (index.similarity) {
+    if (has_graphs(table, index) && record.find(index.column) != nullptr)
+      VectorWriter(batch, index.generation).make_wait(row_name(key));
+    return {};
+  }
   const Indexed indexed = TRY(indexed_in(table, index, key, record));
   if (indexed.values.empty()) return {};
   Bytes suffix(1, kRowTag);
@@ -152,6 +168,16 @@ Result<> add_index_entries(store::Batch& batch, const schema::Table& table, cons
     batch.end_partition();
   }
   return {};
+}
+
+// Most deletions are of one row. GraphBuilder's sweep finds the other rows of a wider one.
+void add_index_entries_of_deletion(store::Batch& batch, const schema::Table& table, const store::Key& start) {
+  for (const schema::Index& index : table.indexes) {
+    if (!has_graphs(table, index)) continue;
+    const Bytes place = table.clustering_size == 0 ? row_place({}) : Bytes(start.suffix);
+    if (place.starts_with(kRowTag) && model::is_whole_key(table, BytesView(place).substr(1)))
+      VectorWriter(batch, index.generation).make_wait(row_name(start.with(place)));
+  }
 }
 
 IndexRange index_range(const model::Read& read) {

@@ -19,11 +19,20 @@
 /// Readers therefore check each entry against its row. Entries are stamped with their batch's sequence. One
 /// that leads nowhere in some snapshot is erased as of that snapshot's sequence, which spares any that was
 /// written again.
+///
+/// An index of vectors has a layout of its own: see vectors/layout.h.
 namespace sibila::replica {
+
+inline bool leads_to_partitions(const schema::Column& column) {
+  return column.kind == schema::ColumnKind::kPartitionKey || column.kind == schema::ColumnKind::kStatic;
+}
 
 /// Adds the entries for a record that is about to be stored at `key`, or was found there.
 Result<> add_index_entries(store::Batch& batch, const schema::Table& table, const schema::Index& index,
                            const store::Key& key, const store::Record& record);
+
+/// Likewise for a deletion that starts at `start`. Only an index of vectors takes note of one.
+void add_index_entries_of_deletion(store::Batch& batch, const schema::Table& table, const store::Key& start);
 
 /// The entries that may lead to the rows of a read that names an index.
 struct IndexRange {
@@ -40,6 +49,8 @@ store::Position first_target_after(const model::Read& read);
 Bytes entry_suffix(const store::Key& target);
 /// The row that an entry's suffix names. For a whole partition, the result's suffix is empty.
 Result<store::Position> target_of(const schema::Table& table, const schema::Index& index, BytesView suffix);
+/// The same, still flat. The entry is live until then.
+BytesView flat_target_of(BytesView suffix, Seconds live_until);
 
 /// An entry that led a reader to no row.
 struct SuspectEntry {

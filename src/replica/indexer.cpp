@@ -24,6 +24,11 @@ const schema::Index& index_in(const schema::Table& table, schema::Generation gen
   return *std::ranges::find(table.indexes, generation, &schema::Index::generation);
 }
 
+/// Whether it is an index whose entries a pass can check.
+bool has_entries(const schema::Table& table, schema::Generation generation) {
+  return generation != table.generation && !index_in(table, generation).similarity;
+}
+
 }  // namespace
 
 void Indexer::start() {
@@ -51,6 +56,11 @@ void Indexer::report(std::vector<SuspectEntry> entries) {
   woken_.notify_one();
 }
 
+void Indexer::report(SearchReport search) {
+  graphs_.report(std::move(search));
+  wake();
+}
+
 Result<> Indexer::catch_up() {
   while (TRY(step())) {
   }
@@ -60,9 +70,11 @@ Result<> Indexer::catch_up() {
 Result<> Indexer::check_all_entries() {
   {
     const std::lock_guard stepping(step_mutex_);
-    for (const CatalogPtr catalog = metadata_.catalog(); const auto& [generation, table] : catalog->tables) {
-      if (generation != table->generation) passes_[generation] = Pass();
+    const CatalogPtr catalog = metadata_.catalog();
+    for (const auto& [generation, table] : catalog->tables) {
+      if (has_entries(*table, generation)) passes_[generation] = Pass();
     }
+    graphs_.sweep_all(*catalog);
   }
   return catch_up();
 }
@@ -70,19 +82,26 @@ Result<> Indexer::check_all_entries() {
 Result<bool> Indexer::step() {
   const std::lock_guard stepping(step_mutex_);
   const CatalogPtr catalog = metadata_.catalog();
-  if (!catalog->building.empty()) {
-    TRY(build_some(*catalog, *catalog->building.begin()));
+  const Result<bool> graphs = graphs_.step(*catalog);
+  const Result<bool> entries = step_entries(*catalog);
+  if (graphs.value_or(false) || entries.value_or(false)) return true;
+  return graphs ? entries : graphs;
+}
+
+Result<bool> Indexer::step_entries(const Catalog& catalog) {
+  if (!catalog.building.empty()) {
+    TRY(build_some(catalog, *catalog.building.begin()));
     return true;
   }
   std::unique_lock lock(mutex_);
   const std::vector<SuspectEntry> suspects = std::exchange(suspects_, {});
   lock.unlock();
   // A read reports only its first few. If that many were stale, more are likely to follow them.
-  if (TRY(erase_stale(*catalog, suspects)) >= kMostSuspectsOfRead / 2)
+  if (TRY(erase_stale(catalog, suspects)) >= kMostSuspectsOfRead / 2)
     passes_.try_emplace(suspects.back().index, Pass{.next = suspects.back().key, .ends_when_clean = true});
-  if (passes_.empty()) plan_passes(*catalog);
+  if (passes_.empty()) plan_passes(catalog);
   if (passes_.empty()) return !suspects.empty();
-  TRY(check_some(*catalog));
+  TRY(check_some(catalog));
   return true;
 }
 
@@ -130,7 +149,7 @@ void Indexer::plan_passes(const Catalog& catalog) {
   std::erase_if(next_pass_at_, [&](const auto& entry) { return catalog.find(entry.first) == nullptr; });
   std::optional<store::Usage> usage;
   for (const auto& [generation, table] : catalog.tables) {
-    if (generation == table->generation) continue;
+    if (!has_entries(*table, generation)) continue;
     if (!usage) usage = store_.usage();
     const std::uint64_t entries = usage->tables[generation].entries;
     std::uint64_t& due_at = next_pass_at_[generation];

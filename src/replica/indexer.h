@@ -8,22 +8,31 @@
 #include "base/retry_log.h"
 #include "replica/index.h"
 #include "replica/metadata.h"
+#include "replica/vectors/graph_builder.h"
 #include "replica/writer.h"
 
 namespace sibila::replica {
 
-/// Builds new indexes, and erases the entries that no longer lead to a row. No statement waits for it.
+/// Builds new indexes and the graphs of vectors, and erases the entries that no longer lead to a row. No
+/// statement waits for it.
 class Indexer {
  public:
   Indexer(store::Store& store, Metadata& metadata, Writer& writer, const Clock& clock)
-      : store_(store), metadata_(metadata), writer_(writer), clock_(clock), retries_(clock) {}
+      : store_(store),
+        metadata_(metadata),
+        writer_(writer),
+        clock_(clock),
+        retries_(clock),
+        graphs_(store, clock) {}
 
   /// From now on it works by itself, on a thread of its own.
   void start();
   void stop();
 
-  /// These two are for any thread.
+  /// These four are for any thread.
   void wake();
+  GraphCache& graphs() { return graphs_.cache(); }
+  void report(SearchReport search);
   void report(std::vector<SuspectEntry> entries);
 
   /// These two block, so never call them inside a Turn.
@@ -40,6 +49,7 @@ class Indexer {
 
   /// False if there was nothing to do.
   Result<bool> step();
+  Result<bool> step_entries(const Catalog& catalog);
   Result<> build_some(const Catalog& catalog, schema::Generation generation);
   void plan_passes(const Catalog& catalog);
   Result<> check_some(const Catalog& catalog);
@@ -52,6 +62,7 @@ class Indexer {
   Writer& writer_;
   const Clock& clock_;
   RetryLog retries_;
+  GraphBuilder graphs_;
 
   std::mutex step_mutex_;
   std::map<schema::Generation, Pass> passes_;

@@ -67,6 +67,7 @@ class Replica final : public model::Backend {
   ChangeLog& changes() { return changes_; }
   const Identity& identity() const { return identity_; }
   bool is_built(const schema::Index& index) const;
+  const GraphCache& graphs() { return indexer_.graphs(); }
   /// How many keys reads have visited since the start.
   std::uint64_t keys_read() const;
 
@@ -81,6 +82,7 @@ class Replica final : public model::Backend {
   /// The reader may block.
   store::Snapshot snapshot() { return store_.snapshot(); }
   store::Usage usage() const { return store_.usage(); }
+  std::vector<store::Compaction> compactions() const { return store_.compactions(); }
 
   // These two block, so never call them inside a Turn.
 

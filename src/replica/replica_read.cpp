@@ -4,6 +4,7 @@
 
 #include "replica/replica.h"
 #include "replica/scan.h"
+#include "replica/vectors/nearest_scan.h"
 #include "ring/consistency.h"
 
 namespace sibila::replica {
@@ -18,6 +19,7 @@ constexpr std::size_t kKeysPerTurn = 50'000;
 struct Replica::Reading {
   void clear() {
     scan.reset();
+    search.reset();
     snapshot.version.reset();
     done = nullptr;
     is_long = false;
@@ -25,8 +27,12 @@ struct Replica::Reading {
     waits_for_room_until.reset();
   }
 
+  Result<bool> run(std::size_t most_keys) { return scan ? scan->run(most_keys) : search->run(most_keys); }
+
   store::Snapshot snapshot;
+  /// It has one of these two.
   std::optional<Scan> scan;
+  std::unique_ptr<NearestScan> search;
   Completion<> done;
   bool is_long = false;
   std::optional<std::chrono::milliseconds> patience;
@@ -56,21 +62,29 @@ void Replica::begin_read(const model::Read& read, model::RowSink& sink,
   Pooled<Reading> reading = Pool<Reading>::take();
   reading->snapshot = store_.snapshot();
   reading->snapshot.access = {.may_block = !threaded_, .may_be_large = !threaded_};
-  const bool use_index =
-      read.index != nullptr && catalog->is_built(read.index->generation) && is_built(*read.index);
+  const auto can_use = [&](const schema::Index* index) {
+    return index != nullptr && catalog->is_built(index->generation) && is_built(*index);
+  };
+  if (read.nearest == nullptr) {
+    reading->scan.emplace(read, sink, reading->snapshot, can_use(read.index));
+  } else {
+    GraphCache* const graphs = can_use(read.nearest->index) ? &indexer_.graphs() : nullptr;
+    reading->search =
+        std::make_unique<NearestScan>(read, sink, reading->snapshot, graphs, can_use(read.index));
+  }
   catalog.reset();
-  reading->scan.emplace(read, sink, reading->snapshot, use_index);
   reading->done = std::move(done);
   reading->patience = patience;
   advance(std::move(reading));
 }
 
 void Replica::advance(Pooled<Reading> reading) {
-  Scan& scan = *reading->scan;
+  std::optional<Scan>& scan = reading->scan;
   disk::Access& access = reading->snapshot.access;
   const bool is_late = reading->deadline && std::chrono::steady_clock::now() >= *reading->deadline;
   const std::size_t most_keys = !threaded_ ? SIZE_MAX : reading->is_long ? kKeysPerTurn : kKeysOnCaller;
-  Result<bool> complete = is_late ? fail(ErrorCode::kTimeout, "The read took too long") : scan.run(most_keys);
+  Result<bool> complete =
+      is_late ? fail(ErrorCode::kTimeout, "The read took too long") : reading->run(most_keys);
   const bool is_cold = std::exchange(access.would_block, false);
   if (complete ? !*complete : is_cold) {
     if (reading->patience && !reading->deadline)
@@ -78,7 +92,8 @@ void Replica::advance(Pooled<Reading> reading) {
     // A long read that needs each page once would only push out of the cache what short ones need.
     reading->is_long = complete.has_value();
     const bool is_large = access.may_be_large || access.would_be_large;
-    access = {.is_worth_caching = !(reading->is_long && scan.is_one_pass()), .may_be_large = is_large};
+    access = {.is_worth_caching = !(reading->is_long && scan && scan->is_one_pass()),
+              .may_be_large = is_large};
     Worker& readers = is_large ? large_readers_ : reading->is_long ? long_readers_ : cold_readers_;
     if (is_large && !reading->waits_for_room_until)
       reading->waits_for_room_until = std::chrono::steady_clock::now() + longest_wait_for_room_;
@@ -87,8 +102,10 @@ void Replica::advance(Pooled<Reading> reading) {
       advance(std::move(rest));
     });
   }
-  keys_read_.own().fetch_add(scan.keys_read(), std::memory_order_relaxed);
-  if (!scan.suspects.empty()) indexer_.report(std::move(scan.suspects));
+  NearestScan* const search = reading->search.get();
+  keys_read_.own().fetch_add(scan ? scan->keys_read() : search->keys_read(), std::memory_order_relaxed);
+  if (scan && !scan->suspects.empty()) indexer_.report(std::move(scan->suspects));
+  if (search != nullptr && !search->report.is_empty()) indexer_.report(std::move(search->report));
   Completion<> done = std::move(reading->done);
   reading.reset();
   done(complete ? Result<>() : Failure(std::move(complete).error()));

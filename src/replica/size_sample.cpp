@@ -47,6 +47,16 @@ class SizeSampler final : public model::RowSink {
 
 }  // namespace
 
+std::uint64_t bytes_on_disk(const schema::Table& table, const store::Usage& usage) {
+  const auto bytes_of = [&](schema::Generation generation) {
+    const auto found = usage.tables.find(generation);
+    return found != usage.tables.end() ? found->second.bytes : 0;
+  };
+  std::uint64_t bytes = bytes_of(table.generation);
+  for (const schema::Index& index : table.indexes) bytes += bytes_of(index.generation);
+  return bytes;
+}
+
 Result<SizeSample> sample_sizes(store::Snapshot& snapshot, const schema::TablePtr& table, Seconds now) {
   const model::Read read{.table = table,
                          .partitions = model::TokenRange(),

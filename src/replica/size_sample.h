@@ -19,6 +19,9 @@ struct SizeSample {
   std::optional<ring::Token> last_token;
 };
 
+/// Of its segments and those of its indexes.
+std::uint64_t bytes_on_disk(const schema::Table& table, const store::Usage& usage);
+
 Result<SizeSample> sample_sizes(store::Snapshot& snapshot, const schema::TablePtr& table, Seconds now);
 
 }  // namespace sibila::replica

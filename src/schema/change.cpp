@@ -126,6 +126,7 @@ TablePtr load(const stored::Table& in, const std::string& keyspace) {
   for (const stored::Index& index : in.indexes()) {
     table.indexes.push_back({index.name(), index.column(), static_cast<IndexTarget>(index.target()),
                              index.storage_attached(), index.generation(), load(index.options())});
+    table.indexes.back().read_options(*table.find_column(index.column()));
   }
   for (const auto& [name, map] : in.map_options()) table.options.maps[name] = load(map);
   if (in.has_view()) table.view = load(in.view());

@@ -30,4 +30,13 @@ const Role* Schema::find_role(std::string_view name) const {
   return found == roles.end() ? nullptr : found->second.get();
 }
 
+std::vector<TablePtr> stored_tables(const Schema& schema) {
+  std::vector<TablePtr> all;
+  for (const auto& [keyspace_name, keyspace] : schema.keyspaces) {
+    if (keyspace->kind != Keyspace::Kind::kUser) continue;
+    for (const auto& [name, table] : keyspace->tables) all.push_back(table);
+  }
+  return all;
+}
+
 }  // namespace sibila::schema

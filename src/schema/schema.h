@@ -55,4 +55,7 @@ struct Schema {
 };
 using SchemaPtr = std::shared_ptr<const Schema>;
 
+/// The tables and views of its users' keyspaces, and the ledgers of those views.
+std::vector<TablePtr> stored_tables(const Schema& schema);
+
 }  // namespace sibila::schema

@@ -3,7 +3,28 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
+
 namespace sibila::schema {
+
+void Index::read_options(const Column& indexed) {
+  const auto has = [this](const char* option, std::string_view value) {
+    const auto found = options.find(option);
+    return found != options.end() && equals_ignoring_case(found->second, value);
+  };
+  const types::Type& type = *indexed.type;
+  const types::Type& term = target == IndexTarget::kValue  ? type
+                            : target == IndexTarget::kKeys ? *type.parts.front()
+                                                           : *type.parts.back();
+  if (term.kind == types::TypeKind::kText || term.kind == types::TypeKind::kAscii)
+    analysis = {has("case_sensitive", "false"), has("normalize", "true"), has("ascii", "true")};
+  if (!storage_attached || !type.is_vector_of_floats()) return;
+  similarity = ann::Similarity::kCosine;
+  for (std::size_t i = 0; i < ann::kSimilarityNames.size(); ++i) {
+    if (has("similarity_function", ann::kSimilarityNames[i])) similarity = static_cast<ann::Similarity>(i);
+  }
+  favours_recall = has("optimize_for", "recall");
+}
 
 const Column* Table::find_column(std::string_view column_name) const {
   const auto found = std::ranges::find(columns, column_name, &Column::name);

@@ -10,9 +10,11 @@
 #include <string_view>
 #include <vector>
 
+#include "ann/similarity.h"
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "schema/options.h"
+#include "types/text_analysis.h"
 #include "types/type.h"
 
 namespace sibila::schema {
@@ -56,6 +58,13 @@ struct Index {
   bool storage_attached = false;  ///< Spelled as SAI, so Cassandra lets it serve ranges.
   Generation generation = 0;
   std::map<std::string, std::string> options;
+
+  /// Sets the three below, which are not stored.
+  void read_options(const Column& indexed);
+  types::TextAnalysis analysis;
+  /// Only of an index for ORDER BY ... ANN OF, which serves nothing else.
+  std::optional<ann::Similarity> similarity;
+  bool favours_recall = false;
 };
 
 /// What clients may do with a table of a system keyspace. A user's table has the defaults.

@@ -9,11 +9,10 @@ constexpr std::size_t kMostWeight = std::size_t{64} << 20;
 constexpr std::size_t kMostUnsent = std::size_t{1} << 20;
 
 constexpr std::chrono::milliseconds kRetryPause(20);
-/// A peer has stalled if it moves less than this in so many looks; in fewer, once the budget is overdrawn.
+/// A peer has stalled if it moves less than this in so many looks. A pause of its collector is shorter.
 constexpr std::int64_t kLeastProgress = 64 << 10;
 constexpr std::chrono::milliseconds kLookInterval(250);
 constexpr int kLooksInStall = 12;
-constexpr int kLooksWhenOverdrawn = 2;
 
 }  // namespace
 
@@ -75,8 +74,7 @@ void Allowance::watch_for_stall(std::int64_t moved, int stalled_looks) {
     if (!is_watched_) return;
     if (const std::int64_t now = owner_.bytes_moved(); now - moved >= kLeastProgress)
       return watch_for_stall(now, 0);
-    if (budget_.is_spent() && looks >= (budget_.is_overdrawn() ? kLooksWhenOverdrawn : kLooksInStall))
-      return owner_.evict();
+    if (budget_.is_spent() && looks >= kLooksInStall) return owner_.evict();
     watch_for_stall(moved, std::min(looks, kLooksInStall));
   });
 }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "protocol/result_buffer.h"
 #include "protocol/result_codes.h"
+#include "types/value.h"
 
 namespace sibila::server {
 namespace {
@@ -17,6 +18,9 @@ constexpr std::size_t kMaxRequestBeforeLogin = std::size_t{16} << 10;
 constexpr std::size_t kRepliesWorthASend = std::size_t{128} << 10;
 
 constexpr std::chrono::seconds kCloseWait{2};
+
+constexpr std::size_t kMostOptionsKept = 12;
+constexpr std::size_t kLongestOptionKept = 200;
 
 /// The memory of the last EXECUTE's list of values, for the next.
 thread_local std::vector<protocol::BoundValue> spare_values;
@@ -56,7 +60,8 @@ Connection::Connection(net::EventLoop& loop, Arrival arrival, Reception& recepti
           loop, node_.budget(), *reception.lobby,
           {[this] { evict(); }, [this] { settle(); },
            [this] { return bytes_moved_ - static_cast<std::int64_t>(stream_ ? stream_->unsent() : 0); }}),
-      client_{.address = net::parse_address(stream_->peer().host).value_or("")} {}
+      client_{.address = net::parse_address(stream_->peer().host).value_or("")},
+      port_(stream_->peer().port) {}
 
 void Connection::start() {
   if (!reception_.security.is_open()) {
@@ -96,6 +101,7 @@ std::size_t Connection::on_received(BytesView bytes) {
 void Connection::handle(const protocol::Frame& frame) {
   const protocol::Header& header = frame.header;
   const protocol::Addressee to{header.version, header.stream};
+  ++requests_;
   if (kind_ == Arrival::Kind::kClientWithoutTls)
     return refuse_and_close({ErrorCode::kProtocol, "This server takes only connections that use TLS"});
   if (started_ && header.version != client_.protocol_version) {
@@ -150,6 +156,11 @@ Result<> Connection::start_up(const protocol::Startup& startup, protocol::Addres
   }
   const protocol::Framing framing{.segments = to.version >= 5,
                                   .compression = TRY(chosen_compression(startup, to.version))};
+  for (const auto& [name, value] : startup.options) {
+    if (options_.size() < kMostOptionsKept && name.size() + value.size() <= kLongestOptionKept &&
+        types::is_utf8(name) && types::is_utf8(value))
+      options_.emplace(name, value);
+  }
   started_ = true;
   client_.protocol_version = to.version;
   if (reception_.security.wants_password()) {
@@ -253,6 +264,17 @@ void Connection::answer(const Pending& request, Result<protocol::Reply>& reply) 
     allowance_.note_unsent(writer_.size() + stream_->unsent());
   }
   plan_flush();
+}
+
+node::ClientInfo Connection::describe() const {
+  return {.client = client_,
+          .port = port_,
+          .stage = is_let_in_ ? "ready"
+                   : started_ ? "authenticating"
+                              : "established",
+          .options = options_,
+          .requests = requests_,
+          .has_tls = reception_.security.client_tls && kind_ != Arrival::Kind::kClientWithoutTls};
 }
 
 void Connection::announce(const protocol::Notice& event) {

@@ -35,6 +35,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
 
   void start();
   void announce(const protocol::Notice& event);
+  node::ClientInfo describe() const;
   /// Takes no more requests, answers those in flight, and closes.
   void drain();
 
@@ -88,6 +89,10 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   protocol::FrameReader reader_{protocol::kMaxRequestSize};
   protocol::FrameWriter writer_;
   query::Client client_;
+  const std::uint16_t port_;
+  /// Those of its STARTUP, as far as they are short.
+  std::map<std::string, std::string> options_;
+  std::int64_t requests_ = 0;
   bool started_ = false;
   bool is_let_in_ = false;  ///< It has given all the proof that is asked for.
   std::set<std::string, std::less<>> wanted_events_;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "query/meter.h"
+#include "replica/size_sample.h"
 #include "views/keeper.h"
 
 namespace sibila::server {
@@ -86,6 +87,31 @@ void add_storage(MetricsText& page, node::Node& node) {
   page.single("sibila_writes_refused", store.check_room() ? 0 : 1, "1 while the disk is full or has failed.");
 }
 
+/// The names of keyspaces and tables have no character that a label must escape.
+void add_tables(MetricsText& page, node::Node& node) {
+  const store::Usage usage = node.store().usage();
+  MetricsText statements;
+  MetricsText seconds;
+  page.describe("sibila_table_bytes", "gauge", "The segments of a table and of its indexes.");
+  for (const schema::TablePtr& table : stored_tables(*node.backend().schema())) {
+    if (table->is_ledger()) continue;
+    const std::string labels = fmt::format(R"(keyspace="{}",table="{}")", table->keyspace, table->name);
+    page.sample(fmt::format("sibila_table_bytes{{{}}}", labels), replica::bytes_on_disk(*table, usage));
+    const query::Meter::Latencies latencies = node.meter().latencies(*table);
+    for (std::size_t access = 0; access < latencies.size(); ++access) {
+      const std::string series = fmt::format(R"({{{},kind="{}"}})", labels, query::Meter::kAccesses[access]);
+      statements.sample("sibila_table_statements_total" + series, latencies[access].count);
+      seconds.sample("sibila_table_statement_seconds_total" + series,
+                     std::chrono::duration<double>(latencies[access].total).count());
+    }
+  }
+  page.describe("sibila_table_statements_total", "counter",
+                "Those that this node has coordinated on a table.");
+  page.text += statements.text;
+  page.describe("sibila_table_statement_seconds_total", "counter", "The time that they took.");
+  page.text += seconds.text;
+}
+
 void add_views(MetricsText& page, views::Keeper& keeper) {
   const views::Progress::Backlog backlog = keeper.progress().whole_backlog();
   const auto is_building = [](const views::KeptView& view) { return !view.table->view.value().is_built; };
@@ -127,6 +153,7 @@ std::string metrics_page(node::Node* node, const Server* server) {
   page.single("sibila_traffic_bytes", node->budget().used(), "Memory of requests and results.");
   add_statements(page, node->meter());
   add_storage(page, *node);
+  add_tables(page, *node);
   add_views(page, node->keeper());
   add_cluster(page, *node->status(), node->replica().identity().host_id, node->started_at());
   return page.text;

@@ -58,11 +58,22 @@ void Server::serve(node::Node& node, Security security) {
       });
     }
   });
+  node.list_clients_by(
+      [this](Completion<std::vector<node::ClientInfo>> done) { list_clients(0, {}, std::move(done)); });
   std::vector<net::EventLoop*> loops;
   loops.reserve(lanes_.size());
   for (const Lane& lane : lanes_) loops.push_back(lane.loop.get());
   listener_->accept(std::move(loops), [this](std::size_t lane, std::unique_ptr<net::Stream> stream) {
     greet(lanes_[lane], std::move(stream));
+  });
+}
+
+void Server::list_clients(std::size_t lane, std::vector<node::ClientInfo> found,
+                          Completion<std::vector<node::ClientInfo>> done) {
+  if (lane == lanes_.size()) return done(std::move(found));
+  lanes_[lane].loop->post([this, lane, all = std::move(found), answer = std::move(done)]() mutable {
+    for (const auto& [address, connection] : lanes_[lane].connections) all.push_back(connection->describe());
+    list_clients(lane + 1, std::move(all), std::move(answer));
   });
 }
 

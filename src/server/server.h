@@ -38,6 +38,9 @@ class Server {
 
   Server() = default;
   std::size_t most_clients() const;
+  /// Adds the clients of each lane from that one on.
+  void list_clients(std::size_t lane, std::vector<node::ClientInfo> found,
+                    Completion<std::vector<node::ClientInfo>> done);
   void greet(Lane& lane, std::unique_ptr<net::Stream> stream);
   void adopt(Lane& lane, Arrival arrival);
   /// Returns once every connection has ended. Those of other nodes are the node's, and stay.

@@ -23,6 +23,7 @@ struct Answer {
   protocol::Rows rows;
   std::vector<std::size_t> cell_starts;  ///< Row by row, in `rows.data`.
   std::vector<std::string> warnings;
+  std::optional<Bytes> trace_id;
 
   std::span<const protocol::ColumnSpec> columns() const;
   std::optional<BytesView> cell(std::size_t row, std::size_t column) const;

@@ -5,6 +5,7 @@
 
 #include "session/access.h"
 #include "session/value_codec.h"
+#include "types/uuid.h"
 
 namespace sibila {
 namespace session {
@@ -20,8 +21,8 @@ std::optional<BytesView> Answer::cell(std::size_t row, std::size_t column) const
 Rows Access::make_rows(protocol::Reply reply) {
   Rows result;
   auto* rows = std::get_if<protocol::Rows>(&reply.result);
-  if (rows == nullptr && reply.warnings.empty()) return result;
-  Answer answer{.warnings = std::move(reply.warnings)};
+  if (rows == nullptr && reply.warnings.empty() && !reply.trace_id) return result;
+  Answer answer{.warnings = std::move(reply.warnings), .trace_id = std::move(reply.trace_id)};
   if (rows != nullptr) answer.rows = std::move(*rows);
   answer.cell_starts.resize(answer.rows.count * answer.columns().size());
   ByteReader in(answer.rows.data);
@@ -84,6 +85,11 @@ std::string_view Rows::paging_state() const {
 
 std::span<const std::string> Rows::warnings() const {
   return session::Access::answer(*this).warnings;
+}
+
+std::string Rows::trace_id() const {
+  const std::optional<Bytes>& id = session::Access::answer(*this).trace_id;
+  return id ? types::format_uuid(*id) : "";
 }
 
 }  // namespace sibila

@@ -80,7 +80,11 @@ class LogStructuredStore final : public Store {
   }
 
   Timestamp latest_clock() const override { return versions_.latest_clock(); }
+  std::vector<Compaction> compactions() const override { return compactor_.at_work(); }
   const Limits& limits() const override { return options_.limits; }
+  void lend_cache(std::size_t bytes) override {
+    files_->resize_cache(options_.limits.cache - std::min(bytes, options_.limits.cache / 2));
+  }
 
   Usage usage() const override {
     const VersionPtr version = versions_.current();

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "store/batch.h"
+#include "store/compaction/progress.h"
 #include "store/options.h"
 #include "store/table_retention.h"
 #include "store/version.h"
@@ -78,7 +79,10 @@ class Store {
   /// The sum over the tables before that one. It is counted only once for each change of the runs.
   virtual TableUsage usage_before(TableId end) const = 0;
   virtual std::uint64_t log_bytes() const = 0;
+  virtual std::vector<Compaction> compactions() const = 0;
   virtual const Limits& limits() const = 0;
+  /// From now on the cache leaves this much of its memory to the caller: at most half.
+  virtual void lend_cache(std::size_t bytes) = 0;
 
   // These block, and their work is on disk when they return.
 

@@ -1,1 +1,1 @@
-sibila_layer(types PUBLIC sibila_base PRIVATE Boost::json)
+sibila_layer(types PUBLIC sibila_base PRIVATE Boost::json ICU::uc)

@@ -59,6 +59,7 @@ struct Type {
 
   bool is_native() const { return kind < TypeKind::kList; }
   bool is_collection() const { return kind >= TypeKind::kList && kind <= TypeKind::kSet; }
+  bool is_vector_of_floats() const { return kind == TypeKind::kVector && parts[0]->kind == TypeKind::kFloat; }
   /// Whether each element or field is a cell of its own.
   bool is_multi_cell() const { return !frozen && (is_collection() || kind == TypeKind::kUser); }
   /// Whether this type or any inside it is of that kind.

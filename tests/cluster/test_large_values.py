@@ -1,10 +1,15 @@
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 from harness import usage
+from harness.bulk import create_table
 from harness.cluster import Nodes
-from harness.programs import run
+from harness.notation import value
+from harness.programs import Sibila, run
+from harness.replies import Opcode
 from harness.wire import QUORUM, Connection, Options
 
 READS = 40
@@ -39,6 +44,19 @@ def test_many_reads_of_a_large_blob_at_once_all_succeed(tmp_path, copies, is_flu
         for node, start in zip(nodes, logged, strict=True):
             assert " is down" not in node.log[start:]
             assert usage.resident_megabytes(node.pid, "VmHWM") < 1.25 * MEMORY_MB
+
+
+def test_clients_that_pause_for_a_second_keep_their_connections(tmp_path):
+    blob = random.Random(1).randbytes(15_000_000)
+    with Sibila(tmp_path, "--memory", "256M", "--read-timeout-ms", "100") as server, ExitStack() as stack:
+        clients = [stack.enter_context(Connection(server.port, 4)) for _ in range(8)]
+        create_table(clients[0], "t (k int PRIMARY KEY, v blob)")
+        clients[0].run("INSERT INTO k.t (k, v) VALUES (1, ?)", Options([blob]))
+        for client in clients:
+            client.send(Opcode.QUERY, value(b"SELECT v FROM k.t WHERE k = 1") + Options(page_size=1).encode(4))
+        time.sleep(1)
+        with ThreadPoolExecutor(len(clients)) as pool:
+            assert all(pool.map(lambda client: client.receive().rows == [[blob]], clients))
 
 
 def test_a_map_larger_than_the_memory_is_repaired(tmp_path):

@@ -33,9 +33,6 @@ def client(sibila, make_keyspace):
         ("CREATE TABLE u (k int PRIMARY KEY) WITH COMPACT STORAGE", "COMPACT STORAGE"),
         ("CREATE TABLE u (k 'org.apache.cassandra.db.marshal.Int32Type' PRIMARY KEY)", "Java class"),
         ("CREATE TABLE u (k int PRIMARY KEY, v text MASKED WITH DEFAULT)", "masking"),
-        ("SELECT k FROM t ORDER BY e ANN OF [1, 2] LIMIT 1", "ANN"),
-        ("CREATE INDEX ON t (e) USING 'sai'", "ANN"),
-        ("CREATE INDEX ON t (v) USING 'sai' WITH OPTIONS = {'case_sensitive': 'false'}", "text analysis"),
         ("ALTER TABLE t ALTER v DROP MASKED", "masking"),
         ("ALTER TABLE t DROP COMPACT STORAGE", "COMPACT STORAGE"),
         ("SELECT * FROM t WHERE expr(i, 'a')", "custom index expressions"),
@@ -210,3 +207,19 @@ def test_types_cannot_double_without_end(client):
     client.run("CREATE TYPE u0 (a int)")
     replies = [client.query(f"CREATE TYPE u{n + 1} (a frozen<u{n}>, b frozen<u{n}>)") for n in range(14)]
     assert "at most" in next(reply.message for reply in replies if reply.error)
+
+
+@pytest.mark.parametrize(
+    ("vector", "cause"),
+    [("[0, 0]", "Zero vectors"), ("[1, NaN]", "Non-finite value at vector[1]"), ("[-1e18, 1]", "Out-of-bounds")],
+)
+def test_a_vector_that_cannot_be_compared_is_refused_with_the_cause(client, vector, cause):
+    client.run("CREATE INDEX ON t (e) USING 'sai'")
+    for statement in [
+        f"INSERT INTO t (k, c, e) VALUES (1, 1, {vector})",
+        f"UPDATE t SET e = {vector} WHERE k = 1 AND c = 1 IF v = null",
+        f"SELECT k FROM t ORDER BY e ANN OF {vector} LIMIT 1",
+    ]:
+        reply = client.query(statement)
+        assert (reply.error, cause in reply.message) == (Code.Invalid, True), statement
+    assert client.run("SELECT * FROM t").rows == []

@@ -95,6 +95,7 @@ def answer_of(ask: Callable[[Options], Reply], options: Options) -> list[str]:
             not options.page_size
             or len(reply.rows) <= options.page_size
             or reply.columns[0][0] == "[applied]"
+            or any("Top-K queries do not support paging" in warning for warning in reply.warnings)
         )
         if reply.statement_id:
             lines = [f"markers {_heading(reply.markers)}; key {reply.key_markers}"]

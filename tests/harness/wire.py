@@ -91,7 +91,7 @@ class Client:
         self._read = read
         self._segments = False
         self._compressed = False
-        self._unwrapped = b""
+        self._unwrapped = bytearray()
 
     def start(self, *, compressed: bool = False, **options: str) -> Reply:
         settings = {"CQL_VERSION": "3.0.0", **({"COMPRESSION": "lz4"} if compressed else {}), **options}
@@ -181,7 +181,8 @@ class Client:
             if self._compressed and (plain_size := lengths >> 17 & MAX_SEGMENT):
                 payload = lz4.block.decompress(payload, uncompressed_size=plain_size)
             self._unwrapped += payload
-        taken, self._unwrapped = self._unwrapped[:size], self._unwrapped[size:]
+        taken = bytes(self._unwrapped[:size])
+        del self._unwrapped[:size]
         return taken
 
 

@@ -52,6 +52,18 @@ def test_csv_and_json(paging):
     assert json.loads(shell(f"FORMAT json; {SELECT} WHERE k = 9").stdout) == []
 
 
+def test_tracing_shows_the_events_of_each_statement(server):
+    query = "SELECT key FROM system.local;"
+    result = run("sibila", "shell", server.url, "-e", f"TRACING ON\n{query} TRACING OFF\n{query}")
+    assert result.returncode == 0 and result.stdout.count("(1 row)") == 2
+    assert result.stderr.count("Tracing session: ") == 1 and " microseconds\n" in result.stderr
+    assert "activity" in result.stderr and "127.0.0.1" in result.stderr
+
+
+def test_tracing_works_in_process():
+    assert "Returned 4 rows" in shell(f"TRACING ON\n{SELECT}").stderr
+
+
 def test_commands():
     assert "Time: " in shell(f"TIMING ON; {SELECT}").stderr
     refused = shell(f"CONSISTENCY two\n{SELECT}")

@@ -159,9 +159,11 @@ void Pinger::note_address(const wire::Envelope& reply) {
 void Pinger::note_unreachable(const std::string& endpoint) {
   for (auto& [id, peer] : peers_) {
     const Member* member = context_.view->find(id);
-    if (member != nullptr && id != context_.self &&
-        context_.messenger.directory.endpoint_of(*member) == endpoint && set_up(id, peer, false))
-      on_change();
+    if (member == nullptr || id == context_.self ||
+        context_.messenger.directory.endpoint_of(*member) != endpoint)
+      continue;
+    unreachable_.insert(id);
+    if (set_up(id, peer, false)) on_change();
   }
 }
 

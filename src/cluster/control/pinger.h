@@ -29,6 +29,8 @@ class Pinger {
   void note_stopping(const Member& member);
   void note_reply(const wire::Envelope& reply);
   void note_unreachable(const std::string& endpoint);
+  /// Whether a connection to it has failed since this node started.
+  bool has_been_unreachable(const Member& member) const { return unreachable_.contains(member.id()); }
 
   /// After each round of pings, and when a member comes or goes.
   std::function<void()> on_change;
@@ -48,6 +50,7 @@ class Pinger {
   Context& context_;
   Liveness::Peers& peers_;
   std::set<Bytes> pinged_again_;
+  std::set<Bytes> unreachable_;
   bool is_stopping_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "cluster/data/coordinator.h"
 
+#include "cluster/data/nearest.h"
 #include "cluster/data/reads.h"
 #include "replica/encoding.h"
 #include "ring/consistency.h"
@@ -18,6 +19,7 @@ bool has_increments(const model::Mutation& mutation) {
 }  // namespace
 
 Async<> Coordinator::read(const model::Read& read, model::RowSink& sink) {
+  if (read.nearest != nullptr) return coordinate_nearest(context_, read, sink);
   if (ring::is_serial(read.consistency)) return read_serially(read, sink);
   return coordinate_read(context_, read, read.consistency, sink);
 }

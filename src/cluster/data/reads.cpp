@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "cluster/data/digests.h"
-#include "cluster/data/narrowing.h"
 #include "cluster/data/pushed_filter.h"
+#include "cluster/data/read_request.h"
 #include "cluster/data/reconcile.h"
 #include "cluster/data/writes.h"
 
@@ -256,26 +256,11 @@ class Reading {
     if (trip.part.key != nullptr) request.set_partition_key(*trip.part.key);
     request.set_first_token(trip.part.tokens.first);
     request.set_last_token(trip.last_token);
-    for (const model::Slice& slice : read_.slices) {
-      request.add_slice_ends(slice.start);
-      request.add_slice_ends(slice.end);
-    }
-    request.set_reversed(read_.reversed);
-    for (const model::Predicate* test : tests_for_replicas(read_, is_alone)) {
-      wire::Predicate& sent = *request.add_filter();
-      sent.set_column(test->column->id);
-      sent.set_kind(static_cast<std::uint32_t>(test->kind));
-      for (const Bytes& value : test->values) sent.add_values(value);
-    }
-    if (read_.index != nullptr) request.set_index(read_.index->name);
-    add_narrowing(request, read_);
-    request.set_static_only_rows(read_.static_only_rows);
-    request.set_shows_markers(read_.shows_markers);
+    describe_read(request, read_, is_alone);
     if (after_ && !trip.is_ahead) {
       request.set_after_partition(after_->partition_key);
       if (after_->clustering_key) request.set_after_clustering(*after_->clustering_key);
     }
-    request.set_now(read_.now);
     request.set_limit(static_cast<std::uint32_t>(trip.rows));
     request.set_patience(static_cast<std::uint32_t>(context_.settings.timeouts.read.count()));
     request.set_is_ahead(trip.is_ahead);

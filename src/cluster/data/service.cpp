@@ -3,8 +3,8 @@
 #include "cluster/changes/repairs.h"
 #include "cluster/data/digests.h"
 #include "cluster/data/narrowing.h"
+#include "cluster/data/read_request.h"
 #include "cluster/data/row_codec.h"
-#include "model/soundness.h"
 
 namespace sibila::cluster {
 namespace {
@@ -41,42 +41,29 @@ class EncodingSink final : public model::RowSink {
   std::size_t count_ = 0;
 };
 
-Result<> to_read(const wire::Read& request, const View& view, model::Read& read) {
-  read = {.table = view.table(request.generation()),
-          .partitions = model::TokenRange{request.first_token(), request.last_token()},
-          .reversed = request.reversed(),
-          .static_only_rows = request.static_only_rows(),
-          .shows_markers = request.shows_markers(),
-          .expected_rows = request.limit(),
-          .now = request.now()};
-  if (!read.table) return fail(kStale, "The table has been dropped or truncated");
-  if (request.has_partition_key())
-    read.partitions.emplace<model::PartitionKeys>().push_back(request.partition_key());
-  for (int i = 0; i + 1 < request.slice_ends_size(); i += 2)
-    read.slices.push_back({request.slice_ends(i), request.slice_ends(i + 1)});
-  for (const wire::Predicate& test : request.filter()) {
-    const schema::Column* column = read.table->find_column(test.column());
-    if (column == nullptr) return invalid("A column of the query has been dropped");
-    read.filter.push_back({column,
-                           static_cast<model::Predicate::Kind>(test.kind()),
-                           {test.values().begin(), test.values().end()}});
-    if (!model::is_sound(read.filter.back()))
-      return fail(ErrorCode::kProtocol, "A filter does not fit its column");
-  }
-  for (const schema::Index& index : read.table->indexes) {
-    const auto is_served = [&](const model::Predicate& test) { return model::serves(index, test); };
-    if (index.name == request.index() && std::ranges::any_of(read.filter, is_served)) read.index = &index;
-  }
-  if (request.has_after_partition()) read.after = {request.after_partition()};
-  if (request.has_after_clustering() && read.after) read.after->clustering_key = request.after_clustering();
-  return {};
-}
-
 /// For after a read. The replica retires a table before the view does, and a read that began after that has
 /// found no rows, which must not pass for missed writes.
 Result<> check_held(const Context& context, schema::Generation generation) {
   if (context.replica.holds(generation)) return {};
   return fail(kStale, "The table has been dropped or truncated");
+}
+
+Async<wire::Rows> read_nearest_rows(Context& context, const wire::Read& request) {
+  model::Read read;
+  co_await to_read(request, *context.view, read);
+  const model::Nearest nearest =
+      co_await to_nearest(request, read, context.settings.memory.largest_message() / 2);
+  for (const model::TokenRange& tokens : nearest.tokens)
+    co_await context.common.cordon.check(request.generation(), tokens);
+  Narrowing narrowing = co_await Narrowing::from(request, read);
+  read.nearest = &nearest;
+  read.projection = narrowing.projection();
+  EncodingSink sink(narrowing, nearest.count, SIZE_MAX);
+  co_await completion_of(context.runtime, [&](Completion<> done) {
+    context.replica.read_within(std::chrono::milliseconds(request.patience()), read, sink, std::move(done));
+  });
+  co_await check_held(context, request.generation());
+  co_return std::move(sink.reply);
 }
 
 Async<wire::Rows> read_rows(Context& context, const wire::Read& request, std::shared_ptr<void> at_work) {
@@ -170,7 +157,8 @@ void serve_data(Context& context) {
   Messenger& messenger = context.messenger;
   messenger.serve<wire::Read>(wire::READ, Guard::kFenced,
                               [&context, at_work = std::make_shared<char>()](const wire::Read& request) {
-                                return read_rows(context, request, at_work);
+                                return request.has_nearest() ? read_nearest_rows(context, request)
+                                                             : read_rows(context, request, at_work);
                               });
   messenger.serve<wire::Fetch>(wire::FETCH, Guard::kFenced, [&context](const wire::Fetch& request) {
     return fetch_states(context, request);

@@ -14,7 +14,8 @@ const std::vector<VirtualTable>& all_virtual_tables() {
     std::vector<VirtualTable> all;
     for (const auto group :
          {driver_tables, cluster_tables, operation_tables, backup_tables, usage_tables, progress_tables,
-          estimate_tables, schema_tables, auth_tables, trace_tables, view_tables, change_tables})
+          estimate_tables, schema_tables, auth_tables, trace_tables, view_tables, change_tables,
+          activity_tables, storage_tables, test_control_tables})
       std::ranges::move(group(), std::back_inserter(all));
     return all;
   }();

@@ -110,18 +110,6 @@ Result<ComputedRows> estimate_rows(SystemState& state, const model::Read& read, 
   return rows;
 }
 
-void read_estimates(SystemState& state, const model::Read& read, Completion<ComputedRows> done) {
-  const auto rows = std::make_shared<ComputedRows>();
-  state.router.replica().inspect(
-      [&state, &read, rows](store::Snapshot& snapshot) -> Result<> {
-        *rows = TRY(estimate_rows(state, read, snapshot));
-        return {};
-      },
-      [rows, answer = std::move(done)](Result<> outcome) mutable {
-        answer(outcome ? Result<ComputedRows>(std::move(*rows)) : Failure(std::move(outcome).error()));
-      });
-}
-
 }  // namespace
 
 std::vector<VirtualTable> estimate_tables() {
@@ -133,14 +121,14 @@ std::vector<VirtualTable> estimate_tables() {
          mean_partition_size bigint, partitions_count bigint,
          PRIMARY KEY (keyspace_name, table_name, range_type, range_start, range_end)))",
        .audience = Audience::kEveryone,
-       .read = read_estimates},
+       .read = from_store(estimate_rows)},
       {.keyspace = "system",
        .name = "size_estimates",
        .definition = R"(
          (keyspace_name text, table_name text, range_start text, range_end text, mean_partition_size bigint,
          partitions_count bigint, PRIMARY KEY (keyspace_name, table_name, range_start, range_end)))",
        .audience = Audience::kEveryone,
-       .read = read_estimates},
+       .read = from_store(estimate_rows)},
   };
 }
 

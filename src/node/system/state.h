@@ -1,8 +1,10 @@
 #pragma once
 
 #include "node/router.h"
+#include "node/system/client_info.h"
 #include "node/system/recent_traces.h"
 #include "node/system/snapshots.h"
+#include "node/system/test_controls.h"
 #include "node/system/usage.h"
 
 namespace sibila::views {
@@ -19,6 +21,11 @@ struct SystemState {
   Router& router;
   /// It stands before the router. Set before any call.
   views::Keeper* keeper = nullptr;
+  /// Likewise these four.
+  const query::Meter* meter = nullptr;
+  std::map<std::string, std::string> settings;
+  ClientLister list_clients = [](Completion<std::vector<ClientInfo>> done) { done({}); };
+  std::optional<TestControls> test_controls;
   const Seconds started_at;
   RecentTraces traces;
   Usage usage;

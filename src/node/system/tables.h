@@ -31,5 +31,11 @@ std::vector<VirtualTable> auth_tables();
 std::vector<VirtualTable> trace_tables();
 /// How far the materialized views are built and behind, and whether they are right.
 std::vector<VirtualTable> view_tables();
+/// In system_views: clients, queries, settings and latencies.
+std::vector<VirtualTable> activity_tables();
+/// In system_views: sizes, compactions and indexes.
+std::vector<VirtualTable> storage_tables();
+/// test_controls, in the file of that name.
+std::vector<VirtualTable> test_control_tables();
 
 }  // namespace sibila::node

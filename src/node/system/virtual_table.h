@@ -36,4 +36,21 @@ inline VirtualTable::Reader at_once(std::function<ComputedRows(SystemState&)> ro
   };
 }
 
+/// The Reader of a table whose rows come from a snapshot, on a thread that may block.
+inline VirtualTable::Reader from_store(
+    std::function<Result<ComputedRows>(SystemState&, const model::Read&, store::Snapshot&)> rows) {
+  return
+      [make = std::move(rows)](SystemState& state, const model::Read& read, Completion<ComputedRows> done) {
+        const auto made = std::make_shared<ComputedRows>();
+        state.router.replica().inspect(
+            [&make, &state, &read, made](store::Snapshot& snapshot) -> Result<> {
+              *made = TRY(make(state, read, snapshot));
+              return {};
+            },
+            [made, answer = std::move(done)](Result<> outcome) mutable {
+              answer(outcome ? Result<ComputedRows>(std::move(*made)) : Failure(std::move(outcome).error()));
+            });
+      };
+}
+
 }  // namespace sibila::node

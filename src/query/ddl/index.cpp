@@ -119,6 +119,7 @@ Result<schema::Index> make_index(const cql::CreateIndex& statement, const schema
   index.options["target"] =
       kind == TargetKind::kSimple ? spelled : fmt::format("{}({})", kTargetWords[number], spelled);
   if (attached) TRY(add_attached_options(index, statement, *column));
+  index.read_options(*column);
   return index;
 }
 

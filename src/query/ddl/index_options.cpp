@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "query/ddl/properties.h"
 
@@ -45,9 +47,34 @@ Result<> check_analysis(const schema::Column& column, std::span<const types::Typ
     if (value.empty()) return invalid("Empty value for boolean option '{}'", name);
     if (!equals_ignoring_case(value, "true") && !equals_ignoring_case(value, "false"))
       return invalid("Illegal value for boolean option '{}': {}", name, value);
-    if (!equals_ignoring_case(value, name == "case_sensitive" ? "true" : "false"))
-      return invalid("Sibila does not support text analysis in indexes ('{}': '{}')", name, value);
   }
+  return {};
+}
+
+Result<> check_vector_options(const types::Type& type, const cql::PropertyMap& options) {
+  for (const auto& [name, what] : {std::pair{"maximum_node_connections", "Maximum node connections"},
+                                   {"construction_beam_width", "Construction beam width"}}) {
+    if (options.contains(name))
+      return invalid(
+          "{} cannot be set without enabling SAI_VECTOR_ALLOW_CUSTOM_PARAMETERS. Sibila has no such setting",
+          what);
+  }
+  const auto choice = [&](const char* name, const char* usual) {
+    const auto given = options.find(name);
+    return given != options.end() ? to_upper(given->second) : usual;
+  };
+  const std::string similarity = choice("similarity_function", "COSINE");
+  if (std::ranges::count(ann::kSimilarityNames, similarity) == 0) {
+    return invalid("Similarity function {} was not recognized for index null. Valid values are: {}",
+                   similarity, fmt::join(ann::kSimilarityNames, ", "));
+  }
+  if (const std::string goal = choice("optimize_for", "LATENCY"); goal != "LATENCY" && goal != "RECALL")
+    return invalid("optimize_for '{}' was not recognized for index null. Valid values are: LATENCY, RECALL",
+                   goal);
+  if (!type.is_vector_of_floats())
+    return invalid("SAI ANN indexes are only allowed on vector columns with float elements");
+  if (type.dimension == 1 && similarity == "COSINE")
+    return invalid("Cosine similarity is not supported for single-dimension vectors");
   return {};
 }
 
@@ -71,8 +98,7 @@ Result<> check_attached_index(const schema::Column& column, schema::IndexTarget 
                          join(unknown));
   const std::vector<types::TypePtr> indexed = indexed_types(column, target);
   TRY(check_analysis(column, indexed, analysis));
-  if (column.type->kind == types::TypeKind::kVector)
-    return invalid("Sibila does not support ANN search, which an index on a vector is for");
+  if (column.type->kind == types::TypeKind::kVector) return check_vector_options(*column.type, options);
   if (options.size() > analysis.size())
     return invalid("CQL type {} cannot have vector options", name_of_indexed(indexed));
   if (std::ranges::count(indexed, types::TypeKind::kBlob, &types::Type::kind) > 0)

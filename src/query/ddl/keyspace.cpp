@@ -41,7 +41,8 @@ Result<Strategy> strategy_named(std::string_view name) {
 }
 
 Result<schema::Replication> read_replication(cql::PropertyMap options, const schema::Keyspace& keyspace,
-                                             const Topology& topology) {
+                                             const Environment& environment) {
+  const Topology topology = environment.topology();
   const auto class_name = options.extract("class");
   if (class_name.empty()) return misconfigured("Missing replication strategy class");
   schema::Replication replication{.strategy = TRY(strategy_named(class_name.mapped()))};
@@ -50,7 +51,7 @@ Result<schema::Replication> read_replication(cql::PropertyMap options, const sch
   std::vector<std::string> centres;
   for (const auto& [centre, nodes] : topology.nodes_by_data_centre) centres.push_back(centre);
   for (const auto& [centre, factor] : options) {
-    if (simple || !topology.nodes_by_data_centre.contains(centre)) {
+    if (simple || !(environment.takes_any_replication || topology.nodes_by_data_centre.contains(centre))) {
       return misconfigured("Unrecognized strategy option {{{}}} passed to {} for keyspace {}{}", centre,
                            simple ? "SimpleStrategy" : "NetworkTopologyStrategy", keyspace.name,
                            simple ? "" : ". The data centres of this cluster are: " + join(centres));
@@ -74,6 +75,7 @@ Result<schema::Replication> read_replication(cql::PropertyMap options, const sch
 }
 
 void warn_of_missing_nodes(const schema::Keyspace& keyspace, Draft& draft) {
+  if (draft.environment().takes_any_replication) return;
   const Topology topology = draft.environment().topology();
   for (const auto& [centre, factor] : keyspace.replication.factors) {
     int nodes = 0;
@@ -93,7 +95,7 @@ Result<> configure(schema::Keyspace& keyspace, const cql::Properties& properties
       TRY(boolean_property(properties, "durable_writes")).value_or(keyspace.durable_writes);
   const cql::PropertyMap* options = TRY(map_property(properties, "replication"));
   if (options != nullptr && !options->empty()) {
-    keyspace.replication = TRY(read_replication(*options, keyspace, draft.environment().topology()));
+    keyspace.replication = TRY(read_replication(*options, keyspace, draft.environment()));
     warn_of_missing_nodes(keyspace, draft);
   }
   if (keyspace.replication.factors.empty()) return invalid("Missing mandatory option 'replication'");

@@ -277,6 +277,7 @@ std::optional<std::string> advise(const cql::Select& select, const Planning& pla
   constexpr std::size_t kLongestAdvice = 16'000;
   const Result<schema::TablePtr> table = find_table(planning.schema, select.table, planning.keyspace);
   if (!table || select.where.size() + select.order_by.size() > kMostParts) return std::nullopt;
+  if (!select.order_by.empty() && select.order_by.front().nearest_to) return std::nullopt;
   if (planning.schema.find_keyspace((*table)->keyspace)->kind != schema::Keyspace::Kind::kUser)
     return std::nullopt;
   for (const cql::Relation& relation : select.where) {

@@ -75,14 +75,14 @@ class Explanation {
   }
 
   /// Returns the replicas of them all.
-  std::set<std::string> add_partitions(const model::Read& read, const Owners& owners) {
+  std::set<std::string> add_partitions(const model::Read& read, bool is_search, const Owners& owners) {
     std::set<std::string> all;
     if (const auto* range = std::get_if<model::TokenRange>(&read.partitions)) {
       const bool is_whole = range->first == ring::kMinToken && range->last == ring::kMaxToken;
       add("partitions",
           (is_whole ? std::string("all")
                     : fmt::format("those with tokens from {} to {}", range->first, range->last)) +
-              (read.index != nullptr ? ", through the index" : ", by a scan"));
+              (read.index != nullptr || is_search ? ", through the index" : ", by a scan"));
       add_replicas(all, owners, range->first, range->last);
       return all;
     }
@@ -167,12 +167,13 @@ class ExplainPlan final : public Plan {
     const bool is_on_ring = topology.owners && keyspace && keyspace->kind == schema::Keyspace::Kind::kUser;
     Explanation answer{{.columns = columns}};
     answer.add("table", qualified_name(*read.table));
-    const std::set<std::string> replicas =
-        answer.add_partitions(read, is_on_ring ? topology.owners(keyspace->name) : Owners());
+    const std::set<std::string> replicas = answer.add_partitions(
+        read, select->nearest.has_value(), is_on_ring ? topology.owners(keyspace->name) : Owners());
     answer.add_slices(read, bound_relations(request));
-    answer.add("order", !select->result().sort_columns.empty() ? "sorted in memory, so it cannot be paged"
-                        : select->result().reversed            ? "the reverse of the table's"
-                                                               : "the table's");
+    answer.add("order", select->nearest ? "the nearest first, by the index " + select->nearest->index->name
+                        : !select->result().sort_columns.empty() ? "sorted in memory, so it cannot be paged"
+                        : select->result().reversed              ? "the reverse of the table's"
+                                                                 : "the table's");
     const bool filters = answer.add_index_and_filter(read);
     answer.add("replicas", is_on_ring && replicas.empty()
                                ? "none"

@@ -87,12 +87,15 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
   // Cassandra lets its virtual tables be filtered freely.
   const bool is_virtual =
       planning.schema.find_keyspace(plan->tables[0]->keyspace)->kind == schema::Keyspace::Kind::kVirtual;
+  plan->nearest = TRY(NearestOrder::bind(statement, binder));
   plan->where =
       TRY(Where::bind(statement.where, binder,
                       {.only_statics = selects_only_statics(result.selection),
                        .selects_statics = count_inputs(result.selection, schema::ColumnKind::kStatic) > 0,
                        .selects_regulars = count_inputs(result.selection, schema::ColumnKind::kRegular) > 0,
-                       .allow_filtering = statement.allow_filtering || is_virtual}));
+                       .allow_filtering = statement.allow_filtering || is_virtual,
+                       .nearest = plan->nearest ? plan->nearest->column : nullptr}));
+  plan->is_scan = plan->where.is_key_range();
   result.distinct = statement.distinct;
   if (statement.distinct) {
     if (statement.per_partition_limit)
@@ -100,12 +103,14 @@ Result<PlanPtr> SelectPlan::make(const cql::Select& statement, const Planning& p
     TRY(plan->check_distinct(statement));
   }
   TRY(plan->plan_grouping(statement, binder));
-  TRY(plan->plan_order(statement));
+  TRY(plan->nearest ? plan->nearest->find_index(*result.table, statement.allow_filtering)
+                    : plan->plan_order(statement));
   TRY(plan->where.check_filtering());
   plan->limit = TRY(bind_limit(statement.limit, "[limit]", binder));
   plan->per_partition_limit = TRY(bind_limit(statement.per_partition_limit, "[per_partition_limit]", binder));
   if (!statement.selectors.empty()) {
     std::vector<const schema::Column*> others = plan->where.filtered_columns();
+    if (plan->nearest) others.push_back(plan->nearest->column);
     if (result.table->view && std::ranges::any_of(result.selection.selectors(), shows_cell_times))
       others.push_back(result.table->find_column(result.table->view->source_times));
     result.needed_cells = NeededCells(
@@ -128,7 +133,8 @@ const SelectPlan::References& SelectPlan::references_of_this_thread() const {
 }
 
 Result<> SelectPlan::check_distinct(const cql::Select& statement) const {
-  if (where.restricts(schema::ColumnKind::kClustering) || where.restricts(schema::ColumnKind::kRegular)) {
+  if (where.restricts(schema::ColumnKind::kClustering) || where.restricts(schema::ColumnKind::kRegular) ||
+      nearest) {
     return invalid(
         "SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or static "
         "columns.");
@@ -195,7 +201,6 @@ Result<> SelectPlan::plan_order(const cql::Select& statement) {
   const schema::Table& table = *tables[0];
   std::vector<std::pair<const schema::Column*, bool>> orderings;
   for (const cql::Ordering& ordering : statement.order_by) {
-    if (ordering.nearest_to) return invalid("Sibila does not support ANN search");
     const schema::Column* column = TRY(find_column(table, ordering.column));
     auto earlier = std::ranges::find(orderings, column, [](const auto& entry) { return entry.first; });
     (earlier == orderings.end() ? orderings.emplace_back() : *earlier) = {column, ordering.descending};

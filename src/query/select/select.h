@@ -5,6 +5,7 @@
 
 #include "base/per_thread.h"
 #include "query/plan.h"
+#include "query/select/nearest_order.h"
 #include "query/select/needed_cells.h"
 #include "query/select/selection.h"
 #include "query/where/where.h"
@@ -54,6 +55,7 @@ class SelectPlan final : public Plan {
   const References& references_of_this_thread() const;
 
   Where where;
+  std::optional<NearestOrder> nearest;
   std::optional<Expression> limit;
   std::optional<Expression> per_partition_limit;
 

@@ -19,6 +19,7 @@ struct Selecting {
   std::vector<std::string> warnings;
   /// Only if the request's values have made one. Otherwise the read has the plan's, which `page` keeps alive.
   std::optional<model::Projection> projection;
+  std::optional<model::Nearest> nearest;
   Completion<protocol::Reply> done;
 };
 
@@ -40,6 +41,8 @@ void Selecting::clear() {
   page.reset();
   warnings.clear();
   projection.reset();
+  read.nearest = nullptr;
+  nearest.reset();
   done = nullptr;
 }
 
@@ -78,12 +81,35 @@ void resume(model::Read& read, PagingState& state) {
   read.after = position;
 }
 
+/// The nearest rows come in one page.
+Result<> prepare_nearest(const SelectPlan& plan, const Request& request, PageBuilder::Limits& limits,
+                         Selecting& work) {
+  if (plan.result().grouping.kind != Grouping::Kind::kNone)
+    return invalid("Top-K queries can not be run with aggregation");
+  const bool has_limit = limits.total != PageBuilder::kUnlimited;
+  work.nearest =
+      TRY(plan.nearest.value().with_values(request, has_limit ? std::optional(limits.total) : std::nullopt));
+  work.read.nearest = &*work.nearest;
+  if (limits.per_partition != PageBuilder::kUnlimited)
+    return invalid("Top-K queries do not support per-partition limits");
+  if (limits.page < limits.total) {
+    work.warnings.push_back(
+        fmt::format("Top-K queries do not support paging and the page size is set to {0}, which is less than "
+                    "LIMIT {1}. The "
+                    "page size has been set to {1} to match the LIMIT.",
+                    limits.page, limits.total));
+  }
+  limits.page = PageBuilder::kUnlimited;
+  return {};
+}
+
 Result<> prepare_read(const SelectPlan& plan, const Request& request, Selecting& work) {
   const protocol::QueryOptions& options = request.options;
   if (options.consistency == Consistency::kAny)
     return invalid("ANY ConsistencyLevel is only supported for writes");
   const Scope scope = request.scope();
-  const PageBuilder::Limits limits = TRY(limits_of(plan, request, scope));
+  PageBuilder::Limits limits = TRY(limits_of(plan, request, scope));
+  if (plan.nearest) TRY(prepare_nearest(plan, request, limits, work));
   const SelectPlan::References& references = plan.references_of_this_thread();
   const ResultPlan& result = plan.result();
   model::Read& read = work.read;
@@ -112,7 +138,7 @@ Result<> prepare_read(const SelectPlan& plan, const Request& request, Selecting&
         "remove the ORDER BY or the IN and sort client side, or disable paging for this query");
   }
   PagingState start;
-  if (options.paging_state) {
+  if (options.paging_state && !plan.nearest) {
     start = TRY(decode_paging_state(*options.paging_state, *read.table));
     resume(read, start);
     if (start.rows >= limits.total) read.partitions = model::PartitionKeys();

@@ -9,13 +9,6 @@
 namespace sibila::query {
 namespace {
 
-Failure needs_filtering() {
-  return invalid(
-      "Cannot execute this query as it might involve data filtering and thus may have unpredictable "
-      "performance. "
-      "If you want to execute this query despite the performance unpredictability, use ALLOW FILTERING");
-}
-
 bool any_is(std::span<const Restriction> restrictions, Restriction::Kind kind) {
   return std::ranges::count(restrictions, kind, &Restriction::kind) > 0;
 }
@@ -43,13 +36,20 @@ bool has_order_in_index(types::TypeKind kind) {
 
 }  // namespace
 
+Failure needs_filtering() {
+  return invalid(
+      "Cannot execute this query as it might involve data filtering and thus may have unpredictable "
+      "performance. "
+      "If you want to execute this query despite the performance unpredictability, use ALLOW FILTERING");
+}
+
 std::string_view name_of(Verb verb) {
   return std::array{"SELECT", "INSERT", "UPDATE", "DELETE"}[static_cast<std::size_t>(verb)];
 }
 
 bool index_supports(const schema::Index& index, const schema::Column& column, const Operand& operand) {
   using schema::IndexTarget;
-  if (index.column != column.id) return false;
+  if (index.column != column.id || index.similarity) return false;
   if (operand.key) return index.target == IndexTarget::kEntries;
   switch (operand.op) {
     case cql::Operator::kContains: return index.target == IndexTarget::kValues;
@@ -67,7 +67,7 @@ Result<Where> Where::bind(std::span<const cql::Relation> relations, Binder& bind
   for (const cql::Relation& relation : relations) TRY(where.add(relation, binder));
   TRY(where.check_partition_key());
   TRY(where.check_clustering());
-  TRY(where.check_other_columns());
+  TRY(purpose.nearest != nullptr ? where.check_nearest() : where.check_other_columns());
   if (where.uses_index_ && where.has_partition_in()) {
     return invalid("Select on indexed columns and with IN clause for the PRIMARY KEY are not supported");
   }
@@ -187,13 +187,35 @@ Result<> Where::check_other_columns() {
   }
   for (const Restriction& restriction : others_) {
     const schema::Column& column = restriction.first();
-    if (column.type->kind == types::TypeKind::kVector &&
-        std::ranges::count(table_->indexes, column.id, &schema::Index::column) > 0)
+    if (column.type->kind == types::TypeKind::kVector && has_index_on(column))
       return invalid("Vector indexes only support ANN queries");
   }
   if (has_usable_index()) uses_index_ = true;
   if (!uses_index_ && !purpose_.allow_filtering) return needs_filtering();
   return {};
+}
+
+Result<> Where::check_nearest() {
+  const schema::Column& vector = *purpose_.nearest;
+  if (restriction_on(others_, vector) != nullptr)
+    return invalid("{} cannot be restricted by more than one relation if it includes an Equal", vector.name);
+  if (!vector.type->is_vector_of_floats())
+    return invalid("ANN ordering is only supported on float vector indexes");
+  if (!has_index_on(vector)) return invalid("ANN ordering by vector requires the column to be indexed");
+  const auto has_indexes = [this](const Restriction& restriction) {
+    return std::ranges::all_of(restriction.columns,
+                               [this](const schema::Column* one) { return has_index_on(*one); });
+  };
+  const bool is_sliced = !is_key_range_ && !clustering_needs_filtering();
+  if (partition_needs_filtering() || !std::ranges::all_of(others_, has_indexes) ||
+      !(is_sliced || std::ranges::all_of(clustering_, has_indexes)))
+    return invalid("ANN ordering by vector requires all restricted column(s) to be indexed");
+  uses_index_ = true;
+  return {};
+}
+
+bool Where::has_index_on(const schema::Column& column) const {
+  return std::ranges::count(table_->indexes, column.id, &schema::Index::column) > 0;
 }
 
 Result<> Where::check_filtering() const {
@@ -224,6 +246,7 @@ Result<> Where::check_filtering() const {
     });
   };
   if (served_by([](const schema::Index& index) { return index.storage_attached; }, true)) return {};
+  if (purpose_.nearest != nullptr) return needs_filtering();
   for (const schema::Index& classic : table_->indexes) {
     if (served_by([&](const schema::Index& index) { return &index == &classic; }, false)) return {};
   }
@@ -247,6 +270,7 @@ bool Where::any_indexed(std::span<const Restriction> restrictions) const {
 }
 
 bool Where::has_usable_index() const {
+  if (purpose_.nearest != nullptr && has_index_on(*purpose_.nearest)) return true;
   return any_indexed(partition_) || any_indexed(clustering_) || any_indexed(others_);
 }
 

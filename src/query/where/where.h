@@ -12,6 +12,8 @@ namespace sibila::query {
 enum class Verb { kSelect, kInsert, kUpdate, kDelete };
 
 std::string_view name_of(Verb verb);
+/// The refusal of a query that lacks ALLOW FILTERING.
+Failure needs_filtering();
 
 /// A WHERE clause, sorted into what the keys serve and what has to be filtered.
 class Where {
@@ -22,6 +24,8 @@ class Where {
     bool selects_statics = false;
     bool selects_regulars = false;
     bool allow_filtering = false;
+    /// The column of ORDER BY ... ANN OF.
+    const schema::Column* nearest = nullptr;
   };
 
   /// Refuses what Cassandra refuses. Of a SELECT, ask check_filtering() too.
@@ -60,6 +64,8 @@ class Where {
   Result<> check_partition_key();
   Result<> check_clustering();
   Result<> check_other_columns();
+  Result<> check_nearest();
+  bool has_index_on(const schema::Column& column) const;
   bool is_indexed(const Restriction& restriction) const;
   bool any_indexed(std::span<const Restriction> restrictions) const;
   bool has_usable_index() const;

@@ -208,6 +208,17 @@ model::Predicate::Kind predicate_kind(const Operand& operand) {
   }
 }
 
+/// Null if none serves. A classic one comes before SAI, as in Cassandra, and compares text as it is.
+const schema::Index* index_for(const schema::Table& table, const schema::Column& column,
+                               const Operand& operand) {
+  const schema::Index* chosen = nullptr;
+  for (const schema::Index& index : table.indexes) {
+    if (index_supports(index, column, operand) && (chosen == nullptr || !index.storage_attached))
+      chosen = &index;
+  }
+  return chosen;
+}
+
 Result<> add_predicates(model::Read& read, const Restriction& restriction, const Scope& scope) {
   using Kind = model::Predicate::Kind;
   const schema::Column& column = restriction.first();
@@ -233,11 +244,12 @@ Result<> add_predicates(model::Read& read, const Restriction& restriction, const
       predicate.values.emplace_back(values[i]);
       // An index finds one value sooner than a range of them.
       const bool better = read.index == nullptr || restriction.kind != Restriction::Kind::kSlice;
-      for (const schema::Index& index : read.table->indexes) {
-        if (!index_supports(index, *predicate.column, operand)) continue;
-        if (!index.storage_attached && predicate.values.back().size() > ring::kMaxKeySize)
+      if (const schema::Index* index = index_for(*read.table, *predicate.column, operand)) {
+        if (!index->storage_attached && predicate.values.back().size() > ring::kMaxKeySize)
           return invalid("Index expression values may not be larger than 64K");
-        if (better) read.index = &index;
+        if (better) read.index = index;
+        predicate.analysis = index->analysis;
+        if (index->analysis.changes_text()) predicate.values.back() = index->analysis.apply(values[i]);
       }
       read.filter.push_back(std::move(predicate));
     }

@@ -1,6 +1,6 @@
 #include "query/write/mutation_builder.h"
 
-#include "query/write/indexed_size.h"
+#include "query/write/indexed_values.h"
 
 namespace sibila::query {
 namespace {
@@ -63,7 +63,7 @@ Result<> MutationBuilder::finish_row(model::Mutation& mutation, const BoundWrite
     if ((change.column->kind == schema::ColumnKind::kStatic) != row.is_static) continue;
     TRY(append_cells(row.cells, change, moment, stored, scratch_));
   }
-  TRY(check_indexed_sizes(*write.table, row));
+  TRY(check_indexed_values(*write.table, row));
   if (!row.marker && !row.deletion && row.cells.empty()) mutation.rows.pop_back();
   return {};
 }

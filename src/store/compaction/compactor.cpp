@@ -52,6 +52,7 @@ class Compactor::Claim {
   ~Claim() {
     const std::lock_guard lock(compactor_.mutex_);
     table_.is_claimed = false;
+    table_.progress.reset();
     table_.is_held_up = is_held_up;
     compactor_.released_.notify_all();
   }
@@ -66,6 +67,25 @@ class Compactor::Claim {
   Compactor& compactor_;
   Table& table_;
 };
+
+std::vector<Compaction> Compactor::at_work() const {
+  std::vector<Compaction> all;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [id, table] : tables_) {
+    if (table.progress) all.push_back(*table.progress);
+  }
+  return all;
+}
+
+void Compactor::note_progress(TableId id, const Job& job, const Runs& left) {
+  Compaction progress{.table = id, .id = job.output, .started_at = job.started_at, .bytes = job.bytes};
+  for (const RunPtr& run : left) {
+    progress.bytes_left += run->bytes();
+    progress.segments_left += run->segments.size();
+  }
+  const std::lock_guard lock(mutex_);
+  tables_[id].progress = progress;
+}
 
 void Compactor::note_flushed(TableId table) {
   const std::lock_guard lock(mutex_);
@@ -192,6 +212,7 @@ Runs Compactor::free_runs(const Version& version, TableId id, const Table& table
 
 Compactor::Job Compactor::make_job(TableId id, const Runs& inputs) {
   Job job{.output = versions_.take_number(),
+          .started_at = clock_.now(),
           .segment_size = segment_size_for(versions_.current()->runs_of(id), limits_)};
   for (const RunPtr& run : inputs) {
     job.inputs.push_back(run->id);
@@ -220,6 +241,7 @@ Result<bool> Compactor::advance(TableId id, const Job& job, const Retention& ret
   Snapshot present = whole();
   Runs runs;
   std::ranges::copy_if(present.version->runs_of(id), std::back_inserter(runs), is_input);
+  note_progress(id, job, runs);
   Snapshot inputs = snapshot_of(files_, id, std::move(runs));
   const Rewriter::Task task{.table = id, .retention = retention, .is_cancelled = &is_cancelled};
   Rewriter rewriter(inputs, present, task);

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "store/compaction/garbage_search.h"
 #include "store/compaction/policy.h"
+#include "store/compaction/progress.h"
 #include "store/version_set.h"
 
 namespace sibila::store {
@@ -45,6 +46,7 @@ class Compactor {
   std::shared_ptr<const Runs> set_aside(TableId id);
   Result<> excise(TableId id, const Runs& aside, std::span<const model::TokenRange> tokens);
 
+  std::vector<Compaction> at_work() const;
   void note_flushed(TableId table);
   /// Whether some table has so many runs that writers should wait for it.
   bool is_behind();
@@ -55,6 +57,7 @@ class Compactor {
   struct Job {
     std::vector<std::uint64_t> inputs;
     std::uint64_t output = 0;
+    Timestamp started_at = 0;
     std::uint64_t segment_size = 0;
     std::uint64_t largest_step = 0;
     std::uint64_t bytes = 0;
@@ -62,12 +65,14 @@ class Compactor {
     std::uint64_t expected_gain = 0;
   };
 
-  /// But for the first three, its members belong to the thread that has claimed it.
+  /// But for the first four, its members belong to the thread that has claimed it.
   struct Table {
     bool is_claimed = false;
     Timestamp flushed_at = 0;
     /// Its last step failed or did not fit, or it has been taken over.
     bool is_held_up = false;
+    /// As of the start of the step that is under way.
+    std::optional<Compaction> progress;
 
     std::vector<Job> jobs;
     std::weak_ptr<const Runs> aside;
@@ -93,6 +98,7 @@ class Compactor {
   Runs free_runs(const Version& version, TableId id, const Table& table) const;
   Job make_job(TableId id, const Runs& inputs);
   Result<std::optional<Job>> find_garbage(TableId id, Table& table, const Retention& retention, bool is_idle);
+  void note_progress(TableId id, const Job& job, const Runs& left);
   /// Gives whether the job is finished.
   Result<bool> advance(TableId id, const Job& job, const Retention& retention);
   /// A new segment with the rest of `part`, which has one. Null if nothing is left.
@@ -106,7 +112,7 @@ class Compactor {
   const Limits limits_;
   const RetentionOf retention_of_;
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable released_;
   std::map<TableId, Table> tables_;
   /// Tables take turns.

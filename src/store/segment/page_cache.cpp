@@ -1,7 +1,5 @@
 #include "store/segment/page_cache.h"
 
-#include <boost/container/small_vector.hpp>
-
 #include "store/prefetch.h"
 
 namespace sibila::store {
@@ -23,13 +21,8 @@ PagePtr PageCache::find(Address address) {
   return cached.page;
 }
 
-void PageCache::insert(Address address, PagePtr page) {
-  const std::size_t memory = page->memory();
-  if (memory > bytes_in_shard_) return;
-  boost::container::small_vector<PagePtr, 4> evicted;  // They are freed after the lock is let go.
-  Shard& shard = shard_of(address);
-  const std::lock_guard lock(shard.mutex);
-  while (shard.bytes + memory > bytes_in_shard_) {
+void PageCache::shrink(Shard& shard, std::size_t most_bytes, Evicted& evicted) {
+  while (shard.bytes > most_bytes) {
     const auto oldest = shard.pages.find(shard.queue.front());
     shard.queue.pop_front();
     if (oldest->second.rounds_left-- > 0) {
@@ -40,6 +33,25 @@ void PageCache::insert(Address address, PagePtr page) {
     evicted.push_back(std::move(oldest->second.page));
     shard.pages.erase(oldest);
   }
+}
+
+void PageCache::resize(std::size_t bytes) {
+  bytes_in_shard_ = bytes / kShards;
+  for (Shard& shard : shards_) {
+    Evicted evicted;
+    const std::lock_guard lock(shard.mutex);
+    shrink(shard, bytes / kShards, evicted);
+  }
+}
+
+void PageCache::insert(Address address, PagePtr page) {
+  const std::size_t memory = page->memory();
+  const std::size_t room = bytes_in_shard_;
+  if (memory > room) return;
+  Evicted evicted;
+  Shard& shard = shard_of(address);
+  const std::lock_guard lock(shard.mutex);
+  shrink(shard, room - memory, evicted);
   if (!shard.pages.try_emplace(address, Cached{std::move(page)}).second) return;
   shard.queue.push_back(address);
   shard.bytes += memory;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <mutex>
 
+#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "base/brief_mutex.h"
@@ -26,6 +27,9 @@ class PageCache {
   };
 
   explicit PageCache(std::size_t bytes) : bytes_in_shard_(bytes / kShards) {}
+
+  /// Pages leave at once if they must.
+  void resize(std::size_t bytes);
 
   /// Null if it is absent.
   PagePtr find(Address address);
@@ -52,8 +56,11 @@ class PageCache {
   };
 
   Shard& shard_of(Address address) { return shards_[(Hash()(address) >> 32) % kShards]; }
+  /// Pages that are to be freed once their shard's lock has been let go.
+  using Evicted = boost::container::small_vector<PagePtr, 4>;
+  static void shrink(Shard& shard, std::size_t most_bytes, Evicted& evicted);
 
-  const std::size_t bytes_in_shard_;
+  std::atomic<std::size_t> bytes_in_shard_;
   std::array<Shard, kShards> shards_;
 };
 

@@ -36,6 +36,8 @@ class SegmentFiles {
 
   disk::FileSystem& disk() const { return disk_; }
   std::size_t cached_bytes() const { return cache_.bytes() + pinned_bytes_; }
+  /// To at least half of what it began with.
+  void resize_cache(std::size_t bytes) { cache_.resize(bytes - most_pinned_bytes_); }
 
   /// Its file is garbage once the last copy of the result has gone. The current manifest holds one.
   SegmentPtr adopt(Segment segment);

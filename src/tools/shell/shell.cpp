@@ -13,6 +13,7 @@
 #include "tools/shell/copy_command.h"
 #include "tools/shell/names.h"
 #include "tools/shell/remarks.h"
+#include "tools/shell/trace.h"
 
 namespace sibila::tools {
 namespace {
@@ -27,6 +28,7 @@ constexpr std::string_view kHelp =
   SERIAL CONSISTENCY [level]   SERIAL or LOCAL_SERIAL, for conditional writes
   PAGING rows | OFF            pause after so many rows
   TIMING ON | OFF              show how long each statement takes
+  TRACING ON | OFF             show the trace of each statement
   FORMAT table | csv | json
   EXPAND ON | OFF | AUTO       a line for each value; AUTO where a table would not fit
   SOURCE 'file'                run a script
@@ -86,6 +88,7 @@ Result<> Shell::run_statement(std::string_view text) {
   options.page_size = page_size_ > 0 ? *page_size_ : pauses ? kScreenPage : kScriptPage;
   ResultPrinter printer(out_, format_, guards_formulas, widest_table());
   std::chrono::duration<double, std::milli> spent{};
+  std::string trace_id;
   do {
     const auto start = std::chrono::steady_clock::now();
     Result<Rows> page = session_.execute({std::string(text), options});
@@ -95,6 +98,7 @@ Result<> Shell::run_statement(std::string_view text) {
     if (!page) return Failure(std::move(page).error());
     printer.print(*page);
     for (const std::string& warning : page->warnings()) notes_ << "Warning: " << printable(warning) << '\n';
+    if (std::exchange(options.traced, false)) trace_id = page->trace_id();
     options.paging_state = page->paging_state();
   } while (!options.paging_state.empty() && (!pauses || wants_more()));
   printer.finish();
@@ -102,7 +106,9 @@ Result<> Shell::run_statement(std::string_view text) {
   if (const std::string done = confirmation_of(text); screen_width && !printer.has_columns() && !done.empty())
     notes_ << done << '\n';
   if (timing_) notes_ << fmt::format("Time: {:.3f} ms\n", spent.count());
-  return {};
+  if (trace_id.empty()) return {};
+  out_.flush();
+  return print_trace(session_, trace_id, notes_);
 }
 
 std::size_t Shell::widest_table() const {
@@ -137,6 +143,8 @@ Result<> Shell::run_command(std::string_view text) {
     out_ << kHelp;
   } else if (name == "TIMING" && (argument == "ON" || argument == "OFF")) {
     timing_ = argument == "ON";
+  } else if (name == "TRACING" && (argument == "ON" || argument == "OFF")) {
+    options_.traced = argument == "ON";
   } else if (name == "EXPAND" && (argument == "ON" || argument == "OFF" || argument == "AUTO")) {
     expands_ = argument == "AUTO" ? std::nullopt : std::optional(argument == "ON");
   } else if (name == "PAGING" &&

@@ -13,8 +13,9 @@ namespace sibila::tools {
 /// Runs CQL and the shell's own commands, and prints what they give.
 class Shell {
  public:
-  static constexpr auto kCommands = std::to_array<std::string_view>(
-      {"CONSISTENCY", "SERIAL", "PAGING", "TIMING", "FORMAT", "EXPAND", "SOURCE", "HELP", "EXIT", "QUIT"});
+  static constexpr auto kCommands =
+      std::to_array<std::string_view>({"CONSISTENCY", "SERIAL", "PAGING", "TIMING", "TRACING", "FORMAT",
+                                       "EXPAND", "SOURCE", "HELP", "EXIT", "QUIT"});
 
   /// Results go to `out`; warnings, timings and replies to commands go to `notes`.
   Shell(Session& session, Format format, std::ostream& out, std::ostream& notes)

@@ -1,7 +1,8 @@
-#include "query/write/indexed_size.h"
+#include "query/write/indexed_values.h"
 
 #include <algorithm>
 
+#include "ann/point.h"
 #include "query/names.h"
 #include "ring/token.h"
 #include "types/key_codec.h"
@@ -42,10 +43,19 @@ std::size_t largest_indexed(const schema::Table& table, const schema::Index& ind
   return largest;
 }
 
+Result<> check_vectors(const schema::Index& index, const model::RowWrite& row) {
+  for (const model::CellWrite& cell : row.cells) {
+    if (cell.column == index.column && !cell.value.empty())
+      TRY(ann::Point(index.similarity.value()).assign(cell.value));
+  }
+  return {};
+}
+
 }  // namespace
 
-Result<> check_indexed_sizes(const schema::Table& table, const model::RowWrite& row) {
+Result<> check_indexed_values(const schema::Table& table, const model::RowWrite& row) {
   for (const schema::Index& index : table.indexes) {
+    if (index.similarity) TRY(check_vectors(index, row));
     if (index.storage_attached) continue;
     const schema::Column& column = *table.find_column(index.column);
     const std::size_t size = largest_indexed(table, index, column, row);
