@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 import hnswlib
 import numpy as np
 from harness import usage
-from harness.cluster import eventually
 from harness.notation import int32, short_bytes
 from harness.replies import Opcode, Reply
 from harness.wire import Connection, Options
@@ -67,7 +66,8 @@ class Table:
             "CREATE KEYSPACE ann WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}",
             f"CREATE TABLE ann.t (id int PRIMARY KEY, tag int, v vector<float, {data.rows.shape[1]}>)",
             "CREATE INDEX ON ann.t (tag) USING 'sai'",
-            f"CREATE INDEX ON ann.t (v) USING 'sai' WITH OPTIONS = {{'similarity_function': '{data.similarity}'}}",
+            "CREATE INDEX ON ann.t (v) USING 'sai' "
+            f"WITH OPTIONS = {{'similarity_function': '{data.similarity}'}}",
         )
 
     def write(self, ids: Iterable[int]) -> float:
@@ -76,16 +76,20 @@ class Table:
         values = ([int32(row), int32(row % TAGS), encoded(self.data.rows[row])] for row in ids)
         for _ in self._for_each("INSERT INTO ann.t (id, tag, v) VALUES (?, ?, ?)", values):
             pass
-        if isinstance(self.server, SibilaServer):
-            eventually(lambda: self.status("waiting_rows") == 0, 3600)
         self.server.await_quiet()
+        while isinstance(self.server, SibilaServer) and self.status("waiting_rows") > 0:
+            self.server.await_quiet()
         return self.server.cpu_seconds() - before
 
     def status(self, column: str) -> int:
-        return int.from_bytes(self._run(f"SELECT {column} FROM system_views.vector_indexes").rows[0][0] or b"")
+        return int.from_bytes(
+            self._run(f"SELECT {column} FROM system_views.vector_indexes").rows[0][0] or b""
+        )
 
     def search(self, is_filtered: bool, limit: int = NEAREST) -> list[list[int]]:
-        cql = f"SELECT id FROM ann.t {'WHERE tag = ?' if is_filtered else ''} ORDER BY v ANN OF ? LIMIT {limit}"
+        cql = (
+            f"SELECT id FROM ann.t {'WHERE tag = ?' if is_filtered else ''} ORDER BY v ANN OF ? LIMIT {limit}"
+        )
         values = (
             [int32(number % TAGS), encoded(query)][0 if is_filtered else 1 :]
             for number, query in enumerate(self.data.queries)
@@ -136,7 +140,11 @@ def show(data: DataSet, who: str, case: str, figures: Figures) -> None:
 
 
 def show_build(data: DataSet, who: str, seconds: float, memory: str) -> None:
-    print(f"{data.name}, {who}: loaded and indexed in {seconds:.1f} CPU s; {memory}", file=sys.stderr, flush=True)
+    print(
+        f"{data.name}, {who}: loaded and indexed in {seconds:.1f} CPU s; {memory}",
+        file=sys.stderr,
+        flush=True,
+    )
 
 
 def with_half_replaced(data: DataSet) -> DataSet:
@@ -155,7 +163,9 @@ def measure_sibila(data: DataSet, memory: str) -> list[Figures]:
         table = Table(server, data)
         seconds = table.write(range(len(data.rows)))
         peak = usage.resident_megabytes(server.pids[0], "VmHWM")
-        show_build(data, "Sibila", seconds, f"graphs of {table.status('bytes') >> 20} MB, {peak:.0f} MB at most")
+        show_build(
+            data, "Sibila", seconds, f"graphs of {table.status('bytes') >> 20} MB, {peak:.0f} MB at most"
+        )
         server.flush()
         table.search(False)
         server.await_quiet()

@@ -32,9 +32,11 @@ class CodeSpace final : public hnswlib::SpaceInterface<double> {
   void* get_dist_func_param() override { return &quantizer_; }
 
  private:
-  static double distance(const void* a, const void* b, const void* quantizer) {
-    return static_cast<const Quantizer*>(quantizer)->estimate(static_cast<const char*>(a),
-                                                              static_cast<const char*>(b));
+  /// The library gives the query first.
+  static double distance(const void* query, const void* code, const void* parameter) {
+    const Quantizer& quantizer = *static_cast<const Quantizer*>(parameter);
+    quantizer.prefetch(static_cast<const char*>(code));
+    return quantizer.estimate(static_cast<const char*>(query), static_cast<const char*>(code));
   }
 
   Quantizer quantizer_;

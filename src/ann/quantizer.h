@@ -18,6 +18,12 @@ class Quantizer {
   std::size_t code_size() const { return code_size_; }
   Bytes encode(const Point& point) const;
 
+  /// Hints that it will soon be compared. Codes lie scattered, and waiting for them is most of a search.
+  void prefetch(const char* code) const {
+    constexpr std::size_t kCacheLine = 64;
+    for (std::size_t at = 0; at < code_size_; at += kCacheLine) __builtin_prefetch(code + at);
+    __builtin_prefetch(code + code_size_ - 1);
+  }
   /// About the distance between the points of two codes.
   double estimate(const char* a, const char* b) const;
   /// Never more than that distance. So whoever has enough points nearer than this can pass the other over.

@@ -101,9 +101,10 @@ class Checker {
   void judge_definition(cql::Statement statement, const SourceStatement& source) {
     if (cql::Properties* options = table_options(statement)) {
       if (const std::vector<std::string> names = drop_foreign_options(*options); !names.empty()) {
-        findings_.add(source.place, Severity::kNote, Rule::kTableOption,
-                      "Sibila, and Cassandra 5.0 as it ships, refuse what is given for " + join(names),
-                      "Leave it out, unless your servers are older or are set up for it.");
+        findings_.add(
+            source.place, Severity::kError, Rule::kTableOption,
+            "Sibila, and Cassandra 5.0 as it ships, refuse what is given for " + join(names),
+            "Leave it out. If your servers are older or are set up for it, add --ignore table-option.");
       }
     }
     // A script that cleans up after itself has still used its tables.

@@ -226,10 +226,14 @@ Result<Request> decode_request(const Frame& frame, std::vector<BoundValue> room)
   return RequestDecoder(frame, std::move(room)).decode(frame.header.opcode);
 }
 
-void encode_request(FrameWriter& writer, int version, std::int16_t stream, const Request& request, bool is_traced) {
+void encode_request(FrameWriter& writer, int version, std::int16_t stream, const Request& request,
+                    bool is_traced) {
   constexpr std::array kOpcodes{Opcode::kStartup, Opcode::kOptions, Opcode::kRegister, Opcode::kAuthResponse,
                                 Opcode::kQuery,   Opcode::kPrepare, Opcode::kExecute,  Opcode::kBatch};
-  Bytes& out = writer.begin({.version = version, .flags = is_traced ? frame_flag::kTracing : std::uint8_t{0}, .stream = stream, .opcode = kOpcodes[request.index()]});
+  Bytes& out = writer.begin({.version = version,
+                             .flags = is_traced ? frame_flag::kTracing : std::uint8_t{0},
+                             .stream = stream,
+                             .opcode = kOpcodes[request.index()]});
   std::visit(Overloaded{
                  [&](const Startup& startup) {
                    append_short(out, startup.options.size());

@@ -31,6 +31,7 @@ using Request = std::variant<Startup, AskOptions, Register, AuthResponse, Query,
 /// caller that passes on those of the last one allocates nothing.
 Result<Request> decode_request(const Frame& frame, std::vector<BoundValue> room = {});
 
-void encode_request(FrameWriter& writer, int version, std::int16_t stream, const Request& request, bool is_traced = false);
+void encode_request(FrameWriter& writer, int version, std::int16_t stream, const Request& request,
+                    bool is_traced = false);
 
 }  // namespace sibila::protocol

@@ -16,7 +16,10 @@ from harness.wire import Connection
 pytestmark = pytest.mark.slow
 FETCH_JARS = "mvn -B -q dependency:copy-dependencies -DoutputDirectory=jars"
 # What Spark's own scripts pass.
-OPEN_TO_SPARK = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("sun.nio.ch", "java.nio", "java.lang.invoke", "java.util")]
+OPEN_TO_SPARK = [
+    f"--add-opens=java.base/{name}=ALL-UNNAMED"
+    for name in ("sun.nio.ch", "java.nio", "java.lang.invoke", "java.util")
+]
 
 
 def run_in_copy(name, *commands):
@@ -24,7 +27,9 @@ def run_in_copy(name, *commands):
     folder = ROOT / "build" / "applications" / name
     shutil.copytree(Path(__file__).parent / name, folder, dirs_exist_ok=True)
     for command in commands:
-        done = subprocess.run(list(map(str, command)), cwd=folder, capture_output=True, text=True, timeout=900)
+        done = subprocess.run(
+            list(map(str, command)), cwd=folder, capture_output=True, text=True, timeout=900
+        )
         assert done.returncode == 0, done.stdout + done.stderr[-5000:]
     return done.stdout
 
@@ -45,7 +50,9 @@ def test_sparks_splits_follow_the_size_of_the_table(sibila):
     rows = 1_000_000
     with Connection(sibila.port) as client:
         create_table(client, "split (k int PRIMARY KEY, a int, b int, c int)")
-        run_for_each(client, "INSERT INTO k.split (k, a, b, c) VALUES (?, ?, ?, ?)", ((k,) * 4 for k in range(rows)))
+        run_for_each(
+            client, "INSERT INTO k.split (k, a, b, c) VALUES (?, ?, ?, ?)", ((k,) * 4 for k in range(rows))
+        )
     start = ["java", *OPEN_TO_SPARK, "-cp", "jars/*", "Splits.java", sibila.port, "k", "split", 512, 2, 1]
     count, whole, halves, megabytes = map(int, run_in_copy("spark", FETCH_JARS.split(), start).split())
     # A row has 16 bytes of values. A split ends with its range of the ring, of which there are 17.

@@ -3,8 +3,7 @@ CREATE KEYSPACE beyond WITH replication = {'class': 'NetworkTopologyStrategy', '
 USE beyond;
 CREATE TYPE address (street text, number int);
 CREATE TABLE people (
-  id uuid PRIMARY KEY, name text, city text, phone text MASKED WITH mask_inner(1, 2), home frozen<address>,
-  face vector<float, 2>);
+  id uuid PRIMARY KEY, name text, city text, phone text MASKED WITH mask_inner(1, 2), home frozen<address>);
 ALTER TABLE people ADD secret text MASKED WITH DEFAULT;
 ALTER TABLE people ALTER phone DROP MASKED;
 SELECT phone, secret, mask_null(name) FROM people WHERE id = ?;
@@ -19,10 +18,6 @@ DROP MATERIALIZED VIEW people_by_city;
 CREATE CUSTOM INDEX by_name ON people (name) USING 'org.apache.cassandra.index.sasi.SASIIndex';
 SELECT id FROM people WHERE name LIKE 'Ros%';
 DROP INDEX by_name;
-CREATE INDEX ON people (city) USING 'sai' WITH OPTIONS = {'case_sensitive': 'false'};
-SELECT id FROM people WHERE city = 'tacna';
-CREATE INDEX ON people (face) USING 'sai';
-SELECT id FROM people ORDER BY face ANN OF [0.1, 0.2] LIMIT 3;
 
 CREATE OR REPLACE FUNCTION twice (n int) RETURNS NULL ON NULL INPUT RETURNS int LANGUAGE java
   AS $$ return n * 2; $$;

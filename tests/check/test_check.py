@@ -45,7 +45,12 @@ def verdicts(text, *options):
 
 
 def errors(text):
-    return [finding for finding in checked(text) if finding["severity"] == "error"]
+    """On a Cassandra that is set up for the text."""
+    return [
+        finding
+        for finding in checked(text, "--ignore", "cassandra-only,table-option")
+        if finding["severity"] == "error"
+    ]
 
 
 # A severity and a rule, a faulty case, and its mended twin. Each comes after TABLE.
@@ -62,9 +67,24 @@ TWINS = [
         "SELECT is_null(v) FROM t WHERE k = 1 AND c = 1;",
         "SELECT v FROM t WHERE k = 1 AND c = 1;",
     ),
+    ("error cassandra-only", "CREATE TRIGGER r ON t USING 'a.B';", "TRUNCATE t;"),
+    (
+        "error cassandra-only",
+        "ALTER TABLE t ADD pin text MASKED WITH DEFAULT;",
+        "ALTER TABLE t ADD pin text;",
+    ),
+    (
+        "error cassandra-only",
+        "CREATE CUSTOM INDEX ON t (v) USING 'org.apache.cassandra.index.sasi.SASIIndex';",
+        "CREATE CUSTOM INDEX ON t (v) USING 'sai';",
+    ),
     ("note undefined", "SELECT * FROM u WHERE k = 1;", "SELECT * FROM t WHERE k = 1;"),
     ("note unchecked", "SELECT * FROM t WHERE k = %s;", "SELECT * FROM t WHERE k = ?;"),
-    ("note table-option", "ALTER TABLE t WITH read_repair_chance = 0.1;", "ALTER TABLE t WITH comment = '';"),
+    (
+        "error table-option",
+        "ALTER TABLE t WITH read_repair_chance = 0.1;",
+        "ALTER TABLE t WITH comment = '';",
+    ),
     ("warning unknown-rule", "-- sibila: ignore filter\n", "-- sibila: ignore filtering\n"),
     ("error filtering", "SELECT * FROM t WHERE v = ?;", "SELECT * FROM t WHERE k = ?;"),
     (

@@ -53,7 +53,9 @@ def test_clients_that_pause_for_a_second_keep_their_connections(tmp_path):
         create_table(clients[0], "t (k int PRIMARY KEY, v blob)")
         clients[0].run("INSERT INTO k.t (k, v) VALUES (1, ?)", Options([blob]))
         for client in clients:
-            client.send(Opcode.QUERY, value(b"SELECT v FROM k.t WHERE k = 1") + Options(page_size=1).encode(4))
+            client.send(
+                Opcode.QUERY, value(b"SELECT v FROM k.t WHERE k = 1") + Options(page_size=1).encode(4)
+            )
         time.sleep(1)
         with ThreadPoolExecutor(len(clients)) as pool:
             assert all(pool.map(lambda client: client.receive().rows == [[blob]], clients))

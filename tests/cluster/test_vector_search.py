@@ -52,7 +52,9 @@ def test_a_quorum_outvotes_a_replica_that_missed_writes(tmp_path):
             assert search(client, (0, 0), QUORUM, "WHERE k = 3") == []
             second.stop()
             stale.await_states(1, 2)
-            refused = client.query("SELECT k FROM k.t ORDER BY v ANN OF [0, 0] LIMIT 1", Options(consistency=QUORUM))
+            refused = client.query(
+                "SELECT k FROM k.t ORDER BY v ANN OF [0, 0] LIMIT 1", Options(consistency=QUORUM)
+            )
             assert refused.error == Code.Unavailable
 
 
@@ -62,7 +64,9 @@ def test_rows_are_found_across_nodes_also_one_that_has_joined_and_with_one_kille
 
     def assert_exact(client, level):
         for x, y in points[:10]:
-            nearest = sorted(range(len(points)), key=lambda k: (points[k][0] - x) ** 2 + (points[k][1] - y) ** 2)
+            nearest = sorted(
+                range(len(points)), key=lambda k: (points[k][0] - x) ** 2 + (points[k][1] - y) ** 2
+            )
             assert search(client, (x, y), level, limit=20) == nearest[:20]
 
     with Nodes(tmp_path, 3, "--sync", "periodic") as nodes, Connection(nodes.port) as client:
@@ -75,7 +79,9 @@ def test_rows_are_found_across_nodes_also_one_that_has_joined_and_with_one_kille
             node.await_states(4)
         with Connection(nodes.port, host=joined.host) as on_joined:
             status = "SELECT vectors, waiting_rows FROM system_views.vector_indexes"
-            eventually(lambda: [any(count or b"") for count in on_joined.run(status).rows[0]] == [True, False])
+            eventually(
+                lambda: [any(count or b"") for count in on_joined.run(status).rows[0]] == [True, False]
+            )
             assert_exact(on_joined, ONE)
             assert_exact(on_joined, ALL)
         nodes[1].kill()

@@ -211,7 +211,11 @@ def test_types_cannot_double_without_end(client):
 
 @pytest.mark.parametrize(
     ("vector", "cause"),
-    [("[0, 0]", "Zero vectors"), ("[1, NaN]", "Non-finite value at vector[1]"), ("[-1e18, 1]", "Out-of-bounds")],
+    [
+        ("[0, 0]", "Zero vectors"),
+        ("[1, NaN]", "Non-finite value at vector[1]"),
+        ("[-1e18, 1]", "Out-of-bounds"),
+    ],
 )
 def test_a_vector_that_cannot_be_compared_is_refused_with_the_cause(client, vector, cause):
     client.run("CREATE INDEX ON t (e) USING 'sai'")

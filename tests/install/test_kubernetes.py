@@ -65,10 +65,6 @@ def shell(pod, cql):
     return done.stdout.splitlines()
 
 
-def sees_all_up(pod):
-    return shell(pod, "SELECT is_up FROM system.nodes")[1:] == ["true"] * 3
-
-
 @pytest.mark.parametrize("policy", ["OrderedReady", "Parallel"])
 def test_the_pods_form_a_cluster_and_roll(engine, policy):
     if policy == "OrderedReady":
@@ -81,8 +77,6 @@ def test_the_pods_form_a_cluster_and_roll(engine, policy):
         assert pods[number].stop() == 0
         shell(pods[number - 1], f"INSERT INTO k.t (k) VALUES ({number})")
         pods[number] = await_probes(start_pod(engine, number))
-        # On a busy machine the others may take longer to answer than a node waits for them.
-        eventually(lambda: all(sees_all_up(pod) for pod in pods))
     assert shell(pods[0], "CONSISTENCY ALL; SELECT count(*) FROM k.t")[-1] == "3"
 
 

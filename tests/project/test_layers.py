@@ -25,7 +25,8 @@ def test_a_layer_includes_none_after_it(layer):
 
 
 @pytest.mark.parametrize(
-    ("library", "layer"), [("rocksdb/", "upgrade"), ("boost/asio", "net"), ("hnswlib/", "ann"), ("stored.pb.h", "schema")]
+    ("library", "layer"),
+    [("rocksdb/", "upgrade"), ("boost/asio", "net"), ("hnswlib/", "ann"), ("stored.pb.h", "schema")],
 )
 def test_a_library_has_one_user(library, layer):
     assert {

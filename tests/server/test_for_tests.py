@@ -44,7 +44,9 @@ def control(client, action, amount):
 
 def test_it_ends_with_its_parent_and_not_with_its_parents_thread():
     serve = [program("sibila"), "serve", "--ephemeral", "--port", "0", "--end-with-parent"]
-    with subprocess.Popen([sys.executable, "-c", RUNNER, *serve], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as runner:
+    with subprocess.Popen(
+        [sys.executable, "-c", RUNNER, *serve], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as runner:
         pid, port = map(int, runner.stdout.readline().split())
         eventually(lambda: len(list(Path(f"/proc/{runner.pid}/task").iterdir())) == 1)
         with Connection(port) as client:
@@ -89,23 +91,29 @@ def test_a_folder_without_scripts_or_with_a_bad_one_stops_the_start(tmp_path):
 
 
 def test_one_node_takes_a_production_keyspace_only_if_asked(sibila):
-    create = "CREATE KEYSPACE production WITH replication = {'class': 'NetworkTopologyStrategy', 'eu': 3, 'us': 3}"
+    create = (
+        "CREATE KEYSPACE production WITH replication = {'class': 'NetworkTopologyStrategy', 'eu': 3, 'us': 3}"
+    )
     with Connection(sibila.port) as client:
         assert client.query(create).error == Code.Configuration
     with Sibila(None, "--any-replication") as server, Connection(server.port) as client:
         assert client.run(create).warnings == []
         client.run("CREATE TABLE production.t (k int PRIMARY KEY)")
         for level in range(1, 8):
-            client.run(f"INSERT INTO production.t (k) VALUES ({level}) IF NOT EXISTS", Options(consistency=level))
+            client.run(
+                f"INSERT INTO production.t (k) VALUES ({level}) IF NOT EXISTS", Options(consistency=level)
+            )
             assert len(client.run("SELECT * FROM production.t", Options(consistency=level)).rows) == level
         assert b"'eu': '3', 'us': '3'" in client.run("DESCRIBE KEYSPACE production").rows[0][3]
-        assert len(run("sibila", "export", server.url, "production.t").stdout.split()) == 8
+        assert len(run("sibila", "export", server.url, "production.t", "-").stdout.split()) == 8
 
 
 def test_the_clock_moves_on_for_expiry_and_later_writes_still_win():
     with Sibila(None, "--test-controls") as server, Connection(server.port) as client:
         create_table(client, "t (k int PRIMARY KEY, v text)")
-        client.run("CREATE MATERIALIZED VIEW k.by_v AS SELECT v, count(*) AS n FROM k.t GROUP BY v PRIMARY KEY (v)")
+        client.run(
+            "CREATE MATERIALIZED VIEW k.by_v AS SELECT v, count(*) AS n FROM k.t GROUP BY v PRIMARY KEY (v)"
+        )
         await_views(client, "k")
         client.run("INSERT INTO k.t (k, v) VALUES (1, 'brief') USING TTL 3600")
         assert control(client, "advance_clock", 3000).error is None
@@ -120,14 +128,21 @@ def test_the_clock_moves_on_for_expiry_and_later_writes_still_win():
 
 @pytest.mark.parametrize(
     ("action", "errors"),
-    [("time_out", [Code.ReadTimeout, Code.WriteTimeout, Code.WriteTimeout]), ("unavailable", [Code.Unavailable] * 3)],
+    [
+        ("time_out", [Code.ReadTimeout, Code.WriteTimeout, Code.WriteTimeout]),
+        ("unavailable", [Code.Unavailable] * 3),
+    ],
 )
 def test_the_next_requests_fail_and_do_nothing(action, errors):
     with Sibila(None, "--test-controls") as server, Connection(server.port) as client:
         create_table(client, "t (k int PRIMARY KEY)")
         assert control(client, action, 3).error is None
         client.run("SELECT * FROM system.local")
-        statements = ["SELECT * FROM k.t", "INSERT INTO k.t (k) VALUES (1)", "INSERT INTO k.t (k) VALUES (2) IF NOT EXISTS"]
+        statements = [
+            "SELECT * FROM k.t",
+            "INSERT INTO k.t (k) VALUES (1)",
+            "INSERT INTO k.t (k) VALUES (2) IF NOT EXISTS",
+        ]
         assert [client.query(cql, Options(consistency=QUORUM)).error for cql in statements] == errors
         assert client.run("SELECT * FROM k.t").rows == []
         assert "The actions are" in control(client, "explode", 1).message

@@ -27,10 +27,15 @@ def rows_of(server, cql):
 def test_the_columns_are_cassandras(sibila, cassandra):
     def columns(server):
         cql = "SELECT * FROM system_virtual_schema.columns WHERE keyspace_name = 'system_views'"
-        return {(row.table_name, row.column_name): (row.type, row.kind, row.position) for row in rows_of(server, cql)}
+        return {
+            (row.table_name, row.column_name): (row.type, row.kind, row.position)
+            for row in rows_of(server, cql)
+        }
 
     theirs = columns(cassandra)
-    ours = {name: kind for name, kind in columns(sibila).items() if name[0] not in ("views", "vector_indexes")}
+    ours = {
+        name: kind for name, kind in columns(sibila).items() if name[0] not in ("views", "vector_indexes")
+    }
     assert len({table for table, _ in ours}) == 10
     assert {name for name, kind in ours.items() if theirs.get(name) != kind} == OURS_ALONE
 
@@ -40,7 +45,9 @@ def test_a_client_is_listed_with_its_driver_and_its_requests(server, keyspace):
         client.start(DRIVER_NAME="Probe", DRIVER_VERSION="1.2")
         client.run(f"USE {keyspace}")
         port = client.socket.getsockname()[1]
-        (row,) = rows_of(server, f"SELECT * FROM system_views.clients WHERE address = '127.0.0.1' AND port = {port}")
+        (row,) = rows_of(
+            server, f"SELECT * FROM system_views.clients WHERE address = '127.0.0.1' AND port = {port}"
+        )
     assert (row.driver_name, row.driver_version, row.keyspace_name) == ("Probe", "1.2", keyspace)
     assert (row.protocol_version, row.connection_stage, row.username) == (4, "ready", "anonymous")
     assert (row.ssl_enabled, row.request_count, row.client_options["CQL_VERSION"]) == (False, 2, "3.0.0")
@@ -66,7 +73,10 @@ def test_statements_are_counted_and_timed_by_table():
         client.run("SELECT * FROM k.busy")
         counts = {"read": 5, "scan": 1, "write": 6}
         for kind, count in counts.items():
-            rows = {row.table_name: row for row in rows_of(server, f"SELECT * FROM system_views.coordinator_{kind}_latency")}
+            rows = {
+                row.table_name: row
+                for row in rows_of(server, f"SELECT * FROM system_views.coordinator_{kind}_latency")
+            }
             busy = rows["busy"]
             assert (busy.count, rows["idle"].count, rows["idle"].max_ms) == (count, 0, 0)
             assert 0 < busy.p50th_ms <= busy.p99th_ms <= busy.max_ms and busy.per_second > 0
@@ -97,16 +107,24 @@ def test_a_statement_that_waits_is_shown_without_its_values():
 
 def test_sizes_and_compactions_follow_the_data(tmp_path):
     draw, seen = random.Random(1), []
-    with Sibila(tmp_path, "--memory", "64M", "--sync", "periodic") as server, Connection(server.port) as client:
+    with (
+        Sibila(tmp_path, "--memory", "64M", "--sync", "periodic") as server,
+        Connection(server.port) as client,
+    ):
         create_table(client, "t (k int, c int, v blob, PRIMARY KEY (k, c))")
         insert = client.prepare("INSERT INTO k.t (k, c, v) VALUES (?, ?, ?)")
         rows = 0
         while rows < 3000 or not seen:
             assert rows < 30_000, "no compaction was seen"
             key = 7 if rows % 4 == 0 else draw.randrange(100, 1000)
-            assert client.execute(insert, Options([int32(key), int32(rows), draw.randbytes(20_000)])).error is None
+            assert (
+                client.execute(insert, Options([int32(key), int32(rows), draw.randbytes(20_000)])).error
+                is None
+            )
             rows += 1
-            seen += client.run("SELECT table_name, kind, progress, total FROM system_views.sstable_tasks").rows
+            seen += client.run(
+                "SELECT table_name, kind, progress, total FROM system_views.sstable_tasks"
+            ).rows
         written = rows * 20_000 >> 20
         (usage,) = rows_of(server, "SELECT * FROM system_views.disk_usage")
         (largest,) = rows_of(server, "SELECT * FROM system_views.max_partition_size")

@@ -17,7 +17,6 @@ class AllowedRows {
   /// Until it has seen that many keys in all, or the last. After a failure it may be called again.
   Result<> collect(store::Snapshot& snapshot, std::size_t keys);
   bool is_complete() const { return is_complete_; }
-  std::size_t keys_seen() const { return keys_seen_; }
 
   /// Each is a hash_of_row().
   boost::unordered_flat_set<std::uint64_t> hashes;

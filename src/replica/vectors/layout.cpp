@@ -112,7 +112,7 @@ void VectorWriter::drop_graph(GraphId graph, store::Sequence as_of) {
   put(kHeaders, big_endian(graph), std::nullopt);
   for (const Bytes& partition : {nodes_of(graph), links_of(graph)}) {
     batch_.begin_partition(index_, partition, store::Form::kOrdered);
-    batch_.add_deletion({}, store::kEndOfPartition,
+    batch_.add_deletion(row_place({}), Bytes(1, kEndOfPlacesTag),
                         {.timestamp = static_cast<Timestamp>(as_of), .made_at = 0});
     batch_.end_partition();
   }

@@ -8,6 +8,9 @@ namespace {
 // What else costs as much as passing a key in a scan.
 constexpr std::size_t kKeysInRowRead = 32;
 constexpr std::size_t kCodesInKey = 2;
+constexpr std::size_t kIndexEntriesInKey = 2;
+/// Collecting so many allowed rows for each place in a list costs about what a walk for that list does.
+constexpr std::size_t kAllowedForPlace = 128;
 
 constexpr std::size_t kLongestList = 16'384;
 constexpr std::size_t kMostAllowedKeys = 65'536;
@@ -81,10 +84,10 @@ bool NearestScan::must_pause_before(std::size_t keys) {
 Result<> NearestScan::choose() {
   if (!has_read_waiting_) headers_ = TRY(reader_.headers());
   if (allowed_ && !allowed_->is_complete()) {
-    const std::size_t keys = std::min(list_size_ * kKeysInRowRead, kMostAllowedKeys);
-    if (must_pause_before(keys)) return {};
+    const std::size_t keys = std::min(list_size_ * kAllowedForPlace, kMostAllowedKeys);
+    if (must_pause_before(keys / kIndexEntriesInKey)) return {};
     TRY(allowed_->collect(snapshot_, keys));
-    keys_read_ += allowed_->hashes.size();
+    keys_read_ += allowed_->hashes.size() / kIndexEntriesInKey;
   }
   const bool knows_allowed = allowed_ && allowed_->is_complete();
   shortlist_.emplace(read_, quantizer_, query_code_, list_size_, knows_allowed ? allowed_.get() : nullptr);

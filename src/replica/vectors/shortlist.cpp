@@ -54,16 +54,24 @@ bool Shortlist::walk(const LoadedGraph& loaded) {
   return true;
 }
 
+void Shortlist::add_allowed(const LoadedGraph& loaded) {
+  constexpr std::size_t kFetchedAhead = 4;
+  std::vector<Graph::Node> nodes;
+  for (const std::uint64_t hash : allowed_->hashes) {
+    if (const std::optional<Graph::Node> node = loaded.find(hash)) nodes.push_back(*node);
+  }
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (i + kFetchedAhead < nodes.size()) quantizer_.prefetch(loaded.graph().code(nodes[i + kFetchedAhead]));
+    const char* const code = loaded.graph().code(nodes[i]);
+    // Most are too far, and their rows need not be fetched.
+    if (quantizer_.least_distance(query_, code) < frontier_) offer(loaded.row_of(nodes[i]), code);
+  }
+}
+
 void Shortlist::add(const LoadedGraph& loaded) {
   const auto lock = loaded.lock_to_read();
   const Graph& graph = loaded.graph();
-  if (allowed_ != nullptr) {
-    for (const std::uint64_t hash : allowed_->hashes) {
-      if (const std::optional<Graph::Node> node = loaded.find(hash))
-        offer(loaded.row_of(*node), graph.code(*node));
-    }
-    return;
-  }
+  if (allowed_ != nullptr) return add_allowed(loaded);
   if (graph.size() > cost_of_walk() && walk(loaded)) return;
   for (Graph::Node node = 0; node < graph.size(); ++node) {
     if (!graph.is_removed(node)) offer(loaded.row_of(node), graph.code(node));

@@ -38,6 +38,7 @@ class Shortlist {
   std::size_t cost_of_walk() const;
   /// False if it came to a dead end, as it may among many equal vectors.
   bool walk(const LoadedGraph& loaded);
+  void add_allowed(const LoadedGraph& loaded);
   void offer(BytesView row, const char* code);
 
   const model::Read& read_;

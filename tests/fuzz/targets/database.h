@@ -31,7 +31,7 @@ class Database {
  private:
   Random random_{1};
   cluster::Settings settings_;
-  node::Router router_{settings_};
+  node::Router router_{settings_, false};
   node::SystemState system_{router_, clock};
   node::NodeBackend backend_{system_};
   disk::MemoryFileSystem disk_;

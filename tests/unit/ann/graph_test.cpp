@@ -29,7 +29,8 @@ RC_GTEST_PROP(Quantizer, NeverPutsTwoPointsFartherApartThanTheyAre, ()) {
   const Point a = point_of(similarity, draw());
   const Point b = pick(0, 9) == 0 ? a : point_of(similarity, draw());
   const Quantizer quantizer(similarity, dimensions);
-  RC_ASSERT(quantizer.least_distance(quantizer.encode(a).data(), quantizer.encode(b).data()) <= a.distance_to(b));
+  RC_ASSERT(quantizer.least_distance(quantizer.encode(a).data(), quantizer.encode(b).data()) <=
+            a.distance_to(b));
 }
 
 TEST(Quantizer, EstimatesADistanceToWithinAHundredth) {
@@ -38,7 +39,8 @@ TEST(Quantizer, EstimatesADistanceToWithinAHundredth) {
   const Point a = point_of(Similarity::kEuclidean, random_vector(random, 100));
   const Point b = point_of(Similarity::kEuclidean, random_vector(random, 100));
   EXPECT_EQ(quantizer.code_size(), 124);
-  EXPECT_NEAR(quantizer.estimate(quantizer.encode(a).data(), quantizer.encode(b).data()) / a.distance_to(b), 1, 0.01);
+  EXPECT_NEAR(quantizer.estimate(quantizer.encode(a).data(), quantizer.encode(b).data()) / a.distance_to(b),
+              1, 0.01);
 }
 
 class StoredGraph : public testing::Test {

@@ -19,14 +19,16 @@ class VectorTable {
   using Key = std::pair<int, int>;
   using Test = std::function<bool(Key key, int tag)>;
 
-  explicit VectorTable(unsigned seed, std::optional<store::Limits> limits = {}) : database(limits), random(seed) {
+  explicit VectorTable(unsigned seed, std::optional<store::Limits> limits = {})
+      : database(limits), random(seed) {
     database.run("CREATE TABLE ks.t (k int, c int, tag int, v vector<float, 64>, PRIMARY KEY (k, c))");
     database.run("CREATE INDEX ON ks.t (tag) USING 'sai'");
     create_index();
   }
 
   void create_index() {
-    database.run("CREATE INDEX by_v ON ks.t (v) USING 'sai' WITH OPTIONS = {'similarity_function': 'euclidean'}");
+    database.run(
+        "CREATE INDEX by_v ON ks.t (v) USING 'sai' WITH OPTIONS = {'similarity_function': 'euclidean'}");
   }
   int draw(int end) { return static_cast<int>(random() % static_cast<unsigned>(end)); }
 
@@ -40,7 +42,8 @@ class VectorTable {
 
   void write(Key key, int tag, int ttl = 0, std::vector<float> vector = {}) {
     if (vector.empty()) vector = draw_vector();
-    run("INSERT INTO ks.t (k, c, tag, v) VALUES (?, ?, ?, ?) USING TTL ?", {key.first, key.second, tag, vector, ttl});
+    run("INSERT INTO ks.t (k, c, tag, v) VALUES (?, ?, ?, ?) USING TTL ?",
+        {key.first, key.second, tag, vector, ttl});
     rows_[key] = {vector, tag, ttl == 0 ? model::kNeverExpires : database.clock.now_seconds() + ttl};
   }
   void erase(const std::string& statement, const Test& goes) {
@@ -50,7 +53,8 @@ class VectorTable {
 
   std::vector<Key> search(const std::string& where, const std::vector<float>& query, int limit) {
     std::vector<Key> found;
-    for (const Row row : run("SELECT k, c FROM ks.t " + where + " ORDER BY v ANN OF ? LIMIT ?", {query, limit}))
+    for (const Row row :
+         run("SELECT k, c FROM ks.t " + where + " ORDER BY v ANN OF ? LIMIT ?", {query, limit}))
       found.emplace_back(must(row.get<int>(0)), must(row.get<int>(1)));
     return found;
   }
@@ -60,10 +64,12 @@ class VectorTable {
     for (const auto& [key, row] : rows_) {
       double squares = 0;
       for (std::size_t i = 0; i < kDimensions; ++i) squares += std::pow(double{query[i]} - row.vector[i], 2);
-      if (passes(key, row.tag) && database.clock.now_seconds() < row.expires_at) by_distance.emplace(squares, key);
+      if (passes(key, row.tag) && database.clock.now_seconds() < row.expires_at)
+        by_distance.emplace(squares, key);
     }
     std::vector<Key> keys;
-    for (auto next = by_distance.begin(); next != by_distance.end() && keys.size() < limit; ++next) keys.push_back(next->second);
+    for (auto next = by_distance.begin(); next != by_distance.end() && keys.size() < limit; ++next)
+      keys.push_back(next->second);
     return keys;
   }
 
@@ -73,13 +79,15 @@ class VectorTable {
     for (int i = 0; i < kQueries; ++i) {
       const std::vector<float> query = draw_vector();
       const std::vector<Key> truth = nearest(passes, query, 10);
-      for (const Key& key : search(where, query, 10)) hits += static_cast<double>(std::ranges::count(truth, key));
+      for (const Key& key : search(where, query, 10))
+        hits += static_cast<double>(std::ranges::count(truth, key));
     }
     return hits / (10 * kQueries);
   }
 
   std::int64_t status(const std::string& column) {
-    return must(database.run("SELECT " + column + " FROM system_views.vector_indexes")[0].get<std::int64_t>(0));
+    return must(
+        database.run("SELECT " + column + " FROM system_views.vector_indexes")[0].get<std::int64_t>(0));
   }
   std::uint64_t keys_read_by_search() {
     const std::uint64_t before = database.node().replica().keys_read();
@@ -111,19 +119,24 @@ void change_at_random(VectorTable& table) {
   const std::string partition = fmt::format(" FROM ks.t WHERE k = {}", k);
   switch (table.draw(24)) {
     case 0: return table.erase("DELETE" + partition, [&](Key key, int) { return key.first == k; });
-    case 1: return table.erase(fmt::format("DELETE{} AND c > {}", partition, c), [&](Key key, int) { return key.first == k && key.second > c; });
-    case 2: return table.erase(fmt::format("DELETE{} AND c = {}", partition, c), [&](Key key, int) { return key == Key(k, c); });
-    case 3: return table.erase(fmt::format("DELETE v{} AND c = {}", partition, c), [&](Key key, int) { return key == Key(k, c); });
+    case 1:
+      return table.erase(fmt::format("DELETE{} AND c > {}", partition, c),
+                         [&](Key key, int) { return key.first == k && key.second > c; });
+    case 2:
+      return table.erase(fmt::format("DELETE{} AND c = {}", partition, c),
+                         [&](Key key, int) { return key == Key(k, c); });
+    case 3:
+      return table.erase(fmt::format("DELETE v{} AND c = {}", partition, c),
+                         [&](Key key, int) { return key == Key(k, c); });
     case 4: return table.database.clock.advance(std::chrono::seconds(40));
     case 5: return table.database.restart();
     case 6: return table.database.compact();
     case 7:
     case 8: return table.database.catch_up();
-    case 9:
-      table.database.run("DROP INDEX ks.by_v");
-      return table.create_index();
+    case 9: table.database.run("DROP INDEX ks.by_v"); return table.create_index();
     default:
-      for (int i = 0; i < 30; ++i) table.write({table.draw(8), table.draw(100)}, table.draw(20), table.draw(3) == 0 ? 100 : 0);
+      for (int i = 0; i < 30; ++i)
+        table.write({table.draw(8), table.draw(100)}, table.draw(20), table.draw(3) == 0 ? 100 : 0);
   }
 }
 
@@ -136,7 +149,8 @@ TEST(VectorSearch, IsExactThroughAnyHistory) {
       {"WHERE tag = 3", [](Key, int tag) { return tag == 3; }},
       {"WHERE tag > 5", [](Key, int tag) { return tag > 5; }},
       {"WHERE k = 1", [](Key key, int) { return key.first == 1; }},
-      {"WHERE k = 2 AND c >= 20 AND tag < 15", [](Key key, int tag) { return key.first == 2 && key.second >= 20 && tag < 15; }}};
+      {"WHERE k = 2 AND c >= 20 AND tag < 15",
+       [](Key key, int tag) { return key.first == 2 && key.second >= 20 && tag < 15; }}};
   for (unsigned seed = 0; seed < 3; ++seed) {
     VectorTable table(seed, kSmallGraphs);
     for (int step = 0; step < 80; ++step) {
@@ -144,7 +158,8 @@ TEST(VectorSearch, IsExactThroughAnyHistory) {
       const auto& [where, passes] = filters[table.draw(static_cast<int>(filters.size()))];
       const std::vector<float> query = table.draw_vector();
       const int limit = 1 + table.draw(12);
-      ASSERT_EQ(table.search(where, query, limit), table.nearest(passes, query, limit)) << "seed " << seed << ", step " << step << ": " << where;
+      ASSERT_EQ(table.search(where, query, limit), table.nearest(passes, query, limit))
+          << "seed " << seed << ", step " << step << ": " << where;
     }
   }
 }
@@ -189,11 +204,13 @@ TEST_F(WalkedGraph, ForgetsWhatHasExpiredOnceASearchHasMetIt) {
   fill(100);
   table_.database.clock.advance(std::chrono::seconds(100));
   EXPECT_EQ(table_.recall(), 1);
-  EXPECT_TRUE(eventually([&] {
-    table_.recall();
-    table_.database.catch_up();
-    return table_.status("vectors") + table_.status("removed") <= 2 * kRows / 100;
-  }, 5));
+  EXPECT_TRUE(eventually(
+      [&] {
+        table_.recall();
+        table_.database.catch_up();
+        return table_.status("vectors") + table_.status("removed") <= 2 * kRows / 100;
+      },
+      5));
   EXPECT_LE(table_.keys_read_by_search(), kFewRowsRead);
 }
 
