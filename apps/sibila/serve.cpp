@@ -237,6 +237,7 @@ Examples:
   command
       .add_flag("--test-controls", arguments->node.has_test_controls,
                 "Let system.test_controls move the clock on, and make requests fail")
+      ->needs("--ephemeral")
       ->excludes(seeds);
   define_limit_options(command, arguments->node);
   arguments->security.define(command);

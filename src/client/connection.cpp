@@ -194,7 +194,10 @@ std::size_t Connection::on_received(BytesView bytes) {
 
 Result<> Connection::on_frame(const protocol::Frame& frame) {
   const std::int16_t stream = frame.header.stream;
-  if (frame.header.opcode == protocol::Opcode::kEvent) return listener_.on_cluster_change(), Result<>();
+  if (frame.header.opcode == protocol::Opcode::kEvent) {
+    listener_.on_cluster_change();
+    return Result<>();
+  }
   if (stream < 0 || std::cmp_greater_equal(stream, calls_.size()) || calls_[stream].deadline == Deadline()) {
     return fail(ErrorCode::kProtocol, "the server answered a request that was not sent");
   }

@@ -333,8 +333,10 @@ class Parts final : public Cluster {
   }
 
   Result<> check_fit_for(const wire::State& next) {
-    if (Result<> spoken = check_feature_level(next, context_.settings.highest_feature_level); !spoken)
-      return end(spoken), spoken;
+    if (Result<> spoken = check_feature_level(next, context_.settings.highest_feature_level); !spoken) {
+      end(spoken);
+      return spoken;
+    }
     // A folder from before a round in which its member took part is an old copy.
     if (!context_.view || context_.view->epoch() >= last_epoch_with(next, context_.self)) return {};
     end_as_unfit(old_copy());

@@ -120,7 +120,7 @@ bool is_left_behind(const View& view, BytesView self, std::uint64_t round_of_wri
 
 // A deletion is purged a whole grace after its range's horizon. The other half is a margin for one that was
 // made beside the entry, by a node that had not yet heard of the entry's round.
-bool is_obsolete(const View& view, const wire::Parcel& entry, const replica::Patch& parts) {
+bool is_obsolete(const View& view, const wire::DeferredWrite& entry, const replica::Patch& parts) {
   return entry.round() < view.state.whole_round().number() ||
          std::ranges::any_of(
              parts,

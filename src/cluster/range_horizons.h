@@ -32,7 +32,7 @@ bool is_left_behind(const View& view, BytesView self, std::uint64_t round_of_wri
 
 /// Whether it is too late to replay that entry of the batch log. If any of it was ever written, a round has
 /// replayed all of it. An entry at ANY that only the absent member has is good for half of gc_grace_seconds.
-bool is_obsolete(const View& view, const wire::Parcel& entry, const replica::Patch& parts);
+bool is_obsolete(const View& view, const wire::DeferredWrite& entry, const replica::Patch& parts);
 
 /// Where a table may be purged further than the last whole round allows.
 std::vector<store::RangeHorizon> range_horizons_of(const wire::RangeHorizons& horizons,

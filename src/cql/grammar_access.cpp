@@ -102,7 +102,10 @@ Permission one_permission(TokenReader& in) {
 }
 
 Permissions permission_list(TokenReader& in) {
-  if (in.accept(Keyword::kAll)) return in.accept(Keyword::kPermissions), all_permissions();
+  if (in.accept(Keyword::kAll)) {
+    in.accept(Keyword::kPermissions);
+    return all_permissions();
+  }
   const std::vector<Permission> written = separated_by(",", in, one_permission);
   return {written.begin(), written.end()};
 }
@@ -129,16 +132,22 @@ bool opens_resource(TokenReader& in, Keyword word) {
 
 Resource one_resource(TokenReader& in) {
   using Kind = Resource::Kind;
-  if (in.peek(1).is(Keyword::kMbeans) && in.accept_phrase(Keyword::kAll, Keyword::kMbeans))
-    return in.lacks("JMX"), Resource();
-  if (opens_resource(in, Keyword::kMbean) || opens_resource(in, Keyword::kMbeans))
-    return in.string_literal(), in.lacks("JMX"), Resource();
+  if (in.peek(1).is(Keyword::kMbeans) && in.accept_phrase(Keyword::kAll, Keyword::kMbeans)) {
+    in.lacks("JMX");
+    return Resource();
+  }
+  if (opens_resource(in, Keyword::kMbean) || opens_resource(in, Keyword::kMbeans)) {
+    in.string_literal();
+    in.lacks("JMX");
+    return Resource();
+  }
   if (opens_resource(in, Keyword::kFunction)) {
     in.qualified_name("a function name");
     in.expect("(");
     if (!in.peek().is(")")) separated_by(",", in, type);
     in.expect(")");
-    return in.lacks("user-defined functions and aggregates"), Resource{Kind::kAllFunctions};
+    in.lacks("user-defined functions and aggregates");
+    return Resource{Kind::kAllFunctions};
   }
   if (opens_resource(in, Keyword::kAll)) return every_resource(in);
   if (opens_resource(in, Keyword::kRole)) return {.kind = Kind::kRole, .name = role_name(in)};

@@ -92,9 +92,18 @@ class Expressions {
     if (auto value = constant(in_)) return *std::move(value);
     if (auto value = marker(in_)) return *std::move(value);
     const Token next = in_.peek();
-    if (next.is(Keyword::kNull)) return in_.take(), Term{.kind = Kind::kNull};
-    if (next.is("[")) return in_.take(), listed({.kind = Kind::kList}, "]");
-    if (next.is("{")) return in_.take(), braced();
+    if (next.is(Keyword::kNull)) {
+      in_.take();
+      return Term{.kind = Kind::kNull};
+    }
+    if (next.is("[")) {
+      in_.take();
+      return listed({.kind = Kind::kList}, "]");
+    }
+    if (next.is("{")) {
+      in_.take();
+      return braced();
+    }
     if (next.is("(")) return at_hint() ? hint() : tuple();
     if (next.is(Keyword::kCast) && in_.peek(1).is("(")) return cast();
     if (at_call(in_)) return call();

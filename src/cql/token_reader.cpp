@@ -85,13 +85,19 @@ Token TokenReader::take() {
 }
 
 bool TokenReader::accept(Keyword word) {
-  if (peek().is(word)) return take(), true;
+  if (peek().is(word)) {
+    take();
+    return true;
+  }
   tried_.push_back(spelling(word));
   return false;
 }
 
 bool TokenReader::accept(std::string_view symbol) {
-  if (peek().is(symbol)) return take(), true;
+  if (peek().is(symbol)) {
+    take();
+    return true;
+  }
   tried_.push_back(symbol);
   return false;
 }

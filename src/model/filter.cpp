@@ -34,7 +34,8 @@ bool collection_holds(const Predicate& predicate, const types::Type& type, Bytes
 /// Out of line, so that the comparisons stay small enough to be inlined into matches().
 [[gnu::noinline]] bool holds_slowly(const Predicate& predicate, BytesView value) {
   const types::Type& type = *predicate.column->type;
-  if (predicate.kind < Kind::kIn) return predicate.analysis.apply(value) == predicate.values.front();
+  if (predicate.kind < Kind::kIn)  // Equality of analysed text.
+    return predicate.analysis.apply(value) == predicate.values.front();
   if (predicate.kind != Kind::kIn) return collection_holds(predicate, type, value);
   return std::ranges::any_of(predicate.values, [&](BytesView one) { return equal_values(type, value, one); });
 }

@@ -11,9 +11,9 @@ auto rank_of(double distance, const RowView& row) {
 }
 
 std::size_t weight_of(const RowView& row) {
-  std::size_t bytes = row.partition_key.size() + row.clustering_key.size();
+  std::size_t bytes = 0;
   for (const auto cells : {row.statics, row.cells}) {
-    for (const CellView& cell : cells) bytes += cell.element.size() + cell.value.size();
+    for (const CellView& cell : cells) bytes += sizeof cell + cell.element.size() + cell.value.size();
   }
   return bytes;
 }
@@ -28,8 +28,9 @@ bool searches_token(const Read& read, ring::Token token) {
   return ranges.empty() || (next != ranges.end() && next->contains(token));
 }
 
-NearestRows::NearestRows(const Read& read)
+NearestRows::NearestRows(const Read& read, std::size_t most_bytes)
     : read_(read),
+      most_bytes_(most_bytes),
       column_(*read.table->find_column(read.nearest->index->column)),
       query_(read.nearest->index->similarity.value()),
       point_(query_) {
@@ -48,7 +49,6 @@ bool NearestRows::has_no_use_for(double distance) const {
 }
 
 RowSink::Next NearestRows::accept(const RowView& row) {
-  if (bytes_ > read_.nearest->most_bytes) return Next::kStop;
   if (!searches_token(read_, row.token)) return Next::kPartition;
   const std::optional<double> distance = distance_of(row);
   if (!distance) return Next::kRow;
@@ -58,24 +58,16 @@ RowSink::Next NearestRows::accept(const RowView& row) {
   const auto place = std::ranges::lower_bound(kept_, rank, {}, rank_of_kept);
   const bool is_full = kept_.size() == read_.nearest->count;
   if (place == kept_.end() ? is_full : rank_of_kept(*place) == rank) return Next::kRow;
-  kept_.insert(place, {*distance, RowCopy(row)});
-  bytes_ += weight_of(row);
+  RowView copied = row;
+  const bool fits = bytes_ + weight_of(row) <= most_bytes_;
+  if (!fits) copied.statics = copied.cells = {};
+  kept_.insert(place, {*distance, RowCopy(copied), fits});
+  bytes_ += weight_of(copied);
   if (is_full) {
     bytes_ -= weight_of(kept_.back().row.view());
     kept_.pop_back();
   }
   return Next::kRow;
-}
-
-Result<> NearestRows::finish(RowSink& sink) const {
-  if (bytes_ > read_.nearest->most_bytes) {
-    return invalid("The nearest rows take more than {} MiB: lower the LIMIT, or select fewer columns",
-                   read_.nearest->most_bytes >> 20);
-  }
-  for (const Kept& kept : kept_) {
-    if (sink.accept(kept.row.view()) == Next::kStop) break;
-  }
-  return {};
 }
 
 }  // namespace sibila::model

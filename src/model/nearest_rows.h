@@ -12,8 +12,15 @@ bool searches_token(const Read& read, ring::Token token);
 /// more than once. Given all of a read's rows, it is the exact search.
 class NearestRows final : public RowSink {
  public:
-  /// `read` has a Nearest, and must outlive it.
-  explicit NearestRows(const Read& read);
+  struct Kept {
+    double distance = 0;
+    RowCopy row;
+    /// If not, it has only its keys.
+    bool is_whole = true;
+  };
+
+  /// `read` has a Nearest, and must outlive it. It keeps whole rows only up to `most_bytes` in all.
+  explicit NearestRows(const Read& read, std::size_t most_bytes = SIZE_MAX);
 
   Next accept(const RowView& row) override;
 
@@ -23,20 +30,15 @@ class NearestRows final : public RowSink {
   /// Whether it has all its rows, and one that far away would not be nearer than any.
   bool has_no_use_for(double distance) const;
 
-  /// Gives `sink` its rows, unless they were too large.
-  Result<> finish(RowSink& sink) const;
+  /// The nearest first; those at one distance, in the table's order.
+  std::span<const Kept> rows() const { return kept_; }
 
  private:
-  struct Kept {
-    double distance = 0;
-    RowCopy row;
-  };
-
   const Read& read_;
+  const std::size_t most_bytes_;
   const schema::Column& column_;
   ann::Point query_;
   ann::Point point_;
-  /// The nearest first; those at one distance, in the table's order.
   std::vector<Kept> kept_;
   std::size_t bytes_ = 0;
 };

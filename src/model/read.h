@@ -43,8 +43,6 @@ struct Nearest {
   const schema::Index* index = nullptr;  ///< Of the read's table. It has a similarity.
   Bytes vector;                          ///< One that ann::Point takes.
   std::size_t count = 0;
-  /// The read fails if its rows take more.
-  std::size_t most_bytes = 0;
   /// If there are any, the rows must also lie in one of these, which ascend.
   std::vector<TokenRange> tokens;
 };

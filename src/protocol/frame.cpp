@@ -74,7 +74,10 @@ Result<std::optional<Frame>> FrameReader::take_frame(BytesView& input) {
   }
   if (size > max_body_size_) return too_big(size, max_body_size_);
   BytesView body = in.take(size);
-  if (!in.ok()) return awaited_ = size, std::nullopt;
+  if (!in.ok()) {
+    awaited_ = size;
+    return std::nullopt;
+  }
   input = in.rest();
   if ((header.flags & frame_flag::kCompressed) != 0 && header.version < 5 && !body.empty()) {
     body = TRY(decompress(body));

@@ -214,7 +214,10 @@ class Engine::Runner {
     time_statement(found->planned, {}, draw_sample(planned, environment), environment, done);
     std::vector<protocol::BoundValue> named;
     const Result<> checked = [&]() -> Result<> {
-      if (!options.names.empty()) return named = TRY(in_marker_order(planned, options)), Result<>();
+      if (!options.names.empty()) {
+        named = TRY(in_marker_order(planned, options));
+        return Result<>();
+      }
       return check_value_count(planned, options.values.size(),
                                was_prepared ? "there" : "Invalid amount of bind variables: there");
     }();

@@ -61,7 +61,7 @@ void Meter::end(Timing& timing, Micros took, bool has_failed) {
   counts.micros += static_cast<std::uint64_t>(took.count());
   counts.failed += has_failed ? 1 : 0;
   if (kind != kOther) {
-    const std::size_t access = kind == kWrite ? 2 : planned->plan->is_scan ? 1 : 0;
+    const Access access = kind == kWrite ? kAnyWrite : planned->plan->is_scan ? kScan : kKeyRead;
     const schema::Table* last = nullptr;
     for (const schema::TablePtr& table : planned != nullptr ? planned->plan->tables : timing.tables) {
       if (std::exchange(last, table.get()) != table.get())

@@ -30,6 +30,7 @@ class Meter {
     std::uint64_t failed = 0;
   };
 
+  enum Access : std::uint8_t { kKeyRead, kScan, kAnyWrite };
   static constexpr std::array<std::string_view, 3> kAccesses{"read", "scan", "write"};
   using Latencies = std::array<RecentLatency, kAccesses.size()>;
 

@@ -45,7 +45,7 @@ void Allowance::expect(std::size_t frame_size) {
 
 void Allowance::update_claim() {
   claim_.resize(weight_ + unsent_ + (awaits_room_ ? 0 : std::max(unread_, reserved_)));
-  lobby_claim_.resize(awaits_room_ ? unread_ : 0);
+  waiting_claim_.resize(awaits_room_ ? unread_ : 0);
 }
 
 void Allowance::note_unread(std::size_t bytes) {
@@ -64,7 +64,7 @@ bool Allowance::waits_for_peer() const {
 }
 
 void Allowance::check_hoarding() {
-  if (awaits_room_ && unread_ > kSmall && lobby_.is_spent()) return owner_.evict();
+  if (awaits_room_ && unread_ > kSmall && waiting_budget_.is_spent()) return owner_.evict();
   if (waits_for_peer() && !std::exchange(is_watched_, true)) watch_for_stall(owner_.bytes_moved(), 0);
 }
 

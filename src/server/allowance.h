@@ -6,8 +6,8 @@
 namespace sibila::server {
 
 /// One connection's part of the node's Budget, and what it may do as that runs out. While the budget is spent
-/// a connection is read in sips and has one request at a time, a large one waits before it is read, and a
-/// connection whose peer sits on memory is closed.
+/// a connection is read a little at a time and has one request at a time, a large one waits before it is
+/// read, and a connection whose peer sits on memory is closed.
 class Allowance {
  public:
   /// Every connection may hold this much, whatever the others do.
@@ -21,12 +21,13 @@ class Allowance {
     std::function<std::int64_t()> bytes_moved;
   };
 
-  /// What it has read while it waits counts against `lobby`, or those who wait could keep the budget spent.
-  Allowance(net::EventLoop& loop, Budget& budget, Budget& lobby, Owner owner)
+  /// What it has read while it waits counts against `waiting_budget`, or those who wait could keep the budget
+  /// spent.
+  Allowance(net::EventLoop& loop, Budget& budget, Budget& waiting_budget, Owner owner)
       : budget_(budget),
-        lobby_(lobby),
+        waiting_budget_(waiting_budget),
         claim_(&budget),
-        lobby_claim_(&lobby),
+        waiting_claim_(&waiting_budget),
         stall_timer_(loop),
         retry_timer_(loop),
         owner_(std::move(owner)) {}
@@ -56,9 +57,9 @@ class Allowance {
   void watch_for_stall(std::int64_t moved, int stalled_looks);
 
   Budget& budget_;
-  Budget& lobby_;
+  Budget& waiting_budget_;
   Budget::Claim claim_;
-  Budget::Claim lobby_claim_;
+  Budget::Claim waiting_claim_;
   net::Timer stall_timer_;
   net::Timer retry_timer_;
   Owner owner_;

@@ -57,8 +57,8 @@ Connection::Connection(net::EventLoop& loop, Arrival arrival, Reception& recepti
       on_end_(std::move(on_end)),
       close_deadline_(loop),
       allowance_(
-          loop, node_.budget(), *reception.lobby,
-          {[this] { evict(); }, [this] { settle(); },
+          loop, node_.budget(), *reception.waiting_budget,
+          {[this] { evict(); }, [this] { resume_or_close(); },
            [this] { return bytes_moved_ - static_cast<std::int64_t>(stream_ ? stream_->unsent() : 0); }}),
       client_{.address = net::parse_address(stream_->peer().host).value_or("")},
       port_(stream_->peer().port) {}
@@ -126,20 +126,25 @@ void Connection::handle(const protocol::Frame& frame) {
       return fail(ErrorCode::kProtocol, "Unexpected message (opcode {}), expecting SASL_RESPONSE",
                   static_cast<int>(header.opcode));
     }
-    return std::visit(
-        Overloaded{
-            [&](const protocol::Startup& startup) { return start_up(startup, to); },
-            [&](const protocol::AskOptions&) { return protocol::encode_supported(writer_, to), Result<>(); },
-            [&](const protocol::Register& wanted) { return subscribe(wanted, to); },
-            [&](const protocol::AuthResponse& response) { return log_in(response, to); },
-            [&](protocol::Execute& execute) {
-              run(execute, frame);
-              spare_values = std::move(execute.options.values);
-              return Result<>();
-            },
-            [&](const auto& statement) { return run(statement, frame), Result<>(); },
-        },
-        *request);
+    return std::visit(Overloaded{
+                          [&](const protocol::Startup& startup) { return start_up(startup, to); },
+                          [&](const protocol::AskOptions&) {
+                            protocol::encode_supported(writer_, to);
+                            return Result<>();
+                          },
+                          [&](const protocol::Register& wanted) { return subscribe(wanted, to); },
+                          [&](const protocol::AuthResponse& response) { return log_in(response, to); },
+                          [&](protocol::Execute& execute) {
+                            run(execute, frame);
+                            spare_values = std::move(execute.options.values);
+                            return Result<>();
+                          },
+                          [&](const auto& statement) {
+                            run(statement, frame);
+                            return Result<>();
+                          },
+                      },
+                      *request);
   };
   if (const Result<> handled = dispatch(); !handled) protocol::encode_error(writer_, to, handled.error());
 }
@@ -326,11 +331,11 @@ void Connection::plan_flush() {
   Turn::defer([self = shared_from_this()] {
     self->flush_planned_ = false;
     self->send_replies();
-    self->settle();
+    self->resume_or_close();
   });
 }
 
-void Connection::settle() {
+void Connection::resume_or_close() {
   allowance_.note_unsent(stream_ ? writer_.size() + stream_->unsent() : 0);
   if (!closing_) allowance_.check_hoarding();
   if (!closing_) {

@@ -13,7 +13,7 @@
 #include "protocol/requests.h"
 #include "server/allowance.h"
 #include "server/authenticator.h"
-#include "server/doorway.h"
+#include "server/handshake.h"
 
 namespace sibila::server {
 
@@ -22,7 +22,7 @@ struct Reception {
   node::Node* node = nullptr;
   Security security;
   std::optional<Authenticator> authenticator;
-  std::optional<Budget> lobby;  ///< See Allowance.
+  std::optional<Budget> waiting_budget;  ///< See Allowance.
   std::atomic<bool> admits_clients = false;
 };
 
@@ -55,7 +55,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   };
 
   std::size_t on_received(BytesView bytes) override;
-  void on_drained() override { settle(); }
+  void on_drained() override { resume_or_close(); }
   void on_closed(const Error& reason) override;
 
   void handle(const protocol::Frame& frame);
@@ -75,7 +75,7 @@ class Connection final : public net::StreamHandler, public std::enable_shared_fr
   void evict();
   void send_replies();
   void plan_flush();
-  void settle();
+  void resume_or_close();
 
   net::EventLoop& loop_;
   const Arrival::Kind kind_;

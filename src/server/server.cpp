@@ -33,7 +33,7 @@ void Server::drain() {
   for (bool is_any_left = true; std::exchange(is_any_left, false);) {
     for (Lane& lane : lanes_) {
       lane.loop->run_and_wait([&] {
-        lane.doorways.clear();
+        lane.handshakes.clear();
         for (const auto& [address, connection] : lane.connections) {
           connection->drain();
           is_any_left = true;
@@ -46,7 +46,7 @@ void Server::drain() {
 
 void Server::serve(node::Node& node, Security security) {
   reception_.node = &node;
-  reception_.lobby.emplace(node.memory().largest_message());
+  reception_.waiting_budget.emplace(node.memory().largest_message());
   // Half of the cores at most, so that a flood of logins leaves the rest to those who are in.
   reception_.authenticator.emplace(node.backend(), (lanes_.size() + 1) / 2);
   reception_.security = std::move(security);
@@ -85,14 +85,15 @@ std::size_t Server::most_clients() const {
 
 void Server::greet(Lane& lane, std::unique_ptr<net::Stream> stream) {
   // Those that may be nodes get as far as saying so, even when the clients have taken all the room.
-  constexpr std::size_t kSpareDoorways = 256;
-  if (connection_count_ + lane.doorways.size() >= most_clients() + kSpareDoorways) return;
-  auto doorway = std::make_unique<Doorway>(*lane.loop, std::move(stream), reception_.security,
-                                           [this, &lane](Doorway& ended, std::optional<Arrival> arrival) {
-                                             lane.doorways.erase(&ended);
-                                             if (arrival) adopt(lane, *std::move(arrival));
-                                           });
-  lane.doorways[doorway.get()].swap(doorway);
+  constexpr std::size_t kSpareHandshakes = 256;
+  if (connection_count_ + lane.handshakes.size() >= most_clients() + kSpareHandshakes) return;
+  auto handshake =
+      std::make_unique<Handshake>(*lane.loop, std::move(stream), reception_.security,
+                                  [this, &lane](Handshake& ended, std::optional<Arrival> arrival) {
+                                    lane.handshakes.erase(&ended);
+                                    if (arrival) adopt(lane, *std::move(arrival));
+                                  });
+  lane.handshakes[handshake.get()].swap(handshake);
 }
 
 void Server::adopt(Lane& lane, Arrival arrival) {

@@ -32,7 +32,7 @@ class Server {
   struct Lane {
     std::shared_ptr<net::EventLoop> loop;
     /// These are the loop's own.
-    std::unordered_map<Doorway*, std::unique_ptr<Doorway>> doorways;
+    std::unordered_map<Handshake*, std::unique_ptr<Handshake>> handshakes;
     std::unordered_map<Connection*, std::shared_ptr<Connection>> connections;
   };
 

@@ -197,12 +197,6 @@ std::string format_decimal(BytesView decimal) {
   return fmt::format("{}{}E{:+}", sign, digits, exponent);
 }
 
-std::string format_plain_decimal(BytesView decimal) {
-  const BigDecimal number = load_decimal(decimal);
-  if (std::abs(number.scale) > 100) return format_decimal(decimal);
-  return (number.unscaled < 0 ? "-" : "") + place_point(mp::abs(number.unscaled).str(), number.scale);
-}
-
 Scientific to_scientific(BytesView decimal) {
   const BigDecimal number = load_decimal(decimal);
   if (number.unscaled == 0) return {};

@@ -28,8 +28,6 @@ std::optional<Bytes> parse_decimal(std::string_view text);
 std::string format_varint(BytesView varint);
 /// With an exponent where the number is very small, or its scale negative.
 std::string format_decimal(BytesView decimal);
-/// Without an exponent, unless that would take over a hundred zeros.
-std::string format_plain_decimal(BytesView decimal);
 
 /// The value 0.`digits` times ten to the `exponent`. The digits neither start nor end with 0; zero has none.
 struct Scientific {

@@ -44,7 +44,7 @@ Result<Bytes> with_new_patch(BytesView stored) {
 
 Result<Bytes> new_value(Section section, BytesView stored) {
   if (section == Section::kHint || section == Section::kBatch)
-    return with_new_patch<cluster::wire::Parcel>(stored);
+    return with_new_patch<cluster::wire::DeferredWrite>(stored);
   if (section != Section::kAcceptor) return Bytes(stored);
   auto acceptor = TRY(parse_message<cluster::wire::Acceptor>(stored));
   acceptor.set_value(TRY(with_new_patch<cluster::wire::Decision>(acceptor.value())));

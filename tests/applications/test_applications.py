@@ -34,9 +34,9 @@ def run_in_copy(name, *commands):
     return done.stdout
 
 
-def test_langchains_vector_store(server, keyspace):
+def test_langchains_vector_store(sibila, make_keyspace):
     install = ["venv/bin/pip", "install", "--quiet", "--requirement", "requirements.txt"]
-    start = ["venv/bin/python", "vector_store.py", server.port, keyspace]
+    start = ["venv/bin/python", "vector_store.py", sibila.port, make_keyspace(sibila)]
     assert run_in_copy("langchain", [sys.executable, "-m", "venv", "venv"], install, start) == "passed\n"
 
 

@@ -15,7 +15,7 @@ from harness.wire import QUORUM, Connection, Options
 from prometheus_client.parser import text_string_to_metric_families
 
 pytestmark = pytest.mark.sanitized
-OURS_ALONE = {("max_partition_size", "partition_key")}
+OURS_ALONE = {("max_partition_size", "partition_token")}
 
 
 def rows_of(server, cql):
@@ -128,6 +128,7 @@ def test_sizes_and_compactions_follow_the_data(tmp_path):
         written = rows * 20_000 >> 20
         (usage,) = rows_of(server, "SELECT * FROM system_views.disk_usage")
         (largest,) = rows_of(server, "SELECT * FROM system_views.max_partition_size")
+        (found,) = rows_of(server, f"SELECT DISTINCT k FROM k.t WHERE token(k) = {largest.partition_token}")
     assert all(row[:2] == [b"t", b"compaction"] and row[2] <= row[3] for row in seen)
     assert 0.6 * written < usage.mebibytes < 1.7 * written
-    assert largest.partition_key == "k = 7" and 0.1 * written < largest.mebibytes < 0.5 * written
+    assert found.k == 7 and 0.1 * written < largest.mebibytes < 0.5 * written

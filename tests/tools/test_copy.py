@@ -38,6 +38,18 @@ def rows_left(server, keyspace, table, moments):
     return [len(rows(server, f"SELECT * FROM {keyspace}.{table}", int(now))) for now in moments]
 
 
+def test_a_vector_from_before_its_index_is_copied(sibila, make_keyspace, other):
+    keyspace = make_keyspace(sibila)
+    script = """CREATE TABLE t (k int PRIMARY KEY, v vector<float, 2>)
+        INSERT INTO t (k, v) VALUES (1, [0, 0])
+        INSERT INTO t (k, v) VALUES (2, [1, 0])
+        CREATE INDEX ON t (v) USING 'sai'"""
+    execute(sibila, keyspace, script)
+    copy(f"{sibila.url}/{keyspace}", other.url)
+    assert len(rows(other, f"SELECT k FROM {keyspace}.t")) == 2
+    assert rows(other, f"SELECT k FROM {keyspace}.t ORDER BY v ANN OF [1, 1] LIMIT 5") == [[b"\0\0\0\2"]]
+
+
 def test_types_that_servers_spell_differently_are_one_type(server, keyspace, other):
     script = """CREATE TYPE holder (v vector<list<int>, 1>)
         CREATE TABLE t (k int PRIMARY KEY, v vector<set<int>, 1>, h holder, s set<int>)

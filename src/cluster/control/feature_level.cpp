@@ -37,7 +37,8 @@ Async<> raise_feature_level(Context& context, Log& log) {
       if (!includes(members, member->id()))
         return invalid("Node {} has just joined. Try again", member->endpoint());
     }
-    return draft.state.set_feature_level(level), true;
+    draft.state.set_feature_level(level);
+    return true;
   };
   co_return co_await log.propose(change, true).attempt();
 }

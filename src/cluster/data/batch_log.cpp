@@ -45,15 +45,16 @@ Failure log_timeout(Consistency level, std::size_t needed, std::size_t stored) {
 }  // namespace
 
 BatchLog::BatchLog(Context& context, Writes& writes) : context_(context), writes_(writes) {
-  context.messenger.serve<wire::Parcel>(wire::KEEP_BATCH, Messenger::Guard::kFenced,
-                                        [this](wire::Parcel parcel) { return store(std::move(parcel)); });
+  context.messenger.serve<wire::DeferredWrite>(
+      wire::KEEP_BATCH, Messenger::Guard::kFenced,
+      [this](wire::DeferredWrite entry) { return store(std::move(entry)); });
   context.messenger.serve<wire::Blob>(wire::DROP_BATCH, Messenger::Guard::kMember,
                                       [this](const wire::Blob& id) { return erase(id.data()); });
 }
 
-Async<wire::Nothing> BatchLog::store(wire::Parcel parcel) {
-  parcel.set_made_at(context_.liveness.sane_time() / kMicrosPerSecond);
-  co_await entries_.put(parcel);
+Async<wire::Nothing> BatchLog::store(wire::DeferredWrite entry) {
+  entry.set_made_at(context_.liveness.sane_time() / kMicrosPerSecond);
+  co_await entries_.put(entry);
   co_return wire::Nothing();
 }
 
@@ -62,14 +63,14 @@ Async<wire::Nothing> BatchLog::erase(Bytes id) {
   co_return wire::Nothing();
 }
 
-wire::Parcel BatchLog::entry_for(std::span<const Outgoing> writes) {
-  wire::Parcel parcel;
-  parcel.set_round(*writes.front().round);
-  parcel.set_round_started_at(writes.front().round_started_at);
+wire::DeferredWrite BatchLog::entry_for(std::span<const Outgoing> writes) {
+  wire::DeferredWrite entry;
+  entry.set_round(*writes.front().round);
+  entry.set_round_started_at(writes.front().round_started_at);
   // Ordered by time, so that a look for old entries passes few erased ones.
-  parcel.set_id(big_endian(context_.clock.now()) + big_endian(context_.random.next()));
-  for (const Outgoing& write : writes) parcel.mutable_patch()->append(write.patch);
-  return parcel;
+  entry.set_id(big_endian(context_.clock.now()) + big_endian(context_.random.next()));
+  for (const Outgoing& write : writes) entry.mutable_patch()->append(write.patch);
+  return entry;
 }
 
 Async<bool> BatchLog::log_batch(std::span<Outgoing> parts, Consistency level) {
@@ -98,18 +99,18 @@ Async<> BatchLog::log_write(const Outgoing& write) {
   co_return {};
 }
 
-Result<bool> BatchLog::may_begin(const wire::Parcel& parcel) const {
+Result<bool> BatchLog::may_begin(const wire::DeferredWrite& entry) const {
   const View& view = *context_.view;
-  if (parcel.round() == view.state.round().number()) return true;
-  return !must_sit_out(view, context_.self, parcel.round()) &&
-         !is_obsolete(view, parcel, TRY(replica::decode_patch(parcel.patch())));
+  if (entry.round() == view.state.round().number()) return true;
+  return !must_sit_out(view, context_.self, entry.round()) &&
+         !is_obsolete(view, entry, TRY(replica::decode_patch(entry.patch())));
 }
 
-Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level, std::size_t least) {
+Async<BatchLog::Receipt> BatchLog::hold(wire::DeferredWrite entry, Consistency level, std::size_t least) {
   const Duration deadline = context_.runtime.now() + context_.settings.timeouts.write;
   while (true) {
     const ViewPtr view = context_.view;
-    if (!co_await may_begin(parcel)) co_return log_timeout(level, least, 0);
+    if (!co_await may_begin(entry)) co_return log_timeout(level, least, 0);
     Members holders = possible_holders(*view);
     std::rotate(holders.begin(),
                 holders.begin() + static_cast<std::ptrdiff_t>(context_.random.next() % holders.size()),
@@ -119,11 +120,11 @@ Async<BatchLog::Receipt> BatchLog::hold(wire::Parcel parcel, Consistency level, 
     holders.resize(std::min<std::size_t>(holders.size(), 3));
     const Quorum two = Quorum::majority_of(holders);
     const Members first = two.choose(holders);
-    const auto kept = co_await poll<wire::Nothing>(context_, *view, two, wire::KEEP_BATCH, parcel, first,
+    const auto kept = co_await poll<wire::Nothing>(context_, *view, two, wire::KEEP_BATCH, entry, first,
                                                    {holders.begin() + std::ssize(first), holders.end()},
                                                    context_.settings.timeouts.write);
     if (kept.is_met) {
-      Receipt receipt{parcel.id()};
+      Receipt receipt{entry.id()};
       for (const Member* holder : holders) receipt.holders.emplace_back(*view, *holder);
       co_return receipt;
     }
@@ -152,16 +153,16 @@ Async<> BatchLog::replay(Seconds before) {
   // Any loop may have erased one since the last look.
   std::set<Bytes> unlisted = written_once_;
   for (Bytes lower;;) {
-    std::vector<Stored<wire::Parcel>> entries = co_await entries_.list(lower);
+    std::vector<Stored<wire::DeferredWrite>> entries = co_await entries_.list(lower);
     if (entries.empty()) {
       for (const Bytes& id : unlisted) written_once_.erase(id);
       warn_of_outdated();
       co_return outcome;
     }
     std::vector<Async<>> replays;
-    for (auto& [id, parcel] : entries) {
+    for (auto& [id, entry] : entries) {
       unlisted.erase(id);
-      if (parcel.made_at() < before) replays.push_back(replay_one(std::move(parcel)));
+      if (entry.made_at() < before) replays.push_back(replay_one(std::move(entry)));
     }
     for (Result<>& replayed : co_await results_of(context_.runtime, std::move(replays))) {
       if (!replayed) outcome = std::move(replayed);
@@ -181,23 +182,23 @@ void BatchLog::warn_of_outdated() {
 
 Async<> BatchLog::check_none_before(std::uint64_t round) {
   for (Bytes lower;;) {
-    const std::vector<Stored<wire::Parcel>> entries = co_await entries_.list(lower);
+    const std::vector<Stored<wire::DeferredWrite>> entries = co_await entries_.list(lower);
     if (entries.empty()) co_return {};
-    for (const auto& [id, parcel] : entries) {
-      if (parcel.round() < round) co_return fail(kStale, "A batch from before it is still in the log");
+    for (const auto& [id, entry] : entries) {
+      if (entry.round() < round) co_return fail(kStale, "A batch from before it is still in the log");
     }
     lower = key_after(entries.back().key);
   }
 }
 
-Async<> BatchLog::replay_one(wire::Parcel parcel) {
-  const replica::Patch parts = co_await replica::decode_patch(parcel.patch());
-  if (is_obsolete(*context_.view, parcel, parts)) {
-    if (parcel.round() >= context_.view->state.whole_round().number()) ++outdated_;
-    co_await erase(parcel.id());
+Async<> BatchLog::replay_one(wire::DeferredWrite entry) {
+  const replica::Patch parts = co_await replica::decode_patch(entry.patch());
+  if (is_obsolete(*context_.view, entry, parts)) {
+    if (entry.round() >= context_.view->state.whole_round().number()) ++outdated_;
+    co_await erase(entry.id());
     co_return {};
   }
-  if (must_sit_out(*context_.view, context_.self, parcel.round()))
+  if (must_sit_out(*context_.view, context_.self, entry.round()))
     co_return fail(kStale, "A batch waits for the round's end");
   std::vector<Async<>> writes;
   Result<> can_last;
@@ -209,7 +210,7 @@ Async<> BatchLog::replay_one(wire::Parcel parcel) {
     Consistency level = lasting_level(*context_.view, write);
     if (Result<> available = writes_.check_available(write, level); !available) {
       can_last = std::move(available);
-      if (written_once_.contains(parcel.id())) co_return can_last;
+      if (written_once_.contains(entry.id())) co_return can_last;
       level = Consistency::kOne;
       co_await writes_.check_available(write, level);
     }
@@ -218,16 +219,16 @@ Async<> BatchLog::replay_one(wire::Parcel parcel) {
   // Its coordinator may have reached no other holder. Then losing this disk midway would leave a part.
   Receipt receipt;
   if (writes.size() > 1)
-    receipt = co_await hold(parcel, Consistency::kOne,
+    receipt = co_await hold(entry, Consistency::kOne,
                             std::min<std::size_t>(2, possible_holders(*context_.view).size()));
   for (Result<>& written : co_await results_of(context_.runtime, std::move(writes)))
     co_await std::move(written);
   if (!can_last) {
-    written_once_.insert(parcel.id());
+    written_once_.insert(entry.id());
     co_return can_last;
   }
   drop(receipt);
-  co_await erase(parcel.id());
+  co_await erase(entry.id());
   co_return {};
 }
 

@@ -36,15 +36,15 @@ class BatchLog {
     std::vector<Address> holders;
   };
 
-  wire::Parcel entry_for(std::span<const Outgoing> writes);
+  wire::DeferredWrite entry_for(std::span<const Outgoing> writes);
   /// Whether the next round of repair is sure to replay it, if it is stored now.
-  Result<bool> may_begin(const wire::Parcel& parcel) const;
+  Result<bool> may_begin(const wire::DeferredWrite& entry) const;
   /// It fails, as a timeout, if fewer than `least` nodes that could hold it are up.
-  Async<Receipt> hold(wire::Parcel parcel, Consistency level, std::size_t least);
+  Async<Receipt> hold(wire::DeferredWrite entry, Consistency level, std::size_t least);
   void drop(const Receipt& receipt);
-  Async<wire::Nothing> store(wire::Parcel parcel);
+  Async<wire::Nothing> store(wire::DeferredWrite entry);
   Async<wire::Nothing> erase(Bytes id);
-  Async<> replay_one(wire::Parcel parcel);
+  Async<> replay_one(wire::DeferredWrite entry);
   void warn_of_outdated();
 
   Context& context_;

@@ -8,9 +8,9 @@ constexpr std::size_t kBatchesAtOnce = 64;
 
 }  // namespace
 
-Async<> BatchStore::put(const wire::Parcel& parcel) {
+Async<> BatchStore::put(const wire::DeferredWrite& entry) {
   return context_.local.write(
-      [id = parcel.id(), value = parcel.SerializeAsString()](replica::Edit& edit) -> Result<> {
+      [id = entry.id(), value = entry.SerializeAsString()](replica::Edit& edit) -> Result<> {
         edit.batch.put(table_of(kBatches), id, value);
         return {};
       },
@@ -26,9 +26,9 @@ Async<> BatchStore::erase(Bytes id) {
       Durability::kNone);
 }
 
-Async<std::vector<Stored<wire::Parcel>>> BatchStore::list(Bytes lower) {
-  return load_page<wire::Parcel>(context_, kBatches,
-                                 {.lower = std::move(lower), .most_entries = kBatchesAtOnce});
+Async<std::vector<Stored<wire::DeferredWrite>>> BatchStore::list(Bytes lower) {
+  return load_page<wire::DeferredWrite>(context_, kBatches,
+                                        {.lower = std::move(lower), .most_entries = kBatchesAtOnce});
 }
 
 }  // namespace sibila::cluster

@@ -11,11 +11,11 @@ class BatchStore {
  public:
   explicit BatchStore(Context& context) : context_(context) {}
 
-  Async<> put(const wire::Parcel& parcel);
+  Async<> put(const wire::DeferredWrite& entry);
   /// Not synced: an entry that comes back is replayed.
   Async<> erase(Bytes id);
   /// The first few whose ids are `lower` or above.
-  Async<std::vector<Stored<wire::Parcel>>> list(Bytes lower);
+  Async<std::vector<Stored<wire::DeferredWrite>>> list(Bytes lower);
 
  private:
   Context& context_;

@@ -28,10 +28,10 @@ Async<> Coordinator::read_serially(const model::Read& read, model::RowSink& sink
   const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
   // As in Cassandra, a scan is a plain read of a quorum: Paxos orders each partition apart.
   for (const Bytes& key : keys != nullptr ? std::span(*keys) : std::span<const Bytes>()) {
-    Result<> settled = co_await paxos_.settle(read.table, key, read.consistency).attempt();
-    if (!settled && settled.error().code == ErrorCode::kWriteTimeout)
-      settled.error().code = ErrorCode::kReadTimeout;
-    co_await std::move(settled);
+    Result<> finished = co_await paxos_.finish_pending(read.table, key, read.consistency).attempt();
+    if (!finished && finished.error().code == ErrorCode::kWriteTimeout)
+      finished.error().code = ErrorCode::kReadTimeout;
+    co_await std::move(finished);
   }
   co_return co_await coordinate_read(context_, read, quorum_level(read.consistency), sink).attempt();
 }

@@ -49,8 +49,12 @@ class NearestSearch {
       }
       model::NearestRows nearest(read_);
       const double frontier = co_await merge(*table, shares, replies, nearest);
-      if (std::isinf(frontier) || nearest.has_no_use_for(frontier) || asked_rows_ == kMostNearestAsked)
-        co_return nearest.finish(sink);
+      if (std::isinf(frontier) || nearest.has_no_use_for(frontier) || asked_rows_ == kMostNearestAsked) {
+        for (const model::NearestRows::Kept& kept : nearest.rows()) {
+          if (sink.accept(kept.row.view()) == model::RowSink::Next::kStop) break;
+        }
+        co_return {};
+      }
       asked_rows_ = std::min(4 * asked_rows_, kMostNearestAsked);
     }
   }

@@ -63,8 +63,7 @@ Result<> to_read(const wire::Read& request, const View& view, model::Read& read)
   return {};
 }
 
-Result<model::Nearest> to_nearest(const wire::Read& request, const model::Read& read,
-                                  std::size_t most_bytes) {
+Result<model::Nearest> to_nearest(const wire::Read& request, const model::Read& read) {
   const wire::Nearest& sent = request.nearest();
   const auto index = std::ranges::find(read.table->indexes, sent.index(), &schema::Index::name);
   if (index == read.table->indexes.end() || !index->similarity)
@@ -73,7 +72,7 @@ Result<model::Nearest> to_nearest(const wire::Read& request, const model::Read& 
       request.limit() == 0 || request.limit() > kMostNearestAsked || read.reversed || read.after)
     return fail(ErrorCode::kProtocol, "A search does not fit its index");
   TRY(ann::Point(*index->similarity).assign(sent.vector()));
-  model::Nearest nearest{&*index, sent.vector(), request.limit(), most_bytes};
+  model::Nearest nearest{&*index, sent.vector(), request.limit()};
   for (int i = 0; i + 1 < sent.token_ends_size(); i += 2)
     nearest.tokens.push_back({sent.token_ends(i), sent.token_ends(i + 1)});
   return nearest;

@@ -51,18 +51,23 @@ Result<> check_held(const Context& context, schema::Generation generation) {
 Async<wire::Rows> read_nearest_rows(Context& context, const wire::Read& request) {
   model::Read read;
   co_await to_read(request, *context.view, read);
-  const model::Nearest nearest =
-      co_await to_nearest(request, read, context.settings.memory.largest_message() / 2);
+  const model::Nearest nearest = co_await to_nearest(request, read);
   for (const model::TokenRange& tokens : nearest.tokens)
     co_await context.common.cordon.check(request.generation(), tokens);
   Narrowing narrowing = co_await Narrowing::from(request, read);
   read.nearest = &nearest;
   read.projection = narrowing.projection();
-  EncodingSink sink(narrowing, nearest.count, SIZE_MAX);
+  const std::size_t most_bytes = context.settings.memory.largest_message() / 2;
+  EncodingSink sink(narrowing, nearest.count, most_bytes);
   co_await completion_of(context.runtime, [&](Completion<> done) {
     context.replica.read_within(std::chrono::milliseconds(request.patience()), read, sink, std::move(done));
   });
   co_await check_held(context, request.generation());
+  if (sink.reply.rows().size() >= most_bytes) {
+    co_return invalid(
+        "The nearest rows take more than {} MiB with their vectors: lower the LIMIT, or raise --memory",
+        most_bytes >> 20);
+  }
   co_return std::move(sink.reply);
 }
 

@@ -44,7 +44,8 @@ class Driver {
           .propose(
               [](Log::Draft& draft) -> Result<bool> {
                 if (!needs_movement(draft.view)) return false;
-                return start_movement(draft.state, *draft.view.schema), true;
+                start_movement(draft.state, *draft.view.schema);
+                return true;
               },
               false)
           .attempt();
@@ -79,7 +80,8 @@ class Driver {
             [&](Log::Draft& draft) -> Result<bool> {
               if (draft.view.state.step_epoch() != view.state.step_epoch() || needs_movement(draft.view))
                 return false;
-              return change(draft), true;
+              change(draft);
+              return true;
             },
             false)
         .attempt();

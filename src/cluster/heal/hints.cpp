@@ -23,14 +23,14 @@ Result<> Hints::load() {
 void Hints::keep(Context& loop, const Member& target, const Bytes& patch, std::uint64_t round) {
   if (!loop.settings.heals || target.status() == Member::GONE) return;
   const Timestamp now = loop.liveness.sane_time();
-  wire::Parcel parcel;
-  parcel.set_patch(patch);
-  parcel.set_round(round);
-  parcel.set_made_at(now / kMicrosPerSecond);
-  const std::size_t size = parcel.ByteSizeLong();
+  wire::DeferredWrite hint;
+  hint.set_patch(patch);
+  hint.set_round(round);
+  hint.set_made_at(now / kMicrosPerSecond);
+  const std::size_t size = hint.ByteSizeLong();
   const std::optional<Timestamp> number = reserve(target.id(), size, now);
   if (!number) return;
-  loop.runtime.spawn(HintStore::add(loop, target.id(), *number, parcel),
+  loop.runtime.spawn(HintStore::add(loop, target.id(), *number, hint),
                      [this, size, id = target.id()](const Result<>& stored) {
                        if (!stored) release(size);
                        // After a failed sync the hint may be there all the same, so delivery looks anyway.
@@ -113,24 +113,24 @@ Async<> Hints::deliver_to(Bytes id, std::size_t count) {
   co_return {};
 }
 
-Async<> Hints::deliver(Bytes id, wire::Parcel parcel) {
+Async<> Hints::deliver(Bytes id, wire::DeferredWrite hint) {
   const ViewPtr view = context_.view;
-  const replica::Patch patch = co_await replica::decode_patch(parcel.patch());
+  const replica::Patch patch = co_await replica::decode_patch(hint.patch());
   const Bytes& prefix = patch.begin()->first;
   const schema::TablePtr table = view->table(replica::generation_of(prefix));
   const Member* target = view->find(id);
   // After a round of repair the write is everywhere, and what deleted it may soon be purged.
   if (!table || target == nullptr || target->status() == Member::GONE ||
-      parcel.round() < last_finished_round(*view, prefix) ||
-      parcel.made_at() + context_.settings.hint_window.count() < context_.horizons().expired ||
+      hint.round() < last_finished_round(*view, prefix) ||
+      hint.made_at() + context_.settings.hint_window.count() < context_.horizons().expired ||
       !includes(view->write_replicas(table->keyspace, replica::token_in(prefix)), id)) {
     co_return {};
   }
   if (!context_.liveness.is_up(*target)) co_return fail(ErrorCode::kConnection, "It is down");
-  if (must_sit_out(*view, context_.self, parcel.round()))
+  if (must_sit_out(*view, context_.self, hint.round()))
     co_return fail(kStale, "It waits for the round's end");
   wire::Blob request;
-  request.set_data(std::move(*parcel.mutable_patch()));
+  request.set_data(std::move(*hint.mutable_patch()));
   co_await context_.messenger.call({*view, *target, context_.settings.timeouts.write}, wire::WRITE,
                                    std::move(request));
   co_return {};

@@ -29,7 +29,7 @@ class Hints {
   /// `count` is the target's in `waiting_`.
   Async<> deliver_to(Bytes id, std::size_t count);
   /// Succeeds too if the hint is of no more use.
-  Async<> deliver(Bytes id, wire::Parcel parcel);
+  Async<> deliver(Bytes id, wire::DeferredWrite hint);
 
   Context& context_;
   HintStore store_{context_};

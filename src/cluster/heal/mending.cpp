@@ -95,7 +95,10 @@ class TableMending {
 
   Async<> raise_fence() {
     co_await log_.propose(
-        [](Log::Draft& draft) -> Result<bool> { return draft.state.set_fence(draft.state.epoch()), true; },
+        [](Log::Draft& draft) -> Result<bool> {
+          draft.state.set_fence(draft.state.epoch());
+          return true;
+        },
         false);
     co_return co_await context_.await_earlier(Durability::kNone).attempt();
   }

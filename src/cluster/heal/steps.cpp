@@ -122,9 +122,9 @@ Async<> Steps::try_to_flush(ViewPtr view) {
     Bytes partition_key;
     co_await replica::split_partition(prefix, partition_key);
     // Its proposer may have used either level.
-    co_await paxos_.settle(table, partition_key, Consistency::kSerial);
+    co_await paxos_.finish_pending(table, partition_key, Consistency::kSerial);
     if (view->layout.factors(table->keyspace).size() > 1)
-      co_await paxos_.settle(table, partition_key, Consistency::kLocalSerial);
+      co_await paxos_.finish_pending(table, partition_key, Consistency::kLocalSerial);
   }
   co_return {};
 }

@@ -60,8 +60,7 @@ ComputedRows setting_rows(SystemState& state) {
   return rows;
 }
 
-/// `access` is a place in Meter::kAccesses.
-VirtualTable latency_table(std::string_view name, std::size_t access) {
+VirtualTable latency_table(std::string_view name, query::Meter::Access access) {
   const auto make_rows = [access](SystemState& state) {
     const auto millis = [](std::chrono::duration<double, std::milli> time) {
       return types::encode_double(time.count());
@@ -112,9 +111,9 @@ std::vector<VirtualTable> activity_tables() {
        .name = "settings",
        .definition = "(name text PRIMARY KEY, value text) WITH comment = 'the options of sibila serve'",
        .read = at_once(setting_rows)},
-      latency_table("coordinator_read_latency", 0),
-      latency_table("coordinator_scan_latency", 1),
-      latency_table("coordinator_write_latency", 2),
+      latency_table("coordinator_read_latency", query::Meter::kKeyRead),
+      latency_table("coordinator_scan_latency", query::Meter::kScan),
+      latency_table("coordinator_write_latency", query::Meter::kAnyWrite),
   };
 }
 

@@ -1,7 +1,6 @@
 // What this node stores, in Cassandra's columns. Its SSTables are our segments.
 
 #include "node/system/tables.h"
-#include "query/explain/explain.h"
 #include "replica/size_sample.h"
 #include "replica/vectors/status.h"
 #include "store/largest_partition.h"
@@ -40,7 +39,7 @@ Result<ComputedRows> largest_partition_rows(SystemState& state, const model::Rea
     if (table->is_ledger() || (wanted != nullptr && std::ranges::count(*wanted, key) == 0)) continue;
     const store::PartitionSize largest = TRY(store::largest_partition(snapshot, table->generation));
     ComputedRow& row = rows.emplace_back(row_of_size(*table, largest.bytes));
-    if (largest.bytes > 0) row["partition_key"] = query::describe_partition(*table, largest.key);
+    if (largest.bytes > 0) row["partition_token"] = types::encode_bigint(ring::token_of(largest.key));
   }
   return rows;
 }
@@ -127,7 +126,7 @@ std::vector<VirtualTable> storage_tables() {
       {.keyspace = "system_views",
        .name = "max_partition_size",
        .definition = R"(
-         (keyspace_name text, table_name text, mebibytes bigint, partition_key text,
+         (keyspace_name text, table_name text, mebibytes bigint, partition_token bigint,
          PRIMARY KEY ((keyspace_name, table_name)))
          WITH comment = 'the partition of each table that takes most of the disk')",
        .read = from_store(largest_partition_rows)},

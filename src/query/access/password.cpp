@@ -41,7 +41,10 @@ Result<std::string> hash_password(std::string_view password) {
 }
 
 bool password_matches(std::string_view password, const std::string& hash) {
-  if (hash.empty()) return static_cast<void>(hash_password(password)), false;
+  if (hash.empty()) {
+    static_cast<void>(hash_password(password));
+    return false;
+  }
   const std::string computed = bcrypt(password, hash.c_str());
   return computed.size() == hash.size() && CRYPTO_memcmp(computed.data(), hash.data(), hash.size()) == 0;
 }

@@ -57,7 +57,7 @@ Result<model::Nearest> NearestOrder::with_values(const Request& request,
         kMostNearestRows, *limit);
   }
   TRY(ann::Point(index->similarity.value()).assign(*value));
-  return model::Nearest{index, *std::move(value), *limit, request.environment.memory.largest_message() / 2};
+  return model::Nearest{index, *std::move(value), *limit};
 }
 
 }  // namespace sibila::query

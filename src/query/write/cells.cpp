@@ -72,7 +72,10 @@ class CellMaker {
   }
 
   Result<> simple() {
-    if (change_.kind == Operation::Kind::kSet) return put({}, change_.value), Result<>();
+    if (change_.kind == Operation::Kind::kSet) {
+      put({}, change_.value);
+      return Result<>();
+    }
     if (type_.kind == TypeKind::kCounter) return increment(change_.kind == Operation::Kind::kAdd);
     const auto stored = stored_cells();
     if (stored.empty() || !change_.value) return {};
@@ -97,7 +100,10 @@ class CellMaker {
   }
 
   Result<> set_part() {
-    if (type_.kind != TypeKind::kList) return put(change_.part, change_.value), Result<>();
+    if (type_.kind != TypeKind::kList) {
+      put(change_.part, change_.value);
+      return Result<>();
+    }
     const auto stored = list_so_far();
     const std::int64_t index = types::decode_integer(*change_.part);
     if (stored.empty()) {

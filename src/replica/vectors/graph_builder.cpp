@@ -10,7 +10,10 @@ constexpr std::size_t kMostReportedRows = 256;
 /// At a creep the sweep checks 2 million rows a day.
 constexpr std::size_t kRowsInCreep = 256;
 constexpr Timestamp kCreepInterval = 10 * kMicrosPerSecond;
-/// So it keeps going while more than one row in this many is stale.
+/// An index pushes graphs that are in use out of memory at most this often, and meanwhile its rows wait. Or
+/// indexes that do not fit together would load a graph for each write.
+constexpr Timestamp kEvictionInterval = 30 * kMicrosPerSecond;
+/// The sweep keeps going while more than one row in this many is stale.
 constexpr std::size_t kRowsSweptForStaleOne = 8;
 
 }  // namespace
@@ -65,6 +68,8 @@ Result<bool> GraphBuilder::step_index(const schema::Table& table, const schema::
   GraphEdit edit(store_, cache_, table, index);
   TRY(edit.open(clock_.now_seconds()));
   TRY(load_graphs(edit, report.graphs_on_disk));
+  const bool must_evict = must_evict_to_add(index.generation, edit.headers());
+  if (must_evict && std::abs(clock_.now() - progress.evicted_at) < kEvictionInterval) return false;
   std::ranges::copy(report.stale_rows, std::back_inserter(progress.stale_rows));
   progress.stale_rows.resize(std::min(progress.stale_rows.size(), kMostReportedRows));
   // An edit does one of these. They take turns, so that a flood of writes holds up neither of the others.
@@ -72,8 +77,14 @@ Result<bool> GraphBuilder::step_index(const schema::Table& table, const schema::
   for (std::size_t tried = 0; tried < kJobs.size() && !edit.has_begun(); ++tried)
     TRY(kJobs[progress.turn++ % kJobs.size()](edit, progress));
   TRY(edit.commit());
+  if (must_evict && !must_evict_to_add(index.generation, edit.headers())) progress.evicted_at = clock_.now();
   progress_[index.generation] = std::move(progress);
   return edit.has_begun() || was_past_start;
+}
+
+bool GraphBuilder::must_evict_to_add(schema::Generation index, std::span<const GraphHeader> graphs) const {
+  return !graphs.empty() && !cache_.peek({index, graphs.back().id}) &&
+         !cache_.has_room_for(graphs.back().bytes);
 }
 
 Result<> GraphBuilder::load_graphs(GraphEdit& edit, std::span<const GraphId> wanted) {

@@ -44,11 +44,13 @@ class GraphBuilder {
     Bytes next_swept;
     std::size_t rows_to_sweep = 0;
     Timestamp crept_at = 0;
+    Timestamp evicted_at = 0;
     /// The next node to move out of a worn-out graph.
     Location next_moved;
   };
 
   Result<bool> step_index(const schema::Table& table, const schema::Index& index);
+  bool must_evict_to_add(schema::Generation index, std::span<const GraphHeader> graphs) const;
   Result<> load_graphs(GraphEdit& edit, std::span<const GraphId> wanted);
   static Result<> take_waiting(GraphEdit& edit, Progress& progress);
   static Result<> sweep(GraphEdit& edit, Progress& progress);

@@ -9,7 +9,8 @@ namespace sibila::replica {
 /// One batch of changes to the graphs of one index, which is worked out from one snapshot.
 ///
 /// New nodes go to the newest graph. They are in its copy in memory before the batch is applied, and old ones
-/// are removed there only afterwards, so a search finds at least what its own snapshot has.
+/// are removed there only afterwards. So a search finds the node of every row of its snapshot, unless that
+/// row has had its vector replaced while the search ran.
 class GraphEdit {
  public:
   /// All four must outlive it.
@@ -28,7 +29,7 @@ class GraphEdit {
   /// Walks slow down among removed nodes. So a graph of which they are most takes no more, and its rows move.
   static bool is_worn_out(const GraphHeader& graph) { return 2 * graph.live < graph.nodes; }
 
-  /// Gives the row the node that its vector calls for, or none. True if it had another.
+  /// Gives the row the node that its vector calls for, or none. Gives whether the one that it had was stale.
   Result<bool> refresh(BytesView row);
   /// The same, and it ends the row's wait.
   Result<> take_waiting(BytesView row);

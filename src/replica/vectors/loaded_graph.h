@@ -23,9 +23,10 @@ class LoadedGraph {
   std::vector<Graph::Node> add(BytesView row, BytesView code);
   void remove(Graph::Node node);
 
-  /// Any other thread holds this while it uses the three below.
+  /// Any other thread holds this while it uses the four below.
   std::shared_lock<std::shared_mutex> lock_to_read() const { return std::shared_lock(mutex_); }
   const Graph& graph() const { return graph_; }
+  std::size_t live_nodes() const { return live_nodes_.size(); }
   BytesView row_of(Graph::Node node) const;
   /// The live node of the row with that hash_of_row().
   std::optional<Graph::Node> find(std::uint64_t row_hash) const;

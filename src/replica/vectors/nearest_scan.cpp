@@ -13,6 +13,9 @@ constexpr std::size_t kIndexEntriesInKey = 2;
 constexpr std::size_t kAllowedForPlace = 128;
 
 constexpr std::size_t kLongestList = 16'384;
+/// Rows beyond this are read again at the end.
+constexpr std::size_t kMostBytesKept = 256 << 10;
+constexpr std::size_t kFewestAllowedKeys = 4096;
 constexpr std::size_t kMostAllowedKeys = 65'536;
 constexpr std::size_t kMostStaleRowsReported = 64;
 
@@ -36,6 +39,19 @@ struct CandidateSink final : model::RowSink {
   bool has_vector = false;
 };
 
+/// Passes a row on and stops the scan, which could otherwise fail after it and be made again.
+struct OneRowSink final : model::RowSink {
+  explicit OneRowSink(model::RowSink& taker) : sink(taker) {}
+
+  Next accept(const model::RowView& row) override {
+    next = sink.accept(row);
+    return Next::kStop;
+  }
+
+  model::RowSink& sink;
+  Next next = Next::kRow;
+};
+
 }  // namespace
 
 NearestScan::NearestScan(const model::Read& read, model::RowSink& sink, store::Snapshot& snapshot,
@@ -49,7 +65,7 @@ NearestScan::NearestScan(const model::Read& read, model::RowSink& sink, store::S
       use_index_(use_index),
       quantizer_(quantizer_for(*read.table, *read.nearest->index)),
       reader_(snapshot, report.index),
-      nearest_(read),
+      nearest_(read, kMostBytesKept),
       list_size_(first_list_size(read.nearest->count)) {
   const auto* keys = std::get_if<model::PartitionKeys>(&read.partitions);
   if (graphs == nullptr || !has_graphs(*read.table, *read.nearest->index) || read.slices.empty() ||
@@ -70,7 +86,8 @@ Result<bool> NearestScan::run(std::size_t budget) {
       case Stage::kListing: TRY(list()); break;
       case Stage::kReadingListed: TRY(read_listed()); break;
       case Stage::kReadingAll: TRY(read_all()); break;
-      case Stage::kDone: TRY(nearest_.finish(sink_)); return true;
+      case Stage::kGiving: TRY(give_rows()); break;
+      case Stage::kDone: return true;
     }
   }
   return false;
@@ -84,7 +101,7 @@ bool NearestScan::must_pause_before(std::size_t keys) {
 Result<> NearestScan::choose() {
   if (!has_read_waiting_) headers_ = TRY(reader_.headers());
   if (allowed_ && !allowed_->is_complete()) {
-    const std::size_t keys = std::min(list_size_ * kAllowedForPlace, kMostAllowedKeys);
+    const std::size_t keys = std::clamp(list_size_ * kAllowedForPlace, kFewestAllowedKeys, kMostAllowedKeys);
     if (must_pause_before(keys / kIndexEntriesInKey)) return {};
     TRY(allowed_->collect(snapshot_, keys));
     keys_read_ += allowed_->hashes.size() / kIndexEntriesInKey;
@@ -148,11 +165,11 @@ Result<> NearestScan::read_listed() {
        unread_ = unread_.subspan(1)) {
     if (must_pause_before(kKeysInRowRead)) return {};
     const Bytes& row = unread_.front().row;
-    if (!TRY(read_row(row)) && report.stale_rows.size() < kMostStaleRowsReported)
+    if (TRY(read_row(row)) && report.stale_rows.size() < kMostStaleRowsReported)
       report.stale_rows.push_back(row);
   }
   const double frontier = shortlist_->frontier();
-  stage_ = std::isinf(frontier) || nearest_.has_no_use_for(frontier) ? Stage::kDone : Stage::kChoosing;
+  stage_ = std::isinf(frontier) || nearest_.has_no_use_for(frontier) ? Stage::kGiving : Stage::kChoosing;
   list_size_ *= 4;
   return {};
 }
@@ -164,7 +181,7 @@ Result<bool> NearestScan::read_row(BytesView name) {
   const auto slice = std::ranges::upper_bound(read_.slices, clustering_key, {}, &model::Slice::end);
   if (slice == read_.slices.end() || !slice->contains(clustering_key) ||
       !model::searches_token(read_, row.token) || (keys != nullptr && keys->front() != row.partition))
-    return true;
+    return false;
 
   keys_read_ += kKeysInRowRead;
   CandidateSink sink(read_, nearest_);
@@ -173,7 +190,7 @@ Result<bool> NearestScan::read_row(BytesView name) {
   const model::Slice only{clustering_key, model::after_prefix(clustering_key)};
   TRY(partition.enter(row.key()));
   TRY(partition.scan({&only, 1}));
-  return sink.has_vector;
+  return !sink.has_vector;
 }
 
 Result<> NearestScan::read_all() {
@@ -182,7 +199,28 @@ Result<> NearestScan::read_all() {
   // A vector makes its row several times dearer than most.
   is_paused_ = !TRY(scan_of_all_->run((budget_ - std::min(keys_read_, budget_)) / 8 + 1));
   keys_read_ += scan_of_all_->keys_read() - before;
-  if (!is_paused_) stage_ = Stage::kDone;
+  if (!is_paused_) stage_ = Stage::kGiving;
+  return {};
+}
+
+Result<> NearestScan::give_rows() {
+  for (bool wants_more = true; wants_more && rows_given_ < nearest_.rows().size(); ++rows_given_) {
+    const model::NearestRows::Kept& kept = nearest_.rows()[rows_given_];
+    const model::RowView& row = kept.row.view();
+    if (kept.is_whole) {
+      wants_more = sink_.accept(row) != model::RowSink::Next::kStop;
+      continue;
+    }
+    const Bytes clustering_key(row.clustering_key);
+    const model::Slice only{clustering_key, model::after_prefix(clustering_key)};
+    OneRowSink one(sink_);
+    PartitionScan partition(read_, one, snapshot_);
+    partition.budget = SIZE_MAX;
+    TRY(partition.enter({row.token, row.partition_key}));
+    TRY(partition.scan({&only, row.static_only ? 0U : 1U}));
+    wants_more = one.next != model::RowSink::Next::kStop;
+  }
+  stage_ = Stage::kDone;
   return {};
 }
 

@@ -10,11 +10,12 @@ namespace sibila::replica {
 /// One read of one snapshot that has a Nearest. Graphs only say which rows to read: what it gives has been
 /// read from the table, has passed the filter, and is ordered by its exact distance.
 ///
-///     read the rows that wait
-///     until it has enough rows within the shortlist's frontier, with a longer list each time:
-///         collect more of the rows that the filter allows     If they are all there, it compares their
-///         codes. make a shortlist from every graph                   Otherwise it walks. read its rows,
-///         until the next cannot be nearer
+/// It first reads the rows that wait. Then it makes rounds, each with a longer shortlist, until it has enough
+/// rows within the list's frontier:
+///
+/// 1. It collects more of the rows that the filter allows.
+/// 2. It makes the list. If it knows all those rows it compares their codes, and otherwise it walks.
+/// 3. It reads the list's rows, until the next cannot be nearer.
 ///
 /// So a wide filter and a narrow one race, and the search costs a few times what the better way does. Where
 /// few rows are allowed, or the list grows too long, it reads them all instead, as a Scan does.
@@ -31,7 +32,7 @@ class NearestScan {
   SearchReport report;
 
  private:
-  enum class Stage { kChoosing, kReadingWaiting, kListing, kReadingListed, kReadingAll, kDone };
+  enum class Stage { kChoosing, kReadingWaiting, kListing, kReadingListed, kReadingAll, kGiving, kDone };
 
   // Each does a stage, or what the budget allows of it, and sets the next.
   Result<> choose();
@@ -39,8 +40,9 @@ class NearestScan {
   Result<> list();
   Result<> read_listed();
   Result<> read_all();
+  Result<> give_rows();
 
-  /// Gives the row to `nearest_` if the read allows it. False if it has no vector.
+  /// Gives the row to `nearest_` if the read allows it. Gives whether it was found to have no vector.
   Result<bool> read_row(BytesView name);
   bool is_cheaper_to_read_all() const;
   /// Whether work of that size must wait for another turn, or for a thread that may take long.
@@ -72,6 +74,7 @@ class NearestScan {
   std::size_t next_graph_ = 0;
   std::span<const Shortlist::Candidate> unread_;
   std::optional<Scan> scan_of_all_;
+  std::size_t rows_given_ = 0;
 };
 
 }  // namespace sibila::replica

@@ -9,6 +9,8 @@ namespace {
 
 /// About so many codes are compared for each place in a walk's beam, counting that they lie scattered.
 constexpr std::size_t kCodesForBeam = 32;
+/// A graph with no more live nodes than this is compared whole, however few rows are wanted.
+constexpr std::size_t kFewestWalked = 2048;
 
 }  // namespace
 
@@ -22,11 +24,12 @@ Shortlist::Shortlist(const model::Read& read, const ann::Quantizer& quantizer, B
 
 // The far end of a beam is its least certain part, so that is not used.
 std::size_t Shortlist::beam() const {
-  return size_ * (read_.nearest->index->favours_recall ? 6 : 2);
+  constexpr std::size_t kNarrowest = 32;
+  return std::max(size_, kNarrowest) * (read_.nearest->index->favours_recall ? 6 : 2);
 }
 
 std::size_t Shortlist::cost_of_walk() const {
-  return beam() * kCodesForBeam;
+  return std::max(beam() * kCodesForBeam, kFewestWalked);
 }
 
 std::size_t Shortlist::cost_of(const GraphHeader& graph) const {
@@ -72,7 +75,7 @@ void Shortlist::add(const LoadedGraph& loaded) {
   const auto lock = loaded.lock_to_read();
   const Graph& graph = loaded.graph();
   if (allowed_ != nullptr) return add_allowed(loaded);
-  if (graph.size() > cost_of_walk() && walk(loaded)) return;
+  if (loaded.live_nodes() > cost_of_walk() && walk(loaded)) return;
   for (Graph::Node node = 0; node < graph.size(); ++node) {
     if (!graph.is_removed(node)) offer(loaded.row_of(node), graph.code(node));
   }

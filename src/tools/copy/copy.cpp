@@ -140,7 +140,7 @@ Result<> copy_keyspace(const Side& from, const Side& to, const Settings& setting
                 is_saved ? "\nThe copy is incomplete: run the same command again to resume it" : "");
   }
   TRY(state.remove());
-  report_copy(tables, left_out, out);
+  report_copy(tables, left_out + TRY(copy_vector_indexes(from, to, catalogs, out)), out);
   return {};
 }
 

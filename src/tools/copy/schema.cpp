@@ -85,17 +85,32 @@ class SchemaCopier {
         TRY(require("the type " + name, to_.session.execute(create_type(to_, name, source_.types.at(name)))));
     }
     for (const auto& [name, table] : source_.tables) TRY(copy_table(table));
-    for (const Index& index : source_.indexes) {
-      if (std::ranges::count(destination_.indexes, index) == 0)
-        TRY(offer(fmt::format("index {} of {}", index.name, index.table), create_index(to_, index)));
-    }
+    TRY(copy_indexes(false));
     for (const Extra& extra : source_.extras) {
       if (std::ranges::count(destination_.extras, extra) == 0) TRY(copy_extra(extra));
     }
     return left_out_;
   }
 
+  /// Those of vectors, or all the others. Gives how much it has left out so far.
+  Result<std::size_t> copy_indexes(bool of_vectors) {
+    for (const Index& index : source_.indexes) {
+      if (is_of_vectors(index) == of_vectors && std::ranges::count(destination_.indexes, index) == 0)
+        TRY(offer(fmt::format("index {} of {}", index.name, index.table), create_index(to_, index)));
+    }
+    return left_out_;
+  }
+
  private:
+  bool is_of_vectors(const Index& index) const {
+    const auto table = source_.tables.find(index.table);
+    const auto target = index.options.find("target");
+    if (table == source_.tables.end() || target == index.options.end()) return false;
+    return std::ranges::any_of(table->second.columns, [&](const Column& column) {
+      return column.cql == target->second && column.type.starts_with("vector<");
+    });
+  }
+
   static Result<> require(const std::string& what, const Result<Rows>& created) {
     if (created) return {};
     return fail(created.error().code, "Cannot create {} in the destination: {}", what,
@@ -213,6 +228,11 @@ class SchemaCopier {
 Result<std::size_t> copy_schema(const Side& from, const Side& to, const Pairing& catalogs,
                                 const Settings& settings, std::ostream& out) {
   return SchemaCopier(from, to, catalogs, out).run(settings);
+}
+
+Result<std::size_t> copy_vector_indexes(const Side& from, const Side& to, const Pairing& catalogs,
+                                        std::ostream& out) {
+  return SchemaCopier(from, to, catalogs, out).copy_indexes(true);
 }
 
 }  // namespace sibila::tools::copy

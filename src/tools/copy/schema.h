@@ -8,5 +8,8 @@ namespace sibila::tools::copy {
 /// that is refused is an error. Anything else that is left out is named on `out`; the result is how many.
 Result<std::size_t> copy_schema(const Side& from, const Side& to, const Pairing& catalogs,
                                 const Settings& settings, std::ostream& out);
+/// Likewise, for after the rows. Such an index would refuse some that the source may hold from before it.
+Result<std::size_t> copy_vector_indexes(const Side& from, const Side& to, const Pairing& catalogs,
+                                        std::ostream& out);
 
 }  // namespace sibila::tools::copy

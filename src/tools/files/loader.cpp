@@ -55,7 +55,7 @@ Result<> Loader::add(const FileRow& row, RowWrite write) {
   filling_.text += row.raw;
   if (filling_.rows.size() < kChunkRows && filling_.bytes < kChunkBytes) return {};
   send();
-  while (in_flight_.size() >= kChunksInFlight || bytes_in_flight_ > kBytesInFlight) TRY(settle_oldest());
+  while (in_flight_.size() >= kChunksInFlight || bytes_in_flight_ > kBytesInFlight) TRY(finish_oldest());
   return {};
 }
 
@@ -76,21 +76,21 @@ void Loader::send() {
                       });
 }
 
-Result<> Loader::settle_oldest() {
+Result<> Loader::finish_oldest() {
   Chunk chunk = std::move(in_flight_.front());
   in_flight_.pop_front();
   bytes_in_flight_ -= chunk.bytes;
   std::vector<Result<Rows>> outcomes = chunk.outcomes.get();
   Result<> first;
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    Result<> settled = settle(chunk, chunk.batches[i], std::move(outcomes[i]));
-    has_failed_ |= !settled;
-    if (first) first = std::move(settled);
+    Result<> taken = take_outcome(chunk, chunk.batches[i], std::move(outcomes[i]));
+    has_failed_ |= !taken;
+    if (first) first = std::move(taken);
   }
   return first;
 }
 
-Result<> Loader::settle(const Chunk& chunk, std::span<const Pending> batch, Result<Rows> outcome) {
+Result<> Loader::take_outcome(const Chunk& chunk, std::span<const Pending> batch, Result<Rows> outcome) {
   if (!outcome && !has_failed_ && options_.idempotent && may_pass(outcome.error()))
     outcome = with_retries([&] { return session_.execute(statement_for(batch)); });
   if (outcome) {
@@ -104,7 +104,8 @@ Result<> Loader::settle(const Chunk& chunk, std::span<const Pending> batch, Resu
     return rejects_.add(batch[0].line, error.message,
                         std::string_view(chunk.text).substr(batch[0].start, batch[0].size));
   // None of a refused batch was written. One by one, its rows show which is at fault.
-  for (const Pending& row : batch) TRY(settle(chunk, {&row, 1}, session_.execute(statement_for({&row, 1}))));
+  for (const Pending& row : batch)
+    TRY(take_outcome(chunk, {&row, 1}, session_.execute(statement_for({&row, 1}))));
   return {};
 }
 
@@ -112,8 +113,8 @@ Result<> Loader::drain() {
   if (!has_failed_ && !filling_.rows.empty()) send();
   Result<> first;
   while (!in_flight_.empty()) {
-    Result<> settled = settle_oldest();
-    if (first) first = std::move(settled);
+    Result<> taken = finish_oldest();
+    if (first) first = std::move(taken);
   }
   return first;
 }

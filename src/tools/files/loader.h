@@ -43,8 +43,8 @@ class Loader {
   static std::size_t batch_size(std::span<const Pending> rows, std::size_t columns);
   Statement statement_for(std::span<const Pending> batch) const;
   void send();
-  Result<> settle_oldest();
-  Result<> settle(const Chunk& chunk, std::span<const Pending> batch, Result<Rows> outcome);
+  Result<> finish_oldest();
+  Result<> take_outcome(const Chunk& chunk, std::span<const Pending> batch, Result<Rows> outcome);
 
   Session& session_;
   const Table& table_;

@@ -39,7 +39,7 @@ def main(port, keyspace):
     texts = {"rain": "heavy rain in the hills", "drizzle": "light rain on the coast", "sun": "hot sun"}
     places = [{"place": "hills"}, {"place": "coast"}, {"place": "coast"}]
     store.add_texts(list(texts.values()), places, ids=list(texts))
-    store.add_texts([f"filler{n} padding" for n in range(300)])
+    store.add_texts([f"filler{n}" + " padding" * 9 for n in range(300)])
 
     assert ids_of(store.similarity_search("heavy rain", k=2)) == ["rain", "drizzle"]
     assert ids_of(store.similarity_search("heavy rain", k=1, filter={"place": "coast"})) == ["drizzle"]

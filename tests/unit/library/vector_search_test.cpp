@@ -222,6 +222,16 @@ TEST_F(WalkedGraph, GivesEnoughRowsAmongEqualVectors) {
   EXPECT_EQ(table_.search("", table_.draw_vector(), 100).size(), 100);
 }
 
+TEST(VectorSearch, GivesAThousandRowsThoughItCannotKeepThem) {
+  VectorTable table(1);
+  for (int row = 0; row < 1500; ++row) table.write({row / 3, row % 3}, 0);
+  table.database.compact();
+  table.database.restart();
+  const std::vector<float> query = table.draw_vector();
+  EXPECT_EQ(table.search("", query, 1000),
+            table.nearest([](VectorTable::Key, int) { return true; }, query, 1000));
+}
+
 TEST(VectorSearch, KeepsItsGraphsWithinHalfOfTheCache) {
   VectorTable table(1, kSmallGraphs);
   for (int row = 0; row < 1000; ++row) table.write({row, 0}, 0);

@@ -299,7 +299,7 @@ Async<> Proposer::update(model::Update& update) {
   co_return co_await attempt.run().attempt();
 }
 
-Async<> Proposer::settle(schema::TablePtr table, Bytes partition_key, Consistency serial) {
+Async<> Proposer::finish_pending(schema::TablePtr table, Bytes partition_key, Consistency serial) {
   Attempt attempt(*this, std::move(table), std::move(partition_key), serial, nullptr);
   co_return co_await attempt.run().attempt();
 }

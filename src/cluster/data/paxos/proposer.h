@@ -14,7 +14,7 @@ class Proposer {
   /// only once the time is up, unless a TRUNCATE has erased what could tell.
   Async<> update(model::Update& update);
   /// Afterwards every earlier write to the partition is on a quorum, or never will be anywhere.
-  Async<> settle(schema::TablePtr table, Bytes partition_key, Consistency serial);
+  Async<> finish_pending(schema::TablePtr table, Bytes partition_key, Consistency serial);
 
  private:
   class Attempt;

@@ -27,11 +27,11 @@ struct Arrival {
 
 /// Tells by a new connection's first bytes whether it is a client's or a node's, and puts a client's under
 /// the TLS that is due. Nothing else makes a connection a node's.
-class Doorway final : public net::StreamHandler {
+class Handshake final : public net::StreamHandler {
  public:
-  /// `on_end` is called once, with nothing if the connection has been closed. It may destroy the doorway.
-  Doorway(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, const Security& security,
-          std::function<void(Doorway&, std::optional<Arrival>)> on_end);
+  /// `on_end` is called once, with nothing if the connection has been closed. It may destroy the handshake.
+  Handshake(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, const Security& security,
+            std::function<void(Handshake&, std::optional<Arrival>)> on_end);
 
  private:
   std::size_t on_received(BytesView bytes) override;
@@ -44,7 +44,7 @@ class Doorway final : public net::StreamHandler {
 
   std::unique_ptr<net::Stream> stream_;
   const Security& security_;
-  std::function<void(Doorway&, std::optional<Arrival>)> on_end_;
+  std::function<void(Handshake&, std::optional<Arrival>)> on_end_;
   net::Timer deadline_;
 };
 

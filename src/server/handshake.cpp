@@ -1,4 +1,4 @@
-#include "server/doorway.h"
+#include "server/handshake.h"
 
 #include <atomic>
 #include <utility>
@@ -12,14 +12,14 @@ constexpr char kTlsHandshake = 0x16;
 
 }  // namespace
 
-Doorway::Doorway(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, const Security& security,
-                 std::function<void(Doorway&, std::optional<Arrival>)> on_end)
+Handshake::Handshake(net::EventLoop& loop, std::unique_ptr<net::Stream> stream, const Security& security,
+                     std::function<void(Handshake&, std::optional<Arrival>)> on_end)
     : stream_(std::move(stream)), security_(security), on_end_(std::move(on_end)), deadline_(loop) {
   if (!security.is_open()) deadline_.start(kTimeToEnter, [this] { end(std::nullopt); });
   stream_->start(*this);
 }
 
-std::size_t Doorway::on_received(BytesView bytes) {
+std::size_t Handshake::on_received(BytesView bytes) {
   using enum Arrival::Kind;
   if (bytes.size() < node::kLinkMagic.size() && node::kLinkMagic.starts_with(bytes)) return 0;
   if (bytes.starts_with(node::kLinkMagic) || bytes.starts_with(node::kTlsLinkMagic)) return greet_node(bytes);
@@ -31,7 +31,7 @@ std::size_t Doorway::on_received(BytesView bytes) {
   return 0;
 }
 
-std::size_t Doorway::greet_node(BytesView bytes) {
+std::size_t Handshake::greet_node(BytesView bytes) {
   const bool has_tls = bytes.starts_with(node::kTlsLinkMagic);
   const Result<std::optional<node::LinkPurpose>> purpose = node::read_opening(bytes);
   if (has_tls && !security_.node_tls) {
@@ -48,17 +48,17 @@ std::size_t Doorway::greet_node(BytesView bytes) {
   return 0;
 }
 
-void Doorway::admit(Arrival::Kind kind, const net::TlsContextPtr& tls) {
+void Handshake::admit(Arrival::Kind kind, const net::TlsContextPtr& tls) {
   stream_->pause_reading();
   end(Arrival{kind, tls ? net::accept_tls(std::move(stream_), *tls) : std::move(stream_)});
 }
 
-void Doorway::refuse_node(std::string_view cause) {
+void Handshake::refuse_node(std::string_view cause) {
   node::log_refused_node(stream_->peer(), cause);
   end(std::nullopt);
 }
 
-void Doorway::end(std::optional<Arrival> arrival) {
+void Handshake::end(std::optional<Arrival> arrival) {
   std::exchange(on_end_, nullptr)(*this, std::move(arrival));
 }
 
