@@ -17,5 +17,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["examples/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -9,22 +9,25 @@ install clang-format-19 clang-tidy-19 shellcheck git
 install_python
 install_node
 mapfile -t cpp < <(git ls-files --cached --others --exclude-standard '*.cpp' '*.h')
+mapfile -t java < <(git ls-files --cached --others --exclude-standard 'packaging/*.java')
+scripts=(apps/pulso/web packaging/node examples/test-suites/node tests/install/languages/node)
 
 if [[ ${1:-} == --fix ]]; then
-  clang-format-19 -i "${cpp[@]}"
+  clang-format-19 -i "${cpp[@]}" "${java[@]}"
   "$VENV/bin/ruff" check --fix --quiet
   "$VENV/bin/ruff" format --quiet
-  npx prettier --write --log-level warn apps/pulso/web
+  npx prettier --write --log-level warn "${scripts[@]}"
   exit
 fi
 
-clang-format-19 --dry-run --Werror "${cpp[@]}"
+clang-format-19 --dry-run --Werror "${cpp[@]}" "${java[@]}"
 "$VENV/bin/ruff" check --quiet
 "$VENV/bin/ruff" format --check --quiet
 "$VENV/bin/mypy"
-npx prettier --check --log-level warn apps/pulso/web
+npx prettier --check --log-level warn "${scripts[@]}"
 npx eslint .
 npx tsc
+npx tsc --project packaging/node --noEmit
 shellcheck --external-sources dev .ci/run scripts/*.sh tests/install/*.sh packaging/*/*.sh packaging/debian/p*
 scripts/lint-deployment.sh
 

@@ -7,6 +7,8 @@ sibila=$(realpath "${2:-$(dirname "$0")/../build/release/bin/sibila}")
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/setup.sh
 source scripts/setup.sh
+# shellcheck source=scripts/carry.sh
+source scripts/carry.sh
 is_debian_12 || {
   say "Packages are made on Debian 12. Elsewhere, use cmake --install build/release, or the Dockerfile."
   exit 1
@@ -17,28 +19,15 @@ version=$(build/release/bin/sibila --version | cut -d ' ' -f 2)
 architecture=$(dpkg --print-architecture)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mapfile -t compiled_in < <(printf '%s\n' "${BUILD_PACKAGES[@]}" | grep -E '^z?lib')
 
-# put MODE FILE PATH
-put() { command install -D -m "$1" "$2" "$3"; }
-
-# add_documents FOLDER PACKAGES...: the manual, the licence, and the notices of those Debian packages.
-add_documents() {
-  local package
-  put 644 LICENSE "$1/LICENSE"
-  cp -r --no-preserve=mode README.md CHANGELOG.md docs "$1"
-  put 644 packaging/debian/copyright "$1/copyright"
-  for package in "${@:2}"; do put 644 "/usr/share/doc/$package/copyright" "$1/third-party/$package"; done
-}
-
-# owners LIBRARIES...: their Debian packages.
-owners() { dpkg --search "${@/#*\//*/}" | cut -d : -f 1 | sort -u; }
+add_manual() { cp -r --no-preserve=mode README.md CHANGELOG.md docs "$1"; }
 
 make_deb() {
   local root=$work/debian/sibila script libraries linked package
   cmake --install build/release --prefix "$root/usr" --strip >/dev/null
   command install --strip "$sibila" "$root/usr/bin/sibila"
-  add_documents "$root/usr/share/doc/sibila" "${compiled_in[@]}"
+  add_notices "$root/usr/share/doc/sibila"
+  add_manual "$root/usr/share/doc/sibila"
   for unit in sibila pulso; do put 644 "packaging/systemd/$unit.service" "$root/lib/systemd/system/$unit.service"; done
   put 644 packaging/etc/sibila.conf "$root/etc/sibila/sibila.conf"
   put 600 packaging/etc/pulso.env "$root/etc/sibila/pulso.env"
@@ -65,23 +54,13 @@ make_deb() {
   dpkg-deb --root-owner-group -Zzstd -z9 --build "$root" "$output/sibila_${version}_$architecture.deb" >/dev/null
 }
 
-# The shared libraries that the programs load, but for the C and C++ runtimes, which every system has.
-libraries_to_carry() {
-  ldd "$@" | awk '$2 == "=>" && $1 !~ /^lib(c|m|resolv|gcc_s|stdc\+\+)\.so/ { print $3 }' | sort -u
-}
-
 make_tarball() {
-  local name=sibila-$version-linux-$architecture libraries packages
+  local name=sibila-$version-linux-$architecture
   local root=$work/$name
   cmake --install build/release --prefix "$root" --component programs --strip >/dev/null
   command install --strip "$sibila" "$root/bin/sibila"
-  mapfile -t libraries < <(libraries_to_carry "$root"/bin/*)
-  command install -D -m 644 -t "$root/lib" "${libraries[@]}"
-  # Unlike RUNPATH, RPATH also serves the libraries that those libraries load.
-  # shellcheck disable=SC2016 # the loader expands it
-  patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$root"/bin/*
-  mapfile -t packages < <(owners "${libraries[@]}")
-  add_documents "$root" "${compiled_in[@]}" "${packages[@]}"
+  carry_libraries "$root" 'c|m|resolv|gcc_s|stdc\+\+'
+  add_manual "$root"
   tar -C "$work" --owner=0 --group=0 --sort=name -czf "$output/$name.tar.gz" "$name"
 }
 
@@ -89,4 +68,4 @@ mkdir -p "$output"
 rm -f "$output"/sibila_*.deb "$output"/sibila-*.tar.gz
 make_deb
 make_tarball
-ls "$output"/sibila[-_]*
+ls "$output"/sibila_*.deb "$output"/sibila-*.tar.gz

@@ -1,0 +1,54 @@
+package sibiladb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** A process that has printed its {@code ready URL} line. */
+record Server(Process process, URI url) {
+  private static final String READY = "ready ";
+  private static final int SECONDS_TO_STOP = 30;
+
+  static Server launch(List<String> arguments, Path log, Duration timeout) throws IOException {
+    // The log is a file, since a pipe that nobody reads would fill and stop the server.
+    Process process = Program.command(arguments).redirectError(log.toFile()).start();
+    FutureTask<String> firstLine = new FutureTask<>(process.inputReader()::readLine);
+    new Thread(firstLine, "sibila-start").start();
+    String reason = null;
+    try {
+      String line = firstLine.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      if (line != null && line.startsWith(READY)) return new Server(process, URI.create(line.split(" ")[1]));
+    } catch (TimeoutException late) {
+      reason = "it was not ready in " + timeout.toMillis() + " ms";
+    } catch (ExecutionException unread) {
+      reason = unread.getCause().toString();
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      reason = "the thread was interrupted";
+    }
+    end(process);
+    if (reason == null) reason = "exit status " + process.exitValue();
+    String logged = new String(Files.readAllBytes(log), UTF_8);
+    throw new SibilaException(("Sibila did not start: " + reason + "\n" + logged).strip());
+  }
+
+  void stop() {
+    end(process);
+  }
+
+  /** Asks the process to stop, and waits even on an interrupted thread. It is killed if it does not stop. */
+  private static void end(Process process) {
+    process.destroy();
+    process.onExit().completeOnTimeout(process, SECONDS_TO_STOP, TimeUnit.SECONDS).join();
+    process.destroyForcibly().onExit().join();
+  }
+}
