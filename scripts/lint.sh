@@ -9,7 +9,7 @@ install clang-format-19 clang-tidy-19 shellcheck git
 install_python
 install_node
 mapfile -t cpp < <(git ls-files --cached --others --exclude-standard '*.cpp' '*.h')
-mapfile -t java < <(git ls-files --cached --others --exclude-standard 'packaging/*.java')
+mapfile -t java < <(git ls-files --cached --others --exclude-standard {packaging,examples,tests/install}/'*.java')
 scripts=(apps/pulso/web packaging/node examples/test-suites/node tests/install/languages/node)
 
 if [[ ${1:-} == --fix ]]; then

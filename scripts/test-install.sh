@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/setup.sh
 source scripts/setup.sh
 
-ALL_PARTS=(tarball deb run fetch test)
+ALL_PARTS=(tarball deb wheel npm jar run fetch test)
 systems=$PWD/build/bare
 
 usage() {
@@ -14,6 +14,9 @@ usage() {
 
   tarball   the tarball's programs serve
   deb       the .deb installs, serves and keeps its data, and a program builds against its library
+  wheel     the wheel installs with pip, and examples/test-suites/pytest passes; there is no C or C++ compiler
+  npm       likewise the npm package, with examples/test-suites/node
+  jar       likewise the jar, with examples/test-suites/junit
   run       ./dev run works in a clone of HEAD; ports 9042 and 8080 must be free
   fetch     a program builds with FetchContent from that clone
   test      ./dev test passes in it
@@ -63,6 +66,7 @@ inside() {
     [[ $3 != --net ]] || ip link set lo up
     chroot --userspec=tester:tester "$1" env -i HOME=/home/tester USER=tester LANG=C.UTF-8 PATH=/usr/bin \
       PIP_CERT=/etc/ssl/certs/ca-certificates.crt ${PIP_INDEX_URL:+"PIP_INDEX_URL=$PIP_INDEX_URL"} \
+      NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt \
       bash /given/checks.sh "$2"' - "$root" "$2" "${3:-}"
 }
 
@@ -94,6 +98,10 @@ try() {
       inside scratch entry_script_leaves_root --net
       inside scratch library_links
       inside scratch deb_keeps_data --net
+      ;;
+    wheel | npm | jar)
+      given=(build/packages/sibila[-_]db-* examples/test-suites)
+      inside scratch "$1_passes_its_example"
       ;;
     *) in_clone "clone_$1" ;;
   esac

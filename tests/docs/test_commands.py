@@ -12,15 +12,18 @@ NOT_COMMANDS = {
     "cmake",
     "cpp",
     "cql",
+    "csharp",
     "csv",
     "go",
     "hcl",
     "ini",
     "java",
+    "js",
     "json",
     "python",
     "sql",
     "text",
+    "xml",
     "yaml",
 }
 

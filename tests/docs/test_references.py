@@ -106,13 +106,11 @@ def test_the_readme_leads_to_every_page():
     assert {ROOT / page for page in PAGES[1:]} - {path for path, _ in links("README.md")} == set()
 
 
-def test_the_recipes_are_quoted_from_their_files():
+def test_the_test_suites_are_quoted_from_their_files():
     files = [
         path.read_text()
         for path in (ROOT / "examples/test-suites").rglob("*.*")
-        if path.suffix in (".py", ".java", ".go")
+        if path.suffix in (".py", ".ini", ".js", ".java", ".xml", ".go", ".cs")
     ]
-    quoted = [
-        text for language, text in blocks("docs/test-suites.md") if language in ("python", "java", "go")
-    ]
+    quoted = [text for language, text in blocks("docs/test-suites.md") if language not in ("sh", "console")]
     assert quoted and [text for text in quoted if not any(text in file for file in files)] == []

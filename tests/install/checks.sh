@@ -99,6 +99,37 @@ deb_keeps_data() {
   expect TAC-CERCADO sibila shell -e 'SELECT estacion_id FROM clima.estaciones'
 }
 
+# enter_example NAME PACKAGES...: installs those Debian packages, and goes to a copy of that test suite.
+enter_example() {
+  apt_get update
+  apt_get install ca-certificates "${@:2}"
+  if compgen -c | grep -Ex 'cc|c\+\+|gcc|clang'; then
+    echo "This system was to have no compiler" >&2
+    return 1
+  fi
+  cp -r /given/test-suites .
+  cd "test-suites/$1"
+}
+
+wheel_passes_its_example() {
+  enter_example pytest python3-venv
+  python3 -m venv ~/venv
+  ~/venv/bin/pip install --quiet /given/*.whl cassandra-driver pytest
+  ~/venv/bin/pytest -q
+}
+
+npm_passes_its_example() {
+  enter_example node nodejs npm
+  npm install --save-dev /given/*.tgz
+  npm test
+}
+
+jar_passes_its_example() {
+  enter_example junit openjdk-17-jdk-headless maven
+  mvn --batch-mode --quiet org.apache.maven.plugins:maven-install-plugin:3.1.3:install-file -Dfile="$(ls /given/*.jar)"
+  expect 'Tests run: 3, Failures: 0, Errors: 0' mvn --batch-mode test
+}
+
 make_clone() {
   if [[ ! -d $CLONE/.git ]]; then
     apt_get update

@@ -17,7 +17,8 @@ func database(t *testing.T) *gocql.Session {
 			t.Fatal("sibila: ", err)
 		}
 	}
-	server := exec.Command("sibila", "serve", "--ephemeral", "--port", "0", "--init", "../schema.cql")
+	server := exec.Command("sibila", "serve", "--ephemeral", "--port", "0",
+		"--end-with-parent", "--any-replication", "--init", "../schema.cql")
 	server.Stderr = os.Stderr
 	output, err := server.StdoutPipe()
 	check(err)

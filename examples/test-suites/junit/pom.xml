@@ -15,6 +15,12 @@
       <version>4.19.4</version>
     </dependency>
     <dependency>
+      <groupId>sibila</groupId>
+      <artifactId>sibila-db</artifactId>
+      <version>0.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.11.4</version>

@@ -1,25 +1,44 @@
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.datastax.oss.driver.api.core.CqlSession;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import sibiladb.Sibila;
+import sibiladb.SibilaExtension;
 
 class UsersTest {
-  static final String REGISTER = "INSERT INTO users (email, name) VALUES (?, ?) IF NOT EXISTS";
+  static final String REGISTER =
+      "INSERT INTO app.users (email, name) VALUES ('a@example.org', ?) IF NOT EXISTS";
 
-  @RegisterExtension final Sibila db = new Sibila();
+  @RegisterExtension
+  final SibilaExtension db = Sibila.builder().schema("../schema.cql").testControls().extension();
 
-  @Test
-  void anAddressRegistersOnce() {
-    assertTrue(db.session.execute(REGISTER, "a@example.org", "first").wasApplied());
-    assertFalse(db.session.execute(REGISTER, "a@example.org", "second").wasApplied());
-    var row = db.session.execute("SELECT name FROM users WHERE email = ?", "a@example.org").one();
-    assertEquals("first", row.getString("name"));
+  CqlSession session;
+
+  @BeforeEach
+  void connect() {
+    session = CqlSession.builder().addContactPoint(db.address()).withLocalDatacenter("datacenter1").build();
+  }
+
+  @AfterEach
+  void disconnect() {
+    session.close();
   }
 
   @Test
-  void eachTestStartsEmpty() {
-    assertTrue(db.session.execute(REGISTER, "a@example.org", "third").wasApplied());
+  void anAddressRegistersOnce() {
+    assertTrue(session.execute(REGISTER, "first").wasApplied());
+    assertFalse(session.execute(REGISTER, "second").wasApplied());
+  }
+
+  @Test
+  void aGuestExpires() {
+    assertTrue(session.execute(REGISTER + " USING TTL 3600", "guest").wasApplied());
+    db.advanceClock(Duration.ofSeconds(3601));
+    assertTrue(session.execute(REGISTER, "member").wasApplied());
   }
 }

@@ -16,51 +16,31 @@ public sealed class Sibila implements AutoCloseable permits SibilaExtension {
   private final SibilaBuilder options;
   private Server server;
 
-  Sibila(SibilaBuilder options) {
-    this.options = options;
-  }
+  Sibila(SibilaBuilder options) { this.options = options; }
 
   /** Starts one node, with no schema and with its data in memory. */
-  public static Sibila start() {
-    return builder().start();
-  }
+  public static Sibila start() { return builder().start(); }
 
-  public static SibilaBuilder builder() {
-    return new SibilaBuilder();
-  }
+  public static SibilaBuilder builder() { return new SibilaBuilder(); }
 
-  public String host() {
-    return server().url().getHost();
-  }
+  public String host() { return server().url().getHost(); }
 
-  public int port() {
-    return server().url().getPort();
-  }
+  public int port() { return server().url().getPort(); }
 
   /** The host and port, as the driver takes a contact point. */
-  public InetSocketAddress address() {
-    return new InetSocketAddress(host(), port());
-  }
+  public InetSocketAddress address() { return new InetSocketAddress(host(), port()); }
 
   /** cql://HOST:PORT, as Sibila's tools take it. */
-  public String url() {
-    return server().url().toString();
-  }
+  public String url() { return server().url().toString(); }
 
   /** Moves the database's clock on by whole seconds, so that TTLs expire. */
-  public void advanceClock(Duration duration) {
-    control("advance_clock", duration.toSeconds());
-  }
+  public void advanceClock(Duration duration) { control("advance_clock", duration.toSeconds()); }
 
   /** Answers that many reads or writes with a timeout. */
-  public void timeOutNext(int requests) {
-    control("time_out", requests);
-  }
+  public void timeOutNext(int requests) { control("time_out", requests); }
 
   /** Answers that many reads or writes with Unavailable. */
-  public void unavailableNext(int requests) {
-    control("unavailable", requests);
-  }
+  public void unavailableNext(int requests) { control("unavailable", requests); }
 
   /** Returns once every node has ended. A second call does nothing. */
   @Override
@@ -83,6 +63,7 @@ public sealed class Sibila implements AutoCloseable permits SibilaExtension {
   private void control(String action, long amount) {
     if (!options.hasTestControls()) throw new SibilaException("This needs Sibila.builder().testControls()");
     String values = "('" + action + "', " + amount + ")";
-    Program.run("shell", url(), "--execute", "INSERT INTO system.test_controls (action, amount) VALUES " + values);
+    Program.run(
+        "shell", url(), "--execute", "INSERT INTO system.test_controls (action, amount) VALUES " + values);
   }
 }

@@ -78,13 +78,9 @@ public final class SibilaBuilder {
   }
 
   /** A database that JUnit starts and stops. */
-  public SibilaExtension extension() {
-    return new SibilaExtension(copy());
-  }
+  public SibilaExtension extension() { return new SibilaExtension(copy()); }
 
-  boolean hasTestControls() {
-    return hasTestControls;
-  }
+  boolean hasTestControls() { return hasTestControls; }
 
   Server launch() {
     if (hasTestControls && nodes != 1) throw new SibilaException("Test controls need a lone node");
@@ -104,9 +100,7 @@ public final class SibilaBuilder {
     }
   }
 
-  private static String absolute(Path path) {
-    return path.toAbsolutePath().toString();
-  }
+  private static String absolute(Path path) { return path.toAbsolutePath().toString(); }
 
   /** So that later calls on this builder leave a database as it was asked for. */
   private SibilaBuilder copy() {

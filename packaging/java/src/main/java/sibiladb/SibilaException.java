@@ -4,11 +4,7 @@ package sibiladb;
 public final class SibilaException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  SibilaException(String message) {
-    super(message);
-  }
+  SibilaException(String message) { super(message); }
 
-  SibilaException(String message, Throwable cause) {
-    super(message + ": " + cause, cause);
-  }
+  SibilaException(String message, Throwable cause) { super(message + ": " + cause, cause); }
 }

@@ -17,9 +17,7 @@ public final class SibilaExtension
     extends Sibila implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback {
   private volatile boolean isShared;
 
-  SibilaExtension(SibilaBuilder options) {
-    super(options);
-  }
+  SibilaExtension(SibilaBuilder options) { super(options); }
 
   /** JUnit calls this only for a static field. */
   @Override

@@ -1,0 +1,5 @@
+package users;
+
+import org.springframework.data.repository.CrudRepository;
+
+public interface Users extends CrudRepository<User, String> {}

@@ -1,0 +1,1 @@
+CREATE TABLE shop.items (id int PRIMARY KEY, name text);
