@@ -39,7 +39,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - name: Build the packages and the images
+      - name: Build the .deb, the tarball, the wheel, the npm package, the jar and the images
         run: |
           build() { docker build --build-arg "SOURCE_COMMIT=$GITHUB_SHA" --build-arg PACKAGE_OPTION=--tuned "$@" .; }
           build --target packages --output built
@@ -51,6 +51,12 @@ jobs:
       - name: Check that the tag names this version
         if: github.ref_type == 'tag'
         run: ls "built/sibila_${GITHUB_REF_NAME#v}_$ARCHITECTURE.deb"
+      - name: Try the wheel, whose program is also that of the npm package and the jar
+        working-directory: examples/test-suites/pytest
+        run: |
+          python3 -m venv "$RUNNER_TEMP/venv"
+          "$RUNNER_TEMP/venv/bin/pip" install "$GITHUB_WORKSPACE"/built/*.whl cassandra-driver pytest
+          "$RUNNER_TEMP/venv/bin/pytest"
       - name: Try the images
         run: packaging/docker/try-images.sh
       - name: Save the images

@@ -34,6 +34,7 @@ jobs:
           path: |
             ~/.cache/ccache
             /root/.m2
+            build/maven
           key: test-${{ github.sha }}
           restore-keys: test-
       - name: Test, on the real Cassandra too, then under the sanitizers, and lint

@@ -123,6 +123,10 @@ def test_a_runner_leaves_no_process_and_no_file(project, tmp_path, nodes, proces
     assert list(tmp_path.iterdir()) == []
 
 
+def test_python_needs_no_pytest(python):
+    assert run(python.folder, python.runner[0], "without_pytest.py") == "Ana\n"
+
+
 def test_the_npm_package_has_its_types(node):
     run(
         node.folder,
