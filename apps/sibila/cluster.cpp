@@ -5,9 +5,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "base/text_file.h"
 #include "commands.h"
 #include "happenings.h"
+#include "init_scripts.h"
 #include "local_node.h"
 #include "net/listener.h"
 #include "node/links.h"
@@ -27,7 +27,8 @@ struct ClusterArguments {
   bool is_ephemeral = false;
   std::string listen = "127.0.0.1";
   std::uint16_t port = 9042;
-  std::string init;
+  std::vector<std::string> init;
+  bool ends_with_parent = false;
   bool is_knowingly_open = false;
   bool heals = true;
   std::string password_file;
@@ -136,7 +137,7 @@ Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments,
 
 /// Once for each cluster's folder, and when all nodes are there to take their copies.
 Result<> initialise_cluster(const ClusterArguments& arguments, const std::string& url,
-                            const std::string& script) {
+                            std::span<const InitScript> scripts) {
   const std::filesystem::path mark = std::filesystem::path(arguments.data) / "INITIALISED";
   if (arguments.init.empty() || std::filesystem::exists(mark)) return {};
   Options options{.consistency = Consistency::kAll, .discovers_nodes = false};
@@ -146,13 +147,14 @@ Result<> initialise_cluster(const ClusterArguments& arguments, const std::string
     options.password = *password;
   }
   Session session = TRY(connect(url, options));
-  TRY(tools::Shell(session, tools::Format::kTable, std::cerr, std::cerr).run_script(script, arguments.init));
+  tools::Shell shell(session, tools::Format::kTable, std::cerr, std::cerr);
+  for (const InitScript& script : scripts) TRY(shell.run_script(script.text, script.path));
   return write_file(mark, "");
 }
 
 /// False if a signal comes first.
-Result<bool> start_all(std::span<LocalNode> nodes, bool is_new_cluster, Happenings& happenings) {
-  for (LocalNode& node : nodes) TRY(node.launch(is_new_cluster));
+Result<bool> start_all(std::span<LocalNode> nodes, LocalNode::Launch how, Happenings& happenings) {
+  for (LocalNode& node : nodes) TRY(node.launch(how));
   while (!happenings.ends_within(std::chrono::milliseconds(5))) {
     bool are_ready = true;
     for (LocalNode& node : nodes) are_ready = TRY(node.is_ready()) && are_ready;
@@ -163,17 +165,18 @@ Result<bool> start_all(std::span<LocalNode> nodes, bool is_new_cluster, Happenin
 
 Result<> run_cluster(const ClusterArguments& arguments) {
   Happenings happenings;
+  if (arguments.ends_with_parent) happenings.end_with_parent();
   std::signal(SIGCHLD, SIG_IGN);
-  const std::string script =
-      arguments.init.empty() ? "" : TRY(to_utf8(TRY(read_file(arguments.init)), arguments.init));
+  const std::vector<InitScript> scripts = TRY(read_init_scripts(arguments.init));
   const std::vector<std::string> centres = TRY(parse_nodes(arguments.nodes));
   const std::vector<net::Endpoint> endpoints = TRY(place_nodes(arguments, centres.size()));
-  const bool is_new_cluster = !LocalNode(arguments.data, 1).exists();
+  const LocalNode::Launch how{.is_new_cluster = !LocalNode(arguments.data, 1).exists(),
+                              .ends_with_parent = arguments.ends_with_parent};
   std::vector<LocalNode> nodes = TRY(lay_out(arguments, centres, endpoints));
   const Result<> outcome = [&]() -> Result<> {
-    if (!TRY(start_all(nodes, is_new_cluster, happenings))) return {};
+    if (!TRY(start_all(nodes, how, happenings))) return {};
     const std::string url = "cql://" + dialled(endpoints.front());
-    TRY(initialise_cluster(arguments, url, script));
+    TRY(initialise_cluster(arguments, url, scripts));
     std::cout << "ready " << url << '\n' << std::flush;
     std::cerr << fmt::format("Nodes 1 to {} are on {} to {}, with their {} in {}. Ctrl-C stops them all.\n",
                              nodes.size(), net::to_string(endpoints.front()),
@@ -203,7 +206,7 @@ Result<> act_on_one(const ClusterArguments& arguments, bool starts) {
                    arguments.data);
   if (starts) {
     Happenings happenings;
-    TRY(start_all({&node, 1}, false, happenings));
+    TRY(start_all({&node, 1}, {}, happenings));
   } else {
     node.ask_to_stop();
     node.await_stop();
@@ -227,8 +230,11 @@ Action define_cluster(CLI::App& command) {
       ->capture_default_str();
   command.add_option("--port", arguments->port, "The first node's; 0 picks a free one")
       ->capture_default_str();
-  command.add_option("--init", arguments->init,
-                     "A CQL script, run once for each cluster before the ready line");
+  command.add_option(
+      "--init", arguments->init,
+      "CQL scripts, or folders of migrations, run once for each cluster before the ready line");
+  command.add_flag("--end-with-parent", arguments->ends_with_parent,
+                   "Stop all the nodes when the process that started this one ends");
   command.add_flag_callback(
       "--no-healing", [arguments] { arguments->heals = false; },
       "No hints and no repair but `sibila repair`, so that a stale read can be seen");

@@ -37,14 +37,15 @@ std::optional<int> LocalNode::running_pid() const {
   return is_this ? pid : std::nullopt;
 }
 
-Result<> LocalNode::launch(bool is_new_cluster) {
+Result<> LocalNode::launch(Launch how) {
   if (running_pid()) return {};
   std::vector<std::string> words{"sibila", "serve"};
   std::ifstream saved(file(".arguments"));
   for (std::string line; std::getline(saved, line);) words.push_back(line);
   if (std::ranges::count(words, "--ephemeral") == 0)
     words.insert(words.begin() + 2, {"--data", data_.string()});
-  if (is_new_cluster) words.emplace_back("--new-cluster");
+  if (how.is_new_cluster) words.emplace_back("--new-cluster");
+  if (how.ends_with_parent) words.emplace_back("--end-with-parent");
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);

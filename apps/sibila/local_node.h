@@ -13,14 +13,20 @@ namespace sibila::app {
 /// process can stop it and start it again.
 class LocalNode {
  public:
+  /// What holds for one start only, and so is not among its saved arguments.
+  struct Launch {
+    bool is_new_cluster = false;
+    bool ends_with_parent = false;
+  };
+
   LocalNode(const std::filesystem::path& cluster_folder, int number);
 
   const std::filesystem::path& data_folder() const { return data_; }
   bool exists() const;
   Result<> save_arguments(const std::vector<std::string>& arguments) const;
 
-  /// Does nothing if it is running. It outlives this process.
-  Result<> launch(bool is_new_cluster);
+  /// Does nothing if it is running. It outlives this process, unless it is to end with its parent.
+  Result<> launch(Launch how);
   /// After launch(). If it has ended instead, fails with the last line of its log.
   Result<bool> is_ready();
 

@@ -1,6 +1,8 @@
 """What an operator does to real processes: rolling restarts, bad disks, and `sibila cluster`."""
 
 import itertools
+import os
+import select
 import subprocess
 import threading
 import urllib.error
@@ -167,3 +169,22 @@ def test_a_cluster_s_failed_script_ends_it(tmp_path):
     done = run("sibila", "cluster", "--ephemeral", "--port", "0", "--init", tmp_path / "init.cql")
     assert (done.returncode, done.stdout) == (1, "")
     assert "nowhere" in done.stderr
+
+
+def test_a_cluster_takes_several_scripts_and_its_nodes_end_with_it(tmp_path):
+    (tmp_path / "init.cql").write_text(SCHEMA)
+    (tmp_path / "migrations").mkdir()
+    (tmp_path / "migrations/V1__row.cql").write_text("INSERT INTO ks.t (k) VALUES (8)")
+    command = [program("sibila"), "cluster", "--port", "0", "--end-with-parent", "--init", "init.cql"]
+    with subprocess.Popen(
+        [*command, "migrations"], cwd=tmp_path, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            assert rows(process.stdout.readline().split()[1], "SELECT count(*) FROM ks.t") == ["2"]
+            nodes = [os.pidfd_open(int(file.read_text())) for file in tmp_path.glob("cluster-data/*.pid")]
+        finally:
+            process.kill()
+    assert len(nodes) == 3
+    for node in nodes:
+        assert select.select([node], [], [], 120)[0], "it is still running"
+        os.close(node)

@@ -5,12 +5,10 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-_OVERRIDE = "SIBILA_PROGRAM"
-
 
 def path() -> Path:
     """The packaged program, or the one that the variable SIBILA_PROGRAM names."""
-    return Path(os.environ.get(_OVERRIDE) or Path(__file__).parent / "native/bin/sibila")
+    return Path(os.environ.get("SIBILA_PROGRAM") or Path(__file__).parent / "native/bin/sibila")
 
 
 def environment_without_settings() -> dict[str, str]:
@@ -19,7 +17,6 @@ def environment_without_settings() -> dict[str, str]:
 
 
 def main() -> NoReturn:
-    """The `sibila` command. It becomes the program, which takes SIBILA_PROGRAM for a misspelt setting."""
+    """The `sibila` command. It becomes the program."""
     program = path()
-    os.environ.pop(_OVERRIDE, None)
     os.execv(program, [program, *sys.argv[1:]])
