@@ -6,7 +6,7 @@ BUILD_PACKAGES=(
   librocksdb-dev libboost1.81-dev libboost-json1.81-dev libssl-dev libcli11-dev libspdlog-dev libfmt-dev
   libprotobuf-dev liblz4-dev libzstd-dev libsnappy-dev libbz2-dev zlib1g-dev libjemalloc-dev libedit-dev
   libicu-dev libcctz-dev libzip-dev libcurl4-openssl-dev libcrypt-dev libjs-chart.js libpg-query-dev libxxhash-dev
-  libdeflate-dev
+  libdeflate-dev libflatbuffers-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev python3-venv openssl git curl xz-utils)
 # shellcheck disable=SC2034 # for the scripts that source this one

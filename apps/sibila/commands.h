@@ -32,6 +32,7 @@ Action define_inspect(CLI::App& command);
 Action define_copy(CLI::App& command);
 Action define_import(CLI::App& command);
 Action define_export(CLI::App& command);
+Action define_arrow(CLI::App& command);
 Action define_changes(CLI::App& command);
 
 /// An option for a level that suits both reads and writes.

@@ -48,6 +48,7 @@ int run(int argc, char** argv) {
       {"copy", define_copy(*program.add_subcommand("copy", "Copy a keyspace from one database to another"))},
       {"import", define_import(*program.add_subcommand("import", "Load a table from CSV or JSON Lines"))},
       {"export", define_export(*program.add_subcommand("export", "Save a table as CSV or JSON Lines"))},
+      {"arrow", define_arrow(*program.add_subcommand("arrow", "Give tables to Python as Arrow streams"))},
       {"changes",
        define_changes(*program.add_subcommand("changes", "Print a table's changes as JSON Lines"))},
       {"shell", define_shell(*program.add_subcommand("shell", "Run CQL, from the terminal or a script"))},
