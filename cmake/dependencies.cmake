@@ -40,6 +40,8 @@ endif()
 # The rest is for the programs.
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
+# Only its headers are used.
+find_path(SIBILA_FLATBUFFERS_FOLDER flatbuffers/flatbuffers.h REQUIRED)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 sibila_find_libraries(pg_query pg_query)
 if(SIBILA_JEMALLOC)

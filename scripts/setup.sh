@@ -86,7 +86,7 @@ build_with_tests() {
 # run_python MODULE [ARGUMENTS]
 run_python() {
   install_python
-  PYTHONPATH=tests "$VENV/bin/python" -m "$@"
+  PYTHONPATH=tests:packaging/python "$VENV/bin/python" -m "$@"
 }
 
 harness() { run_python "harness.$1" "${@:2}"; }

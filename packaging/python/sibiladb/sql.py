@@ -1,0 +1,143 @@
+"""SQL, by DuckDB, on the tables of Sibila or Cassandra; and their rows as Arrow streams.
+
+>>> with sibiladb.sql.connect("cql://127.0.0.1") as db:
+...     db.sql("SELECT name FROM shop.products WHERE price > 50").show()
+"""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Self, TypedDict, Unpack
+
+try:
+    import duckdb
+    import pyarrow as pa
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"SQL needs {error.name}, which comes with the extra sibila-db[sql]", name=error.name
+    ) from None
+
+from sibiladb import SibilaError
+from sibiladb.sql_dataset import TableDataset
+from sibiladb.sql_streams import Streams
+
+__all__ = ["Connection", "Options", "connect"]
+
+_LISTINGS = (
+    "SELECT keyspace_name, table_name FROM system_schema.tables",
+    "SELECT keyspace_name, view_name FROM system_schema.views",
+)
+
+
+class Options(TypedDict, total=False):
+    """The options of `sibila arrow`, as its --help describes them."""
+
+    username: str
+    local_dc: str
+    one_node: bool
+    timeout: float
+    consistency: str
+    tls: bool
+    tls_ca: str | os.PathLike[str]
+    tls_cert: str | os.PathLike[str]
+    tls_key: str | os.PathLike[str]
+    tls_name: str
+    scale: int
+    as_text: Sequence[str]
+    jobs: int
+
+
+class Connection:
+    """A context manager. It only reads from the database. Like DuckDB's own, it is for one thread at a time."""
+
+    def __init__(self, streams: Streams) -> None:
+        self._streams = streams
+        self._spill_folder = tempfile.TemporaryDirectory(prefix="sibila-sql-")
+        self.duckdb = duckdb.connect(
+            config={"temp_directory": self._spill_folder.name, "autoinstall_known_extensions": False}
+        )
+        """For its settings, and to register other data to join with."""
+        self.duckdb.execute("SET TimeZone = 'UTC'")
+        if streams.keyspace:
+            schema = f'memory."{streams.keyspace}"'
+            self.duckdb.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}; USE {schema}")
+
+    def sql(self, query: str, parameters: object = None) -> "duckdb.DuckDBPyRelation":
+        """DuckDB's SQL, in which a keyspace is a schema. A statement without rows, such as COPY, gives None."""
+        for keyspace, table in self._tables_named_in(query):
+            self._attach(keyspace, table)
+        return self.duckdb.sql(query, params=parameters)
+
+    def table(self, name: str, columns: Sequence[str] = ()) -> pa.RecordBatchReader:
+        """All the rows of KEYSPACE.TABLE, in no order; with all its columns, unless some are named."""
+        return self._streams.read({"table": name, "columns": list(columns)})
+
+    def cql(self, select: str) -> pa.RecordBatchReader:
+        """The rows of a SELECT in CQL, which reads only the partitions that it names."""
+        return self._streams.read({"cql": select})
+
+    @property
+    def failure(self) -> SibilaError | None:
+        """The latest failure of a read. In a query it is the cause of an error that DuckDB raises."""
+        return self._streams.failure
+
+    def close(self) -> None:
+        self._streams.close()
+        self.duckdb.close()
+        self._spill_folder.cleanup()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _attach(self, keyspace: str, table: str) -> None:
+        """Anew for each query, since the table may have been altered. DuckDB registers only in `temp`."""
+        name, source = f'"{keyspace}"."{table}"', f"{keyspace}.{table}"
+        self.duckdb.register(source, TableDataset(self._streams, name))
+        self.duckdb.execute(f'CREATE SCHEMA IF NOT EXISTS memory."{keyspace}"')
+        self.duckdb.execute(f'CREATE OR REPLACE VIEW memory.{name} AS FROM temp.main."{source}"')
+
+    def _tables_named_in(self, query: str) -> list[tuple[str, str]]:
+        """To describe every table would be slow in a large schema. One too many costs only its description."""
+        words = set(re.findall(r"\w+", query.lower()))
+        keyspaces = words | {self.duckdb.sql("SELECT lower(current_schema())").fetchall()[0][0]}
+        lists_tables = {"show", "tables"} <= words
+        named: dict[tuple[str, str], tuple[str, str]] = {}
+        for keyspace, table in self._tables():
+            folded = keyspace.lower(), table.lower()
+            if folded[0] not in keyspaces or not (folded[1] in words or lists_tables):
+                continue
+            if folded in named:
+                other = ".".join(named[folded])
+                raise SibilaError(
+                    f"DuckDB ignores letter case, so cannot tell {keyspace}.{table} from {other}"
+                )
+            named[folded] = keyspace, table
+        return list(named.values())
+
+    def _tables(self) -> Iterator[tuple[str, str]]:
+        for listing in _LISTINGS:
+            yield from zip(*self.cql(listing).read_all().to_pydict().values(), strict=True)
+
+
+def connect(
+    target: str | os.PathLike[str], *, password: str | None = None, **options: Unpack[Options]
+) -> Connection:
+    """The target is cql://HOST[:PORT][/KEYSPACE], a data folder or an Astra bundle."""
+    return Connection(Streams([*_flags(options), "--", os.fspath(target)], password))
+
+
+def _flags(options: Mapping[str, object]) -> Iterator[str]:
+    for name, value in options.items():
+        if name not in Options.__annotations__:
+            raise TypeError(f"connect() has no option {name!r}")
+        flag = "--" + name.replace("_", "-")
+        if value is True:
+            yield flag
+        elif isinstance(value, Sequence) and not isinstance(value, str):
+            yield from (f"{flag}={each}" for each in value)
+        elif value is not False and value is not None:
+            yield f"{flag}={value}"
