@@ -54,7 +54,8 @@ def load(server: Sibila, folder: Path, rows: int, partition_rows: int) -> None:
         "sales": f"""
             SELECT (range // {partition_rows})::int AS store, range AS sale,
                 (hash(range) % {PRODUCTS})::int AS product, (hash(range, 1) % 20 + 1)::int AS units,
-                (hash(range, 2) % 100000)::int * 0.01 AS amount, TIMESTAMP '2026-01-01' + to_seconds(range) AS "at"
+                (hash(range, 2) % 100000)::int * 0.01 AS amount,
+                TIMESTAMP '2026-01-01' + to_seconds(range) AS "at"
             FROM range({rows})""",
     }
     with Connection(server.port) as client:
@@ -124,9 +125,8 @@ def main() -> int:
             assert runs[-1].output == parquet.output, "Parquet gives another answer"
     rate = options.rows / statistics.median(run.seconds for run in runs)
     cpu_rate = options.rows / statistics.median(run.client_cpu + run.server_cpu for run in runs)
-    print(
-        f"{rate:,.0f} rows a second, and {cpu_rate:,.0f} per CPU second; the target is {TARGET_ROWS_A_SECOND:,}"
-    )
+    print(f"{rate:,.0f} rows a second, and {cpu_rate:,.0f} per CPU second")
+    print(f"The target is {TARGET_ROWS_A_SECOND:,} a second")
     return 0 if rate >= TARGET_ROWS_A_SECOND else 1
 
 

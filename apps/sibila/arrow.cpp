@@ -24,7 +24,8 @@ Action define_arrow(CLI::App& command) {
   command.footer(
       "The Python package runs this, with a socket for standard input on which it asks for streams.\n\n"
       "Examples:\n"
-      "  python -m sibiladb sql cql://127.0.0.1 'SELECT count(*) FROM shop.orders'");
+      "  python -m sibiladb sql cql://127.0.0.1 'SELECT count(*) FROM shop.orders'  # runs "
+      "sibila arrow");
   return [target, settings]() -> Result<> {
     if (!std::filesystem::is_socket("/dev/stdin"))
       return invalid("This serves the Python package. Run: python -m sibiladb sql TARGET QUERY");

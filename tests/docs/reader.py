@@ -39,6 +39,9 @@ class Reader:
             (home / folder).mkdir(parents=True)
         for path in (tool("cqlsh"), *(shutil.which(name) or sys.exit(f"No {name}") for name in UTILITIES)):
             (home / "bin" / Path(path).name).symlink_to(path)
+        package = f"PYTHONPATH={ROOT}/packaging/python SIBILA_PROGRAM={programs}/sibila"
+        (home / "bin/python").write_text(f'#!/bin/sh\n{package} exec {sys.executable} "$@"\n')
+        (home / "bin/python").chmod(0o755)
         shutil.copytree(ROOT / "examples", home / "examples")
         for name in ("dev", "scripts/demo.sh"):
             shutil.copy(ROOT / name, home / name)

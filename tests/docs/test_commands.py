@@ -7,7 +7,7 @@ from docs.pages import CIRCUMSTANCES, PAGES, blocks, commands, script
 from docs.reader import UTILITIES, matches
 from harness.programs import run_in_own_network
 
-RUNNABLE = {"sibila", "pulso", "cqlsh", "./dev", "echo", "printf", *UTILITIES}
+RUNNABLE = {"sibila", "pulso", "cqlsh", "python", "./dev", "echo", "printf", *UTILITIES}
 NOT_COMMANDS = {
     "cmake",
     "cpp",

@@ -25,9 +25,8 @@ def test_text_in_csv_is_as_an_export_has_it(cql, url, options):
     texts += ["".join(dice.choices("=+-@＠;,\t\r\n'\" \\a", k=dice.randint(1, 6))) for _ in range(1500)]
     cql('CREATE TABLE t (p int, id int, "=v" text, n int, b blob, PRIMARY KEY (p, id))')
     for number, text in enumerate(texts):
-        cql(
-            f"""UPDATE t SET "=v" = blobAsText(0x{text.encode().hex()}), n = -1 WHERE p = 0 AND id = {number}"""
-        )
+        literal = f"blobAsText(0x{text.encode().hex()})"
+        cql(f'UPDATE t SET "=v" = {literal}, n = -1 WHERE p = 0 AND id = {number}')
     cql("UPDATE t SET b = 0x3d31 WHERE p = 0 AND id = -1")
     exported = subprocess.check_output([program("sibila"), "export", url, "t", "-", *options])
     done = run_sql(url, "FROM t ORDER BY id", "--format", "csv", *options)

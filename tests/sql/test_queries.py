@@ -1,5 +1,6 @@
 """What a query reads, and from which targets."""
 
+import json
 import signal
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from harness.usage import has_work_waiting, resident_megabytes
 from harness.wire import Connection
 from sibiladb import SibilaError
 from sibiladb.sql import connect
-from sql.shop import SALES, UNITS_BY_CATEGORY, fill_shop, units_by_category
+from sql.shop import PRODUCTS, SALES, UNITS_BY_CATEGORY, fill_shop, units_by_category
 
 ALL = 5
 
@@ -64,10 +65,29 @@ def test_only_the_columns_asked_for_are_read_by_token_range(shop, query, selecte
         result = db.sql(query)
         front.requests.clear()
         result.fetchall()
-        prepared = [body for opcode, body in front.requests if opcode == Opcode.PREPARE and b"token(" in body]
+        prepared = [
+            body for opcode, body in front.requests if opcode == Opcode.PREPARE and b"WHERE token(" in body
+        ]
     assert [body[4:].decode() for body in prepared] == [
         f"SELECT {selected} FROM sql_shop.sales WHERE token(store) >= ? AND token(store) <= ?"
     ]
+
+
+@pytest.mark.parametrize("tables", ["sales JOIN products", "products JOIN sales"])
+def test_a_join_keeps_the_smaller_table_in_memory(shop, tables):
+    with connect(f"{shop.url}/sql_shop") as db:
+        plan = json.loads(db.sql(f"FROM {tables} USING (product)").explain(format="json"))[0]
+    while len(plan["children"]) == 1:
+        plan = plan["children"][0]
+    streamed, kept = (int(side["extra_info"]["Estimated Cardinality"]) for side in plan["children"])
+    assert (streamed, kept) == (pytest.approx(len(SALES), rel=0.5), len(PRODUCTS))
+
+
+def test_an_estimate_that_has_gone_stale_changes_no_answer(cql, db):
+    cql("CREATE TABLE t (id int PRIMARY KEY, v int)")
+    result = db.sql(f"SELECT count(*), sum(if(a.v = 1, {2**62}, 1)) FROM t a JOIN t b USING (id)")
+    cql(f"UPDATE t SET v = 1 WHERE id IN {tuple(range(100))}")
+    assert result.fetchall() == [(100, 100 * 2**62)]
 
 
 def test_the_columns_do_not_change_the_number_of_rows(cql, db):
@@ -92,10 +112,12 @@ def test_streams_that_are_left_unread_end(shop):
     with connect(shop.url) as db:
         process = db._streams._process
         threads = Path(f"/proc/{process.pid}/task")
-        for _ in range(20):
+        assert db.sql("FROM sql_shop.products").fetchall()
+        before = len(list(threads.iterdir()))
+        for _ in range(10):
             assert len(db.sql("FROM sql_shop.sales LIMIT 1").fetchall()) == 1
             db.table("sql_shop.sales")
-        eventually(lambda: len(list(threads.iterdir())) < 20)
+        eventually(lambda: len(list(threads.iterdir())) <= before)
         unread = db.table("sql_shop.sales")
     assert process.returncode in (0, -signal.SIGKILL)
     with pytest.raises(SibilaError, match="connection is closed"):
@@ -105,7 +127,8 @@ def test_streams_that_are_left_unread_end(shop):
 def test_names_with_capitals_views_and_the_system_s_tables(cql, db, space):
     cql('CREATE TABLE "Mixed" (id int PRIMARY KEY, "a b" int, a int, "A" int, "q""é" int)')
     cql(
-        'CREATE MATERIALIZED VIEW v AS SELECT id, a FROM "Mixed" WHERE id IS NOT NULL AND a IS NOT NULL PRIMARY KEY (a, id)'
+        'CREATE MATERIALIZED VIEW v AS SELECT id, a FROM "Mixed" '
+        "WHERE id IS NOT NULL AND a IS NOT NULL PRIMARY KEY (a, id)"
     )
     cql('INSERT INTO "Mixed" (id, "a b", a, "A", "q""é") VALUES (1, 2, 3, 4, 5)')
     assert db.sql(f'SELECT "a b", "q""é", A, a_1 FROM {space.upper()}.mixed').fetchall() == [(2, 5, 4, 3)]

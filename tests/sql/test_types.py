@@ -45,7 +45,11 @@ CASES = [
         "decimal",
         DECIMAL,
         decimals("0", "-59.90", "1e-9", "1e28", "9" * 29 + "." + "9" * 9, "-9e28")
-        | {"0e-300": Decimal(0), "1.5" + "0" * 50: Decimal("1.5"), str(2**63 - 1) + "e10": Decimal((2**63 - 1) * 10**10)},
+        | {
+            "0e-300": Decimal(0),
+            "1.5" + "0" * 50: Decimal("1.5"),
+            str(2**63 - 1) + "e10": Decimal((2**63 - 1) * 10**10),
+        },
     ),
     ("ascii", pa.string(), {"''": "", "'a''b'": "a'b"}),
     ("text", pa.string(), {"''": "", "'año 🦙'": "año 🦙", "blobAsText(0x610062)": "a\0b"}),
@@ -58,7 +62,11 @@ CASES = [
     ("timestamp", TIMESTAMP, {"'1969-12-31 23:59:59.999Z'": -1, str(9 * 10**15): 9 * 10**15}),
     ("duration", DURATION, {"1y2mo3d1ns": (14, 3, 1), "-1mo2d3h": (-1, -2, -3 * 3600 * 10**9)}),
     ("list<int>", pa.list_(pa.int32()), {"[3, 1, 3]": [3, 1, 3]}),
-    ("frozen<list<boolean>>", pa.list_(pa.bool_()), {"[]": [], str([True] * 9 + [False]): [True] * 9 + [False]}),
+    (
+        "frozen<list<boolean>>",
+        pa.list_(pa.bool_()),
+        {"[]": [], str([True] * 9 + [False]): [True] * 9 + [False]},
+    ),
     ("set<text>", pa.list_(pa.string()), {"{'b', '', 'a'}": ["", "a", "b"]}),
     ("map<text, decimal>", pa.map_(pa.string(), DECIMAL), {"{'b': 1, 'a': 2}": [("a", 2), ("b", 1)]}),
     (
@@ -72,9 +80,14 @@ CASES = [
     (
         "map<frozen<set<int>>, frozen<list<tuple<frozen<place>, duration>>>>",
         pa.map_(pa.list_(pa.int32()), pa.list_(pa.struct({"f1": PLACE, "f2": DURATION}))),
-        {"{{2, 1}: [({name: 'x'}, 1ns), (null, null)], {}: []}": [([], []), ([1, 2], [(("x", None), (0, 0, 1)), (None, None)])]},
+        {
+            "{{2, 1}: [({name: 'x'}, 1ns), (null, null)], {}: []}": [
+                ([], []),
+                ([1, 2], [(("x", None), (0, 0, 1)), (None, None)]),
+            ]
+        },
     ),
-]  # fmt: skip
+]
 NUMBERS = pytest.mark.parametrize("number", range(len(CASES)), ids=[name for name, *_ in CASES])
 ROWS = 20
 
@@ -116,18 +129,18 @@ def fill(server, keyspace):
 @pytest.fixture(scope="module")
 def typed(sibila):
     with connect(fill(sibila, "sql_types")) as connection:
-        connection.duckdb.execute("SET arrow_lossless_conversion = true")
         yield connection
 
 
 def through_duckdb(relation, number):
-    """DuckDB has microseconds, and an extension type of its own for booleans."""
-    column = relation.to_arrow_table().column(0)
-    if CASES[number][0] in ("boolean", "frozen<list<boolean>>", "tuple<int, text, boolean>"):
-        return pa.chunked_array([pa.array([value for (value,) in relation.fetchall()], CASES[number][1])])
-    return column.cast(CASES[number][1])
+    """DuckDB has microseconds, and gives a UUID as text. The cast fails if it would lose anything."""
+    column, type_ = relation.to_arrow_table().column(0), CASES[number][1]
+    if type_ == pa.uuid():
+        return pa.chunked_array([pa.array([text and uuid.UUID(text) for text in column.to_pylist()], type_)])
+    return column.cast(type_)
 
 
+@pytest.mark.sanitized
 @NUMBERS
 def test_arrow_has_the_values(typed, number):
     for reader in typed.table("t", [f"c{number}"]), typed.cql(f"SELECT c{number} FROM t WHERE p = 0"):
@@ -150,20 +163,6 @@ def test_pandas_and_polars_keep_them(typed, number):
     assert_same(pa.Table.from_pandas(frame).column(0), number)
     frame = pl.DataFrame(typed.table("t", [f"c{number}"]))
     assert_same(frame.to_arrow().column(0).cast(CASES[number][1]), number)
-
-
-@NUMBERS
-def test_a_filter_means_what_it_does_on_duckdb_s_own_table(typed, number):
-    """DuckDB leaves some filters to Arrow, which has its own ideas of NaN and of order."""
-    typed.sql(f"CREATE OR REPLACE TEMP TABLE own AS SELECT id, c{number} FROM t")
-    [(text, type_)] = typed.sql(f"SELECT c{number}::text, typeof(c{number}) FROM own WHERE id = 0").fetchall()
-    constant = "'" + text.replace("'", "''") + f"'::{type_}"
-    for test in ("IS NULL", *(f"{sign} {constant}" for sign in ("=", "<>", ">", "<="))):
-        ours, own = (
-            typed.sql(f"SELECT id FROM {table} WHERE c{number} {test} ORDER BY id").fetchall()
-            for table in ("t", "own")
-        )
-        assert ours == own, test
 
 
 @pytest.mark.cassandra

@@ -13,13 +13,14 @@ from typing import Self, TypedDict, Unpack
 try:
     import duckdb
     import pyarrow as pa
+
+    from sibiladb.sql_source import TableSource
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"SQL needs {error.name}, which comes with the extra sibila-db[sql]", name=error.name
     ) from None
 
 from sibiladb import SibilaError
-from sibiladb.sql_dataset import TableDataset
 from sibiladb.sql_streams import Streams
 
 __all__ = ["Connection", "Options", "connect"]
@@ -49,7 +50,7 @@ class Options(TypedDict, total=False):
 
 
 class Connection:
-    """A context manager. It only reads from the database. Like DuckDB's own, it is for one thread at a time."""
+    """A context manager. It only reads from the database, and is for one thread at a time."""
 
     def __init__(self, streams: Streams) -> None:
         self._streams = streams
@@ -63,8 +64,8 @@ class Connection:
             schema = f'memory."{streams.keyspace}"'
             self.duckdb.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}; USE {schema}")
 
-    def sql(self, query: str, parameters: object = None) -> "duckdb.DuckDBPyRelation":
-        """DuckDB's SQL, in which a keyspace is a schema. A statement without rows, such as COPY, gives None."""
+    def sql(self, query: str, parameters: object = None) -> duckdb.DuckDBPyRelation:
+        """DuckDB's SQL, in which a keyspace is a schema. A statement such as COPY gives None."""
         for keyspace, table in self._tables_named_in(query):
             self._attach(keyspace, table)
         return self.duckdb.sql(query, params=parameters)
@@ -96,14 +97,15 @@ class Connection:
     def _attach(self, keyspace: str, table: str) -> None:
         """Anew for each query, since the table may have been altered. DuckDB registers only in `temp`."""
         name, source = f'"{keyspace}"."{table}"', f"{keyspace}.{table}"
-        self.duckdb.register(source, TableDataset(self._streams, name))
+        self.duckdb.register(source, TableSource(self._streams, name))
         self.duckdb.execute(f'CREATE SCHEMA IF NOT EXISTS memory."{keyspace}"')
         self.duckdb.execute(f'CREATE OR REPLACE VIEW memory.{name} AS FROM temp.main."{source}"')
 
     def _tables_named_in(self, query: str) -> list[tuple[str, str]]:
-        """To describe every table would be slow in a large schema. One too many costs only its description."""
+        """To describe them all would be slow in a large schema, while one too many does no harm."""
         words = set(re.findall(r"\w+", query.lower()))
-        keyspaces = words | {self.duckdb.sql("SELECT lower(current_schema())").fetchall()[0][0]}
+        [(current,)] = self.duckdb.execute("SELECT lower(current_schema())").fetchall()
+        keyspaces = words | {current}
         lists_tables = {"show", "tables"} <= words
         named: dict[tuple[str, str], tuple[str, str]] = {}
         for keyspace, table in self._tables():
@@ -112,9 +114,7 @@ class Connection:
                 continue
             if folded in named:
                 other = ".".join(named[folded])
-                raise SibilaError(
-                    f"DuckDB ignores letter case, so cannot tell {keyspace}.{table} from {other}"
-                )
+                raise SibilaError(f"DuckDB ignores letter case, so takes {keyspace}.{table} for {other}")
             named[folded] = keyspace, table
         return list(named.values())
 

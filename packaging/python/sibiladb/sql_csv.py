@@ -1,4 +1,4 @@
-"""The result of a query as CSV, with the quotes and apostrophes of `sibila export`. DuckDB spells the lines."""
+"""The result of a query as CSV, quoted and guarded as by `sibila export`. DuckDB spells the lines."""
 
 from typing import BinaryIO
 
@@ -14,8 +14,8 @@ _LINES_AT_ONCE = 2048
 
 def write_csv(result: duckdb.DuckDBPyRelation, out: BinaryIO, *, is_raw: bool = False) -> None:
     names = [_literal(name) for name in result.columns]
-    header = result.query("result", f"SELECT {_line([_field(name, not is_raw) for name in names])}")
-    out.write(header.fetchall()[0][0].encode())
+    [(header,)] = duckdb.execute(f"SELECT {_line([_field(name, not is_raw) for name in names])}").fetchall()
+    out.write(header.encode())
     fields = []
     for position, (name, type_) in enumerate(zip(names, result.types, strict=True), 1):
         text = f"'0x' || lower(hex(#{position}))" if type_.id == "blob" else f"#{position}::VARCHAR"

@@ -34,7 +34,7 @@ class Streams:
         self._control, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                [_program.path(), "arrow", *arguments],
+                [str(_program.path()), "arrow", *arguments],
                 stdin=theirs,
                 stdout=subprocess.PIPE,
                 stderr=self._complaints,
@@ -59,6 +59,11 @@ class Streams:
         return pa.RecordBatchReader.from_batches(
             schema, (pa.ipc.read_record_batch(message, schema) for message in messages)
         )
+
+    def describe(self, table: str) -> tuple[pa.Schema, int | None]:
+        """With an estimate of its rows."""
+        schema, *estimate = self._messages({"table": table, "describe": True})
+        return pa.ipc.read_schema(schema), int(estimate[0].to_pybytes()) if estimate else None
 
     def fail(self, message: str) -> NoReturn:
         self.failure = SibilaError(message)

@@ -4,6 +4,7 @@
 #include <list>
 
 #include "tools/arrow/channel.h"
+#include "tools/arrow/estimate.h"
 #include "tools/arrow/ipc.h"
 #include "tools/arrow/request.h"
 #include "tools/arrow/scan.h"
@@ -11,11 +12,19 @@
 namespace sibila::tools::arrow {
 namespace {
 
+/// A query is right without it, and may not even read this table.
+Result<> send_estimate(Session& session, const Request& request, Channel& channel) {
+  const Result<std::int64_t> rows =
+      estimate_rows(session, TRY(files::Table::describe(session, request.table)));
+  if (!rows) return {};
+  return channel.send(Frame::kEstimate, std::to_string(*rows));
+}
+
 Result<> send_stream(Session& session, const Settings& settings, Channel& channel) {
   const Request request = TRY(Request::parse(TRY(channel.read_request())));
   const Scan scan = TRY(Scan::prepare(session, request, settings));
   TRY(channel.send(Frame::kSchema, encode_schema(scan.fields())));
-  if (request.is_schema_only) return {};
+  if (request.only_describes) return send_estimate(session, request, channel);
   return scan.run([&](BytesView batch) { return channel.send(Frame::kBatch, batch); });
 }
 

@@ -15,7 +15,7 @@
 ///
 ///   {"table": "shop.products", "columns": ["name", "price"]}    without "columns", all of them
 ///   {"cql": "SELECT name FROM shop.products WHERE id = 7"}
-///   {"table": "shop.products", "schema_only": true}
+///   {"table": "shop.products", "describe": true}                the schema and an estimate, and no rows
 ///
 /// The answer is a series of frames (see channel.h). The client may close a stream at any time.
 namespace sibila::tools::arrow {

@@ -13,8 +13,9 @@ namespace sibila::tools::arrow {
 /// Arrow's own stream format cannot carry an error, and its readers take the end of the input for the end of
 /// the rows. Here a stream is whole only if kEnd closes it.
 enum class Frame : char {
-  kSchema = 'S',  ///< An IPC message. It comes first.
-  kBatch = 'B',   ///< An IPC message.
+  kSchema = 'S',    ///< An IPC message. It comes first.
+  kBatch = 'B',     ///< An IPC message.
+  kEstimate = 'N',  ///< The table's rows, in digits. Only in a description, and only if it can be had.
   kEnd = 'Z',
   kError = 'E',  ///< A text. It ends the stream, and may come first.
 };

@@ -14,8 +14,8 @@ Result<Request> Request::parse(std::string_view json) {
       for (const types::JsonTree& column : member.children) request.columns.push_back(column.text);
     } else if (member.key == "cql") {
       request.cql = member.text;
-    } else if (member.key == "schema_only") {
-      request.is_schema_only = member.text == "true";
+    } else if (member.key == "describe") {
+      request.only_describes = member.text == "true";
     } else {
       return invalid("A request has no member {}", member.key);
     }

@@ -13,7 +13,7 @@ struct Request {
   std::string table;
   std::vector<std::string> columns;  ///< Of the table. None stands for all.
   std::string cql;
-  bool is_schema_only = false;
+  bool only_describes = false;
 
   static Result<Request> parse(std::string_view json);
 };

@@ -2,6 +2,7 @@
 
 #include "cql/lexer.h"
 #include "session/access.h"
+#include "tools/arrow/estimate.h"
 #include "tools/copy/work.h"
 #include "tools/files/table.h"
 #include "tools/paged_scan.h"
@@ -12,13 +13,6 @@ namespace {
 
 protocol::Prepared description_of(const Prepared& select) {
   return *session::Access::preparation(select.bind())->described.load();
-}
-
-std::string partition_key_of(const files::Table& table) {
-  std::vector<std::size_t> key = table.all();
-  std::erase_if(key,
-                [&](std::size_t i) { return table.columns()[i].role != files::Table::Role::kPartitionKey; });
-  return table.names_of(key);
 }
 
 /// Each node has rows of its own in these, so ranges that went to several nodes would mix them.
@@ -51,9 +45,8 @@ Result<Scan> Scan::of_table(Session& session, const Request& request, const Sett
   const std::string whole = fmt::format("SELECT {} FROM {}", table.names_of(columns), table.name());
   const StatementOptions options{.consistency = settings.consistency};
   if (!is_local_to_node(table)) {
-    Prepared ranged = TRY(session.prepare(
-        fmt::format("{0} WHERE token({1}) >= ? AND token({1}) <= ?", whole, partition_key_of(table)),
-        options));
+    Prepared ranged =
+        TRY(session.prepare(fmt::format("{0} WHERE {1} >= ? AND {1} <= ?", whole, token_of(table)), options));
     // The ranges are Murmur3's. Cassandra's other partitioners have tokens of other types.
     if (description_of(ranged).markers.front().type->kind == types::TypeKind::kBigint)
       return Scan(session, table.name(), std::move(ranged), true, settings);
