@@ -1,7 +1,11 @@
 """python -m sibiladb sql"""
 
+import os
 import random
+import select
+import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from harness.front import Front
@@ -80,3 +84,19 @@ def test_without_the_extra(url, tmp_path):
 
 def test_the_program_s_own_command_points_to_this_one():
     assert "python -m sibiladb sql" in run("sibila", "arrow", ":memory:").stderr
+
+
+@pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_it_leaves_no_program_behind(shop, how, status):
+    command = [*COMMAND, shop.url, "FROM sql_shop.sales", "--format", "csv"]
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        env=environment()) as process:
+        assert process.stdout.read(10_000)  # The rest is more than the pipe holds.
+        child = os.pidfd_open(int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()))
+        process.send_signal(how)
+        process.communicate(timeout=60)
+    assert process.returncode == status
+    assert select.select([child], [], [], 60)[0]
+    os.close(child)

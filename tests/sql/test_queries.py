@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 from pathlib import Path
 
 import pytest
@@ -138,6 +139,15 @@ def test_names_with_capitals_views_and_the_system_s_tables(cql, db, space):
     cql("CREATE TABLE mixed (id int PRIMARY KEY)")
     with pytest.raises(SibilaError, match="letter case"):
         db.sql("FROM mixed")
+
+
+def test_the_application_s_default_timeout_does_not_apply(shop):
+    socket.setdefaulttimeout(1e-6)
+    try:
+        with connect(shop.url) as db:
+            assert db.sql(UNITS_BY_CATEGORY).fetchall() == units_by_category()
+    finally:
+        socket.setdefaulttimeout(None)
 
 
 def test_a_data_folder(tmp_path):

@@ -83,14 +83,21 @@ def _run_sql(target: str, query: str, format: str, raw: bool, **options: Any) ->
 
 def main() -> int:
     arguments = _parser().parse_args()
+    interruptions = []
+
+    def interrupt(number: int, _: object) -> None:
+        interruptions.append(number)  # Raised inside a stream, it comes out as an error of DuckDB's.
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
     try:
         _run_sql(**vars(arguments))
     except BrokenPipeError:  # As into `head`. Python would flush again on its way out, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    except (SibilaError, ModuleNotFoundError, OSError) as error:
+    except (KeyboardInterrupt, SibilaError, ModuleNotFoundError, OSError) as error:
+        if interruptions:
+            return 128 + signal.SIGINT
         print(f"sibila: {error}", file=sys.stderr)
         return 1
     return 0

@@ -64,8 +64,8 @@ class Connection:
             schema = f'memory."{streams.keyspace}"'
             self.duckdb.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}; USE {schema}")
 
-    def sql(self, query: str, parameters: object = None) -> duckdb.DuckDBPyRelation:
-        """DuckDB's SQL, in which a keyspace is a schema. A statement such as COPY gives None."""
+    def sql(self, query: str, parameters: object = None) -> duckdb.DuckDBPyRelation | None:
+        """DuckDB's SQL, in which a keyspace is a schema. A statement without a result gives None."""
         for keyspace, table in self._tables_named_in(query):
             self._attach(keyspace, table)
         return self.duckdb.sql(query, params=parameters)

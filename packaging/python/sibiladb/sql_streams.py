@@ -31,11 +31,11 @@ class Streams:
         """The latest, since DuckDB passes on only its text, inside an error of its own."""
         self._open: weakref.WeakSet[socket.socket] = weakref.WeakSet()
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
-        self._control, theirs = socket.socketpair()
+        self._control, theirs = _socket_pair()
         with theirs:
             self._process = subprocess.Popen(
                 [str(_program.path()), "arrow", *arguments],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.PIPE,
                 stderr=self._complaints,
                 env=environment,
@@ -70,10 +70,9 @@ class Streams:
         raise self.failure from None
 
     def _messages(self, request: Mapping[str, object]) -> Iterator[pa.Buffer]:
-        stream, theirs = socket.socketpair()
+        stream, theirs = _socket_pair()
         self._open.add(stream)
         with stream:
-            stream.settimeout(None)  # Whatever the application's default is.
             try:
                 with theirs:
                     socket.send_fds(self._control, [b"\0"], [theirs.fileno()])
@@ -98,6 +97,14 @@ class Streams:
         self._complaints.seek(0)
         said = self._complaints.read().decode(errors="replace").strip().removeprefix("sibila: ")
         return said or f"The sibila program ended with the status {self._process.returncode}"
+
+
+def _socket_pair() -> tuple[socket.socket, socket.socket]:
+    """Both ends block, even if the application has set a default timeout."""
+    pair = socket.socketpair()
+    for end in pair:
+        end.setblocking(True)
+    return pair
 
 
 def _receive(stream: socket.socket, size: int) -> pa.Buffer:
