@@ -89,10 +89,7 @@ def test_the_program_s_own_command_points_to_this_one():
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_it_leaves_no_program_behind(shop, how, status):
     command = [*COMMAND, shop.url, "FROM sql_shop.sales", "--format", "csv"]
-    with subprocess.Popen(
-        command,
-        stdout=subprocess.PIPE,
-        env=environment()) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment()) as process:
         assert process.stdout.read(10_000)  # The rest is more than the pipe holds.
         child = os.pidfd_open(int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()))
         process.send_signal(how)
