@@ -67,7 +67,7 @@ def python(packages, examples, tmp_path_factory):
     pinned = ["--constraint", ROOT / "tests/requirements.txt"]
     run(folder, venv / "bin/pip", "install", *pinned, *packages.glob("*.whl"), "cassandra-driver", "pytest")
     command = [venv / "bin/pytest", "test_users.py", "suite.py"]
-    return Project(folder, command, "= 18 passed", [venv / "bin/python", "runner.py"])
+    return Project(folder, command, "= 19 passed", [venv / "bin/python", "runner.py"])
 
 
 @pytest.fixture(scope="module")

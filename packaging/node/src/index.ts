@@ -22,7 +22,7 @@ export interface Options {
   data?: Path;
   /** How many; 1 by default. A lone node accepts any data centres and any number of copies. */
   nodes?: number;
-  /** Allows `advanceClock`, `timeOutNext` and `unavailableNext`, on a lone node. */
+  /** Allows `advanceClock`, `timeOutNext` and `unavailableNext`, on a lone node with no data folder. */
   testControls?: boolean;
   /** How long to wait for the start; a minute by default. */
   timeoutMs?: number;
@@ -50,7 +50,9 @@ export interface Database extends AsyncDisposable {
  */
 export async function start(options: Options = {}): Promise<Database> {
   const { schema = [], data, nodes = 1, testControls = false, timeoutMs = 60_000 } = options;
-  if (testControls && nodes !== 1) throw new SibilaError("Test controls need a lone node");
+  if (testControls && (nodes !== 1 || data !== undefined)) {
+    throw new SibilaError("Test controls need a lone node with no data folder");
+  }
   const args = nodes === 1 ? ["serve", "--any-replication"] : ["cluster", "--nodes", String(nodes)];
   args.push("--port", "0", "--end-with-parent");
   args.push(...(data === undefined ? ["--ephemeral"] : ["--data", absolute(data)]));

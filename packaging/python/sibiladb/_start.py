@@ -29,14 +29,15 @@ def start(
             white space and names no file. It is run once for each data folder.
         data: A folder that keeps the data. Without one, they are in memory.
         nodes: How many. A lone node accepts any data centres and any number of copies.
-        test_controls: Allows `advance_clock`, `time_out_next` and `unavailable_next`, on a lone node.
+        test_controls: Allows `advance_clock`, `time_out_next` and `unavailable_next`, on a lone node
+            with no data folder.
         timeout: Seconds to wait for the start.
 
     Raises:
         SibilaError: It did not start.
     """
-    if test_controls and nodes != 1:
-        raise SibilaError("Test controls need a lone node")
+    if test_controls and (nodes != 1 or data is not None):
+        raise SibilaError("Test controls need a lone node with no data folder")
     arguments = ["serve", "--any-replication"] if nodes == 1 else ["cluster", "--nodes", str(nodes)]
     arguments += ["--port", "0", "--end-with-parent"]
     arguments += ["--ephemeral"] if data is None else ["--data", os.path.abspath(data)]

@@ -59,6 +59,7 @@ class JarTest {
     assertRefused("nowhere", Sibila.builder().schema("CREATE TABLE nowhere.t (id int PRIMARY KEY)")::start);
     assertRefused("missing.cql", Sibila.builder().schema("missing.cql")::start);
     assertRefused("need a lone node", Sibila.builder().nodes(3).testControls()::start);
+    assertRefused("no data folder", Sibila.builder().data(Path.of("kept")).testControls()::start);
   }
 
   @Test

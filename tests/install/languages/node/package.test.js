@@ -40,6 +40,7 @@ test("a failed start says why", async () => {
     [{ schema: "CREATE TABLE nowhere.t (id int PRIMARY KEY)" }, /nowhere/],
     [{ schema: "missing.cql" }, /missing.cql/],
     [{ nodes: 3, testControls: true }, /need a lone node/],
+    [{ data: "kept", testControls: true }, /no data folder/],
   ]) {
     await assert.rejects(start(options), { name: "SibilaError", message });
   }

@@ -54,6 +54,7 @@ def test_a_folder_keeps_the_data_and_its_schema_is_run_once(tmp_path, nodes):
         ({"schema": "missing.cql"}, "missing.cql"),
         ({"nodes": 0}, "--nodes is a number"),
         ({"nodes": 3, "test_controls": True}, "need a lone node"),
+        ({"data": "kept", "test_controls": True}, "no data folder"),
     ],
 )
 def test_a_failed_start_says_why(options, reason):

@@ -54,7 +54,10 @@ public final class SibilaBuilder {
     return this;
   }
 
-  /** Allows {@code advanceClock}, {@code timeOutNext} and {@code unavailableNext}, on a lone node. */
+  /**
+   * Allows {@code advanceClock}, {@code timeOutNext} and {@code unavailableNext}, on a lone node with no data
+   * folder.
+   */
   public SibilaBuilder testControls() {
     hasTestControls = true;
     return this;
@@ -83,7 +86,8 @@ public final class SibilaBuilder {
   boolean hasTestControls() { return hasTestControls; }
 
   Server launch() {
-    if (hasTestControls && nodes != 1) throw new SibilaException("Test controls need a lone node");
+    if (hasTestControls && (nodes != 1 || data != null))
+      throw new SibilaException("Test controls need a lone node with no data folder");
     List<String> arguments = new ArrayList<>(
         nodes == 1 ? List.of("serve", "--any-replication") : List.of("cluster", "--nodes", "" + nodes));
     Collections.addAll(arguments, "--port", "0", "--end-with-parent");
