@@ -1,6 +1,7 @@
 """Measures vector search beside Cassandra's and the bare library's. docs/benchmarks.md gives the method."""
 
 import argparse
+import itertools
 import statistics
 import sys
 import time
@@ -25,6 +26,9 @@ TAGS = 100
 """A filter on one keeps 1% of the rows."""
 IN_FLIGHT = 32
 RUNS = 3
+SECONDS_A_RUN = 2
+QUERIES_AT_A_TIME = 200
+"""A timed run ends after such a part of the queries, since all may take Cassandra a minute."""
 EQUAL_RECALL = 0.005
 """The others search as little as brings them within this of Sibila's recall."""
 DATA_SETS = {"fashion-mnist": vector_data.fashion_mnist, "wordnet": vector_data.wordnet}
@@ -86,13 +90,13 @@ class Table:
             self._run(f"SELECT {column} FROM system_views.vector_indexes").rows[0][0] or b""
         )
 
-    def search(self, is_filtered: bool, limit: int = NEAREST) -> list[list[int]]:
+    def search(self, is_filtered: bool, limit: int = NEAREST, part: slice = slice(None)) -> list[list[int]]:
         cql = (
             f"SELECT id FROM ann.t {'WHERE tag = ?' if is_filtered else ''} ORDER BY v ANN OF ? LIMIT {limit}"
         )
         values = (
             [int32(number % TAGS), encoded(query)][0 if is_filtered else 1 :]
-            for number, query in enumerate(self.data.queries)
+            for number, query in enumerate(self.data.queries[part])
         )
         replies = sorted(self._for_each(cql, values), key=lambda reply: reply.stream)
         return [[int.from_bytes(row[0] or b"") for row in reply.rows] for reply in replies]
@@ -103,12 +107,14 @@ class Table:
             recall = recall_of(self.search(is_filtered, limit), self.data, is_filtered)
             if recall >= least_recall:
                 break
+        firsts = itertools.cycle(range(0, len(self.data.queries), QUERIES_AT_A_TIME))
         rates = []
         for _ in range(self.server.warm_up_runs + RUNS):
             before = self.server.cpu_seconds()
             queries, start = 0, time.monotonic()
-            while time.monotonic() < start + 1:
-                queries += len(self.search(is_filtered, limit))
+            while time.monotonic() < start + SECONDS_A_RUN:
+                first = next(firsts)
+                queries += len(self.search(is_filtered, limit, slice(first, first + QUERIES_AT_A_TIME)))
             rates.append(queries / (self.server.cpu_seconds() - before))
         return Figures(recall, statistics.median(rates[-RUNS:]), f"LIMIT {limit}")
 
