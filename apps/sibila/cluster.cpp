@@ -1,19 +1,19 @@
 #include <iostream>
 #include <ranges>
 
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "commands.h"
-#include "happenings.h"
 #include "init_scripts.h"
+#include "lifecycle.h"
 #include "local_node.h"
 #include "net/listener.h"
 #include "node/links.h"
 #include "security_options.h"
 #include "tools/output_file.h"
-#include "tools/shell/shell.h"
 
 namespace sibila::app {
 namespace {
@@ -105,13 +105,24 @@ Result<std::vector<std::string>> security_options(const ClusterArguments& argume
   return options;
 }
 
+/// Makes the folder. No other `sibila cluster` runs on it while what this gives is open.
+Result<tools::File> claim_folder(const std::filesystem::path& folder) {
+  if (std::filesystem::exists(folder / "FORMAT"))
+    return invalid("{} holds the data of one node. A cluster needs a folder of its own", folder.string());
+  std::filesystem::create_directories(folder);
+  tools::File lock(std::fopen(folder.c_str(), "re"), std::fclose);
+  if (!lock) return tools::cannot("open", folder);
+  if (::flock(::fileno(lock.get()), LOCK_EX | LOCK_NB) != 0)
+    return fail(ErrorCode::kIo, "{} is in use by another `sibila cluster`", folder.string());
+  return lock;
+}
+
 Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments,
                                        std::span<const std::string> centres,
                                        std::span<const net::Endpoint> endpoints) {
   const int count = static_cast<int>(centres.size());
   if (LocalNode(arguments.data, count + 1).exists())
     return invalid("{} holds a cluster of more than {} nodes", arguments.data, count);
-  std::filesystem::create_directories(arguments.data);
   std::vector<std::string> seeds;
   for (const net::Endpoint& seed : endpoints.first(std::min(endpoints.size(), kLocalSeeds)))
     seeds.push_back(dialled(seed));
@@ -135,27 +146,25 @@ Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments,
   return nodes;
 }
 
-/// Once for each cluster's folder, and when all nodes are there to take their copies.
+/// Only when all nodes are there to take their copies.
 Result<> initialise_cluster(const ClusterArguments& arguments, const std::string& url,
                             std::span<const InitScript> scripts) {
-  const std::filesystem::path mark = std::filesystem::path(arguments.data) / "INITIALISED";
-  if (arguments.init.empty() || std::filesystem::exists(mark)) return {};
-  Options options{.consistency = Consistency::kAll, .discovers_nodes = false};
-  if (const auto password =
-          arguments.is_knowingly_open ? std::nullopt : TRY(first_password(arguments.password_file))) {
-    options.username = kFirstSuperuser;
-    options.password = *password;
-  }
-  Session session = TRY(connect(url, options));
-  tools::Shell shell(session, tools::Format::kTable, std::cerr, std::cerr);
-  for (const InitScript& script : scripts) TRY(shell.run_script(script.text, script.path));
-  return write_file(mark, "");
+  return run_due_scripts(scripts, arguments.data, [&](std::span<const InitScript> due) -> Result<> {
+    Options options{.consistency = Consistency::kAll, .discovers_nodes = false};
+    if (const auto password =
+            arguments.is_knowingly_open ? std::nullopt : TRY(first_password(arguments.password_file))) {
+      options.username = kFirstSuperuser;
+      options.password = *password;
+    }
+    Session session = TRY(connect(url, options));
+    return run_init_scripts(session, due);
+  });
 }
 
 /// False if a signal comes first.
-Result<bool> start_all(std::span<LocalNode> nodes, LocalNode::Launch how, Happenings& happenings) {
+Result<bool> start_all(std::span<LocalNode> nodes, LocalNode::Launch how, Lifecycle& lifecycle) {
   for (LocalNode& node : nodes) TRY(node.launch(how));
-  while (!happenings.ends_within(std::chrono::milliseconds(5))) {
+  while (!lifecycle.ends_within(std::chrono::milliseconds(5))) {
     bool are_ready = true;
     for (LocalNode& node : nodes) are_ready = TRY(node.is_ready()) && are_ready;
     if (are_ready) return true;
@@ -164,25 +173,26 @@ Result<bool> start_all(std::span<LocalNode> nodes, LocalNode::Launch how, Happen
 }
 
 Result<> run_cluster(const ClusterArguments& arguments) {
-  Happenings happenings;
-  if (arguments.ends_with_parent) happenings.end_with_parent();
+  Lifecycle lifecycle;
+  if (arguments.ends_with_parent) lifecycle.end_with_parent();
   std::signal(SIGCHLD, SIG_IGN);
   const std::vector<InitScript> scripts = TRY(read_init_scripts(arguments.init));
   const std::vector<std::string> centres = TRY(parse_nodes(arguments.nodes));
   const std::vector<net::Endpoint> endpoints = TRY(place_nodes(arguments, centres.size()));
+  const tools::File lock = TRY(claim_folder(arguments.data));
   const LocalNode::Launch how{.is_new_cluster = !LocalNode(arguments.data, 1).exists(),
                               .ends_with_parent = arguments.ends_with_parent};
   std::vector<LocalNode> nodes = TRY(lay_out(arguments, centres, endpoints));
   const Result<> outcome = [&]() -> Result<> {
-    if (!TRY(start_all(nodes, how, happenings))) return {};
+    if (!TRY(start_all(nodes, how, lifecycle))) return {};
     const std::string url = "cql://" + dialled(endpoints.front());
     TRY(initialise_cluster(arguments, url, scripts));
-    std::cout << "ready " << url << '\n' << std::flush;
+    lifecycle.print_ready_line(url);
     std::cerr << fmt::format("Nodes 1 to {} are on {} to {}, with their {} in {}. Ctrl-C stops them all.\n",
                              nodes.size(), net::to_string(endpoints.front()),
                              net::to_string(endpoints.back()),
                              arguments.is_ephemeral ? "logs" : "data and logs", arguments.data);
-    happenings.await_end();
+    lifecycle.await_end();
     return {};
   }();
   for (const LocalNode& node : nodes) node.ask_to_stop();
@@ -205,8 +215,8 @@ Result<> act_on_one(const ClusterArguments& arguments, bool starts) {
     return invalid("There is no node {} in {}; --data names the cluster's folder", arguments.number,
                    arguments.data);
   if (starts) {
-    Happenings happenings;
-    TRY(start_all({&node, 1}, {}, happenings));
+    Lifecycle lifecycle;
+    TRY(start_all({&node, 1}, {}, lifecycle));
   } else {
     node.ask_to_stop();
     node.await_stop();

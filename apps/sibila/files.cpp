@@ -39,13 +39,10 @@ void define_transfer(CLI::App& command, Target& target, files::Transfer& job, co
              "Default: by the file's name");
   command
       .add_option_function<std::string>(
-          "--delimiter",
-          [&job](const std::string& text) { job.delimiter = text.size() == 1 ? text[0] : '\t'; },
+          "--delimiter", [&job](const std::string& text) { job.delimiter = files::parse_delimiter(text); },
           "Between the fields of CSV: one character, or tab")
       ->check([](const std::string& text) {
-        const bool is_usable = text.size() == 1 && !std::string_view("\"'\\\r\n").contains(text[0]);
-        return is_usable || text == "tab" || text == "\\t" ? ""
-                                                           : "give one character that is no quote, or tab";
+        return files::parse_delimiter(text) ? "" : "give one character that is no quote, or tab";
       });
   command.add_option("--null", job.null_text, "What stands for null. Default: an empty field without quotes");
   add_choice(command, "--decimal", job.spelling.decimal_mark, {{".", '.'}, {",", ','}}, "The decimal mark");

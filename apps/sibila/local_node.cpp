@@ -24,7 +24,13 @@ bool LocalNode::exists() const {
 }
 
 Result<> LocalNode::save_arguments(const std::vector<std::string>& arguments) const {
-  return write_file(file(".arguments"), join(arguments, "\n") + '\n');
+  const std::string lines = join(arguments, "\n") + '\n';
+  if (running_pid() && TRY(read_file(file(".arguments"))) != lines) {
+    return invalid(
+        "Node {0} is still running, with other settings. Stop it: sibila cluster stop {0} --data {1}",
+        number_, data_.parent_path().string());
+  }
+  return write_file(file(".arguments"), lines);
 }
 
 std::optional<int> LocalNode::running_pid() const {

@@ -23,6 +23,7 @@ class LocalNode {
 
   const std::filesystem::path& data_folder() const { return data_; }
   bool exists() const;
+  /// Fails if it is running with others.
   Result<> save_arguments(const std::vector<std::string>& arguments) const;
 
   /// Does nothing if it is running. It outlives this process, unless it is to end with its parent.

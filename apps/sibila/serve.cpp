@@ -1,4 +1,3 @@
-#include <iostream>
 #include <thread>
 
 #include <unistd.h>
@@ -8,15 +7,14 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "commands.h"
-#include "happenings.h"
 #include "init_scripts.h"
 #include "library/connect.h"
+#include "lifecycle.h"
 #include "limit_options.h"
 #include "net/connect.h"
 #include "security_options.h"
 #include "server/admin.h"
 #include "settings.h"
-#include "tools/shell/shell.h"
 
 namespace sibila::app {
 namespace {
@@ -51,14 +49,12 @@ Result<Bytes> advertised_address(const std::string& chosen, const std::string& b
 
 Result<> initialise(const std::shared_ptr<node::Node>& node, const ServeArguments& arguments,
                     std::span<const InitScript> scripts) {
-  const std::filesystem::path mark = std::filesystem::path(arguments.data) / "INITIALISED";
-  if (!arguments.ephemeral && std::filesystem::exists(mark)) return {};
-  Session session = TRY(library::connect(node, {.consistency = Consistency::kOne}));
-  tools::Shell shell(session, tools::Format::kTable, std::cerr, std::cerr);
-  for (const InitScript& script : scripts) TRY(shell.run_script(script.text, script.path));
-  if (arguments.ephemeral) return {};
-  TRY(node->store().sync());
-  return write_file(mark, "");
+  const auto run = [&](std::span<const InitScript> due) -> Result<> {
+    Session session = TRY(library::connect(node, {.consistency = Consistency::kOne}));
+    TRY(run_init_scripts(session, due));
+    return node->store().sync();
+  };
+  return arguments.ephemeral ? run(scripts) : run_due_scripts(scripts, arguments.data, run);
 }
 
 Result<node::Settings> settings_for(const ServeArguments& arguments, const net::Endpoint& bound) {
@@ -82,12 +78,12 @@ Result<node::Settings> settings_for(const ServeArguments& arguments, const net::
 
 /// False if the end comes first.
 Result<bool> prepare_for_clients(const std::shared_ptr<node::Node>& node, const ServeArguments& arguments,
-                                 std::span<const InitScript> scripts, Happenings& happenings) {
-  if (!happenings.await_ready()) return false;
+                                 std::span<const InitScript> scripts, Lifecycle& lifecycle) {
+  if (!lifecycle.await_ready()) return false;
   for (Result<> made; !(made = arguments.security.make_first_superuser(node->backend()));) {
     if (node->is_alone() || made.error().code == ErrorCode::kInvalid) TRY(made);
     log::info("Waiting to make the first superuser: {}", made.error().message);
-    if (happenings.ends_within(std::chrono::seconds(1))) return false;
+    if (lifecycle.ends_within(std::chrono::seconds(1))) return false;
   }
   if (!arguments.init.empty()) TRY(initialise(node, arguments, scripts));
   TRY(arguments.security.check_roles(*node->backend().schema(), !node->is_alone()));
@@ -98,8 +94,8 @@ Result<> run_server(ServeArguments& arguments) {
   allow_many_files();
   log::set_level(log::Level::kInfo);
 
-  Happenings happenings;
-  if (arguments.ends_with_parent) happenings.end_with_parent();
+  Lifecycle lifecycle;
+  if (arguments.ends_with_parent) lifecycle.end_with_parent();
   const std::vector<InitScript> scripts = TRY(read_init_scripts(arguments.init));
   std::shared_ptr<node::Node> node;
   // The port is taken first, so that a second server on it leaves its folder untouched.
@@ -114,8 +110,8 @@ Result<> run_server(ServeArguments& arguments) {
   if (!settings.cluster.seeds.empty()) TRY(arguments.security.check_fit_for_cluster());
   settings.node_tls = security.node_tls;
   settings.loops = server->loops();
-  settings.on_ready = [&] { happenings.note_ready(); };
-  settings.on_end = [&](Result<> outcome) { happenings.note_end(std::move(outcome)); };
+  settings.on_ready = [&] { lifecycle.note_ready(); };
+  settings.on_end = [&](Result<> outcome) { lifecycle.note_end(std::move(outcome)); };
   node = TRY(node::Node::open(std::move(settings)));
 
   // A member or a seed needs the other nodes' connections to become ready. Otherwise, clients wait in the
@@ -124,13 +120,13 @@ Result<> run_server(ServeArguments& arguments) {
   const bool hears_nodes = !node->is_alone() || arguments.node.cluster.is_seed;
   if (hears_nodes) server->serve(*node, security);
   std::shared_ptr<void> shown;
-  if (TRY(prepare_for_clients(node, arguments, scripts, happenings))) {
+  if (TRY(prepare_for_clients(node, arguments, scripts, lifecycle))) {
     server->admit_clients();
     if (!hears_nodes) server->serve(*node, security);
     if (admin) shown = admin->show(*node, *server);
-    std::cout << "ready cql://" << net::to_string(server->endpoint()) << '\n' << std::flush;
+    lifecycle.print_ready_line("cql://" + net::to_string(server->endpoint()));
   }
-  const std::optional<Result<>> end = happenings.await_end();
+  const std::optional<Result<>> end = lifecycle.await_end();
   shown.reset();
   if (end && *end) {
     log::info("This node has left its cluster");

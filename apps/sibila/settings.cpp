@@ -4,7 +4,7 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
-#include "base/text_file.h"
+#include "config_file.h"
 #include "security_options.h"
 
 namespace sibila::app {
@@ -42,19 +42,6 @@ std::optional<bool> as_switch(std::string_view value) {
   return std::nullopt;
 }
 
-bool starts_comment(std::string_view text) {
-  return text.starts_with('#') || text.starts_with(';') || text.starts_with("// ");
-}
-
-/// A comment starts a word.
-std::string_view without_comment(std::string_view value) {
-  for (std::size_t at = 0; at < value.size(); ++at) {
-    const bool starts_word = at == 0 || value[at - 1] == ' ' || value[at - 1] == '\t';
-    if (starts_word && starts_comment(value.substr(at))) return trim(value.substr(0, at));
-  }
-  return value;
-}
-
 /// No shell has seen a file's values, or those of a container's variables.
 Result<std::string> with_home_expanded(std::string_view value, std::string_view place) {
   if (value.starts_with('$') && value.contains('/'))
@@ -72,9 +59,9 @@ bool is_service_link(std::string_view name, std::string_view value) {
 }
 
 /// Takes the sources in order of their rank.
-class Gathering {
+class SettingSources {
  public:
-  explicit Gathering(const CLI::App& command) : command_(command) {}
+  explicit SettingSources(const CLI::App& command) : command_(command) {}
 
   void take_flags(const std::vector<std::string>& given) {
     for (std::size_t i = 0; i < given.size(); ++i) {
@@ -112,24 +99,15 @@ class Gathering {
   }
 
   Result<> take_file() {
-    std::istringstream lines(TRY(read_text_file(file)));
-    int number = 0;
-    for (std::string whole; std::getline(lines, whole);) {
-      const std::string place = fmt::format("{}:{}", file, ++number);
-      const std::string_view line = trim(whole);
-      if (line.empty() || starts_comment(line)) continue;
-      const std::size_t sign = line.find_first_of("=:");
-      if (sign == std::string_view::npos)
-        return invalid("{}: A line is NAME = VALUE, or a comment after #", place);
-      const std::string name = as_flag_name(trim(line.substr(0, sign)));
+    return read_config_file(file, [this](const ConfigLine& line) -> Result<> {
+      const std::string name = as_flag_name(line.name);
       const CLI::Option* option = find(name);
       if (option == nullptr || option == find("config"))
-        return invalid("{}: {} is no setting.{}", place, name,
+        return invalid("{}: {} is no setting.{}", line.place, name,
                        suggestion(name, flag_names(command_, [](std::string same) { return same; })));
-      if (taken_.contains(option)) return invalid("{}: {} is set twice", place, name);
-      TRY(take(*option, TRY(value_in(trim(line.substr(sign + 1)), place)), place));
-    }
-    return {};
+      if (taken_.contains(option)) return invalid("{}: {} is set twice", line.place, name);
+      return take(*option, TRY(line.value), line.place);
+    });
   }
 
   std::string file;
@@ -139,19 +117,6 @@ class Gathering {
   const CLI::Option* find(std::string_view name) const {
     const std::string plain = as_flag_name(name);
     return plain.empty() || plain == "help" ? nullptr : command_.get_option_no_throw("--" + plain);
-  }
-
-  static Result<std::string_view> value_in(std::string_view text, std::string_view place) {
-    if (!text.starts_with('"') && !text.starts_with('\'')) {
-      text = without_comment(text);
-      if (text.empty()) return invalid("{}: The value is missing", place);
-      return text;
-    }
-    const std::size_t end = text.find(text.front(), 1);
-    if (end == std::string_view::npos) return invalid("{}: The quotes are not closed", place);
-    if (const std::string_view rest = trim(text.substr(end + 1)); !rest.empty() && !starts_comment(rest))
-      return invalid("{}: Something follows the quoted value", place);
-    return text.substr(1, end - 1);
   }
 
   Result<> take(const CLI::Option& option, std::string_view value, std::string_view place) {
@@ -182,11 +147,11 @@ class Gathering {
 
 Result<std::vector<std::string>> settings_from_elsewhere(const CLI::App& command,
                                                          const std::vector<std::string>& given) {
-  Gathering gathering(command);
-  gathering.take_flags(given);
-  TRY(gathering.take_variables());
-  if (!gathering.file.empty()) TRY(gathering.take_file());
-  return std::move(gathering.flags);
+  SettingSources sources(command);
+  sources.take_flags(given);
+  TRY(sources.take_variables());
+  if (!sources.file.empty()) TRY(sources.take_file());
+  return std::move(sources.flags);
 }
 
 std::map<std::string, std::string> settings_in_force(const CLI::App& command) {

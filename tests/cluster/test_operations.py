@@ -3,6 +3,7 @@
 import itertools
 import os
 import select
+import signal
 import subprocess
 import threading
 import urllib.error
@@ -16,7 +17,7 @@ from cassandra.cluster import Cluster
 from cassandra.policies import ConstantReconnectionPolicy
 from harness.cassandra import free_port
 from harness.cluster import Nodes, eventually
-from harness.programs import program, run
+from harness.programs import Sibila, program, run
 
 pytestmark = pytest.mark.sanitized
 SCHEMA = """
@@ -188,3 +189,40 @@ def test_a_cluster_takes_several_scripts_and_its_nodes_end_with_it(tmp_path):
     for node in nodes:
         assert select.select([node], [], [], 120)[0], "it is still running"
         os.close(node)
+
+
+def test_a_cluster_refuses_the_folder_of_a_lone_node_or_of_a_running_cluster(tmp_path):
+    def refusal(folder):
+        done = run("sibila", "cluster", "--port", "0", "--data", tmp_path / folder)
+        assert (done.returncode, done.stdout) == (1, "")
+        return done.stderr
+
+    with Sibila(tmp_path / "alone"):
+        pass
+    assert "holds the data of one node" in refusal("alone")
+    with local_cluster(tmp_path) as url:
+        assert "is in use by another" in refusal("cluster-data")
+        assert len(rows(url, "SELECT endpoint FROM system.nodes")) == 3
+
+
+def test_a_node_that_has_outlived_its_cluster_keeps_its_settings(tmp_path):
+    command = [program("sibila"), "cluster", "--nodes", "1", "--port", "0", "--data", tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as first:
+        url = first.stdout.readline().split()[1]
+        first.kill()
+    try:
+        assert "Node 1 is still running" in run("sibila", *command[1:]).stderr
+        assert rows(url, "SELECT key FROM system.local") == ["local"]
+    finally:
+        run("sibila", "cluster", "stop", "1", "--data", tmp_path)
+
+
+def test_a_cluster_ends_in_good_order_when_its_terminal_closes(tmp_path):
+    command = ["env", "--default-signal=HUP", program("sibila"), "cluster", "--ephemeral", "--port", "0"]
+    with subprocess.Popen(
+        command, env=os.environ | {"TMPDIR": str(tmp_path)}, stdout=subprocess.PIPE
+    ) as process:
+        assert process.stdout.readline().startswith(b"ready")
+        process.send_signal(signal.SIGHUP)
+    assert process.returncode == 0
+    assert list(tmp_path.iterdir()) == []

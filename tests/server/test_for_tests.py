@@ -79,6 +79,34 @@ def test_migrations_run_in_the_order_of_their_numbers(tmp_path, names):
     assert json.loads(shown) == [{"done": names}]
 
 
+def test_a_data_folder_gets_the_migrations_that_are_new(tmp_path):
+    folder = tmp_path / "migrations"
+    folder.mkdir()
+
+    def add(name):
+        (folder / name).write_text(f"UPDATE k.log SET done = done + ['{name[:2]}'] WHERE k = 0;")
+
+    def start(*more):
+        with Sibila(tmp_path / "data", "--init", folder, *more) as server:
+            shown = run("sibila", "shell", server.url, "--format", "json", "-e", "SELECT done FROM k.log")
+            return json.loads(shown.stdout)[0]["done"], server.log.count("is not run")
+
+    (folder / "V0__log.cql").write_text(
+        "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'};"
+        "CREATE TABLE k.log (k int PRIMARY KEY, done list<text>);"
+    )
+    add("V1__a.cql")
+    assert start() == (["V1"], 0)
+    add("V2__b.cql")
+    assert start() == start() == (["V1", "V2"], 0)
+    (tmp_path / "other.cql").write_text("DROP TABLE k.log;")
+    assert start(tmp_path / "other.cql") == (["V1", "V2"], 1)
+    (folder / "V2__b.cql").rename(folder / "V2__renamed.cql")
+    assert start() == (["V1", "V2"], 1)
+    (tmp_path / "data/INITIALISED").write_text("")  # As release 0.1.0 leaves it.
+    assert start() == (["V1", "V2"], 0)
+
+
 def test_a_folder_without_scripts_or_with_a_bad_one_stops_the_start(tmp_path):
     def complaint():
         result = run("sibila", "serve", "--ephemeral", "--port", "0", "--init", tmp_path)

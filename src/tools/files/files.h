@@ -23,6 +23,9 @@ enum class Dialect {
   kSpreadsheet,  ///< RFC 4180, with an apostrophe before what a spreadsheet would run or round.
 };
 
+/// As a user gives it: one character that is no quote, or a word for the tab.
+std::optional<char> parse_delimiter(std::string_view text);
+
 struct Transfer {
   std::string table;  ///< An export takes a SELECT too.
   std::string path;   ///< "-" for standard input or output.

@@ -82,6 +82,12 @@ struct Importer {
 
 }  // namespace
 
+std::optional<char> parse_delimiter(std::string_view text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text.size() != 1 || std::string_view("\"'\\\r\n").contains(text[0])) return std::nullopt;
+  return text[0];
+}
+
 std::optional<FileFormat> Transfer::stated_format() const {
   if (format) return format;
   const std::string ending = to_lower(std::filesystem::path(path).extension().string());

@@ -67,9 +67,8 @@ class CopyParser {
       if (!*job.has_header && !equals_ignoring_case(value, "false"))
         return invalid("HEADER is true or false");
     } else if (name == "delimiter") {
-      if (value != "\\t" && (value.size() != 1 || std::string_view("\"'\\\r\n").contains(value[0])))
-        return invalid("DELIMITER is one character that is no quote, or \\t");
-      job.delimiter = value.size() == 1 ? value[0] : '\t';
+      job.delimiter = files::parse_delimiter(value);
+      if (!job.delimiter) return invalid("DELIMITER is one character that is no quote, or \\t");
     } else if (name == "null") {
       job.null_text = value;
     } else if (std::ranges::count(kPacingOptions, name) == 0) {

@@ -5,16 +5,18 @@
 #include <csignal>
 #include <mutex>
 #include <optional>
+#include <string_view>
 
 #include "base/result.h"
 
 namespace sibila::app {
 
-/// What a server's main thread waits for: SIGINT, SIGTERM, and news from its node. Make it before any thread
-/// starts, so that only this takes the signals.
-class Happenings {
+/// What a server's main thread waits for: that its node is ready or has ended, and the signals that stop it.
+/// Those are SIGINT, SIGTERM and, except under nohup, SIGHUP. Make it before any thread starts, so that only
+/// this takes them.
+class Lifecycle {
  public:
-  Happenings();
+  Lifecycle();
 
   /// Takes the end of the process that started this one for a SIGTERM.
   void end_with_parent();
@@ -26,6 +28,8 @@ class Happenings {
   bool ends_within(std::chrono::milliseconds time);
   /// False if the end comes first.
   bool await_ready();
+  /// Tells whoever started this process where to connect.
+  void print_ready_line(std::string_view url);
   /// The node's own end; nothing after a signal.
   std::optional<Result<>> await_end();
 
