@@ -43,6 +43,9 @@ struct Access {
   static Rows make_rows(protocol::Reply reply);
 
   static const Answer& answer(const Rows& rows);
+  static protocol::Prepared description(const Prepared& prepared) {
+    return *prepared.preparation_->described.load();
+  }
   static const std::string& text(const Statement& statement) { return statement.text_; }
   static const Preparation* preparation(const Statement& statement) { return statement.preparation_.get(); }
   /// Views of the statement's own memory.

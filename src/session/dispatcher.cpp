@@ -1,6 +1,7 @@
 #include "session/dispatcher.h"
 
 #include "base/turn.h"
+#include "session/paging.h"
 
 namespace sibila::session {
 namespace {
@@ -82,7 +83,7 @@ void Dispatcher::send(JobPtr job) {
 void Dispatcher::on_reply(JobPtr job, Result<protocol::Reply> reply) {
   if (!job->wants_every_page) return finish(std::move(job), std::move(reply));
   StatementOptions& how = job->exchange.statement.options;
-  if (!reply && how.page_size > 0 && reply.error().message.starts_with("Cannot page queries")) {
+  if (!reply && how.page_size > 0 && refuses_paging(reply.error())) {
     how.page_size = 0;
     return send(std::move(job));
   }

@@ -6,6 +6,7 @@
 namespace sibila::tools {
 
 /// Reads a SELECT in pages that start small, and then hold about a megabyte, however large the rows are.
+/// One that the server will not page comes whole.
 class PagedScan {
  public:
   static constexpr std::int64_t kMostRows = 5000;

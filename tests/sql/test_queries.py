@@ -91,6 +91,14 @@ def test_an_estimate_that_has_gone_stale_changes_no_answer(cql, db):
     assert result.fetchall() == [(100, 100 * 2**62)]
 
 
+def test_cql_that_the_server_will_not_page_comes_whole(cql, db):
+    cql("CREATE TABLE t (k int, c int, PRIMARY KEY (k, c))")
+    for c in range(30):
+        cql(f"INSERT INTO t (k, c) VALUES ({c % 2}, {c})")
+    read = db.cql("SELECT c FROM t WHERE k IN (0, 1) ORDER BY c").read_all()
+    assert read.to_pydict() == {"c": list(range(30))}
+
+
 def test_the_columns_do_not_change_the_number_of_rows(cql, db):
     cql("CREATE TABLE t (p int, c int, s int STATIC, v int, PRIMARY KEY (p, c))")
     cql("INSERT INTO t (p, s) VALUES (1, 1)")

@@ -29,7 +29,7 @@ void append_bit(Bytes& bitmap, std::size_t index, bool is_set) {
 
 /// CQL lets a value of any type have no bytes, which is not a null.
 bool has_empty_value(Form form) {
-  return form == Form::kBinary || form == Form::kString || form == Form::kSpelled || form == Form::kStruct;
+  return form == Form::kBinary || form == Form::kString || form == Form::kAsText || form == Form::kStruct;
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ void Array::clear() {
 
 bool Array::has_offsets() const {
   const Form form = field_->form;
-  return form == Form::kBinary || form == Form::kString || form == Form::kSpelled || form == Form::kList ||
+  return form == Form::kBinary || form == Form::kString || form == Form::kAsText || form == Form::kList ||
          form == Form::kMap;
 }
 
@@ -114,7 +114,7 @@ Result<> Array::append_content(BytesView value) {
     case Form::kDecimal: return append_decimal(value);
     case Form::kBinary:
     case Form::kString: values_ += value; return {};
-    case Form::kSpelled: files::append_as_text(values_, *field_->type, value); return {};
+    case Form::kAsText: files::append_as_text(values_, *field_->type, value); return {};
     case Form::kDuration: return append_duration(value);
     case Form::kStruct: {
       ByteReader fields(value);

@@ -6,13 +6,6 @@
 
 namespace sibila::tools::arrow {
 
-std::string token_of(const files::Table& table) {
-  std::vector<std::size_t> key = table.all();
-  std::erase_if(key,
-                [&](std::size_t i) { return table.columns()[i].role != files::Table::Role::kPartitionKey; });
-  return fmt::format("token({})", table.names_of(key));
-}
-
 Result<std::int64_t> estimate_rows(Session& session, const files::Table& table) {
   constexpr std::int32_t kSampleRows = 5000;
   // A partition that fills the sample may have any size. Too high a guess costs little, and too low one
@@ -22,7 +15,7 @@ Result<std::int64_t> estimate_rows(Session& session, const files::Table& table) 
   constexpr double kMostRows = 1e15;
 
   const Prepared select =
-      TRY(session.prepare(fmt::format("SELECT {} FROM {}", token_of(table), table.name()),
+      TRY(session.prepare(fmt::format("SELECT {} FROM {}", table.token_call(), table.name()),
                           {.consistency = Consistency::kLocalOne, .page_size = kSampleRows}));
   const Rows sample = TRY(session.execute(select.bind()));
   if (sample.paging_state().empty()) return std::ssize(sample);

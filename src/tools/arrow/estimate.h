@@ -8,7 +8,4 @@ namespace sibila::tools::arrow {
 /// few thousand, and sees how much of the ring they cover.
 Result<std::int64_t> estimate_rows(Session& session, const files::Table& table);
 
-/// The call of token() on the table's partition key.
-std::string token_of(const files::Table& table);
-
 }  // namespace sibila::tools::arrow

@@ -7,7 +7,7 @@ namespace {
 
 using types::TypeKind;
 
-/// With the width.
+/// Its form in Arrow, and the bytes of each value if those are fixed.
 std::pair<Form, std::size_t> form_of(TypeKind kind) {
   switch (kind) {
     case TypeKind::kBoolean: return {Form::kBoolean, 0};
@@ -28,7 +28,7 @@ std::pair<Form, std::size_t> form_of(TypeKind kind) {
     case TypeKind::kBlob: return {Form::kBinary, 0};
     case TypeKind::kAscii:
     case TypeKind::kText: return {Form::kString, 0};
-    case TypeKind::kInet: return {Form::kSpelled, 0};
+    case TypeKind::kInet: return {Form::kAsText, 0};
     case TypeKind::kDuration: return {Form::kDuration, 0};
     case TypeKind::kTuple:
     case TypeKind::kUser: return {Form::kStruct, 0};
@@ -74,7 +74,7 @@ Field field_of(std::string name, const types::TypePtr& type, int scale) {
 
 Field Field::of_column(std::string name, const types::TypePtr& type, const Settings& settings) {
   if (std::ranges::count(settings.text_columns, name) > 0)
-    return {.name = std::move(name), .type = type, .form = Form::kSpelled};
+    return {.name = std::move(name), .type = type, .form = Form::kAsText};
   return field_of(std::move(name), type, settings.scale);
 }
 

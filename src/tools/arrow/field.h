@@ -20,7 +20,7 @@ enum class Form {
   kUuid,
   kBinary,
   kString,
-  kSpelled,   ///< A string that spells a value of another type.
+  kAsText,    ///< A string that spells a value of another type.
   kDuration,  ///< A struct, since DuckDB, Polars and Parquet round or refuse Arrow's intervals.
   kStruct,
   kList,

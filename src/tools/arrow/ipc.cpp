@@ -78,7 +78,7 @@ std::pair<TypeId, Reference> add_type(Builder& builder, const Field& field) {
     case Form::kUuid: return {TypeId::kFixedSizeBinary, add_table(builder, bytes)};
     case Form::kBinary: return {TypeId::kBinary, add_table(builder)};
     case Form::kString:
-    case Form::kSpelled: return {TypeId::kUtf8, add_table(builder)};
+    case Form::kAsText: return {TypeId::kUtf8, add_table(builder)};
     case Form::kDuration:
     case Form::kStruct: return {TypeId::kStruct, add_table(builder)};
     case Form::kList: return {TypeId::kList, add_table(builder)};

@@ -2,7 +2,6 @@
 
 #include "cql/lexer.h"
 #include "session/access.h"
-#include "tools/arrow/estimate.h"
 #include "tools/copy/work.h"
 #include "tools/files/table.h"
 #include "tools/paged_scan.h"
@@ -10,10 +9,6 @@
 
 namespace sibila::tools::arrow {
 namespace {
-
-protocol::Prepared description_of(const Prepared& select) {
-  return *session::Access::preparation(select.bind())->described.load();
-}
 
 /// Each node has rows of its own in these, so ranges that went to several nodes would mix them.
 bool is_local_to_node(const files::Table& table) {
@@ -28,7 +23,7 @@ Scan::Scan(Session& session, std::string subject, Prepared select, bool is_by_ra
       select_(std::move(select)),
       is_by_range_(is_by_range),
       jobs_(settings.jobs) {
-  const protocol::Prepared description = description_of(select_);
+  const protocol::Prepared description = session::Access::description(select_);
   for (const protocol::ColumnSpec& column : description.columns->specs)
     fields_.push_back(Field::of_column(column.name, column.type, settings));
 }
@@ -45,10 +40,10 @@ Result<Scan> Scan::of_table(Session& session, const Request& request, const Sett
   const std::string whole = fmt::format("SELECT {} FROM {}", table.names_of(columns), table.name());
   const StatementOptions options{.consistency = settings.consistency};
   if (!is_local_to_node(table)) {
-    Prepared ranged =
-        TRY(session.prepare(fmt::format("{0} WHERE {1} >= ? AND {1} <= ?", whole, token_of(table)), options));
+    Prepared ranged = TRY(
+        session.prepare(fmt::format("{0} WHERE {1} >= ? AND {1} <= ?", whole, table.token_call()), options));
     // The ranges are Murmur3's. Cassandra's other partitioners have tokens of other types.
-    if (description_of(ranged).markers.front().type->kind == types::TypeKind::kBigint)
+    if (session::Access::description(ranged).markers.front().type->kind == types::TypeKind::kBigint)
       return Scan(session, table.name(), std::move(ranged), true, settings);
   }
   return Scan(session, table.name(), TRY(session.prepare(whole, options)), false, settings);

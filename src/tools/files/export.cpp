@@ -113,8 +113,8 @@ Result<Selection> prepare_table(Session& session, const Export& job) {
 Result<Selection> prepare_query(Session& session, const Export& job) {
   if (!job.columns.empty()) return invalid("--columns is for a table. A query names its own");
   Selection selection{TRY(session.prepare(job.table, {.consistency = job.consistency}))};
-  const Rows first = TRY(PagedScan(session, selection.select.bind()).next(1));
-  for (const protocol::ColumnSpec& column : session::Access::answer(first).columns())
+  const protocol::Prepared description = session::Access::description(selection.select);
+  for (const protocol::ColumnSpec& column : description.columns->specs)
     selection.columns.emplace_back(column.name, column.type);
   return selection;
 }

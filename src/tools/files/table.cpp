@@ -76,6 +76,12 @@ std::vector<std::size_t> Table::all() const {
   return columns;
 }
 
+std::string Table::token_call() const {
+  std::vector<std::size_t> key = all();
+  std::erase_if(key, [this](std::size_t i) { return columns_[i].role != Role::kPartitionKey; });
+  return fmt::format("token({})", names_of(key));
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   std::string start;

@@ -49,6 +49,8 @@ class Table {
   /// As a statement lists them.
   std::string names_of(std::span<const std::size_t> columns) const;
   std::vector<std::size_t> all() const;
+  /// The call of token() on its partition key.
+  std::string token_call() const;
 
  private:
   struct LooseIndex {

@@ -10,6 +10,7 @@
 #include "base/text_file.h"
 #include "cql/script.h"
 #include "ring/consistency.h"
+#include "session/paging.h"
 #include "tools/shell/copy_command.h"
 #include "tools/shell/names.h"
 #include "tools/shell/remarks.h"
@@ -92,7 +93,7 @@ Result<> Shell::run_statement(std::string_view text) {
   do {
     const auto start = std::chrono::steady_clock::now();
     Result<Rows> page = session_.execute({std::string(text), options});
-    if (!page && page.error().message.starts_with("Cannot page queries"))
+    if (!page && session::refuses_paging(page.error()))
       page = session_.execute({std::string(text), options_});
     spent += std::chrono::steady_clock::now() - start;
     if (!page) return Failure(std::move(page).error());
