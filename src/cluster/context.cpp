@@ -1,10 +1,11 @@
 #include "cluster/context.h"
 
+#include "cluster/counter_shards.h"
+
 namespace sibila::cluster {
 namespace {
 
 constexpr Duration kMarkInterval = 1s;
-constexpr store::TableId kShardEra = table_of(replica::Section::kShardEra);
 
 }  // namespace
 
@@ -17,8 +18,7 @@ Common::Common(Settings chosen, replica::Replica& own_replica, Clock& wall_clock
       run_shard_id(random.uuid()) {}
 
 Result<> Common::load(store::Snapshot& snapshot) {
-  const Bytes era = TRY(store::get_entry(snapshot, kShardEra, {})).value_or("");
-  shard_era = ByteReader(era).take_big_endian<std::uint64_t>();
+  shard_era = TRY(read_shard_era(snapshot));
   return lineage.load(snapshot);
 }
 
@@ -108,25 +108,6 @@ Async<> Context::store_others_marks() {
 Result<> Context::check_step_of(const View& seen) const {
   if (view->state.step_epoch() != seen.state.step_epoch()) return fail(kStale, "The step has ended");
   return {};
-}
-
-std::array<char, store::kShardIdSize> Context::shard_id() {
-  std::array<char, store::kShardIdSize> id{};
-  (has_usual_shard() ? self : common.run_shard_id).copy(id.data(), id.size());
-  store_big_endian(id.data(), load_big_endian<std::uint64_t>(id.data()) + common.shard_era);
-  return id;
-}
-
-Async<> Context::give_up_shards() {
-  const std::uint64_t next = common.shard_era + 1;
-  co_await local.write(
-      [next](replica::Edit& edit) -> Result<> {
-        edit.batch.put(kShardEra, {}, big_endian(next));
-        return {};
-      },
-      Durability::kSynced);
-  common.shard_era = next;
-  co_return co_await await_earlier(Durability::kNone).attempt();
 }
 
 Async<> Context::write_under(const View& seen, replica::Writer::Job job) {

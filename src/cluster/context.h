@@ -28,8 +28,8 @@ struct Common {
   void publish(StatusPtr next);
   /// Null until this node is a member.
   StatusPtr status() const;
-  Turnstile& turnstile_of(ring::Token token) {
-    return turnstiles_[static_cast<std::uint64_t>(token) % turnstiles_.size()];
+  KeyedMutex& paxos_mutex_of(ring::Token token) {
+    return paxos_mutexes_[static_cast<std::uint64_t>(token) % paxos_mutexes_.size()];
   }
 
   const Settings settings;
@@ -45,18 +45,20 @@ struct Common {
 
   /// It rises with each publish().
   alignas(64) std::atomic<std::uint64_t> status_version = 0;
-  /// What control has gone on to rely on, so that loops can check it. No job that was let in before the first
-  /// epoch has yet to run, and no write will begin under a view from before the second.
+  // Control relies on these two epochs, and each loop checks that it may.
+
+  /// Every job that was let in under an earlier epoch has run.
   std::atomic<std::uint64_t> drained_fence = 0;
+  /// No write begins under an earlier epoch.
   std::atomic<std::uint64_t> settled_epoch = 0;
-  /// See Context::give_up_shards().
+  /// See give_up_shards().
   std::atomic<std::uint64_t> shard_era = 0;
   Cordon cordon;
 
  private:
   alignas(64) mutable std::mutex status_mutex_;
   StatusPtr status_;
-  std::array<Turnstile, 256> turnstiles_;
+  std::array<KeyedMutex, 256> paxos_mutexes_;
 };
 
 /// What the parts of the cluster's code on one loop share. Only that loop uses it.
@@ -96,14 +98,6 @@ struct Context {
   Async<> keep_marks();
   /// Stores what has been heard of the others' marks, ahead of every later write of this loop.
   Async<> store_others_marks();
-  /// Whether this node may add to its usual shard of a counter. That could be behind its copies on a member
-  /// that has not vouched for this folder.
-  bool has_usual_shard() { return messenger.marks.is_vouched_for(*view, self); }
-  /// That one, or else one that is new at each start.
-  std::array<char, store::kShardIdSize> shard_id();
-  /// For control, before this node forgets counters. Once it has ended, no job adds to a shard that the node
-  /// has used before.
-  Async<> give_up_shards();
 
   /// Waits for a random time of up to `longest`, so that rivals fall out of step.
   Async<> back_off(Duration longest);

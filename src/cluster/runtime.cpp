@@ -27,7 +27,7 @@ void Runtime::stop() {
   spawned_.clear_and_dispose(std::default_delete<Spawned>());
 }
 
-Async<std::shared_ptr<void>> Turnstile::enter(Runtime& runtime, Bytes key) {
+Async<std::shared_ptr<void>> KeyedMutex::enter(Runtime& runtime, Bytes key) {
   std::unique_lock lock(mutex_);
   const auto [line, is_free] = lines_.try_emplace(std::move(key));
   const std::optional<Mailbox<bool>> called =

@@ -159,7 +159,7 @@ Async<std::vector<Result<T>>> results_of(Runtime& runtime, std::vector<Async<T>>
 }
 
 /// Lets coroutines take turns, in order of arrival, for each key. They may be on different loops.
-class Turnstile {
+class KeyedMutex {
  public:
   /// The turn lasts as long as what this gives. `runtime` is the caller's.
   Async<std::shared_ptr<void>> enter(Runtime& runtime, Bytes key);

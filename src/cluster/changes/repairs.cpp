@@ -30,19 +30,10 @@ Async<> log_unrepaired(StepCalls& calls, model::TokenRange tokens, Timestamp sin
   rest.most_entries = kEntriesLoggedAtOnce;
   rest.most_bytes = kBytesLoggedAtOnce;
   while (rest.keys.lower < rest.keys.upper) {
-    const schema::TablePtr table = co_await calls.table();
     const replica::Provenance provenance = by_repair(context);
-    replica::Chunk chunk;
-    co_await context.inspect_in_background([&](store::Snapshot& snapshot) -> Result<> {
-      chunk = TRY(replica::read_chunk(snapshot, table, rest));
-      return {};
+    co_await calls.write_for_next_chunk(rest, [&](replica::Edit& edit, const replica::Chunk& chunk) {
+      return context.replica.changes().add_changes(edit.batch, chunk.entries, provenance);
     });
-    co_await context.local.write(
-        [&](replica::Edit& edit) {
-          return context.replica.changes().add_changes(edit.batch, chunk.entries, provenance);
-        },
-        Durability::kNone);
-    rest.keys.lower = chunk.reached;
   }
   co_return {};
 }

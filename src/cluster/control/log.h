@@ -47,7 +47,7 @@ class Log {
   Async<wire::Entry> give_snapshot();
 
   Context& context_;
-  Turnstile turns_;
+  KeyedMutex turns_;
   wire::Acceptor acceptor_;
   std::int64_t highest_ballot_ = 0;
 };

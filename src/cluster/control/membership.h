@@ -35,7 +35,7 @@ class Membership {
   Context& context_;
   Log& log_;
   Claims& claims_;
-  Turnstile founding_;
+  KeyedMutex founding_;
   /// The latest list_seeds(). Seeds compare these, since one name may give each of them other addresses.
   std::vector<std::string> seeds_;
   std::string last_said_;

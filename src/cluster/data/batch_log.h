@@ -50,7 +50,7 @@ class BatchLog {
   Context& context_;
   Writes& writes_;
   BatchStore entries_{context_};
-  Turnstile turns_;
+  KeyedMutex turns_;
   /// The entries that have reached one replica of each part, and wait for a second to be up.
   std::set<Bytes> written_once_;
   /// How many it has dropped unread, and not yet said so, because rounds went on without this node.

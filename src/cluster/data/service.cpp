@@ -1,6 +1,7 @@
 #include "cluster/data/service.h"
 
 #include "cluster/changes/repairs.h"
+#include "cluster/counter_shards.h"
 #include "cluster/data/digests.h"
 #include "cluster/data/narrowing.h"
 #include "cluster/data/read_request.h"
@@ -133,14 +134,14 @@ Async<wire::Nothing> take_write(Context& context, const wire::Blob& request) {
 
 /// Always synced: a shard that others hold and its owner has lost would hide the owner's next increments.
 Async<wire::Blob> take_increments(Context& context, const wire::Increments& request) {
-  if (!request.is_last_resort() && !context.has_usual_shard())
+  if (!request.is_last_resort() && !has_usual_shard(context))
     co_return fail(kDeclined, "Another replica can lead without adding a shard");
   co_await context.replica.check_room();
   const replica::Patch increments = co_await replica::decode_patch(request.patch());
   wire::Blob reply;
   const Arrival arrival(context, request.patch());
   co_await context.local.write(
-      [&, shard_id = context.shard_id()](replica::Edit& edit) -> Result<> {
+      [&, shard_id = own_shard_id(context)](replica::Edit& edit) -> Result<> {
         arrival.begin(edit);
         const BytesView id(shard_id.data(), shard_id.size());
         const Result<replica::Patch> shards = context.replica.lead(edit, increments, id);

@@ -36,7 +36,7 @@ class Cleanup {
 
   Context& context_;
   bool may_be_uncommitted_ = false;
-  Turnstile turns_;
+  KeyedMutex turns_;
 };
 
 }  // namespace sibila::cluster

@@ -33,7 +33,7 @@ class Hints {
 
   Context& context_;
   HintStore store_{context_};
-  Turnstile turns_;
+  KeyedMutex turns_;
 
   /// For the rest. A request takes it only if a replica has missed its write.
   mutable std::mutex mutex_;

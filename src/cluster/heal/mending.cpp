@@ -1,6 +1,7 @@
 #include "cluster/heal/mending.h"
 
 #include "base/log.h"
+#include "cluster/counter_shards.h"
 #include "cluster/data/paxos/acceptor.h"
 #include "cluster/heal/range_copy.h"
 #include "cluster/heal/scope.h"
@@ -40,7 +41,7 @@ class TableMending {
       co_await doubt_commits(context_, replica::keys_between(table_->generation, hole.tokens));
       for (const Bytes& source : hole.sources) co_await take_from(source, hole.tokens);
     }
-    if (table_->has_counters()) co_await context_.give_up_shards();
+    if (table_->has_counters()) co_await give_up_shards(context_);
     co_await calls_.table();
     co_await maintain([&](store::Store& store) { return store.excise(table_->generation, *aside, tokens_); });
     // A row that it has forgotten may have made the entry of the others' version seem stale.

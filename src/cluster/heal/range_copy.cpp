@@ -183,16 +183,9 @@ Async<> add_index_entries(StepCalls& calls, model::TokenRange tokens, Pace& pace
   if (!context.replica.has_indexes(calls.generation)) co_return {};
   replica::ChunkScope rest = scope_to_copy(scope_of(context, calls.generation, tokens));
   while (rest.keys.lower < rest.keys.upper) {
-    const schema::TablePtr table = co_await calls.table();
-    replica::Chunk chunk;
-    co_await context.inspect_in_background([&](store::Snapshot& snapshot) -> Result<> {
-      chunk = TRY(replica::read_chunk(snapshot, table, rest));
-      return {};
+    co_await calls.write_for_next_chunk(rest, [&](replica::Edit& edit, const replica::Chunk& chunk) {
+      return context.replica.index_imported(edit, chunk.entries);
     });
-    co_await context.local.write(
-        [&](replica::Edit& edit) { return context.replica.index_imported(edit, chunk.entries); },
-        Durability::kNone);
-    rest.keys.lower = chunk.reached;
     co_await pace.rest();
   }
   co_return {};

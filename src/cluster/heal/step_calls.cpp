@@ -30,4 +30,16 @@ Async<> StepCalls::persist(Bytes member_id, Attempt attempt) {
   }
 }
 
+Async<> StepCalls::write_for_next_chunk(replica::ChunkScope& rest, ChunkJob job) {
+  const schema::TablePtr current = co_await table();
+  replica::Chunk chunk;
+  co_await context.inspect_in_background([&](store::Snapshot& snapshot) -> Result<> {
+    chunk = TRY(replica::read_chunk(snapshot, current, rest));
+    return {};
+  });
+  co_await context.local.write([&](replica::Edit& edit) { return job(edit, chunk); }, Durability::kNone);
+  rest.keys.lower = chunk.reached;
+  co_return {};
+}
+
 }  // namespace sibila::cluster

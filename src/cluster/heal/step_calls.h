@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cluster/context.h"
+#include "replica/chunk.h"
 
 namespace sibila::cluster {
 
@@ -34,6 +35,10 @@ class StepCalls {
     });
     co_return reply;
   }
+
+  using ChunkJob = std::function<Result<>(replica::Edit&, const replica::Chunk&)>;
+  /// Reads the next chunk of this node's rows, runs an unsynced job on it, and takes it off `rest`.
+  Async<> write_for_next_chunk(replica::ChunkScope& rest, ChunkJob job);
 
   Context& context;
   const schema::Generation generation;

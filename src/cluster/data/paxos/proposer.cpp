@@ -56,7 +56,7 @@ class Proposer::Attempt {
     if (update_ != nullptr && update_->consistency != Consistency::kAny)
       co_await quorum_at(update_->consistency).check_available(context_.liveness);
     // Not by the partition's prefix, which a TRUNCATE changes.
-    std::shared_ptr<void> turn = co_await context_.common.turnstile_of(replica::token_in(prefix_))
+    std::shared_ptr<void> turn = co_await context_.common.paxos_mutex_of(replica::token_in(prefix_))
                                      .enter(context_.runtime, table_->id + partition_key_);
     co_await reach_decision();
     if (chosen_ != nullptr) co_await commit_chosen(std::move(turn));
