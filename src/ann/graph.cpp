@@ -42,7 +42,8 @@ class CodeSpace final : public hnswlib::SpaceInterface<double> {
   Quantizer quantizer_;
 };
 
-/// It has 2.6 MB of them however small it is. A node's lock is found by its number.
+/// hnswlib allocates 65,536 mutexes, or 2.6 MB, for a graph of any size. It finds a node's by the node's
+/// number, so a small graph needs only as many as it has room for nodes.
 void drop_unused_locks(auto& hnsw) {
   std::vector<std::mutex> locks(std::min<std::size_t>(hnsw.max_elements_, 1 << 16));
   if constexpr (requires { hnsw.link_list_update_locks_; }) hnsw.link_list_update_locks_.swap(locks);

@@ -7,9 +7,9 @@ namespace sibila::replica {
 namespace {
 
 constexpr std::size_t kMostReportedRows = 256;
-/// At a creep the sweep checks 2 million rows a day.
-constexpr std::size_t kRowsInCreep = 256;
-constexpr Timestamp kCreepInterval = 10 * kMicrosPerSecond;
+/// While it finds nothing stale, the sweep checks 2 million rows a day.
+constexpr std::size_t kRowsInIdleSweep = 256;
+constexpr Timestamp kIdleSweepInterval = 10 * kMicrosPerSecond;
 /// An index pushes graphs that are in use out of memory at most this often, and meanwhile its rows wait. Or
 /// indexes that do not fit together would load a graph for each write.
 constexpr Timestamp kEvictionInterval = 30 * kMicrosPerSecond;
@@ -60,8 +60,8 @@ Result<bool> GraphBuilder::step_index(const schema::Table& table, const schema::
   lock.unlock();
   // It counts only once the edit is stored.
   Progress progress = progress_[index.generation];
-  if (const Timestamp now = clock_.now(); std::abs(now - progress.crept_at) >= kCreepInterval) {
-    if (std::exchange(progress.crept_at, now) != 0) progress.rows_to_sweep += kRowsInCreep;
+  if (const Timestamp now = clock_.now(); std::abs(now - progress.swept_idly_at) >= kIdleSweepInterval) {
+    if (std::exchange(progress.swept_idly_at, now) != 0) progress.rows_to_sweep += kRowsInIdleSweep;
   }
   const bool was_past_start = !progress.next_waiting.empty();
 
@@ -73,7 +73,7 @@ Result<bool> GraphBuilder::step_index(const schema::Table& table, const schema::
   std::ranges::copy(report.stale_rows, std::back_inserter(progress.stale_rows));
   progress.stale_rows.resize(std::min(progress.stale_rows.size(), kMostReportedRows));
   // An edit does one of these. They take turns, so that a flood of writes holds up neither of the others.
-  constexpr std::array kJobs{take_waiting, sweep, empty_worn_graph};
+  constexpr std::array kJobs{take_waiting, sweep, drain_graph};
   for (std::size_t tried = 0; tried < kJobs.size() && !edit.has_begun(); ++tried)
     TRY(kJobs[progress.turn++ % kJobs.size()](edit, progress));
   TRY(edit.commit());
@@ -129,10 +129,10 @@ Result<> GraphBuilder::sweep(GraphEdit& edit, Progress& progress) {
   return {};
 }
 
-Result<> GraphBuilder::empty_worn_graph(GraphEdit& edit, Progress& progress) {
-  const auto worn = std::ranges::find_if(edit.headers(), GraphEdit::is_worn_out);
-  if (worn == edit.headers().end()) return {};
-  const GraphId graph = worn->id;
+Result<> GraphBuilder::drain_graph(GraphEdit& edit, Progress& progress) {
+  const auto drained = std::ranges::find_if(edit.headers(), GraphEdit::is_mostly_removed);
+  if (drained == edit.headers().end()) return {};
+  const GraphId graph = drained->id;
   Location& next = progress.next_moved;
   if (next.graph != graph) next = {graph};
   bool has_more = false;

@@ -19,8 +19,8 @@ struct SearchReport {
 /// Keeps the graphs of every index of vectors in step with its rows, on the Indexer's thread.
 ///
 /// Expiry, and deletions of more than one row, make no row wait. Their nodes are removed when a search meets
-/// them, or by a sweep that goes round all nodes. It checks one for each that is added, hurries for as long
-/// as it finds stale ones, and otherwise creeps.
+/// them, or by a sweep that goes round all nodes. It checks one for each that is added, goes on for as long
+/// as it finds stale ones, and otherwise checks a few every ten seconds.
 class GraphBuilder {
  public:
   GraphBuilder(store::Store& store, const Clock& clock)
@@ -43,9 +43,9 @@ class GraphBuilder {
     std::vector<Bytes> stale_rows;
     Bytes next_swept;
     std::size_t rows_to_sweep = 0;
-    Timestamp crept_at = 0;
+    Timestamp swept_idly_at = 0;
     Timestamp evicted_at = 0;
-    /// The next node to move out of a worn-out graph.
+    /// The next node to move out of a graph that is being drained.
     Location next_moved;
   };
 
@@ -54,7 +54,7 @@ class GraphBuilder {
   Result<> load_graphs(GraphEdit& edit, std::span<const GraphId> wanted);
   static Result<> take_waiting(GraphEdit& edit, Progress& progress);
   static Result<> sweep(GraphEdit& edit, Progress& progress);
-  static Result<> empty_worn_graph(GraphEdit& edit, Progress& progress);
+  static Result<> drain_graph(GraphEdit& edit, Progress& progress);
 
   store::Store& store_;
   const Clock& clock_;

@@ -28,7 +28,7 @@ class GraphCache {
 
   /// Null if it is not in memory. It counts as a use.
   std::shared_ptr<LoadedGraph> find(Key key);
-  /// As find(), but it does not.
+  /// As find(), but it does not count as a use.
   std::shared_ptr<LoadedGraph> peek(Key key) const;
 
   /// Whether so many more bytes would fit in place of the graphs that have not been used lately. Those in use

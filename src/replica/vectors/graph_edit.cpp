@@ -109,7 +109,8 @@ Result<std::shared_ptr<LoadedGraph>> GraphEdit::load(const GraphHeader& graph) {
 }
 
 Result<> GraphEdit::open_newest_graph() {
-  if (headers_.empty() || is_worn_out(headers_.back()) || headers_.back().bytes >= cache_.largest_graph()) {
+  if (headers_.empty() || is_mostly_removed(headers_.back()) ||
+      headers_.back().bytes >= cache_.largest_graph()) {
     SIBILA_CHECK(headers_.empty() || headers_.back().id < snapshot_.sequence);
     headers_.push_back({.id = snapshot_.sequence});
   }

@@ -20,14 +20,15 @@ class GraphEdit {
   GraphEdit(const GraphEdit&) = delete;
   GraphEdit& operator=(const GraphEdit&) = delete;
 
-  /// First.
+  /// Call it before any other method.
   Result<> open(Seconds now);
   VectorReader& reader() { return reader_; }
   const ann::Quantizer& quantizer() const { return quantizer_; }
   const std::vector<GraphHeader>& headers() const { return headers_; }
 
-  /// Walks slow down among removed nodes. So a graph of which they are most takes no more, and its rows move.
-  static bool is_worn_out(const GraphHeader& graph) { return 2 * graph.live < graph.nodes; }
+  /// Searches slow down among removed nodes. So such a graph takes no new ones, and is drained: its rows move
+  /// to the newest graph.
+  static bool is_mostly_removed(const GraphHeader& graph) { return 2 * graph.live < graph.nodes; }
 
   /// Gives the row the node that its vector calls for, or none. Gives whether the one that it had was stale.
   Result<bool> refresh(BytesView row);

@@ -74,7 +74,7 @@ class VectorWriter {
   void drop_graph(GraphId graph, store::Sequence as_of);
 
  private:
-  /// Nothing erases it.
+  /// Without a value, it erases the entry.
   void put(BytesView partition, BytesView name, std::optional<BytesView> value);
 
   store::Batch& batch_;
