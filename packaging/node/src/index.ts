@@ -15,7 +15,7 @@ export type Path = string | { readonly href: string };
 export interface Options {
   /**
    * CQL, a file, a folder of numbered migrations, or a list of those. A string is CQL if it has white space
-   * and names no file. It is run once for each data folder.
+   * and names no file. Each is run once for each data folder.
    */
   schema?: Path | readonly Path[];
   /** A folder that keeps the data. Without one, they are in memory. */
@@ -40,7 +40,7 @@ export interface Database extends AsyncDisposable {
   timeOutNext(requests?: number): Promise<void>;
   /** Answers that many reads or writes with Unavailable; 1 by default. */
   unavailableNext(requests?: number): Promise<void>;
-  /** Resolves once every node has ended. A second call does nothing. */
+  /** Resolves once every node has ended, and rejects if it had crashed. A second call does nothing. */
   stop(): Promise<void>;
 }
 

@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 
 const MS_TO_STOP = 30_000;
 
-/** The database did not start, or refused a test control. The message says why. */
+/** The database did not start, crashed, or refused a test control. The message says why. */
 export class SibilaError extends Error {
   override name = "SibilaError";
 }
@@ -37,25 +37,39 @@ export function run(args: string[]): Promise<void> {
 /** Starts a server, and waits for its `ready URL` line. */
 export async function launch(args: string[], logPath: string, timeoutMs: number): Promise<Server> {
   // The log is a file, since a pipe that nobody reads would fill and stop the server.
-  const log = openSync(logPath, "w");
+  const output = openSync(logPath, "w");
   const child = spawn(programPath(), args, {
     env: environmentWithoutSettings(),
-    stdio: ["ignore", "pipe", log],
+    stdio: ["ignore", "pipe", output],
     detached: true, // Ctrl-C is for the runner, whose clean-up may still need the database.
   });
-  closeSync(log);
+  closeSync(output);
+  const log = openSync(logPath, "r"); // It outlasts its name.
   try {
     const url = await readyUrl(child, timeoutMs);
     // A database that was never stopped does not keep Node.js running. It ends with it.
     child.unref();
-    return { url, stop: () => end(child) };
+    let stopped: Promise<void> | undefined;
+    return { url, stop: () => (stopped ? stopped.catch(() => {}) : (stopped = stop(child, log))) };
   } catch (error) {
     await end(child);
-    const reason = `${(error as Error).message}\n${readFileSync(logPath, "utf8")}`;
-    throw new SibilaError(`Sibila did not start: ${reason.trim()}`);
+    throw new SibilaError(`Sibila did not start: ${(error as Error).message}\n${readAndClose(log)}`.trim());
   } finally {
     child.stdout?.destroy();
   }
+}
+
+async function stop(child: ChildProcess, log: number): Promise<void> {
+  await end(child);
+  const logged = readAndClose(log);
+  const status = child.exitCode ?? child.signalCode;
+  if (status !== 0) throw new SibilaError(`Sibila has ended with the exit status ${status}\n${logged}`.trim());
+}
+
+function readAndClose(file: number): string {
+  const text = readFileSync(file, "utf8");
+  closeSync(file);
+  return text;
 }
 
 function readyUrl(child: ChildProcess, timeoutMs: number): Promise<string> {

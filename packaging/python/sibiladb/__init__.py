@@ -4,7 +4,8 @@
 ...     session = Cluster([db.host], port=db.port).connect()
 """
 
-from sibiladb._database import Database, SibilaError
+from sibiladb._database import Database
+from sibiladb._server import SibilaError
 from sibiladb._start import Schema, start
 
 __all__ = ["Database", "Schema", "SibilaError", "start"]

@@ -6,22 +6,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from sibiladb import _program
-
-_SECONDS_TO_STOP = 30
-
-
-class SibilaError(Exception):
-    """The database did not start, or refused a test control. The message says why."""
-
-
-def end(process: subprocess.Popen[str]) -> None:
-    """Asks the process to stop, and waits. It is killed if it does not."""
-    process.terminate()
-    try:
-        process.communicate(timeout=_SECONDS_TO_STOP)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.communicate()
+from sibiladb._server import Server, SibilaError
 
 
 class Database:
@@ -32,11 +17,11 @@ class Database:
     url: str
     """cql://HOST:PORT, as Sibila's tools take it."""
 
-    def __init__(self, process: subprocess.Popen[str], url: str, has_test_controls: bool) -> None:
-        address = urlsplit(url)
-        assert address.hostname and address.port, url
-        self.host, self.port, self.url = address.hostname, address.port, url
-        self._process = process
+    def __init__(self, server: Server, has_test_controls: bool) -> None:
+        address = urlsplit(server.url)
+        assert address.hostname and address.port, server.url
+        self.host, self.port, self.url = address.hostname, address.port, server.url
+        self._server = server
         self._has_test_controls = has_test_controls
 
     def advance_clock(self, seconds: int | timedelta) -> None:
@@ -53,9 +38,8 @@ class Database:
         self._control("unavailable", requests)
 
     def stop(self) -> None:
-        """Returns once every node has ended. A second call does nothing."""
-        if self._process.returncode is None:
-            end(self._process)
+        """Returns once every node has ended, and raises if it had crashed. A second call does nothing."""
+        self._server.stop()
 
     def __enter__(self) -> Self:
         return self

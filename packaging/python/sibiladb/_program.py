@@ -1,6 +1,7 @@
 """The `sibila` program that this package carries."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -18,5 +19,7 @@ def environment_without_settings() -> dict[str, str]:
 
 def main() -> NoReturn:
     """The `sibila` command. It becomes the program."""
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
     program = str(path())
     os.execv(program, [program, *sys.argv[1:]])

@@ -30,26 +30,26 @@ class Streams:
         self.failure: SibilaError | None = None
         """The latest, since DuckDB passes on only its text, inside an error of its own."""
         self._open: weakref.WeakSet[socket.socket] = weakref.WeakSet()
-        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self._control, theirs = _socket_pair()
         with theirs:
             self._process = subprocess.Popen(
                 [str(_program.path()), "arrow", *arguments],
                 stdin=theirs.fileno(),
                 stdout=subprocess.PIPE,
-                stderr=self._complaints,
+                stderr=self._stderr,
                 env=environment,
                 start_new_session=True,  # Ctrl-C is to end a query, and not the connection.
             )
-        self.close = weakref.finalize(self, _end, self._process, self._control, self._open, self._complaints)
+        self.close = weakref.finalize(self, _end, self._process, self._control, self._open, self._stderr)
         """Ends the program, and fails the streams that are being read."""
         assert self._process.stdout
         with self._process.stdout as output:
             greeting = output.readline().decode()
         if not greeting.startswith("ready "):
-            complaint = self._last_words()
+            reason = self._exit_message()
             self.close()
-            raise SibilaError(complaint)
+            raise SibilaError(reason)
         self.keyspace = greeting.removeprefix("ready ").strip()
         """The one that the target names, or empty."""
 
@@ -87,15 +87,15 @@ class Streams:
                         self.fail(payload.to_pybytes().decode(errors="replace"))
                     yield payload
             except (OSError, EOFError):
-                self.fail(f"The rows were cut short. {self._last_words()}")
+                self.fail(f"The rows were cut short. {self._exit_message()}")
 
-    def _last_words(self) -> str:
+    def _exit_message(self) -> str:
         if not self.close.alive:
             return "The connection is closed"
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(_SECONDS_TO_END)
-        self._complaints.seek(0)
-        said = self._complaints.read().decode(errors="replace").strip().removeprefix("sibila: ")
+        self._stderr.seek(0)
+        said = self._stderr.read().decode(errors="replace").strip().removeprefix("sibila: ")
         return said or f"The sibila program ended with the status {self._process.returncode}"
 
 
@@ -123,13 +123,13 @@ def _end(
     process: subprocess.Popen[bytes],
     control: socket.socket,
     streams: weakref.WeakSet[socket.socket],
-    complaints: IO[bytes],
+    stderr: IO[bytes],
 ) -> None:
     for each in (control, *streams):
         with suppress(OSError):  # It has ended already.
             each.shutdown(socket.SHUT_RDWR)
     control.close()
-    complaints.close()
+    stderr.close()
     try:
         process.wait(_SECONDS_TO_END)
     except subprocess.TimeoutExpired:  # It still waits for a server.

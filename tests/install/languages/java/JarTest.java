@@ -63,6 +63,18 @@ class JarTest {
   }
 
   @Test
+  void aCrashIsToldAtTheEnd() {
+    List<ProcessHandle> others = ProcessHandle.current().children().toList();
+    Sibila db = Sibila.start();
+    ProcessHandle.current().children().filter(each -> !others.contains(each)).forEach(server -> {
+      server.destroyForcibly();
+      server.onExit().join();
+    });
+    assertRefused("exit status 137", db::close);
+    db.close();
+  }
+
+  @Test
   void requestsFailOnDemand() {
     try (Sibila db = Sibila.builder().schema(MIGRATIONS).testControls().start();
         CqlSession session = connect(db)) {

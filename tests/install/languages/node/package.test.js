@@ -46,12 +46,16 @@ test("a failed start says why", async () => {
   }
 });
 
-test("another program is missing, or never ready", async (t) => {
+test("another program is missing, is never ready, or crashes", async (t) => {
   t.after(() => delete process.env.SIBILA_PROGRAM);
   process.env.SIBILA_PROGRAM = "../missing";
   await assert.rejects(start(), /missing ENOENT/);
   process.env.SIBILA_PROGRAM = "../silent";
   await assert.rejects(start({ timeoutMs: 100 }), /not ready in 100 ms/);
+  process.env.SIBILA_PROGRAM = "../crashing";
+  const db = await start();
+  await assert.rejects(db.stop(), /status 3\nA check has failed/);
+  await db.stop();
 });
 
 test("requests fail on demand", () =>

@@ -69,6 +69,14 @@ def test_another_program_is_missing_or_never_ready(monkeypatch, name, reason):
         sibiladb.start(timeout=0.1)
 
 
+def test_a_crash_is_told_at_the_stop_with_the_log(monkeypatch):
+    monkeypatch.setenv("SIBILA_PROGRAM", "../crashing")
+    db = sibiladb.start()
+    with pytest.raises(sibiladb.SibilaError, match="status 3\nA check has failed"):
+        db.stop()
+    db.stop()
+
+
 def test_requests_fail_on_demand():
     with sibiladb.start(MIGRATIONS, test_controls=True) as db, connect(db) as session:
         for fail_next, error in [(db.time_out_next, ReadTimeout), (db.unavailable_next, Unavailable)]:

@@ -15,6 +15,7 @@ import java.time.Duration;
 public sealed class Sibila implements AutoCloseable permits SibilaExtension {
   private final SibilaBuilder options;
   private Server server;
+  private boolean isClosed;
 
   Sibila(SibilaBuilder options) { this.options = options; }
 
@@ -42,10 +43,16 @@ public sealed class Sibila implements AutoCloseable permits SibilaExtension {
   /** Answers that many reads or writes with Unavailable. */
   public void unavailableNext(int requests) { control("unavailable", requests); }
 
-  /** Returns once every node has ended. A second call does nothing. */
+  /**
+   * Returns once every node has ended. A second call does nothing.
+   *
+   * @throws SibilaException if it had crashed
+   */
   @Override
   public synchronized void close() {
-    if (server != null) server.stop();
+    if (server == null || isClosed) return;
+    isClosed = true;
+    server.stop();
   }
 
   /** Starts it at the first call. */
@@ -56,8 +63,12 @@ public sealed class Sibila implements AutoCloseable permits SibilaExtension {
 
   /** Stops it, so that the next use starts another. */
   synchronized void discard() {
-    close();
-    server = null;
+    try {
+      close();
+    } finally {
+      server = null;
+      isClosed = false;
+    }
   }
 
   private void control(String action, long amount) {

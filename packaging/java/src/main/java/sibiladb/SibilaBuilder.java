@@ -26,7 +26,7 @@ public final class SibilaBuilder {
 
   /**
    * Adds CQL, files, or folders of numbered migrations. A string is CQL if it has white space and names no
-   * file. The schema is run once for each data folder.
+   * file. Each is run once for each data folder.
    */
   public SibilaBuilder schema(String... parts) {
     for (String part : parts) {
