@@ -51,7 +51,13 @@ def _deletions(results: Results, contender: str, nodes: str) -> str:
         return label, *costs, plain(first), space
 
     return table(
-        ("The rows went by", "Read", "After a restart", "Its first read, ms", "Folder, over its peak"),
+        (
+            "The rows went by",
+            "A read, over one of a lone row",
+            "After a restart",
+            "Its first read, ms",
+            "Folder, over its peak",
+        ),
         (row(name, label) for name, (label, _) in deletes.PATTERNS.items()),
         f"{contender}, on {'one node' if nodes == 'one' else 'three nodes'}:",
     )
