@@ -59,6 +59,8 @@ struct Settings {
   /// Only a simulation of another release has another.
   std::uint32_t highest_feature_level = kHighestFeatureLevel;
   MemoryPlan memory;
+  /// The node's, for results under way. Null if nothing waits for room in it.
+  Budget* results = nullptr;
   Timeouts timeouts;
 };
 

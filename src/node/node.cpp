@@ -18,6 +18,7 @@ Node::Node(Settings settings, Clock& clock)
     : settings_(std::move(settings)),
       backlogs_(std::make_shared<Backlogs>(memory().largest_message())),
       system_(router_, clock) {
+  settings_.cluster.results = &budget_;
   system_.meter = &meter_;
   system_.settings = settings_.shown;
   if (settings_.has_test_controls) system_.test_controls.emplace(clock);

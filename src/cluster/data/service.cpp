@@ -1,5 +1,6 @@
 #include "cluster/data/service.h"
 
+#include "base/turn.h"
 #include "cluster/changes/repairs.h"
 #include "cluster/counter_shards.h"
 #include "cluster/data/digests.h"
@@ -18,10 +19,12 @@ constexpr std::chrono::milliseconds kLongestReadAhead{250};
 /// Fewer bytes of rows are sent though digests would do, since a difference in those costs a second trip.
 constexpr std::size_t kWorthDigests = 1 << 10;
 
+/// A large reply counts among the node's results from when it is read until its link counts it. Otherwise the
+/// readers, which wait for room, would run ahead of a slow loop, and the link would drop what they had read.
 class EncodingSink final : public model::RowSink {
  public:
-  EncodingSink(Narrowing& narrowing, std::size_t limit, std::size_t most_bytes)
-      : narrowing_(narrowing), limit_(limit), most_bytes_(most_bytes) {
+  EncodingSink(Context& context, Narrowing& narrowing, std::size_t limit, std::size_t most_bytes)
+      : narrowing_(narrowing), limit_(limit), most_bytes_(most_bytes), claim_(context.settings.results) {
     constexpr std::size_t kUsualRow = 511;
     reply.mutable_rows()->reserve(kUsualRow);
     reply.set_is_complete(true);
@@ -30,16 +33,27 @@ class EncodingSink final : public model::RowSink {
   Next accept(const model::RowView& row) override {
     append_row(*reply.mutable_rows(), narrowing_.cut(row));
     reply.set_is_complete(++count_ < limit_ && reply.rows().size() < most_bytes_);
-    return reply.is_complete() ? Next::kRow : Next::kStop;
+    if (reply.is_complete()) return Next::kRow;
+    if (is_large()) claim_.resize(reply.rows().size());
+    return Next::kStop;
+  }
+
+  /// It is sent in this turn.
+  wire::Rows take_reply() {
+    if (is_large()) Turn::defer([kept = std::move(claim_)] {});
+    return std::move(reply);
   }
 
   wire::Rows reply;
 
  private:
+  bool is_large() const { return reply.rows().size() >= kLargestReply; }
+
   Narrowing& narrowing_;
   std::size_t limit_;
   std::size_t most_bytes_;
   std::size_t count_ = 0;
+  Budget::Claim claim_;
 };
 
 /// For after a read. The replica retires a table before the view does, and a read that began after that has
@@ -59,7 +73,7 @@ Async<wire::Rows> read_nearest_rows(Context& context, const wire::Read& request)
   read.nearest = &nearest;
   read.projection = narrowing.projection();
   const std::size_t most_bytes = context.settings.memory.largest_message() / 2;
-  EncodingSink sink(narrowing, nearest.count, most_bytes);
+  EncodingSink sink(context, narrowing, nearest.count, most_bytes);
   co_await completion_of(context.runtime, [&](Completion<> done) {
     context.replica.read_within(std::chrono::milliseconds(request.patience()), read, sink, std::move(done));
   });
@@ -69,7 +83,7 @@ Async<wire::Rows> read_nearest_rows(Context& context, const wire::Read& request)
         "The nearest rows take more than {} MiB with their vectors: lower the LIMIT, or raise --memory",
         most_bytes >> 20);
   }
-  co_return std::move(sink.reply);
+  co_return sink.take_reply();
 }
 
 Async<wire::Rows> read_rows(Context& context, const wire::Read& request, std::shared_ptr<void> at_work) {
@@ -83,7 +97,7 @@ Async<wire::Rows> read_rows(Context& context, const wire::Read& request, std::sh
   const std::size_t share = context.settings.memory.page() / context.common.loops.size() /
                             static_cast<std::size_t>(at_work.use_count());
   const std::size_t most_bytes = request.is_ahead() ? kLargestReplyAhead / 2 : kLargestReply;
-  EncodingSink sink(narrowing, request.limit(), std::clamp(share, kSmallestReply, most_bytes));
+  EncodingSink sink(context, narrowing, request.limit(), std::clamp(share, kSmallestReply, most_bytes));
   const std::chrono::milliseconds patience =
       request.is_ahead() ? kLongestReadAhead : std::chrono::milliseconds(request.patience());
   Result<> outcome = co_await completion_of(context.runtime, [&](Completion<> done) {
@@ -99,7 +113,7 @@ Async<wire::Rows> read_rows(Context& context, const wire::Read& request, std::sh
   co_await check_held(context, request.generation());
   if (size >= kWorthDigests && !request.rows_from().empty() && request.rows_from() != context.self)
     co_return as_digests(sink.reply, *read.table);
-  co_return std::move(sink.reply);
+  co_return sink.take_reply();
 }
 
 Async<wire::Blob> fetch_states(Context& context, const wire::Fetch& request) {
