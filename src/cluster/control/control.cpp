@@ -190,8 +190,7 @@ Async<> Control::become_ready() {
     const Duration waited = context.runtime.now() - start;
     Members strangers = context.view->voters();
     erase_if(strangers, [&](const Member* member) {
-      if (waited >= (pinger.has_been_unreachable(*member) ? kGreetingTime : kGreetingTimeForSlow))
-        return true;
+      if (waited >= (pinger.has_been_away(*member) ? kGreetingTime : kGreetingTimeForSlow)) return true;
       const auto peer = context.liveness.peers.find(member->id());
       return peer != context.liveness.peers.end() && peer->second.last_ping.sees_asker_up();
     });

@@ -79,11 +79,7 @@ void Pinger::take_answer(const Bytes& id, wire::Ping answer) {
     const Member* member = context_.view->find(sighting.id());
     if (member != nullptr && !context_.liveness.is_up(*member)) ping_once_more(*member, sighting.endpoint());
   }
-  if (answer.is_quarantined() || answer.is_stopping()) {
-    if (const auto peer = peers_.find(id); peer != peers_.end() && set_up(id, peer->second, false))
-      on_change();
-    return;
-  }
+  if (answer.is_quarantined() || answer.is_stopping()) return note_away(id);
   pinged_again_.erase(id);
   Peer& peer = peers_[id];
   const Duration now = context_.runtime.now();
@@ -129,8 +125,7 @@ void Pinger::announce_stop() {
 }
 
 void Pinger::note_stopping(const Member& member) {
-  const auto peer = peers_.find(member.id());
-  if (peer != peers_.end() && set_up(member.id(), peer->second, false)) on_change();
+  note_away(member.id());
 }
 
 void Pinger::note_reply(const wire::Envelope& reply) {
@@ -157,14 +152,15 @@ void Pinger::note_address(const wire::Envelope& reply) {
 }
 
 void Pinger::note_unreachable(const std::string& endpoint) {
-  for (auto& [id, peer] : peers_) {
-    const Member* member = context_.view->find(id);
-    if (member == nullptr || id == context_.self ||
-        context_.messenger.directory.endpoint_of(*member) != endpoint)
-      continue;
-    unreachable_.insert(id);
-    if (set_up(id, peer, false)) on_change();
+  for (const Member* member : context_.view->active()) {
+    if (member->id() != context_.self && context_.messenger.directory.endpoint_of(*member) == endpoint)
+      note_away(member->id());
   }
+}
+
+void Pinger::note_away(const Bytes& id) {
+  been_away_.insert(id);
+  if (const auto peer = peers_.find(id); peer != peers_.end() && set_up(id, peer->second, false)) on_change();
 }
 
 }  // namespace sibila::cluster

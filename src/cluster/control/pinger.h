@@ -29,8 +29,8 @@ class Pinger {
   void note_stopping(const Member& member);
   void note_reply(const wire::Envelope& reply);
   void note_unreachable(const std::string& endpoint);
-  /// Whether a connection to it has failed since this node started.
-  bool has_been_unreachable(const Member& member) const { return unreachable_.contains(member.id()); }
+  /// Whether, since this node started, a connection to it has failed or it has said that it does not serve.
+  bool has_been_away(const Member& member) const { return been_away_.contains(member.id()); }
 
   /// After each round of pings, and when a member comes or goes.
   std::function<void()> on_change;
@@ -38,6 +38,7 @@ class Pinger {
  private:
   using Peer = Liveness::Peer;
 
+  void note_away(const Bytes& id);
   /// The latest time at which the member is known to have run, or had yet to join.
   Seconds last_alive(const Member& member) const;
   void send_ping(const Member& member, const Address& to);
@@ -50,7 +51,7 @@ class Pinger {
   Context& context_;
   Liveness::Peers& peers_;
   std::set<Bytes> pinged_again_;
-  std::set<Bytes> unreachable_;
+  std::set<Bytes> been_away_;
   bool is_stopping_ = false;
 };
 

@@ -241,6 +241,17 @@ TEST_F(Restarts, OriginalFoldersServeWithOneNodeDead) {
   EXPECT_EQ(run("SELECT count(*) FROM t", kQuorum), (Table{{5}}));
 }
 
+TEST_F(Restarts, ANodeWaitsAWhileForAMemberThatIsSilent) {
+  form(3);
+  world[0].crash();
+  world.cuts.insert({2, 0});
+  world[0].start();
+  world.run_for(3s);
+  EXPECT_FALSE(world[0].is_ready);
+  world.run_for(2s);
+  EXPECT_TRUE(world[0].is_ready);
+}
+
 TEST_F(Restarts, CopiesAtNewAddressesVouchForEachOther) {
   form(5);
   fill(5);
