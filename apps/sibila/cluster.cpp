@@ -149,16 +149,16 @@ Result<std::vector<LocalNode>> lay_out(const ClusterArguments& arguments,
 /// Only when all nodes are there to take their copies.
 Result<> initialise_cluster(const ClusterArguments& arguments, const std::string& url,
                             std::span<const InitScript> scripts) {
-  return run_due_scripts(scripts, arguments.data, [&](std::span<const InitScript> due) -> Result<> {
+  const auto log_in = [&]() -> Result<Session> {
     Options options{.consistency = Consistency::kAll, .discovers_nodes = false};
     if (const auto password =
             arguments.is_knowingly_open ? std::nullopt : TRY(first_password(arguments.password_file))) {
       options.username = kFirstSuperuser;
       options.password = *password;
     }
-    Session session = TRY(connect(url, options));
-    return run_init_scripts(session, due);
-  });
+    return connect(url, options);
+  };
+  return run_init_scripts(scripts, {.connect = log_in, .data_folder = arguments.data});
 }
 
 /// False if a signal comes first.
@@ -180,7 +180,7 @@ Result<> run_cluster(const ClusterArguments& arguments) {
   const std::vector<std::string> centres = TRY(parse_nodes(arguments.nodes));
   const std::vector<net::Endpoint> endpoints = TRY(place_nodes(arguments, centres.size()));
   const tools::File lock = TRY(claim_folder(arguments.data));
-  const LocalNode::Launch how{.is_new_cluster = !LocalNode(arguments.data, 1).exists(),
+  const LocalNode::Launch how{.is_new_cluster = !holds_local_nodes(arguments.data),
                               .ends_with_parent = arguments.ends_with_parent};
   std::vector<LocalNode> nodes = TRY(lay_out(arguments, centres, endpoints));
   const Result<> outcome = [&]() -> Result<> {

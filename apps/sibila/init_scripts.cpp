@@ -1,21 +1,23 @@
 #include "init_scripts.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <iostream>
 #include <sstream>
+
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "base/text_file.h"
+#include "cql/identifier.h"
+#include "store/checksum.h"
 #include "tools/output_file.h"
 #include "tools/shell/shell.h"
 
 namespace sibila::app {
 namespace {
-
-/// In a data folder. It has a line for each script that has run, or none if release 0.1.0 ran them.
-constexpr const char* kRecordFile = "INITIALISED";
 
 /// Of a name in lower case. Flyway undoes with U2__name.cql, and golang-migrate with 2_name.down.cql.
 bool is_migration(const std::filesystem::path& name) {
@@ -52,43 +54,54 @@ Result<std::vector<std::filesystem::path>> migrations_in(const std::string& fold
   return files;
 }
 
-Result<InitScript> read_script(const std::filesystem::path& file) {
-  return InitScript{file, TRY(to_utf8(TRY(read_file(file)), file.string())), file.filename()};
-}
+/// A line of a data folder's file INITIALISED. Release 0.1.0 leaves that file empty.
+struct Done {
+  std::uint64_t checksum = 0;
+  /// The one in use when the script ended, which the next may count on.
+  std::string keyspace;
+  std::string name;
+};
 
-Result<std::vector<std::string>> read_record(const std::filesystem::path& record) {
-  std::vector<std::string> names;
+Result<std::vector<Done>> read_record(const std::filesystem::path& record) {
+  std::vector<Done> all;
   std::istringstream lines(TRY(read_file(record)));
-  for (std::string line; std::getline(lines, line);) names.push_back(line);
-  return names;
+  for (Done done; lines >> done.checksum >> std::quoted(done.keyspace) >> std::quoted(done.name);)
+    all.push_back(done);
+  if (!lines.eof()) return fail(ErrorCode::kIo, "{} is damaged", record.string());
+  return all;
 }
 
-Result<> write_record(const std::filesystem::path& record, std::span<const std::string> names) {
-  tools::OutputFile file = TRY(tools::OutputFile::create(record));
-  for (const std::string& name : names) TRY(file.write(name + '\n'));
+Result<> write_record(const std::filesystem::path& record, std::span<const Done> all) {
+  std::ostringstream lines;
+  for (const Done& done : all)
+    lines << done.checksum << ' ' << std::quoted(done.keyspace) << ' ' << std::quoted(done.name) << '\n';
+  // A checksum would let others test their guesses at a password in the script.
+  tools::OutputFile file = TRY(tools::OutputFile::create(record, S_IRUSR | S_IWUSR));
+  TRY(file.write(lines.view()));
   return file.finish();
 }
 
-std::vector<InitScript> new_migrations(std::span<const InitScript> scripts,
-                                       std::span<const std::string> done) {
-  const auto has_run = [&](const InitScript& script) { return std::ranges::count(done, script.name) > 0; };
-  const auto is_given = [&](const std::string& name) {
-    return std::ranges::count(scripts, name, &InitScript::name) > 0;
-  };
-  const bool continues_record =
-      std::ranges::all_of(done, is_given) && std::ranges::any_of(scripts, [&](const InitScript& script) {
-        return script.is_migration && has_run(script);
-      });
+Result<std::vector<InitScript>> scripts_due(std::span<const InitScript> scripts,
+                                            std::vector<Done> unmatched) {
   std::vector<InitScript> due;
+  if (unmatched.empty()) return due;
   for (const InitScript& script : scripts) {
-    if (has_run(script)) continue;
-    if (script.is_migration && continues_record) {
+    const auto done = std::ranges::find(unmatched, store::checksum(script.text), &Done::checksum);
+    if (done == unmatched.end()) {
       due.push_back(script);
-    } else if (!done.empty()) {
-      log::warning("{} is not run, since other scripts have initialised this data folder", script.path);
+    } else {
+      unmatched.erase(done);
     }
   }
-  return due;
+  if (due.empty() || unmatched.empty()) return due;
+  if (scripts.size() > 1) {
+    return invalid(
+        "{} has run on this data folder, and has since been edited or left out, so {} cannot be run. Give it "
+        "as it was, and put changes in a new script",
+        unmatched.front().name, due.back().path);
+  }
+  log::warning("{} is not run, since another text has initialised this data folder", due.front().path);
+  return std::vector<InitScript>();
 }
 
 }  // namespace
@@ -97,38 +110,37 @@ Result<std::vector<InitScript>> read_init_scripts(std::span<const std::string> p
   std::vector<InitScript> scripts;
   for (const std::string& path : paths) {
     std::error_code unreadable;  // Reading it says why.
-    if (!std::filesystem::is_directory(path, unreadable)) {
-      scripts.push_back(TRY(read_script(path)));
-      continue;
-    }
-    const std::filesystem::path folder_name = std::filesystem::canonical(path, unreadable).filename();
-    for (const std::filesystem::path& file : TRY(migrations_in(path))) {
-      InitScript& migration = scripts.emplace_back(TRY(read_script(file)));
-      migration.name = folder_name / migration.name;
-      migration.is_migration = true;
-    }
+    const bool is_folder = std::filesystem::is_directory(path, unreadable);
+    for (const std::filesystem::path& file :
+         is_folder ? TRY(migrations_in(path)) : std::vector<std::filesystem::path>{path})
+      scripts.push_back({file, TRY(to_utf8(TRY(read_file(file)), file.string()))});
   }
   return scripts;
 }
 
-Result<> run_init_scripts(Session& session, std::span<const InitScript> scripts) {
-  tools::Shell shell(session, tools::Format::kTable, std::cerr, std::cerr);
-  for (const InitScript& script : scripts) TRY(shell.run_script(script.text, script.path));
-  return {};
-}
-
-Result<> run_due_scripts(std::span<const InitScript> scripts, const std::filesystem::path& data_folder,
-                         const std::function<Result<>(std::span<const InitScript>)>& run) {
-  const std::filesystem::path record = data_folder / kRecordFile;
-  std::vector<std::string> done;
+Result<> run_init_scripts(std::span<const InitScript> scripts, const InitTarget& target) {
+  if (scripts.empty()) return {};
+  const std::filesystem::path record = target.data_folder.value_or("") / "INITIALISED";
+  std::vector<Done> done;
   std::vector<InitScript> due(scripts.begin(), scripts.end());
-  if (std::filesystem::exists(record)) {
+  if (target.data_folder && std::filesystem::exists(record)) {
     done = TRY(read_record(record));
-    due = new_migrations(scripts, done);
+    due = TRY(scripts_due(scripts, done));
+    if (due.empty()) return {};
   }
-  if (due.empty()) return {};
-  TRY(run(due));
-  for (const InitScript& script : due) done.push_back(script.name);
+
+  Session session = TRY(target.connect());
+  // It may have been dropped since. A script that needs it then says so.
+  if (!done.empty() && !done.back().keyspace.empty())
+    std::ignore = session.execute("USE " + cql::quote_if_needed(done.back().keyspace));
+  tools::Shell shell(session, tools::Format::kTable, std::cerr, std::cerr);
+  for (const InitScript& script : due) {
+    TRY(shell.run_script(script.text, script.path));
+    done.push_back(
+        {store::checksum(script.text), session.keyspace(), std::filesystem::path(script.path).filename()});
+  }
+  if (!target.data_folder) return {};
+  TRY(target.sync());
   return write_record(record, done);
 }
 

@@ -99,4 +99,9 @@ void LocalNode::await_stop() const {
   while (running_pid()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
 }
 
+bool holds_local_nodes(const std::filesystem::path& folder) {
+  std::error_code unreadable;
+  return std::filesystem::exists(folder / "node1.arguments", unreadable);
+}
+
 }  // namespace sibila::app

@@ -44,4 +44,6 @@ class LocalNode {
   int output_ = -1;
 };
 
+bool holds_local_nodes(const std::filesystem::path& folder);
+
 }  // namespace sibila::app

@@ -11,6 +11,7 @@
 #include "library/connect.h"
 #include "lifecycle.h"
 #include "limit_options.h"
+#include "local_node.h"
 #include "net/connect.h"
 #include "security_options.h"
 #include "server/admin.h"
@@ -49,12 +50,10 @@ Result<Bytes> advertised_address(const std::string& chosen, const std::string& b
 
 Result<> initialise(const std::shared_ptr<node::Node>& node, const ServeArguments& arguments,
                     std::span<const InitScript> scripts) {
-  const auto run = [&](std::span<const InitScript> due) -> Result<> {
-    Session session = TRY(library::connect(node, {.consistency = Consistency::kOne}));
-    TRY(run_init_scripts(session, due));
-    return node->store().sync();
-  };
-  return arguments.ephemeral ? run(scripts) : run_due_scripts(scripts, arguments.data, run);
+  InitTarget target{.connect = [&] { return library::connect(node, {.consistency = Consistency::kOne}); },
+                    .sync = [&] { return node->store().sync(); }};
+  if (!arguments.ephemeral) target.data_folder = arguments.data;
+  return run_init_scripts(scripts, target);
 }
 
 Result<node::Settings> settings_for(const ServeArguments& arguments, const net::Endpoint& bound) {
@@ -85,7 +84,7 @@ Result<bool> prepare_for_clients(const std::shared_ptr<node::Node>& node, const 
     log::info("Waiting to make the first superuser: {}", made.error().message);
     if (lifecycle.ends_within(std::chrono::seconds(1))) return false;
   }
-  if (!arguments.init.empty()) TRY(initialise(node, arguments, scripts));
+  TRY(initialise(node, arguments, scripts));
   TRY(arguments.security.check_roles(*node->backend().schema(), !node->is_alone()));
   return true;
 }
@@ -97,6 +96,8 @@ Result<> run_server(ServeArguments& arguments) {
   Lifecycle lifecycle;
   if (arguments.ends_with_parent) lifecycle.end_with_parent();
   const std::vector<InitScript> scripts = TRY(read_init_scripts(arguments.init));
+  if (!arguments.ephemeral && holds_local_nodes(arguments.data))
+    return invalid("{} holds a cluster of local nodes, which `sibila cluster` starts", arguments.data);
   std::shared_ptr<node::Node> node;
   // The port is taken first, so that a second server on it leaves its folder untouched.
   const std::unique_ptr<server::Server> server = TRY(server::Server::bind(arguments.listen));

@@ -138,7 +138,7 @@ def test_a_node_of_another_cluster_is_refused(nodes, tmp_path):
 def test_malformed_messages_between_nodes_do_no_harm(nodes):
     damaged = (links.frame(b"x", checksum=1), b"\xff" * 8)
     for sent in (
-        links.opening(version=2),
+        links.opening(version=1),
         links.opening(purpose=b"?"),
         *(links.opening() + d for d in damaged),
     ):
@@ -156,6 +156,6 @@ def test_malformed_messages_between_nodes_do_no_harm(nodes):
                     )
                 )
             connection.sendall(links.frame(b"\xff" * 99))
-    assert "It speaks version 2 between nodes, and this one version 4. Run the same release" in nodes[0].log
+    assert "It speaks version 1 between nodes, and this one version 2. Run the same release" in nodes[0].log
     assert "checksum" in nodes[0].log
     assert run("sibila", "repair", nodes[0].url).stdout.endswith("Repaired\n")

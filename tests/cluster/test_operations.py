@@ -17,6 +17,7 @@ from cassandra.cluster import Cluster
 from cassandra.policies import ConstantReconnectionPolicy
 from harness.cassandra import free_port
 from harness.cluster import Nodes, eventually
+from harness.folders import refusal_to_serve
 from harness.programs import Sibila, program, run
 
 pytestmark = pytest.mark.sanitized
@@ -203,6 +204,7 @@ def test_a_cluster_refuses_the_folder_of_a_lone_node_or_of_a_running_cluster(tmp
     with local_cluster(tmp_path) as url:
         assert "is in use by another" in refusal("cluster-data")
         assert len(rows(url, "SELECT endpoint FROM system.nodes")) == 3
+    assert "holds a cluster of local nodes" in refusal_to_serve(tmp_path / "cluster-data")
 
 
 def test_a_node_that_has_outlived_its_cluster_keeps_its_settings(tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from harness.bulk import create_table
 from harness.cluster import eventually
+from harness.folders import refusal_to_serve
 from harness.programs import Sibila, program, run
 from harness.replies import Code
 from harness.script import await_views
@@ -79,32 +80,34 @@ def test_migrations_run_in_the_order_of_their_numbers(tmp_path, names):
     assert json.loads(shown) == [{"done": names}]
 
 
-def test_a_data_folder_gets_the_migrations_that_are_new(tmp_path):
-    folder = tmp_path / "migrations"
+def test_a_data_folder_gets_the_scripts_that_are_new(tmp_path):
+    data, folder = tmp_path / "data", tmp_path / "migrations"
     folder.mkdir()
 
-    def add(name):
-        (folder / name).write_text(f"UPDATE k.log SET done = done + ['{name[:2]}'] WHERE k = 0;")
+    def write(name, word):
+        (folder / name).write_text(f"UPDATE log SET done = done + ['{word}'] WHERE k = 0;")
 
-    def start(*more):
-        with Sibila(tmp_path / "data", "--init", folder, *more) as server:
+    def start(given=folder):
+        with Sibila(data, "--init", given) as server:
             shown = run("sibila", "shell", server.url, "--format", "json", "-e", "SELECT done FROM k.log")
-            return json.loads(shown.stdout)[0]["done"], server.log.count("is not run")
+            return "".join(json.loads(shown.stdout)[0]["done"]) + "!" * server.log.count("is not run")
 
     (folder / "V0__log.cql").write_text(
-        "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'};"
-        "CREATE TABLE k.log (k int PRIMARY KEY, done list<text>);"
+        "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'}; USE k;"
+        "CREATE TABLE log (k int PRIMARY KEY, done list<text>);"
     )
-    add("V1__a.cql")
-    assert start() == (["V1"], 0)
-    add("V2__b.cql")
-    assert start() == start() == (["V1", "V2"], 0)
-    (tmp_path / "other.cql").write_text("DROP TABLE k.log;")
-    assert start(tmp_path / "other.cql") == (["V1", "V2"], 1)
-    (folder / "V2__b.cql").rename(folder / "V2__renamed.cql")
-    assert start() == (["V1", "V2"], 1)
-    (tmp_path / "data/INITIALISED").write_text("")  # As release 0.1.0 leaves it.
-    assert start() == (["V1", "V2"], 0)
+    write("V1__first.cql", "a")
+    assert start() == "a"
+    write("V2__same_text.cql", "a")
+    assert start() == start() == "aa"
+    (folder / "V1__first.cql").rename(folder / "V1__renamed.cql")
+    write("V3__third.cql", "b")
+    assert start() == "aab"
+    write("V3__third.cql", "c")
+    assert "V3__third.cql has run on this data folder" in refusal_to_serve(data, "--init", folder)
+    assert start(folder / "V3__third.cql") == "aab!"
+    (data / "INITIALISED").write_text("")  # As release 0.1.0 leaves it.
+    assert start() == "aab"
 
 
 def test_a_folder_without_scripts_or_with_a_bad_one_stops_the_start(tmp_path):
