@@ -67,7 +67,7 @@ def python(packages, examples, tmp_path_factory):
     pinned = ["--constraint", ROOT / "tests/requirements.txt"]
     run(folder, venv / "bin/pip", "install", *pinned, *packages.glob("*.whl"), "cassandra-driver", "pytest")
     command = [venv / "bin/pytest", "test_users.py", "suite.py"]
-    return Project(folder, command, "= 20 passed", [venv / "bin/python", "runner.py"])
+    return Project(folder, command, "= 22 passed", [venv / "bin/python", "runner.py"])
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,7 @@ def java(packages, examples):
     (jar,) = packages.glob("*.jar")
     run(folder, *MAVEN, INSTALL_JAR, f"-Dfile={jar}")
     runner = ["java", "-cp", jar, ADDED / "java/Runner.java"]
-    return Project(folder, [*MAVEN, "test"], "Tests run: 10, Failures: 0, Errors: 0, Skipped: 0", runner)
+    return Project(folder, [*MAVEN, "test"], "Tests run: 11, Failures: 0, Errors: 0, Skipped: 0", runner)
 
 
 @pytest.fixture(params=["python", "node", "java"])

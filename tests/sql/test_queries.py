@@ -5,6 +5,7 @@ import signal
 import socket
 from pathlib import Path
 
+import duckdb
 import pytest
 from harness.bulk import read_integers, run_for_each
 from harness.certificates import server_context
@@ -97,6 +98,24 @@ def test_cql_that_the_server_will_not_page_comes_whole(cql, db):
         cql(f"INSERT INTO t (k, c) VALUES ({c % 2}, {c})")
     read = db.cql("SELECT c FROM t WHERE k IN (0, 1) ORDER BY c").read_all()
     assert read.to_pydict() == {"c": list(range(30))}
+
+
+def test_a_view_of_the_user_s_hides_a_table_and_a_dropped_table_goes(cql, db, space):
+    for name in ("hidden", "dropped"):
+        cql(f"CREATE TABLE {name} (id int PRIMARY KEY)")
+        assert db.sql(f"FROM {name}").fetchall() == []
+    assert db.table("hidden", "id").schema.names == ["id"]
+    db.sql("CREATE OR REPLACE VIEW hidden AS SELECT 42")
+    assert db.sql("FROM hidden").fetchall() == [(42,)]
+    cql("DROP TABLE dropped")
+    assert db.sql(f"SHOW TABLES FROM {space}").fetchall() == [("hidden",)]
+
+
+def test_a_misspelt_table_or_a_missing_keyspace_gets_a_suggestion(shop):
+    with connect(shop.url) as db:
+        for name in ("sql_shop.salles", "sales"):
+            with pytest.raises(duckdb.CatalogException, match=r"Did you mean \w+\.sales\?"):
+                db.sql(f"FROM {name}")
 
 
 def test_the_columns_do_not_change_the_number_of_rows(cql, db):

@@ -49,7 +49,10 @@ export interface Database extends AsyncDisposable {
  * @throws {SibilaError} It did not start.
  */
 export async function start(options: Options = {}): Promise<Database> {
-  const { schema = [], data, nodes = 1, testControls = false, timeoutMs = 60_000 } = options;
+  const { schema = [], data, nodes = 1, testControls = false, timeoutMs = 60_000, ...others } = options;
+  if (typeof options !== "object") throw new TypeError("start() takes options, as in start({ schema })");
+  const [unknown] = Object.keys(others);
+  if (unknown) throw new TypeError(`start() has no option ${unknown}`);
   if (testControls && (nodes !== 1 || data !== undefined)) {
     throw new SibilaError("Test controls need a lone node with no data folder");
   }
@@ -75,7 +78,7 @@ function absolute(path: Path): string {
 }
 
 async function asPath(part: Path, fileForText: string): Promise<string> {
-  if (typeof part !== "string" || !/\s/.test(part) || existsSync(part)) return absolute(part);
+  if (typeof part !== "string" || /^\S+$/.test(part) || existsSync(part)) return absolute(part);
   await writeFile(fileForText, part);
   return fileForText;
 }

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 
 const MS_TO_STOP = 30_000;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The database did not start, crashed, or refused a test control. The message says why. */
 export class SibilaError extends Error {
@@ -63,7 +65,8 @@ async function stop(child: ChildProcess, log: number): Promise<void> {
   await end(child);
   const logged = readAndClose(log);
   const status = child.exitCode ?? child.signalCode;
-  if (status !== 0) throw new SibilaError(`Sibila has ended with the exit status ${status}\n${logged}`.trim());
+  if (status !== 0)
+    throw new SibilaError(`Sibila has ended with the exit status ${status}\n${logged}`.trim());
 }
 
 function readAndClose(file: number): string {
@@ -75,7 +78,10 @@ function readAndClose(file: number): string {
 function readyUrl(child: ChildProcess, timeoutMs: number): Promise<string> {
   let timer: NodeJS.Timeout;
   return new Promise<string>((resolve, reject) => {
-    timer = setTimeout(() => reject(new Error(`it was not ready in ${timeoutMs} ms`)), timeoutMs);
+    timer = setTimeout(
+      () => reject(new Error(`it was not ready in ${timeoutMs} ms`)),
+      Math.min(timeoutMs, LONGEST_TIMER_MS),
+    );
     child.on("error", reject);
     child.once("exit", (status, signal) => reject(new Error(`exit status ${status ?? signal}`)));
     createInterface(child.stdout!).on("line", (line) => {

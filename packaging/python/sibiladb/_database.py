@@ -24,9 +24,9 @@ class Database:
         self._server = server
         self._has_test_controls = has_test_controls
 
-    def advance_clock(self, seconds: int | timedelta) -> None:
+    def advance_clock(self, seconds: float | timedelta) -> None:
         """Moves the database's clock on by whole seconds, so that TTLs expire."""
-        whole = seconds // timedelta(seconds=1) if isinstance(seconds, timedelta) else seconds
+        whole = seconds // timedelta(seconds=1) if isinstance(seconds, timedelta) else int(seconds)
         self._control("advance_clock", whole)
 
     def time_out_next(self, requests: int = 1) -> None:

@@ -1,6 +1,7 @@
 """Turns options into a command line."""
 
 import os
+import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +14,7 @@ Schema = StrPath | Sequence[StrPath]
 
 
 def start(
-    schema: Schema = (),
+    schema: Schema | None = None,
     *,
     data: StrPath | None = None,
     nodes: int = 1,
@@ -41,7 +42,7 @@ def start(
     arguments += ["--ephemeral"] if data is None else ["--data", os.path.abspath(data)]
     if test_controls:
         arguments.append("--test-controls")
-    parts = [schema] if isinstance(schema, str | os.PathLike) else schema
+    parts = [schema] if isinstance(schema, str | os.PathLike) else schema or ()
     with tempfile.TemporaryDirectory(prefix="sibiladb-") as scratch:
         for number, part in enumerate(parts, 1):
             arguments += ["--init", _as_path(part, Path(scratch, f"schema-{number}.cql"))]
@@ -49,7 +50,8 @@ def start(
 
 
 def _as_path(part: StrPath, file_for_text: Path) -> str:
-    if isinstance(part, str) and any(map(str.isspace, part)) and not os.path.exists(part):
+    # As a path, the empty string would name the current folder.
+    if isinstance(part, str) and not re.fullmatch(r"\S+", part) and not os.path.exists(part):
         file_for_text.write_text(part, encoding="utf-8")
         return str(file_for_text)
     return os.path.abspath(part)

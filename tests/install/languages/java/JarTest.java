@@ -88,6 +88,13 @@ class JarTest {
   }
 
   @Test
+  void anEmptySchemaIsNotTheCurrentFolder() {
+    try (Sibila db = Sibila.builder().schema("").start()) {
+      assertNotEquals(0, db.port());
+    }
+  }
+
+  @Test
   void controlsAreOffUnlessAskedFor() {
     assertRefused("testControls()", () -> SHARED.timeOutNext(1));
   }

@@ -44,6 +44,9 @@ test("a failed start says why", async () => {
   ]) {
     await assert.rejects(start(options), { name: "SibilaError", message });
   }
+  await assert.rejects(start("schema.cql"), /takes options/);
+  await assert.rejects(start({ schemas: "schema.cql" }), /no option schemas/);
+  await (await start({ schema: "", timeoutMs: Infinity })).stop();
 });
 
 test("another program is missing, is never ready, or crashes", async (t) => {

@@ -69,6 +69,13 @@ def test_another_program_is_missing_or_never_ready(monkeypatch, name, reason):
         sibiladb.start(timeout=0.1)
 
 
+@pytest.mark.parametrize("schema", [None, ""])
+def test_no_schema_is_not_the_current_folder(monkeypatch, schema):
+    monkeypatch.chdir(MIGRATIONS)
+    with sibiladb.start(schema) as db, connect(db) as session:
+        assert "shop" not in session.cluster.metadata.keyspaces
+
+
 def test_a_crash_is_told_at_the_stop_with_the_log(monkeypatch):
     monkeypatch.setenv("SIBILA_PROGRAM", "../crashing")
     db = sibiladb.start()

@@ -30,7 +30,7 @@ public final class SibilaBuilder {
    */
   public SibilaBuilder schema(String... parts) {
     for (String part : parts) {
-      boolean isText = part.chars().anyMatch(Character::isWhitespace) && !new File(part).exists();
+      boolean isText = part.isEmpty() || !part.matches("\\S+") && !new File(part).exists();
       schema.add(fileForText -> isText ? Files.writeString(fileForText, part) : Path.of(part));
     }
     return this;
