@@ -75,4 +75,5 @@ def embed(texts: list[str]) -> Vectors:
             words = np.array([tokens[number] for number in batch])
             inputs = {"input_ids": words, "attention_mask": np.ones_like(words), "token_type_ids": words * 0}
             vectors[batch] = model.run(None, inputs)[0].mean(axis=1)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors

@@ -177,7 +177,7 @@ def test_operations_need_rights(guarded):
 
 def test_explain_and_the_other_system_tables_need_select(guarded):
     public = {"local", "peers", "peers_v2", "size_estimates", "table_estimates", "engine"}
-    stricter = {"backup", "restore", "view_check", "changes"}
+    stricter = {"backup", "restore", "view_check", "changes", "test_controls"}
     with logged_in(guarded.port) as admin:
         admin.run(MAKE_ANA)
         admin.run("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy'}")

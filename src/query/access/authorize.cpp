@@ -222,7 +222,8 @@ class Rules {
   Result<> check_not_reserved(const Resource& table) const {
     if (caller_.is_superuser() || system_rules_of(table, caller_.schema()).audience != Audience::kSuperusers)
       return {};
-    return unauthorized("Only superusers are allowed to back up and restore, or to verify views");
+    return unauthorized(
+        "Only superusers are allowed to back up and restore, to verify views, or to use test controls");
   }
 
   /// A condition that fails shows the row. As in Cassandra, a table with views needs more.
