@@ -7,8 +7,8 @@ namespace {
 
 /// Nodes that differ in this cannot talk at all. So a change to the messages takes a feature level instead:
 /// see cluster/control/feature_level.h.
-constexpr std::uint8_t kLinkVersion = 4;
-/// Before version 3, the TLS handshake followed the magic at once. This is its first byte.
+constexpr std::uint8_t kLinkVersion = 2;
+/// Release 0.1.0 sends no version before a TLS handshake. This is the handshake's first byte.
 constexpr std::uint8_t kHandshakeRecord = 0x16;
 
 }  // namespace

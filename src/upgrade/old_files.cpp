@@ -1,17 +1,12 @@
 #include "upgrade/old_files.h"
 
 #include <algorithm>
-#include <optional>
 
-#include "base/bytes.h"
 #include "base/file.h"
-#include "base/log.h"
 #include "base/text.h"
 
 namespace sibila::upgrade {
 namespace {
-
-constexpr const char* kReceiptEnding = ".synced";
 
 bool is_log(const std::filesystem::path& file) {
   return file.extension() == ".log";
@@ -39,19 +34,6 @@ Result<std::filesystem::path> current_manifest(const std::filesystem::path& stor
   return store / name;
 }
 
-/// What is wrong with the file that `receipt` is of, if anything.
-std::optional<std::string> damage_of(const std::filesystem::path& file, BytesView receipt) {
-  // A power cut may leave zeros in place of the last entries, or a part of one.
-  std::uint64_t synced = 0;
-  for (; receipt.size() >= sizeof synced; receipt.remove_prefix(sizeof synced))
-    synced = std::max(synced, load_big_endian<std::uint64_t>(receipt.data()));
-  std::error_code absent;
-  const std::uintmax_t length = std::filesystem::file_size(file, absent);
-  if (absent) return "is missing";
-  if (length < synced) return fmt::format("is cut short, to {} of {} bytes", length, synced);
-  return std::nullopt;
-}
-
 }  // namespace
 
 Result<OldFiles> OldFiles::list(const std::filesystem::path& store) {
@@ -63,25 +45,9 @@ Result<OldFiles> OldFiles::list(const std::filesystem::path& store) {
   return found;
 }
 
-bool OldFiles::has_current_receipts() const {
-  return std::ranges::count(files_, std::filesystem::path(manifest_.string() + kReceiptEnding)) > 0;
-}
-
-Result<> OldFiles::check_receipts(bool salvages) const {
-  if (!has_current_receipts()) {
-    if (salvages || std::ranges::any_of(files_, is_log)) return {};
-    return damaged_log(manifest_.parent_path() / "*.log", "is missing");
-  }
-  for (const std::filesystem::path& receipt : files_) {
-    if (receipt.extension() != kReceiptEnding) continue;
-    const std::filesystem::path file = receipt.parent_path() / receipt.stem();
-    const std::optional<std::string> damage = damage_of(file, TRY(read_file(receipt)));
-    if (!damage) continue;
-    if (!is_log(file)) return damaged_store(file, *damage);
-    if (!salvages) return damaged_log(file, *damage);
-    log::warning("The log {} {}. The writes that it has lost are given up", file.string(), *damage);
-  }
-  return {};
+Result<> OldFiles::check_has_log() const {
+  if (std::ranges::any_of(files_, is_log)) return {};
+  return damaged_log(manifest_.parent_path() / "*.log", "is missing");
 }
 
 // A flush wrote a table file, added that to the manifest, and only then deleted the log. So a crash may leave
@@ -91,7 +57,7 @@ Result<> OldFiles::check_last_flush(std::uint64_t oldest_needed_log,
                                     const std::set<std::uint64_t>& table_files) const {
   const std::uint64_t needed = std::max(oldest_needed_log, number_of(manifest_));
   const auto is_needed_log = [&](const auto& file) { return is_log(file) && number_of(file) <= needed; };
-  if (has_current_receipts() || std::ranges::any_of(files_, is_needed_log)) return {};
+  if (std::ranges::any_of(files_, is_needed_log)) return {};
   for (const std::filesystem::path& file : files_) {
     if (file.extension() == ".sst" && !table_files.contains(number_of(file))) {
       return damaged_store(manifest_, fmt::format("is cut short: it lacks {}, whose rows are in no log",

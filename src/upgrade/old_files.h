@@ -13,17 +13,14 @@ namespace sibila::upgrade {
 /// The files of a store of format 1. Nothing here changes one.
 ///
 /// RocksDB takes a log or a manifest that ends early for one that a power cut tore, and a log that is gone
-/// for one that never was. It then opens without what they held. So each of them may have a receipt beside
-/// it, NAME.synced, which lists the lengths at which it was synced: 8 bytes each, big-endian. A receipt may
-/// lag, but never claims too much. Release 0.1.0 kept none: of its stores, the checks notice only that all
-/// logs are gone, or that the manifest has lost a flush.
+/// for one that never was. It then opens without what they held. Release 0.1.0 did not record how much of
+/// them it had synced, so the checks can notice only that all logs are gone, or that the manifest has lost a
+/// flush.
 class OldFiles {
  public:
   static Result<OldFiles> list(const std::filesystem::path& store);
 
-  /// Fails, naming the file, unless the store still has all that it synced. With `salvages` it gives up what
-  /// a log has lost.
-  Result<> check_receipts(bool salvages) const;
+  Result<> check_has_log() const;
   /// Fails if the manifest has lost a flush. The arguments are what RocksDB has read from it.
   Result<> check_last_flush(std::uint64_t oldest_needed_log,
                             const std::set<std::uint64_t>& table_files) const;
@@ -31,9 +28,6 @@ class OldFiles {
   Timestamp last_written() const;
 
  private:
-  /// If release 0.1.0 has had the store last, any receipts that are left are out of date.
-  bool has_current_receipts() const;
-
   std::filesystem::path manifest_;
   std::vector<std::filesystem::path> files_;
 };

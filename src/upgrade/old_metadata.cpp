@@ -12,7 +12,6 @@ namespace {
 
 using replica::Section;
 
-constexpr BytesView kClockKey = "W";
 constexpr BytesView kClusterKey = "C";
 
 Result<> read_section(const OldStore& old, Section section, const EntryVisitor& visit) {
@@ -85,13 +84,7 @@ Result<> read_old_sections(const OldStore& old, std::span<const schema::TablePtr
   return {};
 }
 
-Result<Timestamp> read_old_clock(const OldStore& old) {
-  if (const std::optional<Bytes> stored = TRY(old.get(OldStore::Family::kMetadata, kClockKey))) {
-    if (stored->size() != sizeof(Timestamp)) return store::damaged("clock");
-    const auto floor = load_big_endian<Timestamp>(stored->data());
-    if (!model::is_sound_time(floor / kMicrosPerSecond)) return store::damaged("clock");
-    return floor;
-  }
+Timestamp old_clock(const OldStore& old) {
   // Release 0.1.0 did not store its clock. The kernel stamps files by a coarse one.
   constexpr Timestamp kFileTimeLag = 10'000;
   return old.last_written() + kFileTimeLag;

@@ -19,6 +19,6 @@ Result<> read_old_sections(const OldStore& old, std::span<const schema::TablePtr
                            const EntryVisitor& visit);
 
 /// A time that the node's clock had not passed at any of its writes.
-Result<Timestamp> read_old_clock(const OldStore& old);
+Timestamp old_clock(const OldStore& old);
 
 }  // namespace sibila::upgrade

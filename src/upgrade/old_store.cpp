@@ -104,7 +104,7 @@ OldStore::~OldStore() {
 
 Result<std::unique_ptr<OldStore>> OldStore::open(const std::filesystem::path& path, bool salvages) {
   const OldFiles files = TRY(OldFiles::list(path));
-  TRY(files.check_receipts(salvages));
+  if (!salvages) TRY(files.check_has_log());
 
   const auto damage = std::make_shared<DamagedLogFinder>();
   rocksdb::DBOptions options;

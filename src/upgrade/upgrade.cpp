@@ -77,7 +77,7 @@ class StoreCopy {
       TRY(read_table(number, "Copying", copy));
       TRY(copy.end_table(tables_[number]->generation));
     }
-    return copy.finish(TRY(read_old_clock(old_)));
+    return copy.finish(old_clock(old_));
   }
 
   Result<> copy_sections() {

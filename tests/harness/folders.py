@@ -42,11 +42,15 @@ def refusal_to_serve(folder: Path, *options: str) -> str:
     raise AssertionError("it started")
 
 
-def refused_files(whole: Path, damage: Callable[[Path], None], table: str, rows: int) -> set[str]:
+def refused_files(
+    whole: Path, damage: Callable[[Path], None], table: str, rows: int, spared: str = ""
+) -> set[str]:
     """Damages each file of a copy of the folder in turn. It must then give all its rows, or name that file
-    and stay as it is. Gives the kinds of file that were named."""
+    and stay as it is. Gives the kinds of file that were named. Those that match `spared` are left out."""
     refused = set()
     for number, name in enumerate(path.relative_to(whole) for path in contents(whole)):
+        if spared and name.match(spared):
+            continue
         folder = shutil.copytree(whole, whole.with_name(f"damaged-{number}"))
         damage(folder / name)
         before = contents(folder)

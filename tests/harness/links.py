@@ -8,7 +8,7 @@ _xxh3.argtypes = (ctypes.c_char_p, ctypes.c_size_t)
 _xxh3.restype = ctypes.c_uint64
 
 
-def opening(magic: bytes = b"SIBL", version: int = 4, purpose: bytes = b"C") -> bytes:
+def opening(magic: bytes = b"SIBL", version: int = 2, purpose: bytes = b"C") -> bytes:
     return magic + bytes([version]) + purpose
 
 

@@ -76,16 +76,21 @@ def _mixed_write(chance: random.Random) -> str:
     )
 
 
-def _counter_write(chance: random.Random) -> str:
-    row = f"k = {chance.randrange(4)} AND c = {chance.randrange(4)}"
+def _counter_write(chance: random.Random, partitions: int) -> str:
+    """Only partition 3 has deletions of cells. Release 0.1.0 loses the increments that follow those."""
+    partition = chance.randrange(partitions)
+    row = f"k = {partition} AND c = {chance.randrange(4)}"
     column = chance.choice("ab")
     if chance.random() < 0.8:
         return f"UPDATE k.counts SET {column} = {column} + {chance.randint(-5, 9)} WHERE {row}"
-    return f"DELETE {chance.choice([column, ''])} FROM k.counts WHERE {row}"
+    return f"DELETE {chance.choice([column, '']) if partition == 3 else ''} FROM k.counts WHERE {row}"
 
 
-def _writes(chance: random.Random, count: int) -> Iterator[str]:
-    return (_counter_write(chance) if chance.random() < 0.15 else _mixed_write(chance) for _ in range(count))
+def _writes(chance: random.Random, count: int, counter_partitions: int = 4) -> Iterator[str]:
+    return (
+        _counter_write(chance, counter_partitions) if chance.random() < 0.15 else _mixed_write(chance)
+        for _ in range(count)
+    )
 
 
 def _fill_plain(client: Connection, keys: range) -> None:
@@ -120,7 +125,8 @@ def fill(folder: Path, chance: random.Random) -> None:
             for cql in _writes(chance, 300):
                 client.run(cql)
             _fill_plain(client, range(PLAIN_ROWS // 2, PLAIN_ROWS))
-            client.run("ALTER TABLE k.mixed DROP gone USING TIMESTAMP 800")
+            # Before every write: releases differ in whether a drop hides the cells that arrive after it.
+            client.run("ALTER TABLE k.mixed DROP gone USING TIMESTAMP 0")
             client.run("INSERT INTO k.wide (k, c, v) VALUES (0, 19000, 1) USING TIMESTAMP 30")
             client.run("DROP TABLE k.dropped")
             client.run("TRUNCATE k.truncated")
@@ -136,7 +142,7 @@ def questions(chance: random.Random) -> list[str]:
         "INSERT INTO k.wide (k, c, v) VALUES (0, 200, 1) USING TIMESTAMP 15",
         "INSERT INTO k.wide (k, c, v) VALUES (2, 200, 1) USING TIMESTAMP 15",
         "INSERT INTO k.wide (k, c, v) VALUES (2, 300, 1) USING TIMESTAMP 25",
-        *_writes(chance, 200),
+        *_writes(chance, 200, counter_partitions=3),
         "SELECT k, c, d, gone FROM k.mixed",
         *READS,
     ]
