@@ -1,11 +1,13 @@
 // hnswlib saves a graph only whole, and only to a path. So links(), restore() and the locks below use its
-// members, which are public.
+// members, which are public, as does the search.
 
 #include "ann/graph.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
+#include <queue>
 #include <span>
 
 // Its own kernels are not used, and its prefetching reads past the end of a list of links.
@@ -26,6 +28,8 @@ constexpr std::size_t kMostLevels = 32;
 class CodeSpace final : public hnswlib::SpaceInterface<double> {
  public:
   explicit CodeSpace(const Quantizer& quantizer) : quantizer_(quantizer) {}
+
+  const Quantizer& quantizer() const { return quantizer_; }
 
   std::size_t get_data_size() override { return quantizer_.code_size(); }
   hnswlib::DISTFUNC<double> get_dist_func() override { return distance; }
@@ -54,6 +58,81 @@ std::span<Graph::Node> neighbours(const Hnsw& hnsw, Graph::Node node, int level)
   hnswlib::linklistsizeint* const list = hnsw.get_linklist_at_level(node, level);
   return {list + 1, hnsw.getListCount(list)};
 }
+
+/// One search. It is hnswlib's, but asks for the codes of all of a node's neighbours before it compares the
+/// first. They lie scattered, so most of a search is spent waiting for memory, and those waits then overlap.
+class Walk {
+ public:
+  Walk(const Hnsw& hnsw, const Quantizer& quantizer, const char* query)
+      : hnsw_(hnsw), quantizer_(quantizer), query_(query), is_seen_(hnsw.cur_element_count) {}
+
+  std::vector<Graph::Node> run(std::size_t beam) {
+    // The nearest so far, the farthest on top. Only live nodes count.
+    std::priority_queue<Place> found;
+    // Those whose neighbours have yet to be looked at, the nearest on top.
+    std::priority_queue<Place, std::vector<Place>, std::greater<>> open;
+    const auto is_too_far = [&](const Place& place) { return found.size() == beam && found.top() < place; };
+    const auto visit = [&](const Place& place) {
+      if (is_too_far(place)) return;
+      open.push(place);
+      if (!hnsw_.isMarkedDeleted(place.node)) found.push(place);
+      if (found.size() > beam) found.pop();
+    };
+    const Place start = descend();
+    is_seen_[start.node] = true;
+    for (visit(start); !open.empty() && !is_too_far(open.top());) {
+      const Graph::Node nearest = open.top().node;
+      open.pop();
+      for (const Graph::Node node : fetch_unseen_neighbours(nearest)) visit(place_of(node));
+    }
+
+    std::vector<Graph::Node> nearest_first(found.size());
+    for (; !found.empty(); found.pop()) nearest_first[found.size() - 1] = found.top().node;
+    return nearest_first;
+  }
+
+ private:
+  struct Place {
+    auto operator<=>(const Place&) const = default;
+
+    double distance = 0;
+    Graph::Node node = 0;
+  };
+
+  Place place_of(Graph::Node node) const {
+    return {quantizer_.estimate(query_, hnsw_.getDataByInternalId(node)), node};
+  }
+
+  /// Through the upper levels, to where the search of the lowest begins.
+  Place descend() const {
+    Place nearest = place_of(hnsw_.enterpoint_node_);
+    for (int level = hnsw_.maxlevel_; level > 0;) {
+      const Graph::Node from = nearest.node;
+      const std::span<const Graph::Node> linked = neighbours(hnsw_, from, level);
+      for (const Graph::Node node : linked) quantizer_.prefetch(hnsw_.getDataByInternalId(node));
+      for (const Graph::Node node : linked) nearest = std::min(nearest, place_of(node));
+      if (nearest.node == from) --level;
+    }
+    return nearest;
+  }
+
+  std::span<const Graph::Node> fetch_unseen_neighbours(Graph::Node of) {
+    std::size_t count = 0;
+    for (const Graph::Node node : neighbours(hnsw_, of, 0)) {
+      if (is_seen_[node]) continue;
+      is_seen_[node] = true;
+      unseen_.at(count++) = node;
+      quantizer_.prefetch(hnsw_.getDataByInternalId(node));
+    }
+    return std::span(unseen_).first(count);
+  }
+
+  const Hnsw& hnsw_;
+  const Quantizer& quantizer_;
+  const char* const query_;
+  std::vector<bool> is_seen_;
+  std::array<Graph::Node, 2 * kNeighbours> unseen_{};
+};
 
 /// Nothing if they are malformed.
 std::vector<std::vector<Graph::Node>> decode_links(BytesView links) {
@@ -133,11 +212,8 @@ const char* Graph::code(Node node) const {
 }
 
 std::vector<Graph::Node> Graph::walk(const char* query, std::size_t beam) const {
-  auto farthest_first = library_->hnsw.searchKnn(query, beam);
-  std::vector<Node> found(farthest_first.size());
-  for (; !farthest_first.empty(); farthest_first.pop())
-    found[farthest_first.size() - 1] = static_cast<Node>(farthest_first.top().second);
-  return found;
+  if (size() == 0 || beam == 0) return {};
+  return Walk(library_->hnsw, library_->space.quantizer(), query).run(beam);
 }
 
 Bytes Graph::links(Node node) const {

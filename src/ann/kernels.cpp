@@ -6,6 +6,10 @@
 #include <cstring>
 #include <numeric>
 
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
 #include "base/bytes.h"
 
 namespace sibila::ann {
@@ -15,6 +19,21 @@ namespace {
 template <typename Loop>
 [[gnu::target("avx2"), gnu::flatten]] auto with_avx2(Loop loop) {
   return loop();
+}
+
+constexpr std::size_t kBytesInStep = 16;
+
+/// Of whole steps. The compiler's own loop takes only half as many bytes at a time.
+[[gnu::target("avx2")]] std::int32_t dot_product_with_avx2(const std::uint8_t* a, const std::uint8_t* b,
+                                                           std::size_t size) {
+  using Lanes [[gnu::vector_size(32)]] = std::int32_t;
+  Lanes sums{};
+  for (std::size_t at = 0; at < size; at += kBytesInStep) {
+    const __m256i x = _mm256_cvtepu8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i_u*>(a + at)));
+    const __m256i y = _mm256_cvtepu8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i_u*>(b + at)));
+    sums += reinterpret_cast<Lanes>(_mm256_madd_epi16(x, y));
+  }
+  return sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7];
 }
 #endif
 
@@ -62,11 +81,16 @@ double squared_distance(const void* a, const void* b, std::size_t size) {
 }
 
 std::int32_t dot_product_of_bytes(const std::uint8_t* a, const std::uint8_t* b, std::size_t size) {
-  return vectorised([a, b, size] {
-    std::int32_t sum = 0;
-    for (std::size_t at = 0; at < size; ++at) sum += a[at] * b[at];
-    return sum;
-  });
+  std::int32_t sum = 0;
+  std::size_t at = 0;
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2")) {
+    at = size - size % kBytesInStep;
+    sum = dot_product_with_avx2(a, b, at);
+  }
+#endif
+  for (; at < size; ++at) sum += a[at] * b[at];
+  return sum;
 }
 
 std::uint32_t decode_floats(const char* big_endian, float* out, std::size_t size) {
