@@ -56,10 +56,10 @@ def test_a_switch_that_is_off_overrules_nothing_else(tmp_path):
 def test_a_file_as_people_write_it(tmp_path, encoding):
     text = (
         '# A comment\r\n\r\nEphemeral: yes\r\n  CLUSTER_NAME = "Perú # 1"  # quoted\r\n'
-        "--dc=lima # plain\r\nno-healing = off"
+        "--dc=lima # plain\r\nno-healing = off\r\nrack\xa0=\xa0 \xa0'r 2'\xa0"
     )
     (tmp_path / "sibila.conf").write_bytes(text.encode(encoding))
-    assert place_of(f"--config={tmp_path / 'sibila.conf'}") == ["Perú # 1", "lima", "rack1"]
+    assert place_of(f"--config={tmp_path / 'sibila.conf'}") == ["Perú # 1", "lima", "r 2"]
 
 
 def test_what_kubernetes_sets_for_a_service_is_no_setting():
