@@ -5,6 +5,7 @@ import time
 from random import Random
 
 import pytest
+from harness.cassandra import Cassandra
 from harness.cluster import Nodes
 from harness.front import Front
 from harness.generate.table import Table
@@ -181,14 +182,15 @@ def test_guessed_elements_take_the_times_of_their_row(sibila, make_keyspace, oth
 
 
 @pytest.mark.cassandra
-def test_what_sibila_lacks_is_named_and_the_rest_is_copied(cassandra, make_keyspace, other):
-    name = make_keyspace(cassandra)
-    index = "CREATE INDEX folded ON t (v) USING 'sai' WITH OPTIONS = {'case_sensitive': 'false'}"
-    execute(cassandra, name, f"{SMALL}\n{index}")
-    printed = copy(f"{cassandra.url}/{name}", other.url)
-    assert "Left out: index folded of t. Sibila does not support" in printed
-    assert printed.endswith("Copied. Tables: 1, rows: 1, left out of the schema: 1 (see above)\n")
-    assert_alike(contents(cassandra, name), contents(other, name))
+def test_what_sibila_lacks_is_named_and_the_rest_is_copied(make_keyspace, other):
+    with Cassandra(settings={"sasi_indexes_enabled": True}) as cassandra:
+        name = make_keyspace(cassandra)
+        index = "CREATE CUSTOM INDEX prefixes ON t (v) USING 'org.apache.cassandra.index.sasi.SASIIndex'"
+        execute(cassandra, name, f"{SMALL}\n{index}")
+        printed = copy(f"{cassandra.url}/{name}", other.url)
+        assert "Left out: index prefixes of t. Sibila does not support" in printed
+        assert printed.endswith("Copied. Tables: 1, rows: 1, left out of the schema: 1 (see above)\n")
+        assert_alike(contents(cassandra, name), contents(other, name))
 
 
 @pytest.mark.parametrize(
