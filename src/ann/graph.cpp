@@ -21,6 +21,8 @@ using Hnsw = hnswlib::HierarchicalNSW<double>;
 
 // Cassandra's defaults, which it lets no index change.
 constexpr std::size_t kNeighbours = 16;
+/// Of a node's lowest level, with their count.
+constexpr std::size_t kBytesOfLinks = (2 * kNeighbours + 1) * sizeof(Graph::Node);
 constexpr std::size_t kBuildingBeam = 100;
 /// Each has a sixteenth of the nodes of the one below.
 constexpr std::size_t kMostLevels = 32;
@@ -31,7 +33,12 @@ class CodeSpace final : public hnswlib::SpaceInterface<double> {
 
   const Quantizer& quantizer() const { return quantizer_; }
 
-  std::size_t get_data_size() override { return quantizer_.code_size(); }
+  /// The library lays out a node as its links, its code and its label. The code is padded to align the label.
+  std::size_t get_data_size() override {
+    constexpr std::size_t kAlignment = alignof(hnswlib::labeltype);
+    return (kBytesOfLinks + quantizer_.code_size() + kAlignment - 1) / kAlignment * kAlignment -
+           kBytesOfLinks;
+  }
   hnswlib::DISTFUNC<double> get_dist_func() override { return distance; }
   void* get_dist_func_param() override { return &quantizer_; }
 
@@ -167,7 +174,7 @@ Graph::~Graph() = default;
 std::size_t Graph::bytes_for_node(const Quantizer& quantizer) {
   // Its label, its level, the higher levels' links, and the marks of a few walks.
   constexpr std::size_t kRest = 40;
-  return quantizer.code_size() + (2 * kNeighbours + 1) * sizeof(Node) + 2 * sizeof(std::mutex) + kRest;
+  return quantizer.code_size() + kBytesOfLinks + 2 * sizeof(std::mutex) + kRest;
 }
 
 std::size_t Graph::size() const {
@@ -187,9 +194,11 @@ void Graph::reserve(std::size_t capacity) {
 // Links are made in both directions, so the nodes that have changed are the new one's neighbours.
 std::vector<Graph::Node> Graph::add(BytesView code) {
   Hnsw& hnsw = library_->hnsw;
-  SIBILA_CHECK(size() < capacity() && code.size() == hnsw.data_size_);
+  SIBILA_CHECK(size() < capacity() && code.size() == library_->space.quantizer().code_size());
   const auto added = static_cast<Node>(size());
-  hnsw.addPoint(code.data(), added);
+  Bytes padded(code);
+  padded.resize(hnsw.data_size_);
+  hnsw.addPoint(padded.data(), added);
   hnsw.label_lookup_.erase(added);  // A label is its node's number.
   std::vector<Node> changed;
   for (int level = 0; level <= hnsw.element_levels_[added]; ++level)
@@ -231,7 +240,7 @@ bool Graph::restore(BytesView code, BytesView links) {
   Hnsw& hnsw = library_->hnsw;
   SIBILA_CHECK(size() < capacity());
   const std::vector<std::vector<Node>> levels = decode_links(links);
-  if (levels.empty() || code.size() != hnsw.data_size_) return false;
+  if (levels.empty() || code.size() != library_->space.quantizer().code_size()) return false;
   const auto node = static_cast<Node>(hnsw.cur_element_count++);
   const int top = static_cast<int>(levels.size()) - 1;
   std::memset(hnsw.get_linklist0(node), 0, hnsw.size_data_per_element_);
