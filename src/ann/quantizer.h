@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ann/point.h"
+#include "base/prefetch.h"
 
 namespace sibila::ann {
 
@@ -20,8 +21,7 @@ class Quantizer {
 
   /// Hints that it will soon be compared. Codes lie scattered, and waiting for them is most of a search.
   void prefetch(const char* code) const {
-    constexpr std::size_t kCacheLine = 64;
-    for (std::size_t at = 0; at < code_size_; at += kCacheLine) __builtin_prefetch(code + at);
+    prefetch_bytes(code, code_size_);
     __builtin_prefetch(code + code_size_ - 1);
   }
   /// About the distance between the points of two codes.

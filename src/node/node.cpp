@@ -13,6 +13,13 @@
 #include "views/keeper.h"
 
 namespace sibila::node {
+namespace {
+
+bool must_stay_alone(const Settings& settings) {
+  return settings.takes_any_replication || settings.has_test_controls;
+}
+
+}  // namespace
 
 Node::Node(Settings settings, Clock& clock)
     : settings_(std::move(settings)),
@@ -140,7 +147,7 @@ Result<> Node::open_links() {
 
 Result<> Node::start_cluster(Clock& clock) {
   const bool is_member = replica_->was_member() || !settings_.cluster.seeds.empty();
-  if (is_member && (settings_.takes_any_replication || settings_.has_test_controls))
+  if (is_member && must_stay_alone(settings_))
     return fail(ErrorCode::kConfiguration,
                 "--any-replication and --test-controls are for a node that is in no cluster");
   if (is_member) router_.stop_serving_alone();
@@ -200,7 +207,7 @@ bool Node::announce_stop() {
 }
 
 void Node::accept_link(std::unique_ptr<net::Stream> stream, LinkPurpose purpose) {
-  if (links_.empty() || settings_.takes_any_replication || settings_.has_test_controls)
+  if (links_.empty() || must_stay_alone(settings_))
     return log_refused_node(stream->peer(), "This node cannot be in a cluster");
   const auto own = std::ranges::find_if(links_, &Links::is_current);
   Links& links = purpose == LinkPurpose::kData && own != links_.end() ? **own : *links_.front();

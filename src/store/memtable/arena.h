@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "store/prefetch.h"
+#include "base/prefetch.h"
 
 namespace sibila::store {
 

@@ -1,7 +1,7 @@
 #include "store/memtable/memtable_source.h"
 
+#include "base/prefetch.h"
 #include "store/memtable/memtable.h"
-#include "store/prefetch.h"
 #include "store/segment/live_rows.h"
 
 namespace sibila::store {

@@ -1,7 +1,7 @@
 #include "store/segment/page.h"
 
+#include "base/prefetch.h"
 #include "store/checksum.h"
-#include "store/prefetch.h"
 
 namespace sibila::store {
 

@@ -1,6 +1,6 @@
 #include "store/segment/page_cache.h"
 
-#include "store/prefetch.h"
+#include "base/prefetch.h"
 
 namespace sibila::store {
 

@@ -26,8 +26,8 @@ Result<Table> Table::describe(Session& session, std::string_view name) {
   table.name_ = found.to_cql();
   // Preparing gives the types whole, and needs no right to read.
   const Prepared select = TRY(session.prepare("SELECT * FROM " + table.name_));
-  const auto described = session::Access::preparation(select.bind())->described.load();
-  for (const protocol::ColumnSpec& spec : described->columns->specs)
+  const protocol::Prepared description = session::Access::description(select);
+  for (const protocol::ColumnSpec& spec : description.columns->specs)
     table.columns_.push_back(
         {spec.name, roles.try_emplace(spec.name, Role::kRegular).first->second, spec.type});
   std::ranges::sort(std::ranges::find_if_not(table.columns_, &Column::is_key), table.columns_.end(), {},

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace sibila::store {
+namespace sibila {
 
 /// Only a hint, so the memory need not exist.
 inline void prefetch_bytes(const void* start, std::size_t size) {
@@ -11,4 +11,4 @@ inline void prefetch_bytes(const void* start, std::size_t size) {
     __builtin_prefetch(static_cast<const char*>(start) + at);
 }
 
-}  // namespace sibila::store
+}  // namespace sibila
